@@ -1,0 +1,27 @@
+"""What the benchmarks share: finding data, and printing tables."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from trisjfsc.data import Dataset, load
+
+# Laid out as paper/ (the paper's seven sets) and wild/ (other public sets).
+DATA = Path(
+    os.environ.get("TRISJFSC_BENCHMARK_DATA", Path(__file__).resolve().parents[2] / "shared" / "data")
+)
+
+
+def dataset(name: str, labels: str | None = None) -> Dataset:
+    """Load the ARFF parts and XML, or else the one file, whose names start with ``name``."""
+    files = sorted([*DATA.glob(f"*/{name}*.arff"), *DATA.glob(f"*/{name}*.xml")]) or [*DATA.glob(f"*/{name}")]
+    if not files:
+        raise SystemExit(f"No files of {name} under {DATA}. Set TRISJFSC_BENCHMARK_DATA to their folder.")
+    return load(*files, labels=labels)
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a Markdown table, each row as soon as it is ready."""
+    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)

@@ -1,0 +1,1 @@
+"""Noise-resilient multi-label learning."""

@@ -1,0 +1,131 @@
+"""Multi-label metrics. Ties count against the model, and unknown labels (NaN) are not scored."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.stats import rankdata
+
+from trisjfsc.arrays import Bools, Floats
+
+
+@dataclass(frozen=True)
+class Metric:
+    title: str
+    higher_is_better: bool
+    meaning: str
+
+
+METRICS = {
+    "average_precision": Metric(
+        "Average precision", True, "Of the labels ranked at or above a true label, the share that are true."
+    ),
+    "hamming_loss": Metric("Hamming loss", False, "The share of label cells predicted wrongly."),
+    "ranking_loss": Metric(
+        "Ranking loss", False, "The share of (true, false) label pairs that are ranked the wrong way round."
+    ),
+    "one_error": Metric("One-error", False, "The share of rows whose top-ranked label is false."),
+    "coverage": Metric("Coverage", False, "How far down the ranking one must go to find every true label."),
+    "micro_f1": Metric("Micro F1", True, "The balance of precision and recall, over all label cells."),
+    "macro_f1": Metric("Macro F1", True, "F1 of each label, averaged, so that rare labels count fully."),
+}
+
+
+def evaluate(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = None) -> dict[str, float]:
+    """Every metric of ``METRICS``, and ``skipped_rows``.
+
+    The four ranking metrics skip rows with no label or with every label, and are NaN if no row is left.
+
+    Parameters
+    ----------
+    Y : (n, c) true labels, 0 or 1, NaN where unknown.
+    scores : (n, c) finite scores.
+    predictions : (n, c) predicted labels; by default, scores of at least 0.5.
+    """
+    truth, values = _checked(Y, scores)
+    hits, false_alarms, misses = _counts(truth, values, predictions)
+    errors = false_alarms + misses
+    ranking = _ranking_metrics(truth, values)
+    return {
+        "hamming_loss": float(errors.sum() / max(np.isfinite(truth).sum(), 1)),
+        **ranking,
+        "micro_f1": float(_ratio(2 * hits.sum(), 2 * hits.sum() + errors.sum())),
+        "macro_f1": float(_ratio(2 * hits, 2 * hits + errors).mean()),
+        "skipped_rows": int((~_rankable(truth)).sum()),
+    }
+
+
+def average_precision(Y: ArrayLike, scores: ArrayLike) -> float:
+    """The ranking metric by which settings are chosen; see `evaluate`."""
+    return _ranking_metrics(*_checked(Y, scores))["average_precision"]
+
+
+def per_label(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = None) -> pd.DataFrame:
+    """One row a label: positives, precision, recall, F1, error rate, and the AUC of its scores."""
+    truth, values = _checked(Y, scores)
+    hits, false_alarms, misses = _counts(truth, values, predictions)
+    positives, negatives = (truth == 1).sum(axis=0), (truth == 0).sum(axis=0)
+    # Mann-Whitney: the AUC follows from the positives' ranks among the known cells.
+    ranks = rankdata(np.where(np.isnan(truth), np.inf, values), axis=0)
+    wins = (ranks * (truth == 1)).sum(axis=0) - positives * (positives + 1) / 2
+    return pd.DataFrame(
+        {
+            "positives": positives,
+            "precision": _ratio(hits, hits + false_alarms),
+            "recall": _ratio(hits, positives),
+            "f1": _ratio(2 * hits, 2 * hits + false_alarms + misses),
+            "error_rate": _ratio(false_alarms + misses, positives + negatives),
+            "auc": np.where(positives * negatives > 0, _ratio(wins, positives * negatives), np.nan),
+        }
+    )
+
+
+def _checked(Y: ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]:
+    truth, values = np.asarray(Y, dtype=float), np.asarray(scores, dtype=float)
+    if truth.ndim == 1:
+        truth = truth[:, None]
+    if truth.ndim != 2 or truth.shape != values.shape:
+        raise ValueError(f"Y has shape {truth.shape} and scores {values.shape}; both must be rows × labels.")
+    if not np.isfinite(values).all():
+        raise ValueError("Scores must be finite.")
+    if not (np.isnan(truth) | (truth == 0) | (truth == 1)).all():
+        raise ValueError("Y must hold only 0, 1 and NaN (unknown).")
+    return truth, values
+
+
+def _counts(truth: Floats, scores: Floats, predictions: ArrayLike | None) -> tuple[Floats, Floats, Floats]:
+    """Hits, false alarms and misses of each label."""
+    predicted = scores >= 0.5 if predictions is None else np.asarray(predictions) > 0
+    if predicted.shape != truth.shape:
+        raise ValueError(f"Y has shape {truth.shape} and predictions {predicted.shape}; they must agree.")
+    present, absent = truth == 1, truth == 0
+    return (present & predicted).sum(0), (absent & predicted).sum(0), (present & ~predicted).sum(0)
+
+
+def _rankable(truth: Floats) -> Bools:
+    return np.logical_and((truth == 1).any(axis=1), (truth == 0).any(axis=1))
+
+
+def _ranking_metrics(truth: Floats, scores: Floats) -> dict[str, float]:
+    rows = _rankable(truth)
+    if not rows.any():
+        return dict.fromkeys(["ranking_loss", "one_error", "coverage", "average_precision"], np.nan)
+    present, absent, scores = truth[rows] == 1, truth[rows] == 0, scores[rows]
+    # rank: the known labels that score at least as high; true_rank: the true ones among them.
+    rank = rankdata(np.where(present | absent, -scores, np.inf), method="max", axis=1)
+    true_rank = rankdata(np.where(present, -scores, np.inf), method="max", axis=1)
+    n_present, n_absent = present.sum(axis=1), absent.sum(axis=1)
+    best_false, best_true = (np.where(side, scores, -np.inf).max(axis=1) for side in (absent, present))
+    by_row = {
+        "ranking_loss": ((rank - true_rank) * present).sum(axis=1) / (n_present * n_absent),
+        "one_error": best_false >= best_true,
+        "coverage": ((rank * present).max(axis=1) - 1) / (n_present + n_absent),
+        "average_precision": (true_rank / rank * present).sum(axis=1) / n_present,
+    }
+    return {name: float(np.mean(values)) for name, values in by_row.items()}
+
+
+def _ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
+    """top / bottom for counts, and 0 where there is nothing to count."""
+    return np.asarray(top) / np.maximum(bottom, 1)
