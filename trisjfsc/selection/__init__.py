@@ -1,0 +1,1 @@
+"""Splitting rows, and choosing settings on training rows alone."""
