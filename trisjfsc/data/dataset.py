@@ -1,0 +1,216 @@
+"""A data set as it was read: its table, its matrices, and all that was decided on the way."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from trisjfsc.arrays import Bools, Floats, Ints
+from trisjfsc.data.encoding import Encoding
+from trisjfsc.data.errors import DataError, LabelChoiceNeeded
+from trisjfsc.data.limits import check_shape
+from trisjfsc.data.notes import feature_notes, label_notes
+from trisjfsc.data.roles import ID, LABEL, TAGS, infer_roles, mark, roles_of
+from trisjfsc.data.spelling import as_text, counted
+
+
+@dataclass(frozen=True, eq=False)
+class Planted:
+    """The features that truly decide the labels of generated data."""
+
+    shared: Bools  # (n_features,)
+    specific: Bools  # (n_features, n_labels)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Rows with features and labels.
+
+    Attributes
+    ----------
+    frame : DataFrame
+        Every column as read, with label columns as 0, 1 or NaN. Its attrs mark those that are not features.
+    X : ndarray of shape (n_rows, n_features)
+        The features, encoded but not scaled; NaN where missing.
+    Y : ndarray of shape (n_rows, n_labels)
+        0, 1, or NaN where unknown.
+    notes : list of str
+        All that was dropped, filled or guessed. A note that starts with "Warning" needs a look.
+    fingerprint : str
+        A SHA-256 of the content and the choice of labels.
+    part_sizes : tuple of int
+        The rows of each part, training rows first.
+    row_numbers : ndarray of shape (n_rows,)
+        Each row's place among the data rows of its file, from 1.
+    ids : ndarray of shape (n_rows,), or None
+        The first ID column, as text.
+    open_question : LabelChoiceNeeded or None
+        Set if the labels were taken from a file that leaves room for another choice.
+    """
+
+    name: str
+    frame: pd.DataFrame
+    X: Floats
+    Y: Floats
+    feature_names: list[str]
+    label_names: list[str]
+    fingerprint: str
+    part_sizes: tuple[int, ...]
+    row_numbers: Ints
+    notes: list[str] = field(default_factory=list)
+    credit: str = ""
+    ids: NDArray[np.object_] | None = None
+    planted: Planted | None = None
+    image_shape: tuple[int, int] | None = None
+    tag_separator: str = ";"
+    open_question: LabelChoiceNeeded | None = None
+
+    def __repr__(self) -> str:
+        sizes = zip((*self.X.shape, self.Y.shape[1]), ("row", "feature", "label"), strict=True)
+        return f"<Dataset {self.name!r}: {', '.join(counted(*size) for size in sizes)}>"
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """Each column's role: number, category, label, tags, ID, free text, date or constant."""
+        return roles_of(self.frame)
+
+    @property
+    def input_columns(self) -> list[str]:
+        """The columns that hold no labels, whether they are used or set aside."""
+        return [name for name, role in self.roles.items() if role not in (LABEL, TAGS)]
+
+    def take(self, rows: ArrayLike | slice) -> Self:
+        """Some of the rows, by position or mask. The parts are kept if the rows stay in order."""
+        chosen = np.arange(len(self.Y))[rows if isinstance(rows, slice) else np.asarray(rows)]
+        parts = np.searchsorted(np.cumsum(self.part_sizes), chosen, side="right")
+        sizes = np.unique_counts(parts).counts if (np.diff(parts) >= 0).all() else [len(chosen)]
+        return replace(
+            self,
+            frame=self.frame.iloc[chosen].reset_index(drop=True),
+            X=self.X[chosen],
+            Y=self.Y[chosen],
+            fingerprint=digest(self.fingerprint, "rows", chosen),
+            part_sizes=tuple(map(int, sizes)),
+            row_numbers=self.row_numbers[chosen],
+            ids=None if self.ids is None else self.ids[chosen],
+        )
+
+    def with_labels(self, Y: ArrayLike) -> Self:
+        """The same rows with other labels, of shape (n_rows, n_labels), in ``Y`` and in the frame."""
+        labels = _checked_labels(Y, self.Y.shape)
+        tag_column = next((name for name, role in self.roles.items() if role == TAGS), None)
+        if tag_column is None:
+            frame = with_columns(self.frame, pd.DataFrame(labels, columns=self.label_names))
+        else:
+            frame = with_columns(self.frame, pd.DataFrame({tag_column: self._tags(labels, tag_column)}))
+        return replace(self, frame=frame, Y=labels, fingerprint=digest(self.fingerprint, "labels", labels))
+
+    def with_unknown_as_absent(self) -> Self:
+        """The same rows, with every unknown label set to 0."""
+        n_unknown = int(np.isnan(self.Y).sum())
+        if not n_unknown:
+            return self
+        note = f"Unknown labels are treated as absent ({counted(n_unknown, 'cell')})."
+        return replace(self.with_labels(np.nan_to_num(self.Y)), notes=[*self.notes, note])
+
+    def _tags(self, Y: Floats, column: str) -> pd.Categorical:
+        """The tag column for new labels. Rows whose labels are the same keep their text."""
+        texts, names = as_text(self.frame[column]), np.array(self.label_names)
+        for row in np.flatnonzero(~np.isclose(Y, self.Y, equal_nan=True).all(axis=1)):
+            texts[row] = "?" if np.isnan(Y[row]).all() else self.tag_separator.join(names[Y[row] == 1])
+        return pd.Categorical(texts)
+
+
+def assemble(
+    name: str,
+    frame: pd.DataFrame,
+    Y: Floats,
+    label_names: Sequence[str],
+    known_roles: Mapping[str, str],
+    *,
+    notes: Sequence[str] = (),
+    part_sizes: Sequence[int] = (),
+    **fields: Any,
+) -> Dataset:
+    """Settle the roles of the other columns, encode the features, and note each step."""
+    roles = infer_roles(frame, known_roles)
+    mark(frame, roles)
+    encoding = Encoding.of(frame)
+    if not encoding.columns:
+        raise DataError(
+            f"{name}: no column is left to predict from. Each is a label, an ID, free text, a date or constant. "
+            "Add a column of numbers or categories, or choose fewer labels."
+        )
+    check_shape(name, len(frame), len(encoding.feature_names) + len(label_names))
+    X = encoding.encode(frame)
+    id_column = next((column for column, role in roles.items() if role == ID), None)
+    part_sizes = tuple(part_sizes or [len(frame)])
+    return Dataset(
+        name=name,
+        frame=frame,
+        X=X,
+        Y=Y,
+        feature_names=encoding.feature_names,
+        label_names=list(label_names),
+        notes=[*notes, *feature_notes(frame, roles, encoding), *label_notes(Y, label_names)],
+        part_sizes=part_sizes,
+        row_numbers=np.concatenate([np.arange(1, size + 1) for size in part_sizes]),
+        ids=None if id_column is None else as_text(frame[id_column]),
+        **fields,
+    )
+
+
+def from_arrays(
+    X: ArrayLike,
+    Y: ArrayLike,
+    *,
+    name: str = "data",
+    feature_names: Sequence[str] | None = None,
+    label_names: Sequence[str] | None = None,
+) -> Dataset:
+    """A data set from features of shape (n_rows, n_features) and 0/1 labels of shape (n_rows, n_labels)."""
+    features = np.asarray(X, dtype=float)
+    labels = _checked_labels(Y, (len(features), np.shape(Y)[-1]))
+    feature_names = numbered("feature", features.shape[1]) if feature_names is None else feature_names
+    label_names = numbered("label", labels.shape[1]) if label_names is None else label_names
+    frame = pd.DataFrame(np.hstack([features, labels]), columns=[*feature_names, *label_names])
+    fingerprint = digest(features, labels, *frame.columns)
+    return assemble(
+        name, frame, labels, label_names, dict.fromkeys(label_names, LABEL), fingerprint=fingerprint
+    )
+
+
+def numbered(noun: str, count: int) -> list[str]:
+    """Names for columns that have none."""
+    return [f"{noun} {place}" for place in range(1, count + 1)]
+
+
+def with_columns(frame: pd.DataFrame, columns: pd.DataFrame) -> pd.DataFrame:
+    """A frame in which some columns are replaced, with the same order and marks."""
+    result = pd.concat([frame.drop(columns=columns.columns), columns], axis="columns")[frame.columns]
+    result.attrs = dict(frame.attrs)
+    return result
+
+
+def digest(*parts: str | bytes | NDArray[Any]) -> str:
+    """One SHA-256 of texts, bytes and arrays."""
+    total = hashlib.sha256()
+    for part in parts:
+        content = (
+            part.encode() if isinstance(part, str) else part if isinstance(part, bytes) else part.tobytes()
+        )
+        total.update(hashlib.sha256(content).digest())
+    return total.hexdigest()
+
+
+def _checked_labels(Y: ArrayLike, shape: tuple[int, ...]) -> Floats:
+    labels = np.array(Y, dtype=float)
+    if labels.shape != shape:
+        raise DataError(f"The labels have shape {labels.shape}, but shape {shape} is needed.")
+    if not ((labels == 0) | (labels == 1) | np.isnan(labels)).all():
+        raise DataError("Labels must be 0, 1, or NaN where they are unknown.")
+    return labels

@@ -1,0 +1,96 @@
+"""How values are spelled: yes and no, missing values, numbers as text, and names in messages."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+PRESENT = {"1", "+1", "true", "t", "yes", "y", "x", "+", "✓", "✔", "wahr", "ja", "vrai", "oui", "sí", "si"}
+ABSENT = {"0", "-1", "false", "f", "no", "n", "falsch", "nein", "faux", "non"}
+BLANK = {"", "-", "--", "–", "—"}
+UNKNOWN = {
+    "?",
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "<na>",
+    "null",
+    "\\n",
+    "#n/a",
+    "#div/0!",
+    "#value!",
+    "#ref!",
+    "#num!",
+}
+
+# A spreadsheet runs a cell that starts like this, unless an apostrophe comes first. Apostrophes that are
+# there already count as part of the start, so that the guard can always be taken off again.
+FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def plain(text: str) -> str:
+    """The form in which two spellings of one word or number are equal."""
+    try:
+        return number_text(float(text))
+    except ValueError:
+        return " ".join(text.casefold().split())
+
+
+def truth(text: str) -> float | None:
+    """1.0 for a way to write yes, 0.0 for a way to write no, otherwise None."""
+    word = plain(text)
+    return 1.0 if word in PRESENT else 0.0 if word in ABSENT else None
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def as_text(column: pd.Series, missing: str = "", quote: Callable[[str], str] = str) -> NDArray[np.object_]:
+    """Each cell as text. Values that are not numbers go through ``quote``."""
+    codes, values = pd.factorize(column)
+    texts = [
+        number_text(value)
+        if isinstance(value, float)
+        else str(value)
+        if type(value) is int
+        else quote(str(value))
+        for value in values.tolist()
+    ]
+    return np.array([*texts, missing], dtype=object)[codes]
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """The names, with a number after each repeat."""
+    names = list(names)
+    taken, repeats, result = set(names), Counter[str](), []
+    for name in names:
+        repeats[name] += 1
+        if repeats[name] > 1:
+            while f"{name} ({repeats[name]})" in taken:
+                repeats[name] += 1
+            name = f"{name} ({repeats[name]})"
+            taken.add(name)
+        result.append(name)
+    return result
+
+
+def quoted(text: object) -> str:
+    """A name or value as it stands in a message, cut short if it is long."""
+    text = " ".join(str(text).split())
+    return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}…'"
+
+
+def listing(names: Sequence[object], most: int = 6) -> str:
+    """The first few names, quoted, and how many more there are."""
+    shown = ", ".join(map(quoted, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
