@@ -1,0 +1,96 @@
+"""Hybrid noise-oriented multi-label learning (Zhang, Yu, Fu, Zhu, Chen and Hu, 2020), reconstructed."""
+
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from trisjfsc.arrays import Floats
+from trisjfsc.baselines.least_squares import ridge
+from trisjfsc.baselines.linear import LinearEstimator
+from trisjfsc.baselines.reweighting import Step, reweight, smoothed_norms
+from trisjfsc.baselines.settings import powers, require_count, require_non_negative, require_positive
+from trisjfsc.model.base import Grid
+from trisjfsc.model.graph import knn_edges
+
+PULL_TO_IDENTITY = 1e-8  # decides B where labels are empty or duplicated
+
+
+class HNOML(LinearEstimator):
+    """Robust regression on labels that are enriched from each other, and smoothed over neighbouring rows.
+
+    Minimises ‖XW + b − YB‖₂,₁ + α·tr(BᵀYᵀLYB) + β‖Y − YB‖₂,₁ + γ‖W‖² over W, b and B (c, c), where L is
+    the Laplacian of the neighbour graph with weights exp(−‖xᵢ − xⱼ‖²/2). Reconstructed: the full paper was
+    not available.
+
+    Parameters
+    ----------
+    alpha : The weight α of agreement between neighbours.
+    beta : The weight β of staying near the given labels. Well below 1, B shrinks and no label is predicted.
+    gamma : The weight γ of the penalty on W.
+    n_neighbors : The neighbours of each row in the graph.
+    tol, max_iter, scale : As for `RFS`.
+
+    Attributes
+    ----------
+    enrichment_ : (c, c) the matrix B.
+    history_ : A table of the smoothed objective and its terms after each step.
+    """
+
+    grid: ClassVar[Grid] = {"alpha": (0.01,), "beta": (1.0, 10.0), "gamma": (0.1, 1.0, 10.0, 100.0)}
+    full_grid: ClassVar[Grid] = dict.fromkeys(["alpha", "beta", "gamma"], powers(10, -3, 3))
+    reconstructed = True
+
+    def __init__(
+        self,
+        alpha: float = 0.01,
+        beta: float = 1.0,
+        gamma: float = 1.0,
+        *,
+        n_neighbors: int = 5,
+        tol: float = 1e-4,
+        max_iter: int = 100,
+        scale: bool = True,
+    ) -> None:
+        self.alpha = alpha
+        self.beta = beta
+        self.gamma = gamma
+        self.n_neighbors = n_neighbors
+        self.tol = tol
+        self.max_iter = max_iter
+        self.scale = scale
+
+    def _fit(self, X: Floats, Y: Floats) -> None:
+        require_non_negative(alpha=self.alpha)
+        require_positive(beta=self.beta, gamma=self.gamma)
+        require_count(n_neighbors=self.n_neighbors)
+        roughness = self.alpha * _label_roughness(X, Y, self.n_neighbors)
+        solve = partial(self._step, X, Y, roughness)
+        last, self.history_ = reweight(solve, (len(X), len(X)), self.tol, self.max_iter)
+        self.coef_, self.intercept_, self.enrichment_ = last.solution
+
+    def _step(
+        self, X: Floats, Y: Floats, roughness: Floats, error_weights: Floats, change_weights: Floats
+    ) -> Step[tuple[Floats, Floats, Floats]]:
+        # Ridge is linear in its targets: if (G, g) fits Y then (GB, gB) fits YB. That leaves B to find.
+        G, g = ridge(X, Y, 2 * self.gamma, error_weights)
+        residuals = Y - X @ G - g
+        fidelity = self.beta * (change_weights * Y.T) @ Y + PULL_TO_IDENTITY * np.eye(Y.shape[1])
+        B = np.linalg.solve((error_weights * Y.T) @ residuals + 2 * roughness + fidelity, fidelity)
+        W = G @ B
+        errors, changes = smoothed_norms(residuals @ B), smoothed_norms(Y - Y @ B)
+        terms = {
+            "loss": errors.sum(),
+            "graph": np.vdot(B, roughness @ B),
+            "fidelity": self.beta * changes.sum(),
+            "ridge": self.gamma * np.vdot(W, W),
+        }
+        return Step((W, g @ B, B), (errors, changes), terms)
+
+
+def _label_roughness(X: Floats, Y: Floats, n_neighbors: int) -> Floats:
+    """YᵀLY (c, c), as a sum over the graph's edges."""
+    first, second = knn_edges(X, n_neighbors).T
+    similarity = np.exp(-np.square(X[first] - X[second]).sum(axis=1) / 2)
+    differences = Y[first] - Y[second]
+    return (similarity * differences.T) @ differences

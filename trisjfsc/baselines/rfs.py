@@ -1,0 +1,49 @@
+"""Robust feature selection (Nie, Huang, Cai and Ding, 2010)."""
+
+from typing import ClassVar
+
+from trisjfsc.arrays import Floats
+from trisjfsc.baselines.least_squares import ridge
+from trisjfsc.baselines.linear import SelectingEstimator
+from trisjfsc.baselines.reweighting import Step, reweight, smoothed_norms
+from trisjfsc.baselines.settings import powers, require_positive
+from trisjfsc.model.base import Grid
+
+
+class RFS(SelectingEstimator):
+    """Robust feature selection: a loss that resists outlying rows, and one set of features for all labels.
+
+    Minimises ‖XW + b − Y‖₂,₁ + γ‖W‖₂,₁. The weights of dropped features become tiny, never exactly zero.
+
+    Parameters
+    ----------
+    gamma : The weight γ of the penalty. Larger values keep fewer features.
+    tol, max_iter : Stop when a step lowers the objective by less than this share, or after so many steps.
+    scale : Whether to min-max scale the features first.
+
+    Attributes
+    ----------
+    history_ : A table of the smoothed objective and its terms after each step.
+    """
+
+    grid: ClassVar[Grid] = {"gamma": (0.01, 0.1, 1.0, 10.0)}
+    full_grid: ClassVar[Grid] = {"gamma": powers(10, -5, 1)}
+
+    def __init__(
+        self, gamma: float = 1.0, *, tol: float = 1e-4, max_iter: int = 100, scale: bool = True
+    ) -> None:
+        self.gamma = gamma
+        self.tol = tol
+        self.max_iter = max_iter
+        self.scale = scale
+
+    def _fit(self, X: Floats, Y: Floats) -> None:
+        require_positive(gamma=self.gamma)
+
+        def solve(row_weights: Floats, feature_weights: Floats) -> Step[tuple[Floats, Floats]]:
+            W, b = ridge(X, Y, self.gamma * feature_weights, row_weights)
+            errors, sizes = smoothed_norms(X @ W + b - Y), smoothed_norms(W)
+            return Step((W, b), (errors, sizes), {"loss": errors.sum(), "sparsity": self.gamma * sizes.sum()})
+
+        last, self.history_ = reweight(solve, X.shape, self.tol, self.max_iter)
+        self.coef_, self.intercept_ = last.solution

@@ -1,0 +1,32 @@
+"""Ridge regression on the 0/1 labels."""
+
+from typing import ClassVar
+
+from trisjfsc.arrays import Floats
+from trisjfsc.baselines.least_squares import ridge
+from trisjfsc.baselines.linear import LinearEstimator
+from trisjfsc.baselines.settings import require_positive
+from trisjfsc.model.base import Grid
+
+
+class Ridge(LinearEstimator):
+    """Plain least squares with shrunken weights: the yardstick for every linear method.
+
+    Minimises ‖XW + b − Y‖² + α‖W‖².
+
+    Parameters
+    ----------
+    alpha : The weight α of the penalty.
+    scale : Whether to min-max scale the features first.
+    """
+
+    grid: ClassVar[Grid] = {"alpha": (0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)}
+    full_grid: ClassVar[Grid] = grid  # ridge is not in the paper
+
+    def __init__(self, alpha: float = 10.0, *, scale: bool = True) -> None:
+        self.alpha = alpha
+        self.scale = scale
+
+    def _fit(self, X: Floats, Y: Floats) -> None:
+        require_positive(alpha=self.alpha)
+        self.coef_, self.intercept_ = ridge(X, Y, self.alpha)

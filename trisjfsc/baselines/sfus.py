@@ -1,0 +1,75 @@
+"""Sub-feature uncovering with sparsity (Ma, Nie, Yang, Uijlings and Sebe, 2012)."""
+
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from trisjfsc.arrays import Floats
+from trisjfsc.baselines.least_squares import LeastSquares
+from trisjfsc.baselines.linear import SelectingEstimator
+from trisjfsc.baselines.reweighting import Step, reweight, smoothed_norms
+from trisjfsc.baselines.settings import powers, require_count, require_non_negative, require_positive
+from trisjfsc.model.base import Grid
+
+
+class SFUS(SelectingEstimator):
+    """Robust feature selection that also draws the labels' weights towards a shared subspace.
+
+    Minimises ‖XW + b − Y‖₂,₁ + α‖W‖₂,₁ + β‖W − QP‖² over W, b, P and an orthonormal Q (d, r).
+    At the best Q and P, the last term is β times the squared singular values of W beyond the r-th.
+
+    Parameters
+    ----------
+    alpha : The weight α of the sparsity penalty. Larger values keep fewer features.
+    beta : The weight β of the distance from the subspace. At 0 the method is RFS.
+    rank : The subspace's dimension r. By default min(c, d) − 1, the largest at which β matters.
+    tol, max_iter, scale : As for `RFS`.
+
+    Attributes
+    ----------
+    history_ : A table of the smoothed objective and its terms after each step.
+    """
+
+    grid: ClassVar[Grid] = {"alpha": (0.1, 1.0, 10.0), "beta": (0.1, 100.0)}
+    full_grid: ClassVar[Grid] = {"alpha": powers(10, -3, 3), "beta": powers(10, -3, 3)}
+
+    def __init__(
+        self,
+        alpha: float = 1.0,
+        beta: float = 1.0,
+        *,
+        rank: int | None = None,
+        tol: float = 1e-4,
+        max_iter: int = 100,
+        scale: bool = True,
+    ) -> None:
+        self.alpha = alpha
+        self.beta = beta
+        self.rank = rank
+        self.tol = tol
+        self.max_iter = max_iter
+        self.scale = scale
+
+    def _fit(self, X: Floats, Y: Floats) -> None:
+        self.rank_ = max(1, min(X.shape[1], Y.shape[1]) - 1) if self.rank is None else self.rank
+        require_positive(alpha=self.alpha)
+        require_non_negative(beta=self.beta)
+        require_count(rank=self.rank_)
+        last, self.history_ = reweight(partial(self._step, X, Y), X.shape, self.tol, self.max_iter)
+        self.coef_, self.intercept_ = last.solution
+
+    def _step(
+        self, X: Floats, Y: Floats, row_weights: Floats, feature_weights: Floats
+    ) -> Step[tuple[Floats, Floats]]:
+        problem = LeastSquares(X, Y, row_weights)
+        free = problem.coefficients(self.alpha * feature_weights)
+        shrunk = problem.coefficients(self.alpha * feature_weights + 2 * self.beta)
+        # r label directions escape the β term. The best are those in which that lowers the bound most.
+        V = np.linalg.eigh(problem.moments.T @ (free - shrunk)).eigenvectors[:, -self.rank_ :]
+        W = shrunk + (free - shrunk) @ V @ V.T
+        b = problem.intercept(W)
+        errors, sizes = smoothed_norms(X @ W + b - Y), smoothed_norms(W)
+        outside = np.linalg.eigvalsh(W.T @ W)[: -self.rank_].sum()
+        terms = {"loss": errors.sum(), "sparsity": self.alpha * sizes.sum(), "subspace": self.beta * outside}
+        return Step((W, b), (errors, sizes), terms)
