@@ -1,0 +1,18 @@
+"""Conditional principal label space transformation (Chen and Lin, 2012)."""
+
+from trisjfsc.arrays import Floats
+from trisjfsc.baselines.least_squares import LeastSquares
+from trisjfsc.compression.base import LabelCompressor, leading_eigenvectors
+
+
+class CPLST(LabelCompressor):
+    """Compresses the labels to the directions that the features predict best.
+
+    Minimises ‖Ỹ − ỸUUᵀ‖² + ‖X̃W − ỸU‖² + ρ‖W‖² over W and an orthonormal U, where a tilde marks centring.
+    Parameters and attributes are those of `LabelCompressor`.
+    """
+
+    def _learn_code(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
+        problem = LeastSquares(X, Y)
+        explained = problem.moments.T @ problem.coefficients(self.alpha)
+        return Y.mean(axis=0), leading_eigenvectors(explained, self.n_components_)

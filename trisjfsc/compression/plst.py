@@ -1,0 +1,17 @@
+"""Principal label space transformation (Tai and Lin, 2012)."""
+
+from trisjfsc.arrays import Floats
+from trisjfsc.compression.base import LabelCompressor, leading_eigenvectors
+
+
+class PLST(LabelCompressor):
+    """Compresses the labels to their principal components, whatever the features.
+
+    Minimises ‖Ỹ − ỸUUᵀ‖² over an orthonormal U, where Ỹ is the centred labels.
+    Parameters and attributes are those of `LabelCompressor`.
+    """
+
+    def _learn_code(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
+        mean = Y.mean(axis=0)
+        centred = Y - mean
+        return mean, leading_eigenvectors(centred.T @ centred, self.n_components_)

@@ -1,0 +1,91 @@
+"""Robust label compression (Zhang, Fang, Wu and Li, 2016), reconstructed."""
+
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from trisjfsc.arrays import Floats
+from trisjfsc.baselines.least_squares import LeastSquares
+from trisjfsc.baselines.reweighting import Step, reweight, smoothed_norms
+from trisjfsc.baselines.settings import require_non_negative, require_positive
+from trisjfsc.compression.base import LabelCompressor, leading_eigenvectors
+from trisjfsc.model.base import Grid
+
+
+class RLC(LabelCompressor):
+    """Compresses the labels to a few predictable codes, and gives outlying rows less say.
+
+    With s(r) = √(‖r‖² + ε²), minimises over the label mean m, an orthonormal U, W and b:
+
+        Σᵢ s((yᵢ − m)(I − UUᵀ))  +  λ·[ Σᵢ s((yᵢ − m)U − xᵢW − b) + (ρ/2)‖W‖² ]
+
+    These are the encoding loss and the dependence loss. Reconstructed from the opening pages of the paper.
+
+    Parameters
+    ----------
+    n_components, regressor, alpha, scale : As for `LabelCompressor`; ``alpha`` is ρ.
+    dependence : The weight λ. Above 1 it favours codes that barely vary, as those are easiest to predict.
+    epsilon : Residuals well below ε count as in least squares. Near 0 the losses are ℓ₂,₁ norms.
+    weighted : Whether the regressor gets ``row_weights_``, if its ``fit`` takes a ``sample_weight``.
+    tol, max_iter : Stop when a step lowers the objective by less than this share, or after so many steps.
+
+    Attributes
+    ----------
+    row_weights_ : (n,) 1 / s of each row's dependence residual: small where its codes defy its features.
+    encoding_weights_ : (n,) 1 / s of its encoding residual: small where the labels fit no common pattern.
+    history_ : A table of the objective, and of its ``encoding`` and ``dependence`` parts, after each step.
+    """
+
+    full_grid: ClassVar[Grid] = {**LabelCompressor.full_grid, "dependence": (0.1, 0.5, 1.0)}
+    reconstructed = True
+
+    def __init__(
+        self,
+        n_components: int | float = 0.5,
+        *,
+        regressor: BaseEstimator | None = None,
+        alpha: float = 10.0,
+        dependence: float = 0.5,
+        epsilon: float = 1.0,
+        weighted: bool = True,
+        tol: float = 1e-4,
+        max_iter: int = 50,
+        scale: bool = True,
+    ) -> None:
+        super().__init__(n_components, regressor=regressor, alpha=alpha, scale=scale)
+        self.dependence = dependence
+        self.epsilon = epsilon
+        self.weighted = weighted
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def _learn_code(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
+        require_non_negative(dependence=self.dependence)
+        require_positive(epsilon=self.epsilon)
+        last, self.history_ = reweight(partial(self._step, X, Y), (len(X), len(X)), self.tol, self.max_iter)
+        self.encoding_weights_, self.row_weights_ = (1 / norms for norms in last.norms)
+        return last.solution
+
+    def _regression_weights(self) -> Floats | None:
+        return self.row_weights_ if self.weighted else None
+
+    def _step(self, X: Floats, Y: Floats, p: Floats, q: Floats) -> Step[tuple[Floats, Floats]]:
+        """The exact minimum for the row weights p of the encoding loss and q of the dependence loss."""
+        mean = p @ Y / p.sum()
+        Z = Y - mean
+        # Ridge is linear in its targets: if G fits Z, then GU fits the codes ZU. What is left is to
+        # maximise tr(Uᵀ(scatter − λ·unexplained)U), and unexplained = Z̃ᵀdiag(q)Z̃ − Z̃ᵀdiag(q)X̃G.
+        problem = LeastSquares(X, Z, q)
+        G = problem.coefficients(self.alpha)
+        gain = Z.T @ (p[:, None] * Z - self.dependence * q[:, None] * (Z - q @ Z / q.sum()))
+        U = leading_eigenvectors(gain + self.dependence * problem.moments.T @ G, self.n_components_)
+        codes, W = Z @ U, G @ U
+        encoding = smoothed_norms(Z - codes @ U.T, self.epsilon)
+        dependence = smoothed_norms(codes - X @ W - problem.intercept(G) @ U, self.epsilon)
+        terms = {
+            "encoding": encoding.sum(),
+            "dependence": self.dependence * (dependence.sum() + self.alpha / 2 * np.vdot(W, W)),
+        }
+        return Step((mean, U), (encoding, dependence), terms)
