@@ -3,15 +3,23 @@
 from trisjfsc.data.builtin import digit_segments, planted_demo
 from trisjfsc.data.dataset import Dataset, Planted, from_arrays
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded
+from trisjfsc.data.loading import load, read_frame
+from trisjfsc.data.paper import PAPER_SETS, fetch
 from trisjfsc.data.preparation import Preparation
+from trisjfsc.data.sources import Source
 
 __all__ = [
+    "PAPER_SETS",
     "DataError",
     "Dataset",
     "LabelChoiceNeeded",
     "Planted",
     "Preparation",
+    "Source",
     "digit_segments",
+    "fetch",
     "from_arrays",
+    "load",
     "planted_demo",
+    "read_frame",
 ]

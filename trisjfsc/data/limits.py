@@ -7,6 +7,7 @@ MAX_FILES = 100
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000  # rows × columns, zeros included: 400 MB as dense numbers
+MAX_MAGNITUDE = 1e150  # of a value, so that its square is finite
 
 
 def check_bytes(name: str, size: int) -> None:
@@ -18,14 +19,14 @@ def check_bytes(name: str, size: int) -> None:
 
 
 def check_shape(name: str, n_rows: int, n_columns: int) -> None:
-    sizes = {
-        "cells": (n_rows * n_columns, MAX_CELLS),
-        "rows": (n_rows, MAX_ROWS),
-        "columns": (n_columns, MAX_COLUMNS),
-    }
-    for unit, (size, limit) in sizes.items():
-        if size > limit:
-            raise DataError(
-                f"{name}: a table of {n_rows:,} rows and {n_columns:,} columns is too large: that is {size:,} "
-                f"{unit}, and the limit is {limit:,}. Give fewer rows or columns."
-            )
+    """Readers that stream call this as they go, so the sizes may be those reached so far."""
+    if n_rows * n_columns > MAX_CELLS:
+        size = f"{n_rows:,} rows × {n_columns:,} columns = {n_rows * n_columns:,} cells"
+        limit = f"{MAX_CELLS:,} cells, zeros included"
+    elif n_rows > MAX_ROWS:
+        size, limit = f"{n_rows:,} rows", f"{MAX_ROWS:,} rows"
+    elif n_columns > MAX_COLUMNS:
+        size, limit = f"{n_columns:,} columns", f"{MAX_COLUMNS:,} columns"
+    else:
+        return
+    raise DataError(f"{name} is too large: it reaches {size}, and the limit is {limit}. Give a part of it.")

@@ -46,6 +46,15 @@ def truth(text: str) -> float | None:
     return 1.0 if word in PRESENT else 0.0 if word in ABSENT else None
 
 
+def is_missing(text: str) -> bool:
+    return text in BLANK or text.lower() in UNKNOWN
+
+
+def unguarded(text: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running the text as a formula."""
+    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+
+
 def number_text(value: float) -> str:
     """The shortest text that reads back as the same number."""
     return repr(float(value) + 0.0).removesuffix(".0")
@@ -78,6 +87,14 @@ def distinct_names(names: Iterable[str]) -> list[str]:
             taken.add(name)
         result.append(name)
     return result
+
+
+def column_names(titles: Sequence[str]) -> tuple[list[str], list[str]]:
+    """A name of its own for every column, and a note if some were repeated."""
+    given = [title or f"unnamed {place}" for place, title in enumerate(titles, start=1)]
+    names = distinct_names(given)
+    renamed = [name for name, title in zip(names, given, strict=True) if name != title]
+    return names, [f"Columns that repeat a name are numbered: {listing(renamed)}."] if renamed else []
 
 
 def quoted(text: object) -> str:

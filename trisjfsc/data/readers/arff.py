@@ -1,0 +1,151 @@
+"""ARFF files with dense or sparse rows."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from trisjfsc.arrays import Floats
+from trisjfsc.data.dataset import with_columns
+from trisjfsc.data.errors import DataError
+from trisjfsc.data.limits import check_shape
+from trisjfsc.data.readers.arff_header import QUOTED, Attribute, read_header, split_values
+from trisjfsc.data.readers.text import numbered_lines
+from trisjfsc.data.roles import DATE
+from trisjfsc.data.spelling import UNKNOWN, column_names, counted, listing, plain, quoted, truth
+from trisjfsc.data.table import Part, Table
+
+_COMMENT = re.compile(rf"""({QUOTED})|(?<=[\s}}'"])%.*""")
+_WEIGHT = re.compile(r"(?<=[,\s}])\{\s*[\d.eE+-]+\s*\}$")
+
+
+class _Codes(dict[str, float]):
+    """Numbers the values of an attribute that is not numeric."""
+
+    def __init__(self, attribute: Attribute) -> None:
+        super().__init__((value, code) for code, value in enumerate(attribute.values))
+        self.is_open = attribute.kind != "nominal"
+        self.similar = {plain(value): code for value, code in self.items()}
+
+    def __missing__(self, value: str) -> float:
+        self[value] = len(self) if self.is_open else self.similar[plain(value)]
+        return self[value]
+
+
+def read_arff(name: str, text: str) -> Table:
+    lines = numbered_lines(text, comment="%")
+    header = read_header(name, lines)
+    attributes = header.attributes
+    rows = []
+    for row in lines:
+        rows.append(row)
+        check_shape(name, len(rows), 0)
+    check_shape(name, len(rows), len(attributes))
+    if not rows:
+        raise DataError(f"{name} has no rows after @data. Check that the file is complete.")
+    names, notes = column_names([attribute.name for attribute in attributes])
+    codes = {place: _Codes(each) for place, each in enumerate(attributes) if each.kind != "numeric"}
+    matrix, row_notes = _matrix(name, rows, attributes, codes)
+    texts = {}
+    for place, known in codes.items():
+        values = list(known) if known.is_open else attributes[place].values
+        column = np.nan_to_num(matrix[:, place], nan=-1).astype(int)
+        if not known.is_open and _are_bits(values):
+            matrix[:, place] = np.array([*values, "nan"], dtype=float)[column]
+        else:
+            texts[names[place]] = pd.Categorical.from_codes(column, values).remove_unused_categories()
+    frame = pd.DataFrame(matrix, columns=names, copy=False)
+    named = dict(zip(names, attributes, strict=True))
+    return Table(
+        with_columns(frame, pd.DataFrame(texts)) if texts else frame,
+        (Part(name, np.array([number for number, _ in rows])),),
+        notes=[*notes, *row_notes],
+        labels=header.labels,
+        relation=header.relation,
+        nominal={column: attribute.values for column, attribute in named.items() if attribute.values},
+        roles={column: DATE for column, attribute in named.items() if attribute.kind == "date"},
+    )
+
+
+def _are_bits(values: list[str]) -> bool:
+    spelled = set(map(plain, values))
+    return spelled <= {"0", "1"} or spelled == {"-1", "1"}
+
+
+def _matrix(
+    name: str, rows: list[tuple[int, str]], attributes: list[Attribute], codes: dict[int, _Codes]
+) -> tuple[Floats, list[str]]:
+    """Numbers and codes. A cell that a sparse row omits is 0, which is the code of the first declared value."""
+    converters: list[Callable[[str], float]] = [
+        codes[place].__getitem__ if place in codes else float for place in range(len(attributes))
+    ]
+    matrix = np.zeros((len(rows), len(attributes)))
+    matrix[:, [place for place in codes if codes[place].is_open]] = np.nan
+    n_weighted = n_sparse = 0
+    for row, (number, line) in zip(matrix, rows, strict=True):
+        line = _COMMENT.sub(r"\1", line).rstrip() if "%" in line else line
+        if line.endswith("}") and (weight := _WEIGHT.search(line)):
+            line, n_weighted = line[: weight.start()], n_weighted + 1
+        values = _values(f"{name}, line {number}", line.rstrip(", \t"), len(attributes))
+        is_sparse = isinstance(values, dict)
+        cells = values if isinstance(values, dict) else dict(enumerate(values))
+        try:
+            numbers = [np.nan if value is None else converters[at](value) for at, value in cells.items()]
+        except (KeyError, ValueError):
+            place = f"{name}, line {number}"
+            numbers = [_cell(place, attributes[at], converters[at], value) for at, value in cells.items()]
+        row[list(cells) if is_sparse else slice(None)] = numbers
+        n_sparse += is_sparse
+    notes = [f"The weights of {counted(n_weighted, 'row')} are ignored."] if n_weighted else []
+    if n_sparse and (
+        reversed_ := [each.name for each in attributes if each.values and truth(each.values[0])]
+    ):
+        notes.append(
+            "Warning: a cell that a sparse row omits takes the first declared value, as in Weka, and that value "
+            f"means yes in {listing(reversed_)}. If omitted cells mean no, declare the values as {{0,1}}."
+        )
+    return matrix, notes
+
+
+def _values(place: str, line: str, n_attributes: int) -> list[str | None] | dict[int, str | None]:
+    if line.startswith("{"):
+        line = re.sub(r",\s*\}$", "}", line)
+    elif "," not in line:  # Weka takes tabs and spaces as separators too
+        line = ",".join(re.findall(rf"{QUOTED}|\S+", line))
+    try:
+        values = split_values(line)
+    except ValueError:
+        raise DataError(
+            f"{place}: the row {quoted(line)} cannot be split into the {n_attributes:,} declared values. Close "
+            "every quote and brace, quote values that hold spaces, and write a sparse row as {index value, …}."
+        ) from None
+    if isinstance(values, list):
+        if len(values) != n_attributes:
+            raise DataError(
+                f"{place}: the row has {counted(len(values), 'value')}, but the header declares "
+                f"{counted(n_attributes, 'attribute')}. Complete or remove the row; write ? for a missing value."
+            )
+    elif values and max(values) >= n_attributes:
+        raise DataError(
+            f"{place}: the sparse row has the index {max(values)}, but the {n_attributes:,} attributes are "
+            f"numbered from 0 to {n_attributes - 1}. Correct the index."
+        )
+    elif len(values) <= line.count(",") and len(values) <= re.sub(QUOTED, "", line).count(",") > 0:
+        raise DataError(f"{place}: the sparse row gives one index twice. Remove one of them.")
+    return values
+
+
+def _cell(place: str, attribute: Attribute, convert: Callable[[str], float], value: str | None) -> float:
+    try:
+        return np.nan if value is None else convert(value)
+    except (KeyError, ValueError):
+        if plain(value or "") in UNKNOWN:
+            return np.nan
+        wanted = (
+            f"one of its declared values ({listing(attribute.values)})" if attribute.values else "a number"
+        )
+        raise DataError(
+            f"{place}: attribute {quoted(attribute.name)} holds {quoted(value)}, which is not {wanted}. "
+            "Correct it, or write ? for a missing value."
+        ) from None

@@ -1,0 +1,95 @@
+"""Which of a sheet's first rows is the header, if any."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from trisjfsc.data.numerals import looks_numeric
+from trisjfsc.data.spelling import is_missing, plain, truth
+
+Row: TypeAlias = tuple[int, list[str]]  # the line on which it starts, and its cells
+
+
+@dataclass(frozen=True)
+class Heading:
+    names: list[str]
+    line: int | None  # None if there is no header
+    n_rows: int  # the rows above the data: titles, header and units
+    numeric: list[int]  # the columns whose first rows hold numbers
+    first_cells: Counter[str]
+    notes: list[str] = field(default_factory=list)
+
+    def is_new(self, text: str) -> bool:
+        """Whether a text is not one of the usual values of the first column."""
+        return self.first_cells[text] < 2
+
+
+def find_heading(top: list[Row]) -> Heading:
+    """Read the first rows that are not empty."""
+    rows = [cells for _, cells in top]
+    at = _header_place(rows)
+    line, names, below = top[at][0], rows[at], rows[at + 1 :]
+    numeric = [place for place in range(len(names)) if _is_numeric(_cells(below, place))]
+    first_cells = Counter(_cells(below, 0))
+    if below and _is_data(names, below, numeric):
+        note = f"Warning: line {line} looks like data and not like a header, so the columns are numbered."
+        return Heading([f"column {n + 1}" for n in range(len(names))], None, at, numeric, first_cells, [note])
+    if _has_row_names(names, below):
+        note = "The header is one name short, so the first column is taken as row names, as R writes them."
+        return Heading(["", *names], line, at + 1, [], first_cells, [note])
+    has_units = len(below) > 2 and _is_units(below[0], numeric)
+    return Heading([names[0].removeprefix("# "), *names[1:]], line, at + 1 + has_units, numeric, first_cells)
+
+
+def _header_place(rows: list[list[str]]) -> int:
+    """The row with most words, among the wide ones down to the first full one. Titles are narrower."""
+    sizes = [sum(map(bool, cells[1:])) + 1 for cells in rows]  # the corner cell is often blank
+    usual_width = Counter(map(len, rows[1:] or rows)).most_common(1)[0][0]
+    full = max(size for size, cells in zip(sizes, rows, strict=True) if len(cells) <= usual_width)
+    last = next(place for place, size in enumerate(sizes) if size >= full)
+    wide = [place for place in range(last + 1) if sizes[place] > full / 2]
+
+    def n_words(place: int) -> int:
+        cells = rows[place]
+        return (not cells[0]) + sum(bool(cell) and not looks_numeric(cell) for cell in cells)
+
+    if (best := max(wide, key=n_words)) + 1 < len(rows) and rows[best][0].startswith("#"):
+        return best if len(rows[best]) == usual_width else best + 1 + _header_place(rows[best + 1 :])
+    return best
+
+
+def _cells(rows: list[list[str]], place: int) -> list[str]:
+    return [cells[place] for cells in rows if place < len(cells) and not is_missing(cells[place])]
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    return sum(map(looks_numeric, cells[:20])) > len(cells[:20]) / 2
+
+
+def _is_data(cells: list[str], below: list[list[str]], numeric: list[int]) -> bool:
+    numbers = [plain(cells[place]) for place in numeric if not is_missing(cells[place])]
+    if not numbers or not all(map(looks_numeric, numbers)):
+        return False
+    if len(numbers) > 2 and any(numbers == [str(n + start) for n in range(len(numbers))] for start in (0, 1)):
+        return False  # pandas numbers the columns that have no names
+    for place in set(range(len(cells))).difference(numeric):
+        values = _cells(below, place)
+        if len(set(values)) < len(values) / 2 and cells[place] and cells[place] not in values:
+            return False
+    return True
+
+
+def _has_row_names(names: list[str], below: list[list[str]]) -> bool:
+    if len(below) < 2 or not all(len(cells) == len(names) + 1 and cells[-1] for cells in below):
+        return False
+    firsts = [cells[0] for cells in below]
+    is_count = firsts == [str(n + 1) for n in range(len(firsts))]
+    return is_count or (len(set(firsts)) == len(firsts) and not any(map(looks_numeric, firsts)))
+
+
+def _is_units(cells: list[str], numeric: list[int]) -> bool:
+    """Words, and no number, above the columns of numbers."""
+    texts = [cells[place] for place in numeric if place < len(cells) and not is_missing(cells[place])]
+    return (
+        len(numeric) > 1 and any(truth(text) is None for text in texts) and not any(map(looks_numeric, texts))
+    )

@@ -1,0 +1,91 @@
+"""The matrices and the lists of names in a MATLAB file."""
+
+import io
+import math
+import struct
+import warnings
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.io import loadmat, whosmat
+
+from trisjfsc.arrays import Matrix
+from trisjfsc.data.errors import DataError
+from trisjfsc.data.limits import MAX_CELLS, check_bytes, check_shape
+from trisjfsc.data.sources import Source
+
+COMPRESSED = 15  # the tag of a compressed variable
+
+
+def read_variables(source: Source) -> tuple[dict[str, Matrix], dict[str, list[str]]]:
+    """Matrices of numbers, and lists of text, by name. A struct's fields are named "struct.field"."""
+    if source.content[124:128] == b"\0\2IM":
+        raise DataError(
+            f"{source.name} is in MATLAB's format 7.3, which is not read. Save it with the option -v7."
+        )
+    try:
+        check_bytes(source.name, sum(_unpacked_sizes(source.content)))
+        for _, shape, _ in whosmat(io.BytesIO(source.content)):
+            _check_size(source.name, shape)
+        with warnings.catch_warnings(action="ignore"):  # about variables that hold no matrix
+            variables = dict(_flattened(loadmat(io.BytesIO(source.content))))
+        matrices = {name: value for name, value in variables.items() if _is_matrix(value)}
+        for matrix in filter(sparse.issparse, matrices.values()):
+            _check_size(source.name, matrix.shape)
+            if matrix.format == "csc":
+                matrix.check_format(full_check=True)
+        return matrices, {name: texts for name, value in variables.items() if (texts := _texts(value))}
+    except DataError:
+        raise
+    except Exception as error:  # SciPy raises a dozen kinds on damaged files
+        raise DataError(
+            f"{source.name} is cut short or damaged. Save it again, with the option -v7."
+        ) from error
+
+
+def _check_size(name: str, shape: tuple[int, ...]) -> None:
+    if math.prod(shape) > MAX_CELLS:
+        check_shape(name, shape[0], math.prod(shape[1:]))
+
+
+def _unpacked_sizes(content: bytes) -> Iterator[int]:
+    """Each variable's size in bytes, from its tag alone."""
+    order = {b"IM": "<II", b"MI": ">II"}.get(content[126:128])
+    start = 128
+    while order and start + 8 <= len(content):
+        kind, size = struct.unpack_from(order, content, start)
+        head = content[start + 8 : start + 8 + min(size, 4096)]
+        yield (
+            struct.unpack(order, zlib.decompressobj().decompress(head, 8))[1] if kind == COMPRESSED else size
+        )
+        start += 8 + size
+
+
+def _flattened(variables: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in variables.items():
+        if isinstance(value, np.ndarray) and value.dtype.names and value.size == 1:
+            yield from _flattened({f"{name}.{field}": value[field].item() for field in value.dtype.names})
+        elif not name.startswith("__"):
+            yield name, value
+
+
+def _is_matrix(value: Any) -> bool:
+    is_array = isinstance(value, np.ndarray) or sparse.issparse(value)
+    return is_array and value.dtype.kind in "biuf" and value.ndim == 2 and math.prod(value.shape) > 1
+
+
+def _texts(value: Any) -> list[str]:
+    """The rows of a char array, or the cells of a cell array of strings."""
+    cells = (
+        [np.asarray(cell) for cell in value.ravel()]
+        if getattr(value, "dtype", None) is not None and value.dtype.kind in "OU"
+        else []
+    )
+    return (
+        [str(cell.item()).strip() for cell in cells]
+        if all(cell.dtype.kind == "U" and cell.size == 1 for cell in cells)
+        else []
+    )

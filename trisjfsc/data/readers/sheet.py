@@ -1,0 +1,106 @@
+"""From rows of text cells, as in a CSV file or a worksheet, to named columns."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import numpy as np
+import pandas as pd
+from numpy.dtypes import StringDType
+
+from trisjfsc.data.errors import DataError
+from trisjfsc.data.limits import check_shape
+from trisjfsc.data.readers.heading import Heading, Row, find_heading
+from trisjfsc.data.spelling import column_names, counted, listing, unguarded
+from trisjfsc.data.table import Part, Table
+
+__all__ = ["Row", "read_sheet"]
+
+BLOCK_CELLS = 200_000
+_RULE = re.compile(r"[-=_:+*]*[-=_]{3}[-=_:+*]*|")
+_SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean|count)\s*:?", re.IGNORECASE)
+
+
+def read_sheet(name: str, rows: Iterable[Row], unit: str = "line", ragged: bool = False) -> Table:
+    """Find the header, and leave out what is not data. ``ragged`` rows may end before their blank cells."""
+    filled = _filled(name, rows)
+    top = list(islice(filled, 100))
+    if not top:
+        raise DataError(f"{name} is empty. Give a header row, and rows of data below it.")
+    heading = find_heading(top)
+    skipped = top[: heading.n_rows]
+    skipped = [row for row in skipped if row[0] != heading.line]
+    width, lines, blocks, block = len(heading.names), [], [], []
+    for line, cells in _data_rows(chain(top[heading.n_rows :], filled), heading, skipped):
+        if len(cells) != width:
+            cells = _fitted(f"{name}, {unit} {line}", cells, heading, ragged)
+        lines.append(line)
+        check_shape(name, len(lines), width)
+        block.append(cells)
+        if len(block) * width > BLOCK_CELLS:  # as Python strings, the cells would take four times the memory
+            blocks.append(np.array(block, dtype=StringDType()))
+            block = []
+    if not lines:
+        raise DataError(f"{name} has a header but no rows of data. Check that the file is complete.")
+    blocks.append(np.array(block, dtype=StringDType()).reshape(-1, width))
+    columns = [_column(np.concatenate([block[:, place] for block in blocks])) for place in range(width)]
+    kept = [place for place, title in enumerate(heading.names) if title or any(columns[place].categories)]
+    names, notes = column_names([unguarded(heading.names[place]) for place in kept])
+    if skipped:
+        where = [f"{unit} {line}: {' '.join(cells)}" for line, cells in skipped]
+        notes.append(f"{counted(len(skipped), unit)} of {name} left out as not data: {listing(where, 3)}.")
+    frame = pd.DataFrame({title: columns[place] for title, place in zip(names, kept, strict=True)})
+    return Table(frame, (Part(name, np.array(lines), unit),), [*heading.notes, *notes], untyped=True)
+
+
+def _filled(name: str, rows: Iterable[Row]) -> Iterator[Row]:
+    for line, cells in rows:
+        check_shape(name, 1, len(cells))
+        cells = [cell.strip() for cell in cells]
+        if any(cells) and not all(map(_RULE.fullmatch, cells)):
+            yield line, cells
+
+
+def _data_rows(rows: Iterator[Row], heading: Heading, skipped: list[Row]) -> Iterator[Row]:
+    """Add comments, repeats of the header, and totals and footnotes at the end to ``skipped``."""
+    closing: list[Row] = []
+    previous = 0
+    for line, cells in rows:
+        first = cells[0] or next(filter(None, cells))
+        is_alone = len(heading.names) > 2 and not any(cells[1:])
+        is_apart = closing or line > previous + 1 or 0 in heading.numeric
+        previous = line
+        if cells == heading.names or (
+            first.startswith("#") and (is_alone or len(cells) < len(heading.names))
+        ):
+            skipped.append((line, cells))
+        elif (_SUMMARY.fullmatch(first) and heading.is_new(first)) or (
+            is_alone and is_apart and re.search(r"[^\W\d]{3}", first) and " " in first and len(closing) < 20
+        ):
+            closing.append((line, cells))
+        else:
+            yield from closing  # they were not the end after all
+            closing = []
+            yield line, cells
+    skipped += closing
+
+
+def _fitted(place: str, cells: list[str], heading: Heading, ragged: bool) -> list[str]:
+    width = len(heading.names)
+    if any(cells[width:]) or (not ragged and any(heading.names[len(cells) :])):
+        remedy = (
+            "Put a value that holds the separator in quotes" if len(cells) > width else "Complete the row"
+        )
+        raise DataError(
+            f"{place}: the row has {counted(len(cells), 'value')}, but the header has "
+            f"{counted(width, 'column')}. {'Give every column a name' if ragged else remedy}, or remove the row."
+        )
+    return cells[:width] + [""] * (width - len(cells))
+
+
+def _column(cells: np.ndarray) -> pd.Categorical:
+    codes, texts = pd.factorize(cells.astype(object))
+    if np.strings.startswith(cells, "'").any():
+        merged, texts = pd.factorize(np.array([unguarded(text) for text in texts], dtype=object))
+        codes = merged[codes]
+    return pd.Categorical.from_codes(codes, texts)

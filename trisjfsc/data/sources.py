@@ -1,0 +1,146 @@
+"""Files as bytes: read, unpacked within the limits, and turned into text."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import tarfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import IO, TypeAlias
+
+import charset_normalizer
+
+from trisjfsc.data import limits
+from trisjfsc.data.errors import DataError
+
+STREAMS = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+ARCHIVE_ERRORS = (
+    *(EOFError, OSError, RuntimeError, ValueError),
+    *(lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error),
+)
+NOT_DATA = re.compile(
+    r"(^|/)(\.[^./]|__MACOSX|~\$)|(^|/)(read_?me|licen[cs]e|copying|citation|thumbs\.db|desktop\.ini)[^/]*$"
+    r"|\.(md|pdf|docx?|html?|png|jpe?g|bib|names|py|m|r|ipynb)$",
+    re.IGNORECASE,
+)
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+MAX_NESTING = 3
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file that is already in memory, such as an upload."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+    def text(self) -> str:
+        """The content as text, with line feeds alone as line ends."""
+        match = charset_normalizer.from_bytes(self.content, cp_isolation=ENCODINGS, threshold=10).best()
+        if match is None:
+            raise DataError(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+        return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", str(match)))
+
+
+File: TypeAlias = str | os.PathLike[str] | Source
+
+
+def unpacked(files: Iterable[File]) -> list[Source]:
+    """The plain files among, and inside, the given ones."""
+    allowance = _Allowance()
+    sources = [plain for file in files for plain in _unpack(_opened(file), allowance)]
+    if not sources:
+        raise DataError("There is no data file to read. Give one, or an archive that holds one.")
+    return sources
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(b"PK") and b"xl/workbook.xml" in content and b"[Content_Types].xml" in content
+
+
+class _Allowance:
+    """Counts the plain files and their bytes, and reads no further than the limits."""
+
+    def __init__(self) -> None:
+        self.n_bytes = self.n_files = 0
+
+    def read(self, name: str, stream: IO[bytes], declared_size: int = 0) -> Source:
+        limits.check_bytes(name, self.n_bytes + declared_size)
+        content = io.BytesIO()
+        while block := stream.read(1 << 20):
+            limits.check_bytes(name, self.n_bytes + content.tell() + len(block))
+            content.write(block)
+        return Source(name, content.getvalue())
+
+    def count(self, name: str, size: int) -> None:
+        self.n_bytes += size
+        self.n_files += 1
+        limits.check_bytes(name, self.n_bytes)
+        if self.n_files > limits.MAX_FILES:
+            raise DataError(f"{name}: there are more than {limits.MAX_FILES} files. Give one data set alone.")
+
+
+def _opened(file: File) -> Source:
+    if isinstance(file, Source):
+        return file
+    path = Path(file).expanduser()
+    try:
+        with path.open("rb") as stream:
+            return _Allowance().read(path.name, stream, path.stat().st_size)
+    except OSError as error:
+        raise DataError(f"{path} cannot be opened: {error.strerror}. Give the path of a data file.") from None
+
+
+def _unpack(source: Source, allowance: _Allowance, depth: int = 0) -> Iterator[Source]:
+    content = source.content
+    packed = content.startswith((*STREAMS, b"PK\x03\x04", b"PK\x05\x06")) or content[257:262] == b"ustar"
+    if not packed or is_workbook(content):
+        allowance.count(source.name, len(content))
+        yield source
+        return
+    if depth == MAX_NESTING:
+        raise DataError(f"{source.name} is an archive deep inside other archives. Unpack it first.")
+    allowance.count(source.name, 0)
+    try:
+        for member in _members(source, allowance):
+            yield from _unpack(member, allowance, depth + 1)
+    except DataError:
+        raise
+    except ARCHIVE_ERRORS as error:
+        raise DataError(
+            f"{source.name} cannot be unpacked: it is cut short, damaged or locked with a password. "
+            "Unpack it yourself, or pack it again."
+        ) from error
+
+
+def _members(source: Source, allowance: _Allowance) -> Iterator[Source]:
+    packed = io.BytesIO(source.content)
+    if opener := next(
+        (opener for start, opener in STREAMS.items() if source.content.startswith(start)), None
+    ):
+        name = re.sub(r"\.(gz|gzip|bz2|xz)$", "", source.name, flags=re.IGNORECASE)
+        yield allowance.read(name, opener(packed))  # type: ignore[operator]
+    elif source.content.startswith(b"PK"):
+        with zipfile.ZipFile(packed) as archive:
+            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+                raise DataError(f"{source.name} is an office file, but not xlsx. Save it as xlsx or CSV.")
+            for entry in archive.infolist():
+                if not entry.is_dir() and not NOT_DATA.search(entry.filename):
+                    yield allowance.read(_inner_name(entry.filename), archive.open(entry), entry.file_size)
+    else:
+        with tarfile.open(fileobj=packed, mode="r:") as bundle:
+            for item in bundle:
+                if item.isfile() and not NOT_DATA.search(item.name) and (stream := bundle.extractfile(item)):
+                    yield allowance.read(_inner_name(item.name), stream, item.size)
+
+
+def _inner_name(path: str) -> str:
+    """With its folder, which may be all that tells train/data.csv from test/data.csv."""
+    return "/".join(PurePosixPath(path).parts[-2:])
