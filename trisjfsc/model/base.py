@@ -29,6 +29,8 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
 
     threshold: float = 0.5
     scale: bool
+    feature_min_: Matrix
+    feature_range_: Matrix
 
     @abstractmethod
     def _fit(self, X: Matrix, Y: Floats) -> None:
@@ -40,11 +42,7 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
 
     def fit(self, X: ArrayLike, Y: ArrayLike) -> Self:
         """Learn from features (n, d) and 0/1 labels (n, c), in which NaN means unknown."""
-        features = self._checked_features(X, reset=True)
-        labels = self._checked_labels(Y, features.shape[0])
-        self.classes_ = np.arange(labels.shape[1])
-        self.feature_min_, self.feature_range_ = _extent(features) if self.scale else (None, None)
-        self._fit(self._scaled(features), labels)
+        self._fit(*self._training_input(X, Y))
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
@@ -66,6 +64,13 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
         tags.target_tags.multi_output = True
         tags.classifier_tags.multi_label = True
         return tags
+
+    def _training_input(self, X: ArrayLike, Y: ArrayLike) -> tuple[Matrix, Floats]:
+        features = self._checked_features(X, reset=True)
+        labels = self._checked_labels(Y, features.shape[0])
+        self.classes_ = np.arange(labels.shape[1])
+        self.feature_min_, self.feature_range_ = _extent(features) if self.scale else (None, None)
+        return self._scaled(features), labels
 
     def _checked_features(self, X: ArrayLike, *, reset: bool) -> Matrix:
         features = validate_data(

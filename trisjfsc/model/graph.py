@@ -1,7 +1,10 @@
 """Nearest neighbours, found in blocks, and the graph that joins them."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from sklearn.utils.extmath import row_norms
 
 from trisjfsc.arrays import Floats, Ints, Matrix
@@ -79,3 +82,70 @@ def incidence(edges: Ints, n_rows: int) -> Matrix:
     signs = np.tile([1.0, -1.0], len(edges))
     starts = np.arange(0, len(signs) + 1, 2, dtype=np.int32)
     return sparse.csr_array((signs, edges.ravel().astype(np.int32), starts), shape=(len(edges), n_rows))
+
+
+class Graph:
+    """The kNN graph of the rows of X, built when it is first needed."""
+
+    def __init__(self, X: Matrix, k: int) -> None:
+        self._X, self._k, self.n_rows = X, k, X.shape[0]
+
+    @cached_property
+    def _joined(self) -> tuple[Ints, Floats]:
+        return joined(*nearest_neighbors(self._X, self._k))
+
+    @property
+    def edges(self) -> Ints:
+        return self._joined[0]
+
+    @cached_property
+    def similarities(self) -> Floats:
+        """Each edge's Gaussian similarity, of width 1."""
+        return np.exp(-np.square(self._joined[1]) / 2)
+
+    @cached_property
+    def S(self) -> Matrix:
+        return incidence(self.edges, self.n_rows)
+
+    @cached_property
+    def degrees(self) -> Ints:
+        return np.bincount(self.edges.ravel(), minlength=self.n_rows)
+
+    @cached_property
+    def components(self) -> Ints:
+        return groups(self.edges, self.n_rows)
+
+    @cached_property
+    def _laplacian(self) -> Matrix:
+        return sparse.csr_array(self.S.T @ self.S)
+
+    def flow(self, demand: Floats, steps: int) -> Floats:
+        """S·L⁺·demand (m, c), by conjugate gradients on all columns at once. SciPy's takes only one."""
+        residual = demand - group_means(demand, self.components)
+        scale = 1 / np.maximum(self.degrees, 1)[:, None]
+        potential, direction = np.zeros_like(demand), scale * residual
+        size = np.vdot(residual, direction)
+        enough = 1e-14 * size
+        for _ in range(steps):
+            if size <= enough:
+                break
+            image = self._laplacian @ direction
+            length = size / np.vdot(direction, image)
+            potential += length * direction
+            residual -= length * image
+            scaled = scale * residual
+            size, before = np.vdot(residual, scaled), size
+            direction = scaled + size / before * direction
+        return self.S @ potential
+
+
+def groups(edges: Ints, n_rows: int) -> Ints:
+    """For each row, the number of the connected part that these edges put it in."""
+    links = sparse.coo_array((np.ones(len(edges), dtype=bool), tuple(edges.T)), shape=(n_rows, n_rows))
+    return connected_components(links, directed=False)[1]
+
+
+def group_means(A: Floats, group: Ints) -> Floats:
+    """A, with each row replaced by the mean of its group."""
+    members = sparse.csc_array((1 / np.bincount(group)[group], group, np.arange(len(A) + 1)))
+    return (members @ A)[group]

@@ -1,0 +1,28 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.neighbors import NearestNeighbors
+
+from tests.model.reference import brute_force_edges
+from trisjfsc.model.graph import Graph, nearest_neighbors
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_ties_and_duplicates_are_broken_by_index_across_blocks(form, monkeypatch):
+    monkeypatch.setattr("trisjfsc.model.graph.BLOCK_CELLS", 500)
+    X = np.random.default_rng(0).integers(0, 2, (80, 4)).astype(float)
+    assert list(map(tuple, Graph(form(X), 5).edges)) == brute_force_edges(X, 5)
+
+
+def test_neighbours_of_new_rows_match_scikit_learn():
+    X, queries = np.split(np.random.default_rng(0).random((70, 5)), [50])
+    distances, indices = NearestNeighbors(n_neighbors=3).fit(X).kneighbors(queries)
+    found = nearest_neighbors(X, 3, queries)
+    assert np.array_equal(found[0], indices)
+    assert found[1] == pytest.approx(distances)
+
+
+def test_flow_is_the_least_squares_one():
+    rng = np.random.default_rng(0)
+    graph, demand = Graph(rng.random((40, 2)) + 9 * (np.arange(40) % 2)[:, None], 3), rng.normal(size=(40, 2))
+    assert graph.flow(demand, 200) == pytest.approx(np.linalg.pinv(graph.S.T.toarray()) @ demand, abs=1e-5)

@@ -1,0 +1,62 @@
+"""Every method that the pages and commands offer. To add one, write its class and list it here."""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from trisjfsc import baselines, compression, model
+from trisjfsc.model.base import MultiLabelEstimator
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    name: str
+    estimator: type[MultiLabelEstimator]
+    preset: Mapping[str, Any] = field(default_factory=dict)  # arguments that make it this method
+    slow: bool = False  # pages run it after the others
+
+    @property
+    def title(self) -> str:
+        """The name to show."""
+        return f"{self.name} (reconstructed)" if self.estimator.reconstructed else self.name
+
+    @property
+    def summary(self) -> str:
+        return (inspect.getdoc(self.estimator) or "").partition("\n")[0]
+
+    @property
+    def follows_sliders(self) -> bool:
+        """Whether it is TriS-JFSC or an ablation, whose parameters the sidebar sets."""
+        return "lambda1" in self._arguments
+
+    def build(self, seed: int = 0, **settings: Any) -> MultiLabelEstimator:
+        """An estimator for prepared features, given those of the settings that it takes."""
+        offered = {"scale": False, "random_state": seed, **settings, **self.preset}
+        return self.estimator(**{name: value for name, value in offered.items() if name in self._arguments})
+
+    @property
+    def _arguments(self) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(self.estimator).parameters
+
+
+METHODS = {
+    method.name: method
+    for method in [
+        Method("TriS-JFSC", model.TriSJFSC, {"solver": "certified"}),
+        Method("BR", baselines.BR),
+        Method("ML-kNN", baselines.MLkNN),
+        Method("Ridge", baselines.Ridge),
+        Method("TriS-JFSC (Algorithm 1)", model.TriSJFSC, {"solver": "paper"}, slow=True),
+        Method("TriS-JFSC-nF", model.TriSJFSCnF),
+        Method("TriS-JFSC-nG", model.TriSJFSCnG, {"solver": "certified"}),
+        Method("RFS", baselines.RFS),
+        Method("SFUS", baselines.SFUS),
+        Method("JFSC", baselines.JFSC),
+        Method("HNOML", baselines.HNOML),
+        Method("RLC", compression.RLC),
+        Method("PLST", compression.PLST),
+        Method("CPLST", compression.CPLST),
+        Method("Compressed sensing", compression.CompressedSensing),
+    ]
+}

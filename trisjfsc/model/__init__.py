@@ -1,0 +1,26 @@
+"""The TriS-JFSC objective, its two solvers and its estimators."""
+
+from trisjfsc.model.advice import Finding, diagnose, ignores_features, suggest
+from trisjfsc.model.collapse import provably_collapsed
+from trisjfsc.model.estimators import TriSJFSC, TriSJFSCnF, TriSJFSCnG
+from trisjfsc.model.objective import Iterate
+from trisjfsc.model.parameters import Parameters, rescale
+from trisjfsc.model.problem import Problem
+from trisjfsc.model.solvers import iterate, solve
+
+__all__ = [
+    "Finding",
+    "Iterate",
+    "Parameters",
+    "Problem",
+    "TriSJFSC",
+    "TriSJFSCnF",
+    "TriSJFSCnG",
+    "diagnose",
+    "ignores_features",
+    "iterate",
+    "provably_collapsed",
+    "rescale",
+    "solve",
+    "suggest",
+]

@@ -1,0 +1,184 @@
+"""TriS-JFSC and its two ablations as scikit-learn estimators."""
+
+import warnings
+from collections.abc import Iterator
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags, TransformerTags
+from sklearn.utils.validation import check_is_fitted
+
+from trisjfsc.arrays import Bools, Floats, Ints, Matrix
+from trisjfsc.model.base import Grid, MultiLabelEstimator
+from trisjfsc.model.objective import Iterate
+from trisjfsc.model.paper import RHO_GROWTH
+from trisjfsc.model.parameters import Parameters
+from trisjfsc.model.problem import Problem
+from trisjfsc.model.solvers import MAX_ITER, iterate
+
+DECADES = (0.001, 0.01, 0.1, 1.0, 10.0)
+
+
+class JointModel(MultiLabelEstimator):
+    """What TriS-JFSC and its ablations share. A subclass gives the arguments."""
+
+    accepts_sparse = True
+    quadratic_graph: ClassVar[bool] = False
+
+    mu1 = mu2 = 0.0
+    lambda1: float
+    lambda2: float
+    n_neighbors: int
+    solver = "certified"
+    tol: float
+    max_iter: int
+    rho_growth = RHO_GROWTH
+
+    @property
+    def accepts_unknown_labels(self) -> bool:  # type: ignore[override]
+        return self.solver == "certified"
+
+    @property
+    def parameters(self) -> Parameters:
+        return Parameters(self.mu1, self.mu2, self.lambda1, self.lambda2)
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """(d,) the Euclidean norm of each feature's weights."""
+        return np.linalg.norm(self.coef_, axis=1)
+
+    def problem(self, X: Matrix, Y: Floats) -> Problem:
+        """The problem that this estimator solves on scaled features."""
+        return Problem(X, Y, self.n_neighbors, self.quadratic_graph)
+
+    def iter_fit(self, X: ArrayLike, Y: ArrayLike) -> Iterator[Iterate]:
+        """Fit, and yield each iterate. After each, the estimator is usable, so the caller may stop early."""
+        yield from self._iterates(*self._training_input(X, Y), watched=True)
+
+    def get_support(self, indices: bool = False) -> Bools | Ints:
+        """Which features have a weight that is not zero: as a mask (d,), or as indices."""
+        check_is_fitted(self)
+        selected = np.asarray(self.coef_.any(axis=1))
+        return np.flatnonzero(selected) if indices else selected
+
+    def transform(self, X: ArrayLike) -> Matrix:
+        """The selected columns of X, unscaled."""
+        selected = self.get_support(indices=True)
+        return self._checked_features(X, reset=False)[:, selected]
+
+    def fit_transform(self, X: ArrayLike, Y: ArrayLike) -> Matrix:
+        return self.fit(X, Y).transform(X)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags = TransformerTags()
+        return tags
+
+    def _iterates(self, X: Matrix, Y: Floats, watched: bool = False) -> Iterator[Iterate]:
+        records = []
+        settings = self.parameters, self.solver, self.tol, self.max_iter
+        for latest in iterate(self.problem(X, Y), *settings, watched=watched, rho_growth=self.rho_growth):
+            records.append(latest.record())
+            self._adopt(latest, pd.DataFrame(records))
+            yield latest
+
+    def _adopt(self, latest: Iterate, history: pd.DataFrame) -> None:
+        self.shared_coef_, self.specific_coef_, self.coef_ = latest.W, latest.M, latest.W + latest.M
+        self.intercept_, self.enhanced_labels_ = latest.intercept, np.array(latest.enhanced_labels)
+        self.objective_, self.gap_, self.n_iter_ = latest.objective, latest.gap, latest.iteration
+        self.lower_bound_, self.history_ = latest.lower_bound, history
+
+    def _fit(self, X: Matrix, Y: Floats) -> None:
+        for _ in self._iterates(X, Y):
+            pass
+        if self.gap_ > self.tol:
+            warnings.warn(
+                f"The fit is not certified: after {self.n_iter_} iterations its gap is {self.gap_:.2g}, and tol is "
+                f"{self.tol:g}. Raise max_iter or tol.",
+                ConvergenceWarning,
+                stacklevel=3,
+            )
+
+    def _scores(self, X: Matrix) -> Floats:
+        return X @ self.coef_ + self.intercept_
+
+
+class TriSJFSC(JointModel):
+    """Selects shared and label-specific features while it corrects the labels (Xu, Song and Chen, 2020).
+
+    Minimises over W, M, b and the enhanced labels Ŷ, with S the differences along the kNN graph's edges:
+
+        ‖X(W+M) + 1b − Ŷ‖₂,₁ + μ1‖W‖₂,₁ + μ2‖M‖₁ + λ1‖Y − Ŷ‖₂,₁ + λ2‖SŶ‖₂,₁
+
+    Parameters
+    ----------
+    mu1, mu2 : The prices of shared and of specific features. Both kinds appear only for μ2 < μ1 < √c·μ2.
+    lambda1, lambda2 : The prices of changing the given labels, and of neighbours that disagree.
+    n_neighbors : k of the graph.
+    solver : "certified" proves its distance from the optimum. "paper" is Algorithm 1, which proves nothing.
+    tol, max_iter : The certified solver stops at this relative gap, or warns after so many iterations.
+    rho_growth : β of the paper's solver.
+    scale : Whether to min-max scale the features first.
+
+    Attributes
+    ----------
+    shared_coef_, specific_coef_, coef_ : (d, c) W, M and their sum, on the scaled features; exactly sparse.
+    intercept_, enhanced_labels_ : (c,) b and (n, c) Ŷ, which also fills in unknown labels.
+    objective_, lower_bound_, gap_ : The last two are NaN for the paper's solver.
+    n_iter_, history_ : The iterations taken, and a table of the objective and its terms along the way.
+    """
+
+    full_grid: ClassVar[Grid] = dict.fromkeys(["mu1", "mu2", "lambda1", "lambda2"], DECADES)
+
+    def __init__(
+        self,
+        mu1: float = 1.0,
+        mu2: float = 0.6,
+        lambda1: float = 1.0,
+        lambda2: float = 0.1,
+        n_neighbors: int = 5,
+        solver: str = "certified",
+        tol: float = 1e-3,
+        *,
+        max_iter: int = MAX_ITER,
+        rho_growth: float = RHO_GROWTH,
+        scale: bool = True,
+    ) -> None:
+        self.mu1, self.mu2, self.lambda1, self.lambda2 = mu1, mu2, lambda1, lambda2
+        self.n_neighbors, self.solver, self.tol, self.max_iter = n_neighbors, solver, tol, max_iter
+        self.rho_growth, self.scale = rho_growth, scale
+
+
+class TriSJFSCnF(JointModel):
+    """The ablation without feature selection: μ1 = μ2 = 0.
+
+    The other arguments and the attributes are those of `TriSJFSC`.
+    """
+
+    accepts_unknown_labels = False
+    full_grid: ClassVar[Grid] = dict.fromkeys(["lambda1", "lambda2"], DECADES)
+
+    def __init__(
+        self,
+        lambda1: float = 1.0,
+        lambda2: float = 0.1,
+        n_neighbors: int = 5,
+        tol: float = 1e-3,
+        *,
+        max_iter: int = MAX_ITER,
+        scale: bool = True,
+    ) -> None:
+        self.lambda1, self.lambda2, self.n_neighbors = lambda1, lambda2, n_neighbors
+        self.tol, self.max_iter, self.scale = tol, max_iter, scale
+
+
+class TriSJFSCnG(TriSJFSC):
+    """The ablation with a quadratic graph term, λ2·tr(ŶᵀLŶ), in place of graph trend filtering.
+
+    L is the Laplacian of the edges' Gaussian similarities. All else is as in `TriSJFSC`.
+    """
+
+    quadratic_graph = True
