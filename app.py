@@ -1,0 +1,34 @@
+"""The app's entry point: navigation and the shared sidebar."""
+
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+from trisjfsc.data import DataError
+from trisjfsc.ui.assets import ASSETS, PAGES
+from trisjfsc.ui.elements import refusal
+from trisjfsc.ui.sidebar import draw_sidebar
+
+TITLES = {
+    "explore": "Explore",
+    "robustness": "Robustness",
+}
+
+# Each visitor has a thread. Threads inside BLAS would only fight them for the cores.
+threadpool_limits(1)
+
+
+def main() -> None:
+    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
+    st.logo(ASSETS / "logo.svg")
+    st.html(ASSETS / "style.css")
+    pages = [st.Page(PAGES / f"{name}.py", title=title) for name, title in TITLES.items()]
+    page = st.navigation(pages, position="top")
+    draw_sidebar()
+    try:
+        page.run()
+    except DataError as error:
+        refusal(error)
+
+
+# A callable entry point turns off Streamlit's own routing of pages/, which would skip the sidebar.
+app = st.App(main)

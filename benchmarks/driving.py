@@ -1,0 +1,82 @@
+"""Starting a server on loopback, and using the app in Chromium. The browser tests share this."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+APP = [sys.executable, "-m", "streamlit", "run", str(Path(__file__).resolve().parents[1] / "app.py")]
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+PATIENCE_SECONDS = 90
+
+_SETTLED = """() => {
+    const state = document.querySelector('[data-testid="stApp"]')?.dataset.testScriptState;
+    const charts = [...document.querySelectorAll('[data-testid="stPlotlyChart"]')];
+    return state === "notRunning" && document.querySelector('[data-testid="stSlider"]')
+        && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
+        && charts.every(chart => chart.querySelector(".main-svg"));
+}"""
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    pid: int
+
+
+@contextmanager
+def served(command: Sequence[str] = APP, folder: Path | None = None, **environment: str) -> Iterator[Server]:
+    """Run a Streamlit server on a free loopback port."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    options = [f"--server.port={port}", "--server.headless=true"]
+    with subprocess.Popen(
+        [*command, *options], cwd=folder, env=os.environ | environment, stdout=subprocess.DEVNULL
+    ) as process:
+        try:
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while not _listens(port):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError("The server did not start.")
+                time.sleep(0.1)
+            yield Server(f"http://127.0.0.1:{port}", process.pid)
+        finally:
+            process.kill()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM) as browser:
+        yield browser
+
+
+def settle(page: Page) -> None:
+    """Wait until the page has finished running, and its charts are drawn."""
+    # A control reports after a short pause, so a page that looks finished may be about to run.
+    for _ in range(2):
+        page.wait_for_timeout(350)
+        page.wait_for_function(_SETTLED, timeout=1000 * PATIENCE_SECONDS)
+
+
+def nudge(page: Page, key: str, steps: int) -> None:
+    """Move the slider with this key, by keyboard."""
+    thumb = page.locator(f".st-key-{key}").get_by_role("slider")
+    for _ in range(abs(steps)):
+        thumb.press("ArrowRight" if steps > 0 else "ArrowLeft")
+
+
+def upload(page: Page, *files: Path) -> None:
+    page.locator(".st-key-files input[type=file]").set_input_files(list(files))
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -1,0 +1,59 @@
+"""How fast does accuracy fall with noise, beside other methods?"""
+
+import streamlit as st
+
+from trisjfsc.experiments.noise import NOISE_KINDS
+from trisjfsc.experiments.robustness import PAPER_KINDS, Point, curve_points, point_table
+from trisjfsc.figures.robustness import robustness_figure
+from trisjfsc.ui.elements import literal, method_choice, metric_choice, metric_reading, plot, reading
+from trisjfsc.ui.progress import work_through
+from trisjfsc.ui.scoring import method_key, method_scores, unknown_label_notice
+from trisjfsc.ui.workspace import Workspace, describe, workspace
+
+space = workspace()
+settings = space.settings
+st.subheader("How fast does accuracy fall with noise?", anchor=False)
+st.caption(literal(describe(space, noise=False)))
+
+methods_column, metric_column, splits_column = st.columns([4, 2, 1])
+with methods_column:
+    methods = method_choice(["TriS-JFSC", "BR", "ML-kNN"], key="curves")
+with metric_column:
+    metric = metric_choice()
+n_splits = splits_column.number_input(
+    "Splits", 1, 10, 3, key="splits", bind="query-params", help="Repeats, each with its own split and noise."
+)
+# The paper's three kinds, and the sidebar's if it is another.
+kinds = list(dict.fromkeys([*PAPER_KINDS, settings.noise.kind]))
+if not methods:
+    st.info("Pick at least one method.")
+unknown_label_notice(space, methods)
+
+
+def at(point: Point) -> Workspace:
+    return space.but(noise=point.noise, seed=point.seed)
+
+
+def draw(scores: dict[Point, dict[str, float]], key: str) -> None:
+    table = point_table(scores)
+    plot(robustness_figure(table, metric, kinds), key)
+    reading(
+        f"{metric_reading(metric)} A flat line resists the noise. Lines are means over the splits, on clean test "
+        "rows, and bands are one standard deviation. TriS-JFSC has the sidebar's parameters, and the other "
+        "methods their defaults.",
+        table,
+        key,
+    )
+
+
+work_through(
+    "robustness",
+    curve_points(methods, kinds, settings.noise.size, range(settings.seed, settings.seed + n_splits)),
+    lambda point: method_key(at(point), point.method),
+    lambda point: method_scores(at(point), point.method),
+    draw,
+)
+st.caption(
+    " ".join(f"**{NOISE_KINDS[kind].title}**: {NOISE_KINDS[kind].meaning}." for kind in kinds)
+    + f" The size is {settings.noise.size:g}."
+)

@@ -1,0 +1,55 @@
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.driving import CHROMIUM, PATIENCE_SECONDS, chromium, served, settle
+from tests.needs import missing
+
+expect.set_options(timeout=1000 * PATIENCE_SECONDS)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        missing("no chromium on PATH, and CHROMIUM does not name one")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def server():
+    with served() as server:
+        yield server
+
+
+@pytest.fixture
+def open_app(browser, server):
+    """Opens a path as a new visitor. A console error, or a request to another host, fails the test."""
+    faults = []
+    context = browser.new_context(viewport={"width": 1440, "height": 900})
+    context.set_default_timeout(1000 * PATIENCE_SECONDS)
+
+    def refuse(route):
+        faults.append(f"request to {route.request.url}")
+        route.abort()
+
+    def note(message):
+        # On a deep link, Streamlit looks for its server below that path before it looks at the root.
+        if message.type == "error" and "/_stcore/" not in message.location["url"]:
+            faults.append(message.text)
+
+    def open_path(path="", url=server.url, wait=True):
+        page = context.new_page()
+        page.on("console", note)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.goto(f"{url}/{path}")
+        if wait:
+            settle(page)
+        return page
+
+    context.route(lambda url: not url.startswith("http://127.0.0.1:"), refuse)
+    yield open_path
+    faults += [
+        text for page in context.pages for text in page.get_by_test_id("stException").all_inner_texts()
+    ]
+    context.close()
+    assert not faults

@@ -1,0 +1,61 @@
+"""Driving the app without a browser."""
+
+import base64
+import json
+from pathlib import Path
+
+import numpy as np
+from streamlit.testing.v1 import AppTest
+
+
+def visit(page="explore", **query):
+    """A new visitor who arrives at a page by a link."""
+    app = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=120)
+    app.query_params.update(query)
+    app.switch_page(f"../../pages/{page}.py")
+    return run(app)
+
+
+def run(app):
+    app.run()
+    assert not app.exception, app.exception[0].stack_trace + [app.exception[0].message]
+    return app
+
+
+def move(app, **sliders):
+    for key, value in sliders.items():
+        app.select_slider(key=key).set_value(value)
+    return run(app)
+
+
+def upload(app, files):
+    """Put these files, {name: bytes}, in the sidebar's upload box."""
+    app.file_uploader(key="files").set_value([(name, data, "text/plain") for name, data in files.items()])
+    return run(app)
+
+
+def charts(app):
+    """Each plotly chart's specification by its key, with arrays decoded."""
+    return {
+        chart.proto.id.split("-", 2)[2]: json.loads(chart.proto.spec, object_hook=_decoded)
+        for chart in app.get("plotly_chart")
+    }
+
+
+def text(app):
+    kinds = ("markdown", "caption", "info", "warning", "error", "success")
+    return "\n".join(element.value for kind in kinds for element in getattr(app, kind))
+
+
+def table_csv(n_rows=60, names=("x", "y", "z", "a", "b"), seed=0):
+    """Three features and two labels that follow from them."""
+    X = np.random.default_rng(seed).normal(size=(n_rows, 3)).round(3)
+    rows = [f"{x},{y},{z},{int(x > 0)},{int(x + y > 0)}" for x, y, z in X]
+    return "\n".join([",".join(names), *rows]).encode()
+
+
+def _decoded(value):
+    if "bdata" not in value:
+        return value
+    array = np.frombuffer(base64.b64decode(value["bdata"]), value["dtype"])
+    return array.reshape([int(size) for size in value["shape"].split(",")]) if "shape" in value else array

@@ -1,0 +1,165 @@
+"""The trisjfsc command."""
+
+import argparse
+import csv
+import json
+import math
+import re
+import sys
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from trisjfsc.data import PAPER_SETS, DataError, Dataset, load
+from trisjfsc.data.export import csv_bytes
+from trisjfsc.data.findings import findings
+from trisjfsc.data.measures import MEASURES, measures
+from trisjfsc.experiments.registry import METHODS
+from trisjfsc.experiments.reproduction.protocol import QUICK, STUDIES, Protocol, paper_set
+from trisjfsc.experiments.reproduction.runner import Runner, workers
+from trisjfsc.experiments.reproduction.store import Store
+from trisjfsc.experiments.reproduction.studies import reproduce
+from trisjfsc.experiments.reproduction.tables import result_tables
+from trisjfsc.figures.reproduction import reproduction_report
+
+FILES = "ARFF (with its XML), CSV, TSV, xlsx, MATLAB or LIBSVM, plain or packed; parts in any order"
+LABELS = (
+    "6 for the first six columns, -6 for the last six, names as in a,b,c, "
+    "or the name of a column of tags or of a MATLAB variable"
+)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or re.match(r"--\w+\.\w+", words[0]):
+        from trisjfsc.ui.launch import serve  # the other commands work without loading Streamlit
+
+        serve(words)
+        return 0
+    options = _parser().parse_args(words)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}", file=sys.stderr)
+            options.run(options)
+    except (DataError, OSError) as error:
+        print(f"trisjfsc: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "trisjfsc",
+        description="Without a command, start the app. Streamlit's options are passed on, as in --server.port 8600.",
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    inspect = commands.add_parser("inspect", help="say what is in a data set")
+    inspect.set_defaults(run=_inspect)
+    inspect.add_argument("files", nargs="+", metavar="FILE", help=FILES)
+    inspect.add_argument("--labels", nargs="+", help=LABELS)
+    inspect.add_argument("--json", action="store_true", help="print JSON")
+
+    again = commands.add_parser("reproduce", help="make the paper's tables and figures again")
+    again.set_defaults(run=_reproduce)
+    again.add_argument("files", nargs="*", metavar="FILE", help="your own data, in place of the paper's sets")
+    again.add_argument("--labels", nargs="+", help=LABELS)
+    again.add_argument(
+        "--sets",
+        "--datasets",
+        nargs="+",
+        type=str.lower,
+        choices=PAPER_SETS,
+        metavar="SET",
+        help=", ".join(PAPER_SETS),
+    )
+    again.add_argument("--methods", nargs="+", choices=METHODS, metavar="METHOD", help=", ".join(METHODS))
+    again.add_argument("--studies", nargs="+", choices=STUDIES, metavar="STUDY", help=", ".join(STUDIES))
+    again.add_argument("--splits", type=_count, help="random splits; 10 by default")
+    again.add_argument("--quick", action="store_true", help="Emotions, two splits and three noise levels")
+    again.add_argument("--full-grids", action="store_true", help="search the paper's whole grids")
+    again.add_argument("--tune-each-split", action="store_true", help="not only on the first split")
+    again.add_argument("--tune-each-noise", action="store_true", help="not only on clean rows")
+    again.add_argument("--jobs", type=_count, help="processes; one a core by default")
+    again.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    again.add_argument(
+        "-o",
+        "--output",
+        "--out",
+        type=Path,
+        default=Path("reproduction"),
+        help="the folder to fill or resume",
+    )
+    return parser
+
+
+def _inspect(options: argparse.Namespace) -> None:
+    data = _load(options)
+    values, found = measures(data), findings(data)
+    if options.json:
+        numbers = {key: None if math.isnan(value) else value for key, value in values.items()}
+        names = {"label_names": data.label_names, "roles": data.roles}
+        print(
+            json.dumps(
+                {"name": data.name, **numbers, "notes": data.notes, "findings": found, **names}, indent=2
+            )
+        )
+        return
+    print(data.name)
+    for key, measure in MEASURES.items():
+        print(f"  {measure.title:<18}{values[key]:>10.7g}  {measure.meaning}")
+    for heading, lines in (("Notes", data.notes), ("Findings", found)):
+        if lines:
+            print(heading, *lines, sep="\n  - ")
+
+
+def _reproduce(options: argparse.Namespace) -> None:
+    protocol = replace(
+        QUICK if options.quick else Protocol(),
+        **{key: getattr(options, key) for key in ("full_grids", "tune_each_split", "tune_each_noise")},
+    ).narrowed(options.methods, options.studies, options.splits)
+    keys = options.sets or ([] if options.files else ["emotions"] if options.quick else PAPER_SETS)
+    sets = {key: paper_set(key) for key in keys}
+    if options.files:
+        own = _load(options)
+        sets[f"{own.name} (your file)"] = own
+    with workers(options.jobs or -1, options.scheduler), tqdm(unit="cell", mininterval=1) as bar:
+
+        def show(stage: str, done: int, total: int) -> None:
+            if bar.desc != stage:
+                bar.desc, bar.initial = stage, done
+                bar.reset(total)
+            bar.update(done - bar.n)
+
+        outcome = reproduce(protocol, Runner(sets, Store(options.output / "cells"), show))
+    tables = result_tables(outcome)
+    for name, table in {**tables, "runs": outcome.runs}.items():
+        (options.output / f"{name}.csv").write_bytes(csv_bytes(table))
+    report = options.output / "report.html"
+    report.write_text(reproduction_report(outcome, tables), encoding="utf-8")
+    print(f"Wrote {report}, and the tables beside it.")
+
+
+def _load(options: argparse.Namespace) -> Dataset:
+    return load(*options.files, labels=_label_choice(options.labels))
+
+
+def _label_choice(words: list[str] | None) -> int | list[str] | None:
+    """Several words are names. One is a count, or names between commas, quoted as in CSV if need be."""
+    if words is None or len(words) > 1:
+        return words
+    if re.fullmatch(r"[-+]?\d{1,9}", words[0]):
+        return int(words[0])
+    rows = csv.reader(words[0].splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name]
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and int(text) >= 1):
+        raise argparse.ArgumentTypeError(f"must be a whole number of at least 1, not {text!r}")
+    return int(text)

@@ -1,0 +1,100 @@
+"""What RLC learned, and what compression costs and saves."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from trisjfsc.arrays import Floats
+from trisjfsc.experiments.compression import COMPRESSORS, UNCOMPRESSED
+from trisjfsc.figures.theme import (
+    ACCENT,
+    EMPTY,
+    GREY,
+    NOISED,
+    ORANGE,
+    figure,
+    method_style,
+    named_axis,
+    plain,
+)
+from trisjfsc.figures.weights import colour_limit, signed_cells
+
+HEIGHT = 250
+CODES_SHOWN, LABELS_SHOWN = 10, 14
+LOSSES = {"objective": "Objective", "encoding": "Encoding", "dependence": "Dependence"}
+ROW_MARKERS = {
+    "untouched": {"color": GREY, "size": 4, "opacity": 0.6},
+    "noised features": {"color": ORANGE, "size": 6, "symbol": "triangle-up-open"},
+    "noised labels": {"color": NOISED, "size": 6, "symbol": "x"},
+}
+
+
+def losses_figure(history: pd.DataFrame) -> go.Figure:
+    """RLC's objective and its two parts, each on a scale of its own: they differ in size, and move little."""
+    panels = make_subplots(len(LOSSES), 1, shared_xaxes=True, vertical_spacing=0.06)
+    for row, (column, title) in enumerate(LOSSES.items(), start=1):
+        line = {"color": ACCENT if column == "objective" else GREY}
+        curve = go.Scatter(
+            x=history["iteration"], y=history[column], name=title, mode="lines+markers", line=line
+        )
+        panels.add_trace(curve, row=row, col=1)
+        panels.update_yaxes(title={"text": title, "font": {"size": 11}}, nticks=3, row=row)
+    panels.update_xaxes(dtick=1 + len(history) // 10)
+    panels.update_xaxes(title={"text": "Iteration", "standoff": 6}, row=len(LOSSES))
+    return panels.update_layout(height=HEIGHT, margin={"l": 0, "r": 8, "t": 8, "b": 0}, showlegend=False)
+
+
+def codes_figure(projection: Floats, label_names: Sequence[str]) -> go.Figure:
+    """The first codes of a projection (c, t), over the labels that weigh most in them."""
+    codes = projection[:, :CODES_SHOWN]
+    strongest = np.argsort(-np.abs(codes).max(axis=1), kind="stable")[:LABELS_SHOWN]
+    labels = strongest[np.argsort(np.abs(codes[strongest]).argmax(axis=1), kind="stable")]
+    cells = signed_cells(codes[labels], colour_limit(codes), "Weight").update(
+        hoverinfo="text",
+        hovertext=[
+            [
+                f"{plain(label_names[label])}<br>code {code}: {value:.2f}"
+                for code, value in enumerate(row, start=1)
+            ]
+            for label, row in zip(labels, codes[labels], strict=True)
+        ],
+    )
+    return figure(
+        [cells],
+        "Code",
+        "Label",
+        HEIGHT,
+        xaxis=named_axis([str(code + 1) for code in range(codes.shape[1])]),
+        yaxis=named_axis([label_names[label] for label in labels], width=18, downwards=True),
+        plot_bgcolor=EMPTY,
+    )
+
+
+def row_weights_figure(rows: pd.DataFrame) -> go.Figure:
+    """``rows`` has the columns row, weight, and noise, which holds keys of ``ROW_MARKERS``."""
+    traces = [
+        go.Scatter(x=group["row"], y=group["weight"], name=noise, mode="markers", marker=marker)
+        for noise, marker in ROW_MARKERS.items()
+        if len(group := rows[rows["noise"] == noise])
+    ]
+    return figure(
+        traces, "Training row, by its number in the file", "Weight", HEIGHT, yaxis_rangemode="tozero"
+    )
+
+
+def trade_off_figure(outcomes: pd.DataFrame, column: str, title: str, chosen: int) -> go.Figure:
+    """A column of `outcome_table` against the number of codes, with the ``chosen`` number marked."""
+    traces = [
+        go.Scatter(x=curve["codes"], y=curve[column], mode="lines+markers", **method_style(method))
+        for method in COMPRESSORS
+        if len(curve := outcomes[outcomes["method"] == method])
+    ]
+    for value in outcomes.loc[outcomes["method"] == UNCOMPRESSED, column]:
+        level = {"mode": "lines", "line": {"color": GREY, "dash": "longdash"}, "name": UNCOMPRESSED}
+        traces.append(go.Scatter(x=[1, outcomes["codes"].max()], y=[value, value], **level))
+    curves = figure(traces, "Codes (log scale)", title, HEIGHT + 30, yaxis_hoverformat=".3f")
+    curves.update_xaxes(type="log", tickvals=outcomes["codes"].unique())
+    return curves.add_vline(chosen, line={"color": GREY, "width": 1, "dash": "dot"})

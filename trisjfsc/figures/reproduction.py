@@ -1,0 +1,149 @@
+"""The report of a reproduction: its tables and figures, beside the published ones."""
+
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from trisjfsc.data import PAPER_SETS
+from trisjfsc.experiments.comparison import mean_and_spread
+from trisjfsc.experiments.published import PAPER_METRICS
+from trisjfsc.experiments.registry import METHODS
+from trisjfsc.experiments.reproduction.claims import SOLVERS, Claim, claims
+from trisjfsc.experiments.reproduction.protocol import NO_BIRD, set_title
+from trisjfsc.experiments.reproduction.studies import Outcome
+from trisjfsc.experiments.reproduction.tables import PRECISION, places, searched_values
+from trisjfsc.experiments.robustness import PAPER_KINDS
+from trisjfsc.figures.report import Block, html_report
+from trisjfsc.figures.robustness import robustness_figure
+from trisjfsc.figures.sensitivity import sensitivity_figure
+from trisjfsc.metrics import METRICS
+
+Section = tuple[str, list[Block]]
+
+HOW_TO_READ = (
+    "Mean ± standard deviation on test rows, with the published mean in brackets. ▲ and ▼ mark a method that is "
+    "better or worse than {reference} by more than the noise between paired splits (a corrected t-test at 95%)."
+)
+MARKS = {"better": " ▲", "worse": " ▼"}
+
+
+def reproduction_report(outcome: Outcome, tables: Mapping[str, pd.DataFrame]) -> str:
+    """One HTML page, from an outcome and its `result_tables`."""
+    tested = claims(tables)
+    sections = [
+        ("Protocol", _protocol(outcome)),
+        *([("The paper's claims", [verdicts(tested)])] if tested else []),
+        *_tables(tables),
+        *_figures(outcome, tables),
+        *((f"Claim: {claim.statement}", [claim.test, _titled(claim.cases)]) for claim in tested),
+        ("Settings", _settings(outcome)),
+    ]
+    return html_report("TriS-JFSC: the paper's experiments, repeated", sections)
+
+
+def verdicts(tested: list[Claim]) -> pd.DataFrame:
+    """One row a claim, and one column a solver."""
+    return pd.DataFrame(
+        {"Claim": claim.statement, **{solver: claim.verdict(solver) for solver in SOLVERS}}
+        for claim in tested
+    )
+
+
+def score_table(scores: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """One row a method and one column a set, as `HOW_TO_READ` says."""
+    rows = scores[scores["metric"] == metric]
+    texts = [
+        mean_and_spread(row.mean, row.std)
+        + MARKS.get(row.verdict, "")
+        + (f" ({row.published_mean:.3f})" if pd.notna(row.published_mean) else "")
+        for row in rows.itertuples()
+    ]
+    return _by_set(rows.assign(text=texts), "text")
+
+
+def _protocol(outcome: Outcome) -> list[Block]:
+    blocks: list[Block] = [
+        "After L. Xu, C. Song and L. Chen, IEEE Access 8, 2020, doi:10.1109/ACCESS.2020.3001274.",
+        *outcome.protocol.described(),
+        *([NO_BIRD] if "birds" in outcome.sets else []),
+        f"The cells took {outcome.seconds / 60:.1f} minutes of processor time in all.",
+        pd.DataFrame(
+            {
+                "Set": set_title(key),
+                "Rows": len(data.Y),
+                "Features": data.X.shape[1],
+                "Labels": data.Y.shape[1],
+                "Credit": PAPER_SETS[key].credit if key in PAPER_SETS else data.credit,
+            }
+            for key, data in outcome.sets.items()
+        ),
+    ]
+    return blocks if outcome.refusals.empty else [*blocks, "These could not run:", _titled(outcome.refusals)]
+
+
+def _tables(tables: Mapping[str, pd.DataFrame]) -> Iterator[Section]:
+    if (table2 := tables.get("table2")) is not None and not table2.empty:
+        reading = HOW_TO_READ.format(reference=table2["reference"].iloc[0])
+        for metric in PAPER_METRICS:
+            better = "Higher" if METRICS[metric].higher_is_better else "Lower"
+            yield (
+                f"Table 2: {METRICS[metric].title}",
+                [f"{better} is better. {reading}", score_table(table2, metric)],
+            )
+        for solver in [name for name in SOLVERS if name in set(table2["method"])]:
+            text = "Over the five metrics and the sets that it ran on. Equal means share a place."
+            yield f"First and second places of {solver}", [text, _titled(places(table2, solver))]
+        yield (
+            "Seconds for one fit and its scores",
+            [_by_set(table2[table2["metric"] == PRECISION], "seconds")],
+        )
+    if (table3 := tables.get("table3")) is not None:
+        text = "Average precision without feature selection (nF), and with a quadratic graph term (nG). "
+        reading = HOW_TO_READ.format(reference=table3["reference"].iloc[0])
+        yield "Table 3: ablations", [text + reading, score_table(table3, PRECISION)]
+    if "test-choice" in tables:
+        text = (
+            "Average precision of TriS-JFSC. The columns chosen on test rows are not fair estimates: they show how "
+            "much that practice would add. The paper does not say on which rows it chose."
+        )
+        yield "The gain from choosing parameters on test rows", [text, _titled(tables["test-choice"])]
+
+
+def _figures(outcome: Outcome, tables: Mapping[str, pd.DataFrame]) -> Iterator[Section]:
+    bands = "Lines are means on clean test rows, and bands one standard deviation."
+    for key, points in outcome.of("robustness").groupby("dataset", sort=False):
+        chart = robustness_figure(points, PRECISION, PAPER_KINDS)
+        yield f"Fig. 3: noise on {set_title(key)}", [f"A flat line resists the noise. {bands}", chart]
+    for key, curves in tables["fig4"].groupby("dataset", sort=False) if "fig4" in tables else ():
+        chart = sensitivity_figure(curves, PRECISION, list(curves["parameter"].unique()), columns=3)
+        text = f"One parameter varies, and the others stay as tuned. {bands}"
+        yield f"Fig. 4: sensitivity on {set_title(key)}", [text, chart]
+
+
+def _settings(outcome: Outcome) -> list[Block]:
+    chosen = outcome.of("tables").query("seed == 0")[["dataset", "method", "setting"]]
+    return [
+        "The values searched. In the subgrid of the certified solver, μ₂ is μ₁·c^(−1/4) for c labels, rounded.",
+        _titled(searched_values(outcome)),
+        *([] if chosen.empty else ["The settings chosen for the first split.", _titled(chosen)]),
+    ]
+
+
+def _by_set(rows: pd.DataFrame, column: str) -> pd.DataFrame:
+    table = rows.pivot(index="method", columns="dataset", values=column)
+    ordered = table.loc[[name for name in METHODS if name in table.index], rows["dataset"].unique()]
+    titles = [METHODS[name].title for name in ordered.index]
+    return (
+        ordered.rename(columns=set_title)
+        .set_axis(titles)
+        .rename_axis(index="Method", columns=None)
+        .reset_index()
+    )
+
+
+def _titled(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with the titles of its sets and methods for their keys."""
+    methods = {name: method.title for name, method in METHODS.items()}
+    titles = {"dataset": {key: set_title(key) for key in PAPER_SETS}}
+    titles |= dict.fromkeys(["method", "best rival", "steadiest rival"], methods)
+    return table.replace(titles).rename(columns=lambda name: name[0].upper() + name[1:])

@@ -1,0 +1,93 @@
+"""Small pieces that every page draws with."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from trisjfsc.data import DataError
+from trisjfsc.data.export import csv_bytes
+from trisjfsc.experiments.registry import METHODS
+from trisjfsc.metrics import METRICS
+
+Numbers = pd.DataFrame | Callable[[], pd.DataFrame]
+
+
+def literal(text: object) -> str:
+    """Users' text as a code span, in which Markdown, links, maths and emoji codes stay text."""
+    line = " ".join(str(text).split())
+    fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
+    return f"{fence} {line} {fence}"
+
+
+def refusal(error: DataError, advice: str = "") -> None:
+    st.error(f"{literal(error)} {advice}", icon=":material/error:")
+
+
+def plot(figure: go.Figure, key: str, *, clickable: bool = False) -> dict[str, Any] | None:
+    """Draw a figure. If it is clickable, return the clicked point, or None."""
+    config = {"displayModeBar": False}
+    if not clickable:
+        st.plotly_chart(figure, key=key, config=config)
+        return None
+    event = st.plotly_chart(figure, key=key, config=config, on_select="rerun", selection_mode="points")
+    return next(iter(event["selection"]["points"]), None)
+
+
+def reading(caption: str, numbers: Numbers, name: str) -> None:
+    """The line under a chart or table: how to read it, and its numbers as ``name``.csv (no index)."""
+    with st.container(horizontal=True, wrap=False, vertical_alignment="top"):
+        st.caption(caption)
+        st.download_button(
+            "CSV",
+            lambda: csv_bytes(numbers() if callable(numbers) else numbers),
+            file_name=f"{name}.csv",
+            mime="text/csv",
+            key=f"download_{name}",
+            help="Download these numbers",
+            icon=":material/download:",
+            type="tertiary",
+            size="small",
+            on_click="ignore",
+        )
+
+
+def chart(
+    figure: go.Figure, caption: str, numbers: Numbers, name: str, **options: bool
+) -> dict[str, Any] | None:
+    """A finished chart: `plot`, then `reading`."""
+    clicked = plot(figure, name, **options)
+    reading(caption, numbers, name)
+    return clicked
+
+
+def metric_choice() -> str:
+    return st.selectbox(
+        "Metric",
+        list(METRICS),
+        format_func=lambda key: METRICS[key].title,
+        key="metric",
+        bind="query-params",
+        help="\n\n".join(f"**{metric.title}.** {metric.meaning}" for metric in METRICS.values()),
+    )
+
+
+def metric_reading(key: str) -> str:
+    """A sentence on what a metric means, and which way is better."""
+    metric = METRICS[key]
+    return f"{metric.title}: {metric.meaning} {'Higher' if metric.higher_is_better else 'Lower'} is better."
+
+
+def method_choice(default: list[str], key: str) -> list[str]:
+    return st.multiselect(
+        "Methods",
+        list(METHODS),
+        default,
+        format_func=lambda name: METHODS[name].title,
+        key=key,
+        bind="query-params",
+        help="\n\n".join(f"**{method.title}.** {method.summary}" for method in METHODS.values()),
+    )

@@ -1,0 +1,117 @@
+"""Metrics on held-out rows, beside a predictor that knows only the label frequencies."""
+
+import math
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from trisjfsc.baselines import LabelFrequency
+from trisjfsc.experiments.run import Run
+from trisjfsc.experiments.trial import Part, Trial
+from trisjfsc.metrics import METRICS, evaluate, per_label
+from trisjfsc.ui.elements import metric_reading, reading
+from trisjfsc.ui.workspace import Workspace
+
+PER_LABEL_TITLES = {
+    "positives": "Rows that have it",
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F1",
+    "error_rate": "Error rate",
+    "auc": "AUC",
+}
+
+
+def shown_part() -> Part:
+    return "test" if st.session_state.get("test_rows") else "validation"
+
+
+def held_out_metrics(trial: Trial, run: Run) -> dict[str, float]:
+    X, Y = trial.held_out(shown_part())
+    return evaluate(Y, run.latest.scores(X))
+
+
+def draw(space: Workspace, run: Run) -> None:
+    trial, part = space.trial, shown_part()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"#### Accuracy on {len(trial.held_out(part)[1]):,} {part} rows", width="stretch")
+        st.toggle(
+            "Show test rows",
+            key="test_rows",
+            bind="query-params",
+            help="The held-out rows are halved. Tune on the validation half, and look at the test half last.",
+        )
+    if part == "test":
+        st.warning(
+            "These are test scores. If you move sliders to improve them, they are no longer a fair estimate."
+        )
+    now, before = held_out_metrics(trial, run), _previous_metrics(space, run)
+    blind = trial.score(_frequencies(trial), part)
+    with st.container(horizontal=True):
+        for key, metric in METRICS.items():
+            change = round(now[key] - before.get(key, math.nan), 3)
+            with st.container(width=138, gap=None):
+                st.metric(
+                    metric.title,
+                    _number(now[key]),
+                    f"{change:+.3f}" if abs(change) > 0 else None,
+                    delta_color="normal" if metric.higher_is_better else "inverse",
+                    help=metric_reading(key),
+                )
+                st.caption(f"Frequencies: {_number(blind[key])}")
+    skipped = f" The ranking metrics skip {now['skipped_rows']} rows with no label or every label."
+    reading(
+        "Arrows give the change since the last setting. “Frequencies” is a predictor that knows only how common "
+        f"each label is: the model should beat it.{skipped if now['skipped_rows'] else ''}",
+        pd.DataFrame({f"TriS-JFSC ({part} rows)": now, "label frequencies": blind}).reset_index(
+            names="metric"
+        ),
+        "metrics",
+    )
+
+
+def draw_per_label(space: Workspace, run: Run) -> None:
+    trial = space.trial
+    X, Y = trial.held_out(shown_part())
+    table = per_label(Y, run.latest.scores(X)).rename(columns=PER_LABEL_TITLES)
+    table.insert(0, "Label", trial.label_names)
+    last = _previous_setting(space, run)
+    if last:
+        X_last, Y_last = last[0].trial.held_out(shown_part())
+        table.insert(5, "F1 change", table["F1"] - per_label(Y_last, last[1].latest.scores(X_last))["f1"])
+    table["Error rate of frequencies"] = per_label(Y, _frequencies(trial).decision_function(X))["error_rate"]
+    table["Specific features"] = np.count_nonzero(run.latest.M, axis=0)
+    st.dataframe(table.round(3), hide_index=True, placeholder="–")
+    reading(
+        f"On the {shown_part()} rows. Precision: the share of predicted labels that are true. Recall: the share of "
+        "true labels that are predicted. F1 balances both. AUC: how often a row with the label outscores one "
+        "without (0.5 is chance).",
+        table,
+        "per_label",
+    )
+
+
+def _frequencies(trial: Trial) -> LabelFrequency:
+    blind = LabelFrequency(scale=False)
+    return blind.fit(trial.X_train, trial.training_labels_for(blind))
+
+
+def _previous_setting(space: Workspace, run: Run) -> tuple[Workspace, Run] | None:
+    """The setting that this visitor had before the present one, on the same data."""
+    visited = st.session_state.setdefault("visited", [])
+    if not visited or visited[-1][0].run_key != space.run_key:
+        visited[:] = [
+            *(last for last in visited[-1:] if last[0].data.fingerprint == space.data.fingerprint),
+            (space, run),
+        ]
+    return visited[0] if len(visited) == 2 else None
+
+
+def _previous_metrics(space: Workspace, run: Run) -> dict[str, float]:
+    last = _previous_setting(space, run)
+    return held_out_metrics(last[0].trial, last[1]) if last else {}
+
+
+def _number(value: float) -> str:
+    return "–" if math.isnan(value) else f"{value:.3f}"

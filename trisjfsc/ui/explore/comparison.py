@@ -1,0 +1,56 @@
+"""The pinned run beside the present one."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from trisjfsc.experiments.run import Run
+from trisjfsc.experiments.weights import weight_table
+from trisjfsc.figures.weights import Window, colour_limit, label_page, weight_figure
+from trisjfsc.metrics import METRICS
+from trisjfsc.ui.elements import chart, reading
+from trisjfsc.ui.explore.accuracy import held_out_metrics, shown_part
+from trisjfsc.ui.explore.pin import pinned
+from trisjfsc.ui.workspace import Workspace
+
+
+def draw(space: Workspace, run: Run) -> None:
+    pin = pinned(space)
+    if pin is None:
+        st.info("Press **Pin this run** above the charts, then move a slider. Both runs will stand here.")
+        return
+    table = pd.DataFrame({"Pinned": _facts(pin.space, pin.run), "Now": _facts(space, run)}).reset_index(
+        names=""
+    )
+    differs = (table["Pinned"] != table["Now"]) | table[""].isin([METRICS["average_precision"].title])
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        st.dataframe(table[differs], hide_index=True, height="content")
+        reading(
+            f"What differs between the two runs; metrics are on the {shown_part()} rows.", table, "pinned"
+        )
+    trial = space.trial
+    # Another split may keep other columns, so the weights are matched by name.
+    before = pd.DataFrame(pin.run.latest.W + pin.run.latest.M, pin.space.trial.feature_names)
+    change = run.latest.W + run.latest.M - before.reindex(trial.feature_names, fill_value=0).to_numpy()
+    window = Window.strongest(change, label_page(change, change))
+    with right:
+        chart(
+            weight_figure(
+                change, window, trial.feature_names, trial.label_names, colour_limit(change), title="Change"
+            ),
+            "How W + M has changed since the pin, largest changes first: red went up, blue went down.",
+            weight_table(change, trial),
+            "weight_change",
+        )
+
+
+def _facts(space: Workspace, run: Run) -> dict[str, str]:
+    metrics = held_out_metrics(space.trial, run)
+    return space.settings.described() | {
+        "Rows": f"{space.n_rows:,}",
+        "Objective": f"{run.latest.objective:,.2f}",
+        "Shared features": str(run.latest.W.any(axis=1).sum()),
+        "Specific cells": str(np.count_nonzero(run.latest.M)),
+        **{metric.title: f"{metrics[key]:.3f}" for key, metric in METRICS.items()},
+    }

@@ -1,0 +1,102 @@
+"""Closer looks at a finished run, one tab each."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from trisjfsc.arrays import Bools
+from trisjfsc.experiments.run import Run
+from trisjfsc.experiments.stability import RESAMPLE_SHARE, RESAMPLES, selected_on_resample, stability_table
+from trisjfsc.experiments.weights import weight_pictures, weight_table
+from trisjfsc.figures.labels import label_cells_figure
+from trisjfsc.figures.pictures import picture_figure
+from trisjfsc.figures.replay import replay_figure
+from trisjfsc.figures.stability import MOST_BARS, stability_figure
+from trisjfsc.figures.weights import colour_limit, label_page
+from trisjfsc.ui.elements import chart, plot, reading
+from trisjfsc.ui.progress import work_through
+from trisjfsc.ui.workspace import Workspace
+
+LABEL_ROWS = 24
+
+
+def draw_label_cells(space: Workspace, run: Run) -> None:
+    trial, latest = space.trial, run.latest
+    noised = np.flatnonzero(trial.label_noised)[: LABEL_ROWS // 2]
+    rows = np.concatenate([noised, np.flatnonzero(~trial.label_noised)])[:LABEL_ROWS]
+    numbers = np.asarray(space.sample.row_numbers)[trial.train_rows]
+    row_names = [f"{'noised ' if trial.label_noised[row] else ''}{numbers[row]}" for row in rows]
+    labels = label_page(latest.W, latest.M)
+    stages = {"As given": trial.Y_given, "As noised": trial.Y_train, "As enhanced, Ŷ": latest.enhanced_labels}
+    for column, (title, cells) in zip(st.columns(3), stages.items(), strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            shown = cells[np.ix_(rows, labels)]
+            plot(label_cells_figure(shown, row_names, [trial.label_names[j] for j in labels]), title)
+    known = ~np.isnan(trial.Y_given)
+    struck = known & (trial.Y_train != trial.Y_given)
+    agrees = (latest.enhanced_labels >= 0.5) == trial.Y_given
+    restored = (
+        f"restores {agrees[struck].sum():,} of the {struck.sum():,} noised cells, and "
+        if struck.any()
+        else ""
+    )
+    reading(
+        f"Some training rows, noised ones first; a strong colour is a label that is present. Rounded at 0.5, Ŷ "
+        f"{restored}changes {(known & ~struck & ~agrees).sum():,} of the {(known & ~struck).sum():,} untouched "
+        "cells. Lower λ₁ or raise λ₂ to let it depart further from the labels it was given.",
+        lambda: pd.concat(
+            {title: pd.DataFrame(cells, numbers, trial.label_names) for title, cells in stages.items()},
+            names=["stage", "row"],
+        ).reset_index(allow_duplicates=True),
+        "labels",
+    )
+
+
+def draw_replay(space: Workspace, run: Run) -> None:
+    trial = space.trial
+    chart(
+        replay_figure(run, trial.feature_names, trial.label_names),
+        "Press Play, or step through the solve. The dot marks the iteration that the heatmaps show.",
+        run.history,
+        "replay",
+    )
+
+
+def draw_stability(space: Workspace, run: Run) -> None:
+    trial = space.trial
+
+    def draw(refits: dict[int, tuple[Bools, Bools]], key: str) -> None:
+        table = stability_table(run.latest, list(refits.values()), trial)
+        for column, kind in zip(st.columns(2), ("shared", "specific"), strict=True):
+            with column:
+                plot(stability_figure(table, kind), f"{key}_{kind}")
+        reading(
+            f"The {MOST_BARS} strongest of each kind, over {len(refits)} certified refits on {RESAMPLE_SHARE:.0%} "
+            "of the training rows, with μ adjusted. A short bar means that the choice hangs on a few rows.",
+            table,
+            key,
+        )
+
+    work_through(
+        "stability",
+        range(RESAMPLES),
+        lambda resample: ("resample", space.problem_key, space.settings.parameters, resample),
+        lambda resample: selected_on_resample(trial, space.settings, resample),
+        draw,
+    )
+
+
+def draw_pictures(space: Workspace, run: Run) -> None:
+    trial, weights = space.trial, run.latest.W + run.latest.M
+    with st.container(horizontal=True):
+        for label, picture in zip(
+            trial.label_names, weight_pictures(weights, space.data, trial), strict=True
+        ):
+            with st.container(width=140):
+                plot(picture_figure(picture, label, colour_limit(weights)), f"picture_{label}")
+    reading(
+        "W + M of each label, laid out as the image. Ink on a red pixel speaks for the label, on a blue one against.",
+        weight_table(weights, trial),
+        "weights",
+    )

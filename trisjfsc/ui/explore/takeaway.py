@@ -1,0 +1,37 @@
+"""The link to this view, and the download of this run."""
+
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from trisjfsc.experiments.run import Run
+from trisjfsc.experiments.script import repeat_script
+from trisjfsc.figures.bundle import run_bundle
+from trisjfsc.ui.solving import solved
+from trisjfsc.ui.workspace import Workspace
+
+
+def draw(space: Workspace, run: Run) -> None:
+    certified = solved(space.but(solver="certified"))
+    if run is certified:  # also when the paper's solver refused this data
+        space = space.but(solver="certified")
+    runs = {"certified": certified, space.settings.solver: run}
+    sample = (len(space.data.Y), space.n_rows) if space.is_sampled else None
+    script, trial = repeat_script(space.origin, space.settings, sample), space.trial
+    st.download_button(
+        "Download this run",
+        lambda: run_bundle(space.data, trial, space.settings, runs, script),
+        file_name="trisjfsc-run.zip",
+        mime="application/zip",
+        icon=":material/download:",
+        type="primary",
+        on_click="ignore",
+    )
+    st.caption(
+        "A report that opens without a network, the settings, W and M with names, the metrics, and this script:"
+    )
+    st.code(script, wrap_lines=True)
+    upload = " It holds none of your data: it asks for the same files." if space.origin.files else ""
+    st.caption(f"This link restores the view, as the page's address does.{upload}")
+    query = urlencode({key: st.query_params.get_all(key) for key in st.query_params}, doseq=True)
+    st.code(f"{st.context.url or ''}?{query}", language=None, wrap_lines=True)

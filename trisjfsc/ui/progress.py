@@ -1,0 +1,72 @@
+"""Long work that a visitor can watch and stop, and whose finished parts are kept."""
+
+import time
+from collections.abc import Callable, Hashable, Sequence
+from typing import TypeVar
+
+import streamlit as st
+
+from trisjfsc.ui import memo
+
+Job = TypeVar("Job", bound=Hashable)
+Result = TypeVar("Result")
+
+
+class Pace:
+    """Says when the next live frame is due, so that drawing never crowds out the work."""
+
+    def __init__(self, first: float, every: float) -> None:
+        self._due, self._every = time.monotonic() + first, every
+        self.frames = 0
+
+    def due(self) -> bool:
+        # Streamlit can end a run only when its state is touched: this is where a slider move stops the work.
+        st.session_state.get("seed")
+        if time.monotonic() < self._due:
+            return False
+        self._due, self.frames = time.monotonic() + self._every, self.frames + 1
+        return True
+
+
+def work_through(
+    name: str,
+    jobs: Sequence[Job],
+    key: Callable[[Job], Hashable],
+    compute: Callable[[Job], Result],
+    draw: Callable[[dict[Job, Result], str], None],
+) -> dict[Job, Result]:
+    """Compute the jobs that have no kept result, with progress, a stop button and live frames.
+
+    ``key`` gives a job's `memo` key. ``draw`` gets the results so far, never none, and a chart key for that
+    frame; the key of the last frame is ``name``. Returns the results: all, unless the visitor stopped it.
+    """
+
+    def finished() -> dict[Job, Result]:
+        return {job: results[job] for job in jobs if job in results}
+
+    results = {job: kept for job in jobs if (kept := memo.recall(key(job))) is not None}
+    controls, frame = st.empty(), st.empty()
+    stopped = st.session_state.get(f"stopped_{name}", False)
+    if len(results) < len(jobs):
+        with controls.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            bar = st.progress(len(results) / len(jobs), f"{len(results)} of {len(jobs)} done")
+            st.button(
+                "Continue" if stopped else "Stop",
+                icon=":material/play_arrow:" if stopped else ":material/stop:",
+                key=f"stop_{name}",
+                on_click=st.session_state.update,
+                args=({f"stopped_{name}": not stopped},),
+            )
+    pace = Pace(first=0, every=0.8)
+    for job in [] if stopped else [job for job in jobs if job not in results]:
+        if results and pace.due():
+            with frame.container():
+                draw(finished(), f"{name}_{pace.frames}")
+        results[job] = memo.remember(key(job), lambda: compute(job))  # noqa: B023 (called at once)
+        bar.progress(len(results) / len(jobs), f"{len(results)} of {len(jobs)} done")
+    if len(results) == len(jobs):
+        controls.empty()
+    if results:
+        with frame.container():
+            draw(finished(), name)
+    return finished()

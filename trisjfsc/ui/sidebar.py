@@ -1,0 +1,119 @@
+"""The sidebar: data, noise and parameters, chosen once for every page."""
+
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any
+
+import streamlit as st
+
+from trisjfsc.data import DataError, Dataset
+from trisjfsc.experiments.script import Origin
+from trisjfsc.model import suggest
+from trisjfsc.ui import controls, memo
+from trisjfsc.ui.elements import literal
+from trisjfsc.ui.link import DEFAULTS, FILE_KEYS, UPLOAD, read_address, write_address
+from trisjfsc.ui.sources import OFFERS, choose_data, credit
+from trisjfsc.ui.workspace import Workspace
+
+
+def move_controls(**values: Any) -> None:
+    """Set controls, by their keys in `link.OPTIONS`, on the next run. They win over suggested values."""
+    st.session_state["moves"] = values
+
+
+def draw_sidebar() -> None:
+    """Draw the controls, and leave the `Workspace` that they describe for the page."""
+    state = st.session_state
+    messages = st.container()
+    if "data" not in state:
+        _arrive()
+    moves = state.get("moves", {})
+    state.update(moves)
+    with st.sidebar:
+        data = choose_data(messages)
+        moves = moves | _link_to_upload()
+        state.update({key: value for key, value in moves.items() if key != "data"})
+        controls.unknown_label_control(data)
+        space = _workspace(data)
+        splits = controls.splits_for(data, sampled=space.is_sampled)
+        if state["split"] not in splits:
+            state["split"] = DEFAULTS["split"]
+        if state.get("suggested_for") != data.fingerprint:
+            _suggest(_workspace(data), keep=moves)
+        state.update(suggested_for=data.fingerprint, moves={})
+        controls.noise_controls()
+        controls.parameter_controls(data.Y.shape[1])
+        controls.run_controls(splits)
+        st.button("Reset", icon=":material/restart_alt:", on_click=_reset, help="Start again on this data.")
+        credit(data)
+    state["workspace"] = _workspace(data)
+    with messages:
+        _link_messages()
+    if "awaited" not in state:
+        write_address(state["workspace"].origin)
+
+
+def _arrive() -> None:
+    values, notes = read_address()
+    st.session_state.update(DEFAULTS, link_notes=notes)
+    if values.get("data") == UPLOAD:
+        st.session_state["awaited"] = {key: st.query_params.get_all(key) for key in FILE_KEYS} | {
+            "values": values
+        }
+    else:
+        move_controls(**values)
+
+
+def _link_to_upload() -> dict[str, Any]:
+    """The settings of a link to uploaded files, once all of those have come."""
+    state = st.session_state
+    awaited = state.get("awaited")
+    if awaited is None or state["data"] == DEFAULTS["data"]:
+        return {}
+    arrived = set(_origin().files)
+    if not arrived or not arrived < set(awaited["file"]):
+        del state["awaited"]
+    return awaited["values"] if arrived & set(awaited["file"]) else {}
+
+
+def _link_messages() -> None:
+    for note in st.session_state.pop("link_notes", []):
+        st.warning(literal(note), icon=":material/link:")
+    if awaited := st.session_state.get("awaited"):
+        files = literal(" and ".join(awaited["file"]) or "an uploaded file")
+        st.info(
+            f"This link was made with {files}. Upload the same, and the link's settings come back.",
+            icon=":material/upload:",
+        )
+
+
+def _origin() -> Origin:
+    state = st.session_state
+    origin = state["uploaded"].origin if state["data"] == UPLOAD else Origin(state["data"])
+    return replace(origin, unknown_as_absent=state["unknown"] == "absent")
+
+
+def _workspace(data: Dataset) -> Workspace:
+    origin = _origin()
+    if origin.unknown_as_absent:
+        data = memo.remember(("absent", data.fingerprint), data.with_unknown_as_absent)
+    return Workspace(data, controls.current_settings(), origin)
+
+
+def _suggest(space: Workspace, keep: dict[str, Any]) -> None:
+    """Move the parameter sliders, but for those in ``keep``, to values that suit the data."""
+    if controls.SLIDERS.keys() <= keep.keys():
+        return
+    parameters = OFFERS[space.origin.key].opening if space.origin.key in OFFERS else None
+    # Data that cannot be fitted can still be inspected; the pages that fit it give the reason.
+    with suppress(DataError), st.spinner("Choosing starting values…"):
+        parameters = parameters or memo.remember(
+            ("suggested", space.problem_key), lambda: suggest(space.problem)
+        )
+        st.session_state.update({key: value for key, value in asdict(parameters).items() if key not in keep})
+
+
+def _reset() -> None:
+    kept = {"data", *controls.SLIDERS}
+    move_controls(**{key: value for key, value in DEFAULTS.items() if key not in kept})
+    del st.session_state["suggested_for"]

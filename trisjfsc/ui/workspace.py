@@ -1,0 +1,105 @@
+"""What the sidebar chose, and the work that follows from it. Each step is kept, so none is repeated."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import streamlit as st
+
+from trisjfsc.data import Dataset
+from trisjfsc.experiments.noise import NOISE_KINDS, Noise
+from trisjfsc.experiments.sampling import live_rows, sample_rows
+from trisjfsc.experiments.script import Origin
+from trisjfsc.experiments.settings import Settings
+from trisjfsc.experiments.trial import CLEAN, Trial, make_trial
+from trisjfsc.model import Problem
+from trisjfsc.ui import memo
+
+
+@dataclass(frozen=True, eq=False)
+class Workspace:
+    data: Dataset  # every row
+    settings: Settings
+    origin: Origin
+    all_rows: bool = False  # whether to fit on all of a large set, not on its live sample
+
+    def but(self, **changes: Any) -> Self:
+        """The same data at other settings."""
+        return replace(self, settings=replace(self.settings, **changes))
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.data.Y) if self.all_rows else live_rows(self.data)
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.n_rows < len(self.data.Y)
+
+    @property
+    def sample(self) -> Dataset:
+        """The rows that the trial is made from."""
+        if not self.is_sampled:
+            return self.data
+        seed = self.settings.seed
+        return memo.remember(
+            ("sample", self.data.fingerprint, self.n_rows, seed),
+            lambda: self.data.take(sample_rows(len(self.data.Y), self.n_rows, seed)),
+        )
+
+    @property
+    def split_key(self) -> Hashable:
+        """Identifies the training and held-out rows."""
+        return self.data.fingerprint, self.n_rows, self.settings.seed, self.settings.split
+
+    @property
+    def trial_key(self) -> Hashable:
+        return self.split_key, self.settings.noise.canonical()
+
+    @property
+    def problem_key(self) -> Hashable:
+        return self.trial_key, self.settings.n_neighbors
+
+    @property
+    def run_key(self) -> Hashable:
+        return self.problem_key, self.settings.parameters, self.settings.solver
+
+    @property
+    def trial(self) -> Trial:
+        return memo.remember(("trial", self.trial_key), self._make_trial)
+
+    @property
+    def problem(self) -> Problem:
+        # A problem gains its graph and factors as it is used, so it is weighed again each time.
+        key = ("problem", self.problem_key)
+        return memo.keep(key, memo.recall(key) or self._make_problem())
+
+    @property
+    def _noise(self) -> Noise:
+        return self.settings.noise.canonical()
+
+    def _make_trial(self) -> Trial:
+        if self._noise == CLEAN:
+            return make_trial(self.sample, CLEAN, self.settings.seed, self.settings.split)
+        return self.but(noise=CLEAN).trial.with_noise(self._noise)
+
+    def _make_problem(self) -> Problem:
+        if self._noise == self._noise.feature_part():
+            return Problem(self.trial.X_train, self.trial.Y_train, self.settings.n_neighbors)
+        return self.but(noise=self._noise.feature_part()).problem.with_labels(self.trial.Y_train)
+
+
+def workspace() -> Workspace:
+    """This visitor's data and settings, as the sidebar last drew them."""
+    return st.session_state["workspace"]
+
+
+def describe(space: Workspace, *, noise: bool = True) -> str:
+    """The data, and the noise if asked for, in a line of plain text."""
+    data, added = space.data, space.settings.noise
+    rows = f"{len(data.Y):,} rows"
+    if space.is_sampled:
+        rows = f"a random sample of {space.n_rows:,} of its {rows} (seed {space.settings.seed})"
+    line = f"{data.name}: {rows}, {data.X.shape[1]:,} features, {data.Y.shape[1]:,} labels."
+    if noise and added.share:
+        line += f" {NOISE_KINDS[added.kind].title} in {added.share:.0%} of the training rows."
+    return line
