@@ -69,7 +69,7 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
         features = self._checked_features(X, reset=True)
         labels = self._checked_labels(Y, features.shape[0])
         self.classes_ = np.arange(labels.shape[1])
-        self.feature_min_, self.feature_range_ = _extent(features) if self.scale else (None, None)
+        self.feature_min_, self.feature_range_ = self._extent(features) if self.scale else (None, None)
         return self._scaled(features), labels
 
     def _checked_features(self, X: ArrayLike, *, reset: bool) -> Matrix:
@@ -112,10 +112,9 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
             return X @ sparse.diags_array(1 / self.feature_range_)
         return ((X.toarray() if sparse.issparse(X) else X) - self.feature_min_) / self.feature_range_
 
-
-def _extent(X: Matrix) -> tuple[Matrix, Matrix]:
-    """Each column's minimum and range; a constant column gets the range 1."""
-    low, high = X.min(axis=0), X.max(axis=0)
-    if sparse.issparse(X):
-        low, high = low.toarray().ravel(), high.toarray().ravel()
-    return low, np.where(high > low, high - low, 1.0)
+    def _extent(self, X: Matrix) -> tuple[Matrix, Matrix]:
+        """Each column's minimum and range; a constant column gets the range 1."""
+        low, high = X.min(axis=0), X.max(axis=0)
+        if sparse.issparse(X):
+            low, high = low.toarray().ravel(), high.toarray().ravel()
+        return low, np.where(high > low, high - low, 1.0)
