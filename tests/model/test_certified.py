@@ -138,6 +138,14 @@ def test_sparse_features_stay_sparse_and_agree_with_dense_ones(monkeypatch):
     assert solve(kept, USUAL).W == pytest.approx(solve(dense, USUAL).W, abs=1e-3)
 
 
+@pytest.mark.parametrize("n_features", [220, 700])
+def test_wide_features_with_one_dominant_direction_are_certified(n_features):
+    rng = np.random.default_rng(0)
+    X = (rng.random((200, n_features)) < rng.choice([0.02, 0.98], (200, 1))).astype(float)
+    Y = (rng.random((200, 6)) < 0.2).astype(float)
+    assert solve(Problem(X, Y), Parameters(0.1, 0.06, 1, 0.01), max_iter=1000).converged
+
+
 def test_no_array_has_rows_by_rows_cells():
     X, Y = problem(n_rows=12_000)
     tracemalloc.start()

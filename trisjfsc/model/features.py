@@ -10,6 +10,7 @@ from trisjfsc.arrays import Floats, Matrix
 
 SPARSE_SHARE = 0.08  # with fewer non-zero cells than this, sparse products are the faster
 SPARSE_CELLS = 200_000  # and with fewer cells than this, their overhead is not repaid
+WOODBURY_WIDTH = 3  # features a row, above which an n × n system in double precision is the quicker
 NEGLIGIBLE = 1e-11  # a ridge this small, against a column's squared length, only makes XᵀX invertible
 
 
@@ -77,23 +78,24 @@ class Ridge:
     """Solves (XᵀX + diag(ridge))·Q = R."""
 
     def __init__(self, features: Features, ridge: Floats, dtype: type) -> None:
-        self._features = features if features.is_wide else None
-        self._ridge: Floats = ridge.astype(dtype)[:, None]
-        if features.is_wide:
-            system = features.row_gram(1 / ridge) + np.eye(features.shape[0])
+        n_rows, n_columns = features.shape
+        # Woodbury's identity squares the condition number, which single precision cannot bear.
+        by_rows = n_columns > n_rows * (1 if dtype is np.float64 else WOODBURY_WIDTH)
+        self._features, self._ridge = features if by_rows else None, ridge[:, None]
+        if by_rows:
+            self._inverse = _inverse(features.row_gram(1 / ridge) + np.eye(n_rows))
         else:
-            system = features.gram + np.diag(ridge)
-        self._inverse: Floats = _inverse(system).astype(dtype, copy=False)
+            self._inverse = _inverse(features.gram + np.diag(ridge)).astype(dtype, copy=False)
 
     def solve(self, R: Floats) -> Floats:
         X = self._features
         if X is None:
             return self._inverse @ R
-        return (R - X.transposed_times(self._inverse @ X.times(R / self._ridge))) / self._ridge  # Woodbury
+        return (R - X.transposed_times(self._inverse @ X.times(R / self._ridge))) / self._ridge
 
     def fitted(self, R: Floats, X: Features) -> Floats:
         """X times the solution, without the cancellation that a tiny ridge causes in `solve`."""
-        return self._inverse @ X.times(R / self._ridge) if X.is_wide else X.times(self._inverse @ R)
+        return self._inverse @ X.times(R / self._ridge) if self._features else X.times(self._inverse @ R)
 
 
 def _inverse(system: Floats) -> Floats:

@@ -15,7 +15,8 @@ from trisjfsc.selection.search_fits import Setting, scores_along, worth_fitting
 from trisjfsc.selection.search_space import candidates
 
 FOLDS = 3
-SURVIVING_SHARE = 1 / 3
+FEW_ROWS, REPEATS = 600, 3  # on fewer rows, one set of folds picks by luck, so several are drawn
+FINAL_SHARE = 1 / 9  # of the settings, which run on every fold
 MIN_SURVIVORS = 4  # one fold is too noisy to tell the best few apart
 
 
@@ -49,7 +50,7 @@ def tune(
 ) -> Tuning:
     """Find the settings with the best average precision on rows held out from X (n, d) and Y (n, c).
 
-    Every setting runs on the first of three folds, and the best third go on to each next one.
+    Every setting runs on the first fold, and ever fewer of the best go on to the next ones.
     Where no row can be ranked, as with one label, the share of right cells decides.
 
     Parameters
@@ -69,12 +70,14 @@ def tune(
     if len(settings) == 1:
         return Tuning(settings[0], math.nan, pd.DataFrame(settings).assign(score=math.nan, folds=0), skipped)
 
-    fold_of = np.random.default_rng([seed, 4]).permutation(len(Y)) % FOLDS
-    sizes = _field_sizes(len(settings))
-    results = np.full((len(settings), FOLDS), np.nan)
+    rng, repeats = np.random.default_rng([seed, 4]), REPEATS if len(Y) < FEW_ROWS else 1
+    draws = [rng.permutation(len(Y)) % FOLDS for _ in range(repeats)]
+    folds = [draw == fold for draw in draws for fold in range(FOLDS)]
+    sizes = _field_sizes(len(settings), len(folds))
+    results = np.full((len(settings), len(folds)), np.nan)
     ranking = np.arange(len(settings))
-    for fold, size in enumerate(sizes):
-        field, held_out = np.sort(ranking[:size]), fold_of == fold  # sorted, to keep neighbours on the path
+    for fold, (held_out, size) in enumerate(zip(folds, sizes, strict=True)):
+        field = np.sort(ranking[:size])  # sorted, to keep neighbours on the path
         path = scores_along(estimator, [settings[place] for place in field], X, Y, held_out)
         for place, scores in zip(field, path, strict=True):
             results[place, fold] = _merit(Y[held_out], scores, estimator.threshold)
@@ -86,9 +89,9 @@ def tune(
     return Tuning(settings[ranking[0]], float(means[ranking[0]]), table, skipped)
 
 
-def _field_sizes(n_settings: int) -> list[int]:
+def _field_sizes(n_settings: int, n_folds: int) -> list[int]:
     """How many settings run on each fold."""
-    shrinking = (math.ceil(n_settings * SURVIVING_SHARE**fold) for fold in range(FOLDS))
+    shrinking = (math.ceil(n_settings * share) for share in np.geomspace(1, FINAL_SHARE, n_folds))
     return [min(n_settings, max(size, MIN_SURVIVORS)) for size in shrinking]
 
 
