@@ -10,7 +10,12 @@ from trisjfsc.ui.sidebar import draw_sidebar
 
 TITLES = {
     "explore": "Explore",
+    "data": "Data",
     "robustness": "Robustness",
+    "compare": "Compare",
+    "suspects": "Suspect rows",
+    "compression": "Label compression",
+    "learn": "Learn",
 }
 
 # Each visitor has a thread. Threads inside BLAS would only fight them for the cores.

@@ -1,7 +1,8 @@
 """What do noise and the four parameters do to the solver and to the selected features?"""
 
-import streamlit as st
+from functools import partial
 
+from trisjfsc.ui.elements import lazy_tabs
 from trisjfsc.ui.explore import accuracy, board, comparison, details, header, takeaway
 from trisjfsc.ui.workspace import workspace
 
@@ -19,7 +20,4 @@ views = {
 }
 if space.data.image_shape:
     views = {"Weight pictures": details.draw_pictures, **views}
-for tab, view in zip(st.tabs(list(views), key="view", bind="query-params"), views.values(), strict=True):
-    if tab.open:
-        with tab:
-            view(space, run)
+lazy_tabs({title: partial(view, space, run) for title, view in views.items()})

@@ -4,8 +4,17 @@ import streamlit as st
 
 from trisjfsc.experiments.noise import NOISE_KINDS
 from trisjfsc.experiments.robustness import PAPER_KINDS, Point, curve_points, point_table
+from trisjfsc.experiments.scoring import Scores
 from trisjfsc.figures.robustness import robustness_figure
-from trisjfsc.ui.elements import literal, method_choice, metric_choice, metric_reading, plot, reading
+from trisjfsc.ui.elements import (
+    literal,
+    method_choice,
+    metric_choice,
+    metric_reading,
+    plot,
+    reading,
+    splits_choice,
+)
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.scoring import method_key, method_scores, unknown_label_notice
 from trisjfsc.ui.workspace import Workspace, describe, workspace
@@ -15,13 +24,18 @@ settings = space.settings
 st.subheader("How fast does accuracy fall with noise?", anchor=False)
 st.caption(literal(describe(space, noise=False)))
 
-methods_column, metric_column, splits_column = st.columns([4, 2, 1])
+methods_column, metric_column, splits_column = st.columns([4, 2, 1.2])
 with methods_column:
-    methods = method_choice(["TriS-JFSC", "BR", "ML-kNN"], key="curves")
+    methods = method_choice(["TriS-JFSC", "BR", "ML-kNN", "AutoTriSJFSC"], key="curves")
 with metric_column:
     metric = metric_choice()
-n_splits = splits_column.number_input(
-    "Splits", 1, 10, 3, key="splits", bind="query-params", help="Repeats, each with its own split and noise."
+with splits_column:
+    n_splits = splits_choice()
+tune = st.toggle(
+    "Tune again at each noise level",
+    key="tuned",
+    bind="query-params",
+    help="Each method searches its settings on the noisy training rows, for every point. This is much slower.",
 )
 # The paper's three kinds, and the sidebar's if it is another.
 kinds = list(dict.fromkeys([*PAPER_KINDS, settings.noise.kind]))
@@ -34,13 +48,17 @@ def at(point: Point) -> Workspace:
     return space.but(noise=point.noise, seed=point.seed)
 
 
-def draw(scores: dict[Point, dict[str, float]], key: str) -> None:
-    table = point_table(scores)
+def draw(scores: dict[Point, Scores], key: str) -> None:
+    table = point_table({point: result.metrics["all"] for point, result in scores.items()})
+    parameters = (
+        "Each method is tuned on the noisy training rows of each point."
+        if tune
+        else "TriS-JFSC has the sidebar's parameters, AutoTriSJFSC tunes itself, and the rest have their defaults."
+    )
     plot(robustness_figure(table, metric, kinds), key)
     reading(
         f"{metric_reading(metric)} A flat line resists the noise. Lines are means over the splits, on clean test "
-        "rows, and bands are one standard deviation. TriS-JFSC has the sidebar's parameters, and the other "
-        "methods their defaults.",
+        f"rows, and bands are one standard deviation. {parameters}",
         table,
         key,
     )
@@ -49,8 +67,8 @@ def draw(scores: dict[Point, dict[str, float]], key: str) -> None:
 work_through(
     "robustness",
     curve_points(methods, kinds, settings.noise.size, range(settings.seed, settings.seed + n_splits)),
-    lambda point: method_key(at(point), point.method),
-    lambda point: method_scores(at(point), point.method),
+    lambda point: method_key(at(point), point.method, tune),
+    lambda point: method_scores(at(point), point.method, tune),
     draw,
 )
 st.caption(

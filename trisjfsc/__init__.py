@@ -1,5 +1,6 @@
-"""Noise-resilient multi-label learning: TriS-JFSC, robust label compression, and the methods they are held to."""
+"""Noise-resilient multi-label learning: TriS-JFSC, robust label compression, and their peers."""
 
+from trisjfsc.baselines import BR, HNOML, JFSC, RFS, SFUS, MLkNN, Ridge
 from trisjfsc.compression import CPLST, PLST, RLC, CompressedSensing
 from trisjfsc.data import (
     DataError,
@@ -10,32 +11,48 @@ from trisjfsc.data import (
     load,
     planted_demo,
     read_frame,
+    wavy_regions,
 )
 from trisjfsc.experiments.noise import Noise
 from trisjfsc.experiments.sampling import sample_rows
 from trisjfsc.experiments.trial import make_trial
 from trisjfsc.metrics import evaluate
-from trisjfsc.model import TriSJFSC
-from trisjfsc.baselines import BR, MLkNN
+from trisjfsc.model import TriSJFSC, TriSJFSCnF, TriSJFSCnG
+from trisjfsc.selection.auto import AutoTriSJFSC
+from trisjfsc.selection.search import tune
+from trisjfsc.storage import Model, load_model, save_model
 
 __all__ = [
     "BR",
     "CPLST",
+    "HNOML",
+    "JFSC",
     "PLST",
+    "RFS",
     "RLC",
+    "SFUS",
+    "AutoTriSJFSC",
     "CompressedSensing",
     "DataError",
     "Dataset",
     "MLkNN",
+    "Model",
     "Noise",
     "Preparation",
+    "Ridge",
     "TriSJFSC",
+    "TriSJFSCnF",
+    "TriSJFSCnG",
     "digit_segments",
     "evaluate",
     "fetch",
     "load",
+    "load_model",
     "make_trial",
     "planted_demo",
     "read_frame",
     "sample_rows",
+    "save_model",
+    "tune",
+    "wavy_regions",
 ]

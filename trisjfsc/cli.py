@@ -7,13 +7,14 @@ import math
 import re
 import sys
 import warnings
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
-from trisjfsc.data import PAPER_SETS, DataError, Dataset, load
+from trisjfsc.data import PAPER_SETS, DataError, Dataset, Preparation, load, read_frame
 from trisjfsc.data.export import csv_bytes
 from trisjfsc.data.findings import findings
 from trisjfsc.data.measures import MEASURES, measures
@@ -23,13 +24,18 @@ from trisjfsc.experiments.reproduction.runner import Runner, workers
 from trisjfsc.experiments.reproduction.store import Store
 from trisjfsc.experiments.reproduction.studies import reproduce
 from trisjfsc.experiments.reproduction.tables import result_tables
+from trisjfsc.experiments.settings import SOLVERS
 from trisjfsc.figures.reproduction import reproduction_report
+from trisjfsc.model import Problem, TriSJFSC, suggest
+from trisjfsc.selection.auto import AutoTriSJFSC
+from trisjfsc.storage import SUFFIX, Model, load_model, save_model, stored_rows_notice, write_atomically
 
 FILES = "ARFF (with its XML), CSV, TSV, xlsx, MATLAB or LIBSVM, plain or packed; parts in any order"
 LABELS = (
     "6 for the first six columns, -6 for the last six, names as in a,b,c, "
     "or the name of a column of tags or of a MATLAB variable"
 )
+SETTINGS = ("mu1", "mu2", "lambda1", "lambda2", "n_neighbors", "solver")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -55,7 +61,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "trisjfsc",
-        description="Without a command, start the app. Streamlit's options are passed on, as in --server.port 8600.",
+        description="Without a command, start the app. Options such as --server.port 8600 go to Streamlit.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -64,6 +70,31 @@ def _parser() -> argparse.ArgumentParser:
     inspect.add_argument("files", nargs="+", metavar="FILE", help=FILES)
     inspect.add_argument("--labels", nargs="+", help=LABELS)
     inspect.add_argument("--json", action="store_true", help="print JSON")
+
+    fit = commands.add_parser("fit", help="fit a model to all rows of a data set, and save it")
+    fit.set_defaults(run=_fit)
+    fit.add_argument("files", nargs="+", metavar="FILE", help=FILES)
+    fit.add_argument("--labels", nargs="+", help=LABELS)
+    fit.add_argument(
+        "-o", "--output", "--out", type=Path, default=Path(f"model{SUFFIX}"), help="the model file"
+    )
+    fit.add_argument(
+        "--method",
+        type=str.lower,
+        choices=["auto", "trisjfsc"],
+        help="auto tunes itself, and is the default unless one of the settings below is given",
+    )
+    fit.add_argument("--seed", type=_whole(0), default=0, help="for auto")
+    for name in SETTINGS[:4]:
+        fit.add_argument(f"--{name}", type=float, help="for trisjfsc; by default suggested from the data")
+    fit.add_argument("-k", "--n-neighbors", type=_whole(1), help="for trisjfsc; 5 by default")
+    fit.add_argument("--solver", choices=SOLVERS, help="for trisjfsc; certified by default")
+
+    predict = commands.add_parser("predict", help="score new rows with a saved model")
+    predict.set_defaults(run=_predict)
+    predict.add_argument("model", type=Path, metavar="MODEL")
+    predict.add_argument("files", nargs="+", metavar="FILE", help="columns are matched by name")
+    predict.add_argument("-o", "--output", "--out", type=Path, help="a CSV file; by default, standard output")
 
     again = commands.add_parser("reproduce", help="make the paper's tables and figures again")
     again.set_defaults(run=_reproduce)
@@ -80,12 +111,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     again.add_argument("--methods", nargs="+", choices=METHODS, metavar="METHOD", help=", ".join(METHODS))
     again.add_argument("--studies", nargs="+", choices=STUDIES, metavar="STUDY", help=", ".join(STUDIES))
-    again.add_argument("--splits", type=_count, help="random splits; 10 by default")
+    again.add_argument("--splits", type=_whole(1), help="random splits; 10 by default")
     again.add_argument("--quick", action="store_true", help="Emotions, two splits and three noise levels")
     again.add_argument("--full-grids", action="store_true", help="search the paper's whole grids")
     again.add_argument("--tune-each-split", action="store_true", help="not only on the first split")
     again.add_argument("--tune-each-noise", action="store_true", help="not only on clean rows")
-    again.add_argument("--jobs", type=_count, help="processes; one a core by default")
+    again.add_argument("--jobs", type=_whole(1), help="processes; one a core by default")
     again.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     again.add_argument(
         "-o",
@@ -118,6 +149,53 @@ def _inspect(options: argparse.Namespace) -> None:
             print(heading, *lines, sep="\n  - ")
 
 
+def _fit(options: argparse.Namespace) -> None:
+    given = {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
+    if given and options.method == "auto":
+        raise DataError(
+            f"The method auto chooses {', '.join(given)} itself. Use --method trisjfsc to set that."
+        )
+    _check_output(options.output, options.files)
+    data = _load(options)
+    for note in data.notes:
+        print(note, file=sys.stderr)
+    by_hand = given or options.method == "trisjfsc"
+    model = Model.fit(data, _trisjfsc(data, given) if by_hand else AutoTriSJFSC(options.seed))
+    save_model(model, options.output)
+    print(
+        f"Wrote {options.output}: {model.estimator}, fitted to {len(data.Y):,} rows.",
+        stored_rows_notice(model),
+    )
+
+
+def _trisjfsc(data: Dataset, given: dict[str, Any]) -> TriSJFSC:
+    estimator = TriSJFSC(**given)
+    try:
+        estimator.parameters  # noqa: B018 (checks their ranges)
+    except ValueError as error:
+        raise DataError(str(error)) from None
+    if given.keys() >= set(SETTINGS[:4]):
+        return estimator
+    problem = Problem(Preparation().fit_transform(data.frame), data.Y, estimator.n_neighbors)
+    return estimator.set_params(**asdict(suggest(problem)) | given)
+
+
+def _predict(options: argparse.Namespace) -> None:
+    table = csv_bytes(load_model(options.model).predictions(read_frame(*options.files)))
+    if options.output is None:
+        sys.stdout.buffer.write(table)
+        return
+    _check_output(options.output, [options.model, *options.files])
+    write_atomically(options.output, table)
+
+
+def _check_output(output: Path, inputs: Sequence[str | Path]) -> None:
+    if output.resolve() in {Path(file).resolve() for file in inputs}:
+        raise DataError(f"{output} is also an input, and would be overwritten. Give another name after -o.")
+    if output.is_dir() or not output.parent.is_dir():
+        raise DataError(f"{output} cannot be written. Name a file in a folder that exists.")
+
+
 def _reproduce(options: argparse.Namespace) -> None:
     protocol = replace(
         QUICK if options.quick else Protocol(),
@@ -132,7 +210,7 @@ def _reproduce(options: argparse.Namespace) -> None:
 
         def show(stage: str, done: int, total: int) -> None:
             if bar.desc != stage:
-                bar.desc, bar.initial = stage, done
+                bar.set_description_str(stage, refresh=False)
                 bar.reset(total)
             bar.update(done - bar.n)
 
@@ -159,7 +237,10 @@ def _label_choice(words: list[str] | None) -> int | list[str] | None:
     return [name.strip() for row in rows for name in row if name]
 
 
-def _count(text: str) -> int:
-    if not (text.isdecimal() and int(text) >= 1):
-        raise argparse.ArgumentTypeError(f"must be a whole number of at least 1, not {text!r}")
-    return int(text)
+def _whole(least: int) -> Callable[[str], int]:
+    def checked(text: str) -> int:
+        if not (text.isdecimal() and int(text) >= least):
+            raise argparse.ArgumentTypeError(f"must be a whole number of at least {least}, not {text!r}")
+        return int(text)
+
+    return checked

@@ -135,7 +135,7 @@ def test_sparse_features_stay_sparse_and_agree_with_dense_ones(monkeypatch):
     monkeypatch.setattr("trisjfsc.model.features.SPARSE_SHARE", 0)
     dense = Problem(X.toarray(), Y)
     assert (kept.features.is_sparse, dense.features.is_sparse) == (True, False)
-    assert solve(kept, USUAL).W == pytest.approx(solve(dense, USUAL).W, abs=1e-3)
+    assert pytest.approx(solve(dense, USUAL).W, abs=1e-3) == solve(kept, USUAL).W
 
 
 @pytest.mark.parametrize("n_features", [220, 700])

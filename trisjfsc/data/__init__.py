@@ -1,6 +1,6 @@
 """Reading, preparing, measuring and writing multi-label data."""
 
-from trisjfsc.data.builtin import digit_segments, planted_demo
+from trisjfsc.data.builtin import digit_segments, planted_demo, wavy_regions
 from trisjfsc.data.dataset import Dataset, Planted, from_arrays
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded
 from trisjfsc.data.loading import load, read_frame
@@ -22,4 +22,5 @@ __all__ = [
     "load",
     "planted_demo",
     "read_frame",
+    "wavy_regions",
 ]

@@ -1,4 +1,4 @@
-"""Two data sets that need no download."""
+"""Data sets that need no download."""
 
 from dataclasses import replace
 
@@ -41,6 +41,14 @@ def planted_demo(seed: int = 0) -> Dataset:
     )
     credit = "Generated data: x01 to x05 bear on every label, x06 to x21 on one label each, the rest on none."
     return replace(data, planted=Planted(shared, specific), credit=credit)
+
+
+def wavy_regions(seed: int = 0) -> Dataset:
+    """360 points in a square, with two labels whose borders no straight line can follow."""
+    X = np.random.default_rng(seed).random((360, 2))
+    Y = X + 0.16 * np.sin(7 * X[:, ::-1]) > 0.5
+    data = from_arrays(X, Y, name="Wavy regions", feature_names=["x", "y"], label_names=["east", "north"])
+    return replace(data, credit="Generated data with two features, so that its graph can be drawn as it is.")
 
 
 def digit_segments() -> Dataset:

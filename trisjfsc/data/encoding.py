@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from trisjfsc.arrays import Floats
+from trisjfsc.arrays import Floats, Ints
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.roles import CATEGORY, FEATURES, roles_of
 from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted, truth
@@ -64,6 +64,12 @@ class Encoding:
             )
         return X
 
+    def unseen_values(self, frame: pd.DataFrame) -> list[str]:
+        """A sentence for each category column that holds values which training did not see."""
+        frame = self._matched(frame)
+        doubts = (_places(frame[name], values)[1] for name, values in self.categories.items())
+        return [doubt for doubt in doubts if doubt]
+
     def _matched(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The frame's feature columns, in order and under the learned names."""
         present = set(frame.columns)
@@ -94,19 +100,23 @@ def _is_yes_no(values: list[str]) -> bool:
 
 
 def _indicators(column: pd.Series, values: list[str]) -> Floats:
+    places, doubt = _places(column, values)
+    if doubt:
+        warnings.warn(doubt, stacklevel=2)
+    table = np.vstack([np.eye(len(values)), np.full(len(values), np.nan)])
+    return table[places, 1 if len(values) == 2 else 0 :]
+
+
+def _places(column: pd.Series, values: list[str]) -> tuple[Ints, str]:
+    """Each cell's place among the values, or −1; and a sentence on those that are none of them."""
     codes, texts = pd.factorize(as_text(column))
     loose = truth if _is_yes_no(values) else plain
     exact = {value: place for place, value in enumerate(values)}
     similar = {loose(value): place for value, place in exact.items()}
     places = np.array([exact.get(text, similar.get(loose(text), -1)) for text in texts], dtype=int)
-    if unseen := [text for text, place in zip(texts, places, strict=True) if text and place < 0]:
-        warnings.warn(
-            f"Column {quoted(column.name)} has values that training did not see, which count as missing: "
-            f"{listing(unseen)}.",
-            stacklevel=2,
-        )
-    table = np.vstack([np.eye(len(values)), np.full(len(values), np.nan)])
-    return table[places[codes], 1 if len(values) == 2 else 0 :]
+    unseen = [text for text, place in zip(texts, places, strict=True) if text and place < 0]
+    doubt = f"Column {quoted(column.name)} has values that training did not see, which count as missing"
+    return places[codes], f"{doubt}: {listing(unseen)}." if unseen else ""
 
 
 def _numbers(column: pd.Series) -> Floats:

@@ -37,10 +37,8 @@ def read_tags(table: Table, column: str) -> Tags:
     counts = Counter[str]()
     for tags, count in zip(lists, np.bincount(codes), strict=True):
         counts.update(dict.fromkeys(tags, count))
-    if (
-        not counts
-        or all(re.fullmatch(r"[-+]?\d*\.?\d+", tag) for tag in counts)
-        and any("." in tag for tag in counts)
+    if not counts or (
+        all(re.fullmatch(r"[-+]?\d*\.?\d+", tag) for tag in counts) and any("." in tag for tag in counts)
     ):
         raise DataError(
             f"{table.name}: column {quoted(column)} holds {'measurements' if counts else 'nothing'}, and no labels. "

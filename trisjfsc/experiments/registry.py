@@ -7,6 +7,7 @@ from typing import Any
 
 from trisjfsc import baselines, compression, model
 from trisjfsc.model.base import MultiLabelEstimator
+from trisjfsc.selection.auto import AutoTriSJFSC
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,10 @@ class Method:
         """Whether it is TriS-JFSC or an ablation, whose parameters the sidebar sets."""
         return "lambda1" in self._arguments
 
+    @property
+    def selects_features(self) -> bool:
+        return hasattr(self.estimator, "feature_importances_") and self.estimator is not model.TriSJFSCnF
+
     def build(self, seed: int = 0, **settings: Any) -> MultiLabelEstimator:
         """An estimator for prepared features, given those of the settings that it takes."""
         offered = {"scale": False, "random_state": seed, **settings, **self.preset}
@@ -46,6 +51,7 @@ METHODS = {
         Method("TriS-JFSC", model.TriSJFSC, {"solver": "certified"}),
         Method("BR", baselines.BR),
         Method("ML-kNN", baselines.MLkNN),
+        Method("AutoTriSJFSC", AutoTriSJFSC, slow=True),
         Method("Ridge", baselines.Ridge),
         Method("TriS-JFSC (Algorithm 1)", model.TriSJFSC, {"solver": "paper"}, slow=True),
         Method("TriS-JFSC-nF", model.TriSJFSCnF),

@@ -26,6 +26,7 @@ class Run:
     latest: Iterate
     records: tuple[dict[str, float], ...]
     snapshots: tuple[Snapshot, ...]
+    warm: bool = False  # whether it started from another setting's solution
 
     @property
     def history(self) -> pd.DataFrame:

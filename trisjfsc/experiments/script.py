@@ -4,7 +4,11 @@ from dataclasses import dataclass
 
 from trisjfsc.experiments.settings import Settings
 
-_BUILT_IN = {"demo": "trisjfsc.planted_demo()", "digits": "trisjfsc.digit_segments()"}
+_BUILT_IN = {
+    "demo": "trisjfsc.planted_demo()",
+    "regions": "wavy_regions",
+    "digits": "trisjfsc.digit_segments()",
+}
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,16 @@
 """All that a visitor chooses about a run, apart from the data."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from trisjfsc.data import DataError
 from trisjfsc.experiments.noise import Noise
-from trisjfsc.model import Parameters
+from trisjfsc.model import Parameters, Problem, ignores_features, solve, suggest
 
 SOLVERS = {"certified": "Certified", "paper": "The paper's Algorithm 1"}
 TOLERANCE = 1e-3
+DEMO_PARAMETERS = Parameters(8.0, 5.0, 1.0, 0.02)  # at these, the planted demo's true features are found
 
 
 @dataclass(frozen=True)
@@ -36,3 +39,13 @@ class Settings:
             "Neighbours k": str(self.n_neighbors),
             "Split": self.split,
         }
+
+
+def opening_values(problem: Problem) -> dict[str, Any]:
+    """The four parameters for new data; also the paper's solver, if only that escapes a collapse."""
+    parameters = suggest(problem)
+    if ignores_features(problem, solve(problem, parameters, tol=5e-3, max_iter=150)):
+        with suppress(DataError):  # it refuses large data and unknown labels
+            if not ignores_features(problem, solve(problem, parameters, "paper")):
+                return asdict(parameters) | {"solver": "paper"}
+    return asdict(parameters)

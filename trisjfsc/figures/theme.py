@@ -75,7 +75,7 @@ def figure(traces: Sequence[Any], x_title: str, y_title: str, height: int = 300,
         "margin": {"l": 0, "r": 8, "t": 8, "b": 0},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 11}},
         "xaxis": {"title": {"text": x_title, "standoff": 6}, "automargin": True},
-        "yaxis": {"title": {"text": y_title, "standoff": 6}, "automargin": True},
+        "yaxis": {"title": {"text": y_title, "standoff": 10}, "automargin": True},
     }
     return go.Figure(list(traces), compact).update_layout(**layout)
 

@@ -27,7 +27,7 @@ class MedianModel:
     def __init__(self, labels: Floats, known: Bools | None, features: Features, graph: Graph) -> None:
         self._features, self._graph = features, graph
         weights = np.ones_like(labels) if known is None else known.astype(float)
-        self.center = _geometric_median(labels, weights)
+        self.center = geometric_median(labels, weights)
         self.pull = _pull(self.center, labels, weights)
         self.distance = float(norms((labels - self.center) * weights).sum())
         self.feature_pull = features.transposed_times(self.pull)
@@ -51,7 +51,7 @@ def _pull(center: Floats, labels: Floats, weights: Floats) -> Floats:
     return pull - sharing * pull.sum(axis=0) / np.maximum(sharing.sum(axis=0), 1)
 
 
-def _geometric_median(labels: Floats, weights: Floats) -> Floats:
+def geometric_median(labels: Floats, weights: Floats) -> Floats:
     """Weiszfeld's iteration. It nears a median that is a data row only slowly, so that case is tested."""
     center = labels.sum(axis=0) / np.maximum(weights.sum(axis=0), 1)
     for step in range(MAX_STEPS):

@@ -1,7 +1,7 @@
 """Small pieces that every page draws with."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -81,13 +81,35 @@ def metric_reading(key: str) -> str:
     return f"{metric.title}: {metric.meaning} {'Higher' if metric.higher_is_better else 'Lower'} is better."
 
 
-def method_choice(default: list[str], key: str) -> list[str]:
+def splits_choice() -> int:
+    return st.number_input(
+        "Splits",
+        1,
+        10,
+        3,
+        key="splits",
+        bind="query-params",
+        help="Repeats, each with its own split and noise.",
+    )
+
+
+def lazy_tabs(views: Mapping[str, Callable[[], object]], key: str = "view") -> None:
+    """Tabs of which only the open one is computed."""
+    for tab, view in zip(st.tabs(list(views), key=key, bind="query-params"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view()
+
+
+def method_choice(default: list[str], key: str, offered: Iterable[str] = METHODS) -> list[str]:
     return st.multiselect(
         "Methods",
-        list(METHODS),
+        list(offered),
         default,
         format_func=lambda name: METHODS[name].title,
         key=key,
         bind="query-params",
-        help="\n\n".join(f"**{method.title}.** {method.summary}" for method in METHODS.values()),
+        help="\n\n".join(
+            f"**{method.title}.** {method.summary}" for method in map(METHODS.__getitem__, offered)
+        ),
     )

@@ -20,7 +20,7 @@ from trisjfsc.selection.splits import SPLITS
 UPLOAD = "upload"
 # These keys and values stand in users' links, so they must keep their meaning. The first value is the default.
 OPTIONS: dict[str, Sequence[Any]] = {
-    "data": ["demo", "digits", *PAPER_SETS, UPLOAD],
+    "data": ["demo", "digits", "regions", *PAPER_SETS, UPLOAD],
     "noise": list(NOISE_KINDS),
     "share": [step / 100 for step in range(51)],
     "size": [step / 20 for step in range(1, 21)],

@@ -12,6 +12,11 @@ Job = TypeVar("Job", bound=Hashable)
 Result = TypeVar("Result")
 
 
+def allow_stop() -> None:
+    """Streamlit can end a run only when its state is touched: this is where a slider move stops the work."""
+    st.session_state.get("seed")
+
+
 class Pace:
     """Says when the next live frame is due, so that drawing never crowds out the work."""
 
@@ -20,8 +25,7 @@ class Pace:
         self.frames = 0
 
     def due(self) -> bool:
-        # Streamlit can end a run only when its state is touched: this is where a slider move stops the work.
-        st.session_state.get("seed")
+        allow_stop()
         if time.monotonic() < self._due:
             return False
         self._due, self.frames = time.monotonic() + self._every, self.frames + 1
@@ -59,7 +63,7 @@ def work_through(
             )
     pace = Pace(first=0, every=0.8)
     for job in [] if stopped else [job for job in jobs if job not in results]:
-        if results and pace.due():
+        if pace.due() and results:
             with frame.container():
                 draw(finished(), f"{name}_{pace.frames}")
         results[job] = memo.remember(key(job), lambda: compute(job))  # noqa: B023 (called at once)

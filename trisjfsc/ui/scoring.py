@@ -7,27 +7,57 @@ import numpy as np
 import streamlit as st
 
 from trisjfsc.experiments.registry import METHODS
+from trisjfsc.experiments.scoring import Scores, fit_and_score, tuned
+from trisjfsc.experiments.trial import Part
+from trisjfsc.model.base import MultiLabelEstimator
+from trisjfsc.ui.progress import allow_stop
 from trisjfsc.ui.workspace import Workspace
 
 
-def method_key(space: Workspace, name: str) -> Hashable:
-    return "scores", space.trial_key, name, tuple(_arguments(space, name).items())
+def estimator_for(space: Workspace, name: str) -> MultiLabelEstimator:
+    """The method, with the sidebar's parameters if it follows them."""
+    return METHODS[name].build(space.settings.seed, **_arguments(space, name))
 
 
-def method_scores(space: Workspace, name: str) -> dict[str, float]:
-    """Every metric on all held-out rows."""
-    trial = space.trial
-    estimator = METHODS[name].build(trial.seed, **_arguments(space, name))
-    return trial.score(estimator.fit(trial.X_train, trial.training_labels_for(estimator)))
+def method_key(space: Workspace, name: str, tune: bool = False) -> Hashable:
+    arguments = _arguments(space, name)
+    if tune:  # the search replaces the sliders' values
+        return "tuned scores", space.trial_key, name, arguments.get("n_neighbors"), arguments.get("solver")
+    return "scores", space.trial_key, name, tuple(arguments.items())
+
+
+def method_scores(space: Workspace, name: str, tune: bool = False) -> Scores:
+    estimator = estimator_for(space, name)
+    if tune:
+        estimator = tuned(estimator, space.trial, lambda _: allow_stop())
+    return fit_and_score(estimator, space.trial)
+
+
+def part_choice() -> None:
+    st.toggle(
+        "Show test rows",
+        key="test_rows",
+        bind="query-params",
+        help="The held-out rows are halved. Tune on the validation half, and look at the test half last.",
+    )
+
+
+def shown_part() -> Part:
+    return "test" if st.session_state.get("test_rows") else "validation"
 
 
 def unknown_label_notice(space: Workspace, names: Sequence[str]) -> None:
     """Say which methods are given unknown labels as absent ones, if there are any."""
-    unable = [
-        name for name in names if not METHODS[name].build(**_arguments(space, name)).accepts_unknown_labels
-    ]
+    unable = [name for name in names if not estimator_for(space, name).accepts_unknown_labels]
     if unable and (space.settings.noise.kind == "hide" or np.isnan(space.data.Y).any()):
         st.info(f"{', '.join(unable)} cannot leave unknown labels out, and will take them as absent.")
+
+
+def warn_of_test_rows() -> None:
+    if shown_part() == "test":
+        st.warning(
+            "These are test scores. If you choose settings by them, they are no longer a fair estimate."
+        )
 
 
 def _arguments(space: Workspace, name: str) -> dict[str, Any]:

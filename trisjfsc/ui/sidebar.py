@@ -8,7 +8,7 @@ import streamlit as st
 
 from trisjfsc.data import DataError, Dataset
 from trisjfsc.experiments.script import Origin
-from trisjfsc.model import suggest
+from trisjfsc.experiments.settings import opening_values
 from trisjfsc.ui import controls, memo
 from trisjfsc.ui.elements import literal
 from trisjfsc.ui.link import DEFAULTS, FILE_KEYS, UPLOAD, read_address, write_address
@@ -48,7 +48,7 @@ def draw_sidebar() -> None:
         credit(data)
     state["workspace"] = _workspace(data)
     with messages:
-        _link_messages()
+        _messages()
     if "awaited" not in state:
         write_address(state["workspace"].origin)
 
@@ -76,9 +76,15 @@ def _link_to_upload() -> dict[str, Any]:
     return awaited["values"] if arrived & set(awaited["file"]) else {}
 
 
-def _link_messages() -> None:
+def _messages() -> None:
     for note in st.session_state.pop("link_notes", []):
         st.warning(literal(note), icon=":material/link:")
+    if st.session_state.get("solver_suggested") and st.session_state["solver"] == "paper":
+        st.info(
+            "Nearly all rows have one label set, so the model's true optimum ignores the features at any setting. "
+            "The paper's solver was chosen, since it stops short of that. AutoTriSJFSC suits such data better.",
+            icon=":material/lightbulb:",
+        )
     if awaited := st.session_state.get("awaited"):
         files = literal(" and ".join(awaited["file"]) or "an uploaded file")
         st.info(
@@ -107,10 +113,15 @@ def _suggest(space: Workspace, keep: dict[str, Any]) -> None:
     parameters = OFFERS[space.origin.key].opening if space.origin.key in OFFERS else None
     # Data that cannot be fitted can still be inspected; the pages that fit it give the reason.
     with suppress(DataError), st.spinner("Choosing starting values…"):
-        parameters = parameters or memo.remember(
-            ("suggested", space.problem_key), lambda: suggest(space.problem)
+        values = (
+            asdict(parameters)
+            if parameters
+            else memo.remember(("suggested", space.problem_key), lambda: opening_values(space.problem))
         )
-        st.session_state.update({key: value for key, value in asdict(parameters).items() if key not in keep})
+        if st.session_state.pop("solver_suggested", False):
+            values = {"solver": DEFAULTS["solver"]} | values
+        st.session_state.update({key: value for key, value in values.items() if key not in keep})
+        st.session_state["solver_suggested"] = values.get("solver") == "paper" and "solver" not in keep
 
 
 def _reset() -> None:

@@ -7,7 +7,8 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from trisjfsc.data import PAPER_SETS, DataError, Dataset, digit_segments, fetch, planted_demo
+from trisjfsc.data import PAPER_SETS, DataError, Dataset, digit_segments, fetch, planted_demo, wavy_regions
+from trisjfsc.experiments.settings import DEMO_PARAMETERS
 from trisjfsc.model import Parameters
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.link import DEFAULTS, UPLOAD
@@ -22,8 +23,9 @@ class Offer:
 
 
 OFFERS = {
-    "demo": Offer("Planted demo", planted_demo, Parameters(8.0, 5.0, 1.0, 0.02)),
+    "demo": Offer("Planted demo", planted_demo, DEMO_PARAMETERS),
     "digits": Offer("Digits as seven segments", digit_segments),
+    "regions": Offer("Wavy regions (2-D)", wavy_regions),
     **{
         key: Offer(f"{paper_set.title} (paper)", partial(fetch, key)) for key, paper_set in PAPER_SETS.items()
     },
@@ -55,7 +57,7 @@ def choose_data(messages: DeltaGenerator) -> Dataset:
         list(titles),
         format_func=titles.__getitem__,
         key="data",
-        help="The first two are built in. The paper's sets are downloaded on first use.",
+        help="The first three are built in. The paper's sets are downloaded on first use.",
     )
     return data
 

@@ -58,7 +58,7 @@ def upload_messages(reading: Reading, *, in_use: bool) -> None:
         refusal(reading.error, f"{advice}Your data and settings are as before.")
     elif reading.question and in_use and list(reading.labels) == _proposed(reading.question):
         st.info(
-            f"The file does not say which columns are labels. {literal(reading.question.reason)} "
+            f"The file leaves open which columns are labels. {literal(reading.question.reason)} "
             "If that is wrong, change **Label columns** in the sidebar.",
             icon=":material/label:",
         )
@@ -69,9 +69,8 @@ def _read(reading: Reading) -> Reading:
         return reading
     try:
         with st.spinner("Reading…"):
-            return replace(
-                reading, data=load(*reading.sources, labels=reading.origin.label_argument), error=None
-            )
+            data = load(*reading.sources, labels=reading.origin.label_argument)
+        return replace(reading, data=data, error=None, question=reading.question or data.open_question)
     except LabelChoiceNeeded as question:
         unanswered = DataError(
             f"{reading.sources[0].name}: pick the labels under Label columns in the sidebar."

@@ -93,13 +93,13 @@ def workspace() -> Workspace:
     return st.session_state["workspace"]
 
 
-def describe(space: Workspace, *, noise: bool = True) -> str:
-    """The data, and the noise if asked for, in a line of plain text."""
+def describe(space: Workspace, *, noise: bool = True, whole: bool = False) -> str:
+    """The data, and the noise if asked for, in a line of plain text. ``whole``: for work on every row."""
     data, added = space.data, space.settings.noise
     rows = f"{len(data.Y):,} rows"
-    if space.is_sampled:
+    if space.is_sampled and not whole:
         rows = f"a random sample of {space.n_rows:,} of its {rows} (seed {space.settings.seed})"
     line = f"{data.name}: {rows}, {data.X.shape[1]:,} features, {data.Y.shape[1]:,} labels."
     if noise and added.share:
-        line += f" {NOISE_KINDS[added.kind].title} in {added.share:.0%} of the training rows."
+        line += f" {NOISE_KINDS[added.kind].title} in {added.share:.0%} of the {'' if whole else 'training '}rows."
     return line

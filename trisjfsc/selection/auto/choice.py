@@ -1,6 +1,5 @@
 """Choosing a refit by its leave-one-out error, and a threshold by its leave-one-out F1."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ from trisjfsc.selection.auto.refit import KernelDesign, LinearDesign, RidgePath,
 WIDTHS = (1.0, 0.0, 0.5, 2.0, 3.5)  # γ times the median distance; 0 stands for the linear refit
 PENALTIES = (0.03, 0.1, 0.2, 0.4, 0.7, 1.2, 2, 3.5, 6, 10, 20, 40, 100, 300)  # α over the rows' variance
 LANDMARK_RANGE, LANDMARK_CELLS = (500, 2000), 20_000_000
+LEAST_WEIGHT = 1e-6
 THRESHOLDS = np.linspace(0.05, 0.75, 71)
 
 
@@ -36,22 +36,23 @@ class Designs:
         apart = self._among[np.ix_(sound[rows], sound[rows])]
         self._median = float(np.median(apart[apart > 1e-9])) if (apart > 1e-9).any() else 1.0
 
-    def of(self, width: float) -> LinearDesign | KernelDesign:
+    def refit(self, width: float, Y: Floats, weights: Floats, judges: Floats | None = None) -> Refit:
+        """The penalty with the least squared leave-one-out error on known cells, rows counting as ``judges``."""
+        weights = np.maximum(weights, LEAST_WEIGHT)
+        judges = weights if judges is None else judges
+        path = RidgePath(self._of(width), weights)
+        filled, counts = mean_filled(Y, judges), judges[:, None] * ~np.isnan(Y)
+
+        def penalised(alpha: float) -> Refit:
+            scores = path.left_out(filled, alpha)
+            return Refit(width, path, alpha, scores, float(np.vdot(counts, np.square(scores - filled))))
+
+        return min((penalised(path.unit * penalty) for penalty in PENALTIES), key=lambda refit: refit.error)
+
+    def _of(self, width: float) -> LinearDesign | KernelDesign:
         if width == 0:
             return LinearDesign(self._X, self._landmarks)
         return KernelDesign(self._distances, self._among, self._landmarks, width / self._median)
-
-
-def best_refit(width: float, path: RidgePath, Y: Floats, judges: Floats) -> Refit:
-    """The penalty with the least squared leave-one-out error on known cells, rows counting as ``judges``."""
-    filled, counts = mean_filled(Y, judges), judges[:, None] * ~np.isnan(Y)
-
-    def refits() -> Iterator[Refit]:
-        for alpha in path.unit * np.array(PENALTIES):
-            scores = path.left_out(filled, alpha)
-            yield Refit(width, path, float(alpha), scores, float(np.vdot(counts, np.square(scores - filled))))
-
-    return min(refits(), key=lambda refit: refit.error)
 
 
 def best_threshold(Y: Floats, scores: Floats, judges: Floats) -> float:

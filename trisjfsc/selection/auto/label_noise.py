@@ -12,14 +12,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.special import logsumexp, softmax
+from scipy.special import expit, logsumexp, softmax
 
 from trisjfsc.arrays import Floats, Ints
 
-SOUND, INVERTED, SCRAMBLED, SWAPPED = range(4)
+CAUSES = ("sound", "inverted", "scrambled", "swapped")
+SOUND, INVERTED, SCRAMBLED, SWAPPED = range(len(CAUSES))
 FIRST_SHARES = (0.85, 0.05, 0.05, 0.05)
 ROUNDS, SHARE_STEPS = 4, 25
-MOST_SETS = 300  # of the commonest label sets, over which Z is summed
+MOST_SETS = 500  # of the commonest label sets, over which Z is summed
+DISCOUNT = 0.5  # taken off each set's count, so that a few doubtful rows cannot vouch for each other
 SOFTENING = 0.05  # added to scores before their log-odds are taken
 RANKING_SHARES = np.array([0, 1e-4, 1e-3, 1e-2])  # rows are ranked as if each fault were at least this common
 EVIDENCE = 6.0  # the log-likelihood that a fault must add before it counts as present
@@ -30,16 +32,28 @@ class Verdict:
     causes: Floats  # (n, 4): the chances of SOUND, INVERTED, SCRAMBLED and SWAPPED
     wrong: Floats  # (n,): the chance that the labels differ from the true ones
     suspicion: Floats  # (n,): its log-odds, which also rank the rows when no fault is evident
+    faults: Ints  # (n,): the likeliest cause other than SOUND
 
 
-def judge(Y: Floats, scores: Floats, trust: Floats, reliable: Floats) -> Verdict:
+def first_guess(Y: Floats, scores: Floats, reliable: Floats) -> Floats:
+    """Causes (n, 4) from the residuals of a robust fit, which are long where the labels are wrong."""
+    scores = np.clip(scores, 0, 1)
+    scores = reliable[:, None] * scores + (1 - reliable[:, None]) * np.average(scores, 0, reliable)
+    given, turned = (np.nansum(np.square(labels - scores), axis=1) for labels in (Y, 1 - Y))
+    typical = max(float(np.median(given[reliable >= 0.5])), 0.5)
+    # The mixture cannot tell a common inverted set from a sound one by its count, so it must start right.
+    inverted = expit(4 * (given - turned))
+    sound = (1 - inverted) / (1 + (given / (2.5 * typical)) ** 4)
+    return np.column_stack([sound, inverted, 1 - sound - inverted, np.zeros(len(Y))])
+
+
+def judge(Y: Floats, scores: Floats, causes: Floats, reliable: Floats) -> Verdict:
     """Fit the mixture to labels (n, c), with NaN for unknown, and their out-of-sample scores.
 
-    ``trust`` (n,) is a first guess at which rows are sound. ``reliable`` (n,) says how far each row's features
-    can be believed; at 0 its scores are ignored, so corrupted features do not make its labels look wrong.
+    ``causes`` (n, 4) is a first guess. ``reliable`` (n,) says how far each row's features can be believed;
+    at 0 its scores are ignored, so corrupted features do not make its labels look wrong.
     """
     sets = _LabelSets(Y)
-    causes = np.outer(trust, np.eye(4)[SOUND])
     shares = np.array(FIRST_SHARES)
     for _ in range(ROUNDS):
         likelihoods = _Likelihoods(sets, scores, causes, reliable)
@@ -54,7 +68,8 @@ def judge(Y: Floats, scores: Floats, trust: Floats, reliable: Floats) -> Verdict
     harmless = np.logaddexp(ranked[:, SOUND], ranked[:, SWAPPED] + own)
     ranked[:, SWAPPED] += np.log(-np.expm1(own))
     wrong = causes[:, INVERTED] + causes[:, SCRAMBLED] - causes[:, SWAPPED] * np.expm1(own)
-    return Verdict(causes, wrong, logsumexp(ranked[:, INVERTED:], axis=1) - harmless)
+    faults = ranked[:, INVERTED:]
+    return Verdict(causes, wrong, logsumexp(faults, axis=1) - harmless, INVERTED + faults.argmax(axis=1))
 
 
 class _LabelSets:
@@ -65,7 +80,9 @@ class _LabelSets:
         self.known = self.present + self.absent
         self.complete = self.known.all(axis=1)
         both = np.vstack([Y == 1, Y == 0])
-        _, first, numbers = np.unique(np.packbits(both, axis=1), axis=0, return_index=True, return_inverse=True)
+        _, first, numbers = np.unique(
+            np.packbits(both, axis=1), axis=0, return_index=True, return_inverse=True
+        )
         self.members = both[first]
         self.given: Ints = numbers[: len(Y)]
         self.inverse: Ints = numbers[len(Y) :]
@@ -76,7 +93,9 @@ class _Likelihoods:
 
     def __init__(self, sets: _LabelSets, scores: Floats, causes: Floats, reliable: Floats) -> None:
         straight, turned = causes[:, SOUND] + causes[:, SWAPPED], causes[:, INVERTED]
-        rates = (straight @ sets.present + turned @ sets.absent + 0.5) / ((straight + turned) @ sets.known + 1)
+        rates = (straight @ sets.present + turned @ sets.absent + 0.5) / (
+            (straight + turned) @ sets.known + 1
+        )
         straight, turned = straight * sets.complete, turned * sets.complete
         counts = np.bincount(sets.given, straight, len(sets.members))
         counts += np.bincount(sets.inverse, turned, len(sets.members))
@@ -85,7 +104,7 @@ class _Likelihoods:
 
         def log_prior(numbers: Ints, own: Floats, present: Floats, absent: Floats) -> Floats:
             independent = present @ np.log(rates) + absent @ np.log1p(-rates)
-            seen = np.maximum(counts[numbers] - own, 0) / max(counts.sum(), 1)
+            seen = np.maximum(counts[numbers] - own - DISCOUNT, 0) / max(counts.sum(), 1)
             mixed = np.logaddexp(_log((1 - novelty) * seen), np.log(novelty) + independent)
             return np.where(sets.complete, mixed, independent)
 
@@ -94,25 +113,27 @@ class _Likelihoods:
         self._chance = -np.log(2) * sets.known.sum(axis=1)
         tilt = reliable[:, None] * sets.known * (_log_odds(scores) - _log_odds(rates))
         self._fit, self._inverse_fit = (tilt * sets.present).sum(axis=1), (tilt * sets.absent).sum(axis=1)
-        # Z is summed over the commonest sets, and over independent labels for the rest.
+        # Z is summed over sets that occur, since labels go together; the row's own set counts once more.
         common = np.argsort(-counts, kind="stable")[:MOST_SETS]
-        self._common_fits, self._common_shares = tilt @ sets.members[common].T, counts[common]
-        self._tilt, self._rates, self._novelty = tilt, rates, novelty
-        self._common_shares = (counts[common] + 1e-9) / (counts[common] + 1e-9).sum()
+        self._common_fits = tilt @ sets.members[common].T
+        self._common_counts, self._total = counts[common] + 1e-9, counts[common].sum() + 1
 
     def most_likely(self, shares: Floats) -> Floats:
         """The table (n, 4) at the strength θ that explains the rows best."""
-        loss = lambda strength: -_log_likelihood(self._table(strength), shares)  # noqa: E731
+
+        def loss(strength: float) -> float:
+            return -_log_likelihood(self._table(strength), shares)
+
         return self._table(minimize_scalar(loss, bounds=(0, 3), options={"xatol": 0.03}).x)
 
     def _table(self, strength: float) -> Floats:
         fits = strength * self._common_fits
         top = fits.max(axis=1)
-        seen = top + np.log(np.exp(fits - top[:, None]) @ self._common_shares)
-        unseen = np.log1p(self._rates * np.expm1(strength * self._tilt)).sum(axis=1)
-        log_z = np.logaddexp(np.log1p(-self._novelty) + seen, np.log(self._novelty) + unseen)
-        sound = self._prior + strength * self._fit - log_z
-        inverted = self._inverse_prior + strength * self._inverse_fit - log_z
+        others = top + np.log(np.exp(fits - top[:, None]) @ self._common_counts)
+        sound, inverted = (
+            prior + strength * fit - np.logaddexp(others, strength * fit) + np.log(self._total)
+            for prior, fit in ((self._prior, self._fit), (self._inverse_prior, self._inverse_fit))
+        )
         return np.column_stack([sound, inverted, self._chance, self._prior])
 
 
@@ -120,7 +141,7 @@ def _fitted_shares(table: Floats, shares: Floats) -> Floats:
     """Expectation-maximisation. A share of zero stays zero."""
     likelihoods = softmax(table, axis=1) + 1e-300
     for _ in range(SHARE_STEPS):
-        shares = shares * (likelihoods / (likelihoods @ shares)[:, None]).mean(axis=0) / 1.0
+        shares = shares * (likelihoods / (likelihoods @ shares)[:, None]).mean(axis=0)
     return shares
 
 

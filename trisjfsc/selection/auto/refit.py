@@ -69,19 +69,23 @@ class RidgePath:
     """Σᵢ wᵢ‖yᵢ − φᵢβ − b‖² + α‖β‖² for any α and labels, from one eigendecomposition."""
 
     def __init__(self, design: LinearDesign | KernelDesign, weights: Floats) -> None:
-        self.design, self._weights = design, weights
+        self.design, self.weights = design, weights
         self._shares = weights / weights.sum()
         self._mean = self._shares @ design.features
-        centred = design.features - self._mean
-        rooted = np.sqrt(weights)[:, None] * centred
+        # Single precision halves the time, and its error is far below the smallest penalty.
+        centred = (design.features - self._mean).astype(np.float32)
+        rooted = np.sqrt(weights, dtype=np.float32)[:, None] * centred
         values, self._vectors = eigh(rooted.T @ rooted, driver="evd", overwrite_a=True, check_finite=False)
-        self._values, self._rotated = np.maximum(values, 0), centred @ self._vectors
+        self._values, self._rotated = (
+            np.maximum(values, 0, dtype=float),
+            (centred @ self._vectors).astype(float),
+        )
         self._squares = np.square(self._rotated)
         self.unit = float(self._values.sum() / weights.sum()) or 1.0  # the rows' variance: the scale of α
 
     def left_out(self, Y: Floats, alpha: float) -> Floats:
         """Each row's scores from a fit on all the others."""
-        leverage = self._shares + self._weights * (self._squares @ (1 / (self._values + alpha)))
+        leverage = self._shares + self.weights * (self._squares @ (1 / (self._values + alpha)))
         return Y - (Y - self._fitted(Y, alpha)) / np.maximum(1 - leverage, 1e-9)[:, None]
 
     def predictor(self, Y: Floats, alpha: float) -> Predictor:
@@ -91,14 +95,14 @@ class RidgePath:
         return self.design.predictor(coef, self._shares @ Y - self._mean @ coef)
 
     def _rotated_coef(self, Y: Floats, alpha: float) -> Floats:
-        return self._rotated.T @ (self._weights[:, None] * Y) / (self._values + alpha)[:, None]
+        return self._rotated.T @ (self.weights[:, None] * Y) / (self._values + alpha)[:, None]
 
     def _fitted(self, Y: Floats, alpha: float) -> Floats:
         return self._rotated @ self._rotated_coef(Y, alpha) + self._shares @ Y
 
     def _filled(self, Y: Floats, alpha: float) -> Floats:
         """A cell that holds its own fitted value has no residual, and so no pull on the fit."""
-        unknown, filled = np.isnan(Y), mean_filled(Y, self._weights)
+        unknown, filled = np.isnan(Y), mean_filled(Y, self.weights)
         for _ in range(FILL_STEPS if unknown.any() else 0):
             change = unknown * (self._fitted(filled, alpha) - filled)
             filled += 1.8 * change  # the hat matrix has its spectrum in [0, 1], so any step below 2 converges

@@ -8,9 +8,10 @@ import streamlit as st
 
 from trisjfsc.baselines import LabelFrequency
 from trisjfsc.experiments.run import Run
-from trisjfsc.experiments.trial import Part, Trial
+from trisjfsc.experiments.trial import Trial
 from trisjfsc.metrics import METRICS, evaluate, per_label
 from trisjfsc.ui.elements import metric_reading, reading
+from trisjfsc.ui.scoring import part_choice, shown_part, warn_of_test_rows
 from trisjfsc.ui.workspace import Workspace
 
 PER_LABEL_TITLES = {
@@ -23,10 +24,6 @@ PER_LABEL_TITLES = {
 }
 
 
-def shown_part() -> Part:
-    return "test" if st.session_state.get("test_rows") else "validation"
-
-
 def held_out_metrics(trial: Trial, run: Run) -> dict[str, float]:
     X, Y = trial.held_out(shown_part())
     return evaluate(Y, run.latest.scores(X))
@@ -36,16 +33,8 @@ def draw(space: Workspace, run: Run) -> None:
     trial, part = space.trial, shown_part()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"#### Accuracy on {len(trial.held_out(part)[1]):,} {part} rows", width="stretch")
-        st.toggle(
-            "Show test rows",
-            key="test_rows",
-            bind="query-params",
-            help="The held-out rows are halved. Tune on the validation half, and look at the test half last.",
-        )
-    if part == "test":
-        st.warning(
-            "These are test scores. If you move sliders to improve them, they are no longer a fair estimate."
-        )
+        part_choice()
+    warn_of_test_rows()
     now, before = held_out_metrics(trial, run), _previous_metrics(space, run)
     blind = trial.score(_frequencies(trial), part)
     with st.container(horizontal=True):

@@ -10,6 +10,7 @@ from trisjfsc.ui.elements import literal
 from trisjfsc.ui.explore.convergence import ConvergenceRow
 from trisjfsc.ui.explore.heatmaps import HeatmapRow
 from trisjfsc.ui.explore.pin import pin_button
+from trisjfsc.ui.explore.tuning import tuning_button
 from trisjfsc.ui.solving import solved
 from trisjfsc.ui.workspace import Workspace
 
@@ -25,6 +26,7 @@ def draw(space: Workspace) -> Run:
         bind="query-params",
         help="Draw the other solver on the same objective.",
     )
+    search = st.empty()
     convergence = ConvergenceRow(space, status, shown=list(SOLVERS) if overlay else [solver])
     findings = st.container()
     heatmaps = HeatmapRow(space)
@@ -37,7 +39,7 @@ def draw(space: Workspace) -> Run:
             if solver in so_far:
                 heatmaps.draw_frame(so_far[solver].latest, f"{name}_{frame}")
 
-        return solved(space.but(solver=name), watch)
+        return solved(space.but(solver=name), watch, warm=True)
 
     # The certified run always comes first: its lower bound is what the paper's solver is measured against.
     runs["certified"] = solve("certified")
@@ -55,4 +57,5 @@ def draw(space: Workspace) -> Run:
     heatmaps.draw(run.latest)
     with bar:
         pin_button(space, run)
+        tuning_button(search)
     return run

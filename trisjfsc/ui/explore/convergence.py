@@ -57,6 +57,8 @@ def _verdict(runs: dict[str, Run], solver: str) -> str:
     effort = (
         f"Objective **{latest.objective:,.2f}** after {latest.iteration} iterations ({latest.seconds:.2f} s)"
     )
+    if runs[solver].warm:
+        effort += " from the last solution"
     if solver == "paper":
         excess = latest.objective / certified.objective - 1 if certified.objective else 0
         return f":gray-badge[Algorithm 1] {effort}, {excess:+.2%} against the certified solver."

@@ -30,7 +30,9 @@ def draw(space: Workspace) -> Workspace:
     ):
         parameters = rescale(space.settings.parameters, space.n_rows, len(space.data.Y))
         space = replace(space.but(parameters=parameters), all_rows=True)
-    adjusted = "μ₁ = {0.mu1:.3g} and μ₂ = {0.mu2:.3g} on all rows.".format(space.settings.parameters)
+    adjusted = (
+        f"μ₁ = {space.settings.parameters.mu1:.3g} and μ₂ = {space.settings.parameters.mu2:.3g} on all rows."
+    )
     summary.caption(f"{literal(describe(space))} {adjusted if space.all_rows else ''}")
     terms = " $+$ ".join(rf"$\color{{{term.colour}}}{term.formula}$" for term in TERMS.values())
     formula.markdown(

@@ -1,5 +1,6 @@
 """The link to this view, and the download of this run."""
 
+import math
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -12,9 +13,11 @@ from trisjfsc.ui.workspace import Workspace
 
 
 def draw(space: Workspace, run: Run) -> None:
-    certified = solved(space.but(solver="certified"))
-    if run is certified:  # also when the paper's solver refused this data
-        space = space.but(solver="certified")
+    # The script starts from nothing, so the download does too.
+    with st.spinner("Solving from the settings alone…"):
+        certified = solved(space.but(solver="certified"))
+    if not math.isnan(run.latest.lower_bound):  # also when the paper's solver refused this data
+        space, run = space.but(solver="certified"), certified
     runs = {"certified": certified, space.settings.solver: run}
     sample = (len(space.data.Y), space.n_rows) if space.is_sampled else None
     script, trial = repeat_script(space.origin, space.settings, sample), space.trial
@@ -31,6 +34,7 @@ def draw(space: Workspace, run: Run) -> None:
         "A report that opens without a network, the settings, W and M with names, the metrics, and this script:"
     )
     st.code(script, wrap_lines=True)
+    st.caption("To download a model that scores new files, open **Suspect rows**, then **Use the model**.")
     upload = " It holds none of your data: it asks for the same files." if space.origin.files else ""
     st.caption(f"This link restores the view, as the page's address does.{upload}")
     query = urlencode({key: st.query_params.get_all(key) for key in st.query_params}, doseq=True)

@@ -1,0 +1,39 @@
+"""A method tuned on a trial's training rows, and scored on its held-out rows."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import get_args
+
+from sklearn.base import clone
+
+from trisjfsc.experiments.trial import Part, Trial
+from trisjfsc.model.base import MultiLabelEstimator
+from trisjfsc.selection.search import Tuning, tune
+
+
+@dataclass(frozen=True)
+class Scores:
+    metrics: dict[Part, dict[str, float]]
+    seconds: float  # of the fit
+
+
+def fit_and_score(estimator: MultiLabelEstimator, trial: Trial) -> Scores:
+    started = time.perf_counter()
+    estimator.fit(trial.X_train, trial.training_labels_for(estimator))
+    seconds = time.perf_counter() - started
+    return Scores({part: trial.score(estimator, part) for part in get_args(Part)}, seconds)
+
+
+def search(
+    estimator: MultiLabelEstimator, trial: Trial, progress: Callable[[float], object] | None = None
+) -> Tuning:
+    Y = trial.training_labels_for(estimator)
+    return tune(estimator, trial.X_train, Y, seed=trial.seed, progress=progress)
+
+
+def tuned(
+    estimator: MultiLabelEstimator, trial: Trial, progress: Callable[[float], object] | None = None
+) -> MultiLabelEstimator:
+    """An unfitted copy with the best settings."""
+    return clone(estimator).set_params(**search(estimator, trial, progress).best)

@@ -1,0 +1,126 @@
+"""TriS-JFSC along one parameter at a time, and over two."""
+
+from collections.abc import Hashable
+from dataclasses import asdict, replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from trisjfsc.experiments.published import MODEL, PAPER_SOLVER
+from trisjfsc.experiments.settings import TOLERANCE
+from trisjfsc.experiments.sweeps import COUNTS, Probe, coarse_first, probe, sweep_values
+from trisjfsc.figures.sensitivity import AXIS_TITLES, map_figure, sensitivity_figure
+from trisjfsc.metrics import METRICS
+from trisjfsc.model import iterate
+from trisjfsc.ui.controls import SLIDERS
+from trisjfsc.ui.elements import metric_choice, metric_reading, plot, reading, splits_choice
+from trisjfsc.ui.progress import allow_stop, work_through
+from trisjfsc.ui.scoring import shown_part
+from trisjfsc.ui.sidebar import move_controls
+from trisjfsc.ui.workspace import Workspace
+
+QUANTITIES = {key: metric.title for key, metric in METRICS.items()} | COUNTS
+
+
+def draw_sensitivity(space: Workspace) -> None:
+    metric_column, splits_column, _ = st.columns([2, 1.2, 4])
+    with metric_column:
+        metric = metric_choice()
+    with splits_column:
+        seeds = range(space.settings.seed, space.settings.seed + splits_choice())
+    current = asdict(space.settings.parameters)
+    method = MODEL if space.settings.solver == "certified" else PAPER_SOLVER
+
+    def at(job: tuple[int, str, float]) -> Workspace:
+        seed, name, value = job
+        return _moved(space, **{name: value}).but(seed=seed)
+
+    def draw(probes: dict[tuple[int, str, float], Probe], key: str) -> None:
+        points = pd.DataFrame(
+            [(*job, result.values[shown_part()][metric]) for job, result in probes.items()],
+            columns=["seed", "parameter", "value", metric],
+        )
+        curves = points.groupby(["parameter", "value"])[metric].agg(["mean", "std"]).reset_index()
+        plot(sensitivity_figure(curves.assign(method=method), metric, list(SLIDERS), 2, current), key)
+        reading(
+            f"One parameter moves, and the others stay at the sidebar's values (dotted). {metric_reading(metric)} "
+            f"Means ± standard deviations over the splits, on {shown_part()} rows. A flat floor is a collapsed model.",
+            points,
+            key,
+        )
+
+    jobs = [
+        (seed, name, value)
+        for seed, name in product(seeds, SLIDERS)
+        for value in sweep_values(current[name])
+        if value > 0
+    ]
+    work_through("sensitivity", jobs, lambda job: _key(at(job)), lambda job: _probe(at(job)), draw)
+
+
+def draw_map(space: Workspace) -> None:
+    columns = st.columns(3)
+    quantity = columns[0].selectbox(
+        "Colour", list(QUANTITIES), format_func=QUANTITIES.__getitem__, key="colour", bind="query-params"
+    )
+    across, up = (
+        column.selectbox(
+            title, list(SLIDERS), first, AXIS_TITLES.__getitem__, title.lower(), bind="query-params"
+        )
+        for column, title, first in zip(columns[1:], ("Across", "Up"), (0, 3), strict=True)
+    )
+    if across == up:
+        st.info("Pick two different parameters.")
+        return
+    current = asdict(space.settings.parameters)
+    xs, ys = (pd.Index(sweep_values(current[name]), name=name) for name in (across, up))
+
+    def at(cell: tuple[int, int]) -> Workspace:
+        return _moved(space, **{across: float(xs[cell[0]]), up: float(ys[cell[1]])})
+
+    def draw(probes: dict[tuple[int, int], Probe], key: str) -> None:
+        values, collapsed = pd.DataFrame(np.nan, ys, xs), pd.DataFrame(False, ys, xs)
+        for (column, row), result in probes.items():
+            values.iloc[row, column] = result.values[shown_part()][quantity]
+            collapsed.iloc[row, column] = result.collapsed
+        better = quantity in COUNTS or METRICS[quantity].higher_is_better
+        chart = map_figure(
+            values,
+            collapsed,
+            QUANTITIES[quantity],
+            higher_is_better=better,
+            current=(current[across], current[up]),
+        )
+        # A new key after each move, so that the click that made it is forgotten.
+        clicked = plot(chart, f"{key}_{st.session_state.get('map_clicks', 0)}", clickable=key == "map")
+        meaning = "more" if quantity in COUNTS else f"better, on {shown_part()} rows"
+        reading(
+            f"Yellow is {meaning}. A cross marks a collapsed model, which ignores the features. The red frame is "
+            "the sidebar's setting. When the map is finished or stopped, click a cell to move the sliders there.",
+            pd.DataFrame({quantity: values.stack(), "collapsed": collapsed.stack()}).reset_index(),
+            key,
+        )
+        if clicked:
+            st.session_state["map_clicks"] = st.session_state.get("map_clicks", 0) + 1
+            move_controls(**asdict(at((clicked["x"], clicked["y"])).settings.parameters))
+            st.rerun()
+
+    cells = coarse_first(len(xs), len(ys))
+    work_through("map", cells, lambda cell: _key(at(cell)), lambda cell: _probe(at(cell)), draw)
+
+
+def _moved(space: Workspace, **values: float) -> Workspace:
+    return space.but(parameters=replace(space.settings.parameters, **values))
+
+
+def _key(space: Workspace) -> Hashable:
+    return "probe", space.run_key
+
+
+def _probe(space: Workspace) -> Probe:
+    problem, settings = space.problem, space.settings
+    for fit in iterate(problem, settings.parameters, settings.solver, TOLERANCE):  # noqa: B007 (the last counts)
+        allow_stop()
+    return probe(space.trial, problem, fit)

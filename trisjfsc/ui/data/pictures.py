@@ -1,0 +1,117 @@
+"""Charts of the labels, of one feature, and of the rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from sklearn.decomposition import PCA
+
+from trisjfsc.arrays import Floats
+from trisjfsc.data.measures import commonest_sets, label_table
+from trisjfsc.data.overview import cooccurrence, distribution, labels_per_row
+from trisjfsc.figures.overview import (
+    cooccurrence_figure,
+    count_bars,
+    distribution_figure,
+    row_map_figure,
+    size_bars,
+)
+from trisjfsc.ui import memo
+from trisjfsc.ui.elements import chart, reading
+from trisjfsc.ui.workspace import Workspace
+
+MOST_BARS, MOST_COOCCURRING = 20, 40
+LABEL_TITLES = {
+    "label": "Label",
+    "rows": "Rows",
+    "share": "Share",
+    "imbalance": "Imbalance",
+    "scumble": "SCUMBLE",
+}
+
+
+def draw_labels(space: Workspace) -> None:
+    data = space.data
+    labels, sizes, sets = memo.remember(
+        ("label tables", data.fingerprint),
+        lambda: (label_table(data), labels_per_row(data), commonest_sets(data, MOST_BARS)),
+    )
+    labels = labels.sort_values("rows", ascending=False, kind="stable")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        top = labels.head(MOST_BARS)
+        which = "each label" if len(top) == len(labels) else f"the {MOST_BARS} commonest labels"
+        chart(
+            count_bars(top["label"], top["rows"], "Label"),
+            f"How many rows have {which}.",
+            labels,
+            "frequencies",
+        )
+        st.dataframe(labels.rename(columns=LABEL_TITLES).round(3), hide_index=True, height=250)
+        reading("Imbalance: how many times rarer a label is than the commonest one.", labels, "imbalance")
+    with right:
+        chart(size_bars(sizes), "How many labels a row has.", sizes, "labels_per_row")
+        chart(
+            count_bars(sets["labels"], sets["rows"], "Label set"), "The commonest combinations.", sets, "sets"
+        )
+
+
+def draw_cooccurrence(space: Workspace) -> None:
+    similarity = cooccurrence(space.data, MOST_COOCCURRING)
+    cut = (
+        f" These are the {len(similarity)} commonest."
+        if len(similarity) < len(space.data.label_names)
+        else ""
+    )
+    chart(
+        cooccurrence_figure(similarity),
+        "Of the rows that have either label, the share that have both. Labels that go together are placed "
+        f"together, so groups show as blocks.{cut}",
+        similarity.rename_axis("label").reset_index(allow_duplicates=True),
+        "cooccurrence",
+    )
+
+
+def draw_distribution(space: Workspace) -> None:
+    data = space.data
+    left, right = st.columns(2)
+    with left:
+        feature = _name_choice("Feature", data.feature_names)
+    with right:
+        label = _name_choice("Label", data.label_names)
+    table = distribution(data, feature, label)
+    chart(
+        distribution_figure(table, data.feature_names[feature], data.label_names[label]),
+        "The feature on rows with the label and on rows without. The less the two overlap, the more it tells.",
+        table,
+        "distribution",
+    )
+
+
+def draw_map(space: Workspace) -> None:
+    with st.columns(2)[0]:
+        label = _name_choice("Label", space.data.label_names)
+    trial = space.trial
+    with st.spinner("Placing the rows…"):
+        points = memo.remember(("map", space.trial_key), lambda: _plane(trial.X_train))
+        edges = space.problem.graph.edges
+    numbers, present = space.sample.row_numbers[trial.train_rows], trial.Y_train[:, label] == 1
+    noised = {"noised features": trial.feature_noised, "noised labels": trial.label_noised}
+    chart(
+        row_map_figure(points, edges, numbers, present, trial.label_names[label], noised),
+        f"The {len(points):,} training rows, flattened to their two main directions. A line joins each to its "
+        f"{space.settings.n_neighbors} nearest in all features: λ₂ pulls joined rows towards the same labels. "
+        "Rows with the sidebar's noise are framed in red.",
+        pd.DataFrame({"row": numbers, "first": points[:, 0], "second": points[:, 1], **noised}),
+        "row_map",
+    )
+
+
+def _plane(X: Floats) -> Floats:
+    points = PCA(min(2, *X.shape), random_state=0).fit_transform(X)
+    return np.pad(points, [(0, 0), (0, 2 - points.shape[1])])
+
+
+def _name_choice(title: str, names: Sequence[str]) -> int:
+    return names.index(st.selectbox(title, names, key=title.lower(), bind="query-params"))
