@@ -1,8 +1,11 @@
 """What the benchmarks share: finding data, and printing tables."""
 
+import argparse
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+
+from threadpoolctl import threadpool_limits
 
 from trisjfsc.data import Dataset, load
 
@@ -25,3 +28,16 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
     for row in rows:
         print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def run_parts(*parts: Callable[[], None]) -> None:
+    """Run the parts that the command line names, or all of them, on one thread."""
+    named = {part.__name__: part for part in parts}
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", help=", ".join(named))
+    chosen = parser.parse_args().parts or list(named)
+    if not named.keys() >= set(chosen):
+        parser.error(f"the parts are {', '.join(named)}")
+    with threadpool_limits(1):
+        for name in chosen:
+            named[name]()

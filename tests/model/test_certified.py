@@ -153,3 +153,11 @@ def test_no_array_has_rows_by_rows_cells():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < len(X) ** 2  # the bytes of the smallest such array
+
+
+def test_no_penalty_on_more_features_than_rows_is_certified():
+    X, Y = problem(25, 40, 3)
+    parameters = Parameters(0, 0, 1, 0.01)
+    fit = solve(Problem(X, Y), parameters)
+    assert fit.converged
+    assert fit.lower_bound <= optimum(X, Y, parameters) * (1 + 1e-6)

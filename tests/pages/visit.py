@@ -18,7 +18,7 @@ def visit(page="explore", **query):
 
 def run(app):
     app.run()
-    assert not app.exception, app.exception[0].stack_trace + [app.exception[0].message]
+    assert not app.exception, [*app.exception[0].stack_trace, app.exception[0].message]
     return app
 
 

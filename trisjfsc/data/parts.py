@@ -109,5 +109,5 @@ def _kind(table: Table, name: str) -> str | None:
 def _joined_column(pieces: list[pd.Series]) -> np.ndarray | pd.Categorical:
     if all(piece.dtype != "category" for piece in pieces):
         return np.concatenate([piece.to_numpy() for piece in pieces])
-    cells = np.concatenate([np.where(piece.isna(), None, as_text(piece)) for piece in pieces])
+    cells = np.concatenate([np.where(piece.isna(), np.array(None), as_text(piece)) for piece in pieces])
     return pd.Categorical.from_codes(*pd.factorize(cells))

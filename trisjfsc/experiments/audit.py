@@ -120,4 +120,6 @@ def catch(injected: Bools, flagged: Bools, suspicion: Floats) -> Catch:
 def _ranked(table: pd.DataFrame, suspicion: Floats, flagged: Bools, injected: Bools) -> pd.DataFrame:
     if injected.any():
         table.insert(list(table).index("Looks wrong") + 1, "Injected", injected)
-    return table.iloc[np.lexsort((-suspicion, ~flagged))]
+    table = table.iloc[np.lexsort((-suspicion, ~flagged))]
+    table.insert(0, "Rank", np.arange(len(table)) + 1)
+    return table

@@ -56,7 +56,7 @@ def band(mu1: float) -> Solved:
 
 def enhancement(lambda2: float, share: float) -> Solved:
     # With λ1 above 1 and no graph, Ŷ is Y: whatever changes is the graph's doing.
-    settings = Settings(Parameters(1.0, 0.8, 1.25, lambda2), Noise("label", share))
+    settings = Settings(Parameters(1.0, 0.8, 2.0, lambda2), Noise("label", share))
     return _solved(make_trial(wavy_regions(), settings.noise), settings)
 
 

@@ -83,4 +83,4 @@ def noisy_labels(Y: Floats, noise: Noise, seed: int) -> tuple[Floats, Bools]:
         noised[rows] = np.where(struck, np.nan if noise.kind == "hide" else 1 - Y[rows], Y[rows])
     else:
         noised[rows] = 1 - Y[rows]
-    return noised, ~np.isclose(noised, Y, equal_nan=True).all(axis=1)
+    return noised, np.asarray(~np.isclose(noised, Y, equal_nan=True).all(axis=1))

@@ -6,7 +6,7 @@ from trisjfsc.experiments.settings import Settings
 
 _BUILT_IN = {
     "demo": "trisjfsc.planted_demo()",
-    "regions": "wavy_regions",
+    "regions": "trisjfsc.wavy_regions()",
     "digits": "trisjfsc.digit_segments()",
 }
 

@@ -15,7 +15,7 @@ from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import TINY, into_ball, norms, squared_norms
 
-# Where μ = 0, XᵀU1 must vanish, and rounding lets it do so only to this share of U1's largest row.
+# Where μ = 0, XᵀU1 must vanish, and rounding lets it do so only to this share of the duals' largest row.
 ROUNDING = 1e-7
 
 
@@ -56,11 +56,11 @@ class Certificate:
 
     def _value(self, U1: Floats, pull: Floats) -> float:
         parameters, U2 = self._parameters, U1 - self.outflow
-        longest = math.sqrt(squared_norms(U1).max())
-        zero = ROUNDING * longest + TINY
+        longest1, longest2 = (math.sqrt(squared_norms(U).max()) for U in (U1, U2))
+        zero = ROUNDING * max(longest1, longest2) + TINY
         worst = max(
-            longest,
-            math.sqrt(squared_norms(U2).max()) / parameters.lambda1,
+            longest1,
+            longest2 / parameters.lambda1,
             self._graph_ratio,
             norms(pull).max(initial=0) / (parameters.mu1 or zero),
             np.abs(pull).max(initial=0) / (parameters.mu2 or zero),

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from trisjfsc.arrays import Floats
 from trisjfsc.model.certificate import Certificate
 from trisjfsc.model.objective import Iterate
 from trisjfsc.model.parameters import Parameters
@@ -30,7 +31,7 @@ def collapsed_model(problem: Problem, parameters: Parameters) -> Iterate:
 def collapse_bound(problem: Problem, parameters: Parameters) -> float:
     """A lower bound that meets the collapsed model's objective if the edges and penalties can bear the pull."""
     median, lambda1, lambda2 = problem.median_model, parameters.lambda1, parameters.lambda2
-    U3 = np.zeros((0, len(median.center)))
+    U3: Floats = np.zeros((0, len(median.center)))
     if lambda2 >= FLOW_RATIO * lambda1 and not problem.quadratic_graph:
         U3 = -min(lambda1, lambda2 / (norms(median.flow).max(initial=0) + TINY)) * median.flow
     certificate = Certificate(problem, parameters, U3)

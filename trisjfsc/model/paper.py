@@ -68,6 +68,10 @@ def paper_iterates(
 class _Steps:
     """Steps 3 and 4, with the diagonals D1, D2 and D3 that they hand on."""
 
+    _D1: Floats
+    _D2: Floats
+    _D3: Floats
+
     def __init__(self, problem: Problem, parameters: Parameters, X: Floats) -> None:
         self._X, self._Y, self._parameters = X, problem.labels, parameters
         self._S = problem.graph.S if parameters.lambda2 else sparse.csr_array((0, len(X)))

@@ -61,6 +61,11 @@ class Point:
 
 
 class Splitting:
+    _T: Floats
+    _w: Floats
+    _D: Floats
+    _V4: Floats
+
     def __init__(self, problem: Problem, parameters: Parameters, steps: Steps, start: Point) -> None:
         self._problem, self._parameters, self.steps = problem, parameters, steps
         (n, d), c = problem.features.shape, problem.labels.shape[1]
@@ -183,7 +188,7 @@ class Splitting:
             problem.on_known(P.fidelity + self.steps.fidelity * (start.Z + start.b - problem.labels)),
             graph_duals + self._edge_steps[:, None] * (start.Z.take(first, 0) - start.Z.take(second, 0)),
         ]
-        self._T: Floats = np.concatenate([*V, *x], dtype=SINGLE)
+        self._T = np.concatenate([*V, *x], dtype=SINGLE)
         self._x = self._w = self._T[self._n_duals :].copy()
         self._D = np.empty_like(self._w)
         self._V4 = (P.penalty + self.steps.penalty * Q).astype(SINGLE)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -13,7 +13,7 @@ from trisjfsc.data.export import csv_bytes
 from trisjfsc.experiments.registry import METHODS
 from trisjfsc.metrics import METRICS
 
-Numbers = pd.DataFrame | Callable[[], pd.DataFrame]
+Numbers: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]
 
 
 def literal(text: object) -> str:
@@ -106,6 +106,7 @@ def method_choice(default: list[str], key: str, offered: Iterable[str] = METHODS
         "Methods",
         list(offered),
         default,
+        wrap=True,
         format_func=lambda name: METHODS[name].title,
         key=key,
         bind="query-params",

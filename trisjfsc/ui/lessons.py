@@ -119,7 +119,7 @@ def _band() -> Destination:
 def _enhancement() -> Destination:
     with st.container(horizontal=True, gap="large"):
         lambda2 = _slider(
-            "Neighbour agreement λ₂", [0.0, 0.05, 0.1, 0.16, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0], 0.0, "pull"
+            "Neighbour agreement λ₂", [0.0, 0.1, 0.16, 0.2, 0.25, 0.32, 0.5, 1.0, 2.0, 4.0, 10.0], 0.0, "pull"
         )
         share = _slider("Rows with wrong labels", SHARES[:7], 0.15, "wrong", "{:.0%}")
     solved = _kept(lessons.enhancement, lambda2, share)

@@ -55,7 +55,7 @@ def read_libsvm(name: str, text: str) -> Table:
     check_shape(name, len(rows), len(features) + len(label_numbers))
     X.resize(len(rows), features.stop + len(label_numbers))
     matrix = X[:, first_feature:].toarray()
-    places = {label: len(features) + place for place, label in enumerate(label_numbers)}
+    places: dict[float, int] = {label: len(features) + place for place, label in enumerate(label_numbers)}
     for row, labels in zip(matrix, label_lists, strict=True):
         row[[places[label] for label in labels]] = 1
     label_names = [f"label {label}" for label in label_numbers]

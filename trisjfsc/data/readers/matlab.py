@@ -31,7 +31,7 @@ class _Pair:
     labels: str
     X: Matrix
     Y: Matrix
-    turned: tuple[bool, bool]
+    turned: tuple[bool, ...]
 
 
 def read_matlab(source: Source, variable: str | None = None) -> list[Table]:

@@ -1,14 +1,24 @@
 """Choosing a refit by its leave-one-out error, and a threshold by its leave-one-out F1."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from trisjfsc.arrays import Floats
-from trisjfsc.selection.auto.refit import KernelDesign, LinearDesign, RidgePath, city_block, mean_filled
+from trisjfsc.selection.auto.refit import (
+    KernelDesign,
+    LinearDesign,
+    Predictor,
+    RidgePath,
+    city_block,
+    mean_filled,
+)
 
 WIDTHS = (1.0, 0.0, 0.5, 2.0, 3.5)  # γ times the median distance; 0 stands for the linear refit
 PENALTIES = (0.03, 0.1, 0.2, 0.4, 0.7, 1.2, 2, 3.5, 6, 10, 20, 40, 100, 300)  # α over the rows' variance
+MIXING_PENALTIES = (3, 10, 30, 100, 300, 1000)
+MIXING_GAIN = 0.002  # the share of the error that mixing must remove
 LANDMARK_RANGE, LANDMARK_CELLS = (500, 2000), 20_000_000
 LEAST_WEIGHT = 1e-6
 THRESHOLDS = np.linspace(0.05, 0.75, 71)
@@ -40,19 +50,50 @@ class Designs:
         """The penalty with the least squared leave-one-out error on known cells, rows counting as ``judges``."""
         weights = np.maximum(weights, LEAST_WEIGHT)
         judges = weights if judges is None else judges
-        path = RidgePath(self._of(width), weights)
-        filled, counts = mean_filled(Y, judges), judges[:, None] * ~np.isnan(Y)
-
-        def penalised(alpha: float) -> Refit:
-            scores = path.left_out(filled, alpha)
-            return Refit(width, path, alpha, scores, float(np.vdot(counts, np.square(scores - filled))))
-
-        return min((penalised(path.unit * penalty) for penalty in PENALTIES), key=lambda refit: refit.error)
+        return _best_penalty(width, RidgePath(self._of(width), weights), Y, judges, PENALTIES)
 
     def _of(self, width: float) -> LinearDesign | KernelDesign:
         if width == 0:
             return LinearDesign(self._X, self._landmarks)
         return KernelDesign(self._distances, self._among, self._landmarks, width / self._median)
+
+
+def mixed(refit: Refit, Y: Floats, judges: Floats) -> tuple[Predictor, Floats]:
+    """The refit's predictor and leave-one-out scores, each label corrected by the others' scores if that helps.
+
+    One penalty shrinks all labels alike. Ridge regression of the residuals on the scores lets the combinations
+    of labels that are well predicted shrink less. It is linear, so it folds into the weights.
+    """
+    predictor, scores = refit.path.predictor(Y, refit.alpha), refit.left_out
+    path = RidgePath(LinearDesign(scores, scores), np.maximum(judges, LEAST_WEIGHT))
+    best = _best_penalty(0, path, Y - scores, judges, MIXING_PENALTIES)
+    if best.error > (1 - MIXING_GAIN) * refit.error:
+        return predictor, scores
+    correction = path.predictor(Y - scores, best.alpha)
+    coef, intercept = predictor.coef, predictor.intercept
+    corrected = replace(
+        predictor, coef=coef + coef @ correction.coef, intercept=intercept + correction.scores(intercept)
+    )
+    return corrected, scores + best.left_out
+
+
+def skill(Y: Floats, scores: Floats, rows: Floats) -> float:
+    """The share of the labels' variance that the scores explain, on rows with these weights."""
+    blind = mean_filled(Y, rows).mean(axis=0)
+    errors = [rows @ np.nansum(np.square(Y - guess), axis=1) for guess in (scores, blind)]
+    return float(1 - errors[0] / errors[1]) if errors[1] > 0 else 0.0
+
+
+def _best_penalty(
+    width: float, path: RidgePath, Y: Floats, judges: Floats, penalties: Sequence[float]
+) -> Refit:
+    filled, counts = mean_filled(Y, judges), judges[:, None] * ~np.isnan(Y)
+
+    def penalised(alpha: float) -> Refit:
+        scores = path.left_out(filled, alpha)
+        return Refit(width, path, alpha, scores, float(np.vdot(counts, np.square(scores - filled))))
+
+    return min((penalised(path.unit * penalty) for penalty in penalties), key=lambda refit: refit.error)
 
 
 def best_threshold(Y: Floats, scores: Floats, judges: Floats) -> float:

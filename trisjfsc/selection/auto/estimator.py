@@ -8,12 +8,13 @@ from trisjfsc.arrays import Bools, Floats, Matrix
 from trisjfsc.data import DataError
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.model.base import MultiLabelEstimator
-from trisjfsc.selection.auto.choice import LEAST_WEIGHT, WIDTHS, Designs, Refit, best_threshold
+from trisjfsc.selection.auto.choice import LEAST_WEIGHT, WIDTHS, Designs, Refit, best_threshold, mixed, skill
 from trisjfsc.selection.auto.label_noise import CAUSES, INVERTED, SOUND, SWAPPED, Verdict, first_guess, judge
 from trisjfsc.selection.auto.screening import FAR, feature_weights, remoteness, sound_extent
 
 MIN_ROWS = 4
 LINEAR_ROWS, LINEAR_WORK = (500, 3000), 1e8
+REMOTE_SKILL = 0.5
 SAME_WEIGHTS = 0.003  # weightings that differ by less, on average, are not both tried
 
 
@@ -68,6 +69,8 @@ class AutoTriSJFSC(MultiLabelEstimator):
 
         # Judging and refitting take turns: better scores expose more rows, and cleaner rows score better.
         causes = first_guess(Y, self.linear_model_.decision_function(X), reliable)
+        if self.suspect_features_.any() and _remote_rows_inform(designs, Y, causes[:, SOUND], reliable):
+            reliable = np.ones(len(X))
         refit = designs.refit(WIDTHS[0], Y, causes[:, SOUND] * reliable)
         verdict = judge(Y, refit.left_out, causes, reliable)
         labels, usable = _mended(Y, verdict)
@@ -87,9 +90,10 @@ class AutoTriSJFSC(MultiLabelEstimator):
             if all(np.abs(weights - other).mean() > SAME_WEIGHTS for other in tried):
                 tried.append(weights)
         best = min((designs.refit(width, labels, weights, judges) for weights in tried), key=_error)
-        self.predictor_, self.trust_ = best.path.predictor(labels, best.alpha), best.path.weights
-        self.threshold_ = best_threshold(labels, best.left_out, usable * reliable)
-        self.enhanced_labels_ = np.where(np.isnan(Y), best.left_out.clip(0, 1), labels)
+        self.predictor_, scores = mixed(best, labels, judges)
+        self.trust_ = best.path.weights
+        self.threshold_ = best_threshold(labels, scores, usable * reliable)
+        self.enhanced_labels_ = np.where(np.isnan(Y), scores.clip(0, 1), labels)
         self.choices_ = {
             "refit": "kernel" if width else "linear",
             "gamma": self.predictor_.gamma,
@@ -97,7 +101,7 @@ class AutoTriSJFSC(MultiLabelEstimator):
             "rows_weighted_down": int((self.trust_ < 0.5).sum()),
             "threshold": self.threshold_,
         }
-        return best.left_out
+        return scores
 
     def _report(self, Y: Floats, verdict: Verdict, scores: Floats) -> None:
         predicted = scores >= self.threshold_
@@ -114,6 +118,12 @@ class AutoTriSJFSC(MultiLabelEstimator):
 
 def _error(refit: Refit) -> float:
     return refit.error
+
+
+def _remote_rows_inform(designs: Designs, Y: Floats, sound: Floats, reliable: Floats) -> bool:
+    """Whether the remote rows' features predict their labels. If so, they are rare rather than corrupted."""
+    scores = designs.refit(WIDTHS[0], Y, sound).left_out
+    return skill(Y, scores, sound * (1 - reliable)) > REMOTE_SKILL
 
 
 def _linear_model(X: Floats, Y: Floats, sound: Bools, rng: np.random.Generator) -> TriSJFSC:

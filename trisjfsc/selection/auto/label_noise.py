@@ -19,6 +19,7 @@ from trisjfsc.arrays import Floats, Ints
 CAUSES = ("sound", "inverted", "scrambled", "swapped")
 SOUND, INVERTED, SCRAMBLED, SWAPPED = range(len(CAUSES))
 FIRST_SHARES = (0.85, 0.05, 0.05, 0.05)
+FIRST_SAY = 0.4
 ROUNDS, SHARE_STEPS = 4, 25
 MOST_SETS = 500  # of the commonest label sets, over which Z is summed
 DISCOUNT = 0.5  # taken off each set's count, so that a few doubtful rows cannot vouch for each other
@@ -38,11 +39,14 @@ class Verdict:
 def first_guess(Y: Floats, scores: Floats, reliable: Floats) -> Floats:
     """Causes (n, 4) from the residuals of a robust fit, which are long where the labels are wrong."""
     scores = np.clip(scores, 0, 1)
-    scores = reliable[:, None] * scores + (1 - reliable[:, None]) * np.average(scores, 0, reliable)
-    given, turned = (np.nansum(np.square(labels - scores), axis=1) for labels in (Y, 1 - Y))
+    usual = np.average(scores, 0, reliable)
+    scores = usual + reliable[:, None] * (scores - usual)
+    given = np.nansum(np.square(Y - scores), axis=1)
     typical = max(float(np.median(given[reliable >= 0.5])), 0.5)
     # The mixture cannot tell a common inverted set from a sound one by its count, so it must start right.
-    inverted = expit(4 * (given - turned))
+    # The fit may have learned the inverted rows of a rare feature, so the usual labels have the larger say.
+    expected = usual + FIRST_SAY * (scores - usual)
+    inverted = expit(4 * np.nansum((2 * Y - 1) * (1 - 2 * expected), axis=1))
     sound = (1 - inverted) / (1 + (given / (2.5 * typical)) ** 4)
     return np.column_stack([sound, inverted, 1 - sound - inverted, np.zeros(len(Y))])
 
@@ -101,11 +105,12 @@ class _Likelihoods:
         counts += np.bincount(sets.inverse, turned, len(sets.members))
         # Good and Turing: the share of rows whose set is seen once is the chance of a new set.
         novelty = (counts[counts < 1.5].sum() + 1) / (counts.sum() + 2)
+        unseen = novelty + (1 - novelty) * np.minimum(counts, DISCOUNT).sum() / max(counts.sum(), 1)
 
         def log_prior(numbers: Ints, own: Floats, present: Floats, absent: Floats) -> Floats:
             independent = present @ np.log(rates) + absent @ np.log1p(-rates)
             seen = np.maximum(counts[numbers] - own - DISCOUNT, 0) / max(counts.sum(), 1)
-            mixed = np.logaddexp(_log((1 - novelty) * seen), np.log(novelty) + independent)
+            mixed = np.logaddexp(_log((1 - novelty) * seen), np.log(unseen) + independent)
             return np.where(sets.complete, mixed, independent)
 
         self._prior = log_prior(sets.given, straight, sets.present, sets.absent)

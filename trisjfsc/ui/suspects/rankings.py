@@ -1,5 +1,7 @@
 """The rows whose labels, or whose features, look wrong; the evidence; and the corrected data."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -107,11 +109,11 @@ def _headline(what: str, flagged: Bools, injected: Bools, suspicion: Floats) -> 
 def _evidence(result: Audit, table: pd.DataFrame) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.markdown("#### A row beside its nearest neighbours", width="content")
-        rank = st.number_input("Rank in the table", 1, len(table), key="rank", width=170)
+        rank = st.number_input("Its rank", 1, len(table), key="rank", width=170)
     evidence = result.evidence(int(np.asarray(table.index)[rank - 1]))
     evidence.insert(0, "", ["This row", *["Neighbour"] * (len(evidence) - 1)])
     st.dataframe(evidence, hide_index=True, column_config=_columns(evidence))
 
 
-def _columns(table: pd.DataFrame) -> dict[str, st.column_config.Column]:
+def _columns(table: pd.DataFrame) -> dict[str, Any]:
     return {name: st.column_config.Column(help=HELP[name]) for name in table if name in HELP}

@@ -1,0 +1,139 @@
+"""AutoTriSJFSC against tuned kernel ridge and an oracle, on ten splits of the paper's sets.
+
+python -m benchmarks.auto [clean] [hybrid] [other] [hidden] [mirflickr]
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from itertools import product
+
+import numpy as np
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics.pairwise import manhattan_distances
+from sklearn.model_selection import KFold
+
+from benchmarks.common import dataset, print_table, run_parts
+from trisjfsc import AutoTriSJFSC, Noise, Ridge, TriSJFSC, make_trial, tune
+from trisjfsc.arrays import Floats
+from trisjfsc.experiments.reproduction.protocol import paper_set, set_title
+from trisjfsc.experiments.trial import Trial
+from trisjfsc.metrics import average_precision
+
+SEEDS, FEWER_SEEDS = range(10), range(3)
+FIVE = ("birds", "cal500", "emotions", "yeast", "scene")
+SEVEN = (*FIVE, "genbase", "langlog")
+WIDTHS, ALPHAS = (0.5, 1, 2, 3.5), (0.03, 0.1, 0.3, 1, 3, 10, 30)
+
+Scorer = Callable[[Trial], float]
+
+
+def auto(trial: Trial) -> float:
+    return _auto(trial, trial.X_train, trial.Y_train)
+
+
+def auto_as_absent(trial: Trial) -> float:
+    return _auto(trial, trial.X_train, np.nan_to_num(trial.Y_train))
+
+
+def oracle(trial: Trial) -> float:
+    """The same model, told which rows are noisy and fitted without them."""
+    sound = ~(trial.feature_noised | trial.label_noised)
+    return _auto(trial, trial.X_train[sound], trial.Y_train[sound])
+
+
+def kernel_ridge(trial: Trial) -> float:
+    """scikit-learn's, with the same kernel; width and penalty by three-fold average precision."""
+    Y, distances = trial.Y_train, manhattan_distances(trial.X_train)
+    median = np.median(distances[distances > 0])
+
+    def scores(setting: tuple[float, float], among: Floats, labels: Floats, new: Floats) -> Floats:
+        gamma, mean = setting[0] / median, labels.mean(axis=0)
+        ridge = KernelRidge(alpha=setting[1], kernel="precomputed").fit(np.exp(-gamma * among), labels - mean)
+        return ridge.predict(np.exp(-gamma * new)) + mean
+
+    folds = [
+        (distances[np.ix_(fit, fit)], Y[fit], distances[np.ix_(held, fit)], Y[held])
+        for fit, held in KFold(3, shuffle=True, random_state=trial.seed).split(Y)
+    ]
+    best = max(
+        product(WIDTHS, ALPHAS),
+        key=lambda setting: sum(average_precision(fold[3], scores(setting, *fold[:3])) for fold in folds),
+    )
+    new = manhattan_distances(trial.X_test, trial.X_train)
+    return average_precision(trial.Y_test, scores(best, distances, Y, new))
+
+
+def clean() -> None:
+    _paired("Clean", SEVEN, Noise(), SEEDS, auto, {"Kernel ridge": kernel_ridge})
+
+
+def hybrid() -> None:
+    peers = {"Kernel ridge": kernel_ridge, "Noisy rows dropped": oracle}
+    _paired("30% hybrid noise", SEVEN, Noise("hybrid", 0.3), SEEDS, auto, peers)
+
+
+def other() -> None:
+    noises = {"30% weak feature noise": Noise("feature", 0.3, 0.1), "30% swapped labels": Noise("swap", 0.3)}
+    for title, noise in noises.items():
+        _paired(title, FIVE, noise, FEWER_SEEDS, auto, {"Kernel ridge": kernel_ridge})
+
+
+def hidden() -> None:
+    noise = Noise("hide", 1.0, 0.5)
+    _paired("Half of all labels hidden", FIVE, noise, FEWER_SEEDS, auto, {"Taken as absent": auto_as_absent})
+
+    def linear(trial: Trial, Y: Floats) -> float:
+        return TriSJFSC(scale=False).fit(trial.X_train, Y).score(trial.X_test, trial.Y_test)
+
+    _paired(
+        "The same, with TriSJFSC at its defaults",
+        FIVE,
+        noise,
+        FEWER_SEEDS,
+        lambda trial: linear(trial, trial.Y_train),
+        {"Taken as absent": lambda trial: linear(trial, np.nan_to_num(trial.Y_train))},
+    )
+
+
+def mirflickr() -> None:
+    true, noisy = dataset("mirflickr.mat", "target"), dataset("mirflickr.mat", "partial_labels")
+    trials = [make_trial(true, seed=seed) for seed in FEWER_SEEDS]
+
+    def ridge(trial: Trial, X: Floats, Y: Floats) -> float:
+        best = tune(Ridge(scale=False), X, Y).best
+        return Ridge(**best, scale=False).fit(X, Y).score(trial.X_test, trial.Y_test)
+
+    def mean(fit: Callable[[Trial, Floats, Floats], float], Y: Floats) -> str:
+        return f"{np.mean([fit(trial, trial.X_train, Y[trial.train_rows]) for trial in trials]):.3f}"
+
+    rows = (
+        [name, mean(_auto, data.Y), mean(ridge, data.Y)]
+        for name, data in {"Noisy": noisy, "True": true}.items()
+    )
+    print_table("mirflickr, scored on the true labels", ["Training labels", "AutoTriSJFSC", "Ridge"], rows)
+
+
+def _auto(trial: Trial, X: Floats, Y: Floats) -> float:
+    return AutoTriSJFSC(scale=False).fit(X, Y).score(trial.X_test, trial.Y_test)
+
+
+def _paired(
+    title: str, sets: Sequence[str], noise: Noise, seeds: range, ours: Scorer, peers: Mapping[str, Scorer]
+) -> None:
+    def row(key: str) -> list[str]:
+        trials = [make_trial(_data(key), noise, seed) for seed in seeds]
+        own = np.array([ours(trial) for trial in trials])
+        cells = [set_title(key), f"{own.mean():.4f} ± {own.std(ddof=1):.3f}"]
+        for peer in peers.values():
+            lead = own - [peer(trial) for trial in trials]
+            cells += [f"{(own - lead).mean():.4f}", f"{lead.mean():+.4f} ± {lead.std(ddof=1):.3f}"]
+        return cells
+
+    header = ["Set", "Ours", *(cell for name in peers for cell in (name, "Lead"))]
+    print_table(f"{title}: average precision over {len(seeds)} splits", header, map(row, sets))
+
+
+_data = cache(paper_set)
+
+if __name__ == "__main__":
+    run_parts(clean, hybrid, other, hidden, mirflickr)

@@ -1,0 +1,61 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from tests.pages.visit import table_csv
+from trisjfsc import load_model
+from trisjfsc.cli import main
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("own.csv").write_bytes(table_csv(120))
+
+
+@pytest.mark.parametrize("labels", [["-2"], ["a,b"], ["a", "b"]])
+def test_inspect_prints_json(capsys, labels):
+    assert main(["inspect", "own.csv", "--json", "--labels", *labels]) == 0
+    found, own = json.loads(capsys.readouterr().out), pd.read_csv("own.csv")
+    assert [found[key] for key in ("rows", "features", "labels", "notes")] == [120, 3, 2, []]
+    assert found["cardinality"] == pytest.approx((own["a"] + own["b"]).mean())
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("inspect own.csv", "--labels"),
+        ("inspect absent.csv", "absent.csv"),
+        ("fit own.csv --labels -2 --mu1 -1", "mu1"),
+        ("fit own.csv --labels -2 --method auto --mu1 1", "mu1"),
+        ("fit own.csv --labels -2 -o own.csv", "overwritten"),
+        ("predict own.csv own.csv", "not a trisjfsc model"),
+    ],
+)
+def test_a_refusal_is_one_message(capsys, words, cause):
+    assert main(words.split()) == 1
+    printed = capsys.readouterr()
+    assert (printed.out, printed.err.count("\n")) == ("", 1)
+    assert cause in printed.err
+
+
+@pytest.mark.parametrize(("options", "kind"), [([], "AutoTriSJFSC"), (["--lambda2", "0"], "TriSJFSC")])
+def test_fit_then_predict(capsys, options, kind):
+    assert main(["fit", "own.csv", "--labels", "-2", "-o", "m", *options]) == 0
+    assert type(load_model("m").estimator).__name__ == kind
+    Path("new.csv").write_text("z;y;x\n0;2;2\n0;-2;-2\n0;-2,5;1\n")
+    assert main(["predict", "m", "new.csv", "-o", "out.csv"]) == 0
+    assert pd.read_csv("out.csv")[["a", "b"]].to_numpy().tolist() == [[1, 1], [0, 0], [1, 0]]
+    Path("new.csv").write_text("z,x\n0,1\n")
+    assert main(["predict", "m", "new.csv"]) == 1
+    assert "'y'" in capsys.readouterr().err
+
+
+def test_reproduce_writes_tables_and_a_report():
+    options = "--labels -2 --methods Ridge BR --studies tables robustness --splits 2 --quick --jobs 1 -o out"
+    assert main(["reproduce", "own.csv", *options.split()]) == 0
+    assert set(pd.read_csv("out/table2.csv")["method"]) == {"Ridge", "BR"}
+    assert set(pd.read_csv("out/fig3.csv")["share"]) == {0, 0.15, 0.3}
+    assert "own.csv" in Path("out/report.html").read_text()

@@ -1,0 +1,98 @@
+import io
+import json
+import os
+from pathlib import Path
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from trisjfsc import (
+    AutoTriSJFSC,
+    DataError,
+    Model,
+    TriSJFSC,
+    load_model,
+    planted_demo,
+    save_model,
+    wavy_regions,
+)
+from trisjfsc.data.export import zip_bytes
+from trisjfsc.storage import model_bytes
+
+REGIONS, DEMO = wavy_regions().take(slice(120)), planted_demo()
+KERNEL = Model.fit(REGIONS, AutoTriSJFSC())
+CONTENT = model_bytes(KERNEL)
+
+
+def changed(member, content):
+    with ZipFile(io.BytesIO(CONTENT)) as archive:
+        return io.BytesIO(
+            zip_bytes({name: archive.read(name) for name in archive.namelist()} | {member: content})
+        )
+
+
+def npy(array):
+    buffer = io.BytesIO()
+    np.save(buffer, array)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "estimator", "stored_rows"),
+    [
+        (REGIONS, AutoTriSJFSC(), 120),
+        (DEMO, AutoTriSJFSC(), 0),
+        (DEMO, TriSJFSC(), 0),
+        (REGIONS, TriSJFSC(solver="paper", scale=False), 0),
+    ],
+)
+def test_a_loaded_model_gives_the_same_scores(tmp_path, data, estimator, stored_rows):
+    model = Model.fit(data, estimator)
+    save_model(model, tmp_path / "m")
+    loaded = load_model(tmp_path / "m")
+    assert loaded.predictions(data.frame.iloc[:, ::-1]).equals(model.predictions(data.frame))
+    assert (loaded.estimator.get_params(), loaded.n_stored_rows) == (estimator.get_params(), stored_rows)
+
+
+def test_a_file_of_version_1_opens():
+    model = load_model(Path(__file__).with_name("version-1.trisjfsc"))
+    rows = wavy_regions(seed=1)
+    assert (model.predict(rows.frame) == rows.Y).mean() > 0.9
+
+
+def test_a_newer_file_says_so():
+    with pytest.raises(DataError, match=r"version 2.*Upgrade"):
+        load_model(changed("model.json", json.dumps({"format": "trisjfsc model", "version": 2})))
+
+
+@pytest.mark.parametrize(
+    ("member", "content"),
+    [("model.json", "[]"), ("b.npy", npy([{}, {}])), ("b.npy", npy([1.0])), ("b.npy", npy([1, np.nan]))],
+)
+def test_wrong_members_are_refused(member, content):
+    with pytest.raises(DataError, match="damaged"):
+        load_model(changed(member, content))
+
+
+@given(place=st.integers(0, len(CONTENT) - 1), cut=st.booleans())
+def test_damage_is_refused_or_harmless(place, cut):
+    content = CONTENT[:place] + (b"" if cut else bytes([CONTENT[place] ^ 0x55]) + CONTENT[place + 1 :])
+    try:
+        loaded = load_model(io.BytesIO(content))
+    except DataError:
+        return
+    assert loaded.predictions(REGIONS.frame).equals(KERNEL.predictions(REGIONS.frame))
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "m").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        save_model(KERNEL, tmp_path / "m")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
