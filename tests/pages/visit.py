@@ -3,8 +3,10 @@
 import base64
 import json
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 
@@ -17,7 +19,14 @@ def visit(page="explore", **query):
 
 
 def run(app):
-    app.run()
+    app.downloads, download_button = {}, st.download_button
+
+    def noted(label, data, file_name, *arguments, **options):
+        app.downloads[file_name] = data
+        return download_button(label, data, file_name, *arguments, **options)
+
+    with patch.object(st, "download_button", noted):
+        app.run()
     assert not app.exception, [*app.exception[0].stack_trace, app.exception[0].message]
     return app
 
@@ -32,6 +41,11 @@ def upload(app, files):
     """Put these files, {name: bytes}, in the sidebar's upload box."""
     app.file_uploader(key="files").set_value([(name, data, "text/plain") for name, data in files.items()])
     return run(app)
+
+
+def download(app, name):
+    """The content of a file that the last run offered."""
+    return app.downloads[name]()
 
 
 def charts(app):

@@ -15,23 +15,15 @@ def weight_table(weights: Floats, trial: Trial) -> pd.DataFrame:
     return table
 
 
-def data_columns(data: Dataset, trial: Trial) -> list[int]:
-    """Where the trial's features stand among the data's: preparation may have dropped some."""
-    places = {name: place for place, name in enumerate(data.feature_names)}
-    return [places[name] for name in trial.feature_names]
-
-
-def planted_cells(data: Dataset, trial: Trial) -> dict[str, Bools]:
-    """The truly non-zero cells of "W" and "M", or nothing if the data has no known answer."""
+def planted_cells(data: Dataset) -> dict[str, Bools]:
+    """For "W" and "M", the d × c cells that are truly non-zero. Empty for real data."""
     if data.planted is None:
         return {}
-    columns = data_columns(data, trial)
-    specific = data.planted.specific[columns]
-    return {"W": np.broadcast_to(data.planted.shared[columns, None], specific.shape), "M": specific}
+    specific = data.planted.specific
+    return {"W": np.broadcast_to(data.planted.shared[:, None], specific.shape), "M": specific}
 
 
-def weight_pictures(weights: Floats, data: Dataset, trial: Trial) -> Floats:
-    """Each label's weights as an image (c, height, width), for data whose features are pixels."""
-    pixels = np.zeros((len(data.feature_names), weights.shape[1]))
-    pixels[data_columns(data, trial)] = weights
-    return pixels.T.reshape(weights.shape[1], *(data.image_shape or (1, -1)))
+def weight_pictures(weights: Floats, data: Dataset) -> Floats:
+    """Each label's weights as an image (c, height, width). Constant pixels, which were set aside, get zero."""
+    pixels = pd.DataFrame(weights, data.feature_names).reindex(data.input_columns, fill_value=0)
+    return pixels.to_numpy().T.reshape(weights.shape[1], *(data.image_shape or (1, -1)))

@@ -65,6 +65,16 @@ def certified_iterates(
         reported = time.perf_counter()
 
 
+def unpenalised_iterates(
+    problem: Problem, parameters: Parameters, tol: float, max_iter: int, watched: bool
+) -> Iterator[Iterate]:
+    """With μ1 or μ2 at zero, weights are free and only the features' span counts. Its best basis is used."""
+    whitened, mean, basis = problem.whitened
+    for latest in certified_iterates(whitened, parameters, tol, max_iter, None, watched):
+        W, M = basis @ latest.W, basis @ latest.M
+        yield replace(latest, W=W, M=M, intercept=latest.intercept - mean @ (W + M), state=None)
+
+
 def step_sizes(parameters: Parameters, n_labels: int) -> Steps:
     """Each in proportion to the size that its block's duals can reach. Adapting them on the way is slower."""
     force = min(1.0, parameters.lambda1)

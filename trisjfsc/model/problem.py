@@ -5,11 +5,14 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
 from trisjfsc.arrays import Floats, Matrix
 from trisjfsc.model.features import Features
 from trisjfsc.model.graph import Graph
 from trisjfsc.model.median import MedianModel
+
+RANK_TOLERANCE = 1e-9  # of the largest singular value
 
 
 class Problem:
@@ -30,6 +33,7 @@ class Problem:
         """The same features, graph and factors, with other labels."""
         other = copy(self)
         vars(other).pop("median_model", None)
+        vars(other).pop("whitened", None)
         other._set_labels(Y)
         return other
 
@@ -40,6 +44,17 @@ class Problem:
     @cached_property
     def median_model(self) -> MedianModel:
         return MedianModel(self.labels, self.known, self.features, self.graph)
+
+    @cached_property
+    def whitened(self) -> tuple[Self, Floats, Floats]:
+        """The same graph and labels on orthonormal features, (X − mean)·basis; with that mean and basis."""
+        X = self.X.toarray() if sparse.issparse(self.X) else self.X
+        mean = X.mean(axis=0)
+        U, values, Vt = np.linalg.svd(X - mean, full_matrices=False)
+        kept = values > RANK_TOLERANCE * values[0]
+        other = self.with_labels(self.Y)
+        other.X, other.features = U[:, kept], Features(U[:, kept])
+        return other, mean, Vt[kept].T / values[kept]
 
     def on_known(self, cells: Floats) -> Floats:
         """An n × c array with zeros where the label is unknown."""

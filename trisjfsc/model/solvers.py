@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from trisjfsc.model.certified import certified_iterates
+from trisjfsc.model.certified import certified_iterates, unpenalised_iterates
 from trisjfsc.model.objective import Iterate
 from trisjfsc.model.paper import RHO_GROWTH, paper_iterates
 from trisjfsc.model.parameters import Parameters
@@ -36,6 +36,8 @@ def iterate(
     """
     if not (tol > 0 and max_iter >= 1 and rho_growth >= 1):
         raise ValueError("tol must be above 0, and max_iter and rho_growth at least 1.")
+    if solver == "certified" and min(parameters.mu1, parameters.mu2) == 0:
+        return unpenalised_iterates(problem, parameters, tol, max_iter, watched)
     if solver == "certified":
         return certified_iterates(problem, parameters, tol, max_iter, start, watched)
     if solver == "paper":

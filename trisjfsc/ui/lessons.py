@@ -184,7 +184,7 @@ def _compression() -> Destination:
         f"On the digits' validation rows. With {codes} of 7 dimensions, RLC keeps "
         f"**{precision[codes] / precision.iloc[-1]:.1%}** of its uncompressed accuracy.",
         table,
-        "squeeze",
+        "accuracy",
     )
     return Destination(
         "digits", Settings(Parameters(4.0, 2.5, 1.0, 0.02), Noise("label", share)), codes=codes

@@ -90,9 +90,7 @@ def draw_stability(space: Workspace, run: Run) -> None:
 def draw_pictures(space: Workspace, run: Run) -> None:
     trial, weights = space.trial, run.latest.W + run.latest.M
     with st.container(horizontal=True):
-        for label, picture in zip(
-            trial.label_names, weight_pictures(weights, space.data, trial), strict=True
-        ):
+        for label, picture in zip(trial.label_names, weight_pictures(weights, space.data), strict=True):
             with st.container(width=140):
                 plot(picture_figure(picture, label, colour_limit(weights)), f"picture_{label}")
     reading(

@@ -38,7 +38,7 @@ class HeatmapRow:
             n_features, n_labels = len(self._trial.feature_names), len(self._trial.label_names)
             self._feature_page = _pager("Features", n_features, FEATURES_A_PAGE)
             self._label_page = _pager("Labels", n_labels, LABELS_A_PAGE)
-            self._planted = planted_cells(space.data, self._trial)
+            self._planted = planted_cells(space.data)
             if self._planted and not st.toggle(
                 "Mark the planted features",
                 key="planted",
