@@ -106,10 +106,7 @@ def mirflickr() -> None:
     def mean(fit: Callable[[Trial, Floats, Floats], float], Y: Floats) -> str:
         return f"{np.mean([fit(trial, trial.X_train, Y[trial.train_rows]) for trial in trials]):.3f}"
 
-    rows = (
-        [name, mean(_auto, data.Y), mean(ridge, data.Y)]
-        for name, data in {"Noisy": noisy, "True": true}.items()
-    )
+    rows = ([name, mean(_auto, data.Y), mean(ridge, data.Y)] for name, data in {"Noisy": noisy, "True": true}.items())
     print_table("mirflickr, scored on the true labels", ["Training labels", "AutoTriSJFSC", "Ridge"], rows)
 
 

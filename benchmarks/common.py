@@ -10,9 +10,7 @@ from threadpoolctl import threadpool_limits
 from trisjfsc.data import Dataset, load
 
 # Laid out as paper/ (the paper's seven sets) and wild/ (other public sets).
-DATA = Path(
-    os.environ.get("TRISJFSC_BENCHMARK_DATA", Path(__file__).resolve().parents[2] / "shared" / "data")
-)
+DATA = Path(os.environ.get("TRISJFSC_BENCHMARK_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
 
 
 def dataset(name: str, labels: str | None = None) -> Dataset:

@@ -3,7 +3,6 @@
 Run ``python -m benchmarks.compression [accuracy] [speed]``; both by default.
 """
 
-import sys
 import time
 from collections.abc import Iterator
 
@@ -12,9 +11,8 @@ from sklearn.base import BaseEstimator
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.multioutput import MultiOutputRegressor
-from threadpoolctl import threadpool_limits
 
-from benchmarks.common import dataset, print_table
+from benchmarks.common import dataset, print_table, run_parts
 from trisjfsc.compression import CPLST, PLST, RLC, CompressedSensing
 from trisjfsc.compression.base import LabelCompressor
 from trisjfsc.experiments.noise import Noise
@@ -105,21 +103,21 @@ def verdict(met: bool) -> str:
     return "met" if met else "MISSED"
 
 
-def main(parts: list[str]) -> None:
-    if "accuracy" in parts:
-        print_table(
-            f"Average precision over {SPLITS} splits, tuned on training rows; noise in 30% of them",
-            ["Data", "Noise", "Compressed sensing", "PLST", "CPLST", "RLC", "RLC's lead", "Target"],
-            accuracy_rows(),
-        )
-    if "speed" in parts:
-        print_table(
-            f"One ridge regression for each target; a tenth of the targets must be {SPEED_TARGET}× faster",
-            ["Data", "Method", "Targets", "Training, CPU s", "Faster", "Average precision", "Kept"],
-            speed_rows(),
-        )
+def accuracy() -> None:
+    print_table(
+        f"Average precision over {SPLITS} splits, tuned on training rows; noise in 30% of them",
+        ["Data", "Noise", "Compressed sensing", "PLST", "CPLST", "RLC", "RLC's lead", "Target"],
+        accuracy_rows(),
+    )
+
+
+def speed() -> None:
+    print_table(
+        f"One ridge regression for each target; a tenth of the targets must be {SPEED_TARGET}× faster",
+        ["Data", "Method", "Targets", "Training, CPU s", "Faster", "Average precision", "Kept"],
+        speed_rows(),
+    )
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):
-        main(sys.argv[1:] or ["accuracy", "speed"])
+    run_parts(accuracy, speed)

@@ -29,9 +29,7 @@ CONTENT = model_bytes(KERNEL)
 
 def changed(member, content):
     with ZipFile(io.BytesIO(CONTENT)) as archive:
-        return io.BytesIO(
-            zip_bytes({name: archive.read(name) for name in archive.namelist()} | {member: content})
-        )
+        return io.BytesIO(zip_bytes({name: archive.read(name) for name in archive.namelist()} | {member: content}))
 
 
 def npy(array):

@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import io
 import json
 import math
 import re
@@ -45,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         serve(words)
         return 0
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # users' names need not fit the terminal's encoding
     options = _parser().parse_args(words)
     try:
         with warnings.catch_warnings():
@@ -75,9 +78,7 @@ def _parser() -> argparse.ArgumentParser:
     fit.set_defaults(run=_fit)
     fit.add_argument("files", nargs="+", metavar="FILE", help=FILES)
     fit.add_argument("--labels", nargs="+", help=LABELS)
-    fit.add_argument(
-        "-o", "--output", "--out", type=Path, default=Path(f"model{SUFFIX}"), help="the model file"
-    )
+    fit.add_argument("-o", "--output", "--out", type=Path, default=Path(f"model{SUFFIX}"), help="the model file")
     fit.add_argument(
         "--method",
         type=str.lower,
@@ -135,11 +136,7 @@ def _inspect(options: argparse.Namespace) -> None:
     if options.json:
         numbers = {key: None if math.isnan(value) else value for key, value in values.items()}
         names = {"label_names": data.label_names, "roles": data.roles}
-        print(
-            json.dumps(
-                {"name": data.name, **numbers, "notes": data.notes, "findings": found, **names}, indent=2
-            )
-        )
+        print(json.dumps({"name": data.name, **numbers, "notes": data.notes, "findings": found, **names}, indent=2))
         return
     print(data.name)
     for key, measure in MEASURES.items():
@@ -152,9 +149,7 @@ def _inspect(options: argparse.Namespace) -> None:
 def _fit(options: argparse.Namespace) -> None:
     given = {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
     if given and options.method == "auto":
-        raise DataError(
-            f"The method auto chooses {', '.join(given)} itself. Use --method trisjfsc to set that."
-        )
+        raise DataError(f"The method auto chooses {', '.join(given)} itself. Use --method trisjfsc to set that.")
     _check_output(options.output, options.files)
     data = _load(options)
     for note in data.notes:

@@ -165,9 +165,7 @@ def model_bytes(model: Model) -> bytes:
 
 def _read(archive: ZipFile, name: str) -> Model:
     if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-        raise DataError(
-            f"{name} unpacks to more than {MAX_BYTES // 10**6} MB, which is the limit for a model."
-        )
+        raise DataError(f"{name} unpacks to more than {MAX_BYTES // 10**6} MB, which is the limit for a model.")
     header = json.loads(archive.read(_HEADER))
     if header["format"] != FORMAT or header["version"] < 1:
         raise ValueError("another format")
@@ -178,9 +176,7 @@ def _read(archive: ZipFile, name: str) -> Model:
         )
     preparation, labels = Preparation.from_dict(header["preparation"]), list(map(str, header["labels"]))
     id_column = None if header["id_column"] is None else str(header["id_column"])
-    return Model(
-        _estimator(archive, header, len(preparation.low_), len(labels)), preparation, labels, id_column
-    )
+    return Model(_estimator(archive, header, len(preparation.low_), len(labels)), preparation, labels, id_column)
 
 
 def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> TriSJFSC | AutoTriSJFSC:
@@ -192,9 +188,7 @@ def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> T
         fitted.n_features_in_, fitted.classes_ = d, np.arange(c)
         fitted.feature_min_ = fitted.feature_range_ = None
     if estimator.scale:
-        estimator.feature_min_, estimator.feature_range_ = (
-            _array(archive, name, d) for name in ("min", "range")
-        )
+        estimator.feature_min_, estimator.feature_range_ = (_array(archive, name, d) for name in ("min", "range"))
         if not (estimator.feature_range_ > 0).all():
             raise ValueError("an empty range")
     return estimator

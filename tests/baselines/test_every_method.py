@@ -45,9 +45,7 @@ def test_awkward_data_gives_finite_scores(method, case):
 def test_tuned_on_its_grid_it_beats_label_frequency(method):
     X, Y = problem(300, n_labels=8)
     search = GridSearchCV(method(), dict(method.grid), cv=2, error_score="raise").fit(X[:200], Y[:200])
-    assert (
-        search.score(X[200:], Y[200:]) > LabelFrequency().fit(X[:200], Y[:200]).score(X[200:], Y[200:]) + 0.1
-    )
+    assert search.score(X[200:], Y[200:]) > LabelFrequency().fit(X[:200], Y[:200]).score(X[200:], Y[200:]) + 0.1
 
 
 @pytest.mark.parametrize("method", LEARNERS)

@@ -30,9 +30,7 @@ def test_reaches_the_optimum_with_explicit_scatter_matrices(alpha, beta, gamma, 
     objective = np.square(targets).sum() / 2 - cp.sum(cp.multiply(centred.T @ targets, W))
     objective += gamma * cp.sum(cp.abs(W)) + alpha / 2 * sum(cp.quad_form(row, cp.psd_wrap(R)) for row in W)
     for j in range(4):
-        objective += (
-            cp.quad_form(W[:, j], centred.T @ centred + fisher * within_minus_between(X, Y[:, j])) / 2
-        )
+        objective += cp.quad_form(W[:, j], centred.T @ centred + fisher * within_minus_between(X, Y[:, j])) / 2
     assert excess(objective, {W: model.coef_}) < 1e-3
 
 

@@ -48,8 +48,6 @@ def open_app(browser, server):
 
     context.route(lambda url: not url.startswith("http://127.0.0.1:"), refuse)
     yield open_path
-    faults += [
-        text for page in context.pages for text in page.get_by_test_id("stException").all_inner_texts()
-    ]
+    faults += [text for page in context.pages for text in page.get_by_test_id("stException").all_inner_texts()]
     context.close()
     assert not faults

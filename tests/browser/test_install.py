@@ -38,7 +38,5 @@ def test_the_installed_command_starts_the_whole_app(open_app, tmp_path, source):
         expect(page.get_by_text("This is the installed copy.")).to_be_visible()
         page.get_by_role("link", name="Explore").click()
         expect(page.get_by_text("Shared features W")).to_be_visible()
-        assert (
-            page.evaluate("getComputedStyle(document.documentElement).fontSize") == "15px"
-        )  # our config.toml
+        assert page.evaluate("getComputedStyle(document.documentElement).fontSize") == "15px"  # our config.toml
         page.close()

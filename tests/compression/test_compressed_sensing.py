@@ -16,8 +16,7 @@ def test_exact_codes_decode_to_the_labels():
 def test_the_projection_is_distinct_hadamard_rows_chosen_by_the_seed():
     X, Y = problem(n_labels=11)
     first, second = (
-        {tuple(row) for row in 2 * CompressedSensing(4, random_state=seed).fit(X, Y).projection_.T}
-        for seed in (0, 1)
+        {tuple(row) for row in 2 * CompressedSensing(4, random_state=seed).fit(X, Y).projection_.T} for seed in (0, 1)
     )
     assert len(first) == 4
     assert first != second

@@ -26,9 +26,7 @@ def test_findings_name_what_stands_out():
 
 def test_labels_that_go_together_are_adjacent():
     first, second = np.random.default_rng(0).random((2, 50)) < 0.4
-    data = from_arrays(
-        np.arange(50.0)[:, None] ** 2, np.column_stack([first, second] * 2), label_names=list("abAB")
-    )
+    data = from_arrays(np.arange(50.0)[:, None] ** 2, np.column_stack([first, second] * 2), label_names=list("abAB"))
     similarity = cooccurrence(data, 10)
     assert "".join(similarity.index).lower() in ("aabb", "bbaa")
     assert similarity.loc["a", "b"] == (first & second).sum() / (first | second).sum()

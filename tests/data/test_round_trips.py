@@ -30,9 +30,7 @@ WRITERS = {
     "xlsx": lambda data: {"d.xlsx": written(lambda file: data.frame.to_excel(file, index=False))},
     "mat": lambda data: {"d.mat": written(lambda file: savemat(file, {"P": data.X, "Q": 2 * data.Y.T - 1}))},
     "libsvm": lambda data: {
-        "d.svm": written(
-            lambda file: dump_svmlight_file(data.X, data.Y, file, multilabel=True, zero_based=False)
-        )
+        "d.svm": written(lambda file: dump_svmlight_file(data.X, data.Y, file, multilabel=True, zero_based=False))
     },
 }
 

@@ -15,9 +15,7 @@ CLEAN = read({"clean.csv": TEXT}, labels=-2)
 
 def with_answers(yes, no):
     rows = [line.split(",") for line in LINES[1:]]
-    return "\n".join(
-        [LINES[0], *(",".join([*row[:2], *(yes if c == "1" else no for c in row[2:])]) for row in rows)]
-    )
+    return "\n".join([LINES[0], *(",".join([*row[:2], *(yes if c == "1" else no for c in row[2:])]) for row in rows)])
 
 
 @pytest.mark.parametrize(
@@ -58,9 +56,7 @@ def test_blanks_beside_explicit_negatives_are_unknown():
 
 
 def test_columns_that_are_no_features_are_set_aside_with_a_note():
-    rows = [
-        f"k{row},2026-01-{row + 1:02},5,{'rgb'[row % 3]},{row % 5 or ''},{row % 2},0" for row in range(20)
-    ]
+    rows = [f"k{row},2026-01-{row + 1:02},5,{'rgb'[row % 3]},{row % 5 or ''},{row % 2},0" for row in range(20)]
     data = read({"mixed.csv": "\n".join(["id,day,same,colour,x,a,never", *rows])}, labels=-2)
     assert data.feature_names == ["colour=b", "colour=g", "colour=r", "x"]
     assert all(f"'{name}'" in " ".join(data.notes) for name in ("id", "day", "same", "colour", "x", "never"))
@@ -73,3 +69,9 @@ def test_new_rows_get_the_training_rows_steps():
     assert preparation.transform(new).tolist() == [[0.5, 0, 1, 0], [2, 0, 0, 1]]
     with pytest.raises(DataError, match="'x'"):
         preparation.transform(new.drop(columns="x"))
+
+
+def test_typographic_minus_signs_are_not_taken_for_windows_letters():
+    values = [(-1) ** row * (row + 0.25) for row in range(24)]
+    rows = [f"r{row},{value},{row % 2}".replace("-", "−") for row, value in enumerate(values)]
+    assert read({"minus.csv": "\n".join(["id,x,a", *rows])}, labels=-1).X[:, 0].tolist() == values

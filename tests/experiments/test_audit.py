@@ -8,9 +8,7 @@ from trisjfsc.experiments.audit import audit
 from trisjfsc.experiments.noised import noised_dataset
 
 X = np.random.default_rng(0).normal(size=(150, 2)).round(3)
-TRUE = np.column_stack([X[:, 0] > 0.5, X[:, 1] > 0.5, X.sum(axis=1) > 0.5, X[:, 0] > 1, X[:, 1] > 1]).astype(
-    int
-)
+TRUE = np.column_stack([X[:, 0] > 0.5, X[:, 1] > 0.5, X.sum(axis=1) > 0.5, X[:, 0] > 1, X[:, 1] > 1]).astype(int)
 WRONG = [10, 20, 30, 40, 50, 60]
 
 

@@ -10,9 +10,7 @@ from trisjfsc.experiments.comparison import compare, noise_margin
 def test_the_margin_is_a_widened_t_interval():
     differences = pd.Series([0.01, 0.03, 0.02, 0.0, 0.04])
     interval = stats.ttest_1samp(differences, 0).confidence_interval()
-    assert noise_margin(differences) == pytest.approx(
-        (interval.high - interval.low) / 2 * math.sqrt(1 + 5 / 2)
-    )
+    assert noise_margin(differences) == pytest.approx((interval.high - interval.low) / 2 * math.sqrt(1 + 5 / 2))
 
 
 def test_ranks_and_verdicts_follow_the_metrics_direction():

@@ -52,8 +52,7 @@ def test_each_fault_shows_on_one_axis_only():
 
 def test_three_codes_keep_the_accuracy_and_the_methods_stay_close():
     clean, noisy = (
-        lessons.squeeze(share).pivot(index="codes", columns="method", values="average_precision")
-        for share in (0, 0.3)
+        lessons.squeeze(share).pivot(index="codes", columns="method", values="average_precision") for share in (0, 0.3)
     )
     kept = clean["RLC"] / clean["RLC"][7]
     assert kept[1] < 0.96 < 0.99 < kept[3]

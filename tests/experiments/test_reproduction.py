@@ -20,9 +20,7 @@ SMALL = Protocol(methods=("Ridge", "RLC"), studies=("tables",), splits=3)
 
 def scores(folder, data=DATA, protocol=SMALL, **options):
     with workers(options.pop("jobs", 1), options.pop("scheduler", None)):
-        return reproduce(protocol, Runner({"own": data}, Store(folder), **options)).runs.drop(
-            columns="seconds"
-        )
+        return reproduce(protocol, Runner({"own": data}, Store(folder), **options)).runs.drop(columns="seconds")
 
 
 def stamps(folder):

@@ -32,9 +32,7 @@ def objective(X, Y, parameters, W, M, b, enhanced, k=5, quadratic=False):
 def optimum(X, Y, parameters, **options):
     shape = X.shape[1], Y.shape[1]
     unknowns = cp.Variable(shape), cp.Variable(shape), cp.Variable(Y.shape[1]), cp.Variable(Y.shape)
-    return cp.Problem(cp.Minimize(objective(X, Y, parameters, *unknowns, **options))).solve(
-        solver=cp.CLARABEL
-    )
+    return cp.Problem(cp.Minimize(objective(X, Y, parameters, *unknowns, **options))).solve(solver=cp.CLARABEL)
 
 
 def value_at(X, Y, parameters, fit, **options):

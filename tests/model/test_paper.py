@@ -21,9 +21,7 @@ def listing(X, Y, p, steps):
         return np.diag(1 / (np.linalg.norm(A, axis=1) + 1e-8))
 
     for _ in range(steps):
-        W = np.array(
-            [v * max(np.linalg.norm(v) - p.mu1 / rho, 0) / (np.linalg.norm(v) + 1e-8) for v in Q - M - U]
-        )
+        W = np.array([v * max(np.linalg.norm(v) - p.mu1 / rho, 0) / (np.linalg.norm(v) + 1e-8) for v in Q - M - U])
         M = np.sign(Q - W - U) * np.maximum(np.abs(Q - W - U) - p.mu2 / rho, 0)
         for _ in range(5):
             Z = inv(D1 + p.lambda1 * D2 + p.lambda2 * S.T @ D3 @ S) @ (D1 @ X @ Q + p.lambda1 * D2 @ Y)
@@ -45,9 +43,7 @@ def test_steps_follow_the_listing(monkeypatch):
     assert fit.enhanced_labels == pytest.approx(enhanced, abs=1e-4)
 
 
-@pytest.mark.parametrize(
-    ("parameters", "excess"), [(USUAL, (0, 0.1)), (Parameters(0.01, 0.01, 0.01, 0.01), (0.2, 9))]
-)
+@pytest.mark.parametrize(("parameters", "excess"), [(USUAL, (0, 0.1)), (Parameters(0.01, 0.01, 0.01, 0.01), (0.2, 9))])
 def test_it_stops_short_of_the_optimum(parameters, excess):
     X, Y = problem()
     fit = solve(Problem(X, Y), parameters, "paper")

@@ -102,8 +102,6 @@ def test_the_downloaded_script_gives_the_same_numbers(tmp_path, solver):
     app = move(upload(visit(view="Take it away", solver=solver), {name: table_csv(90)}), share=0.1)
     ZipFile(BytesIO(download(app, "trisjfsc-run.zip"))).extractall(tmp_path)
     printed = json.loads(subprocess.check_output([sys.executable, "repeat.py"], cwd=tmp_path))
-    assert printed["objective"] == pytest.approx(
-        json.loads((tmp_path / "settings.json").read_text())["objective"]
-    )
+    assert printed["objective"] == pytest.approx(json.loads((tmp_path / "settings.json").read_text())["objective"])
     metrics = pd.read_csv(tmp_path / "metrics.csv", index_col="metric")
     assert {part: pytest.approx(printed[part]) for part in metrics} == metrics.to_dict()

@@ -41,9 +41,7 @@ def test_the_kernel_refit_solves_the_dual_equations():
     X, new, Y, weights = rng.random((40, 3)), rng.random((9, 3)), rng.random((40, 2)), 0.2 + rng.random(40)
     X[:, 0] = X[:, 0].round()
     design = KernelDesign(city_block(X, X), city_block(X, X), X, 0.7)
-    system = np.block(
-        [[laplacian_kernel(X, gamma=0.7) + np.diag(0.5 / weights), np.ones((40, 1))], [np.ones(40), 0]]
-    )
+    system = np.block([[laplacian_kernel(X, gamma=0.7) + np.diag(0.5 / weights), np.ones((40, 1))], [np.ones(40), 0]])
     dual = np.linalg.solve(system, np.vstack([Y, np.zeros(2)]))
     expected = laplacian_kernel(new, X, gamma=0.7) @ dual[:-1] + dual[-1]
     np.testing.assert_allclose(RidgePath(design, weights).predictor(Y, 0.5).scores(new), expected, atol=1e-4)
@@ -62,9 +60,7 @@ def test_the_threshold_has_the_best_f1():
     scores = 0.6 * rng.random((200, 3))
     Y = (rng.random((200, 3)) < scores).astype(float)
     best = max(f1_score(Y, scores >= cut, average="micro") for cut in THRESHOLDS)
-    assert f1_score(Y, scores >= best_threshold(Y, scores, np.ones(200)), average="micro") == pytest.approx(
-        best
-    )
+    assert f1_score(Y, scores >= best_threshold(Y, scores, np.ones(200)), average="micro") == pytest.approx(best)
 
 
 def test_both_kinds_of_noise_are_found_and_kept_apart():

@@ -26,7 +26,5 @@ def test_equal_and_collapsed_settings_are_skipped():
 def test_held_out_rows_have_no_say():
     spoiled = replace(TRIAL, X_test=np.nan * TRIAL.X_test, Y_test=1 - TRIAL.Y_test)
     shares = []
-    assert search(Ridge(scale=False), spoiled, shares.append).table.equals(
-        search(Ridge(scale=False), TRIAL).table
-    )
+    assert search(Ridge(scale=False), spoiled, shares.append).table.equals(search(Ridge(scale=False), TRIAL).table)
     assert shares[-1] == 1

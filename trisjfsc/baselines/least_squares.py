@@ -51,9 +51,7 @@ class LeastSquares:
         return self._z_mean - self._x_mean @ W
 
 
-def ridge(
-    X: Floats, Z: Floats, penalty: float | Floats, weights: Floats | None = None
-) -> tuple[Floats, Floats]:
+def ridge(X: Floats, Z: Floats, penalty: float | Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
     """The W (d, c) and b (c,) that solve `LeastSquares`."""
     problem = LeastSquares(X, Z, weights)
     W = problem.coefficients(penalty)

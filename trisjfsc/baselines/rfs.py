@@ -29,9 +29,7 @@ class RFS(SelectingEstimator):
     grid: ClassVar[Grid] = {"gamma": (0.01, 0.1, 1.0, 10.0)}
     full_grid: ClassVar[Grid] = {"gamma": powers(10, -5, 1)}
 
-    def __init__(
-        self, gamma: float = 1.0, *, tol: float = 1e-4, max_iter: int = 100, scale: bool = True
-    ) -> None:
+    def __init__(self, gamma: float = 1.0, *, tol: float = 1e-4, max_iter: int = 100, scale: bool = True) -> None:
         self.gamma = gamma
         self.tol = tol
         self.max_iter = max_iter

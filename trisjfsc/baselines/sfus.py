@@ -59,9 +59,7 @@ class SFUS(SelectingEstimator):
         last, self.history_ = reweight(partial(self._step, X, Y), X.shape, self.tol, self.max_iter)
         self.coef_, self.intercept_ = last.solution
 
-    def _step(
-        self, X: Floats, Y: Floats, row_weights: Floats, feature_weights: Floats
-    ) -> Step[tuple[Floats, Floats]]:
+    def _step(self, X: Floats, Y: Floats, row_weights: Floats, feature_weights: Floats) -> Step[tuple[Floats, Floats]]:
         problem = LeastSquares(X, Y, row_weights)
         free = problem.coefficients(self.alpha * feature_weights)
         shrunk = problem.coefficients(self.alpha * feature_weights + 2 * self.beta)

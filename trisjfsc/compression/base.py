@@ -109,9 +109,7 @@ def _with_columns(values: ArrayLike, count: int, name: str) -> Floats:
     return table
 
 
-def _fit_regressor(
-    regressor: BaseEstimator, X: Floats, codes: Floats, weights: Floats | None
-) -> BaseEstimator:
+def _fit_regressor(regressor: BaseEstimator, X: Floats, codes: Floats, weights: Floats | None) -> BaseEstimator:
     if not get_tags(regressor).target_tags.multi_output:
         regressor = MultiOutputRegressor(regressor)
     if isinstance(regressor, MultiOutputRegressor):

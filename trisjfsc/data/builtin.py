@@ -61,8 +61,6 @@ def digit_segments() -> Dataset:
         feature_names=digits.feature_names,  # pixel_ROW_COLUMN, from 0
         label_names=list(SEGMENTS),
     )
-    derived = (
-        "The labels are derived: they are the bars that show each image's digit on a seven-segment display."
-    )
+    derived = "The labels are derived: they are the bars that show each image's digit on a seven-segment display."
     credit = f"Images by Alpaydin and Kaynak (UCI), as bundled with scikit-learn. {derived}"
     return replace(data, image_shape=(8, 8), credit=credit, notes=[derived, *data.notes])

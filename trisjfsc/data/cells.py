@@ -14,7 +14,7 @@ from trisjfsc.data.errors import DataError
 from trisjfsc.data.limits import MAX_MAGNITUDE
 from trisjfsc.data.numerals import numeral
 from trisjfsc.data.roles import ID_NAME
-from trisjfsc.data.spelling import is_missing, listing, plain, quoted, truth
+from trisjfsc.data.spelling import folded, is_missing, listing, plain, quoted, truth
 from trisjfsc.data.table import Table
 
 NO_NUMBER = {".", "..", "...", "none", "nil", "missing", "unknown"}  # among words, these may be categories
@@ -38,12 +38,7 @@ def typed_frame(table: Table, leave: Collection[str] = ()) -> tuple[pd.DataFrame
         texts = {name: column.array for name, column in frame.items() if name not in left}
         texts = {name: column for name, column in texts.items() if isinstance(column, pd.Categorical)}
         numbers = {name: _numbers(table, name, column, steps) for name, column in texts.items()}
-        clear = {
-            mark
-            for found in numbers.values()
-            if found and len(found.readings) == 1
-            for mark in found.readings
-        }
+        clear = {mark for found in numbers.values() if found and len(found.readings) == 1 for mark in found.readings}
         columns = {
             name: _values(name, found, clear, table.decimal_mark, steps)[texts[name].codes]
             if found
@@ -126,9 +121,7 @@ def _refuse_mixture(
     )
 
 
-def _values(
-    name: str, numbers: _Numbers, clear: set[str], likelier: str, steps: dict[str, list[str]]
-) -> Floats:
+def _values(name: str, numbers: _Numbers, clear: set[str], likelier: str, steps: dict[str, list[str]]) -> Floats:
     """Where a column allows both decimal marks, as 1,234 does, the other columns decide."""
     readings = numbers.readings
     if numbers.unit:
@@ -169,7 +162,7 @@ def _categories(name: str, column: pd.Categorical, steps: dict[str, list[str]]) 
 
 def usual_spellings(counts: dict[str, int], shortest: int = 3) -> dict[str, str]:
     """Each text's commonest spelling. Short codes, such as Aa and AA, are left apart."""
-    keys = {text: " ".join(text.casefold().split()) if len(text) >= shortest else text for text in counts}
+    keys = {text: folded(text) if len(text) >= shortest else text for text in counts}
     commonest = {keys[text]: text for text in sorted(counts, key=lambda text: (counts[text], text))}
     return {text: commonest[key] for text, key in keys.items()}
 

@@ -179,9 +179,7 @@ def from_arrays(
     label_names = numbered("label", labels.shape[1]) if label_names is None else label_names
     frame = pd.DataFrame(np.hstack([features, labels]), columns=[*feature_names, *label_names])
     fingerprint = digest(features, labels, *frame.columns)
-    return assemble(
-        name, frame, labels, label_names, dict.fromkeys(label_names, LABEL), fingerprint=fingerprint
-    )
+    return assemble(name, frame, labels, label_names, dict.fromkeys(label_names, LABEL), fingerprint=fingerprint)
 
 
 def numbered(noun: str, count: int) -> list[str]:
@@ -200,9 +198,7 @@ def digest(*parts: str | bytes | NDArray[Any]) -> str:
     """One SHA-256 of texts, bytes and arrays."""
     total = hashlib.sha256()
     for part in parts:
-        content = (
-            part.encode() if isinstance(part, str) else part if isinstance(part, bytes) else part.tobytes()
-        )
+        content = part.encode() if isinstance(part, str) else part if isinstance(part, bytes) else part.tobytes()
         total.update(hashlib.sha256(content).digest())
     return total.hexdigest()
 

@@ -58,9 +58,7 @@ class Encoding:
         for place in np.flatnonzero(~numeric):
             name = self.columns[place]
             X[:, starts[place] : starts[place + 1]] = (
-                _indicators(frame[name], self.categories[name])
-                if name in self.categories
-                else _numbers(frame[name])
+                _indicators(frame[name], self.categories[name]) if name in self.categories else _numbers(frame[name])
             )
         return X
 
@@ -76,9 +74,7 @@ class Encoding:
         if not present.issuperset(self.columns):
             spare = {plain(name): name for name in present.difference(self.columns)}
             lacking = [name for name in self.columns if name not in present]
-            frame = frame.rename(
-                columns={spare[plain(name)]: name for name in lacking if plain(name) in spare}
-            )
+            frame = frame.rename(columns={spare[plain(name)]: name for name in lacking if plain(name) in spare})
             lacking = [name for name in lacking if name not in frame.columns]
             if lacking and not frame.attrs.get(OMITS_ZEROS):
                 raise DataError(

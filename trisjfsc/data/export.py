@@ -13,9 +13,7 @@ from trisjfsc.data.roles import CATEGORY, LABEL
 from trisjfsc.data.spelling import FORMULA, as_text, distinct_names
 
 MULAN_NAMESPACE = "http://mulan.sourceforge.net/labels"
-_ARFF_ESCAPES = str.maketrans(
-    {"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\n": r"\n", "\r": r"\r", "\t": r"\t"}
-)
+_ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
@@ -46,9 +44,7 @@ def zip_bytes(files: Mapping[str, str | bytes]) -> bytes:
 def dataset_csv(data: Dataset) -> bytes:
     """Every column as read. An unknown label is written as ?, since a blank one could mean absent."""
     unknown = [name for name, role in data.roles.items() if role == LABEL and data.frame[name].hasnans]
-    marked = pd.DataFrame(
-        {name: as_text(data.frame[name], missing="?") for name in unknown}, data.frame.index
-    )
+    marked = pd.DataFrame({name: as_text(data.frame[name], missing="?") for name in unknown}, data.frame.index)
     return csv_bytes(with_columns(data.frame, marked))
 
 
@@ -62,9 +58,7 @@ def dataset_arff(data: Dataset) -> dict[str, str]:
         f"@relation 'data: -C -{len(data.label_names)}'",
         *(f"@attribute {_quoted(name)} {kind}" for name, kind in zip(names, kinds, strict=True)),
         "@data",
-        *map(
-            ",".join, zip(*(as_text(column, missing="?", quote=_quoted) for column in columns), strict=True)
-        ),
+        *map(",".join, zip(*(as_text(column, missing="?", quote=_quoted) for column in columns), strict=True)),
     ]
     labels = "".join(f"<label name={quoteattr(name)}/>\n" for name in names[len(inputs) :])
     return {

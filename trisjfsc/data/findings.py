@@ -75,6 +75,4 @@ def _best_f1(values: Floats, present: Bools) -> float:
         return 0.0
     place = np.unique(values, return_inverse=True)[1]
     hits, rows = np.bincount(place, weights=rarer), np.bincount(place)
-    return max(
-        float((2 * hits[::way].cumsum() / (rows[::way].cumsum() + rarer.sum())).max()) for way in (1, -1)
-    )
+    return max(float((2 * hits[::way].cumsum() / (rows[::way].cumsum() + rarer.sum())).max()) for way in (1, -1))

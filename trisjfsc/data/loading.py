@@ -87,11 +87,7 @@ def read_frame(*files: File) -> pd.DataFrame:
 
 def _choice(table: Table, labels: LabelChoice | None, label_lists: dict[str, list[str]]) -> _Choice:
     """The user's word comes first, then the XML's, then the data file's own."""
-    if (
-        table.question
-        and isinstance(table.labels, list)
-        and (labels is None or labels in table.question.columns)
-    ):
+    if table.question and isinstance(table.labels, list) and (labels is None or labels in table.question.columns):
         return _Choice(table.labels, question=table.question if len(table.question.columns) > 1 else None)
     if labels is not None:
         return _Choice(chosen_columns(table, labels), may_be_tags=True)
@@ -106,9 +102,7 @@ def _choice(table: Table, labels: LabelChoice | None, label_lists: dict[str, lis
     if table.labels:
         return _Choice(chosen_columns(table, table.labels, "the header"))
     if table.labels == []:
-        raise DataError(
-            f"{table.name}: no row has a label, so there is nothing to train on. Give labelled rows."
-        )
+        raise DataError(f"{table.name}: no row has a label, so there is nothing to train on. Give labelled rows.")
     question = propose(table)
     if isinstance(question.proposed, str) and SAYS_TAGS.fullmatch(question.proposed):
         return _Choice([question.proposed], question=question, may_be_tags=True)
@@ -126,9 +120,7 @@ def _choice_of_xml(table: Table, label_lists: dict[str, list[str]]) -> _Choice:
     if isinstance(count, int) and columns != list(
         table.frame.columns[slice(count) if count > 0 else slice(count, None)]
     ):
-        return _Choice(
-            columns, [f"{xml} and the header's -C {count} disagree on the labels. The XML is followed."]
-        )
+        return _Choice(columns, [f"{xml} and the header's -C {count} disagree on the labels. The XML is followed."])
     return _Choice(columns)
 
 

@@ -102,9 +102,7 @@ def fetch(key: str) -> Dataset:
     """
     paper_set = PAPER_SETS.get(key.lower())
     if paper_set is None:
-        raise DataError(
-            f"There is no data set called {quoted(key)}. Choose from {listing(list(PAPER_SETS), 7)}."
-        )
+        raise DataError(f"There is no data set called {quoted(key)}. Choose from {listing(list(PAPER_SETS), 7)}.")
     data = load(*(_own_copy(paper_set, name) or _download(paper_set, name) for name in paper_set.files))
     return replace(data, name=paper_set.title, credit=paper_set.credit)
 
@@ -124,16 +122,10 @@ def _own_copy(paper_set: PaperSet, name: str) -> Path | None:
 
 def _download(paper_set: PaperSet, name: str) -> Path:
     url = paper_set.url + name
-    remedy = (
-        f"Try again later, or save {url} and the set's other files in a folder, and name it in TRISJFSC_DATA."
-    )
+    remedy = f"Try again later, or save {url} and the set's other files in a folder, and name it in TRISJFSC_DATA."
     try:
         downloader = pooch.HTTPDownloader(timeout=TIMEOUT)
-        return Path(
-            pooch.retrieve(
-                url, paper_set.files[name], name, pooch.os_cache("trisjfsc"), downloader=downloader
-            )
-        )
+        return Path(pooch.retrieve(url, paper_set.files[name], name, pooch.os_cache("trisjfsc"), downloader=downloader))
     except OSError as error:
         raise DataError(
             f"{paper_set.title} could not be downloaded: there is no network, the server did not deliver it, "

@@ -64,8 +64,7 @@ def _with_all_columns(tables: list[Table], n_rows: int) -> list[Table]:
     columns = sorted(names, key=lambda name: (name.split()[0], int(name.split()[1])))
     labels = [name for name in columns if name.startswith("label")]
     return [
-        replace(table, frame=table.frame.reindex(columns=columns, fill_value=0.0), labels=labels)
-        for table in tables
+        replace(table, frame=table.frame.reindex(columns=columns, fill_value=0.0), labels=labels) for table in tables
     ]
 
 
@@ -75,9 +74,7 @@ def _check_agreement(first: Table, other: Table) -> None:
         if lacking := one.frame.columns.difference(two.frame.columns, sort=False).tolist():
             extra = two.frame.columns.difference(one.frame.columns, sort=False).tolist()
             instead = f", and has {listing(extra, 3)} instead" if extra else ""
-            raise DataError(
-                f"{two.name} lacks the column {listing(lacking, 3)} of {one.name}{instead}. {remedy}"
-            )
+            raise DataError(f"{two.name} lacks the column {listing(lacking, 3)} of {one.name}{instead}. {remedy}")
     if first.labels and other.labels and first.labels != other.labels:
         raise DataError(f"{first.name} and {other.name} declare different labels. {remedy}")
     for name in first.frame:

@@ -15,9 +15,7 @@ from trisjfsc.data.spelling import counted, is_missing, listing, quoted
 from trisjfsc.data.table import Table
 from trisjfsc.data.tags import split_tags
 
-LABEL_NAME = re.compile(
-    r"(label|class|target|tag|topic|lbl)(?-i:(?![a-z]))|[yl][\W_]?\d+$|y[\W_]", re.IGNORECASE
-)
+LABEL_NAME = re.compile(r"(label|class|target|tag|topic|lbl)(?-i:(?![a-z]))|[yl][\W_]?\d+$|y[\W_]", re.IGNORECASE)
 SAYS_TAGS = re.compile(r"labels|tags", re.IGNORECASE)
 _HINTS_AT_TAGS = re.compile(r"label|tag|class|categor|genre|topic|target|keyword", re.IGNORECASE)
 
@@ -47,14 +45,11 @@ def doubt_about_count(table: Table, count: int) -> LabelChoiceNeeded | None:
     if 2 * abs(count) > len(columns) or not all(is_yes_no(table.frame[name]) for name in other):
         return None
     signs = {
-        "the columns that it names are not all yes/no": not all(
-            is_yes_no(table.frame[name]) for name in named
-        ),
+        "the columns that it names are not all yes/no": not all(is_yes_no(table.frame[name]) for name in named),
         "the header shows that columns were moved or removed later": re.search(
             r"-C.*attribute\.(Reorder|Remove-)", table.relation
         ),
-        "the columns at the other end are declared as {0,1}, and these are not": set(other)
-        <= set(table.nominal)
+        "the columns at the other end are declared as {0,1}, and these are not": set(other) <= set(table.nominal)
         and not set(named) & set(table.nominal),
         "the columns at the other end are named like labels": all(map(LABEL_NAME.match, other))
         and not any(map(LABEL_NAME.match, named)),
@@ -74,9 +69,7 @@ def _proposal(table: Table) -> tuple[list[str] | str, str]:
     binary = [name for name, column in frame.items() if is_yes_no(column)]
     named = [name for name in binary if LABEL_NAME.match(name)]
     tag_columns = [name for name, column in frame.items() if _holds_tags(name, column)]
-    hinted = sorted(
-        filter(_HINTS_AT_TAGS.search, tag_columns), key=lambda name: not SAYS_TAGS.fullmatch(name.strip())
-    )
+    hinted = sorted(filter(_HINTS_AT_TAGS.search, tag_columns), key=lambda name: not SAYS_TAGS.fullmatch(name.strip()))
     if 1 < len(named) < frame.shape[1] and not (hinted and SAYS_TAGS.fullmatch(hinted[0])):
         return named, f"{len(named):,} yes/no columns are named like labels: {listing(named)}."
     run = _best_run(table, binary)
@@ -89,9 +82,7 @@ def _proposal(table: Table) -> tuple[list[str] | str, str]:
     run = [name for name in run if name != summary]
     count = _as_count(run, frame.columns.tolist())
     which = f"The {'last' if count < 0 else 'first'} " if count else ""
-    reason = (
-        f"{which}{counted(len(run), 'column')} hold{'s' * (len(run) == 1)} only yes and no: {listing(run)}."
-    )
+    reason = f"{which}{counted(len(run), 'column')} hold{'s' * (len(run) == 1)} only yes and no: {listing(run)}."
     return run, reason + (f" {quoted(summary)} is left out, as it sums up the others." if summary else "")
 
 
@@ -119,8 +110,7 @@ def _best_run(table: Table, binary: list[str]) -> list[str]:
     said = [[name for name in run if not all(map(is_missing, spellings(table.frame[name])))] for run in runs]
     # Empty columns at the edge of a run are no part of it, unless the whole run is empty.
     runs = [
-        run[run.index(kept[0]) : run.index(kept[-1]) + 1] if kept else run
-        for run, kept in zip(runs, said, strict=True)
+        run[run.index(kept[0]) : run.index(kept[-1]) + 1] if kept else run for run, kept in zip(runs, said, strict=True)
     ]
     return max(
         runs[::-1],
@@ -146,20 +136,10 @@ def _summary_column(table: Table, run: list[str]) -> str | None:
         own, others = present[:, place], np.delete(present, place, axis=1)
         union = others.any(axis=1)
         is_like_one = others.sum(axis=0).max() > 0.8 * own.sum()
-        if (
-            not is_like_one
-            and 10 <= own.sum() < 0.7 * len(own)
-            and (own & union).sum() > 0.9 * (own | union).sum()
-        ):
+        if not is_like_one and 10 <= own.sum() < 0.7 * len(own) and (own & union).sum() > 0.9 * (own | union).sum():
             return run[place]
     return None
 
 
 def _as_count(names: list[str], columns: list[str]) -> int:
-    return (
-        -len(names)
-        if names == columns[-len(names) :]
-        else len(names)
-        if names == columns[: len(names)]
-        else 0
-    )
+    return -len(names) if names == columns[-len(names) :] else len(names) if names == columns[: len(names)] else 0

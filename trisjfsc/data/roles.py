@@ -16,9 +16,7 @@ FEATURES = (NUMBER, CATEGORY)
 MAX_CATEGORIES = 200
 MIN_COUNTER_ROWS = 50  # in fewer rows, 1, 2, 3, … may well be a measurement
 
-ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uid|uuid)$|^id[\W_]|^(index|idx|row|no\.?|nr\.?|#)$|^unnamed)|[a-z]I[Dd]$"
-)
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|uuid)$|^id[\W_]|^(index|idx|row|no\.?|nr\.?|#)$|^unnamed)|[a-z]I[Dd]$")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|(\d\d?\w{{0,2}}[-. ]+)?{_MONTH}[-, ]+(\d\d?\w{{0,2}}[-, ]+)?\d{{2,4}}"
 _TIME = r"\d\d?:\d\d[\d:.]* ?([ap]m)? ?(z|utc|[+-][\d:]+)?"

@@ -43,7 +43,9 @@ class Source:
 
     def text(self) -> str:
         """The content as text, with line feeds alone as line ends."""
-        match = charset_normalizer.from_bytes(self.content, cp_isolation=ENCODINGS, threshold=10).best()
+        matches = charset_normalizer.from_bytes(self.content, cp_isolation=ENCODINGS, threshold=10)
+        # Its own ranking expects prose, and would read the UTF-8 minus signs of a table as Windows letters.
+        match = min(matches, key=lambda match: not match.encoding.startswith("utf"), default=None)
         if match is None:
             raise DataError(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
         return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", str(match)))
@@ -122,9 +124,7 @@ def _unpack(source: Source, allowance: _Allowance, depth: int = 0) -> Iterator[S
 
 def _members(source: Source, allowance: _Allowance) -> Iterator[Source]:
     packed = io.BytesIO(source.content)
-    if opener := next(
-        (opener for start, opener in STREAMS.items() if source.content.startswith(start)), None
-    ):
+    if opener := next((opener for start, opener in STREAMS.items() if source.content.startswith(start)), None):
         name = re.sub(r"\.(gz|gzip|bz2|xz)$", "", source.name, flags=re.IGNORECASE)
         yield allowance.read(name, opener(packed))  # type: ignore[operator]
     elif source.content.startswith(b"PK"):

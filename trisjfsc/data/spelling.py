@@ -1,6 +1,7 @@
 """How values are spelled: yes and no, missing values, numbers as text, and names in messages."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
@@ -37,7 +38,12 @@ def plain(text: str) -> str:
     try:
         return number_text(float(text))
     except ValueError:
-        return " ".join(text.casefold().split())
+        return folded(text)
+
+
+def folded(text: str) -> str:
+    """Text without its letter case, letter width and extra spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def truth(text: str) -> float | None:
@@ -64,11 +70,7 @@ def as_text(column: pd.Series, missing: str = "", quote: Callable[[str], str] = 
     """Each cell as text. Values that are not numbers go through ``quote``."""
     codes, values = pd.factorize(column)
     texts = [
-        number_text(value)
-        if isinstance(value, float)
-        else str(value)
-        if type(value) is int
-        else quote(str(value))
+        number_text(value) if isinstance(value, float) else str(value) if type(value) is int else quote(str(value))
         for value in values.tolist()
     ]
     return np.array([*texts, missing], dtype=object)[codes]

@@ -45,9 +45,7 @@ def read_tags(table: Table, column: str) -> Tags:
             "Choose yes/no columns, or one column of tags such as cat;dog."
         )
     usual = usual_spellings(counts)
-    names = sorted(
-        set(usual.values()), key=lambda name: (name.zfill(20) if name.isdigit() else name.casefold(), name)
-    )
+    names = sorted(set(usual.values()), key=lambda name: (name.zfill(20) if name.isdigit() else name.casefold(), name))
     check_shape(table.name, len(codes), len(names) + table.frame.shape[1])
     places = {name: place for place, name in enumerate(names)}
     sets = np.zeros((len(texts), len(names)))
@@ -76,9 +74,7 @@ def split_tags(texts: list[str]) -> tuple[str, list[list[str]]]:
         return any(separator in cell for cell in cells) and len(tags) <= len(set(filter(None, cells)))
 
     uses = {separator: sum(separator in cell for cell in cells) for separator in SEPARATORS}
-    separator = (
-        max(uses, key=uses.__getitem__) if any(uses.values()) else next(filter(explains, WEAK_SEPARATORS), "")
-    )
+    separator = max(uses, key=uses.__getitem__) if any(uses.values()) else next(filter(explains, WEAK_SEPARATORS), "")
     lists = [split(cell, separator) for cell in cells]
     known = {tag for tags in lists for tag in tags}
     # A row typed with another separator shows itself: its pieces are all tags elsewhere.

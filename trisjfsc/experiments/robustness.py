@@ -22,9 +22,7 @@ class Point:
     seed: int
 
 
-def curve_points(
-    methods: Sequence[str], kinds: Sequence[str], size: float, seeds: Sequence[int]
-) -> list[Point]:
+def curve_points(methods: Sequence[str], kinds: Sequence[str], size: float, seeds: Sequence[int]) -> list[Point]:
     """Every point, in an order that draws whole curves early, and slow methods last."""
     points = [
         Point(method, Noise(kind, share, size), seed)

@@ -25,9 +25,7 @@ def fit_and_score(estimator: MultiLabelEstimator, trial: Trial) -> Scores:
     return Scores({part: trial.score(estimator, part) for part in get_args(Part)}, seconds)
 
 
-def search(
-    estimator: MultiLabelEstimator, trial: Trial, progress: Callable[[float], object] | None = None
-) -> Tuning:
+def search(estimator: MultiLabelEstimator, trial: Trial, progress: Callable[[float], object] | None = None) -> Tuning:
     Y = trial.training_labels_for(estimator)
     return tune(estimator, trial.X_train, Y, seed=trial.seed, progress=progress)
 

@@ -17,9 +17,7 @@ RESAMPLE_SHARE = 0.75
 def selected_on_resample(trial: Trial, settings: Settings, resample: int) -> tuple[Bools, Bools]:
     """The non-zero cells of W and of M, refitted on a seeded part of the training rows."""
     n_rows = len(trial.X_train)
-    rows = np.random.default_rng([trial.seed, 4, resample]).permutation(n_rows)[
-        : round(RESAMPLE_SHARE * n_rows)
-    ]
+    rows = np.random.default_rng([trial.seed, 4, resample]).permutation(n_rows)[: round(RESAMPLE_SHARE * n_rows)]
     problem = Problem(trial.X_train[rows], trial.Y_train[rows], settings.n_neighbors)
     fit = solve(problem, rescale(settings.parameters, n_rows, len(rows)), tol=TOLERANCE)
     return fit.W != 0, fit.M != 0

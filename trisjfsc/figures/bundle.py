@@ -37,16 +37,12 @@ def run_bundle(data: Dataset, trial: Trial, settings: Settings, runs: dict[str, 
     return zip_bytes(files)
 
 
-def _report(
-    data: Dataset, trial: Trial, settings: Settings, runs: dict[str, Run], metrics: pd.DataFrame
-) -> str:
+def _report(data: Dataset, trial: Trial, settings: Settings, runs: dict[str, Run], metrics: pd.DataFrame) -> str:
     run, certified = runs[settings.solver], runs["certified"]
     latest, histories = run.latest, {settings.solver: run.history}
     labels, limit = label_page(latest.W, latest.M), colour_limit(latest.W, latest.M)
     shared, specific = (
-        weight_figure(
-            weights, Window.strongest(weights, labels), trial.feature_names, trial.label_names, limit
-        )
+        weight_figure(weights, Window.strongest(weights, labels), trial.feature_names, trial.label_names, limit)
         for weights in (latest.W, latest.M)
     )
     sizes = f"{len(trial.Y_train):,} training rows and {len(trial.Y_test):,} held-out rows. {data.credit}"

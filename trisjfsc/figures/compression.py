@@ -37,9 +37,7 @@ def losses_figure(history: pd.DataFrame) -> go.Figure:
     panels = make_subplots(len(LOSSES), 1, shared_xaxes=True, vertical_spacing=0.06)
     for row, (column, title) in enumerate(LOSSES.items(), start=1):
         line = {"color": ACCENT if column == "objective" else GREY}
-        curve = go.Scatter(
-            x=history["iteration"], y=history[column], name=title, mode="lines+markers", line=line
-        )
+        curve = go.Scatter(x=history["iteration"], y=history[column], name=title, mode="lines+markers", line=line)
         panels.add_trace(curve, row=row, col=1)
         panels.update_yaxes(title={"text": title, "font": {"size": 11}}, nticks=3, row=row)
     panels.update_xaxes(dtick=1 + len(history) // 10)
@@ -55,10 +53,7 @@ def codes_figure(projection: Floats, label_names: Sequence[str]) -> go.Figure:
     cells = signed_cells(codes[labels], colour_limit(codes), "Weight").update(
         hoverinfo="text",
         hovertext=[
-            [
-                f"{plain(label_names[label])}<br>code {code}: {value:.2f}"
-                for code, value in enumerate(row, start=1)
-            ]
+            [f"{plain(label_names[label])}<br>code {code}: {value:.2f}" for code, value in enumerate(row, start=1)]
             for label, row in zip(labels, codes[labels], strict=True)
         ],
     )
@@ -80,9 +75,7 @@ def row_weights_figure(rows: pd.DataFrame) -> go.Figure:
         for noise, marker in ROW_MARKERS.items()
         if len(group := rows[rows["noise"] == noise])
     ]
-    return figure(
-        traces, "Training row, by its number in the file", "Weight", HEIGHT, yaxis_rangemode="tozero"
-    )
+    return figure(traces, "Training row, by its number in the file", "Weight", HEIGHT, yaxis_rangemode="tozero")
 
 
 def trade_off_figure(outcomes: pd.DataFrame, column: str, title: str, chosen: int) -> go.Figure:

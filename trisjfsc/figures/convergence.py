@@ -15,9 +15,7 @@ _RUN_LINES = {
 }
 
 
-def objective_figure(
-    histories: Mapping[str, pd.DataFrame], certified: pd.DataFrame, height: int = HEIGHT
-) -> go.Figure:
+def objective_figure(histories: Mapping[str, pd.DataFrame], certified: pd.DataFrame, height: int = HEIGHT) -> go.Figure:
     """The objective of each run ("certified", "paper" or "pinned"), and a certified run's lower bound."""
     traces = [_curve(history, "objective", run, _RUN_LINES[run]) for run, history in histories.items()]
     if "certified" in histories:
@@ -34,11 +32,7 @@ def gap_figure(
     """How far each solver's objective may lie above the optimum, by a certified run's lower bound."""
     traces = []
     for run, history in histories.items():
-        gap = (
-            history["gap"]
-            if run == "certified"
-            else 1 - certified["lower_bound"].iloc[-1] / history["objective"]
-        )
+        gap = history["gap"] if run == "certified" else 1 - certified["lower_bound"].iloc[-1] / history["objective"]
         # A gap of zero has no place on a log axis.
         traces.append(_curve(history.assign(gap=gap.clip(lower=tol / 10)), "gap", run, _RUN_LINES[run]))
     last = max(history["iteration"].iloc[-1] for history in histories.values())

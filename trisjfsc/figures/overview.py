@@ -14,9 +14,7 @@ def count_bars(names: Sequence[str], counts: Sequence[int], what: str) -> go.Fig
     """Rows for each name, from the top down."""
     hover = [plain(name, 200) for name in names]
     bars = go.Bar(x=counts, orientation="h", marker_color=ACCENT, hovertext=hover, hoverinfo="text+x")
-    return figure(
-        [bars], "Rows", what, 80 + 18 * max(len(names), 8), yaxis=named_axis(names, 30, downwards=True)
-    )
+    return figure([bars], "Rows", what, 80 + 18 * max(len(names), 8), yaxis=named_axis(names, 30, downwards=True))
 
 
 def size_bars(table: pd.DataFrame) -> go.Figure:
@@ -79,6 +77,4 @@ def row_map_figure(
         ),
     ]
     bare = {"showgrid": False, "zeroline": False}
-    return figure(
-        traces, "First principal component", "Second principal component", 520, xaxis=bare, yaxis=bare
-    )
+    return figure(traces, "First principal component", "Second principal component", 520, xaxis=bare, yaxis=bare)

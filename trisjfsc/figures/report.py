@@ -33,8 +33,4 @@ def _html(block: Block) -> str:
     if isinstance(block, pd.DataFrame):
         return block.to_html(index=False, border=0, na_rep="–", float_format="{:.4g}".format)
     # Inside the app, the default template holds placeholders that only Streamlit can colour.
-    return (
-        go.Figure(block)
-        .update_layout(template="plotly_white")
-        .to_html(full_html=False, include_plotlyjs=False)
-    )
+    return go.Figure(block).update_layout(template="plotly_white").to_html(full_html=False, include_plotlyjs=False)

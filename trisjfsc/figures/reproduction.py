@@ -44,8 +44,7 @@ def reproduction_report(outcome: Outcome, tables: Mapping[str, pd.DataFrame]) ->
 def verdicts(tested: list[Claim]) -> pd.DataFrame:
     """One row a claim, and one column a solver."""
     return pd.DataFrame(
-        {"Claim": claim.statement, **{solver: claim.verdict(solver) for solver in SOLVERS}}
-        for claim in tested
+        {"Claim": claim.statement, **{solver: claim.verdict(solver) for solver in SOLVERS}} for claim in tested
     )
 
 
@@ -133,12 +132,7 @@ def _by_set(rows: pd.DataFrame, column: str) -> pd.DataFrame:
     table = rows.pivot(index="method", columns="dataset", values=column)
     ordered = table.loc[[name for name in METHODS if name in table.index], rows["dataset"].unique()]
     titles = [METHODS[name].title for name in ordered.index]
-    return (
-        ordered.rename(columns=set_title)
-        .set_axis(titles)
-        .rename_axis(index="Method", columns=None)
-        .reset_index()
-    )
+    return ordered.rename(columns=set_title).set_axis(titles).rename_axis(index="Method", columns=None).reset_index()
 
 
 def _titled(table: pd.DataFrame) -> pd.DataFrame:

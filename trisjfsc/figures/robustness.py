@@ -12,9 +12,7 @@ from trisjfsc.figures.theme import line_with_band, method_style
 from trisjfsc.metrics import METRICS
 
 
-def robustness_figure(
-    points: pd.DataFrame, metric: str, kinds: Sequence[str], *, stacked: bool = False
-) -> go.Figure:
+def robustness_figure(points: pd.DataFrame, metric: str, kinds: Sequence[str], *, stacked: bool = False) -> go.Figure:
     """One panel a kind of noise, on one scale; each method's mean ± standard deviation over the splits.
 
     ``points`` has the columns method, kind, share and the metric, and a row for each split.

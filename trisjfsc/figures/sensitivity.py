@@ -34,18 +34,14 @@ def sensitivity_figure(
     ``curves`` has the columns method, parameter, value, mean and std.
     """
     rows = math.ceil(len(parameters) / columns)
-    panels = make_subplots(
-        rows, columns, shared_yaxes="all", horizontal_spacing=0.04, vertical_spacing=0.36 / rows
-    )
+    panels = make_subplots(rows, columns, shared_yaxes="all", horizontal_spacing=0.04, vertical_spacing=0.36 / rows)
     in_legend = set()
     for place, parameter in enumerate(parameters):
         cell = {"row": place // columns + 1, "col": place % columns + 1}
         for method, curve in curves[curves["parameter"] == parameter].groupby("method", sort=False):
             style = {**method_style(method), "showlegend": method not in in_legend}
             in_legend.add(method)
-            x, mean, spread = (
-                curve.sort_values("value")[["value", "mean", "std"]].fillna({"std": 0}).to_numpy().T
-            )
+            x, mean, spread = curve.sort_values("value")[["value", "mean", "std"]].fillna({"std": 0}).to_numpy().T
             panels.add_traces(line_with_band(x, mean, spread, style), rows=cell["row"], cols=cell["col"])
         scale = {} if parameter in LINEAR_AXES else {"type": "log", "dtick": 1, "tickformat": "~g"}
         panels.update_xaxes(title={"text": AXIS_TITLES[parameter], "standoff": 6}, **scale, **cell)
@@ -104,7 +100,5 @@ def map_figure(
         ticks = {"tickvals": list(range(len(labels))), "ticktext": [f"{value:g}" for value in labels]}
         update(**ticks, range=[-0.5, len(labels) - 0.5], fixedrange=True, showgrid=False, zeroline=False)
     column, row = values.columns.get_loc(current[0]), values.index.get_loc(current[1])
-    chart.add_shape(
-        x0=column - 0.5, x1=column + 0.5, y0=row - 0.5, y1=row + 0.5, line={"color": RED, "width": 3}
-    )
+    chart.add_shape(x0=column - 0.5, x1=column + 0.5, y0=row - 0.5, y1=row + 0.5, line={"color": RED, "width": 3})
     return chart.update_layout(hovermode="closest", hoverdistance=-1)

@@ -80,9 +80,7 @@ def weight_figure(
         x=columns,
         y=rows,
         customdata=[{"feature": i, "label": j} for i, j in cells],
-        hovertext=[
-            f"{plain(feature_names[i])}<br>{plain(label_names[j])}: {weights[i, j]:.3g}" for i, j in cells
-        ],
+        hovertext=[f"{plain(feature_names[i])}<br>{plain(label_names[j])}: {weights[i, j]:.3g}" for i, j in cells],
         hoverinfo="text",
         mode="markers",
         selected=hidden,

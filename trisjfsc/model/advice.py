@@ -61,9 +61,7 @@ def diagnose(problem: Problem, parameters: Parameters, fit: Iterate) -> list[Fin
         return [_collapse(problem, parameters)]
     n_labels, mu1, mu2 = problem.Y.shape[1], parameters.mu1, parameters.mu2
     if n_labels == 1:
-        return [
-            Finding("no specific", "With one label, shared and specific features are the same thing.", None)
-        ]
+        return [Finding("no specific", "With one label, shared and specific features are the same thing.", None)]
     top = math.sqrt(n_labels) * mu2
     if not fit.M.any():
         why = (
@@ -103,13 +101,8 @@ def _collapse(problem: Problem, parameters: Parameters) -> Finding:
     if parameters.mu1 >= limits[0] and parameters.mu2 >= limits[1] and limits[1] > GRID[0]:
         advice = f"No feature is worth its price. Lower **μ₁** below {limits[0]:.2g}, or **μ₂** below {limits[1]:.2g}."
         return Finding("collapsed", f"{opening} {advice}", "mu1")
-    if (
-        parameters.lambda2
-        and parameters.lambda2 * problem.graph.degrees.mean() > SMOOTHING_LOAD * parameters.lambda1
-    ):
-        advice = (
-            "Neighbours outweigh each row's own labels, until all rows agree. Lower **λ₂**, or raise **λ₁**."
-        )
+    if parameters.lambda2 and parameters.lambda2 * problem.graph.degrees.mean() > SMOOTHING_LOAD * parameters.lambda1:
+        advice = "Neighbours outweigh each row's own labels, until all rows agree. Lower **λ₂**, or raise **λ₁**."
         return Finding("collapsed", f"{opening} {advice}", "lambda2")
     if alike > 0.5:
         advice = (
@@ -118,6 +111,4 @@ def _collapse(problem: Problem, parameters: Parameters) -> Finding:
             "solver, which stops short of this optimum."
         )
         return Finding("collapsed", f"{opening} {advice}", "mu1")
-    return Finding(
-        "collapsed", f"{opening} Features cost more than they gain. Lower **μ₁**, **μ₂** or **λ₂**.", "mu1"
-    )
+    return Finding("collapsed", f"{opening} Features cost more than they gain. Lower **μ₁**, **μ₂** or **λ₂**.", "mu1")

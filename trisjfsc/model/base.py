@@ -73,13 +73,9 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
         return self._scaled(features), labels
 
     def _checked_features(self, X: ArrayLike, *, reset: bool) -> Matrix:
-        features = validate_data(
-            self, X, reset=reset, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False
-        )
+        features = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False)
         if not np.isfinite(features.data if sparse.issparse(features) else features).all():
-            raise DataError(
-                "X has missing or infinite values. Fill them first, as trisjfsc.Preparation does."
-            )
+            raise DataError("X has missing or infinite values. Fill them first, as trisjfsc.Preparation does.")
         if not sparse.issparse(features):
             return features
         return sparse.csr_array(features) if self.accepts_sparse else features.toarray()
@@ -89,9 +85,7 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
         if labels.ndim == 1:
             labels = labels[:, None]
         if labels.ndim != 2 or len(labels) != n_rows or labels.shape[1] == 0:
-            raise DataError(
-                f"X has {n_rows} rows, but Y has shape {labels.shape}. Give one row of labels each."
-            )
+            raise DataError(f"X has {n_rows} rows, but Y has shape {labels.shape}. Give one row of labels each.")
         unknown = np.isnan(labels)
         wrong = ~(unknown | (labels == 0) | (labels == 1))
         if wrong.any():

@@ -60,9 +60,7 @@ class Bracket:
             near_labels = np.where(problem.known, near_labels, point.Z + point.b)
         choices = [scores - point.loss_residual, near_labels]
         if thorough and len(point.fused_edges):
-            choices.append(
-                group_means(point.Z + point.b, groups(problem.edges[point.fused_edges], len(scores)))
-            )
+            choices.append(group_means(point.Z + point.b, groups(problem.edges[point.fused_edges], len(scores))))
         for enhanced in choices:
             terms = objective_terms(problem, self.parameters, W, M, scores, enhanced)
             yield Iterate(W, M, point.b - X.mean @ Q, enhanced, terms)

@@ -37,9 +37,7 @@ def certified_iterates(
     if bracket.is_closed:
         return
     warm = start and start.state
-    splitting = Splitting(
-        problem, parameters, step_sizes(parameters, problem.Y.shape[1]), warm or _cold(problem)
-    )
+    splitting = Splitting(problem, parameters, step_sizes(parameters, problem.Y.shape[1]), warm or cold_start(problem))
     shown, check = bracket, WARM_CHECK if warm else FIRST_CHECK
     for iteration in range(1, max_iter + 1):
         splitting.step()
@@ -82,7 +80,7 @@ def step_sizes(parameters: Parameters, n_labels: int) -> Steps:
     return Steps(2.5 * force, 2.5 * force, min(parameters.lambda2, force), 5 * max(price, 1e-3 * force))
 
 
-def _cold(problem: Problem) -> Point:
+def cold_start(problem: Problem) -> Point:
     (n, d), c = problem.features.shape, problem.Y.shape[1]
     rows, weights = np.zeros((n, c)), np.zeros((d, c))
     duals = Duals(rows, rows, rows[:0], weights)

@@ -9,9 +9,7 @@ from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import TINY, norms
 
-FLOW_RATIO = (
-    0.25  # where λ2 is below this share of λ1, the edges carry too little for a flow to be worth trying
-)
+FLOW_RATIO = 0.25  # where λ2 is below this share of λ1, the edges carry too little for a flow to be worth trying
 
 
 def collapsed_model(problem: Problem, parameters: Parameters) -> Iterate:

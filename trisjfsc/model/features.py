@@ -55,9 +55,7 @@ class Features:
     def gram(self) -> Floats:
         """XᵀX."""
         X = self._stored["d"]
-        return (
-            (X.T @ X).toarray() - X.shape[0] * np.outer(self.mean, self.mean) if self.is_sparse else X.T @ X
-        )
+        return (X.T @ X).toarray() - X.shape[0] * np.outer(self.mean, self.mean) if self.is_sparse else X.T @ X
 
     def row_gram(self, weights: Floats) -> Floats:
         """X·diag(weights)·Xᵀ, which for wide data is smaller than XᵀX, and than X."""

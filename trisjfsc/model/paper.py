@@ -46,9 +46,7 @@ def paper_iterates(
         terms = objective_terms(problem, parameters, shared[:-1], specific[:-1], X @ (W + M), enhanced)
         seconds = time.perf_counter() - started
         intercept = W[-1] + M[-1]
-        return Iterate(
-            shared[:-1], specific[:-1], intercept, enhanced, terms, iteration, seconds, converged=converged
-        )
+        return Iterate(shared[:-1], specific[:-1], intercept, enhanced, terms, iteration, seconds, converged=converged)
 
     yield read_out(Q, 0 * Q, 0, converged=False)
     for iteration in range(1, min(max_iter, MAX_STEPS) + 1):
@@ -120,9 +118,7 @@ def _has_settled(now: Floats, before: Floats) -> bool:
 def _solve(gram: Floats, ridge: float, right: Floats) -> Floats:
     """(gram + ridge·I)⁻¹ right. Weights of 1/ε can leave ρ below the rounding error, hence the floor."""
     gram[np.diag_indices_from(gram)] += np.maximum(ridge, 1e-13 * gram.diagonal())
-    return cho_solve(
-        cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False), right, check_finite=False
-    )
+    return cho_solve(cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False), right, check_finite=False)
 
 
 def _factorised(system: Matrix, order: str) -> Any:

@@ -16,9 +16,7 @@ Setting: TypeAlias = dict[str, Any]
 PARAMETER_NAMES = ("mu1", "mu2", "lambda1", "lambda2")
 
 
-def worth_fitting(
-    estimator: MultiLabelEstimator, settings: Sequence[Setting], X: Floats, Y: Floats
-) -> list[Setting]:
+def worth_fitting(estimator: MultiLabelEstimator, settings: Sequence[Setting], X: Floats, Y: Floats) -> list[Setting]:
     """The settings, less those whose optimum provably ignores X or equals an earlier one's."""
     if not _shares_a_problem(estimator, settings):
         return list(settings)
@@ -26,9 +24,7 @@ def worth_fitting(
     distinct: dict[Parameters, Setting] = {}
     for setting in settings:
         distinct.setdefault(_parameters(estimator, setting).canonical(Y.shape[1]), setting)
-    alive = [
-        setting for parameters, setting in distinct.items() if not provably_collapsed(problem, parameters)
-    ]
+    alive = [setting for parameters, setting in distinct.items() if not provably_collapsed(problem, parameters)]
     return alive or [settings[-1]]
 
 

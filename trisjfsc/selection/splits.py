@@ -15,8 +15,7 @@ def split_rows(data: Dataset, seed: int, split: str = "random") -> tuple[Ints, I
     n_rows = len(data.Y)
     if n_rows < MIN_ROWS:
         raise DataError(
-            f"{data.name}: {n_rows} rows are too few to train on some and score on others. "
-            f"Give at least {MIN_ROWS}."
+            f"{data.name}: {n_rows} rows are too few to train on some and score on others. Give at least {MIN_ROWS}."
         )
     if split == "random":
         return random_split(n_rows, seed)

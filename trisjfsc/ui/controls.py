@@ -85,9 +85,7 @@ def noise_controls() -> None:
 
 
 def parameter_controls(n_labels: int) -> None:
-    st.html(
-        f"<style>{''.join(_coloured(key, TERMS[slider.term].colour) for key, slider in SLIDERS.items())}</style>"
-    )
+    st.html(f"<style>{''.join(_coloured(key, TERMS[slider.term].colour) for key, slider in SLIDERS.items())}</style>")
     for key, slider in SLIDERS.items():
         st.select_slider(slider.title, OPTIONS[key], format_func="{:g}".format, key=key, help=slider.help)
         if key == "mu2":

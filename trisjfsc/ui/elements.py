@@ -55,9 +55,7 @@ def reading(caption: str, numbers: Numbers, name: str) -> None:
         )
 
 
-def chart(
-    figure: go.Figure, caption: str, numbers: Numbers, name: str, **options: bool
-) -> dict[str, Any] | None:
+def chart(figure: go.Figure, caption: str, numbers: Numbers, name: str, **options: bool) -> dict[str, Any] | None:
     """A finished chart: `plot`, then `reading`."""
     clicked = plot(figure, name, **options)
     reading(caption, numbers, name)
@@ -110,7 +108,5 @@ def method_choice(default: list[str], key: str, offered: Iterable[str] = METHODS
         format_func=lambda name: METHODS[name].title,
         key=key,
         bind="query-params",
-        help="\n\n".join(
-            f"**{method.title}.** {method.summary}" for method in map(METHODS.__getitem__, offered)
-        ),
+        help="\n\n".join(f"**{method.title}.** {method.summary}" for method in map(METHODS.__getitem__, offered)),
     )

@@ -186,9 +186,7 @@ def _compression() -> Destination:
         table,
         "accuracy",
     )
-    return Destination(
-        "digits", Settings(Parameters(4.0, 2.5, 1.0, 0.02), Noise("label", share)), codes=codes
-    )
+    return Destination("digits", Settings(Parameters(4.0, 2.5, 1.0, 0.02), Noise("label", share)), codes=codes)
 
 
 LESSONS: dict[str, tuple[str, Callable[[], Destination]]] = {

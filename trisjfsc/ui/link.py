@@ -69,9 +69,7 @@ def _nearest(text: str, options: Sequence[Any]) -> Any:
     with suppress(ValueError):
         number = float(text)
         if options[0] <= number <= options[-1]:
-            return (
-                round(number) if isinstance(options, range) else min(options, key=lambda o: abs(o - number))
-            )
+            return round(number) if isinstance(options, range) else min(options, key=lambda o: abs(o - number))
     return None
 
 

@@ -55,9 +55,7 @@ def unknown_label_notice(space: Workspace, names: Sequence[str]) -> None:
 
 def warn_of_test_rows() -> None:
     if shown_part() == "test":
-        st.warning(
-            "These are test scores. If you choose settings by them, they are no longer a fair estimate."
-        )
+        st.warning("These are test scores. If you choose settings by them, they are no longer a fair estimate.")
 
 
 def _arguments(space: Workspace, name: str) -> dict[str, Any]:

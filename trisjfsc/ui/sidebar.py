@@ -57,9 +57,7 @@ def _arrive() -> None:
     values, notes = read_address()
     st.session_state.update(DEFAULTS, link_notes=notes, suggested_for=None)
     if values.get("data") == UPLOAD:
-        st.session_state["awaited"] = {key: st.query_params.get_all(key) for key in FILE_KEYS} | {
-            "values": values
-        }
+        st.session_state["awaited"] = {key: st.query_params.get_all(key) for key in FILE_KEYS} | {"values": values}
     else:
         # st.switch_page clears the controls, so a visitor also arrives that way, and brings moves along.
         move_controls(**values | st.session_state.get("moves", {}))

@@ -44,9 +44,7 @@ def _start_for(space: Workspace) -> Iterate | None:
 
 def _solve(space: Workspace, start: Iterate | None, watch: Callable[[Run, int], None] | None) -> Run:
     pace, settings = Pace(FIRST_FRAME_SECONDS, FRAME_SECONDS), space.settings
-    iterates = iterate(
-        space.problem, settings.parameters, settings.solver, TOLERANCE, start=start, watched=True
-    )
+    iterates = iterate(space.problem, settings.parameters, settings.solver, TOLERANCE, start=start, watched=True)
     for run in record(iterates):
         if pace.due() and watch:
             watch(run, pace.frames)

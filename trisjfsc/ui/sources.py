@@ -26,9 +26,7 @@ OFFERS = {
     "demo": Offer("Planted demo", planted_demo, DEMO_PARAMETERS),
     "digits": Offer("Digits as seven segments", digit_segments),
     "regions": Offer("Wavy regions (2-D)", wavy_regions),
-    **{
-        key: Offer(f"{paper_set.title} (paper)", partial(fetch, key)) for key, paper_set in PAPER_SETS.items()
-    },
+    **{key: Offer(f"{paper_set.title} (paper)", partial(fetch, key)) for key, paper_set in PAPER_SETS.items()},
 }
 
 

@@ -72,9 +72,7 @@ def _read(reading: Reading) -> Reading:
             data = load(*reading.sources, labels=reading.origin.label_argument)
         return replace(reading, data=data, error=None, question=reading.question or data.open_question)
     except LabelChoiceNeeded as question:
-        unanswered = DataError(
-            f"{reading.sources[0].name}: pick the labels under Label columns in the sidebar."
-        )
+        unanswered = DataError(f"{reading.sources[0].name}: pick the labels under Label columns in the sidebar.")
         return replace(reading, question=question, data=None, error=unanswered)
     except DataError as error:
         return replace(reading, data=None, error=error)

@@ -26,9 +26,7 @@ UNREAD = {
 }
 
 
-def read_sources(
-    sources: list[Source], variable: str | None = None
-) -> tuple[list[Table], dict[str, list[str]]]:
+def read_sources(sources: list[Source], variable: str | None = None) -> tuple[list[Table], dict[str, list[str]]]:
     """The tables, and the label names in each XML file. ``variable`` picks the labels of a MATLAB file."""
     tables, label_lists = [], {}
     for source in sources:

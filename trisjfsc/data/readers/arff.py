@@ -98,9 +98,7 @@ def _matrix(
         row[list(cells) if is_sparse else slice(None)] = numbers
         n_sparse += is_sparse
     notes = [f"The weights of {counted(n_weighted, 'row')} are ignored."] if n_weighted else []
-    if n_sparse and (
-        reversed_ := [each.name for each in attributes if each.values and truth(each.values[0])]
-    ):
+    if n_sparse and (reversed_ := [each.name for each in attributes if each.values and truth(each.values[0])]):
         notes.append(
             "Warning: a cell that a sparse row omits takes the first declared value, as in Weka, and that value "
             f"means yes in {listing(reversed_)}. If omitted cells mean no, declare the values as {{0,1}}."
@@ -142,9 +140,7 @@ def _cell(place: str, attribute: Attribute, convert: Callable[[str], float], val
     except (KeyError, ValueError):
         if plain(value or "") in UNKNOWN:
             return np.nan
-        wanted = (
-            f"one of its declared values ({listing(attribute.values)})" if attribute.values else "a number"
-        )
+        wanted = f"one of its declared values ({listing(attribute.values)})" if attribute.values else "a number"
         raise DataError(
             f"{place}: attribute {quoted(attribute.name)} holds {quoted(value)}, which is not {wanted}. "
             "Correct it, or write ? for a missing value."

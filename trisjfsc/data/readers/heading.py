@@ -90,6 +90,4 @@ def _has_row_names(names: list[str], below: list[list[str]]) -> bool:
 def _is_units(cells: list[str], numeric: list[int]) -> bool:
     """Words, and no number, above the columns of numbers."""
     texts = [cells[place] for place in numeric if place < len(cells) and not is_missing(cells[place])]
-    return (
-        len(numeric) > 1 and any(truth(text) is None for text in texts) and not any(map(looks_numeric, texts))
-    )
+    return len(numeric) > 1 and any(truth(text) is None for text in texts) and not any(map(looks_numeric, texts))

@@ -61,9 +61,7 @@ def read_libsvm(name: str, text: str) -> Table:
     label_names = [f"label {label}" for label in label_numbers]
     columns = [*(f"feature {feature}" for feature in features), *label_names]
     part = Part(name, np.array([number for number, _ in rows]))
-    return Table(
-        pd.DataFrame(matrix, columns=columns, copy=False), (part,), labels=label_names, omits_zeros=True
-    )
+    return Table(pd.DataFrame(matrix, columns=columns, copy=False), (part,), labels=label_names, omits_zeros=True)
 
 
 def _parsed(name: str, rows: list[tuple[int, str]]) -> tuple[Matrix, list[tuple[float, ...]]]:

@@ -42,21 +42,13 @@ def read_matlab(source: Source, variable: str | None = None) -> list[Table]:
             "labels, outside any cell array or table."
         )
     pairs = sorted(_pairs(matrices), key=_merit, reverse=True)
-    chosen = (
-        next((pair for pair in pairs if pair.labels == variable), None)
-        if variable
-        else next(iter(pairs), None)
-    )
+    chosen = next((pair for pair in pairs if pair.labels == variable), None) if variable else next(iter(pairs), None)
     if chosen is None:
         return [_unlabelled(source.name, matrices, variable)]
     parts = _parts(chosen, pairs)
     check_shape(source.name, sum(pair.X.shape[0] for pair in parts), chosen.X.shape[1] + chosen.Y.shape[1])
-    options = list(
-        dict.fromkeys(pair.labels for pair in [chosen, *pairs] if pair.features == chosen.features)
-    )
-    options = [
-        name for name in options if name == chosen.labels or name not in {pair.labels for pair in parts}
-    ]
+    options = list(dict.fromkeys(pair.labels for pair in [chosen, *pairs] if pair.features == chosen.features))
+    options = [name for name in options if name == chosen.labels or name not in {pair.labels for pair in parts}]
     reason = f"The labels are taken from {quoted(chosen.labels)}."
     reason += f" {listing(options[1:])} could be labels too." if options[1:] else ""
     question = LabelChoiceNeeded(f"{source.name}: {reason}", options, chosen.labels, reason)
@@ -110,21 +102,16 @@ def _parts(chosen: _Pair, pairs: list[_Pair]) -> list[_Pair]:
             chosen.Y.shape[1],
             chosen.turned,
         )
-        unused = not {pair.features, pair.labels} & {
-            name for part in parts for name in (part.features, part.labels)
-        }
+        unused = not {pair.features, pair.labels} & {name for part in parts for name in (part.features, part.labels)}
         other_rows = all(
-            part_kind(part.features) != part_kind(pair.features) or part.X.shape != pair.X.shape
-            for part in parts
+            part_kind(part.features) != part_kind(pair.features) or part.X.shape != pair.X.shape for part in parts
         )
         if alike and unused and other_rows:
             parts.append(pair)
     return parts
 
 
-def _table(
-    name: str, pair: _Pair, is_part: bool, texts: dict[str, list[str]], question: LabelChoiceNeeded
-) -> Table:
+def _table(name: str, pair: _Pair, is_part: bool, texts: dict[str, list[str]], question: LabelChoiceNeeded) -> Table:
     X, Y = _dense(pair.X), _dense(pair.Y)
     features, labels = (
         quoted(variable) + " (transposed)" * turned
@@ -135,9 +122,7 @@ def _table(
         notes.append(f"The file has other labels too, which can be chosen by name: {listing(others)}.")
     if (Y == -1).any() and (Y == 0).any():
         Y[Y == 0] = np.nan
-        notes.append(
-            f"Warning: {quoted(pair.labels)} holds -1, 0 and 1. -1 is taken as absent, and 0 as unknown."
-        )
+        notes.append(f"Warning: {quoted(pair.labels)} holds -1, 0 and 1. -1 is taken as absent, and 0 as unknown.")
     names = distinct_names([*_names("feature", X.shape[1], texts), *_names("label", Y.shape[1], texts)])
     frame = pd.DataFrame(np.hstack([X, Y]), columns=names, copy=False)
     part = Part(f"{name} [{pair.features}]" if is_part else name, np.arange(1, len(X) + 1), "row")
@@ -146,9 +131,7 @@ def _table(
 
 def _names(noun: str, count: int, texts: dict[str, list[str]]) -> list[str]:
     hint = _LABELS if noun == "label" else re.compile("fea|attr|var|word|vocab|^x", re.IGNORECASE)
-    fitting = (
-        names for name, names in texts.items() if len(names) == count and all(names) and hint.search(name)
-    )
+    fitting = (names for name, names in texts.items() if len(names) == count and all(names) and hint.search(name))
     return next(fitting, numbered(noun, count))
 
 
@@ -160,9 +143,7 @@ def _unlabelled(name: str, matrices: dict[str, Matrix], variable: str | None) ->
         f"{quoted(each)} ({matrix.shape[0]}×{matrix.shape[1]})" for each, matrix in list(matrices.items())[:8]
     )
     columns = numbered("feature", min(n_columns, 100_000))
-    if (variable and variable not in columns) or any(
-        _LABELS.search(each) for each in matrices if each != largest
-    ):
+    if (variable and variable not in columns) or any(_LABELS.search(each) for each in matrices if each != largest):
         what = f"{quoted(variable)} is not a matrix" if variable else "there is no matrix"
         raise DataError(
             f"{name}: {what} of labels, with only 0/1 or -1/+1 and as many rows or columns as the features have. "
@@ -170,9 +151,7 @@ def _unlabelled(name: str, matrices: dict[str, Matrix], variable: str | None) ->
         )
     check_shape(name, n_rows, n_columns)
     frame = pd.DataFrame(_dense(matrices[largest]), columns=columns, copy=False)
-    notes = [
-        f"No matrix of labels fits, so all columns are read from {quoted(largest)}. The file holds {found}."
-    ]
+    notes = [f"No matrix of labels fits, so all columns are read from {quoted(largest)}. The file holds {found}."]
     return Table(frame, (Part(name, np.arange(1, n_rows + 1), "row"),), notes)
 
 

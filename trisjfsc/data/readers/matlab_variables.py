@@ -23,9 +23,7 @@ COMPRESSED = 15  # the tag of a compressed variable
 def read_variables(source: Source) -> tuple[dict[str, Matrix], dict[str, list[str]]]:
     """Matrices of numbers, and lists of text, by name. A struct's fields are named "struct.field"."""
     if source.content[124:128] == b"\0\2IM":
-        raise DataError(
-            f"{source.name} is in MATLAB's format 7.3, which is not read. Save it with the option -v7."
-        )
+        raise DataError(f"{source.name} is in MATLAB's format 7.3, which is not read. Save it with the option -v7.")
     try:
         check_bytes(source.name, sum(_unpacked_sizes(source.content)))
         for _, shape, _ in whosmat(io.BytesIO(source.content)):
@@ -41,9 +39,7 @@ def read_variables(source: Source) -> tuple[dict[str, Matrix], dict[str, list[st
     except DataError:
         raise
     except Exception as error:  # SciPy raises a dozen kinds on damaged files
-        raise DataError(
-            f"{source.name} is cut short or damaged. Save it again, with the option -v7."
-        ) from error
+        raise DataError(f"{source.name} is cut short or damaged. Save it again, with the option -v7.") from error
 
 
 def _check_size(name: str, shape: tuple[int, ...]) -> None:
@@ -58,9 +54,7 @@ def _unpacked_sizes(content: bytes) -> Iterator[int]:
     while order and start + 8 <= len(content):
         kind, size = struct.unpack_from(order, content, start)
         head = content[start + 8 : start + 8 + min(size, 4096)]
-        yield (
-            struct.unpack(order, zlib.decompressobj().decompress(head, 8))[1] if kind == COMPRESSED else size
-        )
+        yield (struct.unpack(order, zlib.decompressobj().decompress(head, 8))[1] if kind == COMPRESSED else size)
         start += 8 + size
 
 

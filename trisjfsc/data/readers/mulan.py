@@ -10,9 +10,7 @@ def read_label_names(name: str, text: str) -> list[str]:
     try:
         root = ElementTree.fromstring(text.lstrip())
     except DefusedXmlException:
-        raise DataError(
-            f"{name} defines XML entities, which are not expanded. Write the names out."
-        ) from None
+        raise DataError(f"{name} defines XML entities, which are not expanded. Write the names out.") from None
     except ElementTree.ParseError as error:
         raise DataError(
             f"{name}, line {error.position[0]}: this is not well-formed XML. "

@@ -70,9 +70,7 @@ def _data_rows(rows: Iterator[Row], heading: Heading, skipped: list[Row]) -> Ite
         is_alone = len(heading.names) > 2 and not any(cells[1:])
         is_apart = closing or line > previous + 1 or 0 in heading.numeric
         previous = line
-        if cells == heading.names or (
-            first.startswith("#") and (is_alone or len(cells) < len(heading.names))
-        ):
+        if cells == heading.names or (first.startswith("#") and (is_alone or len(cells) < len(heading.names))):
             skipped.append((line, cells))
         elif (_SUMMARY.fullmatch(first) and heading.is_new(first)) or (
             is_alone and is_apart and re.search(r"[^\W\d]{3}", first) and " " in first and len(closing) < 20
@@ -88,9 +86,7 @@ def _data_rows(rows: Iterator[Row], heading: Heading, skipped: list[Row]) -> Ite
 def _fitted(place: str, cells: list[str], heading: Heading, ragged: bool) -> list[str]:
     width = len(heading.names)
     if any(cells[width:]) or (not ragged and any(heading.names[len(cells) :])):
-        remedy = (
-            "Put a value that holds the separator in quotes" if len(cells) > width else "Complete the row"
-        )
+        remedy = "Put a value that holds the separator in quotes" if len(cells) > width else "Complete the row"
         raise DataError(
             f"{place}: the row has {counted(len(cells), 'value')}, but the header has "
             f"{counted(width, 'column')}. {'Give every column a name' if ragged else remedy}, or remove the row."

@@ -41,10 +41,7 @@ def _check_package(source: Source) -> None:
         for name in package.namelist():
             xml = package.read(name) if name.startswith("xl/worksheets/") else b""
             # A formula whose result is empty text is marked t="str", and is a true blank.
-            starts = (
-                xml[xml.rfind(b"<c ", 0, match.start()) : match.start()]
-                for match in _UNCOMPUTED.finditer(xml)
-            )
+            starts = (xml[xml.rfind(b"<c ", 0, match.start()) : match.start()] for match in _UNCOMPUTED.finditer(xml))
             if cell := next((start for start in starts if b't="str"' not in start), None):
                 where = b"".join(re.findall(rb' r="(\w+)"', cell)).decode()
                 raise DataError(
@@ -60,9 +57,7 @@ def _tables(name: str, sheets: list[Any]) -> list[Table]:
     if {TRAIN, TEST} <= {part_kind(sheet.title) for sheet in visible}:
         chosen = [sheet for sheet in visible if part_kind(sheet.title) != UNMARKED]
     else:
-        chosen = [
-            max(visible, key=lambda sheet: sum(any(row) * len(row) for _, row in islice(_rows(sheet), 200)))
-        ]
+        chosen = [max(visible, key=lambda sheet: sum(any(row) * len(row) for _, row in islice(_rows(sheet), 200)))]
     tables = [
         read_sheet(f"{name} [{sheet.title}]" if len(sheets) > 1 else name, _rows(sheet), "row", ragged=True)
         for sheet in chosen

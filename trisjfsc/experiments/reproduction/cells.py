@@ -36,9 +36,7 @@ class Cell:
     def inputs(self, data: Dataset) -> dict[str, Any]:
         """All that the result depends on, with defaults spelled out."""
         estimator = self.estimator
-        searched = (
-            candidates(estimator, data.Y.shape[1], full=self.full_grid) if self.setting is None else None
-        )
+        searched = candidates(estimator, data.Y.shape[1], full=self.full_grid) if self.setting is None else None
         return {
             "data": data.fingerprint,
             "seed": self.seed,

@@ -46,9 +46,7 @@ def _best_overall(table2: pd.DataFrame) -> Iterator[Claim]:
         rivals = podium.drop(model)
         if not rivals.empty:
             best = {"best rival": rivals.idxmax(), "its places": rivals.max()}
-            cases.append(
-                {"method": model, "places": podium[model], **best, "holds": podium[model] > rivals.max()}
-            )
+            cases.append({"method": model, "places": podium[model], **best, "holds": podium[model] > rivals.max()})
     yield Claim(
         "Best overall",
         "Over the sets and the five metrics, it takes more first and second places than any of the paper's rivals.",
@@ -83,9 +81,7 @@ def _stable(fig3: pd.DataFrame) -> Iterator[Claim]:
 
 
 def _ablations_worse(table3: pd.DataFrame) -> Iterator[Claim]:
-    judged = table3[
-        (table3["metric"] == PRECISION) & (table3["reference"] == MODEL) & (table3["verdict"] != "")
-    ]
+    judged = table3[(table3["metric"] == PRECISION) & (table3["reference"] == MODEL) & (table3["verdict"] != "")]
     for ablation in ABLATIONS:
         rows = judged[judged["method"] == ablation]
         yield Claim(

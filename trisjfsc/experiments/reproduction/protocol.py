@@ -36,9 +36,7 @@ class Protocol:
     tune_each_noise: bool = False
     paper_solver_rows: int = 1000  # it solves n × n systems, so larger sets are left to the certified solver
 
-    def narrowed(
-        self, methods: Sequence[str] | None, studies: Sequence[str] | None, splits: int | None
-    ) -> Self:
+    def narrowed(self, methods: Sequence[str] | None, studies: Sequence[str] | None, splits: int | None) -> Self:
         """The protocol with those of the choices that are given. Chosen methods all appear in Fig. 3."""
         splits = splits or self.splits
         return replace(

@@ -74,9 +74,7 @@ def reproduce(protocol: Protocol, runner: Runner) -> Outcome:
             if "refusal" not in runner.results[fit]
         ]
     refusals = [
-        (cell.dataset, cell.method, result["refusal"])
-        for cell, result in runner.results.items()
-        if "refusal" in result
+        (cell.dataset, cell.method, result["refusal"]) for cell, result in runner.results.items() if "refusal" in result
     ]
     return Outcome(
         protocol,
@@ -149,8 +147,4 @@ def _described(run: Run, fit: Cell) -> dict[str, Any]:
     """The run's ``RUN_COLUMNS``. ``parameter`` names what was changed; ``value`` is given if that is one."""
     value = next(iter(run.changes.values())) if len(run.changes) == 1 else None
     place = run.study, run.dataset, run.method, run.seed, run.noise.kind, run.noise.share
-    return dict(
-        zip(
-            RUN_COLUMNS, (*place, " ".join(run.changes), value, spelled(dict(fit.setting or ()))), strict=True
-        )
-    )
+    return dict(zip(RUN_COLUMNS, (*place, " ".join(run.changes), value, spelled(dict(fit.setting or ()))), strict=True))

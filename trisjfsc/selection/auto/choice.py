@@ -1,6 +1,5 @@
 """Choosing a refit by its leave-one-out error, and a threshold by its leave-one-out F1."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,8 +16,7 @@ from trisjfsc.selection.auto.refit import (
 
 WIDTHS = (1.0, 0.0, 0.5, 2.0, 3.5)  # γ times the median distance; 0 stands for the linear refit
 PENALTIES = (0.03, 0.1, 0.2, 0.4, 0.7, 1.2, 2, 3.5, 6, 10, 20, 40, 100, 300)  # α over the rows' variance
-MIXING_PENALTIES = (3, 10, 30, 100, 300, 1000)
-MIXING_GAIN = 0.002  # the share of the error that mixing must remove
+MIXING_PENALTY = 30  # over the scores' variance; with more labels than this, their number
 LANDMARK_RANGE, LANDMARK_CELLS = (500, 2000), 20_000_000
 LEAST_WEIGHT = 1e-6
 THRESHOLDS = np.linspace(0.05, 0.75, 71)
@@ -50,7 +48,14 @@ class Designs:
         """The penalty with the least squared leave-one-out error on known cells, rows counting as ``judges``."""
         weights = np.maximum(weights, LEAST_WEIGHT)
         judges = weights if judges is None else judges
-        return _best_penalty(width, RidgePath(self._of(width), weights), Y, judges, PENALTIES)
+        path = RidgePath(self._of(width), weights)
+        filled, counts = mean_filled(Y, judges), judges[:, None] * ~np.isnan(Y)
+
+        def penalised(alpha: float) -> Refit:
+            scores = path.left_out(filled, alpha)
+            return Refit(width, path, alpha, scores, float(np.vdot(counts, np.square(scores - filled))))
+
+        return min((penalised(path.unit * penalty) for penalty in PENALTIES), key=lambda refit: refit.error)
 
     def _of(self, width: float) -> LinearDesign | KernelDesign:
         if width == 0:
@@ -59,22 +64,18 @@ class Designs:
 
 
 def mixed(refit: Refit, Y: Floats, judges: Floats) -> tuple[Predictor, Floats]:
-    """The refit's predictor and leave-one-out scores, each label corrected by the others' scores if that helps.
+    """The refit's predictor and leave-one-out scores, with each label corrected by the others' scores.
 
     One penalty shrinks all labels alike. Ridge regression of the residuals on the scores lets the combinations
-    of labels that are well predicted shrink less. It is linear, so it folds into the weights.
+    of labels that are well predicted shrink less. It is linear, so it folds into the weights. Its penalty is
+    fixed: each row's labels are in the other rows' scores, so a second leave-one-out error would mislead.
     """
     predictor, scores = refit.path.predictor(Y, refit.alpha), refit.left_out
     path = RidgePath(LinearDesign(scores, scores), np.maximum(judges, LEAST_WEIGHT))
-    best = _best_penalty(0, path, Y - scores, judges, MIXING_PENALTIES)
-    if best.error > (1 - MIXING_GAIN) * refit.error:
-        return predictor, scores
-    correction = path.predictor(Y - scores, best.alpha)
+    mixing = path.predictor(Y - scores, path.unit * max(MIXING_PENALTY, Y.shape[1]))
     coef, intercept = predictor.coef, predictor.intercept
-    corrected = replace(
-        predictor, coef=coef + coef @ correction.coef, intercept=intercept + correction.scores(intercept)
-    )
-    return corrected, scores + best.left_out
+    corrected = replace(predictor, coef=coef + coef @ mixing.coef, intercept=intercept + mixing.scores(intercept))
+    return corrected, scores + mixing.scores(scores)
 
 
 def skill(Y: Floats, scores: Floats, rows: Floats) -> float:
@@ -84,25 +85,12 @@ def skill(Y: Floats, scores: Floats, rows: Floats) -> float:
     return float(1 - errors[0] / errors[1]) if errors[1] > 0 else 0.0
 
 
-def _best_penalty(
-    width: float, path: RidgePath, Y: Floats, judges: Floats, penalties: Sequence[float]
-) -> Refit:
-    filled, counts = mean_filled(Y, judges), judges[:, None] * ~np.isnan(Y)
-
-    def penalised(alpha: float) -> Refit:
-        scores = path.left_out(filled, alpha)
-        return Refit(width, path, alpha, scores, float(np.vdot(counts, np.square(scores - filled))))
-
-    return min((penalised(path.unit * penalty) for penalty in penalties), key=lambda refit: refit.error)
-
-
 def best_threshold(Y: Floats, scores: Floats, judges: Floats) -> float:
     """The cut with the highest micro F1. Of equally good ones, the nearest to 0.5."""
     present, known = judges[:, None] * np.nan_to_num(Y), judges[:, None] * ~np.isnan(Y)
     reached = np.searchsorted(THRESHOLDS, scores.ravel(), side="right")
     hits, predicted = (
-        np.bincount(reached, cells.ravel(), len(THRESHOLDS) + 1)[::-1].cumsum()[-2::-1]
-        for cells in (present, known)
+        np.bincount(reached, cells.ravel(), len(THRESHOLDS) + 1)[::-1].cumsum()[-2::-1] for cells in (present, known)
     )
     f1 = 2 * hits / np.maximum(predicted + present.sum(), 1e-12)
     return float(THRESHOLDS[np.argmax(f1 - 1e-9 * np.abs(THRESHOLDS - 0.5))].round(2))

@@ -78,9 +78,7 @@ class AutoTriSJFSC(MultiLabelEstimator):
         verdict = judge(Y, refit.left_out, verdict.causes, reliable)
         self._report(Y, verdict, self._refit_finally(designs, refit.width, Y, verdict, reliable))
 
-    def _refit_finally(
-        self, designs: Designs, width: float, Y: Floats, verdict: Verdict, reliable: Floats
-    ) -> Floats:
+    def _refit_finally(self, designs: Designs, width: float, Y: Floats, verdict: Verdict, reliable: Floats) -> Floats:
         """Choose which rows to weight down, if any, and the threshold. Returns the leave-one-out scores."""
         labels, usable = _mended(Y, verdict)
         plausible = usable + verdict.causes[:, SWAPPED]

@@ -84,9 +84,7 @@ class _LabelSets:
         self.known = self.present + self.absent
         self.complete = self.known.all(axis=1)
         both = np.vstack([Y == 1, Y == 0])
-        _, first, numbers = np.unique(
-            np.packbits(both, axis=1), axis=0, return_index=True, return_inverse=True
-        )
+        _, first, numbers = np.unique(np.packbits(both, axis=1), axis=0, return_index=True, return_inverse=True)
         self.members = both[first]
         self.given: Ints = numbers[: len(Y)]
         self.inverse: Ints = numbers[len(Y) :]
@@ -97,9 +95,7 @@ class _Likelihoods:
 
     def __init__(self, sets: _LabelSets, scores: Floats, causes: Floats, reliable: Floats) -> None:
         straight, turned = causes[:, SOUND] + causes[:, SWAPPED], causes[:, INVERTED]
-        rates = (straight @ sets.present + turned @ sets.absent + 0.5) / (
-            (straight + turned) @ sets.known + 1
-        )
+        rates = (straight @ sets.present + turned @ sets.absent + 0.5) / ((straight + turned) @ sets.known + 1)
         straight, turned = straight * sets.complete, turned * sets.complete
         counts = np.bincount(sets.given, straight, len(sets.members))
         counts += np.bincount(sets.inverse, turned, len(sets.members))

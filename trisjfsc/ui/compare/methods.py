@@ -83,8 +83,7 @@ def _shown(table: pd.DataFrame, metric: str) -> pd.DataFrame:
         "Method": [METHODS[name].title for name in table["method"]],
         METRICS[metric].title: list(map(mean_and_spread, table["mean"], table["std"])),
         f"Against {reference}": [
-            "–" if row.method == reference else f"{row.difference:+.3f}  {row.verdict}"
-            for row in table.itertuples()
+            "–" if row.method == reference else f"{row.difference:+.3f}  {row.verdict}" for row in table.itertuples()
         ],
         "Margin": table["noise"].where(table["method"] != reference).round(3),
         "Seconds a fit": table["seconds"].round(2),

@@ -66,9 +66,7 @@ def draw_map(space: Workspace) -> None:
         "Colour", list(QUANTITIES), format_func=QUANTITIES.__getitem__, key="colour", bind="query-params"
     )
     across, up = (
-        column.selectbox(
-            title, list(SLIDERS), first, AXIS_TITLES.__getitem__, title.lower(), bind="query-params"
-        )
+        column.selectbox(title, list(SLIDERS), first, AXIS_TITLES.__getitem__, title.lower(), bind="query-params")
         for column, title, first in zip(columns[1:], ("Across", "Up"), (0, 3), strict=True)
     )
     if across == up:

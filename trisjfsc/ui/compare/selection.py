@@ -28,9 +28,7 @@ def draw(space: Workspace) -> None:
             importances = 1 + np.random.default_rng(trial.seed).random(len(trial.feature_names))
         else:
             estimator = estimator_for(space, name)
-            importances = estimator.fit(
-                trial.X_train, trial.training_labels_for(estimator)
-            ).feature_importances_
+            importances = estimator.fit(trial.X_train, trial.training_labels_for(estimator)).feature_importances_
         return pd.DataFrame(kept_curve(trial, importances)).assign(method=name)
 
     def show(curves: dict[str, pd.DataFrame], key: str) -> None:

@@ -33,9 +33,7 @@ def regressor_choice() -> str:
 def further_choices(regressor: str) -> tuple[Recipe, Part]:
     """The recipe, and the held-out half to score on."""
     with st.popover("More", icon=":material/tune:"):
-        alpha = _steps(
-            "Ridge penalty ρ", "alpha", (0.1, 0.3, 1, 3, 10, 30, 100), "Raise it for a smoother fit."
-        )
+        alpha = _steps("Ridge penalty ρ", "alpha", (0.1, 0.3, 1, 3, 10, 30, 100), "Raise it for a smoother fit.")
         dependence = _steps(
             "Predictable codes λ",
             "dependence",
@@ -59,6 +57,4 @@ def further_choices(regressor: str) -> tuple[Recipe, Part]:
 
 def _steps(title: str, key: str, steps: tuple[float, ...], meaning: str) -> float:
     options, default = [float(step) for step in steps], getattr(Recipe(), key)
-    return st.select_slider(
-        title, options, default, "{:g}".format, key=key, help=meaning, bind="query-params"
-    )
+    return st.select_slider(title, options, default, "{:g}".format, key=key, help=meaning, bind="query-params")

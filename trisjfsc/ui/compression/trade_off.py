@@ -45,9 +45,7 @@ def draw_trade_off(space: Workspace, codes: int, recipe: Recipe, metric: str, pa
             )
         with speed:
             chart(
-                trade_off_figure(table, "seconds", "Training, CPU seconds", codes).update_yaxes(
-                    rangemode="tozero"
-                ),
+                trade_off_figure(table, "seconds", "Training, CPU seconds", codes).update_yaxes(rangemode="tozero"),
                 "The time to find the codes and to fit the regressor. Below the dashed line, compression saves "
                 "time. Expect that with many labels, and a fit for each target.",
                 table,

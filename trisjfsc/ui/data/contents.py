@@ -36,12 +36,8 @@ def draw_preview(data: Dataset) -> None:
     with roles:
         table = memo.remember(("columns", data.fingerprint), lambda: column_table(data))
         st.dataframe(table, height=HEIGHT, hide_index=True)
-        n_features, n_labels, n_aside = (
-            sum(table["Use"] == use) for use in ("feature", "to predict", "set aside")
-        )
-        reading(
-            f"{n_features:,} to learn from, {n_labels:,} to predict, {n_aside:,} set aside.", table, "columns"
-        )
+        n_features, n_labels, n_aside = (sum(table["Use"] == use) for use in ("feature", "to predict", "set aside"))
+        reading(f"{n_features:,} to learn from, {n_labels:,} to predict, {n_aside:,} set aside.", table, "columns")
 
 
 def draw_remarks(data: Dataset) -> None:

@@ -52,18 +52,12 @@ def draw_labels(space: Workspace) -> None:
         reading("Imbalance: how many times rarer a label is than the commonest one.", labels, "imbalance")
     with right:
         chart(size_bars(sizes), "How many labels a row has.", sizes, "labels_per_row")
-        chart(
-            count_bars(sets["labels"], sets["rows"], "Label set"), "The commonest combinations.", sets, "sets"
-        )
+        chart(count_bars(sets["labels"], sets["rows"], "Label set"), "The commonest combinations.", sets, "sets")
 
 
 def draw_cooccurrence(space: Workspace) -> None:
     similarity = cooccurrence(space.data, MOST_COOCCURRING)
-    cut = (
-        f" These are the {len(similarity)} commonest."
-        if len(similarity) < len(space.data.label_names)
-        else ""
-    )
+    cut = f" These are the {len(similarity)} commonest." if len(similarity) < len(space.data.label_names) else ""
     chart(
         cooccurrence_figure(similarity),
         "Of the rows that have either label, the share that have both. Labels that go together are placed "

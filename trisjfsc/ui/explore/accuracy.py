@@ -53,9 +53,7 @@ def draw(space: Workspace, run: Run) -> None:
     reading(
         "Arrows give the change since the last setting. “Frequencies” is a predictor that knows only how common "
         f"each label is: the model should beat it.{skipped if now['skipped_rows'] else ''}",
-        pd.DataFrame({f"TriS-JFSC ({part} rows)": now, "label frequencies": blind}).reset_index(
-            names="metric"
-        ),
+        pd.DataFrame({f"TriS-JFSC ({part} rows)": now, "label frequencies": blind}).reset_index(names="metric"),
         "metrics",
     )
 

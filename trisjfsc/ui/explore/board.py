@@ -47,9 +47,7 @@ def draw(space: Workspace) -> Run:
         try:
             runs["paper"] = solve("paper")
         except DataError as error:
-            findings.warning(
-                f"{literal(error)} The certified solver is shown instead.", icon=":material/block:"
-            )
+            findings.warning(f"{literal(error)} The certified solver is shown instead.", icon=":material/block:")
     run = runs.get(solver, runs["certified"])
     convergence.draw(runs)
     for finding in diagnose(space.problem, space.settings.parameters, run.latest):

@@ -19,16 +19,12 @@ def draw(space: Workspace, run: Run) -> None:
     if pin is None:
         st.info("Press **Pin this run** above the charts, then move a slider. Both runs will stand here.")
         return
-    table = pd.DataFrame({"Pinned": _facts(pin.space, pin.run), "Now": _facts(space, run)}).reset_index(
-        names=""
-    )
+    table = pd.DataFrame({"Pinned": _facts(pin.space, pin.run), "Now": _facts(space, run)}).reset_index(names="")
     differs = (table["Pinned"] != table["Now"]) | table[""].isin([METRICS["average_precision"].title])
     left, right = st.columns([2, 3], gap="medium")
     with left:
         st.dataframe(table[differs], hide_index=True, height="content")
-        reading(
-            f"What differs between the two runs; metrics are on the {shown_part()} rows.", table, "pinned"
-        )
+        reading(f"What differs between the two runs; metrics are on the {shown_part()} rows.", table, "pinned")
     trial = space.trial
     # Another split may keep other columns, so the weights are matched by name.
     before = pd.DataFrame(pin.run.latest.W + pin.run.latest.M, pin.space.trial.feature_names)
@@ -36,9 +32,7 @@ def draw(space: Workspace, run: Run) -> None:
     window = Window.strongest(change, label_page(change, change))
     with right:
         chart(
-            weight_figure(
-                change, window, trial.feature_names, trial.label_names, colour_limit(change), title="Change"
-            ),
+            weight_figure(change, window, trial.feature_names, trial.label_names, colour_limit(change), title="Change"),
             "How W + M has changed since the pin, largest changes first: red went up, blue went down.",
             weight_table(change, trial),
             "weight_change",

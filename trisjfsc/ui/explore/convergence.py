@@ -31,9 +31,7 @@ class ConvergenceRow:
         certified = runs["certified"].history
         pin = pinned(self._space)
         figures = {
-            "objective": objective_figure(
-                histories | ({"pinned": pin.run.history} if pin else {}), certified
-            ),
+            "objective": objective_figure(histories | ({"pinned": pin.run.history} if pin else {}), certified),
             "gap": gap_figure(histories, certified, TOLERANCE),
             "terms": terms_figure(histories[solver]),
         }
@@ -54,9 +52,7 @@ def _progress(runs: dict[str, Run]) -> str:
 
 def _verdict(runs: dict[str, Run], solver: str) -> str:
     latest, certified = runs[solver].latest, runs["certified"].latest
-    effort = (
-        f"Objective **{latest.objective:,.2f}** after {latest.iteration} iterations ({latest.seconds:.2f} s)"
-    )
+    effort = f"Objective **{latest.objective:,.2f}** after {latest.iteration} iterations ({latest.seconds:.2f} s)"
     if runs[solver].warm:
         effort += " from the last solution"
     if solver == "paper":

@@ -36,11 +36,7 @@ def draw_label_cells(space: Workspace, run: Run) -> None:
     known = ~np.isnan(trial.Y_given)
     struck = known & (trial.Y_train != trial.Y_given)
     agrees = (latest.enhanced_labels >= 0.5) == trial.Y_given
-    restored = (
-        f"restores {agrees[struck].sum():,} of the {struck.sum():,} noised cells, and "
-        if struck.any()
-        else ""
-    )
+    restored = f"restores {agrees[struck].sum():,} of the {struck.sum():,} noised cells, and " if struck.any() else ""
     reading(
         f"Some training rows, noised ones first; a strong colour is a label that is present. Rounded at 0.5, Ŷ "
         f"{restored}changes {(known & ~struck & ~agrees).sum():,} of the {(known & ~struck).sum():,} untouched "

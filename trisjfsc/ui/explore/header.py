@@ -30,9 +30,7 @@ def draw(space: Workspace) -> Workspace:
     ):
         parameters = rescale(space.settings.parameters, space.n_rows, len(space.data.Y))
         space = replace(space.but(parameters=parameters), all_rows=True)
-    adjusted = (
-        f"μ₁ = {space.settings.parameters.mu1:.3g} and μ₂ = {space.settings.parameters.mu2:.3g} on all rows."
-    )
+    adjusted = f"μ₁ = {space.settings.parameters.mu1:.3g} and μ₂ = {space.settings.parameters.mu2:.3g} on all rows."
     summary.caption(f"{literal(describe(space))} {adjusted if space.all_rows else ''}")
     terms = " $+$ ".join(rf"$\color{{{term.colour}}}{term.formula}$" for term in TERMS.values())
     formula.markdown(

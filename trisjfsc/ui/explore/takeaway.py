@@ -30,9 +30,7 @@ def draw(space: Workspace, run: Run) -> None:
         type="primary",
         on_click="ignore",
     )
-    st.caption(
-        "A report that opens without a network, the settings, W and M with names, the metrics, and this script:"
-    )
+    st.caption("A report that opens without a network, the settings, W and M with names, the metrics, and this script:")
     st.code(script, wrap_lines=True)
     st.caption("To download a model that scores new files, open **Suspect rows**, then **Use the model**.")
     upload = " It holds none of your data: it asks for the same files." if space.origin.files else ""

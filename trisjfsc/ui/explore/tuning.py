@@ -28,9 +28,7 @@ def tuning_button(progress: DeltaGenerator) -> None:
         progress.progress(done, "Trying settings on the training rows. Move any slider to stop.")
 
     show(0.0)
-    found = memo.remember(
-        ("tuning", space.problem_key, estimator.solver), lambda: search(estimator, space.trial, show)
-    )
+    found = memo.remember(("tuning", space.problem_key, estimator.solver), lambda: search(estimator, space.trial, show))
     st.session_state["tuning_message"] = (
         f"The sliders are at the best of {len(found.table) + found.skipped} settings, by average precision on "
         "folds of the training rows. No held-out row had a say."

@@ -65,9 +65,7 @@ def draw_labels(space: Workspace) -> None:
             disabled=len(places) == 0,
             on_click="ignore",
         )
-        st.caption(
-            "Tick **Accept** to take a suggestion. Every column is kept, and injected noise is left out."
-        )
+        st.caption("Tick **Accept** to take a suggestion. Every column is kept, and injected noise is left out.")
     _evidence(result, table)
 
 
@@ -76,9 +74,7 @@ def draw_features(space: Workspace) -> None:
     fitted = result.estimator
     table = memo.remember(("feature table", audit_key(space)), result.feature_table)
     injected = result.rows.feature_noised
-    _headline(
-        "features far from all other rows'", fitted.suspect_features_, injected, fitted.feature_suspicion_
-    )
+    _headline("features far from all other rows'", fitted.suspect_features_, injected, fitted.feature_suspicion_)
     st.dataframe(table, height=HEIGHT, hide_index=True, column_config=_columns(table))
     reading(
         f"Most remote first; from {FAR:g} on, a row is marked. That may be a faulty measurement, or a rare but "
@@ -92,9 +88,7 @@ def draw_features(space: Workspace) -> None:
 def _headline(what: str, flagged: Bools, injected: Bools, suspicion: Floats) -> None:
     count, total = int(flagged.sum()), len(flagged)
     if count:
-        line = (
-            f"**{count:,} of {total:,} rows** ({count / total:.1%}) {'has' if count == 1 else 'have'} {what}."
-        )
+        line = f"**{count:,} of {total:,} rows** ({count / total:.1%}) {'has' if count == 1 else 'have'} {what}."
     else:
         line = f"**None of the {total:,} rows** has {what}. The table still ranks them."
     if injected.any():

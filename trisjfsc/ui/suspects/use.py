@@ -52,9 +52,7 @@ def _uploaded() -> Model | None:
         return None
     model = load_model(file)
     n_columns = len(model.preparation.encoding_.columns)
-    st.caption(
-        f"{type(model.estimator).__name__}: {len(model.label_names)} labels from {n_columns:,} columns."
-    )
+    st.caption(f"{type(model.estimator).__name__}: {len(model.label_names)} labels from {n_columns:,} columns.")
     return model
 
 

@@ -1,0 +1,175 @@
+"""The certified solver's speed and reach, and the app's. Run it on an idle machine.
+
+python -m benchmarks.speed [grid] [peers] [iteration] [warm] [scale] [latency] [classroom]
+"""
+
+import resource
+import time
+import timeit
+import tracemalloc
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from itertools import product
+from multiprocessing import get_context
+
+import cvxpy as cp
+import numpy as np
+from scipy.stats import gmean
+from threadpoolctl import threadpool_limits
+
+from benchmarks.common import dataset, print_table, run_parts
+from benchmarks.serving import classroom, latency
+from trisjfsc import Preparation, make_trial, sample_rows
+from trisjfsc.model import Parameters, Problem, rescale, solve
+from trisjfsc.model.certified import cold_start, step_sizes
+from trisjfsc.model.estimators import DECADES
+from trisjfsc.model.grid import GRID
+from trisjfsc.model.splitting import Splitting
+
+USUAL = Parameters(1, 0.6, 1, 0.1)
+GRID_POINTS = {"emotions": 625, "genbase": 150, "birds": 150}
+LARGE = [
+    ("tmc2007-500", 2000),
+    ("tmc2007-500", 20_000),
+    ("tmc2007-500", 28_596),
+    ("bibtex", 7395),
+    ("delicious", 16_105),
+]
+
+
+def grid() -> None:
+    def row(name: str) -> list[object]:
+        problem, points = _problem(name), list(product(DECADES, repeat=4))
+        chosen = np.random.default_rng(0).permutation(len(points))[: GRID_POINTS[name]]
+        fits = (solve(problem, Parameters(*points[place]), max_iter=1000) for place in chosen)
+        certified, finite, iterations, seconds = np.array(
+            [(fit.converged, np.isfinite(fit.objective), fit.iteration, fit.seconds) for fit in fits]
+        ).T
+        effort = (
+            f"{np.median(iterations):.0f} / {iterations.max():.0f}",
+            f"{np.median(seconds):.3f} / {seconds.max():.2f}",
+        )
+        return [name, len(chosen), f"{certified.mean():.1%}", int((1 - finite).sum()), *effort]
+
+    header = ["Set", "Points", "Certified", "NaN", "Iterations, median / most", "Seconds, median / most"]
+    print_table("The paper's grid, within 1,000 iterations", header, map(row, GRID_POINTS))
+
+
+def peers() -> None:
+    ratios = []
+
+    def row(name: str) -> list[object]:
+        problem = _problem(name)
+        ours, paper = (
+            min((solve(problem, USUAL, solver) for _ in range(repeats)), key=lambda fit: fit.seconds)
+            for solver, repeats in (("certified", 7), ("paper", 2))
+        )
+        results = [(ours.seconds, ours.objective), _scs(problem), (paper.seconds, paper.objective)]
+        ratios.append([seconds / ours.seconds for seconds, _ in results[1:]])
+        return [name, *(f"{seconds:.3f} s, {objective:.2f}" for seconds, objective in results)]
+
+    header = ["Set", "Certified", "SCS", "Algorithm 1"]
+    print_table("Time and objective", header, map(row, ["emotions", "birds", "yeast", "scene"]))
+    print("\nGeometric means: {:.0f} times faster than SCS, and {:.0f} times than Algorithm 1.".format(*gmean(ratios)))
+
+
+def iteration() -> None:
+    def row(name: str) -> list[object]:
+        problem = _problem(name)
+        X, S = problem.features, problem.graph.S.astype(np.float32)
+        Z, transposed = problem.labels.astype(np.float32), S.T.tocsr()
+        step = _fastest(_splitting(problem).step)
+        bare = _fastest(lambda: (X.times(X.transposed_times(Z)), transposed @ (S @ Z)))
+        return [name, f"{1e3 * step:.2f}", f"{1e3 * bare:.2f}", f"{step / bare:.2f}"]
+
+    header = ["Set", "Iteration, ms", "Four bare products, ms", "Ratio"]
+    print_table("One iteration, in single precision", header, map(row, ["scene", "cal500", "tmc2007-500"]))
+
+
+def warm() -> None:
+    def row(name: str) -> list[object]:
+        problem, start = _problem(name), Parameters(2, 1, 1, 0.02)
+        last, cold_seconds, warm_seconds, apart = solve(problem, start), 0.0, 0.0, 0.0
+        for moved, steps in product(("mu1", "mu2", "lambda1", "lambda2"), (-1, 1)):
+            parameters = replace(start, **{moved: GRID[GRID.index(getattr(start, moved)) + steps]})
+            cold, warm = solve(problem, parameters), solve(problem, parameters, start=last)
+            cold_seconds, warm_seconds = cold_seconds + cold.seconds / 8, warm_seconds + warm.seconds / 8
+            apart = max(apart, abs(warm.objective / cold.objective - 1))
+        return [name, f"{cold_seconds:.3f}", f"{warm_seconds:.3f}", f"{apart:.3%}"]
+
+    header = ["Set", "From nothing, s", "From the last solution, s", "Objectives differ by at most"]
+    print_table("One step of a slider", header, map(row, ["emotions", "birds", "scene", "langlog"]))
+
+
+def scale() -> None:
+    header = [
+        "Set",
+        "Rows",
+        "Graph, s",
+        "Iteration, ms",
+        "Solve, s",
+        "Gap",
+        "Fit's peak, MB",
+        "Process's peak, MB",
+    ]
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        print_table("Large data, each in a process of its own", header, fresh.map(_large, *zip(*LARGE, strict=True)))
+
+
+def _large(name: str, n_rows: int) -> list[object]:
+    threadpool_limits(1)
+    data = dataset(name)
+    data = data.take(sample_rows(len(data.Y), n_rows, seed=0))
+    X = Preparation().fit_transform(data.frame)
+    tracemalloc.start()
+    started, problem = time.perf_counter(), Problem(X, data.Y)
+    _ = problem.edges
+    graph_seconds = time.perf_counter() - started
+    fit = solve(problem, rescale(Parameters(1, 0.6, 1, 0.02), 2000, n_rows))
+    peak = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    process = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+    times = f"{graph_seconds:.1f}", f"{1e3 * _fastest(_splitting(problem).step):.1f}", f"{fit.seconds:.1f}"
+    return [name, f"{n_rows:,}", *times, f"{fit.gap:.3%}", f"{peak:.0f}", f"{process:.0f}"]
+
+
+def _problem(name: str) -> Problem:
+    """Two thirds of the rows, with the graph built, which every solver is given."""
+    trial = make_trial(dataset(name))
+    problem = Problem(trial.X_train, trial.Y_train)
+    _ = problem.edges
+    return problem
+
+
+def _splitting(problem: Problem) -> Splitting:
+    return Splitting(problem, USUAL, step_sizes(USUAL, problem.Y.shape[1]), cold_start(problem))
+
+
+def _fastest(work: Callable[[], object]) -> float:
+    return min(timeit.repeat(work, number=3, repeat=10)) / 3
+
+
+def _scs(problem: Problem) -> tuple[float, float]:
+    """Its solve time, and the objective at its answer."""
+    (n, d), c = problem.X.shape, problem.Y.shape[1]
+    W, M, b, enhanced = cp.Variable((d, c)), cp.Variable((d, c)), cp.Variable((1, c)), cp.Variable((n, c))
+    # A variable for W + M halves the cells that SCS must factorise.
+    Q = cp.Variable((d, c))
+
+    def objective(weights: cp.Expression) -> cp.Expression:
+        terms = [
+            (1, problem.X @ weights + np.ones((n, 1)) @ b - enhanced),
+            (USUAL.mu1, W),
+            (USUAL.lambda1, problem.Y - enhanced),
+            (USUAL.lambda2, problem.graph.S @ enhanced),
+        ]
+        return USUAL.mu2 * cp.sum(cp.abs(M)) + sum(price * cp.sum(cp.norm(rows, 2, axis=1)) for price, rows in terms)
+
+    stated = cp.Problem(cp.Minimize(objective(Q)), [Q == W + M])
+    stated.solve(solver=cp.SCS, eps=1e-3)
+    return float(np.asarray(stated.solver_stats.solve_time)), float(np.asarray(objective(W + M).value))
+
+
+if __name__ == "__main__":
+    run_parts(grid, peers, iteration, warm, scale, latency, classroom)
