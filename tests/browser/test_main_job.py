@@ -55,7 +55,7 @@ def test_the_replay_plays_in_the_browser(open_app):
 
 def test_a_pinned_run_is_compared_with_the_next(open_app):
     page = open_app()
-    page.get_by_role("button", name="Pin this run").first.click()
+    page.get_by_role("button", name="Pin").first.click()
     settle(page)
     nudge(page, "mu1", -2)
     expect(page.locator(".legendtext", has_text="pinned").first).to_be_visible()

@@ -25,6 +25,9 @@ def with_answers(yes, no):
         TEXT.replace(",", "\t"),
         TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
         TEXT.encode("utf-16"),
+        TEXT.encode("utf-16-le"),
+        TEXT.encode("cp1252"),
+        (TEXT + "\n").encode("cp1252"),
         TEXT.replace("\n", "\n\n"),
         "Measurements of 2026\n\n" + TEXT + "\n,,,\n",
         with_answers("YES", "no"),
@@ -38,10 +41,6 @@ def test_files_as_people_save_them(content):
     assert data.feature_names == ["größe", "weight"]
     np.testing.assert_array_equal(data.X, CLEAN.X)
     np.testing.assert_array_equal(data.Y, CLEAN.Y)
-
-
-def test_a_windows_encoding_gives_the_same_numbers():
-    np.testing.assert_array_equal(read({"old.csv": TEXT.encode("cp1252")}, labels=-2).X, CLEAN.X)
 
 
 def test_a_column_of_tags():

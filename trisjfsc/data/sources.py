@@ -45,7 +45,7 @@ class Source:
         """The content as text, with line feeds alone as line ends."""
         matches = charset_normalizer.from_bytes(self.content, cp_isolation=ENCODINGS, threshold=10)
         # Its own ranking expects prose, and would read the UTF-8 minus signs of a table as Windows letters.
-        match = min(matches, key=lambda match: not match.encoding.startswith("utf"), default=None)
+        match = min(matches, key=lambda match: match.encoding != "utf_8" or b"\0" in self.content, default=None)
         if match is None:
             raise DataError(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
         return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", str(match)))

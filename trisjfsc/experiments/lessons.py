@@ -62,7 +62,7 @@ def enhancement(lambda2: float, share: float) -> Solved:
 
 def race(lambda1: float) -> tuple[Settings, dict[str, Run]]:
     """Both solvers on one problem. The other prices keep their ratio to λ1."""
-    parameters = Parameters(8 * lambda1, 5 * lambda1, lambda1, 0.1 * lambda1)
+    parameters = Parameters(8 * lambda1, 5 * lambda1, lambda1, 0.02 * lambda1)
     trial = make_trial(planted_demo())
     problem = Problem(trial.X_train, trial.Y_train)
     runs = {

@@ -9,7 +9,7 @@ from trisjfsc.experiments.lessons import Cloud, Solved
 from trisjfsc.figures.overview import edge_lines
 from trisjfsc.figures.theme import ACCENT, BLUE, GREEN, GREY, NOISED, ORANGE, PINK, figure, method_style
 
-HEIGHT = 360
+HEIGHT = 330
 LABEL_SETS = {"neither": (0, 0, GREY), "east": (1, 0, BLUE), "north": (0, 1, ORANGE), "both": (1, 1, GREEN)}
 
 

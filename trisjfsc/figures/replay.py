@@ -35,7 +35,7 @@ def replay_figure(run: Run, feature_names: Sequence[str], label_names: Sequence[
     titles = ["Objective", "Shared features W", "Specific features M"]
     panels = make_subplots(1, 3, subplot_titles=titles, column_widths=[0.7, 1, 1], horizontal_spacing=0.15)
     panels.add_scatter(x=history.index, y=history, mode="lines", line_color=ACCENT, row=1, col=1)
-    for column, trace in enumerate(frames[0].data, start=1):
+    for column, trace in enumerate(frames[-1].data, start=1):
         panels.add_trace(trace, row=1, col=column)
     panels.update_traces(mode="markers", marker={"size": 12, "color": ACCENT}, selector=1)
     panels.update_xaxes(title="Iteration", col=1).update_yaxes(title="Objective", col=1)
@@ -48,7 +48,7 @@ def replay_figure(run: Run, feature_names: Sequence[str], label_names: Sequence[
         margin={"l": 0, "r": 0, "t": 110, "b": 0},
         showlegend=False,
         plot_bgcolor=EMPTY,
-        updatemenus=[_buttons(steps, 0)],
+        updatemenus=[_buttons(steps, len(steps) - 1)],
         sliders=[_slider(steps)],
     )
 
@@ -86,6 +86,7 @@ def _buttons(steps: Sequence[str], place: int) -> dict[str, Any]:
 def _slider(steps: Sequence[str]) -> dict[str, Any]:
     return {
         "steps": [{"label": step, **_go_to([step])} for step in steps],
+        "active": len(steps) - 1,
         "currentvalue": {"prefix": "Iteration "},
         "x": 0.35,
         "len": 0.65,

@@ -12,26 +12,24 @@ from trisjfsc.figures.theme import line_with_band, method_style
 from trisjfsc.metrics import METRICS
 
 
-def robustness_figure(points: pd.DataFrame, metric: str, kinds: Sequence[str], *, stacked: bool = False) -> go.Figure:
+def robustness_figure(points: pd.DataFrame, metric: str, kinds: Sequence[str]) -> go.Figure:
     """One panel a kind of noise, on one scale; each method's mean ± standard deviation over the splits.
 
     ``points`` has the columns method, kind, share and the metric, and a row for each split.
     """
-    rows, columns = (len(kinds), 1) if stacked else (1, len(kinds))
     titles = [NOISE_KINDS[kind].title for kind in kinds]
-    panels = make_subplots(rows, columns, shared_yaxes="all", subplot_titles=titles, horizontal_spacing=0.03)
+    panels = make_subplots(1, len(kinds), shared_yaxes="all", subplot_titles=titles, horizontal_spacing=0.05)
     in_legend = set()
     for (kind, method), curve in summarise(points, metric).groupby(["kind", "method"], sort=False):
         style = {**method_style(method), "showlegend": method not in in_legend}
         in_legend.add(method)
         x, mean, spread = (curve[column].to_numpy() for column in ("share", "mean", "std"))
-        place = kinds.index(kind) + 1
         for trace in line_with_band(x, mean, spread, style):
-            panels.add_trace(trace, row=place if stacked else 1, col=1 if stacked else place)
-    panels.update_xaxes(title="Noisy training rows", tickformat=".0%", range=[-0.01, SHARES[-1] + 0.01])
+            panels.add_trace(trace, row=1, col=kinds.index(kind) + 1)
+    panels.update_xaxes(title="Noisy rows", tickformat=".0%", range=[-0.01, SHARES[-1] + 0.01])
     panels.update_yaxes(title=METRICS[metric].title, hoverformat=".3f", col=1)
     return panels.update_layout(
-        height=120 + 320 * rows,
+        height=440,
         margin={"l": 0, "r": 8, "t": 30, "b": 0},
         legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
     )

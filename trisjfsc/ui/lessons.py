@@ -144,9 +144,9 @@ def _bound() -> Destination:
     certified, paper = runs["certified"].latest, runs["paper"].latest
     figure = objective_figure(histories, histories["certified"], figures.HEIGHT)
     chart(
-        figure.update_yaxes(range=[0.85 * certified.objective, 1.3 * paper.objective]),
-        f"The optimum lies between {certified.lower_bound:.4g} and {certified.objective:.4g}. The paper's solver "
-        f"ends at {paper.objective:.4g}, **{paper.objective / certified.objective - 1:.1%}** higher. Its early "
+        figure.update_yaxes(range=[0.9 * certified.objective, 1.15 * paper.objective]),
+        f"The optimum lies between {certified.lower_bound:.5g} and {certified.objective:.5g}. The paper's solver "
+        f"ends at {paper.objective:.5g}, **{paper.objective / certified.objective - 1:.1%}** higher. Its early "
         "iterations lie above the chart.",
         pd.concat(histories, names=["solver"]).reset_index(0),
         "race",
@@ -181,8 +181,8 @@ def _compression() -> Destination:
     precision = table[table["method"] == "RLC"].set_index("codes")["average_precision"]
     chart(
         figures.squeeze_figure(table, codes),
-        f"On the digits' validation rows. With {codes} of 7 dimensions, RLC keeps "
-        f"**{precision[codes] / precision.iloc[-1]:.1%}** of its uncompressed accuracy.",
+        f"On the digits' validation rows. RLC's average precision is **{precision[codes]:.3f}** with {codes} of the "
+        f"7 dimensions, and {precision.iloc[-1]:.3f} with all.",
         table,
         "accuracy",
     )

@@ -16,7 +16,7 @@ from trisjfsc.selection.auto.refit import (
 
 WIDTHS = (1.0, 0.0, 0.5, 2.0, 3.5)  # γ times the median distance; 0 stands for the linear refit
 PENALTIES = (0.03, 0.1, 0.2, 0.4, 0.7, 1.2, 2, 3.5, 6, 10, 20, 40, 100, 300)  # α over the rows' variance
-MIXING_PENALTY = 30  # over the scores' variance; with more labels than this, their number
+MIXING_PENALTY = 10  # over the scores' variance; with more labels than this, their number
 LANDMARK_RANGE, LANDMARK_CELLS = (500, 2000), 20_000_000
 LEAST_WEIGHT = 1e-6
 THRESHOLDS = np.linspace(0.05, 0.75, 71)

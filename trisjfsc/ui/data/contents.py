@@ -31,11 +31,12 @@ def draw_preview(data: Dataset) -> None:
             f", and the {half} columns at either end",
         )
     with preview:
-        st.dataframe(frame, height=HEIGHT)
+        narrow = {name: st.column_config.Column(width=150) for name in frame if len(name) > 22}
+        st.dataframe(frame, height=HEIGHT, column_config=narrow)
         st.caption(f"The first {len(frame)} rows as they were read{ends}.")
     with roles:
         table = memo.remember(("columns", data.fingerprint), lambda: column_table(data))
-        st.dataframe(table, height=HEIGHT, hide_index=True)
+        st.dataframe(table, height=HEIGHT, hide_index=True, column_order=["Role", "Use", "Missing", "Column"])
         n_features, n_labels, n_aside = (sum(table["Use"] == use) for use in ("feature", "to predict", "set aside"))
         reading(f"{n_features:,} to learn from, {n_labels:,} to predict, {n_aside:,} set aside.", table, "columns")
 

@@ -52,11 +52,11 @@ def _progress(runs: dict[str, Run]) -> str:
 
 def _verdict(runs: dict[str, Run], solver: str) -> str:
     latest, certified = runs[solver].latest, runs["certified"].latest
-    effort = f"Objective **{latest.objective:,.2f}** after {latest.iteration} iterations ({latest.seconds:.2f} s)"
+    effort = f"Objective **{latest.objective:,.2f}** in {latest.iteration} iterations ({latest.seconds:.2f} s)"
     if runs[solver].warm:
         effort += " from the last solution"
     if solver == "paper":
         excess = latest.objective / certified.objective - 1 if certified.objective else 0
         return f":gray-badge[Algorithm 1] {effort}, {excess:+.2%} against the certified solver."
     badge = ":green-badge[:material/check: Certified]" if latest.converged else ":red-badge[Not certified]"
-    return f"{badge} {effort}, at most {latest.gap:.2%} above the optimum."
+    return f"{badge} {effort}, within {latest.gap:.2%} of the best."

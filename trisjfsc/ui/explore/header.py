@@ -33,7 +33,5 @@ def draw(space: Workspace) -> Workspace:
     adjusted = f"μ₁ = {space.settings.parameters.mu1:.3g} and μ₂ = {space.settings.parameters.mu2:.3g} on all rows."
     summary.caption(f"{literal(describe(space))} {adjusted if space.all_rows else ''}")
     terms = " $+$ ".join(rf"$\color{{{term.colour}}}{term.formula}$" for term in TERMS.values())
-    formula.markdown(
-        f"**TriS-JFSC** learns to predict labels from few features by minimising &nbsp; {terms}", help=SYMBOLS
-    )
+    formula.markdown(f"**TriS-JFSC** predicts labels by minimising &nbsp; {terms}", help=SYMBOLS)
     return space

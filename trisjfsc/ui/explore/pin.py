@@ -23,7 +23,7 @@ def pinned(space: Workspace) -> Pin | None:
 def pin_button(space: Workspace, run: Run) -> None:
     is_pinned = pinned(space) is not None
     st.button(
-        "Unpin" if is_pinned else "Pin this run",
+        "Unpin" if is_pinned else "Pin",
         icon=":material/keep_off:" if is_pinned else ":material/keep:",
         key="pin_button",
         help="Keep this run, then move a slider and compare the two under “Pinned run” below.",

@@ -1,0 +1,44 @@
+"""The docs' examples run, and their links lead somewhere."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.pages.visit import table_csv
+from trisjfsc.cli import main
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+EXAMPLES = {
+    name: blocks
+    for name, path in PAGES.items()
+    if (blocks := re.findall(r"^```(python|sh)\n(.*?)^```", path.read_text(encoding="utf-8"), re.M | re.S))
+}
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_examples_run(name, shared_data, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for file in shared_data.glob("paper/emotions.*"):
+        shutil.copy(file, tmp_path)
+    Path("table.csv").write_bytes(table_csv())
+    names = {"__name__": "example"}
+    for language, code in EXAMPLES[name]:
+        if language == "python":
+            exec(code, names)
+        else:
+            assert {main(shlex.split(line)[1:]) for line in code.splitlines()} == {0}
+        assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere(name):
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", PAGES[name].read_text(encoding="utf-8")):
+        target = PAGES[name].parent / (file or name)
+        assert target.is_file()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
