@@ -29,7 +29,7 @@ def fitted(data, noise):
 def test_leave_one_out_scores_equal_refits():
     rng = np.random.default_rng(0)
     X, Y, weights = rng.random((30, 4)), rng.random((30, 2)), rng.random(30)
-    scores = RidgePath(LinearDesign(X, X), weights).left_out(Y, 0.3)
+    [scores] = RidgePath(LinearDesign(X, X), weights).left_out(Y, [0.3])
     for row in range(30):
         others = np.arange(30) != row
         refit = Ridge(0.3).fit(X[others], Y[others], weights[others])

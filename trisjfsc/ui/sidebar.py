@@ -101,7 +101,7 @@ def _origin() -> Origin:
 def _workspace(data: Dataset) -> Workspace:
     origin = _origin()
     if origin.unknown_as_absent:
-        data = memo.remember(("absent", data.fingerprint), data.with_unknown_as_absent)
+        data = memo.remember(("absent", data.fingerprint, origin.files), data.with_unknown_as_absent)
     return Workspace(data, controls.current_settings(), origin)
 
 

@@ -1,6 +1,8 @@
 """Choosing a refit by its leave-one-out error, and a threshold by its leave-one-out F1."""
 
+import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -18,6 +20,7 @@ WIDTHS = (1.0, 0.0, 0.5, 2.0, 3.5)  # γ times the median distance; 0 stands for
 PENALTIES = (0.03, 0.1, 0.2, 0.4, 0.7, 1.2, 2, 3.5, 6, 10, 20, 40, 100, 300)  # α over the rows' variance
 MIXING_PENALTY = 10  # over the scores' variance; with more labels than this, their number
 LANDMARK_RANGE, LANDMARK_CELLS = (500, 2000), 20_000_000
+JUDGED_CELLS = 300_000  # refits are compared on evenly spaced rows with about this many label cells
 LEAST_WEIGHT = 1e-6
 THRESHOLDS = np.linspace(0.05, 0.75, 71)
 
@@ -27,8 +30,13 @@ class Refit:
     width: float
     path: RidgePath
     alpha: float
-    left_out: Floats  # (n, c) each row's scores from a fit without it
+    labels: Floats
     error: float
+
+    @cached_property
+    def left_out(self) -> Floats:
+        """(n, c) each row's scores from a fit without it."""
+        return next(self.path.left_out(self.labels, [self.alpha]))
 
 
 class Designs:
@@ -49,13 +57,10 @@ class Designs:
         weights = np.maximum(weights, LEAST_WEIGHT)
         judges = weights if judges is None else judges
         path = RidgePath(self._of(width), weights)
-        filled, counts = mean_filled(Y, judges), judges[:, None] * ~np.isnan(Y)
-
-        def penalised(alpha: float) -> Refit:
-            scores = path.left_out(filled, alpha)
-            return Refit(width, path, alpha, scores, float(np.vdot(counts, np.square(scores - filled))))
-
-        return min((penalised(path.unit * penalty) for penalty in PENALTIES), key=lambda refit: refit.error)
+        filled, rows = mean_filled(Y, judges), slice(None, None, math.ceil(Y.size / JUDGED_CELLS))
+        counts, alphas = judges[rows, None] * ~np.isnan(Y[rows]), path.unit * np.array(PENALTIES)
+        errors = [np.vdot(counts, np.square(scores - filled[rows])) for scores in path.left_out(filled, alphas, rows)]
+        return Refit(width, path, float(alphas[np.argmin(errors)]), filled, float(min(errors)))
 
     def _of(self, width: float) -> LinearDesign | KernelDesign:
         if width == 0:

@@ -1,5 +1,6 @@
 """Weighted ridge regression, linear or with a kernel, and its leave-one-out scores in closed form."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -83,10 +84,14 @@ class RidgePath:
         self._squares = np.square(self._rotated)
         self.unit = float(self._values.sum() / weights.sum()) or 1.0  # the rows' variance: the scale of α
 
-    def left_out(self, Y: Floats, alpha: float) -> Floats:
-        """Each row's scores from a fit on all the others."""
-        leverage = self._shares + self.weights * (self._squares @ (1 / (self._values + alpha)))
-        return Y - (Y - self._fitted(Y, alpha)) / np.maximum(1 - leverage, 1e-9)[:, None]
+    def left_out(self, Y: Floats, alphas: Iterable[float], rows: slice = slice(None)) -> Iterator[Floats]:
+        """For each α, the scores of these rows, each from a fit on all the others."""
+        moments, centred = self._rotated.T @ (self.weights[:, None] * Y), Y[rows] - self._shares @ Y
+        rotated, squares = (np.ascontiguousarray(A[rows]) for A in (self._rotated, self._squares))
+        for alpha in alphas:
+            inverse = 1 / (self._values + alpha)
+            leverage = self._shares[rows] + self.weights[rows] * (squares @ inverse)
+            yield Y[rows] - (centred - rotated @ (inverse[:, None] * moments)) / np.maximum(1 - leverage, 1e-9)[:, None]
 
     def predictor(self, Y: Floats, alpha: float) -> Predictor:
         """The fit to labels in which NaN is unknown: those cells play no part."""

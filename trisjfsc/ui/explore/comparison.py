@@ -17,7 +17,7 @@ from trisjfsc.ui.workspace import Workspace
 def draw(space: Workspace, run: Run) -> None:
     pin = pinned(space)
     if pin is None:
-        st.info("Press **Pin this run** above the charts, then move a slider. Both runs will stand here.")
+        st.info("Press **Pin** above the charts, then move a slider. Both runs will stand here.")
         return
     table = pd.DataFrame({"Pinned": _facts(pin.space, pin.run), "Now": _facts(space, run)}).reset_index(names="")
     differs = (table["Pinned"] != table["Now"]) | table[""].isin([METRICS["average_precision"].title])

@@ -53,7 +53,8 @@ def draw_replay(space: Workspace, run: Run) -> None:
     trial = space.trial
     chart(
         replay_figure(run, trial.feature_names, trial.label_names),
-        "Play runs the solve again from its start; Back and Step move one frame. The dot marks the iteration that the heatmaps show.",
+        "Play runs the solve again from its start; Back and Step move one frame. The dot marks the iteration "
+        "that the heatmaps show.",
         run.history,
         "replay",
     )

@@ -29,7 +29,7 @@ def audited(space: Workspace) -> Audit:
 def ask_first(space: Workspace, verb: str) -> None:
     if not space.is_sampled or st.session_state.get("whole_data_asked") == space.data.fingerprint:
         return
-    st.info("This works on every row, not on a sample. On data of this size it can take a minute or two.")
+    st.info("This works on every row, not on a sample. On data of this size it can take a few minutes.")
     st.button(
         f"{verb} all {len(space.data.Y):,} rows",
         type="primary",
