@@ -115,7 +115,7 @@ def _parser() -> argparse.ArgumentParser:
     again.add_argument("--splits", type=_whole(1), help="random splits; 10 by default")
     again.add_argument("--quick", action="store_true", help="Emotions, two splits and three noise levels")
     again.add_argument("--full-grids", action="store_true", help="search the paper's whole grids")
-    again.add_argument("--tune-each-split", action="store_true", help="not only on the first split")
+    again.add_argument("--tune-each-split", action="store_true", help="on large sets too")
     again.add_argument("--tune-each-noise", action="store_true", help="not only on clean rows")
     again.add_argument("--jobs", type=_whole(1), help="processes; one a core by default")
     again.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")

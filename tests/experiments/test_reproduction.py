@@ -15,7 +15,7 @@ from trisjfsc.experiments.reproduction.tables import result_tables
 from trisjfsc.figures.reproduction import reproduction_report
 
 DATA = planted_demo().take(slice(90))
-SMALL = Protocol(methods=("Ridge", "RLC"), studies=("tables",), splits=3)
+SMALL = Protocol(methods=("Ridge", "RLC"), studies=("tables",), splits=3, cheap_cells=0)
 
 
 def scores(folder, data=DATA, protocol=SMALL, **options):
@@ -40,6 +40,14 @@ def test_a_killed_run_resumes_and_loses_nothing(tmp_path):
     assert before.items() < stamps(tmp_path / "cut").items()
 
 
+@pytest.mark.parametrize(
+    ("changes", "searches"), [({}, 1), ({"cheap_cells": 10**5}, 3), ({"tune_each_split": True}, 3)]
+)
+def test_small_sets_are_tuned_on_each_split(tmp_path, changes, searches):
+    scores(tmp_path, protocol=replace(SMALL, methods=("Ridge",), **changes))
+    assert sum("best" in path.read_text() for path in stamps(tmp_path)) == searches
+
+
 def test_other_data_formats_and_damaged_cells_are_not_reused(tmp_path):
     first = scores(tmp_path)
     damaged, newer, *_ = (path for path in stamps(tmp_path) if "best" not in path.read_text())
@@ -58,7 +66,7 @@ def test_results_do_not_depend_on_the_workers(tmp_path):
 
 
 def test_every_method_and_study_reaches_the_report(tmp_path):
-    protocol = replace(Protocol(), splits=2, figure_splits=1, shares=(0.0, 0.3))
+    protocol = Protocol(splits=2, figure_splits=1, cheap_cells=0, shares=(0.0, 0.3))
     outcome = reproduce(protocol, Runner({"<own>": DATA.take(slice(45))}, Store(tmp_path)))
     tables = result_tables(outcome)
     assert set(tables) == {"table2", "table3", "test-choice", "fig3", "fig4"}

@@ -34,6 +34,7 @@ class Protocol:
     full_grids: bool = False
     tune_each_split: bool = False
     tune_each_noise: bool = False
+    cheap_cells: int = 100_000  # of features and labels; a set up to this size is always tuned on each split
     paper_solver_rows: int = 1000  # it solves n × n systems, so larger sets are left to the certified solver
 
     def narrowed(self, methods: Sequence[str] | None, studies: Sequence[str] | None, splits: int | None) -> Self:
@@ -48,14 +49,18 @@ class Protocol:
             figure_splits=min(splits, self.figure_splits),
         )
 
+    def tunes_each_split(self, data: Dataset) -> bool:
+        return self.tune_each_split or data.X.shape[0] * (data.X.shape[1] + data.Y.shape[1]) <= self.cheap_cells
+
     def described(self) -> list[str]:
         """The protocol in sentences."""
         grids = "the published grids" if self.full_grids else "the subgrids listed under Settings"
         when = (
             "on each split's training rows."
             if self.tune_each_split
-            else "once for each set, on the first split's training rows. Some of those rows are test rows of "
-            "the other splits, which flatters every method a little."
+            else f"on each split's training rows for sets of up to {self.cheap_cells:,} cells. Larger sets are "
+            "tuned once, on the first split's training rows. Some of those rows are test rows of the other "
+            "splits, which flatters every method a little."
         )
         noise = "tuned again at each noise level" if self.tune_each_noise else "those tuned on clean rows"
         return [
@@ -68,7 +73,7 @@ class Protocol:
         ]
 
 
-QUICK = Protocol(splits=2, figure_splits=2, shares=(0.0, 0.15, 0.3))
+QUICK = Protocol(splits=2, figure_splits=2, cheap_cells=0, shares=(0.0, 0.15, 0.3))
 
 
 def paper_set(key: str) -> Dataset:

@@ -60,7 +60,9 @@ def reproduce(protocol: Protocol, runner: Runner) -> Outcome:
     """Carry out each study on the runner's sets: first its searches, then its fits."""
     rows = []
     for study in protocol.studies:
-        searches = {run: _search_for(run, protocol) for run in plan(study, protocol, runner.sets)}
+        searches = {
+            run: _search_for(run, protocol, runner.sets[run.dataset]) for run in plan(study, protocol, runner.sets)
+        }
         runner.run(f"{study}: choosing settings", searches.values())
         fits = {
             run: _fit_for(run, runner.results[search]["best"])
@@ -132,8 +134,8 @@ def _sensitivity(protocol: Protocol, sets: Mapping[str, Dataset]) -> Iterator[Ru
             yield from (Run("sensitivity", dataset, method, seed, changes={name: value}) for value in values)
 
 
-def _search_for(run: Run, protocol: Protocol) -> Cell:
-    seed = run.seed if protocol.tune_each_split else 0
+def _search_for(run: Run, protocol: Protocol, data: Dataset) -> Cell:
+    seed = run.seed if protocol.tunes_each_split(data) else 0
     noise = run.noise.canonical() if protocol.tune_each_noise else CLEAN
     return Cell(run.dataset, run.method, seed, noise, full_grid=protocol.full_grids)
 
