@@ -27,6 +27,11 @@ MARKUP = ("<b>x</b>", "**y**", "![z](z)", "=a", "<i>b")
 AWKWARD = {
     "markup": table_csv(40, MARKUP),
     "one label, one feature": b"x,a\n" + b"".join(b"%.1f,%d\n" % (row**1.5, row > 6) for row in range(14)),
+    "more features than rows": pd.DataFrame(np.random.default_rng(0).normal(size=(15, 40)))
+    .add_prefix("x")
+    .assign(a=lambda table: table["x0"] > 0, b=lambda table: table["x1"] > 0)
+    .to_csv(index=False)
+    .encode(),
     "few rows, unknown labels": b"x,y,a,b\n1.5,2,1,0\n2,1,?,1\n3,5,0,0\n4,4,1,?\n5,0,0,1\n6,3,1,1\n",
 }
 

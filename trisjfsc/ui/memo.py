@@ -19,16 +19,29 @@ Value = TypeVar("Value")
 
 
 def weight(value: object) -> int:
-    """Roughly the bytes that a result holds."""
-    if isinstance(value, np.ndarray):
-        return value.nbytes
-    if isinstance(value, pd.DataFrame | pd.Series):
-        return 8 * value.size
-    if isinstance(value, dict):
-        return sys.getsizeof(value) + sum(map(weight, list(value.values())))
+    """Roughly the bytes that a result holds. Its parts may refer to each other, and count once."""
+    total, seen, waiting = 0, set(), [value]
+    while waiting:
+        part = waiting.pop()
+        if id(part) in seen:
+            continue
+        seen.add(id(part))
+        if isinstance(part, np.ndarray):
+            total += part.nbytes
+        elif isinstance(part, pd.DataFrame | pd.Series):
+            total += 8 * part.size
+        else:
+            total += sys.getsizeof(part)
+            waiting += _parts(part)
+    return total
+
+
+def _parts(value: object) -> list[object]:
     if isinstance(value, list | tuple):
-        return sys.getsizeof(value) + sum(map(weight, value))
-    return sys.getsizeof(value) if callable(value) or not hasattr(value, "__dict__") else weight(vars(value))
+        return list(value)
+    if isinstance(value, dict):
+        return list(value.values())
+    return [] if callable(value) else list(getattr(value, "__dict__", {}).values())
 
 
 _results: LRUCache[Hashable, Any] = LRUCache(MAX_BYTES, getsizeof=weight)
