@@ -29,7 +29,7 @@ class Protocol:
     curve_methods: tuple[str, ...] = CURVE_METHODS  # those of Fig. 3
     studies: tuple[str, ...] = STUDIES
     splits: int = 10
-    figure_splits: int = 5
+    figure_splits: int = 3  # for the figures and the choice on test rows, which fit many settings
     shares: tuple[float, ...] = SHARES
     full_grids: bool = False
     tune_each_split: bool = False
@@ -65,7 +65,7 @@ class Protocol:
         noise = "tuned again at each noise level" if self.tune_each_noise else "those tuned on clean rows"
         return [
             f"Tables are means ± standard deviations over {self.splits} random splits, with two thirds of the "
-            f"rows for training. Figures use the first {self.figure_splits}.",
+            f"rows for training. The figures and the choice on test rows use the first {self.figure_splits}.",
             f"Settings are chosen from {grids}, by average precision in a race over three folds (drawn three "
             f"times on small sets), {when}",
             f"Under noise, the settings are {noise}.",

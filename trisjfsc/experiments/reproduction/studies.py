@@ -114,7 +114,7 @@ def _tables(protocol: Protocol, sets: Mapping[str, Dataset]) -> Iterator[Run]:
 
 def _test_choice(protocol: Protocol, sets: Mapping[str, Dataset]) -> Iterator[Run]:
     """The tuned setting, then every other one, so that the best on test rows can be set beside it."""
-    for dataset, seed in product(sets, range(protocol.splits)):
+    for dataset, seed in product(sets, range(protocol.figure_splits)):
         estimator = Cell(dataset, MODEL, seed, CLEAN).estimator
         for setting in [{}, *candidates(estimator, sets[dataset].Y.shape[1], full=protocol.full_grids)]:
             yield Run("test-choice", dataset, MODEL, seed, changes=setting)
