@@ -34,7 +34,7 @@ class Protocol:
     full_grids: bool = False
     tune_each_split: bool = False
     tune_each_noise: bool = False
-    cheap_cells: int = 100_000  # of features and labels; a set up to this size is always tuned on each split
+    cheap_cells: int = 50_000  # of features and labels; a set up to this size is always tuned on each split
     paper_solver_rows: int = 1000  # it solves n × n systems, so larger sets are left to the certified solver
 
     def narrowed(self, methods: Sequence[str] | None, studies: Sequence[str] | None, splits: int | None) -> Self:
