@@ -102,9 +102,8 @@ def _tables(tables: Mapping[str, pd.DataFrame]) -> Iterator[Section]:
         yield "Table 3: ablations", [text + reading, score_table(table3, PRECISION)]
     if "test-choice" in tables:
         text = (
-            f"Average precision of TriS-JFSC over the first {outcome.protocol.figure_splits} splits. The columns "
-            "chosen on test rows are not fair estimates: they show how much that practice would add. The paper does "
-            "not say on which rows it chose."
+            "Average precision of TriS-JFSC, on the figures' splits. The columns chosen on test rows are not fair "
+            "estimates: they show how much that practice would add. The paper does not say on which rows it chose."
         )
         yield "The gain from choosing parameters on test rows", [text, _titled(tables["test-choice"])]
 
