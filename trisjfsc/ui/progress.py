@@ -18,17 +18,21 @@ def allow_stop() -> None:
 
 
 class Pace:
-    """Says when the next live frame is due, so that drawing never crowds out the work."""
+    """Says when the next live frame is due, so that drawing never crowds out the work.
+
+    It counts the visitor's own processor time. By the wall clock, a busy server would draw frames of every
+    quick solve, and so get busier.
+    """
 
     def __init__(self, first: float, every: float) -> None:
-        self._due, self._every = time.monotonic() + first, every
+        self._due, self._every = time.thread_time() + first, every
         self.frames = 0
 
     def due(self) -> bool:
         allow_stop()
-        if time.monotonic() < self._due:
+        if time.thread_time() < self._due:
             return False
-        self._due, self.frames = time.monotonic() + self._every, self.frames + 1
+        self._due, self.frames = time.thread_time() + self._every, self.frames + 1
         return True
 
 
