@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_limits
 from trisjfsc.data import DataError
 from trisjfsc.ui.assets import ASSETS, PAGES
 from trisjfsc.ui.elements import refusal
-from trisjfsc.ui.sidebar import draw_sidebar
+from trisjfsc.ui.sidebar.panel import draw_sidebar
 
 TITLES = {
     "explore": "Explore",

@@ -12,12 +12,12 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import manhattan_distances
 from sklearn.model_selection import KFold
 
-from benchmarks.common import dataset, print_table, run_parts
+from benchmarks.common import dataset, print_table, run_sections
 from trisjfsc import AutoTriSJFSC, Noise, Ridge, TriSJFSC, make_trial, tune
-from trisjfsc.arrays import Floats
-from trisjfsc.experiments.reproduction.protocol import paper_set, set_title
-from trisjfsc.experiments.trial import Trial
+from trisjfsc.data.arrays import Floats
+from trisjfsc.evaluation.trial import Trial
 from trisjfsc.metrics import average_precision
+from trisjfsc.reproduction.protocol import paper_set, set_title
 
 SEEDS, FEWER_SEEDS = range(10), range(3)
 FIVE = ("birds", "cal500", "emotions", "yeast", "scene")
@@ -133,4 +133,4 @@ def _paired(
 _data = cache(paper_set)
 
 if __name__ == "__main__":
-    run_parts(clean, hybrid, other, hidden, mirflickr)
+    run_sections(clean, hybrid, other, hidden, mirflickr)

@@ -28,14 +28,14 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
         print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
-def run_parts(*parts: Callable[[], None]) -> None:
-    """Run the parts that the command line names, or all of them, on one thread."""
-    named = {part.__name__: part for part in parts}
+def run_sections(*sections: Callable[[], None]) -> None:
+    """Run the sections that the command line names, or all of them, on one thread."""
+    named = {section.__name__: section for section in sections}
     parser = argparse.ArgumentParser()
-    parser.add_argument("parts", nargs="*", help=", ".join(named))
-    chosen = parser.parse_args().parts or list(named)
+    parser.add_argument("sections", nargs="*", help=", ".join(named))
+    chosen = parser.parse_args().sections or list(named)
     if not named.keys() >= set(chosen):
-        parser.error(f"the parts are {', '.join(named)}")
+        parser.error(f"the sections are {', '.join(named)}")
     with threadpool_limits(1):
         for name in chosen:
             named[name]()

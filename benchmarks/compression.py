@@ -12,11 +12,11 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.multioutput import MultiOutputRegressor
 
-from benchmarks.common import dataset, print_table, run_parts
+from benchmarks.common import dataset, print_table, run_sections
 from trisjfsc.compression import CPLST, PLST, RLC, CompressedSensing
 from trisjfsc.compression.base import LabelCompressor
-from trisjfsc.experiments.noise import Noise
-from trisjfsc.experiments.trial import Trial, make_trial
+from trisjfsc.evaluation.noise import Noise
+from trisjfsc.evaluation.trial import Trial, make_trial
 from trisjfsc.metrics import average_precision
 
 SPLITS = 10
@@ -120,4 +120,4 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(accuracy, speed)
+    run_sections(accuracy, speed)

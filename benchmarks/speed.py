@@ -18,14 +18,14 @@ import numpy as np
 from scipy.stats import gmean
 from threadpoolctl import threadpool_limits
 
-from benchmarks.common import dataset, print_table, run_parts
+from benchmarks.common import dataset, print_table, run_sections
 from benchmarks.serving import classroom, latency
 from trisjfsc import Preparation, make_trial, sample_rows
 from trisjfsc.model import Parameters, Problem, rescale, solve
-from trisjfsc.model.certified import cold_start, step_sizes
 from trisjfsc.model.estimators import DECADES
 from trisjfsc.model.grid import GRID
-from trisjfsc.model.splitting import Splitting
+from trisjfsc.model.solvers.certified import cold_start, step_sizes
+from trisjfsc.model.solvers.splitting import Splitting
 
 USUAL = Parameters(1, 0.6, 1, 0.1)
 GRID_POINTS = {"emotions": 625, "genbase": 150, "birds": 150}
@@ -172,4 +172,4 @@ def _scs(problem: Problem) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    run_parts(grid, peers, iteration, warm, scale, latency, classroom)
+    run_sections(grid, peers, iteration, warm, scale, latency, classroom)

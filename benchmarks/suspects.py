@@ -14,8 +14,8 @@ from sklearn.multiclass import OneVsRestClassifier
 
 from benchmarks.common import print_table
 from trisjfsc import AutoTriSJFSC, Noise, make_trial
-from trisjfsc.experiments.reproduction.protocol import paper_set, set_title
-from trisjfsc.experiments.trial import Trial
+from trisjfsc.evaluation.trial import Trial
+from trisjfsc.reproduction.protocol import paper_set, set_title
 
 SETS = ("emotions", "birds", "yeast", "scene")
 SEEDS = range(3)

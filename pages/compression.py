@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from trisjfsc.experiments.compression import COMPRESSORS
+from trisjfsc.evaluation.compression import COMPRESSORS
 from trisjfsc.ui.compression.controls import codes_choice, further_choices, regressor_choice
 from trisjfsc.ui.compression.inside import draw_inside
 from trisjfsc.ui.compression.trade_off import draw_trade_off
 from trisjfsc.ui.elements import literal, metric_choice
-from trisjfsc.ui.scoring import unknown_label_notice
+from trisjfsc.ui.methods import unknown_label_notice
 from trisjfsc.ui.workspace import describe, workspace
 
 space = workspace()
@@ -30,8 +30,8 @@ with columns[1]:
 with columns[2]:
     metric = metric_choice()
 with columns[3]:
-    recipe, part = further_choices(regressor)
+    recipe, subset = further_choices(regressor)
 unknown_label_notice(space, COMPRESSORS)
 
 draw_inside(space, codes, recipe)
-draw_trade_off(space, codes, recipe, metric, part)
+draw_trade_off(space, codes, recipe, metric, subset)

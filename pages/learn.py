@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from trisjfsc.ui import lessons
 from trisjfsc.ui.assets import ASSETS
 from trisjfsc.ui.elements import lazy_tabs
+from trisjfsc.ui.learn import lessons
 
 st.subheader("What does each term of the objective do?", anchor=False)
 with st.expander("The model in one picture", expanded="lesson" not in st.query_params):

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from trisjfsc.experiments.noise import NOISE_KINDS
-from trisjfsc.experiments.robustness import PAPER_KINDS, Point, curve_points, point_table
-from trisjfsc.experiments.scoring import Scores
+from trisjfsc.evaluation.measurement import Measurement
+from trisjfsc.evaluation.noise import NOISE_KINDS
+from trisjfsc.evaluation.robustness import PAPER_KINDS, CurvePoint, curve_points, point_table
 from trisjfsc.figures.robustness import robustness_figure
 from trisjfsc.ui.elements import (
     literal,
@@ -15,8 +15,8 @@ from trisjfsc.ui.elements import (
     reading,
     splits_choice,
 )
+from trisjfsc.ui.methods import measure_method, method_key, unknown_label_notice
 from trisjfsc.ui.progress import work_through
-from trisjfsc.ui.scoring import method_key, method_scores, unknown_label_notice
 from trisjfsc.ui.workspace import Workspace, describe, workspace
 
 space = workspace()
@@ -44,11 +44,11 @@ if not methods:
 unknown_label_notice(space, methods)
 
 
-def at(point: Point) -> Workspace:
+def at(point: CurvePoint) -> Workspace:
     return space.but(noise=point.noise, seed=point.seed)
 
 
-def draw(scores: dict[Point, Scores], key: str) -> None:
+def draw(scores: dict[CurvePoint, Measurement], key: str) -> None:
     table = point_table({point: result.metrics["all"] for point, result in scores.items()})
     parameters = (
         "Each method is tuned on the noisy training rows of each point."
@@ -68,7 +68,7 @@ work_through(
     "robustness",
     curve_points(methods, kinds, settings.noise.size, range(settings.seed, settings.seed + n_splits)),
     lambda point: method_key(at(point), point.method, tune),
-    lambda point: method_scores(at(point), point.method, tune),
+    lambda point: measure_method(at(point), point.method, tune),
     draw,
 )
 st.caption(

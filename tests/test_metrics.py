@@ -18,8 +18,8 @@ def random_case(seed, levels):
 @pytest.mark.parametrize("seed", range(3))
 def test_matches_scikit_learn(seed, levels):
     Y, scores = random_case(seed, levels)
-    kept = np.ptp(Y, axis=1) > 0
-    ranked = Y[kept], scores[kept]
+    rankable = np.ptp(Y, axis=1) > 0
+    ranked = Y[rankable], scores[rankable]
     assert evaluate(Y, scores) == pytest.approx(
         {
             "hamming_loss": sk.hamming_loss(Y, scores >= 0.5),
@@ -29,7 +29,7 @@ def test_matches_scikit_learn(seed, levels):
             "average_precision": sk.label_ranking_average_precision_score(*ranked),
             "micro_f1": sk.f1_score(Y, scores >= 0.5, average="micro"),
             "macro_f1": sk.f1_score(Y, scores >= 0.5, average="macro"),
-            "skipped_rows": (~kept).sum(),
+            "skipped_rows": (~rankable).sum(),
         }
     )
 

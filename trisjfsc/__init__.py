@@ -1,5 +1,6 @@
 """Noise-resilient multi-label learning: TriS-JFSC, robust label compression, and their peers."""
 
+from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.baselines import BR, HNOML, JFSC, RFS, SFUS, MLkNN, Ridge
 from trisjfsc.compression import CPLST, PLST, RLC, CompressedSensing
 from trisjfsc.data import (
@@ -13,14 +14,13 @@ from trisjfsc.data import (
     read_frame,
     wavy_regions,
 )
-from trisjfsc.experiments.noise import Noise
-from trisjfsc.experiments.sampling import sample_rows
-from trisjfsc.experiments.trial import make_trial
+from trisjfsc.evaluation.noise import Noise
+from trisjfsc.evaluation.sampling import sample_rows
+from trisjfsc.evaluation.trial import make_trial
 from trisjfsc.metrics import evaluate
 from trisjfsc.model import TriSJFSC, TriSJFSCnF, TriSJFSCnG
-from trisjfsc.selection.auto import AutoTriSJFSC
-from trisjfsc.selection.search import tune
 from trisjfsc.storage import Model, load_model, save_model
+from trisjfsc.tuning.search import tune
 
 __all__ = [
     "BR",

@@ -15,20 +15,20 @@ from typing import Any
 
 from tqdm import tqdm
 
+from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.data import PAPER_SETS, DataError, Dataset, Preparation, load, read_frame
 from trisjfsc.data.export import csv_bytes
-from trisjfsc.data.findings import findings
-from trisjfsc.data.measures import MEASURES, measures
-from trisjfsc.experiments.registry import METHODS
-from trisjfsc.experiments.reproduction.protocol import QUICK, STUDIES, Protocol, paper_set
-from trisjfsc.experiments.reproduction.runner import Runner, workers
-from trisjfsc.experiments.reproduction.store import Store
-from trisjfsc.experiments.reproduction.studies import reproduce
-from trisjfsc.experiments.reproduction.tables import result_tables
-from trisjfsc.experiments.settings import SOLVERS
+from trisjfsc.data.inspection.findings import findings
+from trisjfsc.data.inspection.measures import MEASURES, measures
+from trisjfsc.evaluation.registry import METHODS
+from trisjfsc.evaluation.settings import SOLVERS
 from trisjfsc.figures.reproduction import reproduction_report
 from trisjfsc.model import Problem, TriSJFSC, suggest
-from trisjfsc.selection.auto import AutoTriSJFSC
+from trisjfsc.reproduction.protocol import QUICK, STUDIES, Protocol, paper_set
+from trisjfsc.reproduction.runner import Runner, workers
+from trisjfsc.reproduction.store import Store
+from trisjfsc.reproduction.studies import reproduce
+from trisjfsc.reproduction.tables import result_tables
 from trisjfsc.storage import SUFFIX, Model, load_model, save_model, stored_rows_notice, write_atomically
 
 FILES = "ARFF (with its XML), CSV, TSV, xlsx, MATLAB or LIBSVM, plain or packed; parts in any order"
@@ -36,7 +36,8 @@ LABELS = (
     "6 for the first six columns, -6 for the last six, names as in a,b,c, "
     "or the name of a column of tags or of a MATLAB variable"
 )
-SETTINGS = ("mu1", "mu2", "lambda1", "lambda2", "n_neighbors", "solver")
+RELEASED_HEADINGS = {"margin": "noise"}  # of the tables that reproduce writes
+ARGUMENTS = ("mu1", "mu2", "lambda1", "lambda2", "n_neighbors", "solver")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -86,7 +87,7 @@ def _parser() -> argparse.ArgumentParser:
         help="auto tunes itself, and is the default unless one of the settings below is given",
     )
     fit.add_argument("--seed", type=_whole(0), default=0, help="for auto")
-    for name in SETTINGS[:4]:
+    for name in ARGUMENTS[:4]:
         fit.add_argument(f"--{name}", type=float, help="for trisjfsc; by default suggested from the data")
     fit.add_argument("-k", "--n-neighbors", type=_whole(1), help="for trisjfsc; 5 by default")
     fit.add_argument("--solver", choices=SOLVERS, help="for trisjfsc; certified by default")
@@ -147,7 +148,7 @@ def _inspect(options: argparse.Namespace) -> None:
 
 
 def _fit(options: argparse.Namespace) -> None:
-    given = {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
+    given = {name: value for name in ARGUMENTS if (value := getattr(options, name)) is not None}
     if given and options.method == "auto":
         raise DataError(f"The method auto chooses {', '.join(given)} itself. Use --method trisjfsc to set that.")
     _check_output(options.output, options.files)
@@ -169,7 +170,7 @@ def _trisjfsc(data: Dataset, given: dict[str, Any]) -> TriSJFSC:
         estimator.parameters  # noqa: B018 (checks their ranges)
     except ValueError as error:
         raise DataError(str(error)) from None
-    if given.keys() >= set(SETTINGS[:4]):
+    if given.keys() >= set(ARGUMENTS[:4]):
         return estimator
     problem = Problem(Preparation().fit_transform(data.frame), data.Y, estimator.n_neighbors)
     return estimator.set_params(**asdict(suggest(problem)) | given)
@@ -201,7 +202,7 @@ def _reproduce(options: argparse.Namespace) -> None:
     if options.files:
         own = _load(options)
         sets[f"{own.name} (your file)"] = own
-    with workers(options.jobs or -1, options.scheduler), tqdm(unit="cell", mininterval=1) as bar:
+    with workers(options.jobs or -1, options.scheduler), tqdm(unit="job", mininterval=1) as bar:
 
         def show(stage: str, done: int, total: int) -> None:
             if bar.desc != stage:
@@ -209,12 +210,12 @@ def _reproduce(options: argparse.Namespace) -> None:
                 bar.reset(total)
             bar.update(done - bar.n)
 
-        outcome = reproduce(protocol, Runner(sets, Store(options.output / "cells"), show))
-    tables = result_tables(outcome)
-    for name, table in {**tables, "runs": outcome.runs}.items():
-        (options.output / f"{name}.csv").write_bytes(csv_bytes(table))
+        reproduction = reproduce(protocol, Runner(sets, Store(options.output / "cells"), show))
+    tables = result_tables(reproduction)
+    for name, table in {**tables, "runs": reproduction.runs}.items():
+        (options.output / f"{name}.csv").write_bytes(csv_bytes(table.rename(columns=RELEASED_HEADINGS)))
     report = options.output / "report.html"
-    report.write_text(reproduction_report(outcome, tables), encoding="utf-8")
+    report.write_text(reproduction_report(reproduction, tables), encoding="utf-8")
     print(f"Wrote {report}, and the tables beside it.")
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
-from trisjfsc.arrays import Bools, Floats
+from trisjfsc.data.arrays import Bools, Floats
 
 
 @dataclass(frozen=True)

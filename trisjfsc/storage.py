@@ -15,13 +15,13 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from trisjfsc.arrays import Floats, Ints
+from trisjfsc.auto import AutoTriSJFSC
+from trisjfsc.auto.refit import Predictor
 from trisjfsc.data import DataError, Dataset, Preparation
-from trisjfsc.data.roles import ID
+from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.spelling import distinct_names
+from trisjfsc.data.tables.roles import ID
 from trisjfsc.model import TriSJFSC
-from trisjfsc.selection.auto import AutoTriSJFSC
-from trisjfsc.selection.auto.refit import Predictor
 
 FORMAT, VERSION = "trisjfsc model", 1
 SUFFIX = ".trisjfsc"

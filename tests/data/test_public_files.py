@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from trisjfsc import DataError, load
-from trisjfsc.data.findings import findings
-from trisjfsc.data.measures import label_table, measures
+from trisjfsc.data.inspection.findings import findings
+from trisjfsc.data.inspection.measures import label_table, measures
 
 CAUSES = {
     "non-binary-targets": "not a yes/no label",

@@ -7,7 +7,7 @@ import pytest
 from tests.data.samples import read
 from tests.pages.visit import charts, download, run, table_csv, text, upload, visit
 from trisjfsc import load_model
-from trisjfsc.ui.lessons import LESSONS
+from trisjfsc.ui.learn.lessons import LESSONS
 
 VIEWS = {
     "explore": (

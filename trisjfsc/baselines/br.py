@@ -8,10 +8,10 @@ from scipy.special import expit, logit
 from sklearn import config_context
 from sklearn.svm import SVC
 
-from trisjfsc.arrays import Floats
 from trisjfsc.baselines.linear import LinearEstimator
-from trisjfsc.baselines.settings import powers, require_positive
+from trisjfsc.data.arrays import Floats
 from trisjfsc.model.base import Grid
+from trisjfsc.model.checks import powers, require_positive
 
 MAX_GRAM_ROWS = 8000  # the matrix of all inner products then takes 0.5 GB
 CONSTANT_LABEL_SCORE = 1e3  # beyond other scores, so that a label that never varied ranks first or last

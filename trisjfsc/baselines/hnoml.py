@@ -5,13 +5,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from trisjfsc.arrays import Floats
-from trisjfsc.baselines.least_squares import ridge
 from trisjfsc.baselines.linear import LinearEstimator
-from trisjfsc.baselines.reweighting import Step, reweight, smoothed_norms
-from trisjfsc.baselines.settings import powers, require_count, require_non_negative, require_positive
+from trisjfsc.data.arrays import Floats
 from trisjfsc.model.base import Grid
+from trisjfsc.model.checks import powers, require_count, require_non_negative, require_positive
 from trisjfsc.model.graph import knn_edges
+from trisjfsc.model.least_squares import ridge
+from trisjfsc.model.reweighting import Step, reweight, smoothed_norms
 
 PULL_TO_IDENTITY = 1e-8  # decides B where labels are empty or duplicated
 

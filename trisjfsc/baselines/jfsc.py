@@ -5,11 +5,11 @@ from typing import ClassVar
 import numpy as np
 from sklearn.metrics.pairwise import cosine_similarity
 
-from trisjfsc.arrays import Floats
-from trisjfsc.baselines.least_squares import LeastSquares
 from trisjfsc.baselines.linear import SelectingEstimator
-from trisjfsc.baselines.settings import powers, require_count, require_non_negative
+from trisjfsc.data.arrays import Floats
 from trisjfsc.model.base import Grid
+from trisjfsc.model.checks import powers, require_count, require_non_negative
+from trisjfsc.model.least_squares import LeastSquares
 
 RELAXATION = 1.6  # over-relaxed ADMM converges for any value below 2
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from trisjfsc.arrays import Floats
+from trisjfsc.data.arrays import Floats
 from trisjfsc.model.base import MultiLabelEstimator
 
 

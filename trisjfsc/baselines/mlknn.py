@@ -4,10 +4,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from trisjfsc.arrays import Floats, Ints
-from trisjfsc.baselines.settings import require_count, require_positive
+from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.errors import DataError
 from trisjfsc.model.base import Grid, MultiLabelEstimator
+from trisjfsc.model.checks import require_count, require_positive
 from trisjfsc.model.graph import nearest_neighbors
 
 

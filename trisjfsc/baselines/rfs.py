@@ -2,12 +2,12 @@
 
 from typing import ClassVar
 
-from trisjfsc.arrays import Floats
-from trisjfsc.baselines.least_squares import ridge
 from trisjfsc.baselines.linear import SelectingEstimator
-from trisjfsc.baselines.reweighting import Step, reweight, smoothed_norms
-from trisjfsc.baselines.settings import powers, require_positive
+from trisjfsc.data.arrays import Floats
 from trisjfsc.model.base import Grid
+from trisjfsc.model.checks import powers, require_positive
+from trisjfsc.model.least_squares import ridge
+from trisjfsc.model.reweighting import Step, reweight, smoothed_norms
 
 
 class RFS(SelectingEstimator):

@@ -2,11 +2,11 @@
 
 from typing import ClassVar
 
-from trisjfsc.arrays import Floats
-from trisjfsc.baselines.least_squares import ridge
 from trisjfsc.baselines.linear import LinearEstimator
-from trisjfsc.baselines.settings import require_positive
+from trisjfsc.data.arrays import Floats
 from trisjfsc.model.base import Grid
+from trisjfsc.model.checks import require_positive
+from trisjfsc.model.least_squares import ridge
 
 
 class Ridge(LinearEstimator):

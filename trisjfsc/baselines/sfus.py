@@ -5,12 +5,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from trisjfsc.arrays import Floats
-from trisjfsc.baselines.least_squares import LeastSquares
 from trisjfsc.baselines.linear import SelectingEstimator
-from trisjfsc.baselines.reweighting import Step, reweight, smoothed_norms
-from trisjfsc.baselines.settings import powers, require_count, require_non_negative, require_positive
+from trisjfsc.data.arrays import Floats
 from trisjfsc.model.base import Grid
+from trisjfsc.model.checks import powers, require_count, require_non_negative, require_positive
+from trisjfsc.model.least_squares import LeastSquares
+from trisjfsc.model.reweighting import Step, reweight, smoothed_norms
 
 
 class SFUS(SelectingEstimator):

@@ -12,9 +12,9 @@ from sklearn.multioutput import MultiOutputRegressor
 from sklearn.utils import check_array, get_tags
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
-from trisjfsc.arrays import Floats
-from trisjfsc.baselines.settings import require_positive
+from trisjfsc.data.arrays import Floats
 from trisjfsc.model.base import Grid, MultiLabelEstimator
+from trisjfsc.model.checks import require_positive
 
 
 class LabelCompressor(MultiLabelEstimator):

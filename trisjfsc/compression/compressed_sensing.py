@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import orthogonal_mp
 
-from trisjfsc.arrays import Floats
-from trisjfsc.baselines.settings import require_count
 from trisjfsc.compression.base import LabelCompressor
+from trisjfsc.data.arrays import Floats
+from trisjfsc.model.checks import require_count
 
 
 class CompressedSensing(LabelCompressor):

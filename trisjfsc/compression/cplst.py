@@ -1,8 +1,8 @@
 """Conditional principal label space transformation (Chen and Lin, 2012)."""
 
-from trisjfsc.arrays import Floats
-from trisjfsc.baselines.least_squares import LeastSquares
 from trisjfsc.compression.base import LabelCompressor, leading_eigenvectors
+from trisjfsc.data.arrays import Floats
+from trisjfsc.model.least_squares import LeastSquares
 
 
 class CPLST(LabelCompressor):

@@ -1,7 +1,7 @@
 """Principal label space transformation (Tai and Lin, 2012)."""
 
-from trisjfsc.arrays import Floats
 from trisjfsc.compression.base import LabelCompressor, leading_eigenvectors
+from trisjfsc.data.arrays import Floats
 
 
 class PLST(LabelCompressor):

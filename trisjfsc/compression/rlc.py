@@ -6,12 +6,12 @@ from typing import ClassVar
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from trisjfsc.arrays import Floats
-from trisjfsc.baselines.least_squares import LeastSquares
-from trisjfsc.baselines.reweighting import Step, reweight, smoothed_norms
-from trisjfsc.baselines.settings import require_non_negative, require_positive
 from trisjfsc.compression.base import LabelCompressor, leading_eigenvectors
+from trisjfsc.data.arrays import Floats
 from trisjfsc.model.base import Grid
+from trisjfsc.model.checks import require_non_negative, require_positive
+from trisjfsc.model.least_squares import LeastSquares
+from trisjfsc.model.reweighting import Step, reweight, smoothed_norms
 
 
 class RLC(LabelCompressor):

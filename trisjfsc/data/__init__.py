@@ -1,12 +1,12 @@
 """Reading, preparing, measuring and writing multi-label data."""
 
-from trisjfsc.data.builtin import digit_segments, planted_demo, wavy_regions
+from trisjfsc.data.catalogue.builtin import digit_segments, planted_demo, wavy_regions
+from trisjfsc.data.catalogue.fetched import PAPER_SETS, fetch
 from trisjfsc.data.dataset import Dataset, Planted, from_arrays
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded
 from trisjfsc.data.loading import load, read_frame
-from trisjfsc.data.paper import PAPER_SETS, fetch
 from trisjfsc.data.preparation import Preparation
-from trisjfsc.data.sources import Source
+from trisjfsc.data.readers.sources import Source
 
 __all__ = [
     "PAPER_SETS",

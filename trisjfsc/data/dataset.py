@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from trisjfsc.arrays import Bools, Floats, Ints
-from trisjfsc.data.encoding import Encoding
+from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded
 from trisjfsc.data.limits import check_shape
-from trisjfsc.data.notes import feature_notes, label_notes
-from trisjfsc.data.roles import ID, LABEL, TAGS, infer_roles, mark, roles_of
 from trisjfsc.data.spelling import as_text, counted
+from trisjfsc.data.tables.encoding import Encoding
+from trisjfsc.data.tables.notes import feature_notes, label_notes
+from trisjfsc.data.tables.roles import ID, LABEL, TAGS, infer_roles, mark, roles_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +84,7 @@ class Dataset:
         return [name for name, role in self.roles.items() if role not in (LABEL, TAGS)]
 
     def take(self, rows: ArrayLike | slice) -> Self:
-        """Some of the rows, by position or mask. The parts are kept if the rows stay in order."""
+        """Some of the rows, by position or mask. The parts are retained if the rows stay in order."""
         chosen = np.arange(len(self.Y))[rows if isinstance(rows, slice) else np.asarray(rows)]
         parts = np.searchsorted(np.cumsum(self.part_sizes), chosen, side="right")
         sizes = np.unique_counts(parts).counts if (np.diff(parts) >= 0).all() else [len(chosen)]

@@ -9,8 +9,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pandas as pd
 
 from trisjfsc.data.dataset import Dataset, with_columns
-from trisjfsc.data.roles import CATEGORY, LABEL
 from trisjfsc.data.spelling import FORMULA, as_text, distinct_names
+from trisjfsc.data.tables.roles import CATEGORY, LABEL
 
 MULAN_NAMESPACE = "http://mulan.sourceforge.net/labels"
 _ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\n": r"\n", "\r": r"\r", "\t": r"\t"})

@@ -6,18 +6,18 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from trisjfsc.data.cells import typed_frame
 from trisjfsc.data.dataset import Dataset, assemble, digest, with_columns
-from trisjfsc.data.encoding import OMITS_ZEROS
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded
-from trisjfsc.data.labels import LabelChoice, chosen_columns, is_yes_no, label_matrix
-from trisjfsc.data.parts import joined
-from trisjfsc.data.proposal import SAYS_TAGS, doubt_about_count, propose
 from trisjfsc.data.readers import read_sources
-from trisjfsc.data.roles import LABEL, TAGS
-from trisjfsc.data.sources import File, unpacked
+from trisjfsc.data.readers.sources import File, unpacked
 from trisjfsc.data.table import Table
-from trisjfsc.data.tags import read_tags
+from trisjfsc.data.tables.column_types import typed_frame
+from trisjfsc.data.tables.encoding import OMITS_ZEROS
+from trisjfsc.data.tables.labels import LabelChoice, chosen_columns, is_yes_no, label_matrix
+from trisjfsc.data.tables.parts import joined
+from trisjfsc.data.tables.proposal import SAYS_TAGS, doubt_about_count, propose
+from trisjfsc.data.tables.roles import LABEL, TAGS
+from trisjfsc.data.tables.tags import read_tags
 
 
 @dataclass(frozen=True)

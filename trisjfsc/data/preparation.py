@@ -10,10 +10,10 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from trisjfsc.arrays import Floats, Matrix
-from trisjfsc.data.encoding import Encoding
+from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.spelling import quoted
+from trisjfsc.data.tables.encoding import Encoding
 
 
 class Preparation(TransformerMixin, BaseEstimator):

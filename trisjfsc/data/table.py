@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from trisjfsc.arrays import Ints
+from trisjfsc.data.arrays import Ints
 from trisjfsc.data.errors import LabelChoiceNeeded
 
 TRAIN, UNMARKED, VALIDATION, TEST = range(4)  # the order in which parts are joined

@@ -7,14 +7,14 @@ import pandas as pd
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.export import csv_bytes, zip_bytes
-from trisjfsc.experiments.run import Run
-from trisjfsc.experiments.settings import TOLERANCE, Settings
-from trisjfsc.experiments.trial import Trial
-from trisjfsc.experiments.weights import weight_table
+from trisjfsc.evaluation.run import Run
+from trisjfsc.evaluation.settings import TOLERANCE, Settings
+from trisjfsc.evaluation.trial import Trial
 from trisjfsc.figures.convergence import gap_figure, objective_figure, terms_figure
 from trisjfsc.figures.report import Block, html_report
 from trisjfsc.figures.weights import Window, colour_limit, label_page, weight_figure
 from trisjfsc.metrics import evaluate
+from trisjfsc.selection.weights import weight_table
 
 SETTINGS_FORMAT = 1
 
@@ -23,7 +23,7 @@ def run_bundle(data: Dataset, trial: Trial, settings: Settings, runs: dict[str, 
     """``runs`` holds the run of the chosen solver, and the certified one that bounds it."""
     latest = runs[settings.solver].latest
     halves = {"validation": trial.held_out("validation"), "test": trial.held_out("test")}
-    metrics = pd.DataFrame({part: evaluate(Y, latest.scores(X)) for part, (X, Y) in halves.items()})
+    metrics = pd.DataFrame({subset: evaluate(Y, latest.scores(X)) for subset, (X, Y) in halves.items()})
     metrics = metrics.reset_index(names="metric")
     facts = {"data": data.name, "fingerprint": data.fingerprint, "objective": latest.objective}
     files: dict[str, str | bytes] = {

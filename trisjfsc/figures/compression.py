@@ -7,8 +7,8 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from trisjfsc.arrays import Floats
-from trisjfsc.experiments.compression import COMPRESSORS, UNCOMPRESSED
+from trisjfsc.data.arrays import Floats
+from trisjfsc.evaluation.compression import COMPRESSORS, UNCOMPRESSED
 from trisjfsc.figures.theme import (
     ACCENT,
     EMPTY,
@@ -78,16 +78,16 @@ def row_weights_figure(rows: pd.DataFrame) -> go.Figure:
     return figure(traces, "Training row, by its number in the file", "Weight", HEIGHT, yaxis_rangemode="tozero")
 
 
-def trade_off_figure(outcomes: pd.DataFrame, column: str, title: str, chosen: int) -> go.Figure:
-    """A column of `outcome_table` against the number of codes, with the ``chosen`` number marked."""
+def trade_off_figure(results: pd.DataFrame, column: str, title: str, chosen: int) -> go.Figure:
+    """A column of `result_table` against the number of codes, with the ``chosen`` number marked."""
     traces = [
         go.Scatter(x=curve["codes"], y=curve[column], mode="lines+markers", **method_style(method))
         for method in COMPRESSORS
-        if len(curve := outcomes[outcomes["method"] == method])
+        if len(curve := results[results["method"] == method])
     ]
-    for value in outcomes.loc[outcomes["method"] == UNCOMPRESSED, column]:
+    for value in results.loc[results["method"] == UNCOMPRESSED, column]:
         level = {"mode": "lines", "line": {"color": GREY, "dash": "longdash"}, "name": UNCOMPRESSED}
-        traces.append(go.Scatter(x=[1, outcomes["codes"].max()], y=[value, value], **level))
+        traces.append(go.Scatter(x=[1, results["codes"].max()], y=[value, value], **level))
     curves = figure(traces, "Codes (log scale)", title, HEIGHT + 30, yaxis_hoverformat=".3f")
-    curves.update_xaxes(type="log", tickvals=outcomes["codes"].unique())
+    curves.update_xaxes(type="log", tickvals=results["codes"].unique())
     return curves.add_vline(chosen, line={"color": GREY, "width": 1, "dash": "dot"})

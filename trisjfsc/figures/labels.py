@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from trisjfsc.arrays import Floats
+from trisjfsc.data.arrays import Floats
 from trisjfsc.figures.theme import MAGNITUDE, figure, named_axis, plain
 
 

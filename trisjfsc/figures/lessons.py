@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from trisjfsc.arrays import Floats
-from trisjfsc.experiments.lessons import Cloud, Solved
+from trisjfsc.data.arrays import Floats
 from trisjfsc.figures.overview import edge_lines
 from trisjfsc.figures.theme import ACCENT, BLUE, GREEN, GREY, NOISED, ORANGE, PINK, figure, method_style
+from trisjfsc.teaching.lessons import Cloud, Solved
 
 HEIGHT = 330
 LABEL_SETS = {"neither": (0, 0, GREY), "east": (1, 0, BLUE), "north": (0, 1, ORANGE), "both": (1, 1, GREEN)}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from trisjfsc.arrays import Bools, Floats, Ints
+from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.figures.theme import ACCENT, GREY, MAGNITUDE, NOISED, figure, named_axis, plain
 
 

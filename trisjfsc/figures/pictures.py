@@ -2,7 +2,7 @@
 
 import plotly.graph_objects as go
 
-from trisjfsc.arrays import Floats
+from trisjfsc.data.arrays import Floats
 from trisjfsc.figures.theme import EMPTY, figure, plain
 from trisjfsc.figures.weights import signed_cells
 

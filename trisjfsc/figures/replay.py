@@ -6,7 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from trisjfsc.experiments.run import Run
+from trisjfsc.evaluation.run import Run
 from trisjfsc.figures.theme import ACCENT, EMPTY, GREY, named_axis
 from trisjfsc.figures.weights import Window, colour_limit, label_page, signed_cells
 

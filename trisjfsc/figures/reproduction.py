@@ -5,18 +5,18 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from trisjfsc.data import PAPER_SETS
-from trisjfsc.experiments.comparison import mean_and_spread
-from trisjfsc.experiments.published import PAPER_METRICS
-from trisjfsc.experiments.registry import METHODS
-from trisjfsc.experiments.reproduction.claims import SOLVERS, Claim, claims
-from trisjfsc.experiments.reproduction.protocol import NO_BIRD, set_title
-from trisjfsc.experiments.reproduction.studies import Outcome
-from trisjfsc.experiments.reproduction.tables import PRECISION, places, searched_values
-from trisjfsc.experiments.robustness import PAPER_KINDS
+from trisjfsc.evaluation.comparison import mean_and_spread
+from trisjfsc.evaluation.registry import METHODS
+from trisjfsc.evaluation.robustness import PAPER_KINDS
 from trisjfsc.figures.report import Block, html_report
 from trisjfsc.figures.robustness import robustness_figure
 from trisjfsc.figures.sensitivity import sensitivity_figure
 from trisjfsc.metrics import METRICS
+from trisjfsc.reproduction.claims import SOLVERS, Claim, claims
+from trisjfsc.reproduction.protocol import NO_BIRD, set_title
+from trisjfsc.reproduction.published import PAPER_METRICS
+from trisjfsc.reproduction.studies import Reproduction
+from trisjfsc.reproduction.tables import PRECISION, places, searched_values
 
 Section = tuple[str, list[Block]]
 
@@ -27,16 +27,16 @@ HOW_TO_READ = (
 MARKS = {"better": " ▲", "worse": " ▼"}
 
 
-def reproduction_report(outcome: Outcome, tables: Mapping[str, pd.DataFrame]) -> str:
-    """One HTML page, from an outcome and its `result_tables`."""
+def reproduction_report(reproduction: Reproduction, tables: Mapping[str, pd.DataFrame]) -> str:
+    """One HTML page, from a reproduction and its `result_tables`."""
     tested = claims(tables)
     sections = [
-        ("Protocol", _protocol(outcome)),
+        ("Protocol", _protocol(reproduction)),
         *([("The paper's claims", [verdicts(tested)])] if tested else []),
         *_tables(tables),
-        *_figures(outcome, tables),
+        *_figures(reproduction, tables),
         *((f"Claim: {claim.statement}", [claim.test, _titled(claim.cases)]) for claim in tested),
-        ("Settings", _settings(outcome)),
+        ("Settings", _settings(reproduction)),
     ]
     return html_report("TriS-JFSC: the paper's experiments, repeated", sections)
 
@@ -60,12 +60,12 @@ def score_table(scores: pd.DataFrame, metric: str) -> pd.DataFrame:
     return _by_set(rows.assign(text=texts), "text")
 
 
-def _protocol(outcome: Outcome) -> list[Block]:
+def _protocol(reproduction: Reproduction) -> list[Block]:
     blocks: list[Block] = [
         "After L. Xu, C. Song and L. Chen, IEEE Access 8, 2020, doi:10.1109/ACCESS.2020.3001274.",
-        *outcome.protocol.described(),
-        *([NO_BIRD] if "birds" in outcome.sets else []),
-        f"The cells took {outcome.seconds / 60:.1f} minutes of processor time in all.",
+        *reproduction.protocol.described(),
+        *([NO_BIRD] if "birds" in reproduction.sets else []),
+        f"The jobs took {reproduction.seconds / 60:.1f} minutes of processor time in all.",
         pd.DataFrame(
             {
                 "Set": set_title(key),
@@ -74,10 +74,10 @@ def _protocol(outcome: Outcome) -> list[Block]:
                 "Labels": data.Y.shape[1],
                 "Credit": PAPER_SETS[key].credit if key in PAPER_SETS else data.credit,
             }
-            for key, data in outcome.sets.items()
+            for key, data in reproduction.sets.items()
         ),
     ]
-    return blocks if outcome.refusals.empty else [*blocks, "These could not run:", _titled(outcome.refusals)]
+    return blocks if reproduction.refusals.empty else [*blocks, "These could not run:", _titled(reproduction.refusals)]
 
 
 def _tables(tables: Mapping[str, pd.DataFrame]) -> Iterator[Section]:
@@ -108,9 +108,9 @@ def _tables(tables: Mapping[str, pd.DataFrame]) -> Iterator[Section]:
         yield "The gain from choosing parameters on test rows", [text, _titled(tables["test-choice"])]
 
 
-def _figures(outcome: Outcome, tables: Mapping[str, pd.DataFrame]) -> Iterator[Section]:
+def _figures(reproduction: Reproduction, tables: Mapping[str, pd.DataFrame]) -> Iterator[Section]:
     bands = "Lines are means on clean test rows, and bands one standard deviation."
-    for key, points in outcome.of("robustness").groupby("dataset", sort=False):
+    for key, points in reproduction.of("robustness").groupby("dataset", sort=False):
         chart = robustness_figure(points, PRECISION, PAPER_KINDS)
         yield f"Fig. 3: noise on {set_title(key)}", [f"A flat line resists the noise. {bands}", chart]
     for key, curves in tables["fig4"].groupby("dataset", sort=False) if "fig4" in tables else ():
@@ -119,11 +119,11 @@ def _figures(outcome: Outcome, tables: Mapping[str, pd.DataFrame]) -> Iterator[S
         yield f"Fig. 4: sensitivity on {set_title(key)}", [text, chart]
 
 
-def _settings(outcome: Outcome) -> list[Block]:
-    chosen = outcome.of("tables").query("seed == 0")[["dataset", "method", "setting"]]
+def _settings(reproduction: Reproduction) -> list[Block]:
+    chosen = reproduction.of("tables").query("seed == 0")[["dataset", "method", "setting"]]
     return [
         "The values searched. In the subgrid of the certified solver, μ₂ is μ₁·c^(−1/4) for c labels, rounded.",
-        _titled(searched_values(outcome)),
+        _titled(searched_values(reproduction)),
         *([] if chosen.empty else ["The settings chosen for the first split.", _titled(chosen)]),
     ]
 

@@ -6,8 +6,8 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from trisjfsc.experiments.noise import NOISE_KINDS
-from trisjfsc.experiments.robustness import SHARES, summarise
+from trisjfsc.evaluation.noise import NOISE_KINDS
+from trisjfsc.evaluation.robustness import SHARES, summarise
 from trisjfsc.figures.theme import line_with_band, method_style
 from trisjfsc.metrics import METRICS
 

@@ -8,8 +8,8 @@ from typing import Any
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
-from trisjfsc.arrays import Floats
-from trisjfsc.experiments.registry import METHODS
+from trisjfsc.data.arrays import Floats
+from trisjfsc.evaluation.registry import METHODS
 
 # After Okabe and Ito, whose hues colour-blind readers can tell apart; mid-toned, to suit both themes.
 BLUE, ORANGE, GREEN, PINK, RED, GREY = "#2a8fd0", "#d98e00", "#009e73", "#cc79a7", "#d55e00", "#8a8f98"

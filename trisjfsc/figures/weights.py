@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import plotly.graph_objects as go
 
-from trisjfsc.arrays import Bools, Floats, Ints
+from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.figures.theme import EMPTY, GREEN, SIGNED, figure, named_axis, plain
 
 FEATURES_A_PAGE = 18

@@ -1,12 +1,12 @@
 """The TriS-JFSC objective, its two solvers and its estimators."""
 
 from trisjfsc.model.advice import Finding, diagnose, ignores_features, suggest
-from trisjfsc.model.collapse import provably_collapsed
 from trisjfsc.model.estimators import TriSJFSC, TriSJFSCnF, TriSJFSCnG
 from trisjfsc.model.objective import Iterate
 from trisjfsc.model.parameters import Parameters, rescale
 from trisjfsc.model.problem import Problem
-from trisjfsc.model.solvers import iterate, solve
+from trisjfsc.model.solvers.collapse import provably_collapsed
+from trisjfsc.model.solvers.dispatch import iterate, solve
 
 __all__ = [
     "Finding",

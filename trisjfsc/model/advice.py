@@ -10,7 +10,7 @@ from trisjfsc.model.objective import Iterate
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import norms
-from trisjfsc.model.solvers import solve
+from trisjfsc.model.solvers.dispatch import solve
 
 FLAT = 0.01  # scores that vary by less than this tell no rows apart
 CHANCE_SHARE = 0.6  # of the pull that a feature has by chance

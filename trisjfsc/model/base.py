@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from trisjfsc.arrays import Floats, Ints, Matrix
+from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.errors import DataError
 from trisjfsc.metrics import average_precision
 

@@ -11,13 +11,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, TransformerTags
 from sklearn.utils.validation import check_is_fitted
 
-from trisjfsc.arrays import Bools, Floats, Ints, Matrix
+from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.model.base import Grid, MultiLabelEstimator
 from trisjfsc.model.objective import Iterate
-from trisjfsc.model.paper import RHO_GROWTH
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
-from trisjfsc.model.solvers import MAX_ITER, iterate
+from trisjfsc.model.solvers.algorithm1 import RHO_GROWTH
+from trisjfsc.model.solvers.dispatch import MAX_ITER, iterate
 
 DECADES = (0.001, 0.01, 0.1, 1.0, 10.0)
 

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.utils.extmath import row_norms
 
-from trisjfsc.arrays import Floats, Ints, Matrix
+from trisjfsc.data.arrays import Floats, Ints, Matrix
 
 BLOCK_CELLS = 4_000_000  # distances held at once
 TIE = 1e-12  # squared distances this close, relative to the rows' size, differ by rounding alone

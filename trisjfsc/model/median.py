@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from trisjfsc.arrays import Bools, Floats
-from trisjfsc.model.features import Features
+from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.model.centred import CentredFeatures
 from trisjfsc.model.graph import Graph
 from trisjfsc.model.proximal import norms
 
@@ -24,7 +24,7 @@ class MedianModel:
         Unit vectors from the label rows to the median. Rows that lie on it share the balancing remainder.
     """
 
-    def __init__(self, labels: Floats, known: Bools | None, features: Features, graph: Graph) -> None:
+    def __init__(self, labels: Floats, known: Bools | None, features: CentredFeatures, graph: Graph) -> None:
         self._features, self._graph = features, graph
         weights = np.ones_like(labels) if known is None else known.astype(float)
         self.center = geometric_median(labels, weights)

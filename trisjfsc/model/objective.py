@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from trisjfsc.arrays import Floats, Matrix
+from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import norms, squared_norms

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from trisjfsc.arrays import Floats, Matrix
-from trisjfsc.model.features import Features
+from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.model.centred import CentredFeatures
 from trisjfsc.model.graph import Graph
 from trisjfsc.model.median import MedianModel
 
@@ -26,7 +26,7 @@ class Problem:
         if not (isinstance(n_neighbors, int | np.integer) and n_neighbors >= 1):
             raise ValueError(f"n_neighbors must be a whole number of at least 1, not {n_neighbors!r}.")
         self.X, self.quadratic_graph = X, quadratic_graph
-        self.features, self.graph = Features(X), Graph(X, n_neighbors)
+        self.features, self.graph = CentredFeatures(X), Graph(X, n_neighbors)
         self._set_labels(Y)
 
     def with_labels(self, Y: Floats) -> Self:
@@ -53,7 +53,7 @@ class Problem:
         U, values, Vt = np.linalg.svd(X - mean, full_matrices=False)
         kept = values > RANK_TOLERANCE * values[0]
         other = self.with_labels(self.Y)
-        other.X, other.features = U[:, kept], Features(U[:, kept])
+        other.X, other.features = U[:, kept], CentredFeatures(U[:, kept])
         return other, mean, Vt[kept].T / values[kept]
 
     def on_known(self, cells: Floats) -> Floats:

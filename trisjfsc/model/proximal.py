@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from trisjfsc.arrays import Floats
+from trisjfsc.data.arrays import Floats
 
 TINY = 1e-30  # stands for a zero divisor, in single precision too
 SHORT_ROW = 16  # below this, one matrix product beats a dot product for each row

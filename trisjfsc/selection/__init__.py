@@ -1,1 +1,1 @@
-"""Splitting rows, and choosing settings on training rows alone."""
+"""Which features matter."""

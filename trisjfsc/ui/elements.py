@@ -10,7 +10,7 @@ import streamlit as st
 
 from trisjfsc.data import DataError
 from trisjfsc.data.export import csv_bytes
-from trisjfsc.experiments.registry import METHODS
+from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.metrics import METRICS
 
 Numbers: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]

@@ -11,11 +11,11 @@ from typing import Any
 import streamlit as st
 
 from trisjfsc.data import PAPER_SETS
-from trisjfsc.experiments.noise import NOISE_KINDS
-from trisjfsc.experiments.script import Origin
-from trisjfsc.experiments.settings import SOLVERS
+from trisjfsc.data.origin import Origin
+from trisjfsc.evaluation.noise import NOISE_KINDS
+from trisjfsc.evaluation.settings import SOLVERS
 from trisjfsc.model.grid import GRID
-from trisjfsc.selection.splits import SPLITS
+from trisjfsc.tuning.splits import SPLITS
 
 UPLOAD = "upload"
 # These keys and values stand in users' links, so they must keep their meaning. The first value is the default.

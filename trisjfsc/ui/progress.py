@@ -1,4 +1,4 @@
-"""Long work that a visitor can watch and stop, and whose finished parts are kept."""
+"""Long work that a visitor can watch and stop, and whose finished parts are cached."""
 
 import time
 from collections.abc import Callable, Hashable, Sequence
@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from trisjfsc.ui import memo
+from trisjfsc.ui import cache
 
 Job = TypeVar("Job", bound=Hashable)
 Result = TypeVar("Result")
@@ -17,7 +17,7 @@ def allow_stop() -> None:
     st.session_state.get("seed")
 
 
-class Pace:
+class Throttle:
     """Says when the next live frame is due, so that drawing never crowds out the work.
 
     It counts the visitor's own processor time. By the wall clock, a busy server would draw frames of every
@@ -43,16 +43,16 @@ def work_through(
     compute: Callable[[Job], Result],
     draw: Callable[[dict[Job, Result], str], None],
 ) -> dict[Job, Result]:
-    """Compute the jobs that have no kept result, with progress, a stop button and live frames.
+    """Compute the jobs that have no cached result, with progress, a stop button and live frames.
 
-    ``key`` gives a job's `memo` key. ``draw`` gets the results so far, never none, and a chart key for that
+    ``key`` gives a job's `cache` key. ``draw`` gets the results so far, never none, and a chart key for that
     frame; the key of the last frame is ``name``. Returns the results: all, unless the visitor stopped it.
     """
 
     def finished() -> dict[Job, Result]:
         return {job: results[job] for job in jobs if job in results}
 
-    results = {job: kept for job in jobs if (kept := memo.recall(key(job))) is not None}
+    results = {job: cached for job in jobs if (cached := cache.get(key(job))) is not None}
     controls, frame = st.empty(), st.empty()
     stopped = st.session_state.get(f"stopped_{name}", False)
     if len(results) < len(jobs):
@@ -65,12 +65,12 @@ def work_through(
                 on_click=st.session_state.update,
                 args=({f"stopped_{name}": not stopped},),
             )
-    pace = Pace(first=0, every=0.8)
+    throttle = Throttle(first=0, every=0.8)
     for job in [] if stopped else [job for job in jobs if job not in results]:
-        if pace.due() and results:
+        if throttle.due() and results:
             with frame.container():
-                draw(finished(), f"{name}_{pace.frames}")
-        results[job] = memo.remember(key(job), lambda: compute(job))  # noqa: B023 (called at once)
+                draw(finished(), f"{name}_{throttle.frames}")
+        results[job] = cache.get_or_compute(key(job), lambda: compute(job))  # noqa: B023 (called at once)
         bar.progress(len(results) / len(jobs), f"{len(results)} of {len(jobs)} done")
     if len(results) == len(jobs):
         controls.empty()

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from trisjfsc.experiments.run import Run, record
-from trisjfsc.experiments.settings import TOLERANCE
+from trisjfsc.evaluation.run import Run, record
+from trisjfsc.evaluation.settings import TOLERANCE
 from trisjfsc.model import Iterate, iterate
-from trisjfsc.ui import memo
-from trisjfsc.ui.progress import Pace
+from trisjfsc.ui import cache
+from trisjfsc.ui.progress import Throttle
 from trisjfsc.ui.workspace import Workspace
 
 # Most solves end before a browser could draw a frame of them.
@@ -26,10 +26,10 @@ def solved(space: Workspace, watch: Callable[[Run, int], None] | None = None, *,
     """
     cold_key, warm_key = ("run", space.run_key), ("warm run", space.run_key)
     warm = warm and space.settings.solver == "certified"
-    run = memo.recall(cold_key) or (memo.recall(warm_key) if warm else None)
+    run = cache.get(cold_key) or (cache.get(warm_key) if warm else None)
     if run is None:
         start = _start_for(space) if warm else None
-        run = memo.keep(warm_key if start else cold_key, _solve(space, start, watch))
+        run = cache.put(warm_key if start else cold_key, _solve(space, start, watch))
     if warm:
         st.session_state["last_solve"] = space.problem_key, run
     return run
@@ -43,9 +43,9 @@ def _start_for(space: Workspace) -> Iterate | None:
 
 
 def _solve(space: Workspace, start: Iterate | None, watch: Callable[[Run, int], None] | None) -> Run:
-    pace, settings = Pace(FIRST_FRAME_SECONDS, FRAME_SECONDS), space.settings
+    throttle, settings = Throttle(FIRST_FRAME_SECONDS, FRAME_SECONDS), space.settings
     iterates = iterate(space.problem, settings.parameters, settings.solver, TOLERANCE, start=start, watched=True)
     for run in record(iterates):
-        if pace.due() and watch:
-            watch(run, pace.frames)
+        if throttle.due() and watch:
+            watch(run, throttle.frames)
     return replace(run, warm=start is not None)

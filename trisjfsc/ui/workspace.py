@@ -1,4 +1,4 @@
-"""What the sidebar chose, and the work that follows from it. Each step is kept, so none is repeated."""
+"""What the sidebar chose, and the work that follows from it. Each step is cached, so none is repeated."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -7,13 +7,13 @@ from typing import Any, Self
 import streamlit as st
 
 from trisjfsc.data import Dataset
-from trisjfsc.experiments.noise import NOISE_KINDS, Noise
-from trisjfsc.experiments.sampling import live_rows, sample_rows
-from trisjfsc.experiments.script import Origin
-from trisjfsc.experiments.settings import Settings
-from trisjfsc.experiments.trial import CLEAN, Trial, make_trial
+from trisjfsc.data.origin import Origin
+from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
+from trisjfsc.evaluation.sampling import live_rows, sample_rows
+from trisjfsc.evaluation.settings import Settings
+from trisjfsc.evaluation.trial import CLEAN, Trial, make_trial
 from trisjfsc.model import Problem
-from trisjfsc.ui import memo
+from trisjfsc.ui import cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class Workspace:
         if not self.is_sampled:
             return self.data
         seed = self.settings.seed
-        return memo.remember(
+        return cache.get_or_compute(
             ("sample", self.data.fingerprint, self.n_rows, seed),
             lambda: self.data.take(sample_rows(len(self.data.Y), self.n_rows, seed)),
         )
@@ -65,13 +65,13 @@ class Workspace:
 
     @property
     def trial(self) -> Trial:
-        return memo.remember(("trial", self.trial_key), self._make_trial)
+        return cache.get_or_compute(("trial", self.trial_key), self._make_trial)
 
     @property
     def problem(self) -> Problem:
         # A problem gains its graph and factors as it is used, so it is weighed again each time.
         key = ("problem", self.problem_key)
-        return memo.keep(key, memo.recall(key) or self._make_problem())
+        return cache.put(key, cache.get(key) or self._make_problem())
 
     @property
     def _noise(self) -> Noise:

@@ -8,8 +8,8 @@ from trisjfsc.data.readers.delimited import read_delimited
 from trisjfsc.data.readers.libsvm import looks_like_libsvm, read_libsvm
 from trisjfsc.data.readers.matlab import read_matlab
 from trisjfsc.data.readers.mulan import read_label_names
+from trisjfsc.data.readers.sources import Source, is_workbook
 from trisjfsc.data.readers.xlsx import read_xlsx
-from trisjfsc.data.sources import Source, is_workbook
 from trisjfsc.data.table import Table
 
 FORMATS = "ARFF, CSV, TSV, xlsx, MATLAB .mat or LIBSVM"

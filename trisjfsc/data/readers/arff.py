@@ -6,15 +6,15 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from trisjfsc.arrays import Floats
+from trisjfsc.data.arrays import Floats
 from trisjfsc.data.dataset import with_columns
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.limits import check_shape
 from trisjfsc.data.readers.arff_header import QUOTED, Attribute, read_header, split_values
 from trisjfsc.data.readers.text import numbered_lines
-from trisjfsc.data.roles import DATE
 from trisjfsc.data.spelling import UNKNOWN, column_names, counted, listing, plain, quoted, truth
 from trisjfsc.data.table import Part, Table
+from trisjfsc.data.tables.roles import DATE
 
 _COMMENT = re.compile(rf"""({QUOTED})|(?<=[\s}}'"])%.*""")
 _WEIGHT = re.compile(r"(?<=[,\s}])\{\s*[\d.eE+-]+\s*\}$")

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from trisjfsc.data.numerals import looks_numeric
 from trisjfsc.data.spelling import is_missing, plain, truth
+from trisjfsc.data.tables.numerals import looks_numeric
 
 Row: TypeAlias = tuple[int, list[str]]  # the line on which it starts, and its cells
 

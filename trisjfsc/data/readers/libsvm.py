@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_svmlight_file
 
-from trisjfsc.arrays import Matrix
+from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.limits import MAX_CELLS, check_shape
 from trisjfsc.data.readers.text import numbered_lines

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from trisjfsc.arrays import Floats, Matrix
+from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.dataset import numbered
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded
 from trisjfsc.data.limits import MAX_FILES, check_shape
 from trisjfsc.data.readers.matlab_variables import read_variables
-from trisjfsc.data.sources import Source
+from trisjfsc.data.readers.sources import Source
 from trisjfsc.data.spelling import distinct_names, listing, quoted
 from trisjfsc.data.table import Part, Table, part_kind
 

@@ -12,10 +12,10 @@ import numpy as np
 from scipy import sparse
 from scipy.io import loadmat, whosmat
 
-from trisjfsc.arrays import Matrix
+from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.limits import MAX_CELLS, check_bytes, check_shape
-from trisjfsc.data.sources import Source
+from trisjfsc.data.readers.sources import Source
 
 COMPRESSED = 15  # the tag of a compressed variable
 

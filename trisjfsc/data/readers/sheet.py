@@ -44,12 +44,12 @@ def read_sheet(name: str, rows: Iterable[Row], unit: str = "line", ragged: bool 
         raise DataError(f"{name} has a header but no rows of data. Check that the file is complete.")
     blocks.append(np.array(block, dtype=StringDType()).reshape(-1, width))
     columns = [_column(np.concatenate([block[:, place] for block in blocks])) for place in range(width)]
-    kept = [place for place, title in enumerate(heading.names) if title or any(columns[place].categories)]
-    names, notes = column_names([unguarded(heading.names[place]) for place in kept])
+    retained = [place for place, title in enumerate(heading.names) if title or any(columns[place].categories)]
+    names, notes = column_names([unguarded(heading.names[place]) for place in retained])
     if skipped:
         where = [f"{unit} {line}: {' '.join(cells)}" for line, cells in skipped]
         notes.append(f"{counted(len(skipped), unit)} of {name} left out as not data: {listing(where, 3)}.")
-    frame = pd.DataFrame({title: columns[place] for title, place in zip(names, kept, strict=True)})
+    frame = pd.DataFrame({title: columns[place] for title, place in zip(names, retained, strict=True)})
     return Table(frame, (Part(name, np.array(lines), unit),), [*heading.notes, *notes], untyped=True)
 
 

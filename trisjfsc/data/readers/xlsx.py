@@ -14,7 +14,7 @@ import openpyxl
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.limits import MAX_FILES, check_bytes
 from trisjfsc.data.readers.sheet import Row, read_sheet
-from trisjfsc.data.sources import Source
+from trisjfsc.data.readers.sources import Source
 from trisjfsc.data.spelling import listing, number_text
 from trisjfsc.data.table import TEST, TRAIN, UNMARKED, Table, part_kind
 

@@ -6,14 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.data import PAPER_SETS
-from trisjfsc.experiments.comparison import compare, mean_and_spread
-from trisjfsc.experiments.published import ABLATIONS, MODEL, published_scores
-from trisjfsc.experiments.registry import METHODS
-from trisjfsc.experiments.scoring import Scores
+from trisjfsc.evaluation.comparison import compare, mean_and_spread
+from trisjfsc.evaluation.measurement import Measurement
+from trisjfsc.evaluation.registry import ABLATIONS, METHODS, MODEL
 from trisjfsc.metrics import METRICS
+from trisjfsc.reproduction.published import published_scores
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, reading, splits_choice
+from trisjfsc.ui.methods import measure_method, method_key, shown_subset, unknown_label_notice
 from trisjfsc.ui.progress import work_through
-from trisjfsc.ui.scoring import method_key, method_scores, shown_part, unknown_label_notice
 from trisjfsc.ui.workspace import Workspace
 
 
@@ -41,9 +41,9 @@ def draw(space: Workspace) -> None:
         "parameters, AutoTriSJFSC tunes itself, and the rest have their defaults."
     )
 
-    def show(scores: dict[tuple[int, str], Scores], key: str) -> None:
+    def show(scores: dict[tuple[int, str], Measurement], key: str) -> None:
         runs = pd.DataFrame(
-            {"seed": seed, "method": name, "seconds": result.seconds, **result.metrics[shown_part()]}
+            {"seed": seed, "method": name, "seconds": result.seconds, **result.metrics[shown_subset()]}
             for (seed, name), result in scores.items()
         )
         table = compare(runs, list(METRICS))
@@ -51,7 +51,7 @@ def draw(space: Workspace) -> None:
         table = table.merge(published, how="left", on=["method", "metric"])
         st.dataframe(_shown(table[table["metric"] == metric], metric), hide_index=True, placeholder="–")
         reading(
-            f"{metric_reading(metric)} Means ± standard deviations on {shown_part()} rows. {settings} A difference "
+            f"{metric_reading(metric)} Means ± standard deviations on {shown_subset()} rows. {settings} A difference "
             f"is “within noise” unless it exceeds its 95% margin over the paired splits. {remark}",
             table,
             key,
@@ -61,7 +61,7 @@ def draw(space: Workspace) -> None:
         "table",
         sorted(product(seeds, methods), key=lambda job: METHODS[job[1]].slow),
         lambda job: method_key(space.but(seed=job[0]), job[1], tune),
-        lambda job: method_scores(space.but(seed=job[0]), job[1], tune),
+        lambda job: measure_method(space.but(seed=job[0]), job[1], tune),
         show,
     )
 
@@ -85,7 +85,7 @@ def _shown(table: pd.DataFrame, metric: str) -> pd.DataFrame:
         f"Against {reference}": [
             "–" if row.method == reference else f"{row.difference:+.3f}  {row.verdict}" for row in table.itertuples()
         ],
-        "Margin": table["noise"].where(table["method"] != reference).round(3),
+        "Margin": table["margin"].where(table["method"] != reference).round(3),
         "Seconds a fit": table["seconds"].round(2),
     }
     if table["published_mean"].notna().any():

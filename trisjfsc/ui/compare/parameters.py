@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from trisjfsc.experiments.published import MODEL, PAPER_SOLVER
-from trisjfsc.experiments.settings import TOLERANCE
-from trisjfsc.experiments.sweeps import COUNTS, Probe, coarse_first, probe, sweep_values
+from trisjfsc.evaluation.registry import MODEL, PAPER_SOLVER
+from trisjfsc.evaluation.settings import TOLERANCE
+from trisjfsc.evaluation.sweeps import COUNTS, Probe, coarse_first, probe, sweep_values
 from trisjfsc.figures.sensitivity import AXIS_TITLES, map_figure, sensitivity_figure
 from trisjfsc.metrics import METRICS
 from trisjfsc.model import iterate
-from trisjfsc.ui.controls import SLIDERS
 from trisjfsc.ui.elements import metric_choice, metric_reading, plot, reading, splits_choice
+from trisjfsc.ui.methods import shown_subset
 from trisjfsc.ui.progress import allow_stop, work_through
-from trisjfsc.ui.scoring import shown_part
-from trisjfsc.ui.sidebar import move_controls
+from trisjfsc.ui.sidebar.controls import SLIDERS
+from trisjfsc.ui.sidebar.panel import move_controls
 from trisjfsc.ui.workspace import Workspace
 
 QUANTITIES = {key: metric.title for key, metric in METRICS.items()} | COUNTS
@@ -39,14 +39,15 @@ def draw_sensitivity(space: Workspace) -> None:
 
     def draw(probes: dict[tuple[int, str, float], Probe], key: str) -> None:
         points = pd.DataFrame(
-            [(*job, result.values[shown_part()][metric]) for job, result in probes.items()],
+            [(*job, result.values[shown_subset()][metric]) for job, result in probes.items()],
             columns=["seed", "parameter", "value", metric],
         )
         curves = points.groupby(["parameter", "value"])[metric].agg(["mean", "std"]).reset_index()
         plot(sensitivity_figure(curves.assign(method=method), metric, list(SLIDERS), 2, current), key)
         reading(
             f"One parameter moves, and the others stay at the sidebar's values (dotted). {metric_reading(metric)} "
-            f"Means ± standard deviations over the splits, on {shown_part()} rows. A flat floor is a collapsed model.",
+            f"Means ± standard deviations over the splits, on {shown_subset()} rows. "
+            "A flat floor is a collapsed model.",
             points,
             key,
         )
@@ -81,7 +82,7 @@ def draw_map(space: Workspace) -> None:
     def draw(probes: dict[tuple[int, int], Probe], key: str) -> None:
         values, collapsed = pd.DataFrame(np.nan, ys, xs), pd.DataFrame(False, ys, xs)
         for (column, row), result in probes.items():
-            values.iloc[row, column] = result.values[shown_part()][quantity]
+            values.iloc[row, column] = result.values[shown_subset()][quantity]
             collapsed.iloc[row, column] = result.collapsed
         better = quantity in COUNTS or METRICS[quantity].higher_is_better
         chart = map_figure(
@@ -93,7 +94,7 @@ def draw_map(space: Workspace) -> None:
         )
         # A new key after each move, so that the click that made it is forgotten.
         clicked = plot(chart, f"{key}_{st.session_state.get('map_clicks', 0)}", clickable=key == "map")
-        meaning = "more" if quantity in COUNTS else f"better, on {shown_part()} rows"
+        meaning = "more" if quantity in COUNTS else f"better, on {shown_subset()} rows"
         reading(
             f"Yellow is {meaning}. A cross marks a collapsed model, which ignores the features. The red frame is "
             "the sidebar's setting. When the map is finished or stopped, click a cell to move the sliders there.",

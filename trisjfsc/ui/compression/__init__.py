@@ -1,1 +1,1 @@
-"""The parts of the Label compression page."""
+"""The Label compression page."""

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from trisjfsc.experiments.compression import REGRESSORS, Recipe
-from trisjfsc.experiments.trial import Part
+from trisjfsc.evaluation.compression import REGRESSORS, Recipe
+from trisjfsc.evaluation.trial import Subset
 
 
 def codes_choice(n_labels: int) -> int:
@@ -30,7 +30,7 @@ def regressor_choice() -> str:
     )
 
 
-def further_choices(regressor: str) -> tuple[Recipe, Part]:
+def further_choices(regressor: str) -> tuple[Recipe, Subset]:
     """The recipe, and the held-out half to score on."""
     with st.popover("More", icon=":material/tune:"):
         alpha = _steps("Ridge penalty ρ", "alpha", (0.1, 0.3, 1, 3, 10, 30, 100), "Raise it for a smoother fit.")

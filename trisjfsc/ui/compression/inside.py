@@ -6,7 +6,7 @@ import streamlit as st
 
 from trisjfsc.compression import RLC
 from trisjfsc.data.dataset import numbered
-from trisjfsc.experiments.compression import Recipe
+from trisjfsc.evaluation.compression import Recipe
 from trisjfsc.figures.compression import (
     CODES_SHOWN,
     LABELS_SHOWN,
@@ -14,7 +14,7 @@ from trisjfsc.figures.compression import (
     losses_figure,
     row_weights_figure,
 )
-from trisjfsc.ui import memo
+from trisjfsc.ui import cache
 from trisjfsc.ui.elements import chart
 from trisjfsc.ui.workspace import Workspace
 
@@ -24,7 +24,7 @@ def draw_inside(space: Workspace, codes: int, recipe: Recipe) -> None:
     # The regressor has no say in the codes or the weights, so the quickest one serves here.
     settings = {"alpha": recipe.alpha, "dependence": recipe.dependence, "epsilon": recipe.epsilon}
     with st.spinner("Fitting RLC…"):
-        model = memo.remember(
+        model = cache.get_or_compute(
             ("rlc", space.trial_key, codes, *settings.values()),
             lambda: RLC(codes, scale=False, **settings).fit(trial.X_train, np.nan_to_num(trial.Y_train)),  # type: ignore[arg-type]
         )

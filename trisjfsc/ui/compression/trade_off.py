@@ -3,16 +3,16 @@
 import streamlit as st
 
 from trisjfsc.data.spelling import counted
-from trisjfsc.experiments.compression import (
+from trisjfsc.evaluation.compression import (
     UNCOMPRESSED,
-    Fit,
-    Outcome,
+    CompressionFit,
+    CompressionResult,
     Recipe,
     curve_fits,
     measure,
-    outcome_table,
+    result_table,
 )
-from trisjfsc.experiments.trial import Part
+from trisjfsc.evaluation.trial import Subset
 from trisjfsc.figures.compression import trade_off_figure
 from trisjfsc.metrics import METRICS
 from trisjfsc.ui.elements import chart
@@ -20,25 +20,28 @@ from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.workspace import Workspace
 
 
-def draw_trade_off(space: Workspace, codes: int, recipe: Recipe, metric: str, part: Part) -> None:
+def draw_trade_off(space: Workspace, codes: int, recipe: Recipe, metric: str, subset: Subset) -> None:
     trial = space.trial
     n_labels, title = len(trial.label_names), METRICS[metric].title
 
-    def draw(outcomes: dict[Fit, Outcome], key: str) -> None:
-        table = outcome_table(outcomes, part)
-        compressed, full = outcomes.get(Fit("RLC", codes)), outcomes.get(Fit(UNCOMPRESSED, n_labels))
+    def draw(results: dict[CompressionFit, CompressionResult], key: str) -> None:
+        table = result_table(results, subset)
+        compressed, full = (
+            results.get(CompressionFit("RLC", codes)),
+            results.get(CompressionFit(UNCOMPRESSED, n_labels)),
+        )
         if compressed and full:
             st.markdown(
-                f"**With {counted(codes, 'code')}, RLC has {title.lower()} {compressed.metrics[part][metric]:.3f}** "
+                f"**With {counted(codes, 'code')}, RLC has {title.lower()} {compressed.metrics[subset][metric]:.3f}** "
                 f"and trains in {compressed.seconds:.2g} s. All {n_labels:,} labels give "
-                f"{full.metrics[part][metric]:.3f} in {full.seconds:.2g} s."
+                f"{full.metrics[subset][metric]:.3f} in {full.seconds:.2g} s."
             )
         accuracy, speed = st.columns(2, gap="medium")
         with accuracy:
             chart(
-                trade_off_figure(table, metric, f"{title}, {part} rows", codes),
+                trade_off_figure(table, metric, f"{title}, {subset} rows", codes),
                 f"{'Higher' if METRICS[metric].higher_is_better else 'Lower'} is better. Where a curve meets the "
-                f"dashed line, more codes add little. One split and {len(trial.held_out(part)[1]):,} clean {part} "
+                f"dashed line, more codes add little. One split and {len(trial.held_out(subset)[1]):,} clean {subset} "
                 "rows: change the seed before you trust a small gap.",
                 table,
                 f"{key}_accuracy",

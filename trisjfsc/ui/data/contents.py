@@ -8,11 +8,11 @@ import streamlit as st
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.export import dataset_arff, dataset_csv, zip_bytes
-from trisjfsc.data.findings import findings
-from trisjfsc.data.measures import MEASURES, measures
-from trisjfsc.data.overview import column_table
-from trisjfsc.experiments.noised import noised_dataset
-from trisjfsc.ui import memo
+from trisjfsc.data.inspection.findings import findings
+from trisjfsc.data.inspection.measures import MEASURES, measures
+from trisjfsc.data.inspection.overview import column_table
+from trisjfsc.evaluation.noised import noised_dataset
+from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal, reading
 from trisjfsc.ui.workspace import Workspace
 
@@ -35,7 +35,7 @@ def draw_preview(data: Dataset) -> None:
         st.dataframe(frame, height=HEIGHT, column_config=narrow)
         st.caption(f"The first {len(frame)} rows as they were read{ends}.")
     with roles:
-        table = memo.remember(("columns", data.fingerprint), lambda: column_table(data))
+        table = cache.get_or_compute(("columns", data.fingerprint), lambda: column_table(data))
         st.dataframe(table, height=HEIGHT, hide_index=True, column_order=["Role", "Use", "Missing", "Column"])
         n_features, n_labels, n_aside = (sum(table["Use"] == use) for use in ("feature", "to predict", "set aside"))
         reading(f"{n_features:,} to learn from, {n_labels:,} to predict, {n_aside:,} set aside.", table, "columns")
@@ -49,13 +49,13 @@ def draw_remarks(data: Dataset) -> None:
     with found, st.spinner("Looking…"):
         st.markdown("**What stands out**")
         _sentences(
-            memo.remember(("findings", data.fingerprint), lambda: findings(data)),
+            cache.get_or_compute(("findings", data.fingerprint), lambda: findings(data)),
             "No unvarying label, unlabelled row, conflicting duplicate or feature that gives a label away.",
         )
 
 
 def draw_measures(space: Workspace) -> None:
-    values = memo.remember(("measures", space.data.fingerprint), lambda: measures(space.data))
+    values = cache.get_or_compute(("measures", space.data.fingerprint), lambda: measures(space.data))
     table = pd.DataFrame(
         [(measure.title, values[key], measure.meaning) for key, measure in MEASURES.items()],
         columns=["Measure", "Value", "Meaning"],

@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 from sklearn.decomposition import PCA
 
-from trisjfsc.arrays import Floats
-from trisjfsc.data.measures import commonest_sets, label_table
-from trisjfsc.data.overview import cooccurrence, distribution, labels_per_row
+from trisjfsc.data.arrays import Floats
+from trisjfsc.data.inspection.measures import commonest_sets, label_table
+from trisjfsc.data.inspection.overview import cooccurrence, distribution, labels_per_row
 from trisjfsc.figures.overview import (
     cooccurrence_figure,
     count_bars,
@@ -17,7 +17,7 @@ from trisjfsc.figures.overview import (
     row_map_figure,
     size_bars,
 )
-from trisjfsc.ui import memo
+from trisjfsc.ui import cache
 from trisjfsc.ui.elements import chart, reading
 from trisjfsc.ui.workspace import Workspace
 
@@ -33,7 +33,7 @@ LABEL_TITLES = {
 
 def draw_labels(space: Workspace) -> None:
     data = space.data
-    labels, sizes, sets = memo.remember(
+    labels, sizes, sets = cache.get_or_compute(
         ("label tables", data.fingerprint),
         lambda: (label_table(data), labels_per_row(data), commonest_sets(data, MOST_BARS)),
     )
@@ -88,7 +88,7 @@ def draw_map(space: Workspace) -> None:
         label = _name_choice("Label", space.data.label_names)
     trial = space.trial
     with st.spinner("Placing the rows…"):
-        points = memo.remember(("map", space.trial_key), lambda: _plane(trial.X_train))
+        points = cache.get_or_compute(("map", space.trial_key), lambda: _plane(trial.X_train))
         edges = space.problem.graph.edges
     numbers, present = space.sample.row_numbers[trial.train_rows], trial.Y_train[:, label] == 1
     noised = {"noised features": trial.feature_noised, "noised labels": trial.label_noised}

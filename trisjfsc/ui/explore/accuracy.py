@@ -7,11 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.baselines import LabelFrequency
-from trisjfsc.experiments.run import Run
-from trisjfsc.experiments.trial import Trial
+from trisjfsc.evaluation.run import Run
+from trisjfsc.evaluation.trial import Trial
 from trisjfsc.metrics import METRICS, evaluate, per_label
 from trisjfsc.ui.elements import metric_reading, reading
-from trisjfsc.ui.scoring import part_choice, shown_part, warn_of_test_rows
+from trisjfsc.ui.methods import shown_subset, subset_choice, warn_of_test_rows
 from trisjfsc.ui.workspace import Workspace
 
 PER_LABEL_TITLES = {
@@ -25,18 +25,18 @@ PER_LABEL_TITLES = {
 
 
 def held_out_metrics(trial: Trial, run: Run) -> dict[str, float]:
-    X, Y = trial.held_out(shown_part())
+    X, Y = trial.held_out(shown_subset())
     return evaluate(Y, run.latest.scores(X))
 
 
 def draw(space: Workspace, run: Run) -> None:
-    trial, part = space.trial, shown_part()
+    trial, subset = space.trial, shown_subset()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"#### Accuracy on {len(trial.held_out(part)[1]):,} {part} rows", width="stretch")
-        part_choice()
+        st.markdown(f"#### Accuracy on {len(trial.held_out(subset)[1]):,} {subset} rows", width="stretch")
+        subset_choice()
     warn_of_test_rows()
     now, before = held_out_metrics(trial, run), _previous_metrics(space, run)
-    blind = trial.score(_frequencies(trial), part)
+    blind = trial.score(_frequencies(trial), subset)
     with st.container(horizontal=True):
         for key, metric in METRICS.items():
             change = round(now[key] - before.get(key, math.nan), 3)
@@ -53,25 +53,25 @@ def draw(space: Workspace, run: Run) -> None:
     reading(
         "Arrows give the change since the last setting. “Frequencies” is a predictor that knows only how common "
         f"each label is: the model should beat it.{skipped if now['skipped_rows'] else ''}",
-        pd.DataFrame({f"TriS-JFSC ({part} rows)": now, "label frequencies": blind}).reset_index(names="metric"),
+        pd.DataFrame({f"TriS-JFSC ({subset} rows)": now, "label frequencies": blind}).reset_index(names="metric"),
         "metrics",
     )
 
 
 def draw_per_label(space: Workspace, run: Run) -> None:
     trial = space.trial
-    X, Y = trial.held_out(shown_part())
+    X, Y = trial.held_out(shown_subset())
     table = per_label(Y, run.latest.scores(X)).rename(columns=PER_LABEL_TITLES)
     table.insert(0, "Label", trial.label_names)
     last = _previous_setting(space, run)
     if last:
-        X_last, Y_last = last[0].trial.held_out(shown_part())
+        X_last, Y_last = last[0].trial.held_out(shown_subset())
         table.insert(5, "F1 change", table["F1"] - per_label(Y_last, last[1].latest.scores(X_last))["f1"])
     table["Error rate of frequencies"] = per_label(Y, _frequencies(trial).decision_function(X))["error_rate"]
     table["Specific features"] = np.count_nonzero(run.latest.M, axis=0)
     st.dataframe(table.round(3), hide_index=True, placeholder="–")
     reading(
-        f"On the {shown_part()} rows. Precision: the share of predicted labels that are true. Recall: the share of "
+        f"On the {shown_subset()} rows. Precision: the share of predicted labels that are true. Recall: the share of "
         "true labels that are predicted. F1 balances both. AUC: how often a row with the label outscores one "
         "without (0.5 is chance).",
         table,

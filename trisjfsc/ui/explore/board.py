@@ -3,8 +3,8 @@
 import streamlit as st
 
 from trisjfsc.data import DataError
-from trisjfsc.experiments.run import Run
-from trisjfsc.experiments.settings import SOLVERS
+from trisjfsc.evaluation.run import Run
+from trisjfsc.evaluation.settings import SOLVERS
 from trisjfsc.model import diagnose
 from trisjfsc.ui.elements import literal
 from trisjfsc.ui.explore.convergence import ConvergenceRow

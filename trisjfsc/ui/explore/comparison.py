@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from trisjfsc.experiments.run import Run
-from trisjfsc.experiments.weights import weight_table
+from trisjfsc.evaluation.run import Run
 from trisjfsc.figures.weights import Window, colour_limit, label_page, weight_figure
 from trisjfsc.metrics import METRICS
+from trisjfsc.selection.weights import weight_table
 from trisjfsc.ui.elements import chart, reading
-from trisjfsc.ui.explore.accuracy import held_out_metrics, shown_part
+from trisjfsc.ui.explore.accuracy import held_out_metrics, shown_subset
 from trisjfsc.ui.explore.pin import pinned
 from trisjfsc.ui.workspace import Workspace
 
@@ -24,7 +24,7 @@ def draw(space: Workspace, run: Run) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
         st.dataframe(table[differs], hide_index=True, height="content")
-        reading(f"What differs between the two runs; metrics are on the {shown_part()} rows.", table, "pinned")
+        reading(f"What differs between the two runs; metrics are on the {shown_subset()} rows.", table, "pinned")
     trial = space.trial
     # Another split may keep other columns, so the weights are matched by name.
     before = pd.DataFrame(pin.run.latest.W + pin.run.latest.M, pin.space.trial.feature_names)

@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from trisjfsc.experiments.run import Run
-from trisjfsc.experiments.settings import TOLERANCE
+from trisjfsc.evaluation.run import Run
+from trisjfsc.evaluation.settings import TOLERANCE
 from trisjfsc.figures.convergence import gap_figure, objective_figure, terms_figure
 from trisjfsc.ui.elements import plot, reading
 from trisjfsc.ui.explore.pin import pinned

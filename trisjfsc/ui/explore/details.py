@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from trisjfsc.arrays import Bools
-from trisjfsc.experiments.run import Run
-from trisjfsc.experiments.stability import RESAMPLE_SHARE, RESAMPLES, selected_on_resample, stability_table
-from trisjfsc.experiments.weights import weight_pictures, weight_table
+from trisjfsc.data.arrays import Bools
+from trisjfsc.evaluation.run import Run
 from trisjfsc.figures.labels import label_cells_figure
 from trisjfsc.figures.pictures import picture_figure
 from trisjfsc.figures.replay import replay_figure
 from trisjfsc.figures.stability import MOST_BARS, stability_figure
 from trisjfsc.figures.weights import colour_limit, label_page
+from trisjfsc.selection.stability import RESAMPLE_SHARE, RESAMPLES, selected_on_resample, stability_table
+from trisjfsc.selection.weights import weight_pictures, weight_table
 from trisjfsc.ui.elements import chart, plot, reading
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.workspace import Workspace

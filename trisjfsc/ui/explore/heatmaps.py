@@ -2,13 +2,10 @@
 
 import math
 
-import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
-from sklearn.metrics import f1_score
 
-from trisjfsc.arrays import Bools, Floats
-from trisjfsc.experiments.weights import planted_cells, weight_table
+from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.figures.weights import (
     FEATURES_A_PAGE,
     LABELS_A_PAGE,
@@ -18,6 +15,7 @@ from trisjfsc.figures.weights import (
     weight_figure,
 )
 from trisjfsc.model import Iterate
+from trisjfsc.selection.weights import planted_cells, planted_f1, weight_table
 from trisjfsc.ui.elements import literal, plot, reading
 from trisjfsc.ui.workspace import Workspace
 
@@ -109,4 +107,4 @@ def _title(name: str, weights: Floats, planted: Bools | None) -> str:
         title = f"**Specific features M**: {selected.sum():,} cells, in {n_features} features"
     if planted is None:
         return title
-    return f"{title}; F1 {f1_score(np.ravel(planted), selected.ravel(), zero_division=0):.2f} against the planted"
+    return f"{title}; F1 {planted_f1(weights, planted):.2f} against the planted"

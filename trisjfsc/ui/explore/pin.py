@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from trisjfsc.experiments.run import Run
+from trisjfsc.evaluation.run import Run
 from trisjfsc.ui.workspace import Workspace
 
 

@@ -5,9 +5,9 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from trisjfsc.experiments.run import Run
-from trisjfsc.experiments.script import repeat_script
+from trisjfsc.evaluation.run import Run
 from trisjfsc.figures.bundle import run_bundle
+from trisjfsc.figures.script import repeat_script
 from trisjfsc.ui.solving import solved
 from trisjfsc.ui.workspace import Workspace
 

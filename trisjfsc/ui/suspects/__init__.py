@@ -1,1 +1,1 @@
-"""The parts of the Suspect rows page."""
+"""The Suspect rows page."""

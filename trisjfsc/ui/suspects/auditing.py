@@ -4,8 +4,8 @@ from collections.abc import Hashable
 
 import streamlit as st
 
-from trisjfsc.experiments.audit import Audit, audit
-from trisjfsc.ui import memo
+from trisjfsc.review.rows import Audit, audit
+from trisjfsc.ui import cache
 from trisjfsc.ui.workspace import Workspace
 
 
@@ -15,13 +15,13 @@ def audit_key(space: Workspace) -> Hashable:
 
 def audited(space: Workspace) -> Audit:
     """The audit. On data too large to be live, the page stops here until the visitor asks for it."""
-    if kept := memo.recall(audit_key(space)):
-        return kept
+    if cached := cache.get(audit_key(space)):
+        return cached
     ask_first(space, "Check")
     with st.spinner(f"Checking {len(space.data.Y):,} rows…", show_time=True):
         stage = st.empty()
         result = audit(space.data, space.settings.noise.canonical(), space.settings.seed, stage.caption)
-        memo.keep(audit_key(space), result)
+        cache.put(audit_key(space), result)
     stage.empty()
     return result
 

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from trisjfsc.arrays import Bools, Floats
+from trisjfsc.auto.screening import FAR
+from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.export import dataset_csv
 from trisjfsc.data.spelling import counted
-from trisjfsc.experiments.audit import Audit, catch
-from trisjfsc.selection.auto.screening import FAR
-from trisjfsc.ui import memo
+from trisjfsc.review.rows import Audit, catch
+from trisjfsc.ui import cache
 from trisjfsc.ui.elements import reading
 from trisjfsc.ui.suspects.auditing import audit_key, audited
 from trisjfsc.ui.workspace import Workspace
@@ -31,7 +31,7 @@ HELP = {
 def draw_labels(space: Workspace) -> None:
     result = audited(space)
     fitted, key = result.estimator, audit_key(space)
-    table = memo.remember(("label table", key), result.label_table)
+    table = cache.get_or_compute(("label table", key), result.label_table)
     # Hidden labels are unknown, and not wrong.
     injected = result.rows.label_noised & (space.settings.noise.kind != "hide")
     _headline("labels that look wrong", fitted.suspect_labels_, injected, fitted.label_suspicion_)
@@ -72,7 +72,7 @@ def draw_labels(space: Workspace) -> None:
 def draw_features(space: Workspace) -> None:
     result = audited(space)
     fitted = result.estimator
-    table = memo.remember(("feature table", audit_key(space)), result.feature_table)
+    table = cache.get_or_compute(("feature table", audit_key(space)), result.feature_table)
     injected = result.rows.feature_noised
     _headline("features far from all other rows'", fitted.suspect_features_, injected, fitted.feature_suspicion_)
     st.dataframe(table, height=HEIGHT, hide_index=True, column_config=_columns(table))

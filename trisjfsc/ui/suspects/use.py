@@ -3,10 +3,10 @@
 import streamlit as st
 
 from trisjfsc.data import Source, read_frame
-from trisjfsc.experiments.trial import CLEAN
+from trisjfsc.evaluation.trial import CLEAN
 from trisjfsc.model import TriSJFSC, rescale
 from trisjfsc.storage import SUFFIX, Model, load_model, model_bytes, stored_rows_notice
-from trisjfsc.ui import memo
+from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal, reading
 from trisjfsc.ui.suspects.auditing import ask_first, audited
 from trisjfsc.ui.workspace import Workspace
@@ -70,7 +70,7 @@ def _fitted(space: Workspace, kind: str) -> Model:
         parameters = rescale(space.settings.parameters, len(space.trial.Y_train), len(data.Y))
         arguments = space.but(parameters=parameters).settings.estimator_arguments()
         with st.spinner("Fitting…", show_time=True):
-            model = memo.remember(
+            model = cache.get_or_compute(
                 ("model", data.fingerprint, *arguments.values()),
                 lambda: Model.fit(data, TriSJFSC(**arguments)),
             )

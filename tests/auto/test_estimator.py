@@ -1,0 +1,123 @@
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.linear_model import Ridge
+from sklearn.metrics import f1_score, roc_auc_score
+from sklearn.metrics.pairwise import laplacian_kernel
+
+from trisjfsc import (
+    AutoTriSJFSC,
+    DataError,
+    Noise,
+    TriSJFSC,
+    digit_segments,
+    make_trial,
+    planted_demo,
+    wavy_regions,
+)
+from trisjfsc.auto.choice import THRESHOLDS, best_threshold
+from trisjfsc.auto.refit import KernelDesign, LinearDesign, RidgePath, city_block
+
+DIGITS = digit_segments().take(slice(600))
+
+
+def fitted(data, noise):
+    trial = make_trial(data, noise)
+    return trial, AutoTriSJFSC(scale=False).fit(trial.X_train, trial.Y_train)
+
+
+def test_leave_one_out_scores_equal_refits():
+    rng = np.random.default_rng(0)
+    X, Y, weights = rng.random((30, 4)), rng.random((30, 2)), rng.random(30)
+    [scores] = RidgePath(LinearDesign(X, X), weights).left_out(Y, [0.3])
+    for row in range(30):
+        others = np.arange(30) != row
+        refit = Ridge(0.3).fit(X[others], Y[others], weights[others])
+        np.testing.assert_allclose(scores[row], refit.predict(X[[row]])[0], atol=1e-5)
+
+
+def test_the_kernel_refit_solves_the_dual_equations():
+    rng = np.random.default_rng(0)
+    X, new, Y, weights = rng.random((40, 3)), rng.random((9, 3)), rng.random((40, 2)), 0.2 + rng.random(40)
+    X[:, 0] = X[:, 0].round()
+    design = KernelDesign(city_block(X, X), city_block(X, X), X, 0.7)
+    system = np.block([[laplacian_kernel(X, gamma=0.7) + np.diag(0.5 / weights), np.ones((40, 1))], [np.ones(40), 0]])
+    dual = np.linalg.solve(system, np.vstack([Y, np.zeros(2)]))
+    expected = laplacian_kernel(new, X, gamma=0.7) @ dual[:-1] + dual[-1]
+    np.testing.assert_allclose(RidgePath(design, weights).predictor(Y, 0.5).scores(new), expected, atol=1e-4)
+
+
+def test_unknown_cells_play_no_part_in_the_refit():
+    rng = np.random.default_rng(0)
+    X, Y = rng.random((60, 4)), rng.random((60, 1))
+    Y[:20] = np.nan
+    scores = RidgePath(LinearDesign(X, X), np.ones(60)).predictor(Y, 0.3).scores(X)
+    np.testing.assert_allclose(scores[:, 0], Ridge(0.3).fit(X[20:], Y[20:, 0]).predict(X), atol=1e-3)
+
+
+def test_the_threshold_has_the_best_f1():
+    rng = np.random.default_rng(0)
+    scores = 0.6 * rng.random((200, 3))
+    Y = (rng.random((200, 3)) < scores).astype(float)
+    best = max(f1_score(Y, scores >= cut, average="micro") for cut in THRESHOLDS)
+    assert f1_score(Y, scores >= best_threshold(Y, scores, np.ones(200)), average="micro") == pytest.approx(best)
+
+
+def test_both_kinds_of_noise_are_found_and_kept_apart():
+    trial, model = fitted(DIGITS, Noise("hybrid", 0.3))
+    assert roc_auc_score(trial.label_noised, model.label_suspicion_) > 0.95
+    assert roc_auc_score(trial.feature_noised, model.feature_suspicion_) > 0.99
+    assert model.suspect_labels_[trial.feature_noised & ~trial.label_noised].mean() < 0.1
+    found = model.suspect_labels_ & trial.label_noised
+    assert (model.suggested_labels_[found] == trial.Y_given[found]).mean() > 0.97
+    plain = TriSJFSC(scale=False).fit(trial.X_train, trial.Y_train)
+    assert trial.score(model)["hamming_loss"] < trial.score(plain)["hamming_loss"] / 2
+
+
+def test_clean_data_has_no_suspects_and_no_rows_weighted_down():
+    model = fitted(planted_demo(), Noise())[1]
+    assert not model.suspect_labels_.any()
+    assert not model.suspect_features_.any()
+    assert model.choices_["rows_weighted_down"] == 0
+
+
+def test_the_refit_follows_the_shape_of_the_data():
+    assert fitted(planted_demo(), Noise())[1].choices_["refit"] == "linear"
+    assert fitted(wavy_regions(), Noise())[1].choices_["refit"] == "kernel"
+
+
+def test_a_wild_value_does_not_set_the_scaling():
+    data = planted_demo()
+    X = data.X.copy()
+    X[7, 0] = 1e6
+    model = AutoTriSJFSC().fit(X, data.Y)
+    assert model.feature_range_[0] < 10
+    assert model.feature_suspicion_.argmax() == 7
+
+
+def test_hidden_labels_are_filled_in():
+    trial, model = fitted(DIGITS, Noise("hide", 1.0, 0.5))
+    hidden = np.isnan(trial.Y_train)
+    assert ((model.enhanced_labels_ >= 0.5) == trial.Y_given)[hidden].mean() > 0.9
+
+
+def test_large_data_gets_landmarks(monkeypatch):
+    monkeypatch.setattr("trisjfsc.auto.choice.LANDMARK_RANGE", (100, 100))
+    trial, model = fitted(DIGITS, Noise())
+    assert len(model.predictor_.landmarks) == 100
+    assert trial.score(model)["average_precision"] > 0.97
+
+
+@pytest.mark.parametrize(("n", "d", "c"), [(4, 2, 2), (30, 5, 40), (30, 60, 3), (40, 1, 1)])
+@pytest.mark.parametrize("rate", [0, 0.4, 1])
+def test_odd_shapes_stay_finite(n, d, c, rate):
+    rng = np.random.default_rng(0)
+    X, Y = rng.integers(0, 3, (n, d)), rng.random((n, c)) < rate
+    model = clone(AutoTriSJFSC()).fit(X, Y)
+    assert np.isfinite(model.decision_function(X)).all()
+    assert np.isfinite(model.label_suspicion_).all()
+
+
+def test_too_few_rows_are_refused():
+    with pytest.raises(DataError, match="too few"):
+        AutoTriSJFSC().fit([[0], [1]], [[0], [1]])

@@ -1,0 +1,142 @@
+"""The estimator that needs no parameters."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from trisjfsc.auto.choice import LEAST_WEIGHT, WIDTHS, Designs, Refit, best_threshold, mixed, skill
+from trisjfsc.auto.row_faults import CAUSES, INVERTED, SOUND, SWAPPED, Verdict, first_guess, judge
+from trisjfsc.auto.screening import FAR, feature_weights, remoteness, sound_extent
+from trisjfsc.data import DataError
+from trisjfsc.data.arrays import Bools, Floats, Matrix
+from trisjfsc.model import Problem, TriSJFSC, suggest
+from trisjfsc.model.base import MultiLabelEstimator
+
+MIN_ROWS = 4
+LINEAR_ROWS, LINEAR_WORK = (500, 3000), 1e8
+REMOTE_SKILL = 0.5
+SAME_WEIGHTS = 0.003  # weightings that differ by less, on average, are not both tried
+
+
+class AutoTriSJFSC(MultiLabelEstimator):
+    """Finds rows with corrupted features or wrong labels, and refits on what it can trust. It tunes itself.
+
+    Attributes
+    ----------
+    label_suspicion_, feature_suspicion_ : (n,) Higher is more suspect. The first is the log-odds that a row's
+        labels are wrong, the second its distance from its neighbours in robust standard deviations.
+    suspect_labels_, suspect_features_ : (n,) The rows that look wrong. There may be none.
+    label_faults_ : (n,) Each row's likeliest fault: "inverted", "scrambled" or "swapped".
+    suggested_labels_ : (n, c) What each row's labels would be, were they wrong.
+    enhanced_labels_ : (n, c) The labels that the refit learned from, with scores in the unknown cells.
+    trust_ : (n,) Each row's weight in the refit.
+    linear_model_ : The `TriSJFSC` fit. Its W and M are also here, as shared_coef_ and specific_coef_.
+    predictor_, threshold_ : The refit that gives the scores, and the cut between absent and present.
+    choices_ : What was chosen, by name.
+    """
+
+    accepts_unknown_labels = True
+
+    def __init__(self, random_state: int | None = 0, *, scale: bool = True) -> None:
+        self.random_state, self.scale = random_state, scale
+
+    @property
+    def threshold(self) -> float:  # type: ignore[override]
+        return self.threshold_
+
+    @property
+    def shared_coef_(self) -> Floats:
+        return self.linear_model_.shared_coef_
+
+    @property
+    def specific_coef_(self) -> Floats:
+        return self.linear_model_.specific_coef_
+
+    def _extent(self, X: Matrix) -> tuple[Floats, Floats]:
+        return sound_extent(X)
+
+    def _fit(self, X: Floats, Y: Floats) -> None:
+        if (n_labelled := int((~np.isnan(Y)).any(axis=1).sum())) < MIN_ROWS:
+            raise DataError(
+                f"{n_labelled} labelled rows are too few to judge one by the others. Give at least {MIN_ROWS}."
+            )
+        rng = np.random.default_rng(self.random_state)
+        self.feature_suspicion_ = remoteness(X)
+        self.suspect_features_ = self.feature_suspicion_ >= FAR
+        reliable = np.maximum(feature_weights(self.feature_suspicion_), LEAST_WEIGHT)
+        self.linear_model_ = _linear_model(X, Y, ~self.suspect_features_, rng)
+        designs = Designs(X, reliable, rng)
+
+        # Judging and refitting take turns: better scores expose more rows, and cleaner rows score better.
+        causes = first_guess(Y, self.linear_model_.decision_function(X), reliable)
+        if self.suspect_features_.any() and _remote_rows_inform(designs, Y, causes[:, SOUND], reliable):
+            reliable = np.ones(len(X))
+        refit = designs.refit(WIDTHS[0], Y, causes[:, SOUND] * reliable)
+        verdict = judge(Y, refit.left_out, causes, reliable)
+        labels, usable = _mended(Y, verdict)
+        refit = min((designs.refit(width, labels, usable * reliable) for width in WIDTHS), key=_error)
+        verdict = judge(Y, refit.left_out, verdict.causes, reliable)
+        self._report(Y, verdict, self._refit_finally(designs, refit.width, Y, verdict, reliable))
+
+    def _refit_finally(self, designs: Designs, width: float, Y: Floats, verdict: Verdict, reliable: Floats) -> Floats:
+        """Choose which rows to weight down, if any, and the threshold. Returns the leave-one-out scores."""
+        labels, usable = _mended(Y, verdict)
+        plausible = usable + verdict.causes[:, SWAPPED]
+        judges = plausible * reliable
+        tried: list[Floats] = []
+        for weights in (plausible, usable, judges, usable * reliable):
+            if all(np.abs(weights - other).mean() > SAME_WEIGHTS for other in tried):
+                tried.append(weights)
+        best = min((designs.refit(width, labels, weights, judges) for weights in tried), key=_error)
+        self.predictor_, scores = mixed(best, labels, judges)
+        self.trust_ = best.path.weights
+        self.threshold_ = best_threshold(labels, scores, usable * reliable)
+        self.enhanced_labels_ = np.where(np.isnan(Y), scores.clip(0, 1), labels)
+        self.choices_ = {
+            "refit": "kernel" if width else "linear",
+            "gamma": self.predictor_.gamma,
+            "alpha": best.alpha,
+            "rows_weighted_down": int((self.trust_ < 0.5).sum()),
+            "threshold": self.threshold_,
+        }
+        return scores
+
+    def _report(self, Y: Floats, verdict: Verdict, scores: Floats) -> None:
+        predicted = scores >= self.threshold_
+        if (np.nansum(Y, axis=1) > 0).mean() > 0.95:  # rows of this data have at least one label
+            predicted[np.arange(len(Y)), scores.argmax(axis=1)] = True
+        turned = (verdict.faults == INVERTED)[:, None] & ~np.isnan(Y)
+        self.suggested_labels_ = np.where(turned, 1 - Y, predicted)
+        self.label_suspicion_, self.suspect_labels_ = verdict.suspicion, verdict.wrong > 0.5
+        self.label_faults_ = np.array(CAUSES)[verdict.faults]
+
+    def _scores(self, X: Floats) -> Floats:
+        return self.predictor_.scores(X)
+
+
+def _error(refit: Refit) -> float:
+    return refit.error
+
+
+def _remote_rows_inform(designs: Designs, Y: Floats, sound: Floats, reliable: Floats) -> bool:
+    """Whether the remote rows' features predict their labels. If so, they are rare rather than corrupted."""
+    scores = designs.refit(WIDTHS[0], Y, sound).left_out
+    return skill(Y, scores, sound * (1 - reliable)) > REMOTE_SKILL
+
+
+def _linear_model(X: Floats, Y: Floats, sound: Bools, rng: np.random.Generator) -> TriSJFSC:
+    """TriS-JFSC at the values that suit the sound rows, or a sample of them."""
+    most = int(np.clip(LINEAR_WORK / (X.shape[1] * Y.shape[1]), *LINEAR_ROWS))
+    labelled = ~np.isnan(Y).all(axis=1)
+    usable = sound & labelled if (sound & labelled).sum() >= MIN_ROWS else labelled
+    rows = np.sort(rng.permutation(np.flatnonzero(usable))[:most])
+    parameters = suggest(Problem(X[rows], Y[rows]))
+    return TriSJFSC(**asdict(parameters), tol=5e-3, scale=False).fit(X[rows], Y[rows])
+
+
+def _mended(Y: Floats, verdict: Verdict) -> tuple[Floats, Floats]:
+    """The labels with inverted rows turned back, and the chance that they are then right."""
+    sound, inverted = verdict.causes[:, SOUND], verdict.causes[:, INVERTED]
+    usable = sound + inverted
+    turned = (inverted / np.maximum(usable, 1e-300))[:, None]
+    return (1 - turned) * Y + turned * (1 - Y), usable

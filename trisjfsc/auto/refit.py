@@ -1,0 +1,122 @@
+"""Weighted ridge regression, linear or with a kernel, and its leave-one-out scores in closed form."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cholesky, eigh, solve_triangular
+from scipy.spatial.distance import cdist
+
+from trisjfsc.data.arrays import Floats
+
+JITTER = 1e-6  # keeps the kernel of duplicate landmarks positive definite
+BLOCK_ROWS = 2000
+FILL_STEPS, FILL_TOLERANCE = 500, 1e-4
+
+
+def city_block(X: Floats, landmarks: Floats) -> Floats:
+    """‖x − l‖₁ (n, m)."""
+    # Where l is 0 or 1 and x between them, |x − l| = x + l − 2xl: a matrix product, and far quicker.
+    binary = ((landmarks == 0) | (landmarks == 1)).all(axis=0) & ((X >= 0) & (X <= 1)).all(axis=0)
+    A, B = X[:, binary], landmarks[:, binary]
+    distances = A.sum(axis=1)[:, None] + B.sum(axis=1) - 2 * A @ B.T
+    if not binary.all():
+        others = (np.ascontiguousarray(rows[:, ~binary]) for rows in (X, landmarks))
+        distances += cdist(*others, "cityblock")
+    return distances
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """Scores φ(x)·coef + intercept. φ(x) is exp(−γ‖x − l‖₁) over the landmarks l, or x if there are none."""
+
+    coef: Floats
+    intercept: Floats
+    landmarks: Floats | None = None
+    gamma: float = 0.0
+
+    def scores(self, X: Floats) -> Floats:
+        if self.landmarks is None:
+            return X @ self.coef + self.intercept
+        blocks = (X[first : first + BLOCK_ROWS] for first in range(0, len(X), BLOCK_ROWS))
+        parts = [np.exp(-self.gamma * city_block(block, self.landmarks)) @ self.coef for block in blocks]
+        return np.vstack(parts) + self.intercept
+
+
+class LinearDesign:
+    """The features themselves; if they outnumber the landmarks, their part in the landmarks' span."""
+
+    def __init__(self, X: Floats, landmarks: Floats) -> None:
+        self._basis = np.linalg.qr(landmarks.T)[0] if X.shape[1] > len(landmarks) else np.eye(X.shape[1])
+        self.features = X @ self._basis
+
+    def predictor(self, coef: Floats, intercept: Floats) -> Predictor:
+        return Predictor(self._basis @ coef, intercept)
+
+
+class KernelDesign:
+    """Nyström features of the Laplacian kernel. They are exact if every row is a landmark."""
+
+    def __init__(self, distances: Floats, among_landmarks: Floats, landmarks: Floats, gamma: float) -> None:
+        self._landmarks, self._gamma = landmarks, gamma
+        self._factor = cholesky(np.exp(-gamma * among_landmarks) + JITTER * np.eye(len(landmarks)))
+        self.features = solve_triangular(self._factor, np.exp(-gamma * distances).T, trans="T").T
+
+    def predictor(self, coef: Floats, intercept: Floats) -> Predictor:
+        return Predictor(solve_triangular(self._factor, coef), intercept, self._landmarks, self._gamma)
+
+
+class RidgePath:
+    """Σᵢ wᵢ‖yᵢ − φᵢβ − b‖² + α‖β‖² for any α and labels, from one eigendecomposition."""
+
+    def __init__(self, design: LinearDesign | KernelDesign, weights: Floats) -> None:
+        self.design, self.weights = design, weights
+        self._shares = weights / weights.sum()
+        self._mean = self._shares @ design.features
+        # Single precision halves the time, and its error is far below the smallest penalty.
+        centred = (design.features - self._mean).astype(np.float32)
+        rooted = np.sqrt(weights, dtype=np.float32)[:, None] * centred
+        values, self._vectors = eigh(rooted.T @ rooted, driver="evd", overwrite_a=True, check_finite=False)
+        self._values, self._rotated = (
+            np.maximum(values, 0, dtype=float),
+            (centred @ self._vectors).astype(float),
+        )
+        self._squares = np.square(self._rotated)
+        self.unit = float(self._values.sum() / weights.sum()) or 1.0  # the rows' variance: the scale of α
+
+    def left_out(self, Y: Floats, alphas: Iterable[float], rows: slice = slice(None)) -> Iterator[Floats]:
+        """For each α, the scores of these rows, each from a fit on all the others."""
+        moments, centred = self._rotated.T @ (self.weights[:, None] * Y), Y[rows] - self._shares @ Y
+        rotated, squares = (np.ascontiguousarray(A[rows]) for A in (self._rotated, self._squares))
+        for alpha in alphas:
+            inverse = 1 / (self._values + alpha)
+            leverage = self._shares[rows] + self.weights[rows] * (squares @ inverse)
+            yield Y[rows] - (centred - rotated @ (inverse[:, None] * moments)) / np.maximum(1 - leverage, 1e-9)[:, None]
+
+    def predictor(self, Y: Floats, alpha: float) -> Predictor:
+        """The fit to labels in which NaN is unknown: those cells play no part."""
+        Y = self._filled(Y, alpha)
+        coef = self._vectors @ self._rotated_coef(Y, alpha)
+        return self.design.predictor(coef, self._shares @ Y - self._mean @ coef)
+
+    def _rotated_coef(self, Y: Floats, alpha: float) -> Floats:
+        return self._rotated.T @ (self.weights[:, None] * Y) / (self._values + alpha)[:, None]
+
+    def _fitted(self, Y: Floats, alpha: float) -> Floats:
+        return self._rotated @ self._rotated_coef(Y, alpha) + self._shares @ Y
+
+    def _filled(self, Y: Floats, alpha: float) -> Floats:
+        """A cell that holds its own fitted value has no residual, and so no pull on the fit."""
+        unknown, filled = np.isnan(Y), mean_filled(Y, self.weights)
+        for _ in range(FILL_STEPS if unknown.any() else 0):
+            change = unknown * (self._fitted(filled, alpha) - filled)
+            filled += 1.8 * change  # the hat matrix has its spectrum in [0, 1], so any step below 2 converges
+            if np.abs(change).max() < FILL_TOLERANCE:
+                break
+        return filled
+
+
+def mean_filled(Y: Floats, weights: Floats) -> Floats:
+    """Y with each unknown cell at its label's weighted frequency."""
+    known = ~np.isnan(Y)
+    return np.where(known, Y, weights @ np.nan_to_num(Y) / np.maximum(weights @ known, 1e-12))

@@ -1,0 +1,169 @@
+"""How likely each row's labels are to be wrong: a mixture of the ways in which labels go wrong.
+
+A sound row has the labels y with the chance prior(y)·exp(θ·tᵀy)/Z. The prior knows which label sets occur,
+and the tilt t comes from scores that never saw the row. Then the row may have been
+
+    inverted    its labels are those of a sound row, all turned round;
+    scrambled   each label is a coin toss;
+    swapped     its labels are another row's, drawn from the prior without the tilt.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import expit, logsumexp, softmax
+
+from trisjfsc.data.arrays import Floats, Ints
+
+CAUSES = ("sound", "inverted", "scrambled", "swapped")
+SOUND, INVERTED, SCRAMBLED, SWAPPED = range(len(CAUSES))
+FIRST_SHARES = (0.85, 0.05, 0.05, 0.05)
+FIRST_SAY = 0.4
+ROUNDS, SHARE_STEPS = 4, 25
+MOST_SETS = 500  # of the commonest label sets, over which Z is summed
+DISCOUNT = 0.5  # taken off each set's count, so that a few doubtful rows cannot vouch for each other
+SOFTENING = 0.05  # added to scores before their log-odds are taken
+RANKING_SHARES = np.array([0, 1e-4, 1e-3, 1e-2])  # rows are ranked as if each fault were at least this common
+EVIDENCE = 6.0  # the log-likelihood that a fault must add before it counts as present
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    causes: Floats  # (n, 4): the chances of SOUND, INVERTED, SCRAMBLED and SWAPPED
+    wrong: Floats  # (n,): the chance that the labels differ from the true ones
+    suspicion: Floats  # (n,): its log-odds, which also rank the rows when no fault is evident
+    faults: Ints  # (n,): the likeliest cause other than SOUND
+
+
+def first_guess(Y: Floats, scores: Floats, reliable: Floats) -> Floats:
+    """Causes (n, 4) from the residuals of a robust fit, which are long where the labels are wrong."""
+    scores = np.clip(scores, 0, 1)
+    usual = np.average(scores, 0, reliable)
+    scores = usual + reliable[:, None] * (scores - usual)
+    given = np.nansum(np.square(Y - scores), axis=1)
+    typical = max(float(np.median(given[reliable >= 0.5])), 0.5)
+    # The mixture cannot tell a common inverted set from a sound one by its count, so it must start right.
+    # The fit may have learned the inverted rows of a rare feature, so the usual labels have the larger say.
+    expected = usual + FIRST_SAY * (scores - usual)
+    inverted = expit(4 * np.nansum((2 * Y - 1) * (1 - 2 * expected), axis=1))
+    sound = (1 - inverted) / (1 + (given / (2.5 * typical)) ** 4)
+    return np.column_stack([sound, inverted, 1 - sound - inverted, np.zeros(len(Y))])
+
+
+def judge(Y: Floats, scores: Floats, causes: Floats, reliable: Floats) -> Verdict:
+    """Fit the mixture to labels (n, c), with NaN for unknown, and their out-of-sample scores.
+
+    ``causes`` (n, 4) is a first guess. ``reliable`` (n,) says how far each row's features can be believed;
+    at 0 its scores are ignored, so corrupted features do not make its labels look wrong.
+    """
+    sets = _LabelSets(Y)
+    shares = np.array(FIRST_SHARES)
+    for _ in range(ROUNDS):
+        likelihoods = _Likelihoods(sets, scores, causes, reliable)
+        table = likelihoods.most_likely(shares)
+        shares = _fitted_shares(table, np.maximum(shares, 1e-3))
+        causes = softmax(table + _log(shares), axis=1)
+    shares = _evident(table, shares)
+    causes = softmax(table + _log(shares), axis=1)
+    # A swap that happens to bring the row's own labels changes nothing.
+    own = np.minimum(table[:, SOUND], -1e-6)
+    ranked = table + _log(np.maximum(shares, RANKING_SHARES))
+    harmless = np.logaddexp(ranked[:, SOUND], ranked[:, SWAPPED] + own)
+    ranked[:, SWAPPED] += np.log(-np.expm1(own))
+    wrong = causes[:, INVERTED] + causes[:, SCRAMBLED] - causes[:, SWAPPED] * np.expm1(own)
+    faults = ranked[:, INVERTED:]
+    return Verdict(causes, wrong, logsumexp(faults, axis=1) - harmless, INVERTED + faults.argmax(axis=1))
+
+
+class _LabelSets:
+    """The rows' label sets and their inverses, numbered."""
+
+    def __init__(self, Y: Floats) -> None:
+        self.present, self.absent = (Y == 1).astype(float), (Y == 0).astype(float)
+        self.known = self.present + self.absent
+        self.complete = self.known.all(axis=1)
+        both = np.vstack([Y == 1, Y == 0])
+        _, first, numbers = np.unique(np.packbits(both, axis=1), axis=0, return_index=True, return_inverse=True)
+        self.members = both[first]
+        self.given: Ints = numbers[: len(Y)]
+        self.inverse: Ints = numbers[len(Y) :]
+
+
+class _Likelihoods:
+    """Each row's log-likelihood under each cause, given who was found sound so far."""
+
+    def __init__(self, sets: _LabelSets, scores: Floats, causes: Floats, reliable: Floats) -> None:
+        straight, turned = causes[:, SOUND] + causes[:, SWAPPED], causes[:, INVERTED]
+        rates = (straight @ sets.present + turned @ sets.absent + 0.5) / ((straight + turned) @ sets.known + 1)
+        straight, turned = straight * sets.complete, turned * sets.complete
+        counts = np.bincount(sets.given, straight, len(sets.members))
+        counts += np.bincount(sets.inverse, turned, len(sets.members))
+        # Good and Turing: the share of rows whose set is seen once is the chance of a new set.
+        novelty = (counts[counts < 1.5].sum() + 1) / (counts.sum() + 2)
+        unseen = novelty + (1 - novelty) * np.minimum(counts, DISCOUNT).sum() / max(counts.sum(), 1)
+
+        def log_prior(numbers: Ints, own: Floats, present: Floats, absent: Floats) -> Floats:
+            independent = present @ np.log(rates) + absent @ np.log1p(-rates)
+            seen = np.maximum(counts[numbers] - own - DISCOUNT, 0) / max(counts.sum(), 1)
+            mixed = np.logaddexp(_log((1 - novelty) * seen), np.log(unseen) + independent)
+            return np.where(sets.complete, mixed, independent)
+
+        self._prior = log_prior(sets.given, straight, sets.present, sets.absent)
+        self._inverse_prior = log_prior(sets.inverse, turned, sets.absent, sets.present)
+        self._chance = -np.log(2) * sets.known.sum(axis=1)
+        tilt = reliable[:, None] * sets.known * (_log_odds(scores) - _log_odds(rates))
+        self._fit, self._inverse_fit = (tilt * sets.present).sum(axis=1), (tilt * sets.absent).sum(axis=1)
+        # Z is summed over sets that occur, since labels go together; the row's own set counts once more.
+        common = np.argsort(-counts, kind="stable")[:MOST_SETS]
+        self._common_fits = tilt @ sets.members[common].T
+        self._common_counts, self._total = counts[common] + 1e-9, counts[common].sum() + 1
+
+    def most_likely(self, shares: Floats) -> Floats:
+        """The table (n, 4) at the strength θ that explains the rows best."""
+
+        def loss(strength: float) -> float:
+            return -_log_likelihood(self._table(strength), shares)
+
+        return self._table(minimize_scalar(loss, bounds=(0, 3), options={"xatol": 0.03}).x)
+
+    def _table(self, strength: float) -> Floats:
+        fits = strength * self._common_fits
+        top = fits.max(axis=1)
+        others = top + np.log(np.exp(fits - top[:, None]) @ self._common_counts)
+        sound, inverted = (
+            prior + strength * fit - np.logaddexp(others, strength * fit) + np.log(self._total)
+            for prior, fit in ((self._prior, self._fit), (self._inverse_prior, self._inverse_fit))
+        )
+        return np.column_stack([sound, inverted, self._chance, self._prior])
+
+
+def _fitted_shares(table: Floats, shares: Floats) -> Floats:
+    """Expectation-maximisation. A share of zero stays zero."""
+    likelihoods = softmax(table, axis=1) + 1e-300
+    for _ in range(SHARE_STEPS):
+        shares = shares * (likelihoods / (likelihoods @ shares)[:, None]).mean(axis=0)
+    return shares
+
+
+def _evident(table: Floats, shares: Floats) -> Floats:
+    """The shares, without the faults that explain too little."""
+    for cause in (SWAPPED, INVERTED, SCRAMBLED):
+        others = np.where(np.arange(4) == cause, 0, shares + 1e-12 * (np.arange(4) == SOUND))
+        others = _fitted_shares(table, others / others.sum())
+        if _log_likelihood(table, shares) - _log_likelihood(table, others) < EVIDENCE:
+            shares = others
+    return shares
+
+
+def _log_likelihood(table: Floats, shares: Floats) -> float:
+    return float(np.logaddexp.reduce(table + _log(shares), axis=1).sum())
+
+
+def _log_odds(chances: Floats) -> Floats:
+    chances = np.clip(chances, 0, 1)
+    return np.log((chances + SOFTENING) / (1 - chances + SOFTENING))
+
+
+def _log(values: Floats) -> Floats:
+    return np.log(np.maximum(values, 1e-300))

@@ -1,0 +1,1 @@
+"""Measures of a data set, and findings about it."""

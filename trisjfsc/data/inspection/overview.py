@@ -1,0 +1,61 @@
+"""Tables that describe a data set's columns and labels."""
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import leaves_list, linkage
+from scipy.spatial.distance import squareform
+
+from trisjfsc.data.dataset import Dataset
+from trisjfsc.data.tables.roles import FEATURE_ROLES, LABEL, TAGS
+
+BINS = 24
+
+
+def column_table(data: Dataset) -> pd.DataFrame:
+    """One row a column: its role, whether it is used, and how many of its cells are missing."""
+    roles = data.roles
+    uses = dict.fromkeys(FEATURE_ROLES, "feature") | dict.fromkeys((LABEL, TAGS), "to predict")
+    return pd.DataFrame(
+        {
+            "Column": list(roles),
+            "Role": list(roles.values()),
+            "Use": [uses.get(role, "set aside") for role in roles.values()],
+            "Missing": data.frame[list(roles)].isna().sum().to_numpy(),
+        }
+    )
+
+
+def labels_per_row(data: Dataset) -> pd.DataFrame:
+    sizes, counts = np.unique((data.Y == 1).sum(axis=1), return_counts=True)
+    return pd.DataFrame({"labels": sizes, "rows": counts})
+
+
+def cooccurrence(data: Dataset, most: int) -> pd.DataFrame:
+    """The Jaccard similarity of the commonest labels, ordered so that similar ones are adjacent."""
+    chosen = np.argsort(-(data.Y == 1).sum(axis=0), kind="stable")[:most]
+    present = (data.Y[:, chosen] == 1).astype(float)
+    both = present.T @ present
+    similarity = both / np.maximum(both.diagonal()[:, None] + both.diagonal() - both, 1)
+    order = np.arange(len(chosen))
+    if len(chosen) > 2:
+        distances = squareform(1 - similarity, checks=False)
+        order = leaves_list(linkage(distances, "average", optimal_ordering=True))
+    names = np.array(data.label_names)[chosen[order]]
+    return pd.DataFrame(similarity[np.ix_(order, order)], names, names)
+
+
+def distribution(data: Dataset, feature: int, label: int) -> pd.DataFrame:
+    """A feature's histogram on the rows with a label and on those without, as shares of each group."""
+    values, answers = data.X[:, feature], data.Y[:, label]
+    known = ~np.isnan(values)
+    distinct = np.unique(values[known])
+    if len(distinct) <= BINS:
+        centres, places = distinct, np.searchsorted(distinct, values)
+    else:
+        edges = np.histogram_bin_edges(distinct, BINS)
+        centres, places = (edges[:-1] + edges[1:]) / 2, np.digitize(values, edges[1:-1])
+    table = pd.DataFrame({"value": centres})
+    for name, answer in (("with", 1), ("without", 0)):
+        counts = np.bincount(places[known & (answers == answer)], minlength=len(centres))
+        table[name] = counts / max(counts.sum(), 1)
+    return table

@@ -1,0 +1,1 @@
+"""From a table to features and labels: types, roles, tags and parts."""

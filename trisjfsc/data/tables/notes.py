@@ -1,0 +1,52 @@
+"""Sentences that tell the user what was done with the columns."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from trisjfsc.data.arrays import Floats
+from trisjfsc.data.spelling import counted, listing
+from trisjfsc.data.tables.encoding import Encoding
+from trisjfsc.data.tables.roles import CONSTANT, DATE, ID, TEXT
+
+SET_ASIDE = {
+    ID: "as an ID",
+    TEXT: "as free text, with too many different values for a category",
+    DATE: "as a date or time",
+    CONSTANT: "as constant or empty",
+}
+
+
+def feature_notes(frame: pd.DataFrame, roles: Mapping[str, str], encoding: Encoding) -> Iterator[str]:
+    for role, why in SET_ASIDE.items():
+        if names := [name for name in roles if roles[name] == role]:
+            yield f"{counted(len(names), 'column')} set aside {why}: {listing(names)}."
+    if names := list(encoding.categories):
+        n_features = sum(len(encoding.names_of(name)) for name in names)
+        yield (
+            f"{counted(len(names), 'column')} of categories one-hot encoded as "
+            f"{counted(n_features, '0/1 feature')}: {listing(names)}."
+        )
+    missing = frame.isna().sum()[encoding.columns]
+    if missing.any():
+        yield (
+            f"{counted(missing.sum(), 'missing feature value')}, to be filled with the training rows' mean, "
+            f"in {listing(list(missing.index[missing > 0]))}."
+        )
+
+
+def label_notes(Y: Floats, names: Sequence[str]) -> Iterator[str]:
+    if n_unknown := int(np.isnan(Y).sum()):
+        yield f"{counted(n_unknown, 'label cell')} unknown ({n_unknown / Y.size:.1%}), and not taken as absent."
+    yield from unvarying_labels(Y, names).values()
+
+
+def unvarying_labels(Y: Floats, names: Sequence[str]) -> dict[str, str]:
+    """A sentence each on the labels that are never set and always set, if there are any."""
+    is_set, is_absent = (Y == 1).any(axis=0), (Y == 0).any(axis=0)
+    return {
+        how: f"{counted(mask.sum(), 'label')} {how} set: {listing(np.array(names)[mask].tolist())}."
+        for how, mask in {"never": ~is_set, "always": is_set & ~is_absent}.items()
+        if mask.any()
+    }

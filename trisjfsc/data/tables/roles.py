@@ -1,0 +1,75 @@
+"""What each column is for, and the mark that carries this along with a frame."""
+
+import json
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from trisjfsc.data.arrays import Floats
+
+NUMBER, CATEGORY, LABEL, TAGS = "number", "category", "label", "tags"
+ID, TEXT, DATE, CONSTANT = "ID", "free text", "date", "constant"
+FEATURE_ROLES = (NUMBER, CATEGORY)
+
+MAX_CATEGORIES = 200
+MIN_COUNTER_ROWS = 50  # in fewer rows, 1, 2, 3, … may well be a measurement
+
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|uuid)$|^id[\W_]|^(index|idx|row|no\.?|nr\.?|#)$|^unnamed)|[a-z]I[Dd]$")
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|(\d\d?\w{{0,2}}[-. ]+)?{_MONTH}[-, ]+(\d\d?\w{{0,2}}[-, ]+)?\d{{2,4}}"
+_TIME = r"\d\d?:\d\d[\d:.]* ?([ap]m)? ?(z|utc|[+-][\d:]+)?"
+DATE_TEXT = re.compile(rf"([a-z]+, )?({_DAY})([t, ]+{_TIME})?|{_TIME}|\d{{4}}-\d\d", re.IGNORECASE)
+
+
+def infer_roles(frame: pd.DataFrame, known: Mapping[str, str]) -> dict[str, str]:
+    """The role of every column, in order. Those in ``known`` keep theirs."""
+    roles = {name: known.get(name) or _role(name, column) for name, column in frame.items()}
+    if not any(role in FEATURE_ROLES for role in roles.values()):  # then a lone 1, 2, 3, … is the feature
+        counters = [name for name, role in roles.items() if role == ID and not ID_NAME.search(name)]
+        roles.update({name: NUMBER for name in counters if pd.api.types.is_numeric_dtype(frame[name])})
+    return roles
+
+
+def mark(frame: pd.DataFrame, roles: Mapping[str, str]) -> None:
+    """Record in the frame which columns are not features."""
+    # As one string, because pandas copies attrs deeply at every step.
+    frame.attrs["roles"] = json.dumps({name: role for name, role in roles.items() if role not in FEATURE_ROLES})
+
+
+def roles_of(frame: pd.DataFrame) -> dict[str, str]:
+    """The role of every column: as marked when all rows were read, or else as these rows suggest."""
+    if "roles" not in frame.attrs:
+        return infer_roles(frame, {})
+    marked = json.loads(frame.attrs["roles"])
+    return {
+        name: marked.get(name, NUMBER if pd.api.types.is_numeric_dtype(dtype) else CATEGORY)
+        for name, dtype in frame.dtypes.items()
+    }
+
+
+def _role(name: str, column: pd.Series) -> str:
+    if pd.api.types.is_numeric_dtype(column):
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+        return _number_role(name, values[~np.isnan(values)])
+    texts = [str(value) for value in column.dropna().unique()]
+    if len(texts) < 2:
+        return CONSTANT
+    if sum(bool(DATE_TEXT.fullmatch(text)) for text in texts[:100]) >= 0.8 * len(texts[:100]):
+        return DATE
+    n_cells = column.count()
+    mostly_distinct = len(texts) > n_cells / 2
+    if mostly_distinct and ID_NAME.search(name):
+        return ID
+    if len(texts) == n_cells > 5:
+        return TEXT if np.mean([text.count(" ") for text in texts]) > 2 else ID
+    return TEXT if len(texts) > MAX_CATEGORIES or (mostly_distinct and len(texts) > 12) else CATEGORY
+
+
+def _number_role(name: str, values: Floats) -> str:
+    if len(values) == 0 or values.min() == values.max():
+        return CONSTANT
+    named = ID_NAME.search(name) and len(np.unique(values)) > max(len(values) / 2, 2)
+    counts_rows = len(values) >= MIN_COUNTER_ROWS and (np.diff(values) == 1).all()
+    return ID if (named or counts_rows) and (values % 1 == 0).all() else NUMBER

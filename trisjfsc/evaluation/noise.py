@@ -1,0 +1,86 @@
+"""The kinds of noise that can be put into training rows."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from trisjfsc.data.arrays import Bools, Floats
+
+
+@dataclass(frozen=True)
+class NoiseKind:
+    title: str
+    meaning: str
+    on_features: bool = False
+    on_labels: bool = True
+    sized: bool = True
+
+
+NOISE_KINDS = {
+    "hybrid": NoiseKind("Hybrid noise", "feature and label noise, each on rows of its own", on_features=True),
+    "feature": NoiseKind(
+        "Feature noise", "adds size × N(0, 1) to a row's scaled features", on_features=True, on_labels=False
+    ),
+    "label": NoiseKind("Label noise", "inverts all of a row's labels", sized=False),
+    "flip": NoiseKind("Flipped labels", "flips each of a row's labels with the size as probability"),
+    "swap": NoiseKind("Swapped labels", "gives a row the labels of another, as in a mix-up", sized=False),
+    "hide": NoiseKind("Hidden labels", "makes each of a row's labels unknown with the size as probability"),
+}
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Noise of one of ``NOISE_KINDS`` in a ``share`` of the rows.
+
+    For one seed, a larger share keeps the noisy rows of a smaller one, and what was done to them.
+    """
+
+    kind: str = "hybrid"
+    share: float = 0.0
+    size: float = 0.5
+
+    def __post_init__(self) -> None:
+        if self.kind not in NOISE_KINDS:
+            raise ValueError(f"The noise kind must be one of {', '.join(NOISE_KINDS)}, not {self.kind!r}.")
+        if not (0 <= self.share <= 1 and self.size >= 0):
+            raise ValueError("The noise share must lie between 0 and 1, and its size must not be negative.")
+
+    def canonical(self) -> Self:
+        """One spelling for all settings that have the same effect, so that they share results."""
+        if self.share == 0:
+            return type(self)()
+        return self if NOISE_KINDS[self.kind].sized else type(self)(self.kind, self.share)
+
+    def feature_part(self) -> Self:
+        """The noise that does the same to the features, and leaves the labels alone."""
+        share = self.share if NOISE_KINDS[self.kind].on_features else 0
+        return type(self)("feature", share, self.size).canonical()
+
+
+def noisy_features(X: Floats, noise: Noise, seed: int) -> tuple[Floats, Bools]:
+    """Scaled features (n, d) with the noise added, and which rows got it."""
+    rng = np.random.default_rng([seed, 1])
+    count = round(noise.feature_part().share * len(X))
+    if count == 0:
+        return X, np.zeros(len(X), dtype=bool)
+    rows = rng.permutation(len(X))[:count]
+    noised = X.copy()
+    noised[rows] += noise.size * rng.standard_normal((count, X.shape[1]))
+    return noised, np.isin(np.arange(len(X)), rows)
+
+
+def noisy_labels(Y: Floats, noise: Noise, seed: int) -> tuple[Floats, Bools]:
+    """Labels (n, c) with the noise applied, and which rows it changed."""
+    rng = np.random.default_rng([seed, 2])
+    count = round(noise.share * len(Y)) if NOISE_KINDS[noise.kind].on_labels else 0
+    rows = rng.permutation(len(Y))[:count]
+    noised = Y.copy()
+    if noise.kind == "swap":
+        noised[rows] = Y[(rows + rng.integers(1, len(Y), count)) % len(Y)]
+    elif noise.kind in ("flip", "hide"):
+        struck = rng.random((count, Y.shape[1])) < noise.size
+        noised[rows] = np.where(struck, np.nan if noise.kind == "hide" else 1 - Y[rows], Y[rows])
+    else:
+        noised[rows] = 1 - Y[rows]
+    return noised, np.asarray(~np.isclose(noised, Y, equal_nan=True).all(axis=1))

@@ -1,0 +1,49 @@
+"""A whole data set with noise in it, for work that has no held-out rows."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from trisjfsc.data import Dataset, Preparation
+from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.dataset import assemble, digest
+from trisjfsc.data.spelling import distinct_names
+from trisjfsc.data.tables.roles import FEATURE_ROLES, LABEL, NUMBER, TAGS
+from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
+
+
+@dataclass(frozen=True, eq=False)
+class NoisedRows:
+    X: Floats  # prepared
+    Y: Floats
+    feature_noised: Bools
+    label_noised: Bools
+    preparation: Preparation
+
+
+def noised_rows(data: Dataset, noise: Noise, seed: int) -> NoisedRows:
+    """Prepare all rows, then add the noise."""
+    preparation = Preparation()
+    X, feature_noised = noisy_features(preparation.fit_transform(data.frame), noise, seed)
+    Y, label_noised = noisy_labels(data.Y, noise, seed)
+    return NoisedRows(X, Y, feature_noised, label_noised, preparation)
+
+
+def noised_dataset(data: Dataset, noise: Noise, seed: int) -> Dataset:
+    """The data with noise, in its own units. Feature noise turns categories into their encoded columns."""
+    rows = noised_rows(data, noise, seed)
+    if not rows.feature_noised.any():
+        return data.with_labels(rows.Y)
+    X = data.X + (rows.X - rows.preparation.transform(data.frame)) * rows.preparation.span_
+    aside = {name: role for name, role in data.roles.items() if role not in (*FEATURE_ROLES, LABEL, TAGS)}
+    names = distinct_names([*aside, *data.feature_names, *data.label_names])
+    roles = [*aside.values(), *[NUMBER] * X.shape[1], *[LABEL] * rows.Y.shape[1]]
+    parts = data.frame[list(aside)].reset_index(drop=True), pd.DataFrame(X), pd.DataFrame(rows.Y)
+    return assemble(
+        data.name,
+        pd.concat(parts, axis="columns").set_axis(names, axis="columns"),
+        rows.Y,
+        names[-rows.Y.shape[1] :],
+        dict(zip(names, roles, strict=True)),
+        fingerprint=digest(data.fingerprint, X, rows.Y),
+    )

@@ -1,0 +1,47 @@
+"""What one choice of the four parameters gives, and the values along which to look."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from trisjfsc.evaluation.trial import HALVES, Subset, Trial
+from trisjfsc.metrics import evaluate
+from trisjfsc.model import Iterate, Problem, ignores_features
+from trisjfsc.model.grid import GRID
+
+HALF_DECADES = GRID[::5]
+COUNTS = {
+    "selected": "Selected features",
+    "shared": "Shared features",
+    "specific": "Specific cells",
+}
+
+
+@dataclass(frozen=True)
+class Probe:
+    """One fit: its metrics and ``COUNTS`` on each half of the held-out rows."""
+
+    values: dict[Subset, dict[str, float]]
+    collapsed: bool
+
+
+def probe(trial: Trial, problem: Problem, fit: Iterate) -> Probe:
+    counts = {
+        "selected": float((fit.W + fit.M).any(axis=1).sum()),
+        "shared": float(fit.W.any(axis=1).sum()),
+        "specific": float(np.count_nonzero(fit.M)),
+    }
+    held_out = {subset: trial.held_out(subset) for subset in HALVES}
+    values = {subset: evaluate(Y, fit.scores(X)) | counts for subset, (X, Y) in held_out.items()}
+    return Probe(values, ignores_features(problem, fit))
+
+
+def sweep_values(current: float) -> list[float]:
+    """Half decades over the slider's range, and its present value."""
+    return sorted({*HALF_DECADES, current})
+
+
+def coarse_first(n_columns: int, n_rows: int) -> list[tuple[int, int]]:
+    """Every (column, row) of a map, in an order that shows its outline early."""
+    cells = [(column, row) for column in range(n_columns) for row in range(n_rows)]
+    return sorted(cells, key=lambda cell: ((cell[0] | cell[1]) % 2, (cell[0] | cell[1]) % 4 > 0, -sum(cell)))

@@ -1,0 +1,87 @@
+"""One split of a data set, prepared and noised: the input of every run."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+
+from trisjfsc.data import Dataset, Preparation
+from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
+from trisjfsc.metrics import evaluate
+from trisjfsc.model.base import MultiLabelEstimator
+from trisjfsc.tuning.splits import random_split, split_rows
+
+Subset = Literal["validation", "test", "all"]
+HALVES: tuple[Subset, ...] = ("validation", "test")
+CLEAN = Noise()
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """Training rows with their noise, and clean held-out rows, both scaled as learned on the former."""
+
+    X_train: Floats
+    Y_train: Floats
+    Y_given: Floats  # the training labels before the noise
+    X_test: Floats
+    Y_test: Floats
+    train_rows: Ints
+    test_rows: Ints
+    feature_noised: Bools  # one entry a training row
+    label_noised: Bools
+    feature_names: list[str]
+    label_names: list[str]
+    preparation: Preparation
+    seed: int
+
+    def with_noise(self, noise: Noise) -> Self:
+        """This clean trial, with noise in its training rows."""
+        X, feature_noised = noisy_features(self.X_train, noise, self.seed)
+        Y, label_noised = noisy_labels(self.Y_given, noise, self.seed)
+        return replace(self, X_train=X, Y_train=Y, feature_noised=feature_noised, label_noised=label_noised)
+
+    def held_out(self, part: Subset = "all") -> tuple[Floats, Floats]:
+        """Features and labels of the held-out rows, or of one half of them.
+
+        Whoever moves sliders by eye is tuning, so pages show the validation half and keep the test half back.
+        """
+        if part == "all":
+            return self.X_test, self.Y_test
+        validation, test = random_split(len(self.Y_test), self.seed, train_share=0.5)
+        rows = validation if part == "validation" else test
+        return self.X_test[rows], self.Y_test[rows]
+
+    def training_labels_for(self, estimator: MultiLabelEstimator) -> Floats:
+        """The training labels, with unknown ones as absent if the method cannot leave them out."""
+        return self.Y_train if estimator.accepts_unknown_labels else np.nan_to_num(self.Y_train)
+
+    def score(self, fitted: MultiLabelEstimator, part: Subset = "all") -> dict[str, float]:
+        """Every metric of a fitted method on held-out rows."""
+        X, Y = self.held_out(part)
+        scores = fitted.decision_function(X)
+        return evaluate(Y, scores, scores >= fitted.threshold)
+
+
+def make_trial(data: Dataset, noise: Noise = CLEAN, seed: int = 0, split: str = "random") -> Trial:
+    """Split, prepare on the training rows, then add the noise. Fit the result with ``scale=False``."""
+    train, test = split_rows(data, seed, split)
+    preparation = Preparation()
+    X_train = preparation.fit_transform(data.frame.iloc[train])
+    untouched = np.zeros(len(train), dtype=bool)
+    clean = Trial(
+        X_train=X_train,
+        Y_train=data.Y[train],
+        Y_given=data.Y[train],
+        X_test=preparation.transform(data.frame.iloc[test]),
+        Y_test=data.Y[test],
+        train_rows=train,
+        test_rows=test,
+        feature_noised=untouched,
+        label_noised=untouched,
+        feature_names=list(preparation.get_feature_names_out()),
+        label_names=list(data.label_names),
+        preparation=preparation,
+        seed=seed,
+    )
+    return clean.with_noise(noise)

@@ -1,0 +1,46 @@
+"""A short Python script that repeats a run."""
+
+from trisjfsc.data.origin import Origin
+from trisjfsc.evaluation.settings import Settings
+
+_BUILT_IN = {
+    "demo": "trisjfsc.planted_demo()",
+    "regions": "trisjfsc.wavy_regions()",
+    "digits": "trisjfsc.digit_segments()",
+}
+
+
+def repeat_script(origin: Origin, settings: Settings, sample: tuple[int, int] | None = None) -> str:
+    """Source code that prints the run's objective and metrics as JSON.
+
+    ``sample`` is the number of rows and the size of the sample drawn from them. Users' text enters the
+    script through ``ascii`` alone, so it stays a string.
+    """
+    steps = [f"data = {_loading(origin)}"]
+    if origin.unknown_as_absent:
+        steps.append("data = data.with_unknown_as_absent()")
+    if sample:
+        steps.append(f"data = data.take(trisjfsc.sample_rows({sample[0]}, {sample[1]}, seed={settings.seed}))")
+    arguments = ", ".join(f"{name}={value!r}" for name, value in settings.estimator_arguments().items())
+    loading = "\n".join(steps)
+    return f'''"""Repeats a TriS-JFSC run. Start it in the folder that holds the data files, if there are any."""
+
+import json
+
+import trisjfsc
+
+{loading}
+noise = trisjfsc.{settings.noise!r}
+trial = trisjfsc.make_trial(data, noise, seed={settings.seed}, split={settings.split!r})
+model = trisjfsc.TriSJFSC({arguments}, scale=False)
+model.fit(trial.X_train, trial.Y_train)
+
+metrics = {{part: trial.score(model, part) for part in ("validation", "test")}}
+print(json.dumps({{"objective": model.objective_, **metrics}}, indent=2))
+'''
+
+
+def _loading(origin: Origin) -> str:
+    if not origin.files:
+        return _BUILT_IN.get(origin.key, f"trisjfsc.fetch({origin.key!r})")
+    return f"trisjfsc.load({', '.join(map(ascii, origin.files))}, labels={origin.label_argument!a})"

@@ -1,0 +1,66 @@
+"""Ridge regression with row weights: the step that the reweighted methods repeat."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+
+from trisjfsc.data.arrays import Floats
+
+# Rounding can make a singular Gram matrix indefinite. No penalty is below this share of its diagonal entry.
+PENALTY_FLOOR = 1e-12
+
+
+class LeastSquares:
+    """The problem Σᵢ wᵢ‖zᵢ − xᵢW − b‖² + Σⱼ ρⱼ‖row j of W‖², for features X (n, d) and targets Z (n, c).
+
+    What does not depend on the penalty ρ is computed once. Row weights w (n,) default to 1.
+    """
+
+    def __init__(self, X: Floats, Z: Floats, weights: Floats | None = None) -> None:
+        weights = np.ones(len(X)) if weights is None else weights
+        self._x_mean, self._z_mean = weights @ X / weights.sum(), weights @ Z / weights.sum()
+        # Centring by the weighted means removes b, and the roots of the weights remove w.
+        roots = np.sqrt(weights)[:, None]
+        self._X = X - self._x_mean
+        self._X *= roots
+        self._Z = roots * (Z - self._z_mean)
+
+    @cached_property
+    def gram(self) -> Floats:
+        """X̃ᵀdiag(w)X̃ (d, d), where the tilde marks centred columns."""
+        return self._X.T @ self._X
+
+    @cached_property
+    def moments(self) -> Floats:
+        """X̃ᵀdiag(w)Z̃ (d, c)."""
+        return self._X.T @ self._Z
+
+    def coefficients(self, penalty: float | Floats) -> Floats:
+        """The best W (d, c) for a positive penalty: one number, or one for each feature."""
+        n_rows, n_features = self._X.shape
+        if n_features <= 1.2 * n_rows:  # near the break-even point, keeping the Gram matrix decides
+            return _solve_shifted(self.gram.copy(), penalty, self.moments)
+        # The dual form solves n equations in place of d.
+        spread = np.reshape(penalty, (-1, 1)) ** -0.5
+        stretched = spread * self._X.T
+        return spread * (stretched @ _solve_shifted(stretched.T @ stretched, 1.0, self._Z))
+
+    def intercept(self, W: Floats) -> Floats:
+        """The best b (c,) for W."""
+        return self._z_mean - self._x_mean @ W
+
+
+def ridge(X: Floats, Z: Floats, penalty: float | Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
+    """The W (d, c) and b (c,) that solve `LeastSquares`."""
+    problem = LeastSquares(X, Z, weights)
+    W = problem.coefficients(penalty)
+    return W, problem.intercept(W)
+
+
+def _solve_shifted(gram: Floats, shift: float | Floats, right: Floats) -> Floats:
+    """(gram + diag(shift))⁻¹ right. Overwrites ``gram``."""
+    gram[np.diag_indices_from(gram)] += np.maximum(shift, PENALTY_FLOOR * gram.diagonal())
+    # The transpose is the same matrix in the memory order that LAPACK takes without a copy.
+    factor = cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False)
+    return cho_solve(factor, right, check_finite=False)

@@ -1,0 +1,1 @@
+"""The certified solver, and the paper's Algorithm 1."""

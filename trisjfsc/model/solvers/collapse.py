@@ -1,0 +1,41 @@
+"""The model that ignores the features, and a test of its optimality that needs no iterations."""
+
+import numpy as np
+
+from trisjfsc.data.arrays import Floats
+from trisjfsc.model.objective import Iterate
+from trisjfsc.model.parameters import Parameters
+from trisjfsc.model.problem import Problem
+from trisjfsc.model.proximal import TINY, norms
+from trisjfsc.model.solvers.certificate import Certificate
+
+FLOW_RATIO = 0.25  # where λ2 is below this share of λ1, the edges carry too little for a flow to be worth trying
+
+
+def collapsed_model(problem: Problem, parameters: Parameters) -> Iterate:
+    """Q = 0, with the geometric median of the label rows as b and as every row of Ŷ."""
+    median = problem.median_model
+    nothing = np.zeros((problem.X.shape[1], len(median.center)))
+    terms = {
+        "loss": 0.0,
+        "shared": 0.0,
+        "specific": 0.0,
+        "fidelity": parameters.lambda1 * median.distance,
+        "graph": 0.0,
+    }
+    return Iterate(nothing, nothing, median.center, np.broadcast_to(median.center, problem.Y.shape), terms)
+
+
+def collapse_bound(problem: Problem, parameters: Parameters) -> float:
+    """A lower bound that meets the collapsed model's objective if the edges and penalties can bear the pull."""
+    median, lambda1, lambda2 = problem.median_model, parameters.lambda1, parameters.lambda2
+    U3: Floats = np.zeros((0, len(median.center)))
+    if lambda2 >= FLOW_RATIO * lambda1 and not problem.quadratic_graph:
+        U3 = -min(lambda1, lambda2 / (norms(median.flow).max(initial=0) + TINY)) * median.flow
+    certificate = Certificate(problem, parameters, U3)
+    return certificate.bound(lambda1 * median.pull + certificate.outflow)
+
+
+def provably_collapsed(problem: Problem, parameters: Parameters, tol: float = 1e-3) -> bool:
+    """True if ignoring the features is optimal to within ``tol``. False proves nothing."""
+    return collapse_bound(problem, parameters) >= (1 - tol) * collapsed_model(problem, parameters).objective

@@ -1,5 +1,0 @@
-"""AutoTriSJFSC: screen the features, expose wrong labels, weight the rows by trust, and refit."""
-
-from trisjfsc.selection.auto.estimator import AutoTriSJFSC
-
-__all__ = ["AutoTriSJFSC"]

@@ -1,0 +1,1 @@
+"""Splitting rows, and choosing an estimator's arguments on training rows alone."""

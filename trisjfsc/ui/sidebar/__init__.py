@@ -1,0 +1,1 @@
+"""The sidebar, which every page shares."""

@@ -1,0 +1,76 @@
+"""The choice of data: built in, fetched or uploaded. A choice that fails leaves the previous one in place."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from trisjfsc.data import PAPER_SETS, DataError, Dataset, digit_segments, fetch, planted_demo, wavy_regions
+from trisjfsc.evaluation.settings import DEMO_PARAMETERS
+from trisjfsc.model import Parameters
+from trisjfsc.ui.elements import literal, refusal
+from trisjfsc.ui.link import DEFAULTS, UPLOAD
+from trisjfsc.ui.sidebar.upload import upload_box, upload_messages
+
+
+@dataclass(frozen=True)
+class Offer:
+    title: str
+    load: Callable[[], Dataset]
+    opening: Parameters | None = None  # otherwise the sliders start where the data suggests
+
+
+OFFERS = {
+    "demo": Offer("Planted demo", planted_demo, DEMO_PARAMETERS),
+    "digits": Offer("Digits as seven segments", digit_segments),
+    "regions": Offer("Wavy regions (2-D)", wavy_regions),
+    **{key: Offer(f"{paper_set.title} (paper)", partial(fetch, key)) for key, paper_set in PAPER_SETS.items()},
+}
+
+
+@st.cache_resource(show_spinner="Loading the data set…")
+def offered_data(key: str) -> Dataset:
+    return OFFERS[key].load()
+
+
+def choose_data(messages: DeltaGenerator) -> Dataset:
+    """Draw the picker and the upload box, and return the data in use. Its key is in the state, as "data"."""
+    state = st.session_state
+    picker = st.container()
+    reading = upload_box(state.get("awaited", {}).get("labels", []))
+    if reading.data is not None and reading is not state.get("uploaded"):
+        state.update(uploaded=reading, data=UPLOAD)
+    uploaded = state.get("uploaded")
+    with messages:
+        data = uploaded.data if state["data"] == UPLOAD and uploaded else _offered_or_previous()
+        upload_messages(reading, in_use=state["data"] == UPLOAD)
+    state["working_data"] = state["data"]
+    titles = {key: offer.title for key, offer in OFFERS.items()}
+    if uploaded:
+        titles[UPLOAD] = "Your upload"
+    picker.selectbox(
+        "Data set",
+        list(titles),
+        format_func=titles.__getitem__,
+        key="data",
+        help="The first three are built in. The paper's sets are downloaded on first use.",
+    )
+    return data
+
+
+def credit(data: Dataset) -> None:
+    if data.credit:
+        st.caption(literal(data.credit))
+
+
+def _offered_or_previous() -> Dataset:
+    state = st.session_state
+    try:
+        if state["data"] in OFFERS:
+            return offered_data(state["data"])
+    except DataError as error:
+        refusal(error, "Your data and settings are as before.")
+    state["data"] = state.get("working_data", DEFAULTS["data"])
+    return state["uploaded"].data if state["data"] == UPLOAD else offered_data(state["data"])

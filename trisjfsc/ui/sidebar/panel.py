@@ -1,0 +1,130 @@
+"""The sidebar: data, noise and parameters, chosen once for every page."""
+
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any
+
+import streamlit as st
+
+from trisjfsc.data import DataError, Dataset
+from trisjfsc.data.origin import Origin
+from trisjfsc.evaluation.settings import opening_values
+from trisjfsc.ui import cache
+from trisjfsc.ui.elements import literal
+from trisjfsc.ui.link import DEFAULTS, FILE_KEYS, UPLOAD, read_address, write_address
+from trisjfsc.ui.sidebar import controls
+from trisjfsc.ui.sidebar.data_choice import OFFERS, choose_data, credit
+from trisjfsc.ui.workspace import Workspace
+
+
+def move_controls(**values: Any) -> None:
+    """Set controls, by their keys in `link.OPTIONS`, on the next run. They win over suggested values."""
+    st.session_state["moves"] = values
+
+
+def draw_sidebar() -> None:
+    """Draw the controls, and leave the `Workspace` that they describe for the page."""
+    state = st.session_state
+    messages = st.container()
+    if "data" not in state:
+        _arrive()
+    moves = state.get("moves", {})
+    state.update(moves)
+    with st.sidebar:
+        data = choose_data(messages)
+        moves = moves | _link_to_upload()
+        state.update({key: value for key, value in moves.items() if key != "data"})
+        controls.unknown_label_control(data)
+        space = _workspace(data)
+        splits = controls.splits_for(data, sampled=space.is_sampled)
+        if state["split"] not in splits:
+            state["split"] = DEFAULTS["split"]
+        if state.get("suggested_for") != data.fingerprint:
+            _suggest(_workspace(data), keep=moves)
+        state.update(suggested_for=data.fingerprint, moves={})
+        controls.noise_controls()
+        controls.parameter_controls(data.Y.shape[1])
+        controls.run_controls(splits)
+        st.button("Reset", icon=":material/restart_alt:", on_click=_reset, help="Start again on this data.")
+        credit(data)
+    state["workspace"] = _workspace(data)
+    with messages:
+        _messages()
+    if "awaited" not in state:
+        write_address(state["workspace"].origin)
+
+
+def _arrive() -> None:
+    values, notes = read_address()
+    st.session_state.update(DEFAULTS, link_notes=notes, suggested_for=None)
+    if values.get("data") == UPLOAD:
+        st.session_state["awaited"] = {key: st.query_params.get_all(key) for key in FILE_KEYS} | {"values": values}
+    else:
+        # st.switch_page clears the controls, so a visitor also arrives that way, and brings moves along.
+        move_controls(**values | st.session_state.get("moves", {}))
+
+
+def _link_to_upload() -> dict[str, Any]:
+    """The settings of a link to uploaded files, once all of those have come."""
+    state = st.session_state
+    awaited = state.get("awaited")
+    if awaited is None or state["data"] == DEFAULTS["data"]:
+        return {}
+    arrived = set(_origin().files)
+    if not arrived or not arrived < set(awaited["file"]):
+        del state["awaited"]
+    return awaited["values"] if arrived & set(awaited["file"]) else {}
+
+
+def _messages() -> None:
+    for note in st.session_state.pop("link_notes", []):
+        st.warning(literal(note), icon=":material/link:")
+    if st.session_state.get("solver_suggested") and st.session_state["solver"] == "paper":
+        st.info(
+            "Nearly all rows have one label set, so the model's true optimum ignores the features at any setting. "
+            "The paper's solver was chosen, since it stops short of that. AutoTriSJFSC suits such data better.",
+            icon=":material/lightbulb:",
+        )
+    if awaited := st.session_state.get("awaited"):
+        files = literal(" and ".join(awaited["file"]) or "an uploaded file")
+        st.info(
+            f"This link was made with {files}. Upload the same, and the link's settings come back.",
+            icon=":material/upload:",
+        )
+
+
+def _origin() -> Origin:
+    state = st.session_state
+    origin = state["uploaded"].origin if state["data"] == UPLOAD else Origin(state["data"])
+    return replace(origin, unknown_as_absent=state["unknown"] == "absent")
+
+
+def _workspace(data: Dataset) -> Workspace:
+    origin = _origin()
+    if origin.unknown_as_absent:
+        data = cache.get_or_compute(("absent", data.fingerprint, origin.files), data.with_unknown_as_absent)
+    return Workspace(data, controls.current_settings(), origin)
+
+
+def _suggest(space: Workspace, keep: dict[str, Any]) -> None:
+    """Move the parameter sliders, but for those in ``keep``, to values that suit the data."""
+    if controls.SLIDERS.keys() <= keep.keys():
+        return
+    parameters = OFFERS[space.origin.key].opening if space.origin.key in OFFERS else None
+    # Data that cannot be fitted can still be inspected; the pages that fit it give the reason.
+    with suppress(DataError), st.spinner("Choosing starting values…"):
+        values = (
+            asdict(parameters)
+            if parameters
+            else cache.get_or_compute(("suggested", space.problem_key), lambda: opening_values(space.problem))
+        )
+        if st.session_state.pop("solver_suggested", False):
+            values = {"solver": DEFAULTS["solver"]} | values
+        st.session_state.update({key: value for key, value in values.items() if key not in keep})
+        st.session_state["solver_suggested"] = values.get("solver") == "paper" and "solver" not in keep
+
+
+def _reset() -> None:
+    kept = {"data", *controls.SLIDERS}
+    move_controls(**{key: value for key, value in DEFAULTS.items() if key not in kept})
+    del st.session_state["suggested_for"]
