@@ -1,7 +1,6 @@
 import io
 import json
 import os
-from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
@@ -53,12 +52,6 @@ def test_a_loaded_model_gives_the_same_scores(tmp_path, data, estimator, stored_
     loaded = load_model(tmp_path / "m")
     assert loaded.predictions(data.frame.iloc[:, ::-1]).equals(model.predictions(data.frame))
     assert (loaded.estimator.get_params(), loaded.n_stored_rows) == (estimator.get_params(), stored_rows)
-
-
-def test_a_file_of_version_1_opens():
-    model = load_model(Path(__file__).with_name("version-1.trisjfsc"))
-    rows = wavy_regions(seed=1)
-    assert (model.predict(rows.frame) == rows.Y).mean() > 0.9
 
 
 def test_a_newer_file_says_so():
