@@ -1,0 +1,15 @@
+import re
+
+from benchmarks.driving import nudge
+
+
+def test_more_codes_keep_more_accuracy(open_app):
+    page = open_app("compression")
+
+    def precision(codes):
+        line = page.get_by_text(f"With {codes} codes, RLC has average precision").inner_text()
+        return float(re.search(r"0\.\d+", line)[0])
+
+    before = precision(3)
+    nudge(page, "codes", 3)
+    assert precision(6) > before

@@ -1,0 +1,47 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.pages.visit import charts, run, table_csv, upload, visit
+
+VIEWS = {
+    "explore": (
+        "view",
+        ["Each label", "Enhanced labels", "Replay", "Stability", "Pinned run", "Take it away"],
+    ),
+    "data": (
+        "show",
+        ["Measures", "Labels", "Co-occurrence", "A feature by label", "Map of rows", "Download"],
+    ),
+    "compare": ("comparison", ["One parameter", "Two parameters", "Features kept", "Methods"]),
+    "suspects": ("check", ["Wrong labels", "Odd features", "Use the model"]),
+    "robustness": ("view", [""]),
+    "compression": ("view", [""]),
+}
+MARKUP = ("<b>x</b>", "**y**", "![z](z)", "=a", "<i>b")
+AWKWARD = {
+    "markup": table_csv(40, MARKUP),
+    "one label, one feature": b"x,a\n" + b"".join(b"%.1f,%d\n" % (row**1.5, row > 6) for row in range(14)),
+    "more features than rows": pd.DataFrame(np.random.default_rng(0).normal(size=(15, 40)))
+    .add_prefix("x")
+    .assign(a=lambda table: table["x0"] > 0, b=lambda table: table["x1"] > 0)
+    .to_csv(index=False)
+    .encode(),
+    "few rows, unknown labels": b"x,y,a,b\n1.5,2,1,0\n2,1,?,1\n3,5,0,0\n4,4,1,?\n5,0,0,1\n6,3,1,1\n",
+}
+
+
+@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("file", AWKWARD)
+def test_every_view_copes_with_awkward_data(page, file):
+    key, views = VIEWS[page]
+    app = upload(visit("data", splits="1", share="0.2"), {"own.csv": AWKWARD[file]})
+    assert app.session_state["workspace"].data.name == "own.csv"
+    app.switch_page(f"../../pages/{page}.py")
+    for view in views:
+        app.session_state[key] = view
+        app.session_state["splits"] = 1
+        drawn = str(charts(run(app)))
+        assert "<b>x" not in drawn
+        assert "<i>b" not in drawn
+        assert not app.error, app.error[0].value
