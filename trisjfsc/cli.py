@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.data import PAPER_SETS, DataError, Dataset, Preparation, load, read_frame
-from trisjfsc.data.export import csv_bytes
+from trisjfsc.data.export import csv_bytes, write_atomically
 from trisjfsc.data.inspection.findings import findings
 from trisjfsc.data.inspection.measures import MEASURES, measures
 from trisjfsc.evaluation.registry import METHODS
@@ -29,7 +29,7 @@ from trisjfsc.reproduction.runner import Runner, workers
 from trisjfsc.reproduction.store import Store
 from trisjfsc.reproduction.studies import reproduce
 from trisjfsc.reproduction.tables import result_tables
-from trisjfsc.storage import SUFFIX, Model, load_model, save_model, stored_rows_notice, write_atomically
+from trisjfsc.storage import SUFFIX, Model, load_model, save_model, stored_rows_notice
 
 FILES = "ARFF (with its XML), CSV, TSV, xlsx, MATLAB or LIBSVM, plain or packed; parts in any order"
 LABELS = (

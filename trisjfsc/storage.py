@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import secrets
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.auto.refit import Predictor
 from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.export import write_atomically
 from trisjfsc.data.spelling import distinct_names
 from trisjfsc.data.tables.roles import ID
 from trisjfsc.model import TriSJFSC
@@ -114,20 +114,6 @@ def load_model(file: str | os.PathLike[str] | BinaryIO) -> Model:
         raise DataError(
             f"{name} is damaged, or is not a trisjfsc model. Copy it again, or make a new one with trisjfsc fit."
         ) from error
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
-    try:
-        with draft.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def model_bytes(model: Model) -> bytes:

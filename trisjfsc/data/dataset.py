@@ -83,6 +83,11 @@ class Dataset:
         """The columns that hold no labels, whether they are used or set aside."""
         return [name for name, role in self.roles.items() if role not in (LABEL, TAGS)]
 
+    @property
+    def features(self) -> pd.DataFrame:
+        """``frame`` without the labels: what to give to ``Preparation``."""
+        return self.frame[self.input_columns]
+
     def take(self, rows: ArrayLike | slice) -> Self:
         """Some of the rows, by position or mask. The parts are retained if the rows stay in order."""
         chosen = np.arange(len(self.Y))[rows if isinstance(rows, slice) else np.asarray(rows)]

@@ -2,7 +2,10 @@
 
 import csv
 import io
+import os
+import secrets
 from collections.abc import Mapping
+from pathlib import Path
 from xml.sax.saxutils import quoteattr
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -39,6 +42,21 @@ def zip_bytes(files: Mapping[str, str | bytes]) -> bytes:
         for name, content in files.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Write the whole file or none of it, even if the process is killed."""
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def dataset_csv(data: Dataset) -> bytes:

@@ -1,12 +1,12 @@
 """Finished jobs on disk: one JSON file each, named by a hash of all that its result depends on."""
 
 import json
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from trisjfsc.data.dataset import digest
+from trisjfsc.data.export import write_atomically
 
 # Raise it when the files' layout changes, or when the same inputs come to give other results.
 FORMAT = 1
@@ -27,10 +27,8 @@ class Store:
 
     def save(self, inputs: Mapping[str, Any], result: Mapping[str, Any]) -> None:
         """Write the whole file or none of it, even if the process is killed."""
-        path = self._path(inputs)
-        draft = path.with_suffix(f".{os.getpid()}.part")
-        draft.write_text(json.dumps({"format": FORMAT, "inputs": inputs, "result": result}), encoding="utf-8")
-        draft.replace(path)
+        content = json.dumps({"format": FORMAT, "inputs": inputs, "result": result})
+        write_atomically(self._path(inputs), content.encode())
 
     def _path(self, inputs: Mapping[str, Any]) -> Path:
         return self._folder / f"{digest(json.dumps(inputs, sort_keys=True))[:32]}.json"
