@@ -2,19 +2,22 @@
 
 from trisjfsc.data.catalogue.builtin import digit_segments, planted_demo, wavy_regions
 from trisjfsc.data.catalogue.fetched import PAPER_SETS, fetch
+from trisjfsc.data.choices import Choices
 from trisjfsc.data.dataset import Dataset, Planted, from_arrays
-from trisjfsc.data.errors import DataError, LabelChoiceNeeded
+from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
 from trisjfsc.data.loading import load, read_frame
 from trisjfsc.data.preparation import Preparation
 from trisjfsc.data.readers.sources import Source
 
 __all__ = [
     "PAPER_SETS",
+    "Choices",
     "DataError",
     "Dataset",
     "LabelChoiceNeeded",
     "Planted",
     "Preparation",
+    "Remedy",
     "Source",
     "digit_segments",
     "fetch",

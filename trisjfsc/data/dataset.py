@@ -10,8 +10,10 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from trisjfsc.data.arrays import Bools, Floats, Ints
-from trisjfsc.data.errors import DataError, LabelChoiceNeeded
+from trisjfsc.data.choices import Choices
+from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
 from trisjfsc.data.limits import check_shape
+from trisjfsc.data.reading import Reading
 from trisjfsc.data.spelling import as_text, counted
 from trisjfsc.data.tables.encoding import Encoding
 from trisjfsc.data.tables.notes import feature_notes, label_notes
@@ -50,6 +52,10 @@ class Dataset:
         The first ID column, as text.
     open_question : LabelChoiceNeeded or None
         Set if the labels were taken from a file that leaves room for another choice.
+    choices : Choices
+        The arguments that `load` was given.
+    remedies : dict of str to Remedy
+        For some of the notes, the choice that answers them.
     """
 
     name: str
@@ -68,6 +74,8 @@ class Dataset:
     image_shape: tuple[int, int] | None = None
     tag_separator: str = ";"
     open_question: LabelChoiceNeeded | None = None
+    choices: Choices = field(default_factory=Choices)
+    remedies: dict[str, Remedy] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         sizes = zip((*self.X.shape, self.Y.shape[1]), ("row", "feature", "label"), strict=True)
@@ -77,6 +85,11 @@ class Dataset:
     def roles(self) -> dict[str, str]:
         """Each column's role: number, category, label, tags, ID, free text, date or constant."""
         return roles_of(self.frame)
+
+    @property
+    def reading(self) -> Reading | None:
+        """How the feature columns were read, for ``read_frame(like=...)``. None if the data came from no table."""
+        return Reading.of(self.frame)
 
     @property
     def input_columns(self) -> list[str]:

@@ -1,8 +1,47 @@
-"""The errors that a user can mend."""
+"""The errors that a user can mend, and the choices that mend them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A choice that leads on from a refusal or a warning. ``Choices.following`` makes it.
+
+    Attributes
+    ----------
+    title : str
+        The action in a few words, fit for a button.
+    argument : str
+        The argument of `load` to set: labels, roles, key, label_values or sheet.
+    value : object
+        The value proposed for it, or None if only the user can tell.
+    column : str or None
+        The column that it concerns.
+    found : tuple of str
+        What there is to choose among or to give a meaning: label values, sheets or columns.
+    """
+
+    title: str
+    argument: str
+    value: Any = None
+    column: str | None = None
+    found: tuple[str, ...] = ()
 
 
 class DataError(ValueError):
-    """Input was refused. The message names the file, the line or column, the cause and the remedy."""
+    """Input was refused. The message names the file, the line or column, the cause and the remedy.
+
+    Attributes
+    ----------
+    remedies : tuple of Remedy
+        The choices that lead on, likeliest first. Empty if the file itself must be mended.
+    """
+
+    def __init__(self, *message: object, remedies: Iterable[Remedy] = ()) -> None:
+        super().__init__(*message)
+        self.remedies = tuple(remedies)
 
 
 class LabelChoiceNeeded(DataError):
@@ -11,7 +50,7 @@ class LabelChoiceNeeded(DataError):
     Attributes
     ----------
     columns : list of str
-        What can be chosen: the columns, or the variables of a MATLAB file.
+        What can be chosen: the columns, or the variables of a MATLAB or NumPy file.
     proposed : list of str, or str
         A value fit for ``labels=``. An empty list if nothing looks like a label.
     reason : str
@@ -19,7 +58,8 @@ class LabelChoiceNeeded(DataError):
     """
 
     def __init__(self, message: str, columns: list[str], proposed: list[str] | str, reason: str) -> None:
-        super().__init__(message, columns, proposed, reason)  # all four, so that it can cross processes
+        remedy = Remedy("Choose the labels", "labels", proposed or None, found=tuple(columns))
+        super().__init__(message, columns, proposed, reason, remedies=[remedy])  # all four, to cross processes
         self.columns, self.proposed, self.reason = columns, proposed, reason
 
     def __str__(self) -> str:

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
+from trisjfsc.data.choices import Choices
 from trisjfsc.data.dataset import Dataset, assemble, digest, with_columns
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded
 from trisjfsc.data.readers import read_sources
@@ -48,8 +49,8 @@ def load(*files: File, labels: LabelChoice | None = None) -> Dataset:
         For any other refusal.
     """
     sources = unpacked(files)
-    if not isinstance(labels, int | str | None) and hasattr(labels, "__len__") and len(labels) == 1:
-        [labels] = labels
+    choices = Choices.of(labels)
+    labels = choices.labels
     tables, label_lists = read_sources(sources, labels if isinstance(labels, str) else None)
     table = joined(tables)
     choice = _choice(table, labels, label_lists)
@@ -73,6 +74,7 @@ def load(*files: File, labels: LabelChoice | None = None) -> Dataset:
         fingerprint=digest(*contents, Y, frame.iloc[0].to_json(), *names),
         tag_separator=separator,
         open_question=choice.question,
+        choices=choices,
     )
 
 

@@ -1,18 +1,21 @@
 """Where a data set came from, so that a link or a script can ask for it again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from trisjfsc.data.choices import Choices
 
 
 @dataclass(frozen=True)
 class Origin:
-    """How to get a data set again: a built-in or fetched set's key, or files and their label columns."""
+    """How to get a data set again: a built-in or fetched set's key, or files and the choices for reading them."""
 
     key: str
     files: tuple[str, ...] = ()
-    labels: tuple[str, ...] = ()  # none, if the files say
+    choices: Choices = field(default_factory=Choices)
     unknown_as_absent: bool = False
 
     @property
-    def label_argument(self) -> str | list[str] | None:
-        """``labels`` for `load`. A single name may be a column of tags, or a MATLAB variable."""
-        return self.labels[0] if len(self.labels) == 1 else list(self.labels) or None
+    def labels(self) -> tuple[str, ...]:
+        """The labels that were chosen by name; none, if the files say."""
+        labels = self.choices.labels
+        return labels if isinstance(labels, tuple) else (labels,) if isinstance(labels, str) else ()

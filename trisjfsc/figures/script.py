@@ -43,4 +43,5 @@ print(json.dumps({{"objective": model.objective_, **metrics}}, indent=2))
 def _loading(origin: Origin) -> str:
     if not origin.files:
         return _BUILT_IN.get(origin.key, f"trisjfsc.fetch({origin.key!r})")
-    return f"trisjfsc.load({', '.join(map(ascii, origin.files))}, labels={origin.label_argument!a})"
+    arguments = [f"{name}={value!a}" for name, value in origin.choices.arguments().items()]
+    return f"trisjfsc.load({', '.join([*map(ascii, origin.files), *arguments])})"

@@ -13,7 +13,7 @@ from trisjfsc.data.table import Table
 from trisjfsc.data.tables.labels import is_yes_no, label_matrix, spellings
 from trisjfsc.data.tables.numerals import looks_numeric
 from trisjfsc.data.tables.roles import DATE_TEXT
-from trisjfsc.data.tables.tags import split_tags
+from trisjfsc.data.tables.tag_cells import split_tags
 
 LABEL_NAME = re.compile(r"(label|class|target|tag|topic|lbl)(?-i:(?![a-z]))|[yl][\W_]?\d+$|y[\W_]", re.IGNORECASE)
 SAYS_TAGS = re.compile(r"labels|tags", re.IGNORECASE)

@@ -11,7 +11,17 @@ from trisjfsc.data.arrays import Floats
 
 NUMBER, CATEGORY, LABEL, TAGS = "number", "category", "label", "tags"
 ID, TEXT, DATE, CONSTANT = "ID", "free text", "date", "constant"
-FEATURE_ROLES = (NUMBER, CATEGORY)
+WORDS, FEATURE_TAGS, IGNORED = "words", "feature tags", "ignore"
+FEATURE_ROLES = (NUMBER, CATEGORY, WORDS, FEATURE_TAGS)
+# What a user may give in roles=. TAGS itself is the role of the column that holds the labels.
+CHOSEN_ROLES = {
+    "number": NUMBER,
+    "category": CATEGORY,
+    "words": WORDS,
+    "tags": FEATURE_TAGS,
+    "id": ID,
+    "ignore": IGNORED,
+}
 
 MAX_CATEGORIES = 200
 MIN_COUNTER_ROWS = 50  # in fewer rows, 1, 2, 3, … may well be a measurement
@@ -33,9 +43,9 @@ def infer_roles(frame: pd.DataFrame, known: Mapping[str, str]) -> dict[str, str]
 
 
 def mark(frame: pd.DataFrame, roles: Mapping[str, str]) -> None:
-    """Record in the frame which columns are not features."""
+    """Record in the frame the roles that its types do not tell."""
     # As one string, because pandas copies attrs deeply at every step.
-    frame.attrs["roles"] = json.dumps({name: role for name, role in roles.items() if role not in FEATURE_ROLES})
+    frame.attrs["roles"] = json.dumps({name: role for name, role in roles.items() if role not in (NUMBER, CATEGORY)})
 
 
 def roles_of(frame: pd.DataFrame) -> dict[str, str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from trisjfsc.data import DataError, Dataset, LabelChoiceNeeded, Source, load
+from trisjfsc.data import Choices, DataError, Dataset, LabelChoiceNeeded, Source, load
 from trisjfsc.data.origin import Origin
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.link import UPLOAD
@@ -27,7 +27,7 @@ class Reading:
 
     @property
     def origin(self) -> Origin:
-        return Origin(UPLOAD, tuple(source.name for source in self.sources), self.labels)
+        return Origin(UPLOAD, tuple(source.name for source in self.sources), Choices.of(self.labels or None))
 
 
 def upload_box(linked_labels: list[str]) -> Reading:
@@ -69,7 +69,7 @@ def _read(reading: Reading) -> Reading:
         return reading
     try:
         with st.spinner("Reading…"):
-            data = load(*reading.sources, labels=reading.origin.label_argument)
+            data = load(*reading.sources, **reading.origin.choices.arguments())
         return replace(reading, data=data, error=None, question=reading.question or data.open_question)
     except LabelChoiceNeeded as question:
         unanswered = DataError(f"{reading.sources[0].name}: pick the labels under Label columns in the sidebar.")

@@ -1,0 +1,112 @@
+"""What a user chooses about how files are read, as one value that links, scripts and model files can carry."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, Self, TypeAlias
+
+from trisjfsc.data.errors import DataError, Remedy
+from trisjfsc.data.spelling import listing, quoted
+from trisjfsc.data.tables.roles import CHOSEN_ROLES
+
+NONZERO = "nonzero"
+LabelChoice: TypeAlias = int | str | Iterable[str]
+LabelValues: TypeAlias = str | Mapping[Any, int | None]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The arguments of `load`, in a form that is hashable and equal whenever they mean the same.
+
+    Make one with `of`, and use it as ``load(*files, **choices.arguments())``.
+    """
+
+    labels: int | str | tuple[str, ...] | None = None
+    roles: tuple[tuple[str, str], ...] = ()
+    key: str | None = None
+    label_values: str | tuple[tuple[str, int | None], ...] | None = None
+    sheet: str | None = None
+
+    @classmethod
+    def of(
+        cls,
+        labels: LabelChoice | None = None,
+        roles: Mapping[str, str] | None = None,
+        key: str | None = None,
+        label_values: LabelValues | None = None,
+        sheet: str | None = None,
+    ) -> Self:
+        """Check the arguments of `load`. Raises DataError if one cannot be meant."""
+        key, sheet = (None if name is None else str(name) for name in (key, sheet))
+        return cls(_labels(labels), _roles(roles or {}), key, _label_values(label_values), sheet)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        """The choices that `to_json` wrote. Raises DataError for any other text."""
+        try:
+            return cls.of(**json.loads(text))
+        except (RecursionError, TypeError, json.JSONDecodeError):
+            raise DataError(f"{quoted(text)} does not say how to read a file. Make the choices again.") from None
+
+    def to_json(self) -> str:
+        return json.dumps(self.arguments(), ensure_ascii=False, separators=(",", ":"))
+
+    def arguments(self) -> dict[str, Any]:
+        """The keyword arguments of `load` that are set, as plain lists and dicts."""
+        values = self.label_values
+        arguments = {
+            "labels": list(self.labels) if isinstance(self.labels, tuple) else self.labels,
+            "roles": dict(self.roles) or None,
+            "key": self.key,
+            "label_values": dict(values) if isinstance(values, tuple) else values,
+            "sheet": self.sheet,
+        }
+        return {name: value for name, value in arguments.items() if value is not None}
+
+    def changed(self, **arguments: Any) -> Self:
+        """These choices, with some arguments of `load` replaced. None takes one back."""
+        return self.of(**self.arguments() | arguments)
+
+    def following(self, remedy: Remedy) -> Self:
+        """These choices, with the remedy's value. Its roles are added to those already chosen."""
+        value = dict(self.roles) | remedy.value if remedy.argument == "roles" else remedy.value
+        return self.changed(**{remedy.argument: value})
+
+
+def _labels(labels: LabelChoice | None) -> int | str | tuple[str, ...] | None:
+    if labels is None or isinstance(labels, str):
+        return labels
+    if isinstance(labels, int | Integral):
+        return int(labels)
+    if not isinstance(labels, Iterable):
+        raise DataError(f"labels={labels!r} is neither a count nor names. Give labels=-3, or labels=['a', 'b'].")
+    names = tuple(map(str, labels))
+    return names[0] if len(names) == 1 else names
+
+
+def _roles(roles: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+    if not isinstance(roles, Mapping):
+        raise DataError("roles must give each column's role, as in roles={'store': 'category'}.")
+    for column, role in roles.items():
+        if str(role).lower() not in CHOSEN_ROLES:
+            raise DataError(
+                f"{quoted(role)}, given for column {quoted(column)}, is not a role. "
+                f"Choose from {listing(list(CHOSEN_ROLES))}."
+            )
+    return tuple(sorted((str(column), role.lower()) for column, role in roles.items()))
+
+
+def _label_values(values: LabelValues | None) -> str | tuple[tuple[str, int | None], ...] | None:
+    if values is None or values == NONZERO:
+        return None if values is None else NONZERO
+    if not isinstance(values, Mapping) or any(meaning not in (0, 1, None) for meaning in values.values()):
+        raise DataError(
+            "label_values must be 'nonzero', or give each value 1 for present, 0 for absent or None for unknown, "
+            "as in label_values={'R': 1, 'S': 0}."
+        )
+    meanings = {
+        "" if value is None or value != value else str(value): None if meaning is None else int(meaning)
+        for value, meaning in values.items()
+    }
+    return tuple(sorted(meanings.items())) or None
