@@ -143,7 +143,7 @@ def _problem(name: str) -> Problem:
 
 
 def _splitting(problem: Problem) -> Splitting:
-    return Splitting(problem, USUAL, step_sizes(USUAL, problem.Y.shape[1]), cold_start(problem))
+    return Splitting(problem, USUAL, step_sizes(problem, USUAL), cold_start(problem))
 
 
 def _fastest(work: Callable[[], object]) -> float:

@@ -42,7 +42,7 @@ def suggest(problem: Problem) -> Parameters:
     n_labels = problem.Y.shape[1]
     # A feature is selected when its pull exceeds μ. An unrelated one pulls by about its column's length.
     chance = math.sqrt(np.median(problem.features.squares)) if problem.features.shape[1] else 1.0
-    strongest = norms(problem.median_model.feature_pull).max(initial=0)
+    strongest = norms(problem.median_model.feature_gradient).max(initial=0)
     mu1 = snap(min(CHANCE_SHARE * chance, STRONGEST_SHARE * strongest))
     lambda2 = snap(EDGE_LOAD / max(problem.graph.degrees.mean(), 1))
     while True:
@@ -95,7 +95,7 @@ def _with_both_kinds(problem: Problem, parameters: Parameters, fit: Iterate) -> 
 
 def _collapse(problem: Problem, parameters: Parameters) -> Finding:
     opening = "The model has collapsed: it ignores the features, and gives every row the same scores."
-    pull = min(1, parameters.lambda1) * problem.median_model.feature_pull
+    pull = min(1, parameters.lambda1) * problem.median_model.feature_gradient
     limits = norms(pull).max(initial=0), np.abs(pull).max(initial=0)
     alike = float(np.mean(norms(problem.on_known(problem.labels - problem.median_model.center)) < FLAT))
     if parameters.mu1 >= limits[0] and parameters.mu2 >= limits[1] and limits[1] > GRID[0]:

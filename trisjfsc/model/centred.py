@@ -15,65 +15,101 @@ NEGLIGIBLE = 1e-11  # a ridge this small, against a column's squared length, onl
 
 
 class CentredFeatures:
-    """The columns of X that vary, centred. A product has the precision of its argument."""
+    """The d columns of X that vary, centred. A product has the precision of its argument.
 
-    def __init__(self, X: Matrix) -> None:
-        low, high = X.min(axis=0), X.max(axis=0)
-        self.varying = np.flatnonzero((high - low).toarray() if sparse.issparse(X) else high - low)
+    Parameters
+    ----------
+    X : (n, all features), dense or sparse
+    weights : (n,), optional
+        The diagonal of R, by default 1. A row of weight 0 plays no part, so it is taken to lie at the mean.
+
+    Attributes
+    ----------
+    varying : (d,)
+        The columns' places in X.
+    mean, squares : (d,)
+        Their weighted means, and their weighted sums of squares about those.
+    """
+
+    def __init__(self, X: Matrix, weights: Floats | None = None) -> None:
+        self.weights = weights
+        self._counted = None if weights is None or weights.all() else (weights > 0).astype(np.float32)
+        X = sparse.csr_array(X) if sparse.issparse(X) else X
+        counted = X if self._counted is None else X[np.flatnonzero(self._counted)]
+        span = counted.max(axis=0) - counted.min(axis=0)
+        self.varying = np.flatnonzero(span.toarray() if sparse.issparse(X) else span)
         X = X[:, self.varying]
         self.shape: tuple[int, int] = X.shape
-        self.mean: Floats = np.asarray(X.mean(axis=0)).ravel()
-        cells, filled = X.shape[0] * X.shape[1], X.nnz if sparse.issparse(X) else np.count_nonzero(X)
-        self.is_sparse = cells > SPARSE_CELLS and filled < SPARSE_SHARE * cells
+        self._total = X.shape[0] if weights is None else weights.sum()
+        self.mean: Floats = np.asarray(X.mean(axis=0)).ravel() if weights is None else weights @ X / self._total
+        size, filled = X.shape[0] * X.shape[1], X.nnz if sparse.issparse(X) else np.count_nonzero(X)
+        self.is_sparse = size > SPARSE_CELLS and filled < SPARSE_SHARE * size
         if self.is_sparse:
-            stored = sparse.csr_array(X)
-            self.squares: Floats = stored.power(2).sum(axis=0) - X.shape[0] * self.mean**2
+            stored = _scale_rows(sparse.csr_array(X), self._counted)
+            self.squares: Floats = _scale_rows(stored.power(2), weights).sum(axis=0) - self._total * self.mean**2
         else:
             stored = np.subtract(X.toarray() if sparse.issparse(X) else X, self.mean, order="C")
-            self.squares = np.einsum("ij,ij->j", stored, stored)
+            stored = _scale_rows(stored, self._counted)
+            self.squares = np.einsum("ij,ij->j", _scale_rows(stored, weights), stored)
         self._stored = {"d": stored, "f": stored.astype(np.float32)}
 
     def times(self, Q: Floats) -> Floats:
-        """XQ."""
+        """XQ (n, c), for Q (d, c)."""
         product = self._stored[Q.dtype.char] @ Q
         if self.is_sparse:
             product -= (self.mean @ Q).astype(Q.dtype)
+            product = _scale_rows(product, self._counted)
         return product
 
     def transposed_times(self, U: Floats) -> Floats:
-        """XᵀU."""
+        """XᵀU (d, c), for U (n, c)."""
         product = self._stored[U.dtype.char].T @ U
         if self.is_sparse:
-            product -= np.outer(self.mean, np.ones(len(U), U.dtype) @ U)
+            product -= np.outer(self.mean, np.ones(len(U), U.dtype) @ _scale_rows(U, self._counted))
         return product
 
     @property
     def is_wide(self) -> bool:
+        """Whether there are more columns than rows."""
         return self.shape[1] > self.shape[0]
 
     @cached_property
     def gram(self) -> Floats:
-        """XᵀX."""
-        X = self._stored["d"]
-        return (X.T @ X).toarray() - X.shape[0] * np.outer(self.mean, self.mean) if self.is_sparse else X.T @ X
+        """XᵀRX (d, d)."""
+        X = _scale_rows(self._stored["d"], self.roots)
+        return (X.T @ X).toarray() - self._total * np.outer(self.mean, self.mean) if self.is_sparse else X.T @ X
 
-    def row_gram(self, weights: Floats) -> Floats:
-        """X·diag(weights)·Xᵀ, which for wide data is smaller than XᵀX, and than X."""
+    @property
+    def roots(self) -> Floats | None:
+        """The diagonal of √R, or None without weights."""
+        return None if self.weights is None else np.sqrt(self.weights)
+
+    def row_gram(self, diagonal: Floats) -> Floats:
+        """√R·X·diag(diagonal)·Xᵀ·√R (n, n), which for wide data is smaller than XᵀRX, and than X."""
         X = self._stored["d"]
         if not self.is_sparse:
-            return (X * weights) @ X.T
-        product = (X @ sparse.diags_array(weights) @ X.T).toarray()
-        product -= product.mean(axis=0)
-        return product - product.mean(axis=1, keepdims=True)
+            return _scale_both((X * diagonal) @ X.T, self.roots)
+        product = (X @ sparse.diags_array(diagonal) @ X.T).toarray()
+        product -= np.average(product, axis=0, weights=self.weights)
+        product -= np.average(product, axis=1, weights=self.weights)[:, None]
+        return _scale_both(product, self.roots)
 
     @cached_property
     def least_squares(self) -> "RidgeSystem":
-        """Solves with XᵀX as a pseudo-inverse would."""
+        """Solves with XᵀRX as a pseudo-inverse would."""
         return RidgeSystem(self, self.squares * NEGLIGIBLE * (self.shape[1] if self.is_wide else 1), np.float64)
 
 
 class RidgeSystem:
-    """Solves (XᵀX + diag(ridge))·Q = R."""
+    """Solves (XᵀRX + diag(ridge))·Q = B many times over, by an explicit inverse.
+
+    Parameters
+    ----------
+    features : CentredFeatures
+    ridge : (d,)
+    dtype : type
+        That of B.
+    """
 
     def __init__(self, features: CentredFeatures, ridge: Floats, dtype: type) -> None:
         n_rows, n_columns = features.shape
@@ -81,19 +117,32 @@ class RidgeSystem:
         by_rows = n_columns > n_rows * (1 if dtype is np.float64 else WOODBURY_WIDTH)
         self._features, self._ridge = features if by_rows else None, ridge[:, None]
         if by_rows:
-            self._inverse = _inverse(features.row_gram(1 / ridge) + np.eye(n_rows))
+            self._inverse = _scale_both(_inverse(features.row_gram(1 / ridge) + np.eye(n_rows)), features.roots)
         else:
             self._inverse = _inverse(features.gram + np.diag(ridge)).astype(dtype, copy=False)
 
-    def solve(self, R: Floats) -> Floats:
+    def solve(self, B: Floats) -> Floats:
+        """Q (d, c), for B (d, c)."""
         X = self._features
         if X is None:
-            return self._inverse @ R
-        return (R - X.transposed_times(self._inverse @ X.times(R / self._ridge))) / self._ridge
+            return self._inverse @ B
+        return (B - X.transposed_times(self._inverse @ X.times(B / self._ridge))) / self._ridge
 
-    def fitted(self, R: Floats, X: CentredFeatures) -> Floats:
-        """X times the solution, without the cancellation that a tiny ridge causes in `solve`."""
-        return self._inverse @ X.times(R / self._ridge) if self._features else X.times(self._inverse @ R)
+    def weighted_fit(self, B: Floats, X: CentredFeatures) -> Floats:
+        """RXQ (n, c), without the cancellation that a tiny ridge causes in `solve`."""
+        if self._features:
+            return self._inverse @ X.times(B / self._ridge)
+        return _scale_rows(X.times(self._inverse @ B), X.weights)
+
+
+def _scale_rows(A: Matrix, factors: Floats | None) -> Matrix:
+    if factors is None:
+        return A
+    return sparse.diags_array(factors, format="csr") @ A if sparse.issparse(A) else factors[:, None] * A
+
+
+def _scale_both(A: Floats, factors: Floats | None) -> Floats:
+    return A if factors is None else factors[:, None] * A * factors
 
 
 def _inverse(system: Floats) -> Floats:

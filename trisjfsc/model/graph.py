@@ -5,12 +5,14 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import splu
 from sklearn.utils.extmath import row_norms
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 
 BLOCK_CELLS = 4_000_000  # distances held at once
 TIE = 1e-12  # squared distances this close, relative to the rows' size, differ by rounding alone
+GROUNDING = 1e-12  # makes the Laplacian of a whole component invertible
 
 
 def nearest_neighbors(X: Matrix, k: int, queries: Matrix | None = None) -> tuple[Ints, Floats]:
@@ -85,7 +87,21 @@ def incidence(edges: Ints, n_rows: int) -> Matrix:
 
 
 class Graph:
-    """The kNN graph of the rows of X, built when it is first needed."""
+    """The kNN graph of the rows of X, built when it is first needed.
+
+    Parameters
+    ----------
+    X : (n, d), dense or sparse
+    k : int
+
+    Attributes
+    ----------
+    edges : (m, 2)
+    similarities : (m,)
+    S : (m, n), sparse
+        The incidence matrix. L = SᵀS is the Laplacian, and SᵀU the divergence of a flow U (m, c).
+    degrees, components : (n,)
+    """
 
     def __init__(self, X: Matrix, k: int) -> None:
         self._X, self._k, self.n_rows = X, k, X.shape[0]
@@ -120,7 +136,7 @@ class Graph:
         return sparse.csr_array(self.S.T @ self.S)
 
     def flow(self, demand: Floats, steps: int) -> Floats:
-        """S·L⁺·demand (m, c), by conjugate gradients on all columns at once. SciPy's takes only one."""
+        """S·L⁺·demand (m, c) for a demand (n, c), by conjugate gradients on all columns at once, unlike SciPy's."""
         residual = demand - group_means(demand, self.components)
         scale = 1 / np.maximum(self.degrees, 1)[:, None]
         potential, direction = np.zeros_like(demand), scale * residual
@@ -137,6 +153,12 @@ class Graph:
             size, before = np.vdot(residual, scaled), size
             direction = scaled + size / before * direction
         return self.S @ potential
+
+    def without_divergence(self, flow: Floats, rows: Ints) -> Floats:
+        """The nearest flow (m, c) whose divergence is zero at these rows."""
+        S = self.S[:, rows]
+        laplacian = sparse.csc_array(S.T @ S + GROUNDING * sparse.eye_array(len(rows)))
+        return flow - S @ splu(laplacian).solve(S.T @ flow)
 
 
 def groups(edges: Ints, n_rows: int) -> Ints:

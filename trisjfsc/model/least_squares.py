@@ -12,9 +12,14 @@ PENALTY_FLOOR = 1e-12
 
 
 class LeastSquares:
-    """The problem Σᵢ wᵢ‖zᵢ − xᵢW − b‖² + Σⱼ ρⱼ‖row j of W‖², for features X (n, d) and targets Z (n, c).
+    """The problem Σᵢ wᵢ‖zᵢ − xᵢW − b‖² + Σⱼ ρⱼ‖row j of W‖². What does not depend on ρ is computed once.
 
-    What does not depend on the penalty ρ is computed once. Row weights w (n,) default to 1.
+    Parameters
+    ----------
+    X : (n, d)
+    Z : (n, c)
+    weights : (n,), optional
+        w, by default 1.
     """
 
     def __init__(self, X: Floats, Z: Floats, weights: Floats | None = None) -> None:
@@ -39,12 +44,12 @@ class LeastSquares:
     def coefficients(self, penalty: float | Floats) -> Floats:
         """The best W (d, c) for a positive penalty: one number, or one for each feature."""
         n_rows, n_features = self._X.shape
-        if n_features <= 1.2 * n_rows:  # near the break-even point, keeping the Gram matrix decides
-            return _solve_shifted(self.gram.copy(), penalty, self.moments)
+        if n_features <= 1.2 * n_rows:  # near the break-even point, reusing the Gram matrix decides
+            return solve_ridge(self.gram.copy(), penalty, self.moments)
         # The dual form solves n equations in place of d.
         spread = np.reshape(penalty, (-1, 1)) ** -0.5
         stretched = spread * self._X.T
-        return spread * (stretched @ _solve_shifted(stretched.T @ stretched, 1.0, self._Z))
+        return spread * (stretched @ solve_ridge(stretched.T @ stretched, 1.0, self._Z))
 
     def intercept(self, W: Floats) -> Floats:
         """The best b (c,) for W."""
@@ -58,9 +63,23 @@ def ridge(X: Floats, Z: Floats, penalty: float | Floats, weights: Floats | None 
     return W, problem.intercept(W)
 
 
-def _solve_shifted(gram: Floats, shift: float | Floats, right: Floats) -> Floats:
-    """(gram + diag(shift))⁻¹ right. Overwrites ``gram``."""
-    gram[np.diag_indices_from(gram)] += np.maximum(shift, PENALTY_FLOOR * gram.diagonal())
+def solve_ridge(gram: Floats, penalty: float | Floats, right: Floats, floor: float = PENALTY_FLOOR) -> Floats:
+    """(gram + diag(penalty))⁻¹ right, by Cholesky's factor.
+
+    Parameters
+    ----------
+    gram : (d, d)
+        Positive semidefinite. It is overwritten.
+    penalty : float or (d,)
+    right : (d, c)
+    floor : float
+        No penalty is below this share of its diagonal entry.
+
+    Returns
+    -------
+    solution : (d, c)
+    """
+    gram[np.diag_indices_from(gram)] += np.maximum(penalty, floor * gram.diagonal())
     # The transpose is the same matrix in the memory order that LAPACK takes without a copy.
     factor = cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False)
     return cho_solve(factor, right, check_finite=False)

@@ -1,4 +1,7 @@
-"""The collapsed model, which gives every row the geometric median of the label rows."""
+"""The collapsed model, which gives every row the geometric median of the label rows.
+
+Equation numbers are those of docs/solver.md.
+"""
 
 from functools import cached_property
 
@@ -7,61 +10,86 @@ import numpy as np
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.model.centred import CentredFeatures
 from trisjfsc.model.graph import Graph
-from trisjfsc.model.proximal import norms
+from trisjfsc.model.proximal import TINY, norms
 
-ON_THE_POINT = 1e-9
-MAX_STEPS = 300
-FLOW_STEPS = 200
+ON_THE_POINT = 1e-9  # a row this near to the median lies on it
+MAX_STEPS = 300  # of Weiszfeld's iteration
+FLOW_STEPS = 200  # of conjugate gradients; paid once for a problem
 
 
 class MedianModel:
-    """The median, and the forces that a certificate of collapse must balance.
+    """The weighted geometric median, and the subgradient from which a proof of collapse is built.
+
+    Parameters
+    ----------
+    labels : (n, c)
+    known : (n, c) booleans, or None if all labels are known
+    weights : (n,)
+    features : CentredFeatures
+    graph : Graph
 
     Attributes
     ----------
     center : (c,)
-    pull : (n, c)
-        Unit vectors from the label rows to the median. Rows that lie on it share the balancing remainder.
+    distance : float
+        The weighted sum of the label rows' distances to the center.
+    subgradient : (n, c)
+        G of (18): that sum's subgradient in Ŷ, with columns that sum to zero.
+    feature_gradient : (varying features, c)
+        XᵀG: the slope of the loss in Q, at Q = 0.
     """
 
-    def __init__(self, labels: Floats, known: Bools | None, features: CentredFeatures, graph: Graph) -> None:
-        self._features, self._graph = features, graph
-        weights = np.ones_like(labels) if known is None else known.astype(float)
-        self.center = geometric_median(labels, weights)
-        self.pull = _pull(self.center, labels, weights)
-        self.distance = float(norms((labels - self.center) * weights).sum())
-        self.feature_pull = features.transposed_times(self.pull)
+    def __init__(
+        self, labels: Floats, known: Bools | None, weights: Floats, features: CentredFeatures, graph: Graph
+    ) -> None:
+        self._graph = graph
+        mask = np.ones_like(labels) if known is None else known.astype(float)
+        self.center = geometric_median(labels, mask, weights)
+        self.subgradient = _subgradient(self.center, labels, mask, weights)
+        self.distance = float((weights * norms((labels - self.center) * mask)).sum())
+        self.feature_gradient = features.transposed_times(self.subgradient)
 
     @cached_property
     def flow(self) -> Floats:
-        """The least flow along the edges that carries the pull, as far as the graph is connected."""
-        return self._graph.flow(self.pull, FLOW_STEPS)
-
-    @cached_property
-    def stranded(self) -> Floats:
-        """The part of the pull that the flow leaves."""
-        return self.pull - self._graph.S.T @ self.flow
+        """S·L⁺G (m, c): the least flow whose divergence is G, as far as the graph is connected."""
+        return self._graph.flow(self.subgradient, FLOW_STEPS)
 
 
-def _pull(center: Floats, labels: Floats, weights: Floats) -> Floats:
-    offsets = (center - labels) * weights
-    lengths = norms(offsets)
-    pull = offsets / np.maximum(lengths, ON_THE_POINT)[:, None]
-    sharing = weights * (lengths < ON_THE_POINT)[:, None]
-    return pull - sharing * pull.sum(axis=0) / np.maximum(sharing.sum(axis=0), 1)
+def geometric_median(labels: Floats, known: Floats, weights: Floats | None = None) -> Floats:
+    """The point with the least weighted sum of distances to the rows, by Weiszfeld's iteration.
 
+    Parameters
+    ----------
+    labels : (n, c)
+        0 where unknown.
+    known : (n, c)
+        1 for the cells that count, and 0 for the others.
+    weights : (n,), optional
 
-def geometric_median(labels: Floats, weights: Floats) -> Floats:
-    """Weiszfeld's iteration. It nears a median that is a data row only slowly, so that case is tested."""
-    center = labels.sum(axis=0) / np.maximum(weights.sum(axis=0), 1)
+    Returns
+    -------
+    center : (c,)
+    """
+    weights = np.ones(len(labels)) if weights is None else weights / weights.mean()
+    center = weights @ labels / np.maximum(weights @ known, TINY)
     for step in range(MAX_STEPS):
+        # The iteration nears a median that is a data row only slowly, so the nearest corner is tested now and then.
         if step % 10 == 5:
             corner = center.round()
-            pull = _pull(corner, labels, weights)
-            if norms(pull).max() <= 1 + ON_THE_POINT and np.abs(pull.sum(axis=0)).max() < ON_THE_POINT:
+            G = _subgradient(corner, labels, known, weights)
+            if (norms(G) <= weights + ON_THE_POINT).all() and np.abs(G.sum(axis=0)).max() < ON_THE_POINT:
                 return corner
-        nearness = 1 / np.maximum(norms((center - labels) * weights), ON_THE_POINT)
-        center, before = nearness @ labels / np.maximum(nearness @ weights, ON_THE_POINT), center
+        nearness = weights / np.maximum(norms((center - labels) * known), ON_THE_POINT)
+        center, before = nearness @ labels / np.maximum(nearness @ known, ON_THE_POINT), center
         if np.abs(center - before).max() < ON_THE_POINT / 10:
             break
     return center
+
+
+def _subgradient(center: Floats, labels: Floats, known: Floats, weights: Floats) -> Floats:
+    """(18): weighted unit vectors towards the center. Rows that lie on it share what balances the rest."""
+    offsets = (center - labels) * known
+    lengths = norms(offsets)
+    G = offsets / np.maximum(lengths, ON_THE_POINT)[:, None] * weights[:, None]
+    sharing = known * (weights * (lengths < ON_THE_POINT))[:, None]
+    return G - sharing * G.sum(axis=0) / np.maximum(sharing.sum(axis=0), TINY)

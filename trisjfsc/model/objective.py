@@ -1,8 +1,9 @@
-"""The objective, and the record of a point on the way to its minimum.
+"""The objective, and the record of an answer on the way to its minimum.
 
     ‖X(W+M) + 1b − Ŷ‖₂,₁ + μ1‖W‖₂,₁ + μ2‖M‖₁ + λ1‖Y − Ŷ‖₂,₁ + λ2‖SŶ‖₂,₁
 
-‖A‖₂,₁ is the sum of the Euclidean norms of A's rows. Unknown labels are left out of Y − Ŷ.
+‖A‖₂,₁ is the sum of the Euclidean norms of A's rows. Unknown labels are left out of Y − Ŷ. Row weights
+multiply the norms of the first and the fourth term.
 """
 
 import math
@@ -21,7 +22,26 @@ ROUNDING = 1e-9  # an objective this small counts as zero
 
 @dataclass(frozen=True, eq=False)
 class Iterate:
-    """A solver's answer so far. W and M are d × c and exactly sparse."""
+    """A solver's answer so far.
+
+    Attributes
+    ----------
+    W, M : (d, c)
+        The shared and the specific coefficients, exactly sparse.
+    intercept : (c,)
+    enhanced_labels : (n, c)
+        Ŷ.
+    terms : dict
+        The objective's terms: "loss", "shared", "specific", "fidelity" and "graph".
+    iteration : int
+    seconds : float
+        The processor time that the solver's thread has spent on the solve.
+    lower_bound : float
+        Proven to be at most the optimum. The paper's solver has none, and gives NaN.
+    converged : bool
+    state : object
+        What a warm start needs, or None.
+    """
 
     W: Floats
     M: Floats
@@ -30,12 +50,13 @@ class Iterate:
     terms: dict[str, float]
     iteration: int = 0
     seconds: float = 0.0
-    lower_bound: float = math.nan  # proven; the paper's solver has none
+    lower_bound: float = math.nan
     converged: bool = False
-    state: Any = field(default=None, repr=False)  # what a warm start needs
+    state: Any = field(default=None, repr=False)
 
     @property
     def objective(self) -> float:
+        """The sum of the terms."""
         return sum(self.terms.values())
 
     @property
@@ -44,6 +65,7 @@ class Iterate:
         return 0.0 if self.objective < ROUNDING else max(1 - self.lower_bound / self.objective, 0.0)
 
     def scores(self, X: Matrix) -> Floats:
+        """The scores (q, c) of scaled rows X (q, d)."""
         return X @ (self.W + self.M) + self.intercept
 
     def record(self) -> dict[str, float]:
@@ -55,12 +77,13 @@ class Iterate:
 def objective_terms(
     problem: Problem, parameters: Parameters, W: Floats, M: Floats, scores: Floats, enhanced: Floats
 ) -> dict[str, float]:
-    """The five terms, given the training rows' scores X(W+M) + 1b."""
+    """The five terms at W, M (d, c) and Ŷ (n, c), given the training rows' scores X(W+M) + 1b (n, c)."""
+    weights, changes = problem.weights.values, problem.on_known(problem.labels - enhanced)
     return {
-        "loss": float(norms(scores - enhanced).sum()),
+        "loss": float((weights * norms(scores - enhanced)).sum()),
         "shared": parameters.mu1 * float(norms(W).sum()),
         "specific": parameters.mu2 * float(np.abs(M).sum()),
-        "fidelity": parameters.lambda1 * float(norms(problem.on_known(problem.labels - enhanced)).sum()),
+        "fidelity": parameters.lambda1 * float((weights * norms(changes)).sum()),
         "graph": parameters.lambda2 and parameters.lambda2 * _roughness(problem, enhanced),
     }
 

@@ -8,7 +8,17 @@ from typing import Self
 
 @dataclass(frozen=True)
 class Parameters:
-    """The prices of shared features, specific features, changed labels and disagreeing neighbours."""
+    """The prices of shared features, specific features, changed labels and disagreeing neighbours.
+
+    Parameters
+    ----------
+    mu1, mu2 : float, at least 0
+        μ1 of ‖W‖₂,₁ and μ2 of ‖M‖₁.
+    lambda1 : float, above 0
+        λ1 of ‖Y − Ŷ‖₂,₁.
+    lambda2 : float, at least 0
+        λ2 of ‖SŶ‖₂,₁.
+    """
 
     mu1: float = 1.0
     mu2: float = 0.6
@@ -23,15 +33,25 @@ class Parameters:
         if self.lambda1 == 0:
             raise ValueError("lambda1 must be above 0: without it, the labels play no part.")
 
+    def band(self, n_labels: int) -> tuple[float, float]:
+        """μ2 and √c·μ2. M is empty where μ1 is at most the first, and W where it is at least the second."""
+        return self.mu2, math.sqrt(n_labels) * self.mu2
+
     def canonical(self, n_labels: int) -> Self:
-        """One spelling for all settings with the same W + M: outside the band, the dearer μ has no effect."""
-        return replace(self, mu1=min(self.mu1, math.sqrt(n_labels) * self.mu2), mu2=min(self.mu1, self.mu2))
+        """One spelling for all parameters with the same W + M: outside the band, the dearer μ has no effect."""
+        return replace(self, mu1=min(self.mu1, self.band(n_labels)[1]), mu2=min(self.mu1, self.mu2))
 
 
 def rescale(parameters: Parameters, from_rows: int, to_rows: int) -> Parameters:
     """Parameters that select about the same features on another number of rows.
 
-    The losses are sums, so the pull of a feature that matters grows in step with the rows.
+    The losses are sums, so the gradient of a feature that matters grows in step with the rows.
+
+    Parameters
+    ----------
+    parameters : Parameters
+    from_rows, to_rows : int
+        The number of rows that the parameters suit, and the number that they should.
     """
     factor = to_rows / from_rows
     return replace(parameters, mu1=parameters.mu1 * factor, mu2=parameters.mu2 * factor)

@@ -5,64 +5,115 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.model.centred import CentredFeatures
 from trisjfsc.model.graph import Graph
 from trisjfsc.model.median import MedianModel
+from trisjfsc.model.proximal import TINY
+from trisjfsc.model.row_weights import RowWeights
 
 RANK_TOLERANCE = 1e-9  # of the largest singular value
 
 
 class Problem:
-    """Scaled features (n, d) and 0/1 labels (n, c), in which NaN means unknown.
+    """The features, labels, row weights and graph of one fit.
 
-    It keeps its graph, factors and collapse bounds once they are needed, so reuse it across parameters.
-    With ``quadratic_graph``, the graph term is the ablation's tr(ŶᵀLŶ).
+    It holds on to its graph, factors and collapse bounds once they are needed, so reuse it across parameters.
+
+    Parameters
+    ----------
+    X : (n, d), dense or sparse
+        Scaled features.
+    Y : (n, c)
+        0/1 labels, in which NaN means unknown.
+    n_neighbors : int
+        The k of the graph.
+    quadratic_graph : bool
+        Whether the graph term is the ablation's tr(ŶᵀLŶ).
+    sample_weight : (n,), optional
+        Multiplies each row's loss and fidelity. Edges are unweighted, and a row of weight 0 stays in the graph.
+
+    Attributes
+    ----------
+    labels : (n, c)
+        Y, with zeros for the unknown labels.
+    known : (n, c) booleans, or None if all labels are known
+    frequencies : (c,)
+        Each label's weighted share of the rows on which it is known.
+    weights : RowWeights
+    features : CentredFeatures
+    graph : Graph
     """
 
-    def __init__(self, X: Matrix, Y: Floats, n_neighbors: int = 5, quadratic_graph: bool = False) -> None:
+    def __init__(
+        self,
+        X: Matrix,
+        Y: Floats,
+        n_neighbors: int = 5,
+        quadratic_graph: bool = False,
+        *,
+        sample_weight: ArrayLike | None = None,
+    ) -> None:
         if not (isinstance(n_neighbors, int | np.integer) and n_neighbors >= 1):
             raise ValueError(f"n_neighbors must be a whole number of at least 1, not {n_neighbors!r}.")
-        self.X, self.quadratic_graph = X, quadratic_graph
-        self.features, self.graph = CentredFeatures(X), Graph(X, n_neighbors)
+        self.X, self.quadratic_graph, self.graph = X, quadratic_graph, Graph(X, n_neighbors)
+        self._set_weights(sample_weight)
         self._set_labels(Y)
 
-    def with_labels(self, Y: Floats) -> Self:
-        """The same features, graph and factors, with other labels."""
+    def with_labels(self, Y: Floats, *, sample_weight: ArrayLike | None = None) -> Self:
+        """The same features and graph, with other labels.
+
+        Parameters
+        ----------
+        Y : (n, c)
+        sample_weight : (n,), optional
+            By default the weights stay, and with them the factors of X, which depend on them.
+        """
         other = copy(self)
         vars(other).pop("median_model", None)
         vars(other).pop("whitened", None)
+        if sample_weight is not None and not np.array_equal(sample_weight, self.weights.values):
+            other._set_weights(sample_weight)
         other._set_labels(Y)
         return other
 
     @property
     def edges(self) -> Matrix:
+        """The graph's pairs of rows (m, 2)."""
         return self.graph.edges
 
     @cached_property
     def median_model(self) -> MedianModel:
-        return MedianModel(self.labels, self.known, self.features, self.graph)
+        """The model that ignores the features."""
+        return MedianModel(self.labels, self.known, self.weights.values, self.features, self.graph)
 
     @cached_property
     def whitened(self) -> tuple[Self, Floats, Floats]:
-        """The same graph and labels on orthonormal features, (X − mean)·basis; with that mean and basis."""
+        """The same problem on orthonormal features, (X − mean)·basis; with that mean (d,) and basis (d, rank)."""
         X = self.X.toarray() if sparse.issparse(self.X) else self.X
-        mean = X.mean(axis=0)
-        U, values, Vt = np.linalg.svd(X - mean, full_matrices=False)
-        kept = values > RANK_TOLERANCE * values[0]
+        mean = np.average(X, axis=0, weights=self.weights.of_features)
+        roots = np.sqrt(self.weights.scales)[:, None]
+        U, values, Vt = np.linalg.svd((X - mean) * roots * (self.weights.values > 0)[:, None], full_matrices=False)
+        spanning = values > RANK_TOLERANCE * values[0]
         other = self.with_labels(self.Y)
-        other.X, other.features = U[:, kept], CentredFeatures(U[:, kept])
-        return other, mean, Vt[kept].T / values[kept]
+        other.X = U[:, spanning] / roots
+        other.features = CentredFeatures(other.X, self.weights.of_features)
+        return other, mean, Vt[spanning].T / values[spanning]
 
     def on_known(self, cells: Floats) -> Floats:
-        """An n × c array with zeros where the label is unknown."""
+        """The cells (n, c), with zeros where the label is unknown."""
         return cells if self.known is None else cells * self.known
+
+    def _set_weights(self, sample_weight: ArrayLike | None) -> None:
+        self.weights = RowWeights(sample_weight, self.X.shape[0])
+        self.features = CentredFeatures(self.X, self.weights.of_features)
 
     def _set_labels(self, Y: Floats) -> None:
         self.Y = np.asarray(Y, dtype=float)
-        known = ~np.isnan(self.Y)
+        known, weights = ~np.isnan(self.Y), self.weights.values
         self.known = None if known.all() else known
         self.labels = np.where(known, self.Y, 0.0)
-        self.frequencies = self.labels.sum(axis=0) / np.maximum(known.sum(axis=0), 1)
+        self.frequencies = weights @ self.labels / np.maximum(weights @ known, TINY)

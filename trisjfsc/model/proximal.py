@@ -1,61 +1,73 @@
 """Row norms, and the projections and shrinkages of the objective's terms."""
 
-import math
-
 import numpy as np
 
 from trisjfsc.data.arrays import Floats
+from trisjfsc.model.parameters import Parameters
 
 TINY = 1e-30  # stands for a zero divisor, in single precision too
 SHORT_ROW = 16  # below this, one matrix product beats a dot product for each row
 
 
 def squared_norms(A: Floats) -> Floats:
+    """The squared Euclidean norm (n,) of each row of A (n, c)."""
     if A.shape[1] < SHORT_ROW:
         return np.square(A) @ np.ones(A.shape[1], A.dtype)
     return np.einsum("ij,ij->i", A, A)
 
 
 def norms(A: Floats) -> Floats:
-    """The Euclidean norm of each row."""
+    """The Euclidean norm (n,) of each row of A (n, c)."""
     return np.sqrt(squared_norms(A))
 
 
 def ball_factors(A: Floats, radius: float | Floats) -> Floats:
-    """The factor, at most 1, that brings each row into the ball of this radius."""
+    """The factor (n,), at most 1, that brings each row of A (n, c) into its ball. One radius, or one a row."""
     return radius / np.maximum(norms(A), radius + TINY)
 
 
-def into_ball(A: Floats, radius: float) -> Floats:
+def into_ball(A: Floats, radius: float | Floats) -> Floats:
+    """Each row of A (n, c), projected on its ball. One radius, or one a row."""
     return A * ball_factors(A, radius)[:, None]
 
 
 def soft_threshold(A: Floats, threshold: float | Floats) -> Floats:
+    """Each cell, moved towards zero by the threshold and no further."""
     return A - np.clip(A, -threshold, threshold)
 
 
 class BallAndBox:
-    """The rows v with ‖v‖₂ ≤ μ1 and ‖v‖∞ ≤ μ2: the dual set of the two penalties on Q = W + M."""
+    """The rows v with ‖v‖₂ ≤ μ1 and ‖v‖∞ ≤ μ2: the dual set of the two penalties on Q = W + M.
 
-    def __init__(self, mu1: float, mu2: float, n_labels: int, dtype: type = np.float64) -> None:
-        self.mu1, self.mu2 = mu1, mu2
-        self.only_specific = mu1 >= math.sqrt(n_labels) * mu2
-        self.only_shared = mu1 <= mu2
+    Equation (22) of docs/solver.md derives the projection.
+
+    Parameters
+    ----------
+    parameters : Parameters
+    n_labels : int
+    dtype : type
+        That of the rows to be projected.
+    """
+
+    def __init__(self, parameters: Parameters, n_labels: int, dtype: type = np.float64) -> None:
+        self.mu1, self.mu2 = parameters.mu1, parameters.mu2
+        low, high = parameters.band(n_labels)
+        self.only_shared, self.only_specific = self.mu1 <= low, self.mu1 >= high
         # With its j largest entries on the box, a row has the squared length μ1² − j·μ2² left for the rest.
-        room = mu1**2 - mu2**2 * np.arange(n_labels)
+        room = self.mu1**2 - self.mu2**2 * np.arange(n_labels)
         clipped = np.flatnonzero(room > 0)
         rest = np.arange(n_labels) < n_labels - clipped[:, None]
         self._shares_of_room: Floats = (rest / room[clipped, None]).astype(dtype)
 
     def project(self, V: Floats) -> Floats:
-        """The nearest point of the set to each row."""
+        """The nearest point of the set to each row of V (d, c)."""
         if self.only_shared:
             return into_ball(V, self.mu1)
         inside = V if self.only_specific else V / self._stretch(V)
         return np.maximum(np.minimum(inside, self.mu2), -self.mu2)
 
     def split(self, V: Floats) -> tuple[Floats, Floats]:
-        """V minus its projection, as a part with zero rows and a part with zero cells."""
+        """V (d, c) minus its projection, as a part with zero rows and a part with zero cells."""
         if self.only_shared:
             return V - into_ball(V, self.mu1), np.zeros_like(V)
         if self.only_specific:

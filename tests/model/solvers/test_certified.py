@@ -6,28 +6,17 @@ from scipy import sparse
 from sklearn.preprocessing import minmax_scale
 
 from tests.baselines.problems import problem
-from tests.model.reference import optimum, value_at
+from tests.model.reference import assert_certified, optimum
 from trisjfsc import load
-from trisjfsc.model import Parameters, Problem, iterate, provably_collapsed, solve
+from trisjfsc.model import Parameters, Problem, provably_collapsed, solve
 
 USUAL = Parameters(0.5, 0.35, 1, 0.1)
 
 
-def assert_brackets_the_optimum(X, Y, parameters, quadratic=False):
-    best = optimum(X, Y, parameters, quadratic=quadratic)
-    iterates = list(iterate(Problem(X, Y, quadratic_graph=quadratic), parameters, watched=True))
-    slack = 1e-6 * best + 1e-7
-    assert all(each.lower_bound <= best + slack <= each.objective + 2 * slack for each in iterates)
-    fit = iterates[-1]
-    assert fit.converged
-    assert fit.gap <= 1e-3
-    assert fit.objective == pytest.approx(value_at(X, Y, parameters, fit, quadratic=quadratic), abs=1e-9)
-
-
 @pytest.mark.parametrize("seed", range(12))
-def test_random_settings_match_cvxpy(seed):
+def test_random_parameters_match_cvxpy(seed):
     parameters = Parameters(*10 ** np.random.default_rng(seed).uniform([-2, -2, -1, -3], [0.5, 0.5, 1, 0.5]))
-    assert_brackets_the_optimum(*problem(seed=seed), parameters)
+    assert_certified(*problem(seed=seed), parameters)
 
 
 def awkward_problems():
@@ -55,13 +44,13 @@ def awkward_problems():
 @pytest.mark.parametrize("name", awkward_problems())
 @pytest.mark.parametrize("lambda2", [0, 0.1, 2])
 def test_awkward_problems_match_cvxpy(name, lambda2):
-    assert_brackets_the_optimum(*awkward_problems()[name], Parameters(0.3, 0.2, 1, lambda2))
+    assert_certified(*awkward_problems()[name], Parameters(0.3, 0.2, 1, lambda2))
 
 
 @pytest.mark.parametrize("lambda2", [0.01, 0.3])
 def test_ablations_match_cvxpy(lambda2):
-    assert_brackets_the_optimum(*problem(), Parameters(0, 0, 1, lambda2))
-    assert_brackets_the_optimum(*problem(), Parameters(0.5, 0.35, 1, lambda2), quadratic=True)
+    assert_certified(*problem(), Parameters(0, 0, 1, lambda2))
+    assert_certified(*problem(), Parameters(0.5, 0.35, 1, lambda2), quadratic=True)
 
 
 @pytest.fixture(scope="module")
@@ -131,11 +120,11 @@ def test_the_route_flips_no_heatmap(mu1):
 def test_sparse_features_stay_sparse_and_agree_with_dense_ones(monkeypatch):
     X = sparse.random_array((900, 250), density=0.03, rng=0, format="csr")
     Y = (X[:, :90] @ np.kron(np.eye(3), np.ones((30, 1))) > 0.4).astype(float)
-    kept = Problem(X, Y)
+    stored_sparse = Problem(X, Y)
     monkeypatch.setattr("trisjfsc.model.centred.SPARSE_SHARE", 0)
     dense = Problem(X.toarray(), Y)
-    assert (kept.features.is_sparse, dense.features.is_sparse) == (True, False)
-    assert pytest.approx(solve(dense, USUAL).W, abs=1e-3) == solve(kept, USUAL).W
+    assert (stored_sparse.features.is_sparse, dense.features.is_sparse) == (True, False)
+    assert pytest.approx(solve(dense, USUAL).W, abs=1e-3) == solve(stored_sparse, USUAL).W
 
 
 @pytest.mark.parametrize("n_features", [220, 700])

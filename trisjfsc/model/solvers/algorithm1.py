@@ -1,22 +1,22 @@
 """The paper's Algorithm 1, step by step. It stops short of the optimum, and is kept so on purpose."""
 
-import time
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse.linalg import splu
 
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.errors import DataError
+from trisjfsc.model.least_squares import solve_ridge
 from trisjfsc.model.objective import Iterate, objective_terms
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import norms, soft_threshold
 
 EPSILON = 1e-8
+RIDGE_FLOOR = 1e-13  # weights of 1/ε can leave ρ below the rounding error of XᵀD1X
 FIRST_RHO = 1e-4
 RHO_GROWTH = 1.2  # β of the paper's experiments; its listing has 1.5
 # The paper gives no stopping rules. These are ours.
@@ -29,24 +29,22 @@ MAX_SIZE = 3000  # of rows and of features
 def paper_iterates(
     problem: Problem, parameters: Parameters, max_iter: int = MAX_STEPS, rho_growth: float = RHO_GROWTH
 ) -> Iterator[Iterate]:
-    """The ridge start, and the point after each outer step."""
+    """The ridge start, and the answer after each outer step. `iterate` has the arguments."""
     _refuse_unfit(problem)
-    started = time.perf_counter()
     features = problem.X.toarray() if sparse.issparse(problem.X) else problem.X
     # A column of zeros keeps zero weights throughout, and would only slow the solves.
     used = np.append(features.any(axis=0), True)
     X, Y = np.column_stack([features, np.ones(len(features))])[:, used], problem.labels
     steps = _Steps(problem, parameters, X)
-    Q = W = M = _solve(X.T @ X, 0.1, X.T @ Y)
+    Q = W = M = _weighted_ridge(X, Y, problem.weights.values, 0.1, 0.0)
     U, enhanced, rho = np.zeros_like(Q), Y, FIRST_RHO
 
     def read_out(W: Floats, M: Floats, iteration: int, converged: bool) -> Iterate:
         shared, specific = np.zeros((2, len(used), Y.shape[1]))
         shared[used], specific[used] = W, M
         terms = objective_terms(problem, parameters, shared[:-1], specific[:-1], X @ (W + M), enhanced)
-        seconds = time.perf_counter() - started
         intercept = W[-1] + M[-1]
-        return Iterate(shared[:-1], specific[:-1], intercept, enhanced, terms, iteration, seconds, converged=converged)
+        return Iterate(shared[:-1], specific[:-1], intercept, enhanced, terms, iteration, converged=converged)
 
     yield read_out(Q, 0 * Q, 0, converged=False)
     for iteration in range(1, min(max_iter, MAX_STEPS) + 1):
@@ -64,7 +62,7 @@ def paper_iterates(
 
 
 class _Steps:
-    """Steps 3 and 4, with the diagonals D1, D2 and D3 that they hand on."""
+    """Steps 3 and 4, with the diagonals D1, D2 and D3 that they hand on. Row weights multiply D1 and D2."""
 
     _D1: Floats
     _D2: Floats
@@ -73,7 +71,9 @@ class _Steps:
     def __init__(self, problem: Problem, parameters: Parameters, X: Floats) -> None:
         self._X, self._Y, self._parameters = X, problem.labels, parameters
         self._S = problem.graph.S if parameters.lambda2 else sparse.csr_array((0, len(X)))
-        self._D1, self._D2, self._D3 = np.ones(len(X)), np.ones(len(X)), np.ones(self._S.shape[0])
+        # A weight of exactly 0 would leave that row of Ŷ undetermined.
+        self._weights = np.maximum(problem.weights.values, EPSILON * problem.weights.mean)
+        self._D1, self._D2, self._D3 = self._weights, self._weights, np.ones(self._S.shape[0])
         # Step 3's matrix keeps its pattern, so the order of elimination is found once.
         pattern = self._S.T @ self._S + sparse.eye_array(len(X))
         self._places = _factorised(pattern, "MMD_AT_PLUS_A").perm_c
@@ -90,7 +90,8 @@ class _Steps:
             right = self._D1[:, None] * scores + trust[:, None] * Y
             factor = _factorised((self._rows.T @ weighted).T, "NATURAL")
             enhanced, before = factor.solve(right[self._order])[self._places], enhanced
-            self._D1, self._D2, self._D3 = map(_weights, (scores - enhanced, Y - enhanced, S @ enhanced))
+            self._D1, self._D2 = self._weights / _lengths(scores - enhanced), self._weights / _lengths(Y - enhanced)
+            self._D3 = 1 / _lengths(S @ enhanced)
             if _has_settled(enhanced, before):
                 break
         return enhanced
@@ -98,27 +99,26 @@ class _Steps:
     def regress(self, enhanced: Floats, Q: Floats, anchor: Floats, rho: float) -> Floats:
         """Q = (XᵀD1X + ρI)⁻¹(XᵀD1Ŷ + ρ(M + W + U)), reweighted until it settles."""
         for _ in range(INNER_PASSES):
-            roots = np.sqrt(self._D1)[:, None]
-            weighted = roots * self._X
-            Q, before = _solve(weighted.T @ weighted, rho, weighted.T @ (roots * enhanced) + rho * anchor), Q
-            self._D1 = _weights(self._X @ Q - enhanced)
+            Q, before = _weighted_ridge(self._X, enhanced, self._D1, rho, anchor), Q
+            self._D1 = self._weights / _lengths(self._X @ Q - enhanced)
             if _has_settled(Q, before):
                 break
         return Q
 
 
-def _weights(residuals: Floats) -> Floats:
-    return 1 / (norms(residuals) + EPSILON)
+def _lengths(residuals: Floats) -> Floats:
+    return norms(residuals) + EPSILON
 
 
 def _has_settled(now: Floats, before: Floats) -> bool:
     return bool(np.abs(now - before).max() < SETTLED)
 
 
-def _solve(gram: Floats, ridge: float, right: Floats) -> Floats:
-    """(gram + ridge·I)⁻¹ right. Weights of 1/ε can leave ρ below the rounding error, hence the floor."""
-    gram[np.diag_indices_from(gram)] += np.maximum(ridge, 1e-13 * gram.diagonal())
-    return cho_solve(cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False), right, check_finite=False)
+def _weighted_ridge(X: Floats, targets: Floats, weights: Floats, rho: float, anchor: float | Floats) -> Floats:
+    """(XᵀDX + ρI)⁻¹(XᵀD·targets + ρ·anchor), with D = diag(weights)."""
+    roots = np.sqrt(weights)[:, None]
+    weighted = roots * X
+    return solve_ridge(weighted.T @ weighted, rho, weighted.T @ (roots * targets) + rho * anchor, RIDGE_FLOOR)
 
 
 def _factorised(system: Matrix, order: str) -> Any:

@@ -1,4 +1,4 @@
-"""The best answer and the best lower bound so far, drawn from the solver's inexact points."""
+"""The primal and the dual bound, drawn from the solver's inexact states. Equation numbers are docs/solver.md's."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -13,66 +13,67 @@ from trisjfsc.model.objective import ROUNDING, Iterate, objective_terms
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.solvers.certificate import Certificate
-from trisjfsc.model.solvers.splitting import Point
+from trisjfsc.model.solvers.splitting import SolverState
 
-MENDINGS = 3
-FLOW_STEPS = 30
+CORRECTIONS = 3  # rounds of (16) for each U1; each costs three products with X
+FLOW_STEPS = 30  # of conjugate gradients in (17); an inexact flow still gives a true bound
 _objective = attrgetter("objective")
 
 
 @dataclass
-class Bracket:
+class Bounds:
+    """The best answer so far, whose objective is the primal bound, and the best dual bound."""
+
     problem: Problem
     parameters: Parameters
     tol: float
     best: Iterate
-    bound: float
+    dual: float
 
     @property
-    def is_closed(self) -> bool:
-        return self.bound >= (1 - self.tol) * self.best.objective - ROUNDING
+    def within_tol(self) -> bool:
+        """Whether the relative gap is at most ``tol``."""
+        return self.dual >= (1 - self.tol) * self.best.objective - ROUNDING
 
-    def narrow(self, point: Point, *, thorough: bool) -> None:
-        """Take what is better from a point. ``thorough`` adds the costly ways that hard settings need."""
-        self.best = min([self.best, *self._answers(point, thorough)], key=_objective)
-        for bound in self._bounds(point, thorough):
-            self.bound = max(self.bound, bound)
-            if self.is_closed:
+    def tighten(self, state: SolverState, *, thorough: bool) -> None:
+        """Take what is better from a state. ``thorough`` adds the costly ways that hard parameters need."""
+        self.best = min([self.best, *self._answers(state, thorough)], key=_objective)
+        for bound in self._dual_bounds(state, thorough):
+            self.dual = max(self.dual, bound)
+            if self.within_tol:
                 return
 
-    def glimpse(self, point: Point) -> Self:
-        """A copy, narrowed in the cheapest ways only."""
-        bound = Certificate(self.problem, self.parameters, point.duals.graph).mended_bounds(
-            point.duals.loss, point.duals.penalty
-        )
-        best = min([self.best, *self._answers(point, thorough=False)], key=_objective)
-        return replace(self, best=best, bound=max(self.bound, next(bound)))
+    def roughly_tightened(self, state: SolverState) -> Self:
+        """A copy, tightened in the cheapest ways only."""
+        dual = next(Certificate(self.problem, self.parameters, state.U3).corrected_bounds(state.U1, state.U4))
+        best = min([self.best, *self._answers(state, thorough=False)], key=_objective)
+        return replace(self, best=best, dual=max(self.dual, dual))
 
-    def _answers(self, point: Point, thorough: bool) -> Iterator[Iterate]:
-        """The point's sparse weights, with each Ŷ that makes one of the residuals exactly sparse too."""
+    def _answers(self, state: SolverState, thorough: bool) -> Iterator[Iterate]:
+        """The state's sparse W and M, with each Ŷ that makes one of the residuals exactly sparse too, by (13)."""
         problem, X = self.problem, self.problem.features
-        Q = point.W + point.M
-        scores = X.times(Q) + point.b
+        Q = state.W + state.M
+        scores = X.times(Q) + state.b
         W, M = np.zeros((2, problem.X.shape[1], Q.shape[1]))
-        W[X.varying], M[X.varying] = point.W, point.M
-        near_labels = problem.labels + point.fidelity_residual
+        W[X.varying], M[X.varying] = state.W, state.M
+        near_labels = problem.labels + state.fidelity_residual
         if problem.known is not None:
-            near_labels = np.where(problem.known, near_labels, point.Z + point.b)
-        choices = [scores - point.loss_residual, near_labels]
-        if thorough and len(point.fused_edges):
-            choices.append(group_means(point.Z + point.b, groups(problem.edges[point.fused_edges], len(scores))))
+            near_labels = np.where(problem.known, near_labels, state.Z + state.b)
+        choices = [scores - state.loss_residual, near_labels]
+        if thorough and len(state.fused_edges):
+            choices.append(group_means(state.Z + state.b, groups(problem.edges[state.fused_edges], len(scores))))
         for enhanced in choices:
             terms = objective_terms(problem, self.parameters, W, M, scores, enhanced)
-            yield Iterate(W, M, point.b - X.mean @ Q, enhanced, terms)
+            yield Iterate(W, M, state.b - X.mean @ Q, enhanced, terms)
 
-    def _bounds(self, point: Point, thorough: bool) -> Iterator[float]:
-        P = point.duals
-        certificate = Certificate(self.problem, self.parameters, P.graph)
-        for U1 in (P.loss, P.fidelity + certificate.outflow):
+    def _dual_bounds(self, state: SolverState, thorough: bool) -> Iterator[float]:
+        """The bounds (15), the cheapest first."""
+        certificate = Certificate(self.problem, self.parameters, state.U3)
+        for U1 in (state.U1, state.U2 + certificate.divergence):
             yield certificate.bound(U1)
-            yield from islice(certificate.mended_bounds(U1, P.penalty), MENDINGS)
-        if thorough and len(P.graph) and not self.problem.quadratic_graph:
-            U3 = P.graph + self.problem.graph.flow(P.loss - P.fidelity - certificate.outflow, FLOW_STEPS)
+            yield from islice(certificate.corrected_bounds(U1, state.U4), CORRECTIONS)
+        if thorough and len(state.U3) and not self.problem.quadratic_graph:
+            U3 = state.U3 + self.problem.graph.flow(state.U1 - state.U2 - certificate.divergence, FLOW_STEPS)  # (17)
             certificate = Certificate(self.problem, self.parameters, U3)
-            yield certificate.bound(P.loss)
-            yield from islice(certificate.mended_bounds(P.loss, P.penalty), MENDINGS)
+            yield certificate.bound(state.U1)
+            yield from islice(certificate.corrected_bounds(state.U1, state.U4), CORRECTIONS)

@@ -1,4 +1,7 @@
-"""The model that ignores the features, and a test of its optimality that needs no iterations."""
+"""The model that ignores the features, and a test of its optimality that needs no iterations.
+
+Equation numbers are those of docs/solver.md.
+"""
 
 import numpy as np
 
@@ -27,15 +30,28 @@ def collapsed_model(problem: Problem, parameters: Parameters) -> Iterate:
 
 
 def collapse_bound(problem: Problem, parameters: Parameters) -> float:
-    """A lower bound that meets the collapsed model's objective if the edges and penalties can bear the pull."""
+    """A lower bound from the duals (19). It meets the collapsed model's objective where (20) holds."""
     median, lambda1, lambda2 = problem.median_model, parameters.lambda1, parameters.lambda2
     U3: Floats = np.zeros((0, len(median.center)))
     if lambda2 >= FLOW_RATIO * lambda1 and not problem.quadratic_graph:
         U3 = -min(lambda1, lambda2 / (norms(median.flow).max(initial=0) + TINY)) * median.flow
     certificate = Certificate(problem, parameters, U3)
-    return certificate.bound(lambda1 * median.pull + certificate.outflow)
+    return certificate.bound(lambda1 * median.subgradient + certificate.divergence)
 
 
 def provably_collapsed(problem: Problem, parameters: Parameters, tol: float = 1e-3) -> bool:
-    """True if ignoring the features is optimal to within ``tol``. False proves nothing."""
+    """Whether ignoring the features is proven to be optimal, without an iteration.
+
+    Parameters
+    ----------
+    problem : Problem
+    parameters : Parameters
+    tol : float
+        The relative gap that counts as optimal.
+
+    Returns
+    -------
+    bool
+        False proves nothing.
+    """
     return collapse_bound(problem, parameters) >= (1 - tol) * collapsed_model(problem, parameters).objective

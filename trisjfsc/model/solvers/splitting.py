@@ -1,194 +1,204 @@
 """The certified solver's iteration: over-relaxed ADMM with a linearised graph term, in single precision.
 
-The unknowns are x = (Q, b, Z) with Z = Ŷ − 1b, and Kx stacks four residuals: XQ − Z, Z + 1b − Y, SZ and Q.
-Each has a dual that lies in a simple set. With step sizes Σ, and H ≥ KᵀΣK, an iteration is
+docs/solver.md derives it, and has the numbered equations. The unknowns are x = (Q, b, Z), and Kx stacks four blocks:
 
-    P = the projection of V on the dual sets
-    D = H⁻¹KᵀP;  x = w − 2D;  w −= αD
-    V += α(P − V + ΣKx)
-
-Edges take smaller steps at crowded rows, so that H's bound on SᵀΣS is a multiple of the identity. Eliminating
-Z then leaves a ridge system in Q, whose XᵀX is the same for all parameters.
+    block   residual      dual   step size
+    1       XQ − Z        U1     σ1          loss
+    2       Z + 1b − Y    U2     σ2          fidelity
+    3       SZ            U3     σ3          graph
+    4       Q             U4     σ4          penalties
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.model.centred import RidgeSystem
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import BallAndBox, ball_factors
+from trisjfsc.model.solvers.operators import SINGLE, Adjoint, Forward, Layout
 
 RELAXATION = 1.6  # α. Nearer 2, degenerate problems such as Genbase circle the optimum for thousands of steps
-SINGLE = np.float32
 
 
 @dataclass(frozen=True)
-class Steps:
-    """Σ: one step size a block."""
+class StepSizes:
+    """One step size a block. (7) spreads them over the block's rows."""
 
-    loss: float
-    fidelity: float
-    graph: float
-    penalty: float
-
-
-@dataclass(frozen=True, eq=False)
-class Duals:
-    """P, block by block."""
-
-    loss: Floats
-    fidelity: Floats
-    graph: Floats
-    penalty: Floats
+    sigma1: float
+    sigma2: float
+    sigma3: float
+    sigma4: float
 
 
 @dataclass(frozen=True, eq=False)
-class Point:
-    """The state read out in double precision: the unknowns, the duals, and the exactly sparse residuals."""
+class SolverState:
+    """The iteration's state, in double precision. Features are centred, and only the d that vary are counted.
+
+    Attributes
+    ----------
+    W, M : (d, c)
+        Exactly sparse, by (13).
+    b : (c,)
+    Z : (n, c)
+        Ŷ − 1b.
+    U1, U2, U3, U4 : (n, c), (n, c), (m, c), (d, c)
+        The duals, each in its set. U3 has no rows if λ2 = 0.
+    loss_residual, fidelity_residual : (n, c)
+        The residuals of blocks 1 and 2, with exactly zero rows, by (13).
+    fused_edges : (at most m,)
+        The edges whose residual is exactly zero.
+    """
 
     W: Floats
     M: Floats
     b: Floats
     Z: Floats
-    duals: Duals
+    U1: Floats
+    U2: Floats
+    U3: Floats
+    U4: Floats
     loss_residual: Floats
     fidelity_residual: Floats
     fused_edges: Ints
 
 
 class Splitting:
-    _T: Floats
-    _w: Floats
-    _D: Floats
-    _V4: Floats
+    """The iteration (8) to (12), from a given start.
 
-    def __init__(self, problem: Problem, parameters: Parameters, steps: Steps, start: Point) -> None:
-        self._problem, self._parameters, self.steps = problem, parameters, steps
-        (n, d), c = problem.features.shape, problem.labels.shape[1]
+    Parameters
+    ----------
+    problem : Problem
+    parameters : Parameters
+    sizes : StepSizes
+    start : SolverState
+    """
+
+    _stack: Floats  # V1, V2, V3 and room for x: see Layout
+    _V4: Floats
+    _x: Floats
+    _x_bar: Floats
+    _D: Floats
+
+    def __init__(self, problem: Problem, parameters: Parameters, sizes: StepSizes, start: SolverState) -> None:
+        self._problem, self._parameters, self._sizes = problem, parameters, sizes
+        (n, d), c, weights = problem.features.shape, problem.labels.shape[1], problem.weights
         self._edges = problem.graph.edges if parameters.lambda2 else np.zeros((0, 2), dtype=int)
-        m = len(self._edges)
-        self._n, self._d, self._n_duals = n, d, 2 * n + m
-        self._edge_steps, graph_bound = self._graph_steps()
-        self._diagonal = a = steps.loss + steps.fidelity + graph_bound
-        self._curvature = steps.loss * (1 - steps.loss / a)
-        self._ridge = RidgeSystem(problem.features, np.full(d, steps.penalty / self._curvature), SINGLE)
-        self._radii = np.repeat([1, parameters.lambda1, parameters.lambda2], [n, n, m]).astype(SINGLE)
-        self._penalty_set = BallAndBox(parameters.mu1, parameters.mu2, c, SINGLE)
-        self._label_push = (RELAXATION * steps.fidelity * problem.labels).astype(SINGLE)
-        self._build_products()
+        self._at = at = Layout(n, len(self._edges), d)
+
+        # The dual sets (3).
+        radii = [weights.values, parameters.lambda1 * weights.values, np.full(len(self._edges), parameters.lambda2)]
+        self._radii = np.concatenate(radii, dtype=SINGLE)
+        self._penalty_set = BallAndBox(parameters, c, SINGLE)
+
+        # Σ and H, by (7).
+        edge_steps, graph_bound = self._edge_steps()
+        self._row_steps = np.concatenate([sizes.sigma1 * weights.scales, sizes.sigma2 * weights.scales, edge_steps])
+        self._scales = None if weights.are_equal else weights.scales.astype(SINGLE)[:, None]
+        self._total_scale = float(weights.scales.sum())
+        self._a = sizes.sigma1 + sizes.sigma2 + graph_bound
+        self._kappa = sizes.sigma1 * (1 - sizes.sigma1 / self._a)
+        self._ridge = RidgeSystem(problem.features, np.full(d, sizes.sigma4 / self._kappa), SINGLE)
+
+        self._adjoint = Adjoint(n, self._edges, self._a)
+        self._forward = Forward(at, self._edges, self._row_steps, RELAXATION)
+        self._label_term = (RELAXATION * self._row_steps[at.V2, None] * problem.labels).astype(SINGLE)
         self._start_from(start)
 
     def step(self) -> None:
-        """One iteration, in place wherever NumPy allows."""
-        X, n, k, T, w, D = self._problem.features, self._n, self._n_duals, self._T, self._w, self._D
-        loss, fidelity, a = self.steps.loss, self.steps.fidelity, self._diagonal
-        D_fit, D_Z, D_b, D_Q = D[:n], D[n : 2 * n], D[2 * n], D[2 * n + 1 :]
+        """One iteration."""
+        V = self._stack[self._at.V]
+        factors, U4 = self._projection_factors(V), self._penalty_set.project(self._V4)  # (8): U = factors·V
+        D = self._direction(V, factors, U4)  # (9): D = H⁻¹KᵀU
+        self._update_x(D)  # (11): x = x̄ − 2D;  x̄ −= αD
+        self._update_v(factors, U4)  # (12): V += α(U − V + Σ(Kx − y))
 
-        factors, P4 = self._factors(T[:k]), self._penalty_set.project(self._V4)
-        np.multiply(self._pull_values, factors.take(self._pull_columns), out=self._pull.data)
-        force = self._pull @ T[:k]  # (P2 − P1 + SᵀP3) / a
-        on_fit = np.multiply(T[:n], factors[:n, None], out=D_fit)
-        on_fit += np.multiply(force, loss, out=D_Z)
+    def state(self) -> SolverState:
+        """The state after the last step, read out by (13)."""
+        at = self._at
+        V, V4 = self._stack[at.V].astype(float), self._V4.astype(float)
+        factors = self._projection_factors(V)
+        U = V * factors[:, None]
+        penalty_set = BallAndBox(self._parameters, V.shape[1])
+        W, M = (part / self._sizes.sigma4 for part in penalty_set.split(V4))
+        loss, fidelity = ((V[block] - U[block]) / self._row_steps[block, None] for block in (at.V1, at.V2))
+        return SolverState(
+            W,
+            M,
+            b=self._x[at.b].astype(float),
+            Z=self._x[at.Z].astype(float),
+            U1=U[at.V1],
+            U2=U[at.V2],
+            U3=U[at.V3],
+            U4=penalty_set.project(V4),
+            loss_residual=loss,
+            fidelity_residual=fidelity,
+            fused_edges=np.flatnonzero(factors[at.V3] == 1),
+        )
 
-        np.divide(self._ridge.solve(X.transposed_times(on_fit) + P4), self._curvature, out=D_Q)
-        D_fit[:] = X.times(D_Q)
-        sum1, sum2 = factors[:n] @ T[:n], factors[n : 2 * n] @ T[n : 2 * n]
-        D_b[:] = (sum2 * (a - fidelity) + sum1 * fidelity) / (n * fidelity * (a - fidelity))
-        np.multiply(D_fit, loss / a, out=D_Z)
-        D_Z += force
-        D_Z -= D_b * (fidelity / a)
+    def _projection_factors(self, V: Floats) -> Floats:
+        """(8) for the first three blocks, where it only scales rows: by these factors (2n + m,)."""
+        factors = ball_factors(V, self._radii)
+        if self._problem.quadratic_graph and len(self._edges):  # (21)
+            stiffness = 2 * self._parameters.lambda2 * self._problem.graph.similarities
+            factors[self._at.V3] = stiffness / (stiffness + self._row_steps[self._at.V3])
+        return factors
 
-        self._x = x = np.subtract(w, D, out=T[k:])
-        x -= D
+    def _direction(self, V: Floats, factors: Floats, U4: Floats) -> Floats:
+        """Solve (9) by the three lines of (10)."""
+        X, at, D = self._problem.features, self._at, self._D
+        sigma1, sigma2, a = self._sizes.sigma1, self._sizes.sigma2, self._a
+        F_over_a = self._adjoint(V, factors)
+
+        right = V[at.V1] * factors[at.V1, None]
+        right += sigma1 * F_over_a
+        D[at.Q] = self._ridge.solve(X.transposed_times(right) + U4) / self._kappa
+        D[at.XQ] = X.times(D[at.Q])
+
+        sum1, sum2 = factors[at.V1] @ V[at.V1], factors[at.V2] @ V[at.V2]  # 1ᵀU1 and 1ᵀU2
+        D[at.b] = (sum2 * (a - sigma2) + sum1 * sigma2) / (self._total_scale * sigma2 * (a - sigma2))
+
+        D_Z = np.multiply(D[at.XQ], sigma1 / a, out=D[at.Z])
+        D_Z += F_over_a if self._scales is None else F_over_a / self._scales
+        D_Z -= D[at.b] * (sigma2 / a)
+        return D
+
+    def _update_x(self, D: Floats) -> None:
+        """(11). x is written below V in the stack, where the forward operator reads it. D is used up."""
+        self._x = np.subtract(self._x_bar, D, out=self._stack[self._at.x])
+        self._x -= D
         D *= RELAXATION
-        w -= D
+        self._x_bar -= D
 
-        P4 -= self._V4
-        P4 += self.steps.penalty * x[2 * n + 1 :]
-        self._V4 += RELAXATION * P4
-        np.add(RELAXATION * factors, 1 - RELAXATION, out=self._push.data[::3])
-        self._T = self._push @ T
-        V2 = self._T[n : 2 * n]
-        V2 -= self._label_push
+    def _update_v(self, factors: Floats, U4: Floats) -> None:
+        """(12)."""
+        self._V4 += RELAXATION * (U4 - self._V4 + self._sizes.sigma4 * self._x[self._at.Q])
+        self._stack = self._forward(self._stack, factors)
+        V2 = self._stack[self._at.V2]
+        V2 -= self._label_term
         if self._problem.known is not None:
             V2 *= self._problem.known
 
-    def point(self) -> Point:
-        n, parameters = self._n, self._parameters
-        V, V4 = self._T[: self._n_duals].astype(float), self._V4.astype(float)
-        factors = self._factors(V)
-        P = V * factors[:, None]
-        penalty_set = BallAndBox(parameters.mu1, parameters.mu2, V.shape[1])
-        W, M = (part / self.steps.penalty for part in penalty_set.split(V4))
-        return Point(
-            W,
-            M,
-            b=self._x[2 * n].astype(float),
-            Z=self._x[n : 2 * n].astype(float),
-            duals=Duals(P[:n], P[n : 2 * n], P[2 * n :], penalty_set.project(V4)),
-            loss_residual=(V[:n] - P[:n]) / self.steps.loss,
-            fidelity_residual=(V[n : 2 * n] - P[n : 2 * n]) / self.steps.fidelity,
-            fused_edges=np.flatnonzero(factors[2 * n :] == 1),
-        )
-
-    def _factors(self, V: Floats) -> Floats:
-        """The projection of the first three blocks only scales rows: by these factors."""
-        factors = ball_factors(V, self._radii)
-        if self._problem.quadratic_graph and len(self._edges):
-            stiffness = 2 * self._parameters.lambda2 * self._problem.graph.similarities
-            factors[2 * self._n :] = stiffness / (stiffness + self._edge_steps)
-        return factors
-
-    def _graph_steps(self) -> tuple[Floats, float]:
-        """Each edge's step size, and a bound on the largest eigenvalue of SᵀΣS."""
+    def _edge_steps(self) -> tuple[Floats, float]:
+        """The edges' step sizes (m,), and γ with SᵀΣS ≤ γ·diag(ρ), by (7)."""
         if not len(self._edges):
             return np.zeros(0), 0.0
-        degrees = self._problem.graph.degrees
-        shares = 1 / np.maximum(degrees[self._edges[:, 0]], degrees[self._edges[:, 1]])
-        scale = self.steps.graph / float(shares.mean())
+        per_edge = self._problem.weights.scales / self._problem.graph.degrees
+        shares = np.minimum(per_edge[self._edges[:, 0]], per_edge[self._edges[:, 1]])
+        scale = self._sizes.sigma3 / float(shares.mean())
         return scale * shares, 2 * scale
 
-    def _build_products(self) -> None:
-        """Two sparse matrices that fuse the row scalings into the products with S.
-
-        T stacks V1, V2, V3 and then x as XQ, Z, b, Q. ``pull`` gathers the duals' force on Z, and ``push``
-        makes the next V from T, with three entries a row.
-        """
-        n, k, rows = self._n, self._n_duals, np.arange(self._n)
-        height = k + 2 * n + 1 + self._d
-        starts = np.concatenate([np.arange(2 * n), np.arange(2 * n, 2 * k - 2 * n + 1, 2)]).astype(np.int32)
-        signs = np.concatenate([-np.ones(n), np.ones(n), np.tile([1, -1], len(self._edges))])
-        targets = np.concatenate([rows, rows, self._edges.ravel()]).astype(np.int32)
-        self._pull_values = (signs / self._diagonal).astype(SINGLE)
-        self._pull_columns = np.repeat(np.arange(k), np.diff(starts))
-        self._pull = sparse.csc_array((self._pull_values.copy(), targets, starts), shape=(n, k))
-        columns, values = np.empty((k, 3), np.int32), np.empty((k, 3), SINGLE)
-        columns[:, 0] = np.arange(k)
-        columns[:, 1] = k + np.concatenate([rows, n + rows, n + self._edges[:, 0]])
-        columns[:, 2] = k + np.concatenate([n + rows, np.full(n, 2 * n), n + self._edges[:, 1]])
-        row_steps = np.concatenate([np.repeat([self.steps.loss, self.steps.fidelity], n), self._edge_steps])
-        values[:] = RELAXATION * row_steps[:, None]
-        values[:n, 2] *= -1
-        values[2 * n :, 2] *= -1
-        starts = 3 * np.minimum(np.arange(height + 1, dtype=np.int32), k)
-        self._push = sparse.csr_array((values.ravel(), columns.ravel(), starts), shape=(height, height))
-
-    def _start_from(self, start: Point) -> None:
-        """V = P + ΣKx and w = x: the fixed point, if the start is optimal."""
-        problem, P, Q = self._problem, start.duals, start.W + start.M
-        fit, (first, second) = problem.features.times(Q), self._edges.T
-        graph_duals = P.graph if len(P.graph) == len(first) else 0
-        x = [fit, start.Z, start.b[None], Q]
-        V = [
-            P.loss + self.steps.loss * (fit - start.Z),
-            problem.on_known(P.fidelity + self.steps.fidelity * (start.Z + start.b - problem.labels)),
-            graph_duals + self._edge_steps[:, None] * (start.Z.take(first, 0) - start.Z.take(second, 0)),
-        ]
-        self._T = np.concatenate([*V, *x], dtype=SINGLE)
-        self._x = self._w = self._T[self._n_duals :].copy()
-        self._D = np.empty_like(self._w)
-        self._V4 = (P.penalty + self.steps.penalty * Q).astype(SINGLE)
+    def _start_from(self, start: SolverState) -> None:
+        """V = U + Σ(Kx − y) and x̄ = x: the fixed point, if the start is optimal."""
+        problem, at, steps, Q = self._problem, self._at, self._row_steps[:, None], start.W + start.M
+        XQ, (first, second) = problem.features.times(Q), self._edges.T
+        U3 = start.U3 if len(start.U3) == len(first) else 0
+        V1 = start.U1 + steps[at.V1] * (XQ - start.Z)
+        V2 = problem.on_known(start.U2 + steps[at.V2] * (start.Z + start.b - problem.labels))
+        V3 = U3 + steps[at.V3] * (start.Z.take(first, 0) - start.Z.take(second, 0))
+        self._stack = np.concatenate([V1, V2, V3, XQ, start.Z, start.b[None], Q], dtype=SINGLE)
+        self._V4 = (start.U4 + self._sizes.sigma4 * Q).astype(SINGLE)
+        self._x, self._x_bar = self._stack[at.x], self._stack[at.x].copy()
+        self._D = np.empty_like(self._x)

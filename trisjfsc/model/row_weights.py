@@ -1,0 +1,43 @@
+"""The rows' weights in the objective, and the scales that they give to the solver's steps."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+LEAST_SCALE = 0.01  # a lighter row is moved by its edges, whose steps shrink with its scale
+
+
+class RowWeights:
+    """Checked row weights. Equation numbers are those of docs/solver.md.
+
+    Parameters
+    ----------
+    sample_weight : (n,), or None for ones
+    n_rows : int
+
+    Attributes
+    ----------
+    values : (n,)
+        w of (1).
+    mean : float
+    are_equal : bool
+    scales : (n,)
+        ρ of (7): positive, and about w / mean.
+    weightless : (n0,)
+        The rows of weight 0.
+    of_features : (n,), or None if the weights are equal
+        The weights by which X is centred and multiplied: ρ, but 0 on the weightless rows.
+    """
+
+    def __init__(self, sample_weight: ArrayLike | None, n_rows: int) -> None:
+        self.values = values = np.ones(n_rows) if sample_weight is None else np.array(sample_weight, dtype=float)
+        if values.shape != (n_rows,):
+            raise ValueError(f"sample_weight needs one number for each of {n_rows} rows, not shape {values.shape}.")
+        if not (np.isfinite(values).all() and (values >= 0).all() and values.any()):
+            raise ValueError("sample_weight must be finite, at least 0, and not all zero.")
+        positive = values > 0
+        self.mean = float(values[positive].mean())
+        self.are_equal = bool(values.min() == values.max())
+        relative = np.ones(n_rows) if self.are_equal else np.maximum(values / self.mean, LEAST_SCALE)
+        self.scales = np.where(positive, relative, np.median(relative[positive]))
+        self.weightless = np.flatnonzero(~positive)
+        self.of_features = None if self.are_equal else self.scales * positive

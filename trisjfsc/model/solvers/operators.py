@@ -1,0 +1,84 @@
+"""K and Kᵀ for the first three blocks, each as one sparse matrix.
+
+Projecting these blocks only scales rows: U = diag(factors)·V. The factors are written into the matrices, so U is
+never formed, and an iteration passes over V three times. Equation numbers are those of docs/solver.md.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from trisjfsc.data.arrays import Floats, Ints
+
+SINGLE = np.float32
+
+
+class Layout:
+    """Where each block lies in the solver's two stacks of rows, which all have c columns.
+
+    The unknowns x stack XQ (n rows), Z (n), b (1) and Q (d). XQ is carried along, to save a product with X.
+    The state stacks V1 (n rows), V2 (n), V3 (m) and then x, so that one product makes the next V from all of them.
+    """
+
+    def __init__(self, n: int, m: int, d: int) -> None:
+        self.XQ, self.Z, self.b, self.Q = slice(0, n), slice(n, 2 * n), 2 * n, slice(2 * n + 1, None)
+        self.V1, self.V2, self.V3 = slice(0, n), slice(n, 2 * n), slice(2 * n, 2 * n + m)
+        self.V, self.x = slice(0, 2 * n + m), slice(2 * n + m, None)
+        self.height = (2 * n + m) + (2 * n + 1 + d)
+
+
+class Adjoint:
+    """The Z part of KᵀU, over a number: F/a, with F = −U1 + U2 + SᵀU3 of (10).
+
+    Parameters
+    ----------
+    n : int
+    edges : (m, 2)
+    a : float
+    """
+
+    def __init__(self, n: int, edges: Ints, a: float) -> None:
+        # A column for each row of V. Those of V1 and V2 have one entry, and an edge's has one at each end.
+        counts = np.repeat([1, 2], [2 * n, len(edges)])
+        starts = np.append(0, counts.cumsum()).astype(np.int32)
+        rows = np.concatenate([np.arange(n), np.arange(n), edges.ravel()]).astype(np.int32)
+        signs = np.concatenate([-np.ones(n), np.ones(n), np.tile([1, -1], len(edges))])
+        self._entries, self._columns = (signs / a).astype(SINGLE), np.repeat(np.arange(len(counts)), counts)
+        self._matrix = sparse.csc_array((self._entries.copy(), rows, starts), shape=(n, len(counts)))
+
+    def __call__(self, V: Floats, factors: Floats) -> Floats:
+        """F/a (n, c), from V (2n + m, c) and its rows' factors."""
+        np.multiply(self._entries, factors.take(self._columns), out=self._matrix.data)
+        return self._matrix @ V
+
+
+class Forward:
+    """(1 − α)V + α(U + ΣKx), which is (12) but for its constant term.
+
+    Parameters
+    ----------
+    layout : Layout
+    edges : (m, 2)
+    row_steps : (2n + m,)
+        Σ.
+    relaxation : float
+        α.
+    """
+
+    def __init__(self, layout: Layout, edges: Ints, row_steps: Floats, relaxation: float) -> None:
+        self._relaxation = relaxation
+        places = np.arange(layout.height, dtype=np.int32)
+        own, x = places[layout.V], places[layout.x]
+        XQ, Z, b = x[layout.XQ], x[layout.Z], x[layout.b]
+        # Three entries a row: the row of V itself, and the two terms of XQ − Z, of Z + 1b or of an edge's Zᵢ − Zⱼ.
+        first = np.concatenate([XQ, Z, Z[edges[:, 0]]])
+        second = np.concatenate([Z, np.full_like(Z, b), Z[edges[:, 1]]])
+        signs, steps = np.repeat([-1, 1, -1], [len(Z), len(Z), len(edges)]), relaxation * row_steps
+        entries = np.column_stack([np.zeros(len(own)), steps, signs * steps]).astype(SINGLE)
+        starts = 3 * np.minimum(np.arange(layout.height + 1, dtype=np.int32), len(own))
+        columns = np.column_stack([own, first, second])
+        self._matrix = sparse.csr_array((entries.ravel(), columns.ravel(), starts), shape=(layout.height,) * 2)
+
+    def __call__(self, state: Floats, factors: Floats) -> Floats:
+        """The next state, in which the rows of x are zero."""
+        np.add(self._relaxation * factors, 1 - self._relaxation, out=self._matrix.data[::3])
+        return self._matrix @ state
