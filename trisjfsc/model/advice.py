@@ -13,8 +13,8 @@ from trisjfsc.model.proximal import norms
 from trisjfsc.model.solvers.dispatch import solve
 
 FLAT = 0.01  # scores that vary by less than this tell no rows apart
-CHANCE_SHARE = 0.6  # of the pull that a feature has by chance
-STRONGEST_SHARE = 0.2  # of the strongest feature's pull
+CHANCE_SHARE = 0.6  # of the gradient that a feature has by chance
+STRONGEST_SHARE = 0.2  # of the strongest feature's gradient
 EDGE_LOAD = 0.16  # λ2 times the mean degree: well short of 1, where neighbours outweigh a row's own labels
 SMOOTHING_LOAD = 0.8  # above this load, relative to λ1, the graph term is the likely cause of a collapse
 
@@ -40,7 +40,7 @@ def suggest(problem: Problem) -> Parameters:
     setting is returned then; `ignores_features` tells.
     """
     n_labels = problem.Y.shape[1]
-    # A feature is selected when its pull exceeds μ. An unrelated one pulls by about its column's length.
+    # A feature is selected when its gradient exceeds μ. An unrelated one has about its column's length.
     chance = math.sqrt(np.median(problem.features.squares)) if problem.features.shape[1] else 1.0
     strongest = norms(problem.median_model.feature_gradient).max(initial=0)
     mu1 = snap(min(CHANCE_SHARE * chance, STRONGEST_SHARE * strongest))
@@ -62,7 +62,7 @@ def diagnose(problem: Problem, parameters: Parameters, fit: Iterate) -> list[Fin
     n_labels, mu1, mu2 = problem.Y.shape[1], parameters.mu1, parameters.mu2
     if n_labels == 1:
         return [Finding("no specific", "With one label, shared and specific features are the same thing.", None)]
-    top = math.sqrt(n_labels) * mu2
+    top = parameters.band(n_labels)[1]
     if not fit.M.any():
         why = (
             f"with μ₁ ≤ μ₂ ({mu1:g} ≤ {mu2:g}), sharing a feature is always"
@@ -95,8 +95,8 @@ def _with_both_kinds(problem: Problem, parameters: Parameters, fit: Iterate) -> 
 
 def _collapse(problem: Problem, parameters: Parameters) -> Finding:
     opening = "The model has collapsed: it ignores the features, and gives every row the same scores."
-    pull = min(1, parameters.lambda1) * problem.median_model.feature_gradient
-    limits = norms(pull).max(initial=0), np.abs(pull).max(initial=0)
+    gradient = min(1, parameters.lambda1) * problem.median_model.feature_gradient
+    limits = norms(gradient).max(initial=0), np.abs(gradient).max(initial=0)
     alike = float(np.mean(norms(problem.on_known(problem.labels - problem.median_model.center)) < FLAT))
     if parameters.mu1 >= limits[0] and parameters.mu2 >= limits[1] and limits[1] > GRID[0]:
         advice = f"No feature is worth its price. Lower **μ₁** below {limits[0]:.2g}, or **μ₂** below {limits[1]:.2g}."

@@ -1,6 +1,5 @@
 """The six lessons: a text from assets/lessons, a live picture, and the way to Explore."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -105,10 +104,10 @@ def _band() -> Destination:
                 weight_figure(weights, window, trial.feature_names, trial.label_names, colour_limit(W, M)),
                 name,
             )
-    mu2 = solved.settings.parameters.mu2
+    mu2, top = solved.settings.parameters.band(W.shape[1])
     reading(
         f"Red raises a label's score, and blue lowers it. With μ₂ = {mu2:g} and {W.shape[1]} labels, the band runs "
-        f"from {mu2:g} to {mu2 * math.sqrt(W.shape[1]):.1f}.",
+        f"from {mu2:g} to {top:.1f}.",
         weight_table(W + M, trial),
         "weights",
     )

@@ -1,6 +1,5 @@
 """The sidebar's controls for noise, parameters and solver. Their values live in the session state."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -143,7 +142,7 @@ def unknown_label_control(data: Dataset) -> None:
 
 
 def _band(mu1: float, mu2: float, n_labels: int) -> None:
-    top = math.sqrt(n_labels) * mu2
+    top = Parameters(mu1, mu2).band(n_labels)[1]
     place = "inside" if mu2 < mu1 < top else "below: M is empty" if mu1 <= mu2 else "above: W is empty"
     st.caption(
         f"Band {mu2:g} < μ₁ < {top:.3g}: **{place}**",
