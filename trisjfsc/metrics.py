@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import sparse
 from scipy.stats import rankdata
+from sklearn.metrics import average_precision_score
 
-from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.arrays import Bools, Floats, Matrix
 
 
 @dataclass(frozen=True)
@@ -57,12 +59,42 @@ def evaluate(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = No
 
 
 def average_precision(Y: ArrayLike, scores: ArrayLike) -> float:
-    """The ranking metric by which settings are chosen; see `evaluate`."""
+    """The ``average_precision`` of `evaluate`, for labels (n, c) and scores (n, c)."""
     return _ranking_metrics(*_checked(Y, scores))["average_precision"]
 
 
+def tuning_metric(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike, weights: Floats | None = None) -> float:
+    """The metric by which candidates are compared: a number from 0 to 1, whatever the labels.
+
+    It is `average_precision`. Where no row has labels to rank, as with a single label, it is the average precision
+    of all known cells in one ranking. If those are all alike, it is the share of them that is predicted rightly.
+
+    Parameters
+    ----------
+    Y, scores, predictions : (n, c), as for `evaluate`.
+    weights : (n,) how much each row counts; by default, all alike.
+    """
+    truth, values = _checked(Y, scores)
+    weights = np.ones(len(truth)) if weights is None else weights
+    truth = np.where(weights[:, None] > 0, truth, np.nan)
+    if _rankable(truth).any():
+        return _ranking_metrics(truth, values, weights)["average_precision"]
+    known = ~np.isnan(truth)
+    if not known.any():
+        return 1.0  # no cell is wrong, as in the Hamming loss
+    cell_weights = weights[known.nonzero()[0]]
+    if np.ptp(truth[known]):
+        return float(average_precision_score(truth[known], values[known], sample_weight=cell_weights))
+    return float(np.average((_columns(predictions) == truth)[known], weights=cell_weights))
+
+
 def per_label(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = None) -> pd.DataFrame:
-    """One row a label: positives, precision, recall, F1, error rate, and the AUC of its scores."""
+    """One row a label: positives, precision, recall, F1, error rate, and the AUC of its scores.
+
+    Parameters
+    ----------
+    Y, scores, predictions : (n, c), as for `evaluate`.
+    """
     truth, values = _checked(Y, scores)
     hits, false_alarms, misses = _counts(truth, values, predictions)
     positives, negatives = (truth == 1).sum(axis=0), (truth == 0).sum(axis=0)
@@ -81,10 +113,14 @@ def per_label(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = N
     )
 
 
+def _columns(values: Matrix) -> Floats:
+    """A dense array, in which a vector is one column."""
+    table = np.asarray(values.toarray() if sparse.issparse(values) else values, dtype=float)
+    return table[:, None] if table.ndim == 1 else table
+
+
 def _checked(Y: ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]:
-    truth, values = np.asarray(Y, dtype=float), np.asarray(scores, dtype=float)
-    if truth.ndim == 1:
-        truth = truth[:, None]
+    truth, values = _columns(Y), _columns(scores)
     if truth.ndim != 2 or truth.shape != values.shape:
         raise ValueError(f"Y has shape {truth.shape} and scores {values.shape}; both must be rows × labels.")
     if not np.isfinite(values).all():
@@ -96,7 +132,7 @@ def _checked(Y: ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]:
 
 def _counts(truth: Floats, scores: Floats, predictions: ArrayLike | None) -> tuple[Floats, Floats, Floats]:
     """Hits, false alarms and misses of each label."""
-    predicted = scores >= 0.5 if predictions is None else np.asarray(predictions) > 0
+    predicted = scores >= 0.5 if predictions is None else _columns(predictions) > 0
     if predicted.shape != truth.shape:
         raise ValueError(f"Y has shape {truth.shape} and predictions {predicted.shape}; they must agree.")
     present, absent = truth == 1, truth == 0
@@ -107,7 +143,7 @@ def _rankable(truth: Floats) -> Bools:
     return np.logical_and((truth == 1).any(axis=1), (truth == 0).any(axis=1))
 
 
-def _ranking_metrics(truth: Floats, scores: Floats) -> dict[str, float]:
+def _ranking_metrics(truth: Floats, scores: Floats, weights: Floats | None = None) -> dict[str, float]:
     rows = _rankable(truth)
     if not rows.any():
         return dict.fromkeys(["ranking_loss", "one_error", "coverage", "average_precision"], np.nan)
@@ -123,7 +159,8 @@ def _ranking_metrics(truth: Floats, scores: Floats) -> dict[str, float]:
         "coverage": ((rank * present).max(axis=1) - 1) / (n_present + n_absent),
         "average_precision": (true_rank / rank * present).sum(axis=1) / n_present,
     }
-    return {name: float(np.mean(values)) for name, values in by_row.items()}
+    weights = None if weights is None else weights[rows]
+    return {name: float(np.average(values, weights=weights)) for name, values in by_row.items()}
 
 
 def _ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:

@@ -27,7 +27,7 @@ def test_platt_scaling_is_a_logistic_regression_on_softened_labels():
     reference = LogisticRegression(C=1 / br.SLOPE_PENALTY, tol=1e-10).fit(
         np.vstack([margins, margins]), np.repeat([1, 0], 400), sample_weight=np.r_[soft, 1 - soft]
     )
-    slope, offset = br._platt(margins, present[:, None].astype(float))
+    slope, offset = br._platt(margins, present[:, None].astype(float), np.ones(len(margins)))
     np.testing.assert_allclose([slope, offset], [reference.coef_[0], reference.intercept_], atol=0.01)
 
 

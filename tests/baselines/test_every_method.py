@@ -70,11 +70,11 @@ def test_a_clone_repeats_the_fit_and_the_input_stays_as_it_was(method):
     np.testing.assert_array_equal(clone(model).fit(X, Y).decision_function(X), model.decision_function(X))
 
 
-@pytest.mark.parametrize("value", [-1, np.nan, "3"])
+@pytest.mark.parametrize("value", [-1, np.nan, np.inf, "3"])
 @pytest.mark.parametrize("method", LEARNERS)
-def test_a_bad_setting_is_refused_by_name(method, value):
+def test_a_bad_argument_is_refused_by_name(method, value):
     for name in method.full_grid:
-        with pytest.raises(ValueError, match=f"^{name} must be"):
+        with pytest.raises(ValueError, match=f"^{name} .*must be"):
             method(**{name: value}).fit(*problem())
 
 

@@ -54,8 +54,8 @@ def test_hidden_labels_are_filled_in():
 
 
 @pytest.mark.parametrize(
-    "setting", [{"mu1": -1}, {"lambda1": 0}, {"mu2": np.nan}, {"solver": "x"}, {"tol": 0}, {"n_neighbors": 0}]
+    "argument", [{"mu1": -1}, {"lambda1": 0}, {"mu2": np.nan}, {"solver": "x"}, {"tol": 0}, {"n_neighbors": 0}]
 )
-def test_bad_settings_are_named(setting):
-    with pytest.raises(ValueError, match=next(iter(setting))):
-        TriSJFSC(**setting).fit(*problem())
+def test_bad_arguments_are_named(argument):
+    with pytest.raises(ValueError, match=next(iter(argument))):
+        TriSJFSC(**argument).fit(*problem())

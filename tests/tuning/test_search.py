@@ -8,14 +8,14 @@ from trisjfsc.evaluation.measurement import search
 TRIAL = make_trial(planted_demo())
 
 
-def test_the_planted_sparsity_wins_and_poor_settings_drop_out():
+def test_the_planted_sparsity_wins_and_poor_candidates_drop_out():
     grid = [{"mu1": [mu], "mu2": [0.6 * mu], "lambda2": [0.01]} for mu in (0.001, 0.01, 0.03, 0.1, 0.3, 8)]
     found = tune(TriSJFSC(scale=False), TRIAL.X_train, TRIAL.Y_train, grid=grid)
     assert found.best["mu1"] == 8
     assert found.table["folds"].min() < found.table["folds"].max()
 
 
-def test_equal_and_collapsed_settings_are_skipped():
+def test_equal_and_collapsed_candidates_are_skipped():
     # Beyond μ1, a dearer μ2 changes nothing; and λ2 = 100 fuses all rows.
     grid = {"mu1": [1], "mu2": [0.5, 2, 3, 4], "lambda2": [0.01, 100]}
     found = tune(TriSJFSC(scale=False), TRIAL.X_train, TRIAL.Y_train, grid=grid)

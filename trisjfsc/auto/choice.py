@@ -40,7 +40,7 @@ class Refit:
 
 
 class Designs:
-    """The features that a refit can use. Landmarks are drawn from the rows whose features are sound."""
+    """The design matrices that a refit can use. Landmarks are drawn from the rows whose features are sound."""
 
     def __init__(self, X: Floats, reliable: Floats, rng: np.random.Generator) -> None:
         most = int(np.clip(LANDMARK_CELLS // len(X), *LANDMARK_RANGE))

@@ -3,23 +3,31 @@
 from dataclasses import asdict
 
 import numpy as np
+from sklearn.utils.validation import check_is_fitted
 
 from trisjfsc.auto.choice import LEAST_WEIGHT, WIDTHS, Designs, Refit, best_threshold, mixed, skill
 from trisjfsc.auto.row_faults import CAUSES, INVERTED, SOUND, SWAPPED, Verdict, first_guess, judge
-from trisjfsc.auto.screening import FAR, feature_weights, remoteness, sound_extent
+from trisjfsc.auto.screening import FAR, feature_weights, outlier_scores, sound_extent
 from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.model import Problem, TriSJFSC, suggest
-from trisjfsc.model.base import MultiLabelEstimator
+from trisjfsc.model.linear import Selector
 
 MIN_ROWS = 4
 LINEAR_ROWS, LINEAR_WORK = (500, 3000), 1e8
-REMOTE_SKILL = 0.5
+OUTLIER_SKILL = 0.5
 SAME_WEIGHTS = 0.003  # weightings that differ by less, on average, are not both tried
 
 
-class AutoTriSJFSC(MultiLabelEstimator):
+class AutoTriSJFSC(Selector):
     """Finds rows with corrupted features or wrong labels, and refits on what it can trust. It tunes itself.
+
+    ``get_support`` and ``transform`` give the features that ``linear_model_`` keeps. The scores use all features.
+
+    Parameters
+    ----------
+    random_state : The seed of the rows that are sampled from large data.
+    scale : Whether to min-max scale the features first, by the rows that are not outliers.
 
     Attributes
     ----------
@@ -52,6 +60,10 @@ class AutoTriSJFSC(MultiLabelEstimator):
     def specific_coef_(self) -> Floats:
         return self.linear_model_.specific_coef_
 
+    def _get_support_mask(self) -> Bools:
+        check_is_fitted(self)
+        return self.linear_model_.get_support()
+
     def _extent(self, X: Matrix) -> tuple[Floats, Floats]:
         return sound_extent(X)
 
@@ -61,7 +73,7 @@ class AutoTriSJFSC(MultiLabelEstimator):
                 f"{n_labelled} labelled rows are too few to judge one by the others. Give at least {MIN_ROWS}."
             )
         rng = np.random.default_rng(self.random_state)
-        self.feature_suspicion_ = remoteness(X)
+        self.feature_suspicion_ = outlier_scores(X)
         self.suspect_features_ = self.feature_suspicion_ >= FAR
         reliable = np.maximum(feature_weights(self.feature_suspicion_), LEAST_WEIGHT)
         self.linear_model_ = _linear_model(X, Y, ~self.suspect_features_, rng)
@@ -69,18 +81,18 @@ class AutoTriSJFSC(MultiLabelEstimator):
 
         # Judging and refitting take turns: better scores expose more rows, and cleaner rows score better.
         causes = first_guess(Y, self.linear_model_.decision_function(X), reliable)
-        if self.suspect_features_.any() and _remote_rows_inform(designs, Y, causes[:, SOUND], reliable):
+        if self.suspect_features_.any() and _outliers_inform(designs, Y, causes[:, SOUND], reliable):
             reliable = np.ones(len(X))
         refit = designs.refit(WIDTHS[0], Y, causes[:, SOUND] * reliable)
         verdict = judge(Y, refit.left_out, causes, reliable)
-        labels, usable = _mended(Y, verdict)
+        labels, usable = _uninverted(Y, verdict)
         refit = min((designs.refit(width, labels, usable * reliable) for width in WIDTHS), key=_error)
         verdict = judge(Y, refit.left_out, verdict.causes, reliable)
         self._report(Y, verdict, self._refit_finally(designs, refit.width, Y, verdict, reliable))
 
     def _refit_finally(self, designs: Designs, width: float, Y: Floats, verdict: Verdict, reliable: Floats) -> Floats:
         """Choose which rows to weight down, if any, and the threshold. Returns the leave-one-out scores."""
-        labels, usable = _mended(Y, verdict)
+        labels, usable = _uninverted(Y, verdict)
         plausible = usable + verdict.causes[:, SWAPPED]
         judges = plausible * reliable
         tried: list[Floats] = []
@@ -118,10 +130,10 @@ def _error(refit: Refit) -> float:
     return refit.error
 
 
-def _remote_rows_inform(designs: Designs, Y: Floats, sound: Floats, reliable: Floats) -> bool:
-    """Whether the remote rows' features predict their labels. If so, they are rare rather than corrupted."""
+def _outliers_inform(designs: Designs, Y: Floats, sound: Floats, reliable: Floats) -> bool:
+    """Whether the outliers' features predict their labels. If so, they are rare rather than corrupted."""
     scores = designs.refit(WIDTHS[0], Y, sound).left_out
-    return skill(Y, scores, sound * (1 - reliable)) > REMOTE_SKILL
+    return skill(Y, scores, sound * (1 - reliable)) > OUTLIER_SKILL
 
 
 def _linear_model(X: Floats, Y: Floats, sound: Bools, rng: np.random.Generator) -> TriSJFSC:
@@ -134,7 +146,7 @@ def _linear_model(X: Floats, Y: Floats, sound: Bools, rng: np.random.Generator) 
     return TriSJFSC(**asdict(parameters), tol=5e-3, scale=False).fit(X[rows], Y[rows])
 
 
-def _mended(Y: Floats, verdict: Verdict) -> tuple[Floats, Floats]:
+def _uninverted(Y: Floats, verdict: Verdict) -> tuple[Floats, Floats]:
     """The labels with inverted rows turned back, and the chance that they are then right."""
     sound, inverted = verdict.causes[:, SOUND], verdict.causes[:, INVERTED]
     usable = sound + inverted

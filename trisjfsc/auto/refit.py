@@ -39,16 +39,16 @@ class Predictor:
         if self.landmarks is None:
             return X @ self.coef + self.intercept
         blocks = (X[first : first + BLOCK_ROWS] for first in range(0, len(X), BLOCK_ROWS))
-        parts = [np.exp(-self.gamma * city_block(block, self.landmarks)) @ self.coef for block in blocks]
-        return np.vstack(parts) + self.intercept
+        scores = [np.exp(-self.gamma * city_block(block, self.landmarks)) @ self.coef for block in blocks]
+        return np.vstack(scores) + self.intercept
 
 
 class LinearDesign:
-    """The features themselves; if they outnumber the landmarks, their part in the landmarks' span."""
+    """The features themselves; if they outnumber the landmarks, their projection on the landmarks' span."""
 
     def __init__(self, X: Floats, landmarks: Floats) -> None:
         self._basis = np.linalg.qr(landmarks.T)[0] if X.shape[1] > len(landmarks) else np.eye(X.shape[1])
-        self.features = X @ self._basis
+        self.matrix = X @ self._basis
 
     def predictor(self, coef: Floats, intercept: Floats) -> Predictor:
         return Predictor(self._basis @ coef, intercept)
@@ -60,7 +60,7 @@ class KernelDesign:
     def __init__(self, distances: Floats, among_landmarks: Floats, landmarks: Floats, gamma: float) -> None:
         self._landmarks, self._gamma = landmarks, gamma
         self._factor = cholesky(np.exp(-gamma * among_landmarks) + JITTER * np.eye(len(landmarks)))
-        self.features = solve_triangular(self._factor, np.exp(-gamma * distances).T, trans="T").T
+        self.matrix = solve_triangular(self._factor, np.exp(-gamma * distances).T, trans="T").T
 
     def predictor(self, coef: Floats, intercept: Floats) -> Predictor:
         return Predictor(solve_triangular(self._factor, coef), intercept, self._landmarks, self._gamma)
@@ -72,9 +72,9 @@ class RidgePath:
     def __init__(self, design: LinearDesign | KernelDesign, weights: Floats) -> None:
         self.design, self.weights = design, weights
         self._shares = weights / weights.sum()
-        self._mean = self._shares @ design.features
+        self._mean = self._shares @ design.matrix
         # Single precision halves the time, and its error is far below the smallest penalty.
-        centred = (design.features - self._mean).astype(np.float32)
+        centred = (design.matrix - self._mean).astype(np.float32)
         rooted = np.sqrt(weights, dtype=np.float32)[:, None] * centred
         values, self._vectors = eigh(rooted.T @ rooted, driver="evd", overwrite_a=True, check_finite=False)
         self._values, self._rotated = (
@@ -106,7 +106,7 @@ class RidgePath:
         return self._rotated @ self._rotated_coef(Y, alpha) + self._shares @ Y
 
     def _filled(self, Y: Floats, alpha: float) -> Floats:
-        """A cell that holds its own fitted value has no residual, and so no pull on the fit."""
+        """A cell that holds its own fitted value has no residual, and so no effect on the fit."""
         unknown, filled = np.isnan(Y), mean_filled(Y, self.weights)
         for _ in range(FILL_STEPS if unknown.any() else 0):
             change = unknown * (self._fitted(filled, alpha) - filled)

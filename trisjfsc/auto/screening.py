@@ -7,22 +7,25 @@ from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.model.graph import nearest_neighbors
 
 NEIGHBOURS = 5
-FAR = 4.0  # the remoteness at which a row's weight is halved
+FAR = 4.0  # the outlier score at which a row's weight is halved
 MAD_TO_DEVIATION = 1.4826
 LEAST_SPREAD = 0.05  # of the median distance; on a few discrete features the MAD can be zero
 CORE = 0.6
 TAIL = 0.01  # the share of each column's values that the first, rough scaling ignores
 
 
-def remoteness(X: Floats) -> Floats:
-    """Each row's mean distance to its nearest rows, in robust standard deviations above the sound rows'."""
-    # Copies of a row are one point: otherwise, where most rows have copies, all others would look remote.
+def outlier_scores(X: Floats) -> Floats:
+    """The k-nearest-neighbour outlier score (n,) of features (n, d).
+
+    It is each row's mean distance to its nearest rows, in robust standard deviations above the sound rows'.
+    """
+    # Copies of a row are one point: otherwise, where most rows have copies, all others would be outliers.
     numbers = pd.factorize(pd.Series([row.tobytes() for row in X]))[0]
     distinct = X[np.unique(numbers, return_index=True)[1]]
     if len(distinct) <= NEIGHBOURS:
         return np.zeros(len(X))
     distances = nearest_neighbors(distinct, NEIGHBOURS)[1].mean(axis=1)[numbers]
-    # Many remote rows would inflate the spread and hide themselves, so the sound set grows from a core.
+    # Many outliers would inflate the spread and hide themselves, so the sound set grows from a core.
     sound = distances <= np.quantile(distances, CORE)
     while True:
         centre = np.median(distances[sound])
@@ -34,21 +37,21 @@ def remoteness(X: Floats) -> Floats:
 
 
 def feature_weights(scores: Floats) -> Floats:
-    """From 1 for a row among others to 0 for a remote one."""
+    """From 1 for a row among others to 0 for an outlier."""
     return 1 / (1 + np.clip(scores / FAR, 0, 1e3) ** 6)
 
 
 def sound_extent(X: Floats) -> tuple[Floats, Floats]:
-    """Each column's minimum and range over the rows that are not remote."""
+    """Each column's minimum and range over the rows that are not outliers."""
     # Scaled by its own extreme, one wild value would look no further out than any other maximum.
     low, high = np.quantile(X, [TAIL, 1 - TAIL], axis=0)
     wild = (np.ptp(X, axis=0) > 20 * (high - low)) & (high > low)
     span = np.where(wild, high - low, np.ptp(X, axis=0))
-    return _extent(X, remoteness((X - low) / np.where(span > 0, span, 1.0)) < FAR)
+    return _extent(X, outlier_scores((X - low) / np.where(span > 0, span, 1.0)) < FAR)
 
 
 def _extent(X: Floats, sound: Bools) -> tuple[Floats, Floats]:
     low, span = X[sound].min(axis=0), np.ptp(X[sound], axis=0)
-    # A column that varies on remote rows alone has no other range.
+    # A column that varies on outliers alone has no other range.
     span = np.where(span > 0, span, np.ptp(X, axis=0))
     return low, np.where(span > 0, span, 1.0)

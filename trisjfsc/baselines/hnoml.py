@@ -5,15 +5,15 @@ from typing import ClassVar
 
 import numpy as np
 
-from trisjfsc.baselines.linear import LinearEstimator
 from trisjfsc.data.arrays import Floats
-from trisjfsc.model.base import Grid
-from trisjfsc.model.checks import powers, require_count, require_non_negative, require_positive
+from trisjfsc.model.base import Grid, powers
 from trisjfsc.model.graph import knn_edges
 from trisjfsc.model.least_squares import ridge
+from trisjfsc.model.linear import LinearEstimator
 from trisjfsc.model.reweighting import Step, reweight, smoothed_norms
+from trisjfsc.model.validation import check_number
 
-PULL_TO_IDENTITY = 1e-8  # decides B where labels are empty or duplicated
+SHRINKAGE = 1e-8  # towards the identity; decides B where labels are empty or duplicated
 
 
 class HNOML(LinearEstimator):
@@ -33,8 +33,9 @@ class HNOML(LinearEstimator):
 
     Attributes
     ----------
+    coef_, intercept_ : (d, c) W and (c,) b, on the scaled features.
     enrichment_ : (c, c) the matrix B.
-    history_ : A table of the smoothed objective and its terms after each step.
+    n_iter_, history_ : The steps taken, and a table of the smoothed objective and its terms after each.
     """
 
     grid: ClassVar[Grid] = {"alpha": (0.01,), "beta": (1.0, 10.0), "gamma": (0.1, 1.0, 10.0, 100.0)}
@@ -60,29 +61,33 @@ class HNOML(LinearEstimator):
         self.max_iter = max_iter
         self.scale = scale
 
-    def _fit(self, X: Floats, Y: Floats) -> None:
-        require_non_negative(alpha=self.alpha)
-        require_positive(beta=self.beta, gamma=self.gamma)
-        require_count(n_neighbors=self.n_neighbors)
+    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
+        weights = np.ones(len(Y)) if weights is None else weights
+        check_number(self.alpha, "alpha", zero=True)
+        check_number(self.beta, "beta")
+        check_number(self.gamma, "gamma")
+        check_number(self.n_neighbors, "n_neighbors", whole=True)
         roughness = self.alpha * _label_roughness(X, Y, self.n_neighbors)
-        solve = partial(self._step, X, Y, roughness)
+        solve = partial(self._step, X, Y, weights, roughness)
         last, self.history_ = reweight(solve, (len(X), len(X)), self.tol, self.max_iter)
+        self.n_iter_ = len(self.history_)
         self.coef_, self.intercept_, self.enrichment_ = last.solution
 
     def _step(
-        self, X: Floats, Y: Floats, roughness: Floats, error_weights: Floats, change_weights: Floats
+        self, X: Floats, Y: Floats, weights: Floats, roughness: Floats, error_weights: Floats, change_weights: Floats
     ) -> Step[tuple[Floats, Floats, Floats]]:
+        error_weights, change_weights = weights * error_weights, weights * change_weights
         # Ridge is linear in its targets: if (G, g) fits Y then (GB, gB) fits YB. That leaves B to find.
         G, g = ridge(X, Y, 2 * self.gamma, error_weights)
         residuals = Y - X @ G - g
-        fidelity = self.beta * (change_weights * Y.T) @ Y + PULL_TO_IDENTITY * np.eye(Y.shape[1])
+        fidelity = self.beta * (change_weights * Y.T) @ Y + SHRINKAGE * np.eye(Y.shape[1])
         B = np.linalg.solve((error_weights * Y.T) @ residuals + 2 * roughness + fidelity, fidelity)
         W = G @ B
         errors, changes = smoothed_norms(residuals @ B), smoothed_norms(Y - Y @ B)
         terms = {
-            "loss": errors.sum(),
+            "loss": weights @ errors,
             "graph": np.vdot(B, roughness @ B),
-            "fidelity": self.beta * changes.sum(),
+            "fidelity": self.beta * (weights @ changes),
             "ridge": self.gamma * np.vdot(W, W),
         }
         return Step((W, g @ B, B), (errors, changes), terms)

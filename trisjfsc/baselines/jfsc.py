@@ -5,16 +5,16 @@ from typing import ClassVar
 import numpy as np
 from sklearn.metrics.pairwise import cosine_similarity
 
-from trisjfsc.baselines.linear import SelectingEstimator
 from trisjfsc.data.arrays import Floats
-from trisjfsc.model.base import Grid
-from trisjfsc.model.checks import powers, require_count, require_non_negative
+from trisjfsc.model.base import Grid, powers
 from trisjfsc.model.least_squares import LeastSquares
+from trisjfsc.model.linear import LinearSelector
+from trisjfsc.model.validation import check_number
 
 RELAXATION = 1.6  # over-relaxed ADMM converges for any value below 2
 
 
-class JFSC(SelectingEstimator):
+class JFSC(LinearSelector):
     """Sparse regression that picks features for each label, and shares them between related labels.
 
     Minimises ½‖XW + b − Y‖² + (α/2)·tr(WRWᵀ) + (f/2) Σⱼ wⱼᵀ(within − between)wⱼ + γ‖W‖₁. R holds the labels'
@@ -29,6 +29,11 @@ class JFSC(SelectingEstimator):
     gamma : The weight γ of the sparsity penalty. Larger values keep fewer features.
     tol, max_iter : Stop when a step moves the iterate by less than this share, or after so many steps.
     scale : Whether to min-max scale the features first.
+
+    Attributes
+    ----------
+    coef_, intercept_ : (d, c) W and (c,) b, on the scaled features; W is exactly sparse.
+    n_iter_ : The steps taken.
     """
 
     grid: ClassVar[Grid] = {"alpha": (0.25, 4.0, 64.0), "beta": (64.0,), "gamma": (0.0625, 0.25, 1.0)}
@@ -52,16 +57,20 @@ class JFSC(SelectingEstimator):
         self.max_iter = max_iter
         self.scale = scale
 
-    def _fit(self, X: Floats, Y: Floats) -> None:
-        require_non_negative(alpha=self.alpha, beta=self.beta, gamma=self.gamma, tol=self.tol)
-        require_count(max_iter=self.max_iter)
-        problem = LeastSquares(X, Y)
-        fisher = min(self.beta / len(X), 1)
+    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
+        weights = np.ones(len(Y)) if weights is None else weights
+        check_number(self.alpha, "alpha", zero=True)
+        check_number(self.beta, "beta", zero=True)
+        check_number(self.gamma, "gamma", zero=True)
+        check_number(self.tol, "tol", zero=True)
+        check_number(self.max_iter, "max_iter", whole=True)
+        problem = LeastSquares(X, Y, weights)
+        fisher = min(self.beta / weights.sum(), 1)
         # With gⱼ = X̃ᵀỹⱼ, the between-class scatter is gⱼgⱼᵀ / (n·var yⱼ) and the within-class one is the
         # rest of X̃ᵀX̃. So no label needs a d × d matrix of its own.
-        spread = len(Y) * Y.var(axis=0)
+        spread = np.ptp(Y, axis=0) * (weights @ np.square(Y - np.average(Y, 0, weights)))
         between = 2 * fisher / np.where(spread > 0, spread, np.inf)
-        S, R = (1 + fisher) * problem.gram, self.alpha * _dissimilarity(Y)
+        S, R = (1 + fisher) * problem.gram, self.alpha * _dissimilarity(np.sqrt(weights)[:, None] * Y)
         self.coef_, self.n_iter_ = self._admm(S, R, problem.moments, between)
         self.intercept_ = problem.intercept(self.coef_)
 
@@ -77,8 +86,8 @@ class JFSC(SelectingEstimator):
         W = sparse = dual = np.zeros(G.shape)
         steps, settled = 0, False
         while steps < self.max_iter and not settled:
-            pull = G * (1 + between * np.einsum("ij,ij->j", G, W)) + rho * (sparse - dual)
-            W = Q @ (Q.T @ pull @ P / (curvature + rho)) @ P.T
+            right_side = G * (1 + between * np.einsum("ij,ij->j", G, W)) + rho * (sparse - dual)
+            W = Q @ (Q.T @ right_side @ P / (curvature + rho)) @ P.T
             change = RELAXATION * (W - sparse)
             state = sparse + dual + change
             dual = state.clip(-self.gamma / rho, self.gamma / rho)

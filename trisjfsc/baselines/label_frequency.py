@@ -1,12 +1,13 @@
 """The predictor that any method has to beat."""
 
 import numpy as np
+from sklearn.utils import Tags
 
 from trisjfsc.data.arrays import Floats, Matrix
-from trisjfsc.model.base import MultiLabelEstimator
+from trisjfsc.model.base import WeightedEstimator
 
 
-class LabelFrequency(MultiLabelEstimator):
+class LabelFrequency(WeightedEstimator):
     """Ignores the features, and scores each label by how often it is present.
 
     Attributes
@@ -20,8 +21,15 @@ class LabelFrequency(MultiLabelEstimator):
     def __init__(self, *, scale: bool = False) -> None:
         self.scale = scale
 
-    def _fit(self, X: Matrix, Y: Floats) -> None:
-        self.frequencies_ = np.nansum(Y, axis=0) / np.maximum(np.isfinite(Y).sum(axis=0), 1)
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True
+        return tags
+
+    def _fit(self, X: Matrix, Y: Floats, weights: Floats | None = None) -> None:
+        weights = np.ones(len(Y)) if weights is None else weights
+        known = weights @ np.isfinite(Y)
+        self.frequencies_ = weights @ np.nan_to_num(Y) / np.where(known > 0, known, 1)
 
     def _scores(self, X: Matrix) -> Floats:
         return np.tile(self.frequencies_, (X.shape[0], 1))

@@ -7,8 +7,8 @@ import numpy as np
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.errors import DataError
 from trisjfsc.model.base import Grid, MultiLabelEstimator
-from trisjfsc.model.checks import require_count, require_positive
 from trisjfsc.model.graph import nearest_neighbors
+from trisjfsc.model.validation import check_number
 
 
 class MLkNN(MultiLabelEstimator):
@@ -34,8 +34,8 @@ class MLkNN(MultiLabelEstimator):
         self.scale = scale
 
     def _fit(self, X: Floats, Y: Floats) -> None:
-        require_count(k=self.k)
-        require_positive(smoothing=self.smoothing)
+        check_number(self.k, "k", whole=True)
+        check_number(self.smoothing, "smoothing")
         if len(X) < 2:
             raise DataError("ML-kNN needs neighbours, and there is only one row. Give at least two.")
         self.k_ = min(self.k, len(X) - 1)

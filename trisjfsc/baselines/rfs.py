@@ -2,15 +2,18 @@
 
 from typing import ClassVar
 
-from trisjfsc.baselines.linear import SelectingEstimator
-from trisjfsc.data.arrays import Floats
-from trisjfsc.model.base import Grid
-from trisjfsc.model.checks import powers, require_positive
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.model.base import Grid, powers
 from trisjfsc.model.least_squares import ridge
-from trisjfsc.model.reweighting import Step, reweight, smoothed_norms
+from trisjfsc.model.linear import LinearSelector
+from trisjfsc.model.reweighting import Step, reweight, smoothed_norms, support
+from trisjfsc.model.validation import check_number
 
 
-class RFS(SelectingEstimator):
+class RFS(LinearSelector):
     """Robust feature selection: a loss that resists outlying rows, and one set of features for all labels.
 
     Minimises ‖XW + b − Y‖₂,₁ + γ‖W‖₂,₁. The weights of dropped features become tiny, never exactly zero.
@@ -23,7 +26,9 @@ class RFS(SelectingEstimator):
 
     Attributes
     ----------
-    history_ : A table of the smoothed objective and its terms after each step.
+    coef_, intercept_ : (d, c) W and (c,) b, on the scaled features.
+    support_ : (d,) the kept features: those whose weights the optimality condition does not put at zero.
+    n_iter_, history_ : The steps taken, and a table of the smoothed objective and its terms after each.
     """
 
     grid: ClassVar[Grid] = {"gamma": (0.01, 0.1, 1.0, 10.0)}
@@ -35,13 +40,20 @@ class RFS(SelectingEstimator):
         self.max_iter = max_iter
         self.scale = scale
 
-    def _fit(self, X: Floats, Y: Floats) -> None:
-        require_positive(gamma=self.gamma)
+    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
+        weights = np.ones(len(Y)) if weights is None else weights
+        check_number(self.gamma, "gamma")
 
         def solve(row_weights: Floats, feature_weights: Floats) -> Step[tuple[Floats, Floats]]:
-            W, b = ridge(X, Y, self.gamma * feature_weights, row_weights)
+            W, b = ridge(X, Y, self.gamma * feature_weights, weights * row_weights)
             errors, sizes = smoothed_norms(X @ W + b - Y), smoothed_norms(W)
-            return Step((W, b), (errors, sizes), {"loss": errors.sum(), "sparsity": self.gamma * sizes.sum()})
+            return Step((W, b), (errors, sizes), {"loss": weights @ errors, "sparsity": self.gamma * sizes.sum()})
 
         last, self.history_ = reweight(solve, X.shape, self.tol, self.max_iter)
+        self.n_iter_ = len(self.history_)
         self.coef_, self.intercept_ = last.solution
+        self.support_ = support(X, self._scores(X) - Y, self.coef_, self.gamma, weights)
+
+    def _get_support_mask(self) -> Bools:
+        check_is_fitted(self)
+        return self.support_

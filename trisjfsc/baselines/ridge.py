@@ -2,11 +2,11 @@
 
 from typing import ClassVar
 
-from trisjfsc.baselines.linear import LinearEstimator
 from trisjfsc.data.arrays import Floats
 from trisjfsc.model.base import Grid
-from trisjfsc.model.checks import require_positive
 from trisjfsc.model.least_squares import ridge
+from trisjfsc.model.linear import LinearEstimator
+from trisjfsc.model.validation import check_number
 
 
 class Ridge(LinearEstimator):
@@ -18,6 +18,10 @@ class Ridge(LinearEstimator):
     ----------
     alpha : The weight α of the penalty.
     scale : Whether to min-max scale the features first.
+
+    Attributes
+    ----------
+    coef_, intercept_ : (d, c) W and (c,) b, on the scaled features.
     """
 
     grid: ClassVar[Grid] = {"alpha": (0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)}
@@ -27,6 +31,6 @@ class Ridge(LinearEstimator):
         self.alpha = alpha
         self.scale = scale
 
-    def _fit(self, X: Floats, Y: Floats) -> None:
-        require_positive(alpha=self.alpha)
-        self.coef_, self.intercept_ = ridge(X, Y, self.alpha)
+    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
+        check_number(self.alpha, "alpha")
+        self.coef_, self.intercept_ = ridge(X, Y, self.alpha, weights)

@@ -4,16 +4,17 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
+from sklearn.utils.validation import check_is_fitted
 
-from trisjfsc.baselines.linear import SelectingEstimator
-from trisjfsc.data.arrays import Floats
-from trisjfsc.model.base import Grid
-from trisjfsc.model.checks import powers, require_count, require_non_negative, require_positive
+from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.model.base import Grid, powers
 from trisjfsc.model.least_squares import LeastSquares
-from trisjfsc.model.reweighting import Step, reweight, smoothed_norms
+from trisjfsc.model.linear import LinearSelector
+from trisjfsc.model.reweighting import Step, reweight, smoothed_norms, support
+from trisjfsc.model.validation import check_number
 
 
-class SFUS(SelectingEstimator):
+class SFUS(LinearSelector):
     """Robust feature selection that also draws the labels' weights towards a shared subspace.
 
     Minimises ‖XW + b − Y‖₂,₁ + α‖W‖₂,₁ + β‖W − QP‖² over W, b, P and an orthonormal Q (d, r).
@@ -28,7 +29,9 @@ class SFUS(SelectingEstimator):
 
     Attributes
     ----------
-    history_ : A table of the smoothed objective and its terms after each step.
+    coef_, intercept_ : (d, c) W and (c,) b, on the scaled features.
+    support_ : (d,) the kept features: those whose weights the optimality condition does not put at zero.
+    n_iter_, history_ : The steps taken, and a table of the smoothed objective and its terms after each.
     """
 
     grid: ClassVar[Grid] = {"alpha": (0.1, 1.0, 10.0), "beta": (0.1, 100.0)}
@@ -51,16 +54,26 @@ class SFUS(SelectingEstimator):
         self.max_iter = max_iter
         self.scale = scale
 
-    def _fit(self, X: Floats, Y: Floats) -> None:
+    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
+        weights = np.ones(len(Y)) if weights is None else weights
         self.rank_ = max(1, min(X.shape[1], Y.shape[1]) - 1) if self.rank is None else self.rank
-        require_positive(alpha=self.alpha)
-        require_non_negative(beta=self.beta)
-        require_count(rank=self.rank_)
-        last, self.history_ = reweight(partial(self._step, X, Y), X.shape, self.tol, self.max_iter)
+        check_number(self.alpha, "alpha")
+        check_number(self.beta, "beta", zero=True)
+        check_number(self.rank_, "rank", whole=True)
+        last, self.history_ = reweight(partial(self._step, X, Y, weights), X.shape, self.tol, self.max_iter)
+        self.n_iter_ = len(self.history_)
         self.coef_, self.intercept_ = last.solution
+        # The subspace term has no gradient in a row of W that is zero, so the condition is that of RFS.
+        self.support_ = support(X, self._scores(X) - Y, self.coef_, self.alpha, weights)
 
-    def _step(self, X: Floats, Y: Floats, row_weights: Floats, feature_weights: Floats) -> Step[tuple[Floats, Floats]]:
-        problem = LeastSquares(X, Y, row_weights)
+    def _get_support_mask(self) -> Bools:
+        check_is_fitted(self)
+        return self.support_
+
+    def _step(
+        self, X: Floats, Y: Floats, weights: Floats, row_weights: Floats, feature_weights: Floats
+    ) -> Step[tuple[Floats, Floats]]:
+        problem = LeastSquares(X, Y, weights * row_weights)
         free = problem.coefficients(self.alpha * feature_weights)
         shrunk = problem.coefficients(self.alpha * feature_weights + 2 * self.beta)
         # r label directions escape the β term. The best are those in which that lowers the bound most.
@@ -69,5 +82,5 @@ class SFUS(SelectingEstimator):
         b = problem.intercept(W)
         errors, sizes = smoothed_norms(X @ W + b - Y), smoothed_norms(W)
         outside = np.linalg.eigvalsh(W.T @ W)[: -self.rank_].sum()
-        terms = {"loss": errors.sum(), "sparsity": self.alpha * sizes.sum(), "subspace": self.beta * outside}
+        terms = {"loss": weights @ errors, "sparsity": self.alpha * sizes.sum(), "subspace": self.beta * outside}
         return Step((W, b), (errors, sizes), terms)

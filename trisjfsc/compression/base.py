@@ -13,11 +13,11 @@ from sklearn.utils import check_array, get_tags
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
 from trisjfsc.data.arrays import Floats
-from trisjfsc.model.base import Grid, MultiLabelEstimator
-from trisjfsc.model.checks import require_positive
+from trisjfsc.model.base import Grid, WeightedEstimator
+from trisjfsc.model.validation import check_number
 
 
-class LabelCompressor(MultiLabelEstimator):
+class LabelCompressor(WeightedEstimator):
     """Base of the compression methods. A subclass writes ``_learn_code``.
 
     Parameters
@@ -54,7 +54,7 @@ class LabelCompressor(MultiLabelEstimator):
         self.scale = scale
 
     @abstractmethod
-    def _learn_code(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
+    def _learn_code(self, X: Floats, Y: Floats, weights: Floats) -> tuple[Floats, Floats]:
         """The label mean (c,) and the projection (c, t)."""
 
     def encode(self, Y: ArrayLike) -> Floats:
@@ -70,15 +70,17 @@ class LabelCompressor(MultiLabelEstimator):
     def _decode(self, codes: Floats) -> Floats:
         return self.label_mean_ + codes @ self.projection_.T
 
-    def _regression_weights(self) -> Floats | None:
-        return None
+    def _regression_weights(self, weights: Floats | None) -> Floats | None:
+        return weights
 
-    def _fit(self, X: Floats, Y: Floats) -> None:
-        require_positive(alpha=self.alpha)
+    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
+        check_number(self.alpha, "alpha")
         self.n_components_ = _count_codes(self.n_components, Y.shape[1])
-        self.label_mean_, self.projection_ = self._learn_code(X, Y)
+        self.label_mean_, self.projection_ = self._learn_code(X, Y, np.ones(len(Y)) if weights is None else weights)
         regressor = Ridge(self.alpha) if self.regressor is None else clone(self.regressor)
-        self.regressor_ = _fit_regressor(regressor, X, self.encode(Y), self._regression_weights())
+        if weights is not None and not _takes_weights(regressor):
+            raise ValueError(f"{type(regressor).__name__} takes no sample_weight. Choose a regressor that does.")
+        self.regressor_ = _fit_regressor(regressor, X, self.encode(Y), self._regression_weights(weights))
 
     def _scores(self, X: Floats) -> Floats:
         return self._decode(self.regressor_.predict(X).reshape(len(X), -1))
@@ -112,11 +114,13 @@ def _with_columns(values: ArrayLike, count: int, name: str) -> Floats:
 def _fit_regressor(regressor: BaseEstimator, X: Floats, codes: Floats, weights: Floats | None) -> BaseEstimator:
     if not get_tags(regressor).target_tags.multi_output:
         regressor = MultiOutputRegressor(regressor)
-    if isinstance(regressor, MultiOutputRegressor):
-        learner = regressor.estimator
-    else:
-        # Some regressors warn of a single target that comes as a column.
-        learner, codes = regressor, codes.ravel() if codes.shape[1] == 1 else codes
-    if weights is not None and has_fit_parameter(learner, "sample_weight"):
+    if codes.shape[1] == 1 and not isinstance(regressor, MultiOutputRegressor):
+        codes = codes.ravel()  # some regressors warn of a single target that comes as a column
+    if weights is not None and _takes_weights(regressor):
         return regressor.fit(X, codes, sample_weight=weights)
     return regressor.fit(X, codes)
+
+
+def _takes_weights(regressor: BaseEstimator) -> bool:
+    learner = regressor.estimator if isinstance(regressor, MultiOutputRegressor) else regressor
+    return bool(has_fit_parameter(learner, "sample_weight"))

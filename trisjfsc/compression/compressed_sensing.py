@@ -8,7 +8,7 @@ from sklearn.linear_model import orthogonal_mp
 
 from trisjfsc.compression.base import LabelCompressor
 from trisjfsc.data.arrays import Floats
-from trisjfsc.model.checks import require_count
+from trisjfsc.model.validation import check_number
 
 
 class CompressedSensing(LabelCompressor):
@@ -38,10 +38,14 @@ class CompressedSensing(LabelCompressor):
         self.n_nonzero = n_nonzero
         self.random_state = random_state
 
-    def _learn_code(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
+    def _learn_code(self, X: Floats, Y: Floats, weights: Floats) -> tuple[Floats, Floats]:
         n_labels, n_codes = Y.shape[1], self.n_components_
-        wanted = max(1, int(np.ceil(Y.sum() / len(Y)))) if self.n_nonzero is None else self.n_nonzero
-        require_count(n_nonzero=wanted)
+        wanted = (
+            max(1, int(np.ceil(np.average(Y.sum(axis=1), 0, weights).round(9))))
+            if self.n_nonzero is None
+            else self.n_nonzero
+        )
+        check_number(wanted, "n_nonzero", whole=True)
         self.n_nonzero_ = min(wanted, n_codes)
         order = 1 << (n_labels - 1).bit_length()
         rows = np.random.default_rng(self.random_state).choice(order, n_codes, replace=False)

@@ -12,7 +12,7 @@ class CPLST(LabelCompressor):
     Parameters and attributes are those of `LabelCompressor`.
     """
 
-    def _learn_code(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
-        problem = LeastSquares(X, Y)
+    def _learn_code(self, X: Floats, Y: Floats, weights: Floats) -> tuple[Floats, Floats]:
+        problem = LeastSquares(X, Y, weights)
         explained = problem.moments.T @ problem.coefficients(self.alpha)
-        return Y.mean(axis=0), leading_eigenvectors(explained, self.n_components_)
+        return weights @ Y / weights.sum(), leading_eigenvectors(explained, self.n_components_)

@@ -11,7 +11,7 @@ class PLST(LabelCompressor):
     Parameters and attributes are those of `LabelCompressor`.
     """
 
-    def _learn_code(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
-        mean = Y.mean(axis=0)
+    def _learn_code(self, X: Floats, Y: Floats, weights: Floats) -> tuple[Floats, Floats]:
+        mean = weights @ Y / weights.sum()
         centred = Y - mean
-        return mean, leading_eigenvectors(centred.T @ centred, self.n_components_)
+        return mean, leading_eigenvectors((weights * centred.T) @ centred, self.n_components_)

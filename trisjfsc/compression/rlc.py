@@ -9,9 +9,9 @@ from sklearn.base import BaseEstimator
 from trisjfsc.compression.base import LabelCompressor, leading_eigenvectors
 from trisjfsc.data.arrays import Floats
 from trisjfsc.model.base import Grid
-from trisjfsc.model.checks import require_non_negative, require_positive
 from trisjfsc.model.least_squares import LeastSquares
 from trisjfsc.model.reweighting import Step, reweight, smoothed_norms
+from trisjfsc.model.validation import check_number
 
 
 class RLC(LabelCompressor):
@@ -35,7 +35,7 @@ class RLC(LabelCompressor):
     ----------
     row_weights_ : (n,) 1 / s of each row's dependence residual: small where its codes defy its features.
     encoding_weights_ : (n,) 1 / s of its encoding residual: small where the labels fit no common pattern.
-    history_ : A table of the objective, and of its ``encoding`` and ``dependence`` parts, after each step.
+    n_iter_, history_ : The steps taken, and a table of the objective and its two terms after each.
     """
 
     full_grid: ClassVar[Grid] = {**LabelCompressor.full_grid, "dependence": (0.1, 0.5, 1.0)}
@@ -61,18 +61,22 @@ class RLC(LabelCompressor):
         self.tol = tol
         self.max_iter = max_iter
 
-    def _learn_code(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
-        require_non_negative(dependence=self.dependence)
-        require_positive(epsilon=self.epsilon)
-        last, self.history_ = reweight(partial(self._step, X, Y), (len(X), len(X)), self.tol, self.max_iter)
-        self.encoding_weights_, self.row_weights_ = (1 / norms for norms in last.norms)
+    def _learn_code(self, X: Floats, Y: Floats, weights: Floats) -> tuple[Floats, Floats]:
+        check_number(self.dependence, "dependence", zero=True)
+        check_number(self.epsilon, "epsilon")
+        last, self.history_ = reweight(partial(self._step, X, Y, weights), (len(X), len(X)), self.tol, self.max_iter)
+        self.n_iter_ = len(self.history_)
+        self.encoding_weights_, self.row_weights_ = (self._for_given_rows(1 / norms) for norms in last.norms)
         return last.solution
 
-    def _regression_weights(self) -> Floats | None:
-        return self.row_weights_ if self.weighted else None
+    def _regression_weights(self, weights: Floats | None) -> Floats | None:
+        if not self.weighted:
+            return weights
+        return self.row_weights_[~np.isnan(self.row_weights_)] * (1 if weights is None else weights)
 
-    def _step(self, X: Floats, Y: Floats, p: Floats, q: Floats) -> Step[tuple[Floats, Floats]]:
+    def _step(self, X: Floats, Y: Floats, weights: Floats, p: Floats, q: Floats) -> Step[tuple[Floats, Floats]]:
         """The exact minimum for the row weights p of the encoding loss and q of the dependence loss."""
+        p, q = weights * p, weights * q
         mean = p @ Y / p.sum()
         Z = Y - mean
         # Ridge is linear in its targets: if G fits Z, then GU fits the codes ZU. What is left is to
@@ -85,7 +89,7 @@ class RLC(LabelCompressor):
         encoding = smoothed_norms(Z - codes @ U.T, self.epsilon)
         dependence = smoothed_norms(codes - X @ W - problem.intercept(G) @ U, self.epsilon)
         terms = {
-            "encoding": encoding.sum(),
-            "dependence": self.dependence * (dependence.sum() + self.alpha / 2 * np.vdot(W, W)),
+            "encoding": weights @ encoding,
+            "dependence": self.dependence * (weights @ dependence + self.alpha / 2 * np.vdot(W, W)),
         }
         return Step((mean, U), (encoding, dependence), terms)

@@ -33,5 +33,5 @@ def search(estimator: MultiLabelEstimator, trial: Trial, progress: Callable[[flo
 def tuned(
     estimator: MultiLabelEstimator, trial: Trial, progress: Callable[[float], object] | None = None
 ) -> MultiLabelEstimator:
-    """An unfitted copy with the best settings."""
+    """An unfitted copy with the best arguments."""
     return clone(estimator).set_params(**search(estimator, trial, progress).best)

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from trisjfsc.data import Dataset, Preparation
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
 from trisjfsc.metrics import evaluate
-from trisjfsc.model.base import MultiLabelEstimator
+from trisjfsc.tuning.pipelines import final_step, scores_and_predictions
 from trisjfsc.tuning.splits import random_split, split_rows
 
 Subset = Literal["validation", "test", "all"]
@@ -19,16 +20,25 @@ CLEAN = Noise()
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """Training rows with their noise, and clean held-out rows, both scaled as learned on the former."""
+    """Training rows with their noise, and clean held-out rows, both scaled as learned on the former.
+
+    Attributes
+    ----------
+    X_train, Y_train : (n, d) and (n, c), with the noise.
+    Y_given : (n, c) the training labels before the noise.
+    X_test, Y_test : (m, d) and (m, c) the held-out rows.
+    train_rows, test_rows : (n,) and (m,) their places in the data set.
+    feature_noised, label_noised : (n,) the training rows that got noise.
+    """
 
     X_train: Floats
     Y_train: Floats
-    Y_given: Floats  # the training labels before the noise
+    Y_given: Floats
     X_test: Floats
     Y_test: Floats
     train_rows: Ints
     test_rows: Ints
-    feature_noised: Bools  # one entry a training row
+    feature_noised: Bools
     label_noised: Bools
     feature_names: list[str]
     label_names: list[str]
@@ -52,15 +62,15 @@ class Trial:
         rows = validation if part == "validation" else test
         return self.X_test[rows], self.Y_test[rows]
 
-    def training_labels_for(self, estimator: MultiLabelEstimator) -> Floats:
+    def training_labels_for(self, estimator: BaseEstimator) -> Floats:
         """The training labels, with unknown ones as absent if the method cannot leave them out."""
-        return self.Y_train if estimator.accepts_unknown_labels else np.nan_to_num(self.Y_train)
+        _, final = final_step(estimator)
+        return self.Y_train if getattr(final, "accepts_unknown_labels", False) else np.nan_to_num(self.Y_train)
 
-    def score(self, fitted: MultiLabelEstimator, part: Subset = "all") -> dict[str, float]:
-        """Every metric of a fitted method on held-out rows."""
+    def score(self, fitted: BaseEstimator, part: Subset = "all") -> dict[str, float]:
+        """Every metric on held-out rows, of a method, pipeline or scikit-learn classifier fitted to ``X_train``."""
         X, Y = self.held_out(part)
-        scores = fitted.decision_function(X)
-        return evaluate(Y, scores, scores >= fitted.threshold)
+        return evaluate(Y, *scores_and_predictions(fitted, X))
 
 
 def make_trial(data: Dataset, noise: Noise = CLEAN, seed: int = 0, split: str = "random") -> Trial:

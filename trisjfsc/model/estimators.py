@@ -8,21 +8,21 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags, TransformerTags
-from sklearn.utils.validation import check_is_fitted
 
-from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
-from trisjfsc.model.base import Grid, MultiLabelEstimator
+from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.model.base import Grid
+from trisjfsc.model.linear import LinearSelector
 from trisjfsc.model.objective import Iterate
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.solvers.algorithm1 import RHO_GROWTH
 from trisjfsc.model.solvers.dispatch import MAX_ITER, iterate
+from trisjfsc.model.validation import either_y
 
 DECADES = (0.001, 0.01, 0.1, 1.0, 10.0)
 
 
-class JointModel(MultiLabelEstimator):
+class JointModel(LinearSelector):
     """What TriS-JFSC and its ablations share. A subclass gives the arguments."""
 
     accepts_sparse = True
@@ -45,54 +45,38 @@ class JointModel(MultiLabelEstimator):
     def parameters(self) -> Parameters:
         return Parameters(self.mu1, self.mu2, self.lambda1, self.lambda2)
 
-    @property
-    def feature_importances_(self) -> Floats:
-        """(d,) the Euclidean norm of each feature's weights."""
-        return np.linalg.norm(self.coef_, axis=1)
-
-    def problem(self, X: Matrix, Y: Floats) -> Problem:
-        """The problem that this estimator solves on scaled features."""
+    def problem(self, X: Matrix, Y: Floats, sample_weight: Floats | None = None) -> Problem:
+        """The problem that this estimator solves on scaled features (n, d), labels (n, c) and weights (n,)."""
+        if sample_weight is not None:
+            raise NotImplementedError
         return Problem(X, Y, self.n_neighbors, self.quadratic_graph)
 
-    def iter_fit(self, X: ArrayLike, Y: ArrayLike) -> Iterator[Iterate]:
-        """Fit, and yield each iterate. After each, the estimator is usable, so the caller may stop early."""
-        yield from self._iterates(*self._training_input(X, Y), watched=True)
+    def iter_fit(
+        self, X: ArrayLike, y: Matrix = None, sample_weight: ArrayLike | None = None, *, Y: Matrix = None
+    ) -> Iterator[Iterate]:
+        """Fit as `fit` does, and yield each iterate. After each, the estimator is usable, so the caller may stop."""
+        yield from self._iterates(*self._training_input(X, either_y(y, Y), sample_weight), watched=True)
 
-    def get_support(self, indices: bool = False) -> Bools | Ints:
-        """Which features have a weight that is not zero: as a mask (d,), or as indices."""
-        check_is_fitted(self)
-        selected = np.asarray(self.coef_.any(axis=1))
-        return np.flatnonzero(selected) if indices else selected
-
-    def transform(self, X: ArrayLike) -> Matrix:
-        """The selected columns of X, unscaled."""
-        selected = self.get_support(indices=True)
-        return self._checked_features(X, reset=False)[:, selected]
-
-    def fit_transform(self, X: ArrayLike, Y: ArrayLike) -> Matrix:
-        return self.fit(X, Y).transform(X)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.transformer_tags = TransformerTags()
-        return tags
-
-    def _iterates(self, X: Matrix, Y: Floats, watched: bool = False) -> Iterator[Iterate]:
+    def _iterates(self, X: Matrix, Y: Floats, weights: Floats | None, watched: bool = False) -> Iterator[Iterate]:
         records = []
-        settings = self.parameters, self.solver, self.tol, self.max_iter
-        for latest in iterate(self.problem(X, Y), *settings, watched=watched, rho_growth=self.rho_growth):
+        problem = self.problem(X, Y) if weights is None else self.problem(X, Y, weights)
+        arguments = self.parameters, self.solver, self.tol, self.max_iter
+        for latest in iterate(problem, *arguments, watched=watched, rho_growth=self.rho_growth):
             records.append(latest.record())
             self._adopt(latest, pd.DataFrame(records))
             yield latest
 
     def _adopt(self, latest: Iterate, history: pd.DataFrame) -> None:
         self.shared_coef_, self.specific_coef_, self.coef_ = latest.W, latest.M, latest.W + latest.M
-        self.intercept_, self.enhanced_labels_ = latest.intercept, np.array(latest.enhanced_labels)
+        self.intercept_, self.enhanced_labels_ = (
+            latest.intercept,
+            self._for_given_rows(np.array(latest.enhanced_labels)),
+        )
         self.objective_, self.gap_, self.n_iter_ = latest.objective, latest.gap, latest.iteration
         self.lower_bound_, self.history_ = latest.lower_bound, history
 
-    def _fit(self, X: Matrix, Y: Floats) -> None:
-        for _ in self._iterates(X, Y):
+    def _fit(self, X: Matrix, Y: Floats, weights: Floats | None = None) -> None:
+        for _ in self._iterates(X, Y, weights):
             pass
         if self.gap_ > self.tol:
             warnings.warn(
@@ -101,9 +85,6 @@ class JointModel(MultiLabelEstimator):
                 ConvergenceWarning,
                 stacklevel=3,
             )
-
-    def _scores(self, X: Matrix) -> Floats:
-        return X @ self.coef_ + self.intercept_
 
 
 class TriSJFSC(JointModel):
@@ -126,7 +107,8 @@ class TriSJFSC(JointModel):
     Attributes
     ----------
     shared_coef_, specific_coef_, coef_ : (d, c) W, M and their sum, on the scaled features; exactly sparse.
-    intercept_, enhanced_labels_ : (c,) b and (n, c) Ŷ, which also fills in unknown labels.
+    intercept_, enhanced_labels_ : (c,) b and (n, c) Ŷ, which also fills in unknown labels. It is NaN in rows of
+        weight zero.
     objective_, lower_bound_, gap_ : The last two are NaN for the paper's solver.
     n_iter_, history_ : The iterations taken, and a table of the objective and its terms along the way.
     """

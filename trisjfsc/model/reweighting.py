@@ -11,10 +11,11 @@ from typing import Generic, TypeVar
 import numpy as np
 import pandas as pd
 
-from trisjfsc.data.arrays import Floats
-from trisjfsc.model.checks import require_count, require_non_negative
+from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.model.validation import check_number
 
 EPSILON = 1e-4
+LEAST_EFFECT = 10 * EPSILON  # on the scores; a dropped feature's weights settle at the order of ε
 
 Solution = TypeVar("Solution")
 
@@ -25,7 +26,7 @@ class Step(Generic[Solution]):
 
     solution: Solution
     norms: Sequence[Floats]  # the smoothed row norms, one array for each ℓ₂,₁ term
-    terms: Mapping[str, float]  # the parts of the objective, by name
+    terms: Mapping[str, float]  # by name; they sum to the objective
 
     @property
     def objective(self) -> float:
@@ -35,6 +36,20 @@ class Step(Generic[Solution]):
 def smoothed_norms(rows: Floats, epsilon: float = EPSILON) -> Floats:
     """√(‖r‖² + ε²) for each row r."""
     return np.sqrt(np.einsum("ij,ij->i", rows, rows) + epsilon**2)
+
+
+def support(X: Floats, residuals: Floats, W: Floats, penalty: float, weights: Floats) -> Bools:
+    """(d,) the rows of W (d, c) that would not be zero without the smoothing, under the term penalty·‖W‖₂,₁.
+
+    The optimality condition of that term decides: a row is zero if, with it at zero, the loss has a gradient of
+    at most ``penalty`` there. The loss is the weighted least-squares bound at the residuals XW + b − Y (n, c).
+    """
+    curvature = weights / smoothed_norms(residuals)
+    centred = X - curvature @ X / curvature.sum()
+    gradient = centred.T @ (curvature[:, None] * residuals) - (curvature @ np.square(centred))[:, None] * W
+    # Rows that are fitted exactly have the curvature 1/ε, which magnifies what the smoothing leaves of a weight.
+    effect = np.linalg.norm(W, axis=1) * np.ptp(X, axis=0)
+    return (np.linalg.norm(gradient, axis=1) > penalty) & (effect > LEAST_EFFECT)
 
 
 def reweight(
@@ -51,8 +66,8 @@ def reweight(
     -------
     The last step, and a table of the objective and its terms after each step.
     """
-    require_non_negative(tol=tol)
-    require_count(max_iter=max_iter)
+    check_number(tol, "tol", zero=True)
+    check_number(max_iter, "max_iter", whole=True)
     weights: list[Floats] = [np.ones(size) for size in sizes]
     history, previous = [], np.inf
     for iteration in range(1, max_iter + 1):

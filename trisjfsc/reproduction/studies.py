@@ -22,7 +22,7 @@ from trisjfsc.reproduction.protocol import (
 )
 from trisjfsc.reproduction.runner import Runner
 from trisjfsc.tuning.candidates import candidates
-from trisjfsc.tuning.fits import PARAMETER_NAMES, Setting
+from trisjfsc.tuning.fits import PARAMETER_NAMES, Candidate
 
 DECADES = dict.fromkeys(PARAMETER_NAMES, (0.001, 0.01, 0.1, 1.0, 10.0))
 VARIED: dict[str, dict[str, tuple[float, ...]]] = {
@@ -41,7 +41,7 @@ class PlannedFit:
     method: str
     seed: int
     noise: Noise = CLEAN
-    changes: Setting = field(default_factory=dict)
+    changes: Candidate = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +140,7 @@ def _search_for(run: PlannedFit, protocol: Protocol, data: Dataset) -> Job:
     return Job(run.dataset, run.method, seed, noise, full_grid=protocol.full_grids)
 
 
-def _fit_for(run: PlannedFit, best: Setting) -> Job:
+def _fit_for(run: PlannedFit, best: Candidate) -> Job:
     setting = tuple(sorted({**best, **run.changes}.items()))
     return Job(run.dataset, run.method, run.seed, run.noise.canonical(), setting)
 

@@ -1,37 +1,45 @@
-"""The settings that a search tries."""
+"""The candidates that a search tries."""
 
 from collections.abc import Sequence
 from itertools import product
 
+from sklearn.base import BaseEstimator
+
 from trisjfsc.model.base import Grid, MultiLabelEstimator
 from trisjfsc.model.estimators import JointModel
 from trisjfsc.model.grid import snap
-from trisjfsc.tuning.fits import Setting
+from trisjfsc.tuning.fits import Candidate
+from trisjfsc.tuning.pipelines import final_step
 
 # Sparse fits come first: they are quick, start the next ones well, and win ties.
 SPARSITY = (16.0, 6.3, 2.5, 1.0, 0.4, 0.16)
 AGREEMENT = (0.01, 0.05, 0.125, 0.2)
-# The paper's solver does not reach the optimum, so it has good settings of its own. These are of its grid.
+# The paper's solver does not reach the optimum, so it has good parameters of its own. These are of its grid.
 PAPER_SPARSITY = (10.0, 1.0, 0.1, 0.001)
 PAPER_LABEL_WEIGHTS = ((1.0, 0.1), (1.0, 0.001), (0.1, 0.1), (0.001, 0.001))
 
 
 def candidates(
-    estimator: MultiLabelEstimator,
+    estimator: BaseEstimator,
     n_labels: int,
     grid: Grid | Sequence[Grid] | None = None,
     *,
     full: bool = False,
-) -> list[Setting]:
-    """Every setting of ``grid``, or else of the method's subgrid or its full one, in the order to fit them."""
-    if grid is None and full:
-        grid = estimator.full_grid
-    elif grid is None:
-        grid = _model_grids(estimator, n_labels) if isinstance(estimator, JointModel) else estimator.grid
+) -> list[Candidate]:
+    """Every candidate of ``grid``, or else of the method's subgrid or its full one, in the order to fit them."""
+    prefix = ""
+    if grid is None:
+        prefix, final = final_step(estimator)
+        if not isinstance(final, MultiLabelEstimator):
+            raise ValueError(f"{type(final).__name__} has no grid of its own. Give grid=.")
+        if full:
+            grid = final.full_grid
+        else:
+            grid = _model_grids(final, n_labels) if isinstance(final, JointModel) else final.grid
     return [
-        dict(zip(part, values, strict=True))
-        for part in (grid if isinstance(grid, Sequence) else [grid])
-        for values in product(*part.values())
+        {prefix + name: value for name, value in zip(subgrid, values, strict=True)}
+        for subgrid in (grid if isinstance(grid, Sequence) else [grid])
+        for values in product(*subgrid.values())
     ]
 
 
@@ -43,9 +51,9 @@ def _model_grids(estimator: JointModel, n_labels: int) -> list[Grid]:
     else:
         sparsity = [(mu1, snap(mu1 * n_labels**-0.25)) for mu1 in SPARSITY]
         weights = [(1.0, lambda2) for lambda2 in AGREEMENT]
-    selections: list[Grid] = [{"mu1": [mu1], "mu2": [mu2]} for mu1, mu2 in sparsity]
+    mu_grids: list[Grid] = [{"mu1": [mu1], "mu2": [mu2]} for mu1, mu2 in sparsity]
     return [
-        {**selection, "lambda1": [lambda1], "lambda2": [lambda2]}
+        {**mu_grid, "lambda1": [lambda1], "lambda2": [lambda2]}
         for lambda1, lambda2 in weights
-        for selection in (selections if "mu1" in estimator.get_params() else [{}])
+        for mu_grid in (mu_grids if "mu1" in estimator.get_params() else [{}])
     ]

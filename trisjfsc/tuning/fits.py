@@ -1,58 +1,88 @@
-"""Fitting many settings of one method, with the short cuts that the certified solver allows."""
+"""Fitting many candidates of one method, with the short cuts that the certified solver allows."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias, TypeGuard
 
-from sklearn.base import clone
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.base import BaseEstimator, clone
+from sklearn.pipeline import Pipeline
 
-from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.model import Parameters, provably_collapsed, rescale, solve
-from trisjfsc.model.base import MultiLabelEstimator
 from trisjfsc.model.estimators import JointModel
+from trisjfsc.tuning.pipelines import final_step, scores_and_predictions
 
-Setting: TypeAlias = dict[str, Any]
+Candidate: TypeAlias = dict[str, Any]
 
 PARAMETER_NAMES = ("mu1", "mu2", "lambda1", "lambda2")
 
 
-def worth_fitting(estimator: MultiLabelEstimator, settings: Sequence[Setting], X: Floats, Y: Floats) -> list[Setting]:
-    """The settings, less those whose optimum provably ignores X or equals an earlier one's."""
-    if not _shares_a_problem(estimator, settings):
-        return list(settings)
-    problem = estimator.problem(MinMaxScaler().fit_transform(X) if estimator.scale else X, Y)
-    distinct: dict[Parameters, Setting] = {}
-    for setting in settings:
-        distinct.setdefault(_parameters(estimator, setting).canonical(Y.shape[1]), setting)
-    alive = [setting for parameters, setting in distinct.items() if not provably_collapsed(problem, parameters)]
-    return alive or [settings[-1]]
+def worth_fitting(estimator: BaseEstimator, candidates: Sequence[Candidate], X: Matrix, Y: Floats) -> list[Candidate]:
+    """The candidates, less those whose optimum provably ignores X (n, d) or equals an earlier one's."""
+    prefix, final = final_step(estimator)
+    own = [_without(prefix, candidate) for candidate in candidates]
+    if not (_all_start_with(prefix, candidates) and _shares_a_problem(final, own)):
+        return list(candidates)
+    (features,) = _transformed(estimator, Y, X)
+    problem = final.problem(*clone(final)._training_input(features, Y)[:2])
+    distinct: dict[Parameters, Candidate] = {}
+    for candidate, arguments in zip(candidates, own, strict=True):
+        distinct.setdefault(_parameters(final, arguments).canonical(Y.shape[1]), candidate)
+    useful = [candidate for parameters, candidate in distinct.items() if not provably_collapsed(problem, parameters)]
+    return useful or [candidates[-1]]
 
 
-def scores_along(
-    estimator: MultiLabelEstimator, settings: Sequence[Setting], X: Floats, Y: Floats, held_out: Bools
-) -> Iterator[Floats]:
-    """Each setting's scores on the held-out rows, when fitted on the others."""
+def held_out_outputs(
+    estimator: BaseEstimator, candidates: Sequence[Candidate], X: Matrix, Y: Floats, held_out: Bools
+) -> Iterator[tuple[Floats, Matrix]]:
+    """Each candidate's scores and predictions (held out, c), when it is fitted on the other rows."""
     X_fit, Y_fit, X_held = X[~held_out], Y[~held_out], X[held_out]
-    if not _shares_a_problem(estimator, settings):
-        for setting in settings:
-            yield clone(estimator).set_params(**setting).fit(X_fit, Y_fit).decision_function(X_held)
+    prefix, final = final_step(estimator)
+    if _all_start_with(prefix, candidates):  # then a pipeline's earlier steps are the same for all
+        X_fit, X_held = _transformed(estimator, Y_fit, X_fit, X_held)
+        estimator, candidates = final, [_without(prefix, candidate) for candidate in candidates]
+    if not _shares_a_problem(estimator, candidates):
+        for candidate in candidates:
+            fitted = clone(clone(estimator).set_params(**candidate)).fit(X_fit, _target(Y_fit))
+            yield scores_and_predictions(fitted, X_held)
         return
-    if estimator.scale:
-        scaler = MinMaxScaler().fit(X_fit)
-        X_fit, X_held = scaler.transform(X_fit), scaler.transform(X_held)
-    problem, latest = estimator.problem(X_fit, Y_fit), None
-    for setting in settings:
-        # The settings are meant for all the rows, and the same μ is stronger on fewer.
-        parameters = rescale(_parameters(estimator, setting), len(Y), len(Y_fit))
-        latest = solve(problem, parameters, tol=estimator.tol, max_iter=estimator.max_iter, start=latest)
-        yield latest.scores(X_held)
+    model = clone(estimator)
+    problem, latest = model.problem(*model._training_input(X_fit, Y_fit)[:2]), None
+    X_held = model._scoring_input(X_held)
+    for candidate in candidates:
+        # The candidates are meant for all the rows, and the same μ is stronger on fewer.
+        parameters = rescale(_parameters(model, candidate), len(Y), len(Y_fit))
+        latest = solve(problem, parameters, tol=model.tol, max_iter=model.max_iter, start=latest)
+        scores = latest.scores(X_held)
+        yield scores, scores >= model.threshold
 
 
-def _shares_a_problem(estimator: MultiLabelEstimator, settings: Sequence[Setting]) -> TypeGuard[JointModel]:
+def _transformed(estimator: BaseEstimator, Y_fit: Floats, X_fit: Matrix, *others: Matrix) -> list[Matrix]:
+    """These features as the final step gets them, with the steps before it fitted on the first."""
+    if not isinstance(estimator, Pipeline):
+        return [X_fit, *others]
+    earlier = clone(Pipeline([*estimator.steps[:-1], (estimator.steps[-1][0], "passthrough")]))
+    X_fit = earlier.fit_transform(X_fit, _target(Y_fit))
+    return _transformed(estimator[-1], Y_fit, X_fit, *map(earlier.transform, others))
+
+
+def _target(Y: Floats) -> Floats:
+    """A single label as a vector, which is how scikit-learn's estimators want it."""
+    return Y[:, 0] if Y.shape[1] == 1 else Y
+
+
+def _all_start_with(prefix: str, candidates: Sequence[Candidate]) -> bool:
+    return all(name.startswith(prefix) for candidate in candidates for name in candidate)
+
+
+def _without(prefix: str, candidate: Candidate) -> Candidate:
+    return {name.removeprefix(prefix): value for name, value in candidate.items()}
+
+
+def _shares_a_problem(estimator: BaseEstimator, candidates: Sequence[Candidate]) -> TypeGuard[JointModel]:
     """Whether each fit is the optimum of one problem. The paper's solver stops short of it."""
     certified = isinstance(estimator, JointModel) and estimator.solver == "certified"
-    return certified and all(setting.keys() <= set(PARAMETER_NAMES) for setting in settings)
+    return certified and all(candidate.keys() <= set(PARAMETER_NAMES) for candidate in candidates)
 
 
-def _parameters(estimator: JointModel, setting: Setting) -> Parameters:
-    return clone(estimator).set_params(**setting).parameters
+def _parameters(estimator: JointModel, candidate: Candidate) -> Parameters:
+    return clone(estimator).set_params(**candidate).parameters

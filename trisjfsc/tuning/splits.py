@@ -1,4 +1,4 @@
-"""Seeded splits of rows into a training and a held-out part."""
+"""Seeded splits of rows into training and held-out rows."""
 
 import numpy as np
 

@@ -1,0 +1,35 @@
+"""One view of our methods, of scikit-learn's classifiers, and of pipelines that end in either."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.pipeline import Pipeline
+
+from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.model.base import MultiLabelEstimator
+
+
+def final_step(estimator: BaseEstimator) -> tuple[str, Any]:
+    """The prefix of its arguments in ``set_params``, and the estimator that gives the scores."""
+    if not isinstance(estimator, Pipeline):
+        return "", estimator
+    name, last = estimator.steps[-1]
+    prefix, final = final_step(last)
+    return f"{name}__{prefix}", final
+
+
+def scores_and_predictions(fitted: BaseEstimator, X: Matrix) -> tuple[Floats, Matrix]:
+    """Scores (n, c) and 0/1 predictions (n, c) of a classifier that was fitted to 0/1 labels."""
+    _, final = final_step(fitted)
+    if isinstance(final, MultiLabelEstimator):  # its threshold saves scoring the rows twice
+        scores = fitted.decision_function(X)
+        return scores, scores >= final.threshold
+    predictions = np.reshape(fitted.predict(X), (np.shape(X)[0], -1))
+    if hasattr(fitted, "decision_function"):
+        return np.reshape(fitted.decision_function(X), predictions.shape), predictions
+    chances = fitted.predict_proba(X)
+    if isinstance(chances, list):  # forests and neighbours give a table for each label, over the classes it had
+        by_label = zip(chances, fitted.classes_, strict=True)
+        return np.column_stack([table @ classes for table, classes in by_label]), predictions
+    return (chances @ fitted.classes_)[:, None] if predictions.shape[1] == 1 else chances, predictions
