@@ -7,9 +7,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from trisjfsc.auto.choice import LEAST_WEIGHT, WIDTHS, Designs, Refit, best_threshold, mixed, skill
 from trisjfsc.auto.row_faults import CAUSES, INVERTED, SOUND, SWAPPED, Verdict, first_guess, judge
-from trisjfsc.auto.screening import FAR, feature_weights, outlier_scores, sound_extent
+from trisjfsc.auto.screening import FAR, feature_weights, outlier_scores, sound_scaling
 from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Bools, Floats, Matrix
+from trisjfsc.data.scaling import MinMax
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.model.linear import Selector
 
@@ -64,8 +65,8 @@ class AutoTriSJFSC(Selector):
         check_is_fitted(self)
         return self.linear_model_.get_support()
 
-    def _extent(self, X: Matrix) -> tuple[Floats, Floats]:
-        return sound_extent(X)
+    def _scaling(self, X: Matrix) -> MinMax:
+        return sound_scaling(X)
 
     def _fit(self, X: Floats, Y: Floats) -> None:
         if (n_labelled := int((~np.isnan(Y)).any(axis=1).sum())) < MIN_ROWS:

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.arrays import Floats
+from trisjfsc.data.scaling import MinMax
 from trisjfsc.model.graph import nearest_neighbors
 
 NEIGHBOURS = 5
@@ -41,17 +42,11 @@ def feature_weights(scores: Floats) -> Floats:
     return 1 / (1 + np.clip(scores / FAR, 0, 1e3) ** 6)
 
 
-def sound_extent(X: Floats) -> tuple[Floats, Floats]:
+def sound_scaling(X: Floats) -> MinMax:
     """Each column's minimum and range over the rows that are not outliers."""
     # Scaled by its own extreme, one wild value would look no further out than any other maximum.
     low, high = np.quantile(X, [TAIL, 1 - TAIL], axis=0)
     wild = (np.ptp(X, axis=0) > 20 * (high - low)) & (high > low)
     span = np.where(wild, high - low, np.ptp(X, axis=0))
-    return _extent(X, outlier_scores((X - low) / np.where(span > 0, span, 1.0)) < FAR)
-
-
-def _extent(X: Floats, sound: Bools) -> tuple[Floats, Floats]:
-    low, span = X[sound].min(axis=0), np.ptp(X[sound], axis=0)
-    # A column that varies on outliers alone has no other range.
-    span = np.where(span > 0, span, np.ptp(X, axis=0))
-    return low, np.where(span > 0, span, 1.0)
+    rough = MinMax(low, np.where(span > 0, span, 1.0))
+    return MinMax.of(X, rows=outlier_scores(rough.apply(X)) < FAR)

@@ -40,11 +40,8 @@ class CompressedSensing(LabelCompressor):
 
     def _learn_code(self, X: Floats, Y: Floats, weights: Floats) -> tuple[Floats, Floats]:
         n_labels, n_codes = Y.shape[1], self.n_components_
-        wanted = (
-            max(1, int(np.ceil(np.average(Y.sum(axis=1), 0, weights).round(9))))
-            if self.n_nonzero is None
-            else self.n_nonzero
-        )
+        tags_per_row = np.average(Y.sum(axis=1), weights=weights).round(9)
+        wanted = max(1, int(np.ceil(tags_per_row))) if self.n_nonzero is None else self.n_nonzero
         check_number(wanted, "n_nonzero", whole=True)
         self.n_nonzero_ = min(wanted, n_codes)
         order = 1 << (n_labels - 1).bit_length()

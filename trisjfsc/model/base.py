@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.scaling import MinMax, dense
 from trisjfsc.metrics import tuning_metric
 from trisjfsc.model.validation import either_y, label_matrix, row_weights
 
@@ -114,7 +115,8 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
             features, labels, weights = features[used], labels[used], weights[used]
         self._check_unknown(labels)
         features = self._dense_if_needed(features)
-        self.feature_min_, self.feature_range_ = self._extent(features) if self.scale else (None, None)
+        scaling = self._scaling(features) if self.scale else None
+        self.feature_min_, self.feature_range_ = (scaling.low, scaling.span) if scaling else (None, None)
         return self._scaled(features), labels, weights
 
     def _scoring_input(self, X: ArrayLike) -> Matrix:
@@ -127,7 +129,7 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
         return sparse.csr_array(features) if sparse.issparse(features) else features
 
     def _dense_if_needed(self, X: Matrix) -> Matrix:
-        return X.toarray() if sparse.issparse(X) and not self.accepts_sparse else X
+        return X if self.accepts_sparse else dense(X)
 
     def _check_unknown(self, labels: Floats) -> None:
         unknown = np.isnan(labels)
@@ -139,19 +141,11 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
                 "Treat them as absent, or use TriSJFSC with the certified solver."
             )
 
-    def _scaled(self, X: Matrix) -> Matrix:
-        if self.feature_range_ is None:
-            return X
-        if sparse.issparse(X) and not self.feature_min_.any():
-            return X @ sparse.diags_array(1 / self.feature_range_)
-        return ((X.toarray() if sparse.issparse(X) else X) - self.feature_min_) / self.feature_range_
+    def _scaling(self, X: Matrix) -> MinMax:
+        return MinMax.of(X)
 
-    def _extent(self, X: Matrix) -> tuple[Matrix, Matrix]:
-        """Each column's minimum and range; a constant column gets the range 1."""
-        low, high = X.min(axis=0), X.max(axis=0)
-        if sparse.issparse(X):
-            low, high = low.toarray().ravel(), high.toarray().ravel()
-        return low, np.where(high > low, high - low, 1.0)
+    def _scaled(self, X: Matrix) -> Matrix:
+        return X if self.feature_range_ is None else MinMax(self.feature_min_, self.feature_range_).apply(X)
 
 
 class WeightedEstimator(MultiLabelEstimator):

@@ -47,9 +47,7 @@ class JointModel(LinearSelector):
 
     def problem(self, X: Matrix, Y: Floats, sample_weight: Floats | None = None) -> Problem:
         """The problem that this estimator solves on scaled features (n, d), labels (n, c) and weights (n,)."""
-        if sample_weight is not None:
-            raise NotImplementedError
-        return Problem(X, Y, self.n_neighbors, self.quadratic_graph)
+        return Problem(X, Y, self.n_neighbors, self.quadratic_graph, sample_weight=sample_weight)
 
     def iter_fit(
         self, X: ArrayLike, y: Matrix = None, sample_weight: ArrayLike | None = None, *, Y: Matrix = None
