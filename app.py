@@ -6,6 +6,7 @@ from threadpoolctl import threadpool_limits
 from trisjfsc.data import DataError
 from trisjfsc.ui.assets import ASSETS, PAGES
 from trisjfsc.ui.elements import refusal
+from trisjfsc.ui.link import enter_page, write_address
 from trisjfsc.ui.sidebar.panel import draw_sidebar
 
 TITLES = {
@@ -29,10 +30,12 @@ def main() -> None:
     pages = [st.Page(PAGES / f"{name}.py", title=title) for name, title in TITLES.items()]
     page = st.navigation(pages, position="top")
     draw_sidebar()
+    enter_page(page.url_path)
     try:
         page.run()
     except DataError as error:
         refusal(error)
+    write_address()
 
 
 # A callable entry point turns off Streamlit's own routing of pages/, which would skip the sidebar.

@@ -1,7 +1,5 @@
 """Which parameters and which method are best here? Does the paper's table hold?"""
 
-from functools import partial
-
 import streamlit as st
 
 from trisjfsc.ui.compare import methods, parameters, top_features
@@ -17,9 +15,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
 warn_of_test_rows()
 
 views = {
-    "One parameter": parameters.draw_sensitivity,
-    "Two parameters": parameters.draw_map,
-    "Features kept": top_features.draw,
-    "Methods": methods.draw,
+    "one": ("One parameter", parameters.draw_sensitivity),
+    "two": ("Two parameters", parameters.draw_map),
+    "features": ("Features kept", top_features.draw),
+    "methods": ("Methods", methods.draw),
 }
-lazy_tabs({title: partial(view, space) for title, view in views.items()}, "comparison")
+lazy_tabs(views, "comparison", space)

@@ -20,18 +20,17 @@ st.caption(
 )
 if n_labels == 1:
     st.info("This data has one label, so there is nothing to compress. Pick a set with more in the sidebar.")
-    st.stop()
+else:
+    columns = st.columns([4, 4, 3, 1.6], gap="medium", vertical_alignment="bottom")
+    with columns[0]:
+        codes = codes_choice(n_labels)
+    with columns[1]:
+        regressor = regressor_choice()
+    with columns[2]:
+        metric = metric_choice()
+    with columns[3]:
+        recipe, subset = further_choices(regressor)
+    unknown_label_notice(space, COMPRESSORS)
 
-columns = st.columns([4, 4, 3, 1.6], gap="medium", vertical_alignment="bottom")
-with columns[0]:
-    codes = codes_choice(n_labels)
-with columns[1]:
-    regressor = regressor_choice()
-with columns[2]:
-    metric = metric_choice()
-with columns[3]:
-    recipe, subset = further_choices(regressor)
-unknown_label_notice(space, COMPRESSORS)
-
-draw_inside(space, codes, recipe)
-draw_trade_off(space, codes, recipe, metric, subset)
+    draw_inside(space, codes, recipe)
+    draw_trade_off(space, codes, recipe, metric, subset)

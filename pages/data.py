@@ -1,7 +1,5 @@
 """What is in my file, and was it read as I meant?"""
 
-from functools import partial
-
 import streamlit as st
 
 from trisjfsc.ui.data import contents, pictures
@@ -15,11 +13,11 @@ contents.draw_preview(space.data)
 contents.draw_remarks(space.data)
 
 views = {
-    "Measures": contents.draw_measures,
-    "Labels": pictures.draw_labels,
-    "Co-occurrence": pictures.draw_cooccurrence,
-    "A feature by label": pictures.draw_distribution,
-    "Map of rows": pictures.draw_map,
-    "Download": contents.draw_downloads,
+    "measures": ("Measures", contents.draw_measures),
+    "labels": ("Labels", pictures.draw_labels),
+    "cooccurrence": ("Co-occurrence", pictures.draw_cooccurrence),
+    "feature": ("A feature by label", pictures.draw_distribution),
+    "map": ("Map of rows", pictures.draw_map),
+    "download": ("Download", contents.draw_downloads),
 }
-lazy_tabs({title: partial(view, space) for title, view in views.items()}, "show")
+lazy_tabs(views, "show", space)

@@ -14,5 +14,5 @@ with st.expander("The model in one picture", expanded="lesson" not in st.query_p
     words.markdown((ASSETS / "lessons" / "overview.md").read_text(encoding="utf-8"))
     # Inline, so that its text takes the theme's colour. The file is ours.
     picture.markdown((ASSETS / "lessons" / "model.svg").read_text(encoding="utf-8"), unsafe_allow_html=True)
-lazy_tabs({title: partial(lessons.draw, name) for name, (title, _) in lessons.LESSONS.items()}, "lesson")
+lazy_tabs({name: (title, partial(lessons.draw, name)) for name, (title, _) in lessons.LESSONS.items()}, "lesson")
 st.caption("The lessons have their own small data sets. The sidebar applies on the other pages.")

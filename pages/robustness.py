@@ -15,6 +15,7 @@ from trisjfsc.ui.elements import (
     reading,
     splits_choice,
 )
+from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.methods import measure_method, method_key, unknown_label_notice
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.workspace import Workspace, describe, workspace
@@ -33,8 +34,7 @@ with splits_column:
     n_splits = splits_choice()
 tune = st.toggle(
     "Tune again at each noise level",
-    key="tuned",
-    bind="query-params",
+    key=linked("tuned", TOGGLE, False),
     help="Each method searches its settings on the noisy training rows, for every point. This is much slower.",
 )
 # The paper's three kinds, and the sidebar's if it is another.

@@ -1,7 +1,5 @@
 """Which of my rows look wrong, and what should they be?"""
 
-from functools import partial
-
 import streamlit as st
 
 from trisjfsc.ui.elements import lazy_tabs, literal
@@ -15,8 +13,8 @@ st.caption(
     "not apply. Add noise in the sidebar to see how much of it is found."
 )
 views = {
-    "Wrong labels": rankings.draw_labels,
-    "Odd features": rankings.draw_features,
-    "Use the model": use.draw,
+    "labels": ("Wrong labels", rankings.draw_labels),
+    "features": ("Odd features", rankings.draw_features),
+    "model": ("Use the model", use.draw),
 }
-lazy_tabs({title: partial(view, space) for title, view in views.items()}, "check")
+lazy_tabs(views, "check", space)

@@ -21,7 +21,7 @@ from trisjfsc.data.export import csv_bytes, write_atomically
 from trisjfsc.data.inspection.findings import findings
 from trisjfsc.data.inspection.measures import MEASURES, measures
 from trisjfsc.evaluation.registry import METHODS
-from trisjfsc.evaluation.settings import SOLVERS
+from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
 from trisjfsc.figures.reproduction import reproduction_report
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.reproduction.protocol import QUICK, STUDIES, Protocol, paper_set
@@ -37,7 +37,7 @@ LABELS = (
     "or the name of a column of tags or of a MATLAB variable"
 )
 RELEASED_HEADINGS = {"margin": "noise"}  # of the tables that reproduce writes
-ARGUMENTS = ("mu1", "mu2", "lambda1", "lambda2", "n_neighbors", "solver")
+ARGUMENTS = [setting for setting in SETTINGS.values() if setting.is_argument]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -87,10 +87,12 @@ def _parser() -> argparse.ArgumentParser:
         help="auto tunes itself, and is the default unless one of the settings below is given",
     )
     fit.add_argument("--seed", type=_whole(0), default=0, help="for auto")
-    for name in ARGUMENTS[:4]:
-        fit.add_argument(f"--{name}", type=float, help="for trisjfsc; by default suggested from the data")
-    fit.add_argument("-k", "--n-neighbors", type=_whole(1), help="for trisjfsc; 5 by default")
-    fit.add_argument("--solver", choices=SOLVERS, help="for trisjfsc; certified by default")
+    for setting in ARGUMENTS:
+        flags = [f"-{setting.key}"] * (len(setting.key) == 1) + [f"--{setting.name.replace('_', '-')}"]
+        kind = {float: float, int: _whole(1), str: str}[type(setting.default)]
+        default = "suggested from the data" if setting.name in PARAMETERS else setting.default
+        choices = setting.options if kind is str else None
+        fit.add_argument(*flags, type=kind, choices=choices, help=f"for trisjfsc; by default {default}")
 
     predict = commands.add_parser("predict", help="score new rows with a saved model")
     predict.set_defaults(run=_predict)
@@ -148,7 +150,7 @@ def _inspect(options: argparse.Namespace) -> None:
 
 
 def _fit(options: argparse.Namespace) -> None:
-    given = {name: value for name in ARGUMENTS if (value := getattr(options, name)) is not None}
+    given = {each.name: value for each in ARGUMENTS if (value := getattr(options, each.name)) is not None}
     if given and options.method == "auto":
         raise DataError(f"The method auto chooses {', '.join(given)} itself. Use --method trisjfsc to set that.")
     _check_output(options.output, options.files)
@@ -170,7 +172,7 @@ def _trisjfsc(data: Dataset, given: dict[str, Any]) -> TriSJFSC:
         estimator.parameters  # noqa: B018 (checks their ranges)
     except ValueError as error:
         raise DataError(str(error)) from None
-    if given.keys() >= set(ARGUMENTS[:4]):
+    if given.keys() >= set(PARAMETERS):
         return estimator
     problem = Problem(Preparation().fit_transform(data.frame), data.Y, estimator.n_neighbors)
     return estimator.set_params(**asdict(suggest(problem)) | given)

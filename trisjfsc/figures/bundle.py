@@ -1,7 +1,6 @@
 """One run as a zip file: a report, the settings, the weights, the metrics and a script that repeats it."""
 
 import json
-from dataclasses import asdict
 
 import pandas as pd
 
@@ -28,7 +27,7 @@ def run_bundle(data: Dataset, trial: Trial, settings: Settings, runs: dict[str, 
     facts = {"data": data.name, "fingerprint": data.fingerprint, "objective": latest.objective}
     files: dict[str, str | bytes] = {
         "report.html": _report(data, trial, settings, runs, metrics),
-        "settings.json": json.dumps({"format": SETTINGS_FORMAT, **facts, **asdict(settings)}, indent=2),
+        "settings.json": json.dumps({"format": SETTINGS_FORMAT, **facts, **settings.to_dict()}, indent=2),
         "W.csv": csv_bytes(weight_table(latest.W, trial)),
         "M.csv": csv_bytes(weight_table(latest.M, trial)),
         "metrics.csv": csv_bytes(metrics),

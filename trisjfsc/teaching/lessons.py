@@ -1,6 +1,6 @@
 """The small experiments behind the lessons."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,10 @@ from trisjfsc.compression import PLST, RLC
 from trisjfsc.data import digit_segments, planted_demo, wavy_regions
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.evaluation.noise import Noise
+from trisjfsc.evaluation.opening import DEMO_PARAMETERS
 from trisjfsc.evaluation.run import Run, record
-from trisjfsc.evaluation.settings import DEMO_PARAMETERS, TOLERANCE, Settings
-from trisjfsc.evaluation.trial import CLEAN, Trial, make_trial
+from trisjfsc.evaluation.settings import TOLERANCE, Settings
+from trisjfsc.evaluation.trial import Trial, make_trial
 from trisjfsc.model import Iterate, Parameters, Problem, iterate, solve
 from trisjfsc.model.graph import nearest_neighbors
 from trisjfsc.model.median import geometric_median
@@ -59,13 +60,13 @@ def cloud(share: float, distance: float) -> Cloud:
 
 
 def band(mu1: float) -> Solved:
-    settings = Settings(replace(DEMO_PARAMETERS, mu1=mu1), CLEAN)
+    settings = Settings().but(parameters=DEMO_PARAMETERS, mu1=mu1)
     return _solved(make_trial(planted_demo()), settings)
 
 
 def enhancement(lambda2: float, share: float) -> Solved:
     # With λ1 above 1 and no graph, Ŷ is Y: whatever changes is the graph's doing.
-    settings = Settings(Parameters(1.0, 0.8, 2.0, lambda2), Noise("label", share))
+    settings = Settings(mu1=1.0, mu2=0.8, lambda1=2.0, lambda2=lambda2, noise_kind="label", share=share)
     return _solved(make_trial(wavy_regions(), settings.noise), settings)
 
 
@@ -78,12 +79,12 @@ def both_solvers(lambda1: float) -> tuple[Settings, dict[str, Run]]:
         solver: [*record(iterate(problem, parameters, solver, TOLERANCE, watched=True))][-1]
         for solver in ("certified", "paper")
     }
-    return Settings(parameters, CLEAN), runs
+    return Settings().but(parameters=parameters), runs
 
 
 def symptoms(size: float) -> tuple[Settings, pd.DataFrame]:
     """Each training row's residual and distance from its neighbours, and the noise that it got."""
-    settings = Settings(DEMO_PARAMETERS, Noise("hybrid", 0.15, size))
+    settings = Settings(share=0.15, size=size).but(parameters=DEMO_PARAMETERS)
     trial = make_trial(planted_demo(), settings.noise)
     scores = _solved(trial, settings).fit.scores(trial.X_train)
     return settings, pd.DataFrame(

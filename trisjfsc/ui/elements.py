@@ -12,6 +12,7 @@ from trisjfsc.data import DataError
 from trisjfsc.data.export import csv_bytes
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.metrics import METRICS
+from trisjfsc.ui.link import linked
 
 Numbers: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]
 
@@ -67,8 +68,7 @@ def metric_choice() -> str:
         "Metric",
         list(METRICS),
         format_func=lambda key: METRICS[key].title,
-        key="metric",
-        bind="query-params",
+        key=linked("metric", list(METRICS), "average_precision"),
         help="\n\n".join(f"**{metric.title}.** {metric.meaning}" for metric in METRICS.values()),
     )
 
@@ -84,29 +84,27 @@ def splits_choice() -> int:
         "Splits",
         1,
         10,
-        3,
-        key="splits",
-        bind="query-params",
+        key=linked("splits", range(1, 11), 3),
         help="Repeats, each with its own split and noise.",
     )
 
 
-def lazy_tabs(views: Mapping[str, Callable[[], object]], key: str = "view") -> None:
-    """Tabs of which only the open one is computed."""
-    for tab, view in zip(st.tabs(list(views), key=key, bind="query-params"), views.values(), strict=True):
+def lazy_tabs(views: Mapping[str, tuple[str, Callable[..., object]]], key: str, *arguments: object) -> None:
+    """Tabs of which only the open one is drawn, from ``arguments``. ``views`` holds title and function by link text."""
+    texts = {title: text for text, (title, _) in views.items()}
+    tabs = st.tabs(list(texts), key=linked(key, texts, next(iter(texts))), on_change="rerun")
+    for tab, (_, view) in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab:
-                view()
+                view(*arguments)
 
 
 def method_choice(default: list[str], key: str, offered: Iterable[str] = METHODS) -> list[str]:
     return st.multiselect(
         "Methods",
         list(offered),
-        default,
         wrap=True,
         format_func=lambda name: METHODS[name].title,
-        key=key,
-        bind="query-params",
+        key=linked(key, list(offered), default),
         help="\n\n".join(f"**{method.title}.** {method.summary}" for method in map(METHODS.__getitem__, offered)),
     )

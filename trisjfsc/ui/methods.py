@@ -8,8 +8,10 @@ import streamlit as st
 
 from trisjfsc.evaluation.measurement import Measurement, fit_and_measure, tuned
 from trisjfsc.evaluation.registry import METHODS
+from trisjfsc.evaluation.settings import Stage
 from trisjfsc.evaluation.trial import Subset
 from trisjfsc.model.base import MultiLabelEstimator
+from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.progress import allow_stop
 from trisjfsc.ui.workspace import Workspace
 
@@ -20,10 +22,9 @@ def estimator_for(space: Workspace, name: str) -> MultiLabelEstimator:
 
 
 def method_key(space: Workspace, name: str, tune: bool = False) -> Hashable:
-    arguments = _arguments(space, name)
-    if tune:  # the search replaces the sliders' values
-        return "tuned scores", space.trial_key, name, arguments.get("n_neighbors"), arguments.get("solver")
-    return "scores", space.trial_key, name, tuple(arguments.items())
+    # A search replaces the sliders' values.
+    stage = (Stage.SEARCH if tune else Stage.SOLVE) if METHODS[name].follows_sliders else Stage.TRIAL
+    return "measurement", name, tune, space.key(stage)
 
 
 def measure_method(space: Workspace, name: str, tune: bool = False) -> Measurement:
@@ -36,8 +37,7 @@ def measure_method(space: Workspace, name: str, tune: bool = False) -> Measureme
 def subset_choice() -> None:
     st.toggle(
         "Show test rows",
-        key="test_rows",
-        bind="query-params",
+        key=linked("test_rows", TOGGLE, False),
         help="The held-out rows are halved. Tune on the validation half, and look at the test half last.",
     )
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 import streamlit as st
 
 from trisjfsc.ui import cache
+from trisjfsc.ui.link import write_address
 
 Job = TypeVar("Job", bound=Hashable)
 Result = TypeVar("Result")
@@ -53,6 +54,7 @@ def work_through(
         return {job: results[job] for job in jobs if job in results}
 
     results = {job: cached for job in jobs if (cached := cache.get(key(job))) is not None}
+    write_address()
     controls, frame = st.empty(), st.empty()
     stopped = st.session_state.get(f"stopped_{name}", False)
     if len(results) < len(jobs):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from trisjfsc.evaluation.run import Run, record
-from trisjfsc.evaluation.settings import TOLERANCE
+from trisjfsc.evaluation.settings import TOLERANCE, Stage
 from trisjfsc.model import Iterate, iterate
 from trisjfsc.ui import cache
 from trisjfsc.ui.progress import Throttle
@@ -24,20 +24,20 @@ def solved(space: Workspace, watch: Callable[[Run, int], None] | None = None, *,
 
     With ``warm``, it may start from this visitor's last solution. Otherwise it follows from the settings alone.
     """
-    cold_key, warm_key = ("run", space.run_key), ("warm run", space.run_key)
+    cold_key, warm_key = ("run", space.key(Stage.SOLVE)), ("warm run", space.key(Stage.SOLVE))
     warm = warm and space.settings.solver == "certified"
     run = cache.get(cold_key) or (cache.get(warm_key) if warm else None)
     if run is None:
         start = _start_for(space) if warm else None
         run = cache.put(warm_key if start else cold_key, _solve(space, start, watch))
     if warm:
-        st.session_state["last_solve"] = space.problem_key, run
+        st.session_state["last_solve"] = space.key(Stage.PROBLEM), run
     return run
 
 
 def _start_for(space: Workspace) -> Iterate | None:
     problem_key, last = st.session_state.get("last_solve", (None, None))
-    if problem_key != space.problem_key or last.latest.state is None:
+    if problem_key != space.key(Stage.PROBLEM) or last.latest.state is None:
         return None
     return last.latest if last.warm or last.latest.seconds > WARM_FROM_SECONDS else None
 

@@ -10,7 +10,7 @@ from trisjfsc.data import Dataset
 from trisjfsc.data.origin import Origin
 from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
 from trisjfsc.evaluation.sampling import live_rows, sample_rows
-from trisjfsc.evaluation.settings import Settings
+from trisjfsc.evaluation.settings import Settings, Stage
 from trisjfsc.evaluation.trial import CLEAN, Trial, make_trial
 from trisjfsc.model import Problem
 from trisjfsc.ui import cache
@@ -25,7 +25,7 @@ class Workspace:
 
     def but(self, **changes: Any) -> Self:
         """The same data at other settings."""
-        return replace(self, settings=replace(self.settings, **changes))
+        return replace(self, settings=self.settings.but(**changes))
 
     @property
     def n_rows(self) -> int:
@@ -42,35 +42,22 @@ class Workspace:
             return self.data
         seed = self.settings.seed
         return cache.get_or_compute(
-            ("sample", self.data.fingerprint, self.n_rows, seed),
+            ("sample", self.key(Stage.SPLIT)),
             lambda: self.data.take(sample_rows(len(self.data.Y), self.n_rows, seed)),
         )
 
-    @property
-    def split_key(self) -> Hashable:
-        """Identifies the training and held-out rows."""
-        return self.data.fingerprint, self.n_rows, self.settings.seed, self.settings.split
-
-    @property
-    def trial_key(self) -> Hashable:
-        return self.split_key, self.settings.noise.canonical()
-
-    @property
-    def problem_key(self) -> Hashable:
-        return self.trial_key, self.settings.n_neighbors
-
-    @property
-    def run_key(self) -> Hashable:
-        return self.problem_key, self.settings.parameters, self.settings.solver
+    def key(self, stage: Stage) -> Hashable:
+        """Identifies the result of a stage, for the cache."""
+        return self.data.fingerprint, self.n_rows, self.settings.cache_key(stage)
 
     @property
     def trial(self) -> Trial:
-        return cache.get_or_compute(("trial", self.trial_key), self._make_trial)
+        return cache.get_or_compute(("trial", self.key(Stage.TRIAL)), self._make_trial)
 
     @property
     def problem(self) -> Problem:
         # A problem gains its graph and factors as it is used, so it is weighed again each time.
-        key = ("problem", self.problem_key)
+        key = ("problem", self.key(Stage.PROBLEM))
         return cache.put(key, cache.get(key) or self._make_problem())
 
     @property

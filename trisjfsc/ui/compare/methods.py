@@ -12,6 +12,7 @@ from trisjfsc.evaluation.registry import ABLATIONS, METHODS, MODEL
 from trisjfsc.metrics import METRICS
 from trisjfsc.reproduction.published import published_scores
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, reading, splits_choice
+from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.methods import measure_method, method_key, shown_subset, unknown_label_notice
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.workspace import Workspace
@@ -27,8 +28,7 @@ def draw(space: Workspace) -> None:
         seeds = range(space.settings.seed, space.settings.seed + splits_choice())
     tune = st.toggle(
         "Tune each method",
-        key="tuned",
-        bind="query-params",
+        key=linked("tuned", TOGGLE, False),
         help="Each method searches its settings on each split's training rows. This is fairer, and slower.",
     )
     if not methods:

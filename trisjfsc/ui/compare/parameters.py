@@ -1,7 +1,7 @@
 """TriS-JFSC along one parameter at a time, and over two."""
 
 from collections.abc import Hashable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import product
 
 import numpy as np
@@ -9,15 +9,15 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.evaluation.registry import MODEL, PAPER_SOLVER
-from trisjfsc.evaluation.settings import TOLERANCE
+from trisjfsc.evaluation.settings import PARAMETERS, TOLERANCE, Stage
 from trisjfsc.evaluation.sweeps import COUNTS, Probe, coarse_first, probe, sweep_values
 from trisjfsc.figures.sensitivity import AXIS_TITLES, map_figure, sensitivity_figure
 from trisjfsc.metrics import METRICS
 from trisjfsc.model import iterate
 from trisjfsc.ui.elements import metric_choice, metric_reading, plot, reading, splits_choice
+from trisjfsc.ui.link import linked
 from trisjfsc.ui.methods import shown_subset
 from trisjfsc.ui.progress import allow_stop, work_through
-from trisjfsc.ui.sidebar.controls import SLIDERS
 from trisjfsc.ui.sidebar.panel import move_controls
 from trisjfsc.ui.workspace import Workspace
 
@@ -35,7 +35,7 @@ def draw_sensitivity(space: Workspace) -> None:
 
     def at(job: tuple[int, str, float]) -> Workspace:
         seed, name, value = job
-        return _moved(space, **{name: value}).but(seed=seed)
+        return space.but(**{name: value}).but(seed=seed)
 
     def draw(probes: dict[tuple[int, str, float], Probe], key: str) -> None:
         points = pd.DataFrame(
@@ -43,7 +43,7 @@ def draw_sensitivity(space: Workspace) -> None:
             columns=["seed", "parameter", "value", metric],
         )
         curves = points.groupby(["parameter", "value"])[metric].agg(["mean", "std"]).reset_index()
-        plot(sensitivity_figure(curves.assign(method=method), metric, list(SLIDERS), 2, current), key)
+        plot(sensitivity_figure(curves.assign(method=method), metric, PARAMETERS, 2, current), key)
         reading(
             f"One parameter moves, and the others stay at the sidebar's values (dotted). {metric_reading(metric)} "
             f"Means ± standard deviations over the splits, on {shown_subset()} rows. "
@@ -54,7 +54,7 @@ def draw_sensitivity(space: Workspace) -> None:
 
     jobs = [
         (seed, name, value)
-        for seed, name in product(seeds, SLIDERS)
+        for seed, name in product(seeds, PARAMETERS)
         for value in sweep_values(current[name])
         if value > 0
     ]
@@ -64,11 +64,16 @@ def draw_sensitivity(space: Workspace) -> None:
 def draw_map(space: Workspace) -> None:
     columns = st.columns(3)
     quantity = columns[0].selectbox(
-        "Colour", list(QUANTITIES), format_func=QUANTITIES.__getitem__, key="colour", bind="query-params"
+        "Colour",
+        list(QUANTITIES),
+        format_func=QUANTITIES.__getitem__,
+        key=linked("colour", list(QUANTITIES), "average_precision"),
     )
     across, up = (
-        column.selectbox(title, list(SLIDERS), first, AXIS_TITLES.__getitem__, title.lower(), bind="query-params")
-        for column, title, first in zip(columns[1:], ("Across", "Up"), (0, 3), strict=True)
+        column.selectbox(
+            title, PARAMETERS, format_func=AXIS_TITLES.__getitem__, key=linked(title.lower(), PARAMETERS, first)
+        )
+        for column, title, first in zip(columns[1:], ("Across", "Up"), ("mu1", "lambda2"), strict=True)
     )
     if across == up:
         st.info("Pick two different parameters.")
@@ -77,7 +82,7 @@ def draw_map(space: Workspace) -> None:
     xs, ys = (pd.Index(sweep_values(current[name]), name=name) for name in (across, up))
 
     def at(cell: tuple[int, int]) -> Workspace:
-        return _moved(space, **{across: float(xs[cell[0]]), up: float(ys[cell[1]])})
+        return space.but(**{across: float(xs[cell[0]]), up: float(ys[cell[1]])})
 
     def draw(probes: dict[tuple[int, int], Probe], key: str) -> None:
         values, collapsed = pd.DataFrame(np.nan, ys, xs), pd.DataFrame(False, ys, xs)
@@ -110,12 +115,8 @@ def draw_map(space: Workspace) -> None:
     work_through("map", cells, lambda cell: _key(at(cell)), lambda cell: _probe(at(cell)), draw)
 
 
-def _moved(space: Workspace, **values: float) -> Workspace:
-    return space.but(parameters=replace(space.settings.parameters, **values))
-
-
 def _key(space: Workspace) -> Hashable:
-    return "probe", space.run_key
+    return "probe", space.key(Stage.SOLVE)
 
 
 def _probe(space: Workspace) -> Probe:

@@ -5,6 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.evaluation.registry import METHODS
+from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.top_features import AT_RANDOM, kept_figure
 from trisjfsc.selection.top_features import kept_curve
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, plot, reading
@@ -46,7 +47,7 @@ def draw(space: Workspace) -> None:
     work_through(
         "kept",
         [AT_RANDOM, *methods],
-        lambda name: ("kept", space.trial_key if name == AT_RANDOM else method_key(space, name)),
+        lambda name: ("kept", space.key(Stage.TRIAL) if name == AT_RANDOM else method_key(space, name)),
         curve,
         show,
     )

@@ -4,6 +4,7 @@ import streamlit as st
 
 from trisjfsc.evaluation.compression import REGRESSORS, Recipe
 from trisjfsc.evaluation.trial import Subset
+from trisjfsc.ui.link import TOGGLE, linked
 
 
 def codes_choice(n_labels: int) -> int:
@@ -11,9 +12,7 @@ def codes_choice(n_labels: int) -> int:
         f"Codes for the {n_labels:,} labels",
         1,
         n_labels,
-        max(min(3, n_labels - 1), round(n_labels / 10)),
-        key="codes",
-        bind="query-params",
+        key=linked("codes", range(1, n_labels + 1), max(min(3, n_labels - 1), round(n_labels / 10))),
         help="The regressor learns this many numbers for each row, in place of all the labels.",
     )
 
@@ -23,8 +22,7 @@ def regressor_choice() -> str:
         "Regressor",
         list(REGRESSORS),
         format_func=REGRESSORS.__getitem__,
-        key="regressor",
-        bind="query-params",
+        key=linked("regressor", list(REGRESSORS), Recipe().regressor),
         help="What learns the codes from the features. Compression saves time when each target needs a fit of "
         "its own. One ridge for all targets gives the same scores as one for each, and leaves little to save.",
     )
@@ -48,8 +46,7 @@ def further_choices(regressor: str) -> tuple[Recipe, Subset]:
         )
         on_test = st.toggle(
             "Score on the test rows",
-            key="on_test",
-            bind="query-params",
+            key=linked("on_test", TOGGLE, False),
             help="Choose settings on the validation rows, and look at the test rows once, at the end.",
         )
     return Recipe(regressor, alpha, dependence, epsilon), "test" if on_test else "validation"
@@ -57,4 +54,4 @@ def further_choices(regressor: str) -> tuple[Recipe, Subset]:
 
 def _steps(title: str, key: str, steps: tuple[float, ...], meaning: str) -> float:
     options, default = [float(step) for step in steps], getattr(Recipe(), key)
-    return st.select_slider(title, options, default, "{:g}".format, key=key, help=meaning, bind="query-params")
+    return st.select_slider(title, options, format_func="{:g}".format, key=linked(key, options, default), help=meaning)

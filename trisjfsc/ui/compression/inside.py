@@ -7,6 +7,7 @@ import streamlit as st
 from trisjfsc.compression import RLC
 from trisjfsc.data.dataset import numbered
 from trisjfsc.evaluation.compression import Recipe
+from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.compression import (
     CODES_SHOWN,
     LABELS_SHOWN,
@@ -25,7 +26,7 @@ def draw_inside(space: Workspace, codes: int, recipe: Recipe) -> None:
     settings = {"alpha": recipe.alpha, "dependence": recipe.dependence, "epsilon": recipe.epsilon}
     with st.spinner("Fitting RLC…"):
         model = cache.get_or_compute(
-            ("rlc", space.trial_key, codes, *settings.values()),
+            ("rlc", space.key(Stage.TRIAL), codes, *settings.values()),
             lambda: RLC(codes, scale=False, **settings).fit(trial.X_train, np.nan_to_num(trial.Y_train)),  # type: ignore[arg-type]
         )
     losses, projection, weights = st.columns([4, 5, 5], gap="medium")

@@ -12,6 +12,7 @@ from trisjfsc.evaluation.compression import (
     measure,
     result_table,
 )
+from trisjfsc.evaluation.settings import Stage
 from trisjfsc.evaluation.trial import Subset
 from trisjfsc.figures.compression import trade_off_figure
 from trisjfsc.metrics import METRICS
@@ -58,7 +59,7 @@ def draw_trade_off(space: Workspace, codes: int, recipe: Recipe, metric: str, su
     work_through(
         "compression",
         curve_fits(n_labels, codes),
-        lambda fit: ("compression", space.trial_key, fit, *recipe.arguments(fit.method).values()),
+        lambda fit: ("compression", space.key(Stage.TRIAL), fit, *recipe.arguments(fit.method).values()),
         lambda fit: measure(trial, fit, recipe),
         draw,
     )

@@ -10,6 +10,7 @@ from sklearn.decomposition import PCA
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.inspection.measures import commonest_sets, label_table
 from trisjfsc.data.inspection.overview import cooccurrence, distribution, labels_per_row
+from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.overview import (
     cooccurrence_figure,
     count_bars,
@@ -19,6 +20,7 @@ from trisjfsc.figures.overview import (
 )
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import chart, reading
+from trisjfsc.ui.link import linked
 from trisjfsc.ui.workspace import Workspace
 
 MOST_BARS, MOST_COOCCURRING = 20, 40
@@ -88,7 +90,7 @@ def draw_map(space: Workspace) -> None:
         label = _name_choice("Label", space.data.label_names)
     trial = space.trial
     with st.spinner("Placing the rows…"):
-        points = cache.get_or_compute(("map", space.trial_key), lambda: _plane(trial.X_train))
+        points = cache.get_or_compute(("map", space.key(Stage.TRIAL)), lambda: _plane(trial.X_train))
         edges = space.problem.graph.edges
     numbers, present = space.sample.row_numbers[trial.train_rows], trial.Y_train[:, label] == 1
     noised = {"noised features": trial.feature_noised, "noised labels": trial.label_noised}
@@ -108,4 +110,4 @@ def _plane(X: Floats) -> Floats:
 
 
 def _name_choice(title: str, names: Sequence[str]) -> int:
-    return names.index(st.selectbox(title, names, key=title.lower(), bind="query-params"))
+    return names.index(st.selectbox(title, names, key=linked(title.lower(), names, names[0])))

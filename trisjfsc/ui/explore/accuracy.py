@@ -8,6 +8,7 @@ import streamlit as st
 
 from trisjfsc.baselines import LabelFrequency
 from trisjfsc.evaluation.run import Run
+from trisjfsc.evaluation.settings import Stage
 from trisjfsc.evaluation.trial import Trial
 from trisjfsc.metrics import METRICS, evaluate, per_label
 from trisjfsc.ui.elements import metric_reading, reading
@@ -87,7 +88,7 @@ def _frequencies(trial: Trial) -> LabelFrequency:
 def _previous_setting(space: Workspace, run: Run) -> tuple[Workspace, Run] | None:
     """The setting that this visitor had before the present one, on the same data."""
     visited = st.session_state.setdefault("visited", [])
-    if not visited or visited[-1][0].run_key != space.run_key:
+    if not visited or visited[-1][0].key(Stage.SOLVE) != space.key(Stage.SOLVE):
         visited[:] = [
             *(last for last in visited[-1:] if last[0].data.fingerprint == space.data.fingerprint),
             (space, run),

@@ -11,6 +11,7 @@ from trisjfsc.ui.explore.convergence import ConvergenceRow
 from trisjfsc.ui.explore.heatmaps import HeatmapRow
 from trisjfsc.ui.explore.pin import pin_button
 from trisjfsc.ui.explore.tuning import tuning_button
+from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.solving import solved
 from trisjfsc.ui.workspace import Workspace
 
@@ -22,8 +23,7 @@ def draw(space: Workspace) -> Run:
     status = bar.empty()
     overlay = bar.toggle(
         "Both solvers",
-        key="overlay",
-        bind="query-params",
+        key=linked("overlay", TOGGLE, False),
         help="Draw the other solver on the same objective.",
     )
     search = st.empty()

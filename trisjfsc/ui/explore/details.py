@@ -6,6 +6,7 @@ import streamlit as st
 
 from trisjfsc.data.arrays import Bools
 from trisjfsc.evaluation.run import Run
+from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.labels import label_cells_figure
 from trisjfsc.figures.pictures import picture_figure
 from trisjfsc.figures.replay import replay_figure
@@ -78,7 +79,7 @@ def draw_stability(space: Workspace, run: Run) -> None:
     work_through(
         "stability",
         range(RESAMPLES),
-        lambda resample: ("resample", space.problem_key, space.settings.parameters, resample),
+        lambda resample: ("resample", space.key(Stage.SOLVE), resample),
         lambda resample: selected_on_resample(trial, space.settings, resample),
         draw,
     )

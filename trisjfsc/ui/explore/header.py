@@ -7,6 +7,7 @@ import streamlit as st
 from trisjfsc.figures.theme import TERMS
 from trisjfsc.model import rescale
 from trisjfsc.ui.elements import literal
+from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.workspace import Workspace, describe
 
 SYMBOLS = (
@@ -24,8 +25,7 @@ def draw(space: Workspace) -> Workspace:
     summary = line.empty()
     if space.is_sampled and line.toggle(
         f"Fit all {len(space.data.Y):,} rows",
-        key="all_rows",
-        bind="query-params",
+        key=linked("all_rows", TOGGLE, False),
         help="Slower. The losses are sums over rows, so μ₁ and μ₂ are raised to keep their effect.",
     ):
         parameters = rescale(space.settings.parameters, space.n_rows, len(space.data.Y))

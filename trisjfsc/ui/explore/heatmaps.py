@@ -17,6 +17,7 @@ from trisjfsc.figures.weights import (
 from trisjfsc.model import Iterate
 from trisjfsc.selection.weights import planted_cells, planted_f1, weight_table
 from trisjfsc.ui.elements import literal, plot, reading
+from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.workspace import Workspace
 
 READINGS = {
@@ -39,8 +40,7 @@ class HeatmapRow:
             self._planted = planted_cells(space.data)
             if self._planted and not st.toggle(
                 "Mark the planted features",
-                key="planted",
-                bind="query-params",
+                key=linked("planted", TOGGLE, False),
                 help="This data was made from known weights. Dots mark the cells that truly matter.",
             ):
                 self._planted = {}
@@ -91,8 +91,7 @@ def _pager(what: str, count: int, size: int) -> int:
         f"{what} shown",
         range(math.ceil(count / size)),
         format_func=lambda page: f"{what} {page * size + 1}–{min((page + 1) * size, count)} of {count}",
-        key=f"{what.lower()}_shown",
-        bind="query-params",
+        key=linked(f"{what.lower()}_shown", range(math.ceil(count / size)), 0),
         label_visibility="collapsed",
         width=230,
     )

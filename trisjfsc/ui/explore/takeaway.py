@@ -1,13 +1,13 @@
 """The link to this view, and the download of this run."""
 
 import math
-from urllib.parse import urlencode
 
 import streamlit as st
 
 from trisjfsc.evaluation.run import Run
 from trisjfsc.figures.bundle import run_bundle
 from trisjfsc.figures.script import repeat_script
+from trisjfsc.ui.link import query_text
 from trisjfsc.ui.solving import solved
 from trisjfsc.ui.workspace import Workspace
 
@@ -35,5 +35,4 @@ def draw(space: Workspace, run: Run) -> None:
     st.caption("To download a model that scores new files, open **Suspect rows**, then **Use the model**.")
     upload = " It holds none of your data: it asks for the same files." if space.origin.files else ""
     st.caption(f"This link restores the view, as the page's address does.{upload}")
-    query = urlencode({key: st.query_params.get_all(key) for key in st.query_params}, doseq=True)
-    st.code(f"{st.context.url or ''}?{query}", language=None, wrap_lines=True)
+    st.code(f"{st.context.url or ''}?{query_text()}", language=None, wrap_lines=True)

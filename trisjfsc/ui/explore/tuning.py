@@ -4,6 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from trisjfsc.evaluation.measurement import search
+from trisjfsc.evaluation.settings import Stage
 from trisjfsc.model import TriSJFSC
 from trisjfsc.ui import cache
 from trisjfsc.ui.sidebar.panel import move_controls
@@ -28,9 +29,7 @@ def tuning_button(progress: DeltaGenerator) -> None:
         progress.progress(done, "Trying settings on the training rows. Move any slider to stop.")
 
     show(0.0)
-    found = cache.get_or_compute(
-        ("tuning", space.problem_key, estimator.solver), lambda: search(estimator, space.trial, show)
-    )
+    found = cache.get_or_compute(("tuning", space.key(Stage.SEARCH)), lambda: search(estimator, space.trial, show))
     st.session_state["tuning_message"] = (
         f"The sliders are at the best of {len(found.table) + found.skipped} settings, by average precision on "
         "folds of the training rows. No held-out row had a say."

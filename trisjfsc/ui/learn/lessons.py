@@ -8,19 +8,18 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from trisjfsc.evaluation.noise import Noise
-from trisjfsc.evaluation.settings import DEMO_PARAMETERS, Settings
+from trisjfsc.evaluation.opening import DEMO_PARAMETERS
+from trisjfsc.evaluation.settings import Settings
 from trisjfsc.figures import lessons as figures
 from trisjfsc.figures.convergence import objective_figure
 from trisjfsc.figures.weights import Window, colour_limit, weight_figure
-from trisjfsc.model import Parameters
 from trisjfsc.model.grid import GRID, snap
 from trisjfsc.selection.weights import weight_table
 from trisjfsc.teaching import lessons
 from trisjfsc.ui import cache
 from trisjfsc.ui.assets import ASSETS, PAGES
 from trisjfsc.ui.elements import chart, plot, reading
-from trisjfsc.ui.link import DEFAULTS
+from trisjfsc.ui.link import DEFAULTS, ask_of_page, linked
 from trisjfsc.ui.sidebar.panel import move_controls
 
 SHARES = [step / 20 for step in range(10)]
@@ -61,14 +60,14 @@ def _text(name: str) -> tuple[str, str, str]:
 
 def _go(page: str, destination: Destination, query: dict[str, str]) -> None:
     settings = destination.settings
-    noise = {"noise": settings.noise.kind, "share": settings.noise.share, "size": settings.noise.size}
     parameters = {name: value and snap(value) for name, value in asdict(settings.parameters).items()}
-    move_controls(**DEFAULTS | {"data": destination.data} | noise | parameters)
-    st.switch_page(PAGES / f"{page}.py", query_params=query)
+    move_controls(**DEFAULTS | {"data": destination.data} | settings.by_key() | parameters)
+    ask_of_page(**query)
+    st.switch_page(PAGES / f"{page}.py")
 
 
 def _slider(title: str, options: Sequence[float], value: float, key: str, form: str = "{:g}") -> float:
-    return st.select_slider(title, options, value, form.format, key=key, bind="query-params")
+    return st.select_slider(title, options, format_func=form.format, key=linked(key, options, value))
 
 
 def _cached(compute: Callable[..., Any], *values: float) -> Any:
@@ -88,7 +87,7 @@ def _norms() -> Destination:
         pd.DataFrame(cloud.points, columns=["first", "second"]).assign(outlier=cloud.moved),
         "outlier_rows",
     )
-    return Destination("demo", Settings(DEMO_PARAMETERS, Noise("label", share)))
+    return Destination("demo", Settings(noise_kind="label", share=share).but(parameters=DEMO_PARAMETERS))
 
 
 def _band() -> Destination:
@@ -132,7 +131,7 @@ def _enhancement() -> Destination:
         ),
         "enhanced",
     )
-    return Destination("regions", solved.settings, {"view": "Enhanced labels"})
+    return Destination("regions", solved.settings, {"view": "enhanced"})
 
 
 def _bound() -> Destination:
@@ -181,7 +180,7 @@ def _compression() -> Destination:
         table,
         "accuracy",
     )
-    return Destination("digits", Settings(Parameters(4.0, 2.5, 1.0, 0.02), Noise("label", share)), codes=codes)
+    return Destination("digits", Settings(mu1=4.0, mu2=2.5, lambda2=0.02, noise_kind="label", share=share), codes=codes)
 
 
 LESSONS: dict[str, tuple[str, Callable[[], Destination]]] = {

@@ -1,92 +1,33 @@
 """The sidebar's controls for noise, parameters and solver. Their values live in the session state."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from trisjfsc.data import Dataset
-from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
-from trisjfsc.evaluation.settings import SOLVERS, Settings
+from trisjfsc.evaluation.noise import NOISE_KINDS
+from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
 from trisjfsc.figures.theme import TERMS
 from trisjfsc.model import Parameters
 from trisjfsc.tuning.splits import SPLITS
 from trisjfsc.ui.link import OPTIONS
 
-
-@dataclass(frozen=True)
-class Slider:
-    title: str
-    term: str
-    help: str
-
-
-SLIDERS = {
-    "mu1": Slider(
-        "Shared feature sparsity μ₁",
-        "shared",
-        "The price of a feature that serves all labels (a row of W). Raise it to keep fewer.",
-    ),
-    "mu2": Slider(
-        "Specific feature sparsity μ₂",
-        "specific",
-        "The price of a feature that serves one label (a cell of M). Raise it to keep fewer.",
-    ),
-    "lambda1": Slider(
-        "Trust in given labels λ₁",
-        "fidelity",
-        "The price of moving the enhanced labels Ŷ away from the given ones. Below 1, the model overrules them.",
-    ),
-    "lambda2": Slider(
-        "Neighbour agreement λ₂",
-        "graph",
-        "The price of neighbouring rows having different enhanced labels. Near λ₁, all rows end up alike.",
-    ),
-}
-
-
-def current_settings() -> Settings:
-    state = st.session_state
-    return Settings(
-        parameters=Parameters(**{key: state[key] for key in SLIDERS}),
-        noise=Noise(state["noise"], state["share"], state["size"]),
-        seed=state["seed"],
-        solver=state["solver"],
-        n_neighbors=state["k"],
-        split=state["split"],
-    )
+TERM_OF = {"mu1": "shared", "mu2": "specific", "lambda1": "fidelity", "lambda2": "graph"}
 
 
 def noise_controls() -> None:
-    kind = st.selectbox(
-        "Noise in the training rows",
-        OPTIONS["noise"],
-        format_func=lambda key: NOISE_KINDS[key].title,
-        key="noise",
-        help="\n\n".join(f"**{kind.title}**: {kind.meaning}." for kind in NOISE_KINDS.values()),
-    )
-    share, size = st.columns([4, 3], gap="medium")
-    share.select_slider(
-        "Noisy rows",
-        OPTIONS["share"],
-        format_func="{:.0%}".format,
-        key="share",
-        help="The share of training rows that get the noise. Held-out rows stay clean.",
-    )
-    size.select_slider(
-        "Noise size",
-        OPTIONS["size"],
-        format_func="{:g}".format,
-        key="size",
-        disabled=not NOISE_KINDS[kind].sized,
-        help="The standard deviation added to features that run from 0 to 1, or the chance that a label is hit.",
-    )
+    kind = _selectbox("noise")
+    for column, key in zip(st.columns([4, 3], gap="medium"), ("share", "size"), strict=True):
+        with column:
+            _slider(key, disabled=key == "size" and not NOISE_KINDS[kind].sized)
 
 
 def parameter_controls(n_labels: int) -> None:
-    st.html(f"<style>{''.join(_coloured(key, TERMS[slider.term].colour) for key, slider in SLIDERS.items())}</style>")
-    for key, slider in SLIDERS.items():
-        st.select_slider(slider.title, OPTIONS[key], format_func="{:g}".format, key=key, help=slider.help)
+    st.html(f"<style>{''.join(_coloured(key, TERMS[term].colour) for key, term in TERM_OF.items())}</style>")
+    for key in PARAMETERS:
+        _slider(key)
         if key == "mu2":
             _band(st.session_state["mu1"], st.session_state["mu2"], n_labels)
 
@@ -96,36 +37,14 @@ def splits_for(data: Dataset, *, sampled: bool) -> list[str]:
 
 
 def run_controls(splits: list[str]) -> None:
-    seed, solver = st.columns([2, 5])
-    seed.number_input(
-        "Seed",
-        0,
-        OPTIONS["seed"][-1],
-        key="seed",
-        help="Draws the split into training and held-out rows, and the noise.",
-    )
-    solver.selectbox(
-        "Solver",
-        OPTIONS["solver"],
-        format_func=SOLVERS.__getitem__,
-        key="solver",
-        help="The certified solver proves how close it is to the optimum. The paper's can stop short of it.",
-    )
+    seed = SETTINGS["seed"]
+    left, right = st.columns([2, 5])
+    left.number_input(seed.title, seed.options[0], seed.options[-1], key=seed.key, help=seed.help)
+    with right:
+        _selectbox("solver")
     with st.expander("Advanced"):
-        st.slider(
-            "Neighbours a row k",
-            1,
-            OPTIONS["k"][-1],
-            key="k",
-            help="Each row is joined to its k nearest rows.",
-        )
-        st.selectbox(
-            "Split",
-            splits,
-            format_func=SPLITS.__getitem__,
-            key="split",
-            help="Two thirds of the rows train the model. Stratifying gives both parts their share of each label.",
-        )
+        _slider("k")
+        _selectbox("split", splits)
 
 
 def unknown_label_control(data: Dataset) -> None:
@@ -154,3 +73,17 @@ def _band(mu1: float, mu2: float, n_labels: int) -> None:
 def _coloured(key: str, colour: str) -> str:
     """CSS that gives a slider the colour of its term."""
     return f".st-key-{key} label p::before {{ content: '● '; color: {colour}; }}"
+
+
+def _selectbox(key: str, options: Sequence[Any] | None = None) -> Any:
+    setting = SETTINGS[key]
+    return st.selectbox(
+        setting.title, options or setting.options, format_func=setting.shown, key=key, help=setting.help
+    )
+
+
+def _slider(key: str, *, disabled: bool = False) -> None:
+    setting = SETTINGS[key]
+    st.select_slider(
+        setting.title, setting.options, format_func=setting.shown, key=key, help=setting.help, disabled=disabled
+    )

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from trisjfsc.data import PAPER_SETS, DataError, Dataset, digit_segments, fetch, planted_demo, wavy_regions
-from trisjfsc.evaluation.settings import DEMO_PARAMETERS
+from trisjfsc.evaluation.opening import DEMO_PARAMETERS
 from trisjfsc.model import Parameters
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.link import DEFAULTS, UPLOAD

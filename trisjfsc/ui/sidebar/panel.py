@@ -8,10 +8,11 @@ import streamlit as st
 
 from trisjfsc.data import DataError, Dataset
 from trisjfsc.data.origin import Origin
-from trisjfsc.evaluation.settings import opening_values
+from trisjfsc.evaluation.opening import opening_values
+from trisjfsc.evaluation.settings import PARAMETERS, Settings, Stage
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal
-from trisjfsc.ui.link import DEFAULTS, FILE_KEYS, UPLOAD, read_address, write_address
+from trisjfsc.ui.link import DEFAULTS, FILE_KEYS, UPLOAD, read_settings
 from trisjfsc.ui.sidebar import controls
 from trisjfsc.ui.sidebar.data_choice import OFFERS, choose_data, credit
 from trisjfsc.ui.workspace import Workspace
@@ -26,8 +27,10 @@ def draw_sidebar() -> None:
     """Draw the controls, and leave the `Workspace` that they describe for the page."""
     state = st.session_state
     messages = st.container()
-    if "data" not in state:
+    if "suggested_for" not in state:
         _arrive()
+    # st.switch_page clears the widgets, so what they held is put back.
+    state.update({key: value for key, value in state.get("sidebar_values", {}).items() if key not in state})
     moves = state.get("moves", {})
     state.update(moves)
     with st.sidebar:
@@ -47,21 +50,18 @@ def draw_sidebar() -> None:
         controls.run_controls(splits)
         st.button("Reset", icon=":material/restart_alt:", on_click=_reset, help="Start again on this data.")
         credit(data)
-    state["workspace"] = _workspace(data)
+    state.update(workspace=_workspace(data), sidebar_values={key: state[key] for key in DEFAULTS})
     with messages:
         _messages()
-    if "awaited" not in state:
-        write_address(state["workspace"].origin)
 
 
 def _arrive() -> None:
-    values, notes = read_address()
+    values, notes = read_settings(st.query_params)
     st.session_state.update(DEFAULTS, link_notes=notes, suggested_for=None)
     if values.get("data") == UPLOAD:
         st.session_state["awaited"] = {key: st.query_params.get_all(key) for key in FILE_KEYS} | {"values": values}
     else:
-        # st.switch_page clears the controls, so a visitor also arrives that way, and brings moves along.
-        move_controls(**values | st.session_state.get("moves", {}))
+        move_controls(**values)
 
 
 def _link_to_upload() -> dict[str, Any]:
@@ -103,12 +103,12 @@ def _workspace(data: Dataset) -> Workspace:
     origin = _origin()
     if origin.unknown_as_absent:
         data = cache.get_or_compute(("absent", data.fingerprint, origin.files), data.with_unknown_as_absent)
-    return Workspace(data, controls.current_settings(), origin)
+    return Workspace(data, Settings.from_keys(st.session_state), origin)
 
 
 def _suggest(space: Workspace, keep: dict[str, Any]) -> None:
     """Move the parameter sliders, but for those in ``keep``, to values that suit the data."""
-    if controls.SLIDERS.keys() <= keep.keys():
+    if keep.keys() >= set(PARAMETERS):
         return
     parameters = OFFERS[space.origin.key].opening if space.origin.key in OFFERS else None
     # Data that cannot be fitted can still be inspected; the pages that fit it give the reason.
@@ -116,7 +116,7 @@ def _suggest(space: Workspace, keep: dict[str, Any]) -> None:
         values = (
             asdict(parameters)
             if parameters
-            else cache.get_or_compute(("suggested", space.problem_key), lambda: opening_values(space.problem))
+            else cache.get_or_compute(("suggested", space.key(Stage.PROBLEM)), lambda: opening_values(space.problem))
         )
         if st.session_state.pop("solver_suggested", False):
             values = {"solver": DEFAULTS["solver"]} | values
@@ -125,6 +125,6 @@ def _suggest(space: Workspace, keep: dict[str, Any]) -> None:
 
 
 def _reset() -> None:
-    kept = {"data", *controls.SLIDERS}
-    move_controls(**{key: value for key, value in DEFAULTS.items() if key not in kept})
-    del st.session_state["suggested_for"]
+    staying = {"data", *PARAMETERS}
+    move_controls(**{key: value for key, value in DEFAULTS.items() if key not in staying})
+    st.session_state["suggested_for"] = None

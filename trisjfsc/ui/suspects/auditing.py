@@ -4,13 +4,15 @@ from collections.abc import Hashable
 
 import streamlit as st
 
+from trisjfsc.evaluation.settings import Stage
 from trisjfsc.review.rows import Audit, audit
 from trisjfsc.ui import cache
+from trisjfsc.ui.link import write_address
 from trisjfsc.ui.workspace import Workspace
 
 
 def audit_key(space: Workspace) -> Hashable:
-    return "audit", space.data.fingerprint, space.settings.noise.canonical(), space.settings.seed
+    return "audit", space.key(Stage.TRIAL)
 
 
 def audited(space: Workspace) -> Audit:
@@ -27,6 +29,7 @@ def audited(space: Workspace) -> Audit:
 
 
 def ask_first(space: Workspace, verb: str) -> None:
+    write_address()
     if not space.is_sampled or st.session_state.get("whole_data_asked") == space.data.fingerprint:
         return
     st.info("This works on every row, not on a sample. On data of this size it can take a few minutes.")

@@ -3,11 +3,13 @@
 import streamlit as st
 
 from trisjfsc.data import Source, read_frame
+from trisjfsc.evaluation.settings import Stage
 from trisjfsc.evaluation.trial import CLEAN
 from trisjfsc.model import TriSJFSC, rescale
 from trisjfsc.storage import SUFFIX, Model, load_model, model_bytes, stored_rows_notice
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal, reading
+from trisjfsc.ui.link import linked
 from trisjfsc.ui.suspects.auditing import ask_first, audited
 from trisjfsc.ui.workspace import Workspace
 
@@ -17,7 +19,7 @@ SHOWN_ROWS = 1000
 
 def draw(space: Workspace) -> None:
     kind = st.radio(
-        "Model", list(KINDS), format_func=KINDS.__getitem__, horizontal=True, key="model", bind="query-params"
+        "Model", list(KINDS), format_func=KINDS.__getitem__, horizontal=True, key=linked("model", list(KINDS), "auto")
     )
     model = _uploaded() if kind == "file" else _fitted(space, kind)
     if model is None:
@@ -71,7 +73,7 @@ def _fitted(space: Workspace, kind: str) -> Model:
         arguments = space.but(parameters=parameters).settings.estimator_arguments()
         with st.spinner("Fitting…", show_time=True):
             model = cache.get_or_compute(
-                ("model", data.fingerprint, *arguments.values()),
+                ("model", space.key(Stage.SOLVE)),
                 lambda: Model.fit(data, TriSJFSC(**arguments)),
             )
         detail = f"For that many rows, μ₁ is raised to {parameters.mu1:.3g} and μ₂ to {parameters.mu2:.3g}."

@@ -1,0 +1,31 @@
+import pytest
+
+from tests.pages.visit import run, visit
+from trisjfsc.ui.link import TOGGLE, parsed
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "value"),
+    [
+        ("20%", [0.0, 0.2], 0.2),
+        ("0.19", [0.0, 0.2], 0.2),
+        ("TRUE", TOGGLE, True),
+        ("map", {"Map of rows": "map"}, "Map of rows"),
+        *((text, range(1, 11), None) for text in ("inf", "nan", "", "11", "1e999", "%")),
+    ],
+)
+def test_a_links_text_gives_an_option_or_nothing(text, options, value):
+    assert parsed(text, options) == value
+
+
+def test_a_released_spelling_is_written_back_as_a_stable_key():
+    app = visit("data", data="regions", show="Map of rows")
+    assert app.query_params["show"] in ("map", ["map"])
+
+
+def test_a_control_survives_another_page_and_yields_to_new_data():
+    app = visit("compression", codes="6", regressor="joint")
+    run(run(app.switch_page("../../pages/data.py")).switch_page("../../pages/compression.py"))
+    assert app.session_state["codes"] == 6
+    app.selectbox(key="data").set_value("regions")
+    assert run(app).session_state["codes"] == 1
