@@ -1,6 +1,6 @@
 """The certified solver's speed and reach, and the app's. Run it on an idle machine.
 
-python -m benchmarks.speed [grid] [peers] [iteration] [warm] [scale] [latency] [classroom]
+python -m benchmarks.speed [grid] [peers] [iteration] [warm] [watched] [scale] [latency] [classroom]
 """
 
 import resource
@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.common import dataset, print_table, run_sections
 from benchmarks.serving import classroom, latency
 from trisjfsc import Preparation, make_trial, sample_rows
-from trisjfsc.model import Parameters, Problem, rescale, solve
+from trisjfsc.model import Parameters, Problem, iterate, rescale, solve
 from trisjfsc.model.estimators import DECADES
 from trisjfsc.model.grid import GRID
 from trisjfsc.model.solvers.certified import cold_start, step_sizes
@@ -102,6 +102,17 @@ def warm() -> None:
     print_table("One step of a slider", header, map(row, ["emotions", "birds", "scene", "langlog"]))
 
 
+def watched() -> None:
+    def row(name: str) -> list[object]:
+        problem = _problem(name)
+        first = next(latest for latest in iterate(problem, USUAL, watched=True) if latest.iteration)
+        times = [[solve(problem, USUAL, watched=flag).seconds for flag in (False, True)] for _ in range(3)]
+        return [name, *(f"{seconds:.3f}" for seconds in (first.seconds, *np.min(times, axis=0)))]
+
+    header = ["Set", "First iterate, s", "Unwatched, s", "Watched, s"]
+    print_table("The cost of watching", header, map(row, ["emotions", "yeast", "scene", "langlog"]))
+
+
 def scale() -> None:
     header = [
         "Set",
@@ -123,9 +134,9 @@ def _large(name: str, n_rows: int) -> list[object]:
     data = data.take(sample_rows(len(data.Y), n_rows, seed=0))
     X = Preparation().fit_transform(data.frame)
     tracemalloc.start()
-    started, problem = time.perf_counter(), Problem(X, data.Y)
+    started, problem = time.thread_time(), Problem(X, data.Y)
     _ = problem.edges
-    graph_seconds = time.perf_counter() - started
+    graph_seconds = time.thread_time() - started
     fit = solve(problem, rescale(Parameters(1, 0.6, 1, 0.02), 2000, n_rows))
     peak = tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
@@ -147,7 +158,7 @@ def _splitting(problem: Problem) -> Splitting:
 
 
 def _fastest(work: Callable[[], object]) -> float:
-    return min(timeit.repeat(work, number=3, repeat=10)) / 3
+    return min(timeit.repeat(work, timer=time.thread_time, number=3, repeat=10)) / 3
 
 
 def _scs(problem: Problem) -> tuple[float, float]:
@@ -172,4 +183,4 @@ def _scs(problem: Problem) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    run_sections(grid, peers, iteration, warm, scale, latency, classroom)
+    run_sections(grid, peers, iteration, warm, watched, scale, latency, classroom)

@@ -52,6 +52,7 @@ class CentredFeatures:
             stored = _scale_rows(stored, self._counted)
             self.squares = np.einsum("ij,ij->j", _scale_rows(stored, weights), stored)
         self._stored = {"d": stored, "f": stored.astype(np.float32)}
+        self._last_system: tuple[float, RidgeSystem] | None = None
 
     def times(self, Q: Floats) -> Floats:
         """XQ (n, c), for Q (d, c)."""
@@ -93,6 +94,13 @@ class CentredFeatures:
         product -= np.average(product, axis=0, weights=self.weights)
         product -= np.average(product, axis=1, weights=self.weights)[:, None]
         return _scale_both(product, self.roots)
+
+    def ridge_system(self, ridge: float) -> "RidgeSystem":
+        """Solves with XᵀRX + ridge·I in single precision. The last one is reused: many parameters share a ridge."""
+        last = self._last_system
+        if last is None or last[0] != ridge:
+            last = self._last_system = ridge, RidgeSystem(self, np.full(self.shape[1], ridge), np.float32)
+        return last[1]
 
     @cached_property
     def least_squares(self) -> "RidgeSystem":

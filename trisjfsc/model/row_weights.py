@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-LEAST_SCALE = 0.01  # a lighter row is moved by its edges, whose steps shrink with its scale
+# A lighter row is moved by its edges, whose steps shrink with its scale. With weights of 1:100, solves take up to
+# three times as long at 0.01 or at 1.
+LEAST_SCALE = 0.2
 
 
 class RowWeights:

@@ -1,4 +1,5 @@
 import tracemalloc
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from sklearn.preprocessing import minmax_scale
 from tests.baselines.problems import problem
 from tests.model.reference import assert_certified, optimum
 from trisjfsc import load
-from trisjfsc.model import Parameters, Problem, provably_collapsed, solve
+from trisjfsc.model import Parameters, Problem, iterate, provably_collapsed, solve
 
 USUAL = Parameters(0.5, 0.35, 1, 0.1)
 
@@ -98,6 +99,28 @@ def test_proofs_of_collapse_are_true_and_take_no_iterations():
         assert provably_collapsed(data, parameters)
         assert fit.iteration == 0
         assert fit.objective == pytest.approx(optimum(X, Y, parameters), rel=1e-5)
+
+
+def test_early_reports_need_no_least_squares_factor():
+    data = Problem(*problem())
+    early = list(islice(iterate(data, USUAL, watched=True), 5))
+    assert early[-1].objective < early[0].objective
+    assert "least_squares" not in vars(data.features)
+
+
+@pytest.mark.parametrize("solver", ["certified", "paper"])
+def test_seconds_leave_out_the_callers_work(monkeypatch, solver):
+    clock = [0.0]
+    monkeypatch.setattr("time.thread_time", lambda: clock[0])
+    for latest in iterate(Problem(*problem()), USUAL, solver, max_iter=3, watched=True):
+        assert latest.seconds == 0
+        clock[0] += 5
+
+
+def test_a_reused_factor_changes_nothing():
+    data = Problem(*problem())
+    for parameters in (USUAL, Parameters(0.6, 0.35, 1, 0.1), Parameters(0.1, 0.35, 1, 0.1)):
+        assert np.array_equal(solve(data, parameters).W, solve(Problem(*problem()), parameters).W)
 
 
 def test_watching_changes_nothing():

@@ -44,9 +44,9 @@ class Bounds:
                 return
 
     def roughly_tightened(self, state: SolverState) -> Self:
-        """A copy, tightened in the cheapest ways only."""
-        dual = next(Certificate(self.problem, self.parameters, state.U3).corrected_bounds(state.U1, state.U4))
-        best = min([self.best, *self._answers(state, thorough=False)], key=_objective)
+        """A copy, tightened by one answer and one bound. It needs no factor of X, so it comes early on wide data."""
+        dual = Certificate(self.problem, self.parameters, state.U3).bound(state.U1)
+        best = min(self.best, next(self._answers(state, thorough=False)), key=_objective)
         return replace(self, best=best, dual=max(self.dual, dual))
 
     def _answers(self, state: SolverState, thorough: bool) -> Iterator[Iterate]:
@@ -60,6 +60,8 @@ class Bounds:
         if problem.known is not None:
             near_labels = np.where(problem.known, near_labels, state.Z + state.b)
         choices = [scores - state.loss_residual, near_labels]
+        if self.parameters.lambda1 > 1:  # the likelier first: Ŷ lies nearer to the dearer side
+            choices.reverse()
         if thorough and len(state.fused_edges):
             choices.append(group_means(state.Z + state.b, groups(problem.edges[state.fused_edges], len(scores))))
         for enhanced in choices:

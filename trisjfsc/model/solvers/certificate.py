@@ -74,7 +74,7 @@ class Certificate:
     def _value(self, U1: Floats) -> float:
         """(15), for a balanced U1."""
         problem, parameters = self._problem, self._parameters
-        U2, U4 = U1 - self.divergence, -problem.features.transposed_times(U1)  # (5)
+        U2, U4 = U1 - self.divergence, problem.features.transposed_times(U1)  # (5); U4's sign plays no part
         weights = np.maximum(problem.weights.values, TINY)
         longest1, longest2 = (float((norms(U) / weights).max()) for U in (U1, U2))
         zero = ROUNDING * max(longest1, longest2) * problem.weights.mean + TINY

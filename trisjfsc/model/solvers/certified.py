@@ -21,7 +21,7 @@ LEAST_INTERVAL, LONGEST_INTERVAL = 10, 50  # so checks take between a half and a
 THOROUGH_FROM = 100  # a solve that lasts this long is near collapse, as a rule, where the costly bounds pay
 
 # When a watched solve reports between its checks.
-EARLY_REPORTS = (1, 2, 3, 5, 7, 10, 14, 20)  # evenly spaced on a logarithmic axis, as the objective falls
+EARLY_REPORTS = (1, 2, 4, 8, 16)  # each costs about two iterations, and the objective falls fastest at first
 REPORT_SECONDS = 1.0  # the most processor time between two reports
 
 # A step size is a dual's size over its residual's. The factors are empirical: `benchmarks.speed grid` tests them.

@@ -14,7 +14,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from trisjfsc.data.arrays import Floats, Ints
-from trisjfsc.model.centred import RidgeSystem
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import BallAndBox, ball_factors
@@ -81,6 +80,7 @@ class Splitting:
     _x: Floats
     _x_bar: Floats
     _D: Floats
+    _right: Floats  # room for U1 + σ1·F/a in (10)
 
     def __init__(self, problem: Problem, parameters: Parameters, sizes: StepSizes, start: SolverState) -> None:
         self._problem, self._parameters, self._sizes = problem, parameters, sizes
@@ -100,7 +100,7 @@ class Splitting:
         self._total_scale = float(weights.scales.sum())
         self._a = sizes.sigma1 + sizes.sigma2 + graph_bound
         self._kappa = sizes.sigma1 * (1 - sizes.sigma1 / self._a)
-        self._ridge = RidgeSystem(problem.features, np.full(d, sizes.sigma4 / self._kappa), SINGLE)
+        self._ridge = problem.features.ridge_system(sizes.sigma4 / self._kappa)
 
         self._adjoint = Adjoint(n, self._edges, self._a)
         self._forward = Forward(at, self._edges, self._row_steps, RELAXATION)
@@ -152,7 +152,7 @@ class Splitting:
         sigma1, sigma2, a = self._sizes.sigma1, self._sizes.sigma2, self._a
         F_over_a = self._adjoint(V, factors)
 
-        right = V[at.V1] * factors[at.V1, None]
+        right = np.multiply(V[at.V1], factors[at.V1, None], out=self._right)
         right += sigma1 * F_over_a
         D[at.Q] = self._ridge.solve(X.transposed_times(right) + U4) / self._kappa
         D[at.XQ] = X.times(D[at.Q])
@@ -201,4 +201,4 @@ class Splitting:
         self._stack = np.concatenate([V1, V2, V3, XQ, start.Z, start.b[None], Q], dtype=SINGLE)
         self._V4 = (start.U4 + self._sizes.sigma4 * Q).astype(SINGLE)
         self._x, self._x_bar = self._stack[at.x], self._stack[at.x].copy()
-        self._D = np.empty_like(self._x)
+        self._D, self._right = np.empty_like(self._x), np.empty(XQ.shape, SINGLE)
