@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from operator import attrgetter
 from typing import Self
 
@@ -15,7 +14,6 @@ from trisjfsc.model.problem import Problem
 from trisjfsc.model.solvers.certificate import Certificate
 from trisjfsc.model.solvers.splitting import SolverState
 
-CORRECTIONS = 3  # rounds of (16) for each U1; each costs three products with X
 FLOW_STEPS = 30  # of conjugate gradients in (17); an inexact flow still gives a true bound
 _objective = attrgetter("objective")
 
@@ -72,10 +70,7 @@ class Bounds:
         """The bounds (15), the cheapest first."""
         certificate = Certificate(self.problem, self.parameters, state.U3)
         for U1 in (state.U1, state.U2 + certificate.divergence):
-            yield certificate.bound(U1)
-            yield from islice(certificate.corrected_bounds(U1, state.U4), CORRECTIONS)
+            yield from certificate.bounds(U1, state.U4)
         if thorough and len(state.U3) and not self.problem.quadratic_graph:
             U3 = state.U3 + self.problem.graph.flow(state.U1 - state.U2 - certificate.divergence, FLOW_STEPS)  # (17)
-            certificate = Certificate(self.problem, self.parameters, U3)
-            yield certificate.bound(state.U1)
-            yield from islice(certificate.corrected_bounds(state.U1, state.U4), CORRECTIONS)
+            yield from Certificate(self.problem, self.parameters, U3).bounds(state.U1, state.U4)

@@ -17,6 +17,7 @@ from trisjfsc.model.proximal import TINY, into_ball, norms, squared_norms
 
 # Where μ = 0, XᵀU1 must vanish, and rounding lets it do so only to this share of the duals' largest row.
 ROUNDING = 1e-7
+CORRECTIONS = 3  # rounds of (16) for each U1; each costs three products with X
 
 
 class Certificate:
@@ -50,17 +51,22 @@ class Certificate:
 
     def bound(self, U1: Floats) -> float:
         """The bound (15) that any U1 (n, c) gives, once it is balanced."""
-        return self._value(self._balanced(U1))
+        U1 = self._balanced(U1)
+        return self._value(U1, self._problem.features.transposed_times(U1))
 
-    def corrected_bounds(self, U1: Floats, U4: Floats) -> Iterator[float]:
-        """Bounds without end, from projecting U1 (n, c) in turn on XᵀU1 = −U4 (d, c) and on the balls, by (16)."""
+    def bounds(self, U1: Floats, U4: Floats) -> Iterator[float]:
+        """The bound that U1 (n, c) gives, and then one for each round of (16), which aims at U4 (d, c)."""
         X, weights = self._problem.features, self._problem.weights.values
-        while True:
-            U1 = self._balanced(U1)
-            U1 = self._balanced(U1 - X.least_squares.weighted_fit(X.transposed_times(U1) + U4, X))
-            yield self._value(U1)
-            U2 = into_ball(into_ball(U1, weights) - self.divergence, self._parameters.lambda1 * weights)
-            U1 = self.divergence + U2
+        U1 = self._balanced(U1)
+        gradient = X.transposed_times(U1)
+        yield self._value(U1, gradient)
+        for remaining in reversed(range(CORRECTIONS)):
+            U1 = self._balanced(U1 - X.least_squares.weighted_fit(gradient + U4, X))
+            yield self._value(U1, X.transposed_times(U1))
+            if remaining:
+                U2 = into_ball(into_ball(U1, weights) - self.divergence, self._parameters.lambda1 * weights)
+                U1 = self._balanced(self.divergence + U2)
+                gradient = X.transposed_times(U1)
 
     def _balanced(self, U1: Floats) -> Floats:
         """U1 with zero column sums, with U2 = 0 wherever the label is unknown, and zero on weightless rows."""
@@ -71,10 +77,10 @@ class Certificate:
         U1 = np.where(free > 0, U1, self.divergence)
         return U1 - free * (ones @ U1 / np.maximum(ones @ free, TINY))
 
-    def _value(self, U1: Floats) -> float:
-        """(15), for a balanced U1."""
+    def _value(self, U1: Floats, gradient: Floats) -> float:
+        """(15), for a balanced U1 and its gradient XᵀU1."""
         problem, parameters = self._problem, self._parameters
-        U2, U4 = U1 - self.divergence, problem.features.transposed_times(U1)  # (5); U4's sign plays no part
+        U2, U4 = U1 - self.divergence, -gradient  # (5)
         weights = np.maximum(problem.weights.values, TINY)
         longest1, longest2 = (float((norms(U) / weights).max()) for U in (U1, U2))
         zero = ROUNDING * max(longest1, longest2) * problem.weights.mean + TINY
