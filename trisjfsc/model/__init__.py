@@ -5,6 +5,7 @@ from trisjfsc.model.estimators import TriSJFSC, TriSJFSCnF, TriSJFSCnG
 from trisjfsc.model.objective import Iterate
 from trisjfsc.model.parameters import Parameters, rescale
 from trisjfsc.model.problem import Problem
+from trisjfsc.model.solvers.algorithm1 import paper_refusal
 from trisjfsc.model.solvers.collapse import provably_collapsed
 from trisjfsc.model.solvers.dispatch import iterate, solve
 
@@ -19,6 +20,7 @@ __all__ = [
     "diagnose",
     "ignores_features",
     "iterate",
+    "paper_refusal",
     "provably_collapsed",
     "rescale",
     "solve",

@@ -4,7 +4,7 @@ import pytest
 from tests.baselines.problems import problem
 from tests.model.reference import brute_force_edges, optimum, value_at
 from trisjfsc import DataError
-from trisjfsc.model import Parameters, Problem, solve
+from trisjfsc.model import Parameters, Problem, paper_refusal, solve
 
 USUAL = Parameters(0.5, 0.35, 1, 0.1)
 
@@ -56,6 +56,8 @@ def test_refusals_give_the_reason():
     with pytest.raises(DataError, match="at most 3,000 training rows, and there are 3,001"):
         solve(Problem(*problem(3001)), USUAL, "paper")
     X, Y = problem()
+    assert paper_refusal(Problem(X, Y)) is None
     Y[0, 0] = np.nan
+    assert "unknown labels" in paper_refusal(Problem(X, Y))
     with pytest.raises(DataError, match="cannot use unknown labels"):
         solve(Problem(X, Y), USUAL, "paper")

@@ -30,7 +30,8 @@ def paper_iterates(
     problem: Problem, parameters: Parameters, max_iter: int = MAX_STEPS, rho_growth: float = RHO_GROWTH
 ) -> Iterator[Iterate]:
     """The ridge start, and the answer after each outer step. `iterate` has the arguments."""
-    _refuse_unfit(problem)
+    if refusal := paper_refusal(problem):
+        raise DataError(refusal)
     features = problem.X.toarray() if sparse.issparse(problem.X) else problem.X
     # A column of zeros keeps zero weights throughout, and would only slow the solves.
     used = np.append(features.any(axis=0), True)
@@ -126,16 +127,16 @@ def _factorised(system: Matrix, order: str) -> Any:
     return splu(system.tocsc(), permc_spec=order, diag_pivot_thresh=0, options={"SymmetricMode": True})
 
 
-def _refuse_unfit(problem: Problem) -> None:
+def paper_refusal(problem: Problem) -> str | None:
+    """Why Algorithm 1 refuses the problem, or None if it takes it. This builds no graph and no factor."""
     for size, noun in ((problem.X.shape[0], "training rows"), (problem.features.shape[1], "features")):
         if size > MAX_SIZE:
-            raise DataError(
+            return (
                 f"The paper's solver takes at most {MAX_SIZE:,} {noun}, and there are {size:,}: it factorises a "
                 "matrix of that size hundreds of times. Use the certified solver."
             )
     if problem.quadratic_graph:
-        raise DataError("The paper's solver has no quadratic graph term. Use the certified solver.")
+        return "The paper's solver has no quadratic graph term. Use the certified solver."
     if problem.known is not None:
-        raise DataError(
-            "The paper's solver cannot use unknown labels. Treat them as absent, or use the certified solver."
-        )
+        return "The paper's solver cannot use unknown labels. Treat them as absent, or use the certified solver."
+    return None
