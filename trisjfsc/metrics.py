@@ -88,6 +88,18 @@ def tuning_metric(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike, weigh
     return float(np.average((_columns(predictions) == truth)[known], weights=cell_weights))
 
 
+def accuracy_by_row(Y: ArrayLike, scores: ArrayLike) -> tuple[str, Floats]:
+    """The title of the metric that sums up a fit, and its value on each row that it can score.
+
+    That is average precision or, where no row has labels to rank, the share of a row's known cells that are right.
+    """
+    truth, values = _checked(Y, scores)
+    if (rows := _rankable(truth)).any():
+        return METRICS["average_precision"].title, _by_row(truth[rows], values[rows])["average_precision"]
+    known = (~np.isnan(truth)).sum(axis=1)
+    return "Share of right answers", ((values >= 0.5) == truth).sum(axis=1)[known > 0] / known[known > 0]
+
+
 def per_label(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = None) -> pd.DataFrame:
     """One row a label: positives, precision, recall, F1, error rate, and the AUC of its scores.
 
@@ -147,20 +159,23 @@ def _ranking_metrics(truth: Floats, scores: Floats, weights: Floats | None = Non
     rows = _rankable(truth)
     if not rows.any():
         return dict.fromkeys(["ranking_loss", "one_error", "coverage", "average_precision"], np.nan)
-    present, absent, scores = truth[rows] == 1, truth[rows] == 0, scores[rows]
+    weights = None if weights is None else weights[rows]
+    return {name: float(np.average(each, weights=weights)) for name, each in _by_row(truth[rows], scores[rows]).items()}
+
+
+def _by_row(truth: Floats, scores: Floats) -> dict[str, Floats]:
+    present, absent = truth == 1, truth == 0
     # rank: the known labels that score at least as high; true_rank: the true ones among them.
     rank = rankdata(np.where(present | absent, -scores, np.inf), method="max", axis=1)
     true_rank = rankdata(np.where(present, -scores, np.inf), method="max", axis=1)
     n_present, n_absent = present.sum(axis=1), absent.sum(axis=1)
     best_false, best_true = (np.where(side, scores, -np.inf).max(axis=1) for side in (absent, present))
-    by_row = {
+    return {
         "ranking_loss": ((rank - true_rank) * present).sum(axis=1) / (n_present * n_absent),
         "one_error": best_false >= best_true,
         "coverage": ((rank * present).max(axis=1) - 1) / (n_present + n_absent),
         "average_precision": (true_rank / rank * present).sum(axis=1) / n_present,
     }
-    weights = None if weights is None else weights[rows]
-    return {name: float(np.average(values, weights=weights)) for name, values in by_row.items()}
 
 
 def _ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
