@@ -56,8 +56,8 @@ def label_matrix(y: Matrix, n_rows: int, classes: NDArray[Any] | None = None) ->
         raise DataError(f"X has {n_rows} rows, but Y has shape {table.shape}. Give one row of labels each.")
     known = ~pd.isna(table)
     cells = table[known]
-    if table.dtype.kind in "OUS" and set(cells) <= {"0", "1"}:
-        cells = cells.astype(int)
+    if table.dtype.kind in "OU" and np.isin(numbers := pd.to_numeric(cells, errors="coerce"), (0, 1)).all():
+        cells = numbers
     if classes is None:
         named = given.ndim == 1 and not ((cells == 0) | (cells == 1)).all()
         classes = _two_classes(cells) if named else ABSENT_PRESENT
