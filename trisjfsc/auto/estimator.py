@@ -71,7 +71,8 @@ class AutoTriSJFSC(Selector):
     def _fit(self, X: Floats, Y: Floats) -> None:
         if (n_labelled := int((~np.isnan(Y)).any(axis=1).sum())) < MIN_ROWS:
             raise DataError(
-                f"{n_labelled} labelled rows are too few to judge one by the others. Give at least {MIN_ROWS}."
+                f"The labelled rows (n_samples={n_labelled}) are too few to judge one by the others. "
+                f"Give at least {MIN_ROWS}."
             )
         rng = np.random.default_rng(self.random_state)
         self.feature_suspicion_ = outlier_scores(X)

@@ -37,7 +37,7 @@ class MLkNN(MultiLabelEstimator):
         check_number(self.k, "k", whole=True)
         check_number(self.smoothing, "smoothing")
         if len(X) < 2:
-            raise DataError("ML-kNN needs neighbours, and there is only one row. Give at least two.")
+            raise DataError("ML-kNN needs neighbours, and there is only one row (n_samples=1). Give at least two.")
         self.k_ = min(self.k, len(X) - 1)
         self.rows_, self.labels_ = X.copy(), Y == 1
         votes = self._votes(queries=None)
