@@ -47,7 +47,9 @@ class RFS(LinearSelector):
         def solve(row_weights: Floats, feature_weights: Floats) -> Step[tuple[Floats, Floats]]:
             W, b = ridge(X, Y, self.gamma * feature_weights, weights * row_weights)
             errors, sizes = smoothed_norms(X @ W + b - Y), smoothed_norms(W)
-            return Step((W, b), (errors, sizes), {"loss": weights @ errors, "sparsity": self.gamma * sizes.sum()})
+            return Step(
+                (W, b), (errors, sizes), {"loss": float(weights @ errors), "sparsity": self.gamma * sizes.sum()}
+            )
 
         last, self.history_ = reweight(solve, X.shape, self.tol, self.max_iter)
         self.n_iter_ = len(self.history_)
