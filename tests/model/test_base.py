@@ -45,7 +45,7 @@ def test_one_label_may_have_any_two_classes(classes):
     model = Ridge(0.1).fit(X, named)
     np.testing.assert_array_equal(model.predict(X), np.take(classes, plain.predict(X)))
     assert model.score(X, named) == plain.score(X, y)
-    with pytest.raises(DataError, match="Y holds [01]"):
+    with pytest.raises(DataError, match=r"Y holds [01]"):
         model.score(X, y)
 
 
