@@ -19,6 +19,7 @@ SENTINEL_GAP = 3
 WILD_GAP = 50  # heavy tails stay well inside this
 MOST_WILD = 0.2  # of a column's cells; more are a second group of measurements
 LEAST_VARIED = 8  # cells that must differ from a column's usual value before its range means anything
+NO_LIMIT = 1e300  # finite, so that it can be stored
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +60,9 @@ class WildValues:
         low, high = np.nan_to_num(low), np.nan_to_num(high)
         # A range that rests on a few cells says little about new rows.
         reach = np.where(varied >= LEAST_VARIED, WILD_GAP, WILD_GAP**2) * (high - low)
-        reach[high == low] = np.finfo(float).max / 4
+        reach[high == low] = NO_LIMIT
         limits = np.array([np.maximum(low - reach, found[0]), np.minimum(high + reach, found[1])])
-        sentinel_limits = np.where(high > low, _sentinel_limits(low, high), limits)
-        return cls(limits, sentinel_limits, fill)
+        return cls(limits, _sentinel_limits(low, high), fill)
 
     def cells(self, X: Matrix) -> tuple[Ints, Ints]:
         """The rows and the columns of the wild cells in features (n, d)."""
@@ -98,7 +98,7 @@ class WildValues:
 
 def _sentinel_limits(low: Floats, high: Floats) -> Floats:
     """Among values that are never negative, −99 and the codes below it need no gap."""
-    reach = SENTINEL_GAP * (high - low)
+    reach = np.where(high > low, SENTINEL_GAP * (high - low), NO_LIMIT)
     return np.array([np.where(low >= 0, np.maximum(low - reach, -99), low - reach), high + reach])
 
 
@@ -109,8 +109,8 @@ def _is_measurement(values: Floats) -> Bools:
     others = values[~coded]
     tame = coded.copy()
     tame[~coded] = _is_near(others)
-    if not coded.any() or not len(others) or np.ptp(values[tame & ~coded]) == 0:
-        return _is_near(values)
+    if not len(others):
+        return tame
     measured = tame & ~coded
     while True:
         lower, upper = _sentinel_limits(values[measured].min(), values[measured].max())
