@@ -1,83 +1,134 @@
 """The steps from a table to a model's input, learned on training rows and repeated on new ones."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
+from sklearn import get_config
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_array, check_scalar
 from sklearn.utils.validation import check_is_fitted
 
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.spelling import quoted
+from trisjfsc.data.label_copies import copied_columns, copied_numbers, varying_labels
+from trisjfsc.data.reading import Reading
+from trisjfsc.data.scaling import MinMax, dense
+from trisjfsc.data.spelling import counted, listing, quoted
 from trisjfsc.data.tables.encoding import Encoding
+from trisjfsc.data.tables.roles import FEATURE_ROLES, WORDS, roles_of
+from trisjfsc.data.wild_values import WildValues
 
 
 class Preparation(TransformerMixin, BaseEstimator):
-    """Encode categories, fill missing values and scale each feature to [0, 1].
+    """Encode categories and words, fill missing and wild values, and scale each feature to [0, 1].
 
-    Label, ID, free-text, date and constant columns of a frame are left out. For rows of ``Dataset.frame`` that
-    was settled when the file was read, so the features are always ``Dataset.feature_names``. New rows' columns
-    are matched by name. An array is taken to be encoded already, and keeps all its columns.
+    Label, ID, free-text, date and constant columns of a frame are left out. For rows of ``Dataset.features``
+    that was settled when the file was read. New rows' columns are matched by name. An array is taken to be
+    encoded already. A column that is a copy of a label in ``y`` is left out, with a warning.
+
+    Parameters
+    ----------
+    max_words : int, optional
+        The most words that become features. By default 2,000, or fewer from 12,500 rows on.
 
     Attributes
     ----------
     encoding_ : Encoding
-        The columns used, and their categories.
+        The columns used, with their categories and vocabularies.
     fill_, low_, span_ : ndarray of shape (n_features,)
-        Each feature's training mean, minimum and range. The range of a constant feature is taken as 1.
+        Each feature's training mean, minimum and range, wild values aside. A constant feature has the range 1.
+    wild_values_ : WildValues or None
+        Which values count as missing. None in a model file of version 1.
+    reading_ : Reading or None
+        How the training file's columns were read.
+    label_copies_ : list of str
+        The columns that were left out as copies of labels.
     """
 
+    def __init__(self, *, max_words: int | None = None) -> None:
+        self.max_words = max_words
+
     def fit(self, X: pd.DataFrame | Matrix, y: object = None) -> Self:
-        """Learn from the training rows: a frame, or an array of shape (n_rows, n_features)."""
-        self._learn(X)
+        """Learn from the training rows: a frame, or an array (n_rows, n_features). ``y`` holds their labels."""
+        self.fit_transform(X, y)
         return self
 
-    def fit_transform(self, X: pd.DataFrame | Matrix, y: object = None) -> Floats:
+    def fit_transform(self, X: pd.DataFrame | Matrix, y: object = None) -> Matrix:
         """As ``fit`` and then ``transform``, encoding the rows only once."""
-        return self._scale(self._learn(X))
+        rows = _named(X) if isinstance(X, pd.DataFrame) else _array(X)
+        self._choose_columns(rows, varying_labels(y, len(rows)))
+        if not (len(rows) and self.encoding_.feature_names):
+            raise DataError("There is nothing to prepare: give at least one row and one feature that varies.")
+        features = self._encoded(rows)
+        self.wild_values_: WildValues | None = WildValues.of(features)
+        self.fill_ = self.wild_values_.fill
+        features = self._tamed(features, rows)
+        scaling = MinMax.of(features)
+        self.low_, self.span_ = scaling.low, scaling.span
+        return self._scaled(features)
 
-    def transform(self, X: pd.DataFrame | Matrix) -> Floats:
-        """The prepared rows, of shape (n_rows, n_features). New values may fall outside [0, 1]."""
+    def transform(self, X: pd.DataFrame | Matrix) -> Matrix:
+        """The prepared rows (n_rows, n_features), sparse if some are words. New values may fall outside [0, 1]."""
         check_is_fitted(self)
-        return self._scale(self._encode(X))
+        rows = _named(X) if isinstance(X, pd.DataFrame) else _array(X)
+        return self._scaled(self._tamed(self._encoded(rows), rows))
 
-    def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
-        """The names of the prepared features."""
+    def doubts(self, rows: pd.DataFrame) -> list[str]:
+        """Sentences on what new rows hold that counts as missing: unseen categories, and wild values."""
+        rows, wild = _named(rows), self.wild_values_
+        with warnings.catch_warnings(action="ignore"):
+            sentence = wild.describe(self._encoded(rows), self.encoding_.feature_names) if wild else ""
+        return [*self.encoding_.unseen_values(rows), *filter(None, [sentence])]
+
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
+        """The names of the prepared features. ``input_features`` names the columns of an array."""
         check_is_fitted(self)
-        return np.array(self.encoding_.feature_names, dtype=object)
+        if input_features is None or self._array_columns is None:
+            return np.array(self.encoding_.feature_names, dtype=object)
+        names = np.asarray(input_features, dtype=object)
+        if len(names) != self.n_features_in_:
+            raise DataError(f"input_features should have length equal to the number of columns, {self.n_features_in_}.")
+        return names[self._array_columns]
 
     def to_dict(self) -> dict[str, Any]:
         """All that was learned, as plain JSON values."""
         check_is_fitted(self)
         return {
-            "columns": list(self.encoding_.columns),
-            "categories": {name: list(values) for name, values in self.encoding_.categories.items()},
+            **self.encoding_.to_dict(),
             "fill": self.fill_.tolist(),
             "low": self.low_.tolist(),
             "span": self.span_.tolist(),
+            "wild": None if self.wild_values_ is None else self.wild_values_.to_array().tolist(),
+            "reading": None if self.reading_ is None else self.reading_.to_json(),
+            "label_copies": self.label_copies_,
+            "from_array": self._array_columns is not None,
         }
 
     @classmethod
     def from_dict(cls, state: dict[str, Any]) -> Self:
         """The fitted preparation that ``to_dict`` described. Raises DataError if the state is damaged."""
         damaged = DataError("The stored data preparation is damaged. Save the model again.")
+        preparation = cls()
         try:
-            categories = {name: list(map(str, values)) for name, values in state["categories"].items()}
-            encoding = Encoding(list(map(str, state["columns"])), categories)
-            numbers = np.array([state["fill"], state["low"], state["span"]], dtype=float)
+            preparation.encoding_ = encoding = Encoding.from_dict(state)
+            numbers = np.array([state["fill"], state["low"], state["span"], *(state.get("wild") or [])], dtype=float)
+            preparation.reading_ = Reading.from_json(state["reading"]) if state.get("reading") else None
+            preparation.label_copies_ = list(map(str, state.get("label_copies", [])))
+            preparation._array_columns = None
+            if state.get("from_array"):
+                preparation.n_features_in_ = len(encoding.columns) + len(preparation.label_copies_)
+                preparation._array_columns = ~np.isin(_array_names(preparation.n_features_in_), state["label_copies"])
         except (AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:
             raise damaged from error
-        fits = numbers.shape == (3, len(encoding.feature_names))
-        distinct = len(set(encoding.columns)) == len(encoding.columns)
-        if not (fits and distinct and np.isfinite(numbers).all() and (numbers[2] > 0).all()):
+        fits = numbers.shape in [(size, len(encoding.feature_names)) for size in (3, 8)]
+        if not (fits and np.isfinite(numbers).all() and (numbers[2] > 0).all()):
             raise damaged
-        preparation = cls()
-        preparation.encoding_ = encoding
-        preparation.fill_, preparation.low_, preparation.span_ = numbers
+        preparation.fill_, preparation.low_, preparation.span_ = numbers[:3]
+        preparation.wild_values_ = WildValues.from_array(numbers[3:]) if len(numbers) > 3 else None
         return preparation
 
     def __sklearn_tags__(self) -> Tags:
@@ -85,37 +136,76 @@ class Preparation(TransformerMixin, BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
-    def _learn(self, rows: pd.DataFrame | Matrix) -> Floats:
+    def _choose_columns(self, rows: pd.DataFrame | Floats, Y: Floats | None) -> None:
+        self.n_features_in_ = rows.shape[1]
         if isinstance(rows, pd.DataFrame):
-            self.encoding_ = Encoding.of(_named(rows))
+            if self.max_words is not None:
+                check_scalar(self.max_words, "max_words", (int, np.integer), min_val=1)
+            self.feature_names_in_ = rows.columns.to_numpy(dtype=object)
+            self.label_copies_ = [] if Y is None else copied_columns(rows[_may_copy_labels(rows)], Y)
+            self.encoding_ = Encoding.of(rows, self.max_words, without=self.label_copies_)
+            self.reading_, self._array_columns = Reading.of(rows), None
         else:
-            rows = _dense(rows)
-            self.encoding_ = Encoding([f"x{place}" for place in range(rows.shape[1])], {})
-        X = self._encode(rows)
-        if X.size == 0:
-            raise DataError("There is nothing to prepare: give at least one row and one feature that varies.")
-        known = ~np.isnan(X)
-        self.fill_ = X.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
-        self.low_ = np.nan_to_num(np.fmin.reduce(X))
-        span = np.fmax.reduce(X) - self.low_
-        self.span_ = np.where(span > 0, span, 1.0)
-        return X
+            vars(self).pop("feature_names_in_", None)
+            names = _array_names(rows.shape[1])
+            copies = np.zeros(len(names), dtype=bool) if Y is None else copied_numbers(rows, Y)
+            self.label_copies_, self.encoding_ = names[copies].tolist(), Encoding(names[~copies].tolist(), {})
+            self.reading_, self._array_columns = None, ~copies
+        if self.label_copies_:
+            warnings.warn(
+                f"{counted(len(self.label_copies_), 'column')} left out as a copy of the labels: "
+                f"{listing(self.label_copies_)}. To keep such columns, fit the preparation without y.",
+                stacklevel=4,
+            )
 
-    def _encode(self, rows: pd.DataFrame | Matrix) -> Floats:
-        X = self.encoding_.encode(_named(rows)) if isinstance(rows, pd.DataFrame) else _dense(rows).copy()
+    def _encoded(self, rows: pd.DataFrame | Floats) -> Matrix:
+        """A new matrix, which the later steps may change."""
         names = self.encoding_.feature_names
-        if X.shape[1] != len(names):
-            raise DataError(f"The rows have {X.shape[1]} features, but the training rows had {len(names)}.")
-        if (infinite := np.isinf(X).any(axis=0)).any():
-            name = quoted(names[infinite.argmax()])
+        if isinstance(rows, pd.DataFrame):
+            if self.reading_ is not None:
+                self.reading_.check(rows)
+            X = self.encoding_.encode(rows)
+        else:
+            kept = np.ones(len(names), dtype=bool) if self._array_columns is None else self._array_columns
+            if rows.shape[1] != len(kept):
+                raise DataError(
+                    f"X has {rows.shape[1]} features, but Preparation is expecting {len(kept)} features as input."
+                )
+            X = rows.compress(kept, axis=1)
+        infinite = X.indices[np.isinf(X.data)] if sparse.issparse(X) else np.flatnonzero(np.isinf(X).any(axis=0))
+        if len(infinite):
+            name = quoted(names[infinite[0]])
             raise DataError(f"Feature {name} holds an infinite value. Write a number, or leave it missing.")
         return X
 
-    def _scale(self, X: Floats) -> Floats:
-        np.copyto(X, self.fill_, where=np.isnan(X))
-        X -= self.low_
-        X /= self.span_
-        return X
+    def _tamed(self, X: Matrix, rows: pd.DataFrame | Floats) -> Matrix:
+        if self.wild_values_ is None:
+            return X
+        tamed = self.wild_values_.replace(X)
+        is_noted = isinstance(rows, pd.DataFrame) and "roles" in rows.attrs  # in the notes of its data set
+        if tamed is not X and not is_noted:
+            self.wild_values_.warn(X, self.encoding_.feature_names)
+        return tamed
+
+    def _scaled(self, X: Matrix) -> Matrix:
+        scaling = MinMax(self.low_, self.span_)
+        if not sparse.issparse(X):
+            np.copyto(X, self.fill_, where=np.isnan(X))
+            return scaling.apply(X)
+        np.copyto(X.data, self.fill_[X.indices], where=np.isnan(X.data))
+        # set_output's data frames cannot be sparse.
+        output = getattr(self, "_sklearn_output_config", {}).get("transform", get_config()["transform_output"])
+        return sparse.csr_array(scaling.apply(X)) if output == "default" else dense(scaling.apply(X))
+
+
+def _may_copy_labels(frame: pd.DataFrame) -> list[str]:
+    """The feature columns, but for those chosen as words: a text may well name its tags."""
+    chosen = "roles" in frame.attrs
+    return [name for name, role in roles_of(frame).items() if role in FEATURE_ROLES and not (chosen and role == WORDS)]
+
+
+def _array_names(n_columns: int) -> NDArray[np.object_]:
+    return np.array([f"x{place}" for place in range(n_columns)], dtype=object)
 
 
 def _named(frame: pd.DataFrame) -> pd.DataFrame:
@@ -125,8 +215,8 @@ def _named(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis(names, axis="columns")
 
 
-def _dense(rows: Matrix) -> Floats:
-    X = np.asarray(rows.toarray() if sparse.issparse(rows) else rows, dtype=float)
-    if X.ndim != 2:
-        raise DataError(f"The rows must form a table of rows by features, but their shape is {X.shape}.")
-    return X
+def _array(rows: Matrix) -> Floats:
+    try:
+        return dense(check_array(rows, accept_sparse="csr", ensure_all_finite=False, ensure_min_samples=0, dtype=float))
+    except ValueError as error:
+        raise DataError(f"The rows must form a table of numbers, rows by features. {error}") from error

@@ -36,9 +36,12 @@ class MinMax:
         return cls(np.nan_to_num(low), np.where(span > 0, span, 1.0))
 
     def apply(self, X: Matrix) -> Matrix:
-        """A scaled copy of features (n, d). Sparse ones stay sparse, unless a shift would fill them."""
-        if sparse.issparse(X) and not self.low.any():
-            return sparse.csr_array(X) @ sparse.diags_array(1 / self.span)
+        """A scaled copy of features (n, d). Sparse ones stay sparse, unless the shift would fill most of them."""
+        if sparse.issparse(X) and np.count_nonzero(self.low) <= len(self.low) / 2:
+            shift = sparse.csr_array(np.ones((X.shape[0], 1))) @ sparse.csr_array(self.low[None])
+            shifted = sparse.csr_array(X) - shift
+            shifted.data /= self.span[shifted.indices]
+            return shifted
         scaled = dense(X) - self.low
         scaled /= self.span
         return scaled

@@ -1,5 +1,7 @@
 """Values that are not measurements: codes such as −999, and values absurdly far from all others."""
 
+import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,6 +10,7 @@ from scipy import sparse
 
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.scaling import dense, extremes
+from trisjfsc.data.spelling import counted, listing, number_text
 
 _NINES = [10.0**digits - short for digits in range(2, 13) for short in (1, 0.1, 0.01)]  # 99, 99.9, 99.99, 999, …
 _SURVEY = [777, 888, 997, 998, 7777, 8888, 9997, 9998]
@@ -20,6 +23,10 @@ WILD_GAP = 50  # heavy tails stay well inside this
 MOST_WILD = 0.2  # of a column's cells; more are a second group of measurements
 LEAST_VARIED = 8  # cells that must differ from a column's usual value before its range means anything
 NO_LIMIT = 1e300  # finite, so that it can be stored
+
+
+class WildValuesWarning(UserWarning):
+    """Some values are not measurements, and count as missing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +93,23 @@ class WildValues:
             X = sparse.csr_array(X, copy=True) if sparse.issparse(X) else X.copy()
             X[rows, columns] = self.fill[columns]
         return X
+
+    def describe(self, X: Matrix, names: Sequence[str] | None = None) -> str:
+        """A sentence that names the wild values in features (n, d) and their features, or "" if there are none."""
+        rows, columns = self.cells(X)
+        if not len(rows):
+            return ""
+        values, counts = np.unique((sparse.csr_array(X) if sparse.issparse(X) else X)[rows, columns], return_counts=True)
+        commonest = [number_text(value) for value in values[np.argsort(-counts, kind="stable")]]
+        features = [f"x{column}" if names is None else names[column] for column in np.unique(columns)]
+        return (
+            f"{counted(len(rows), 'cell')} with a code or a wild value instead of a measurement, taken as missing: "
+            f"{listing(commonest, 3)}, in {listing(features)}."
+        )
+
+    def warn(self, X: Matrix, names: Sequence[str] | None = None) -> None:
+        if sentence := self.describe(X, names):
+            warnings.warn(sentence, WildValuesWarning, stacklevel=3)
 
     def to_array(self) -> Floats:
         """All that was learned, of shape (5, n_features)."""

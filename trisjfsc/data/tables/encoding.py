@@ -1,72 +1,165 @@
 """From the columns of a frame to a matrix of numbers."""
 
+import json
 import warnings
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted, truth
-from trisjfsc.data.tables.roles import CATEGORY, FEATURE_ROLES, roles_of
+from trisjfsc.data.tables.roles import CATEGORY, FEATURE_ROLES, FEATURE_TAGS, WORDS, roles_of
+from trisjfsc.data.tables.tag_cells import split_tags
+from trisjfsc.data.tables.words import Vocabulary, affordable_words
 
 OMITS_ZEROS = "omits_zeros"  # in a frame's attrs: its format leaves out the columns that hold only zeros
+SKIPPED = "skipped"  # in a frame's attrs: the category columns in which a blank is a value
+LEAST_SKIPPED, LEAST_SKIPPED_SHARE = 3, 0.02  # fewer blanks are slips, and count as missing
+
+
+@dataclass(frozen=True)
+class Answers:
+    """The answers of a column that holds several in a cell, and what stands between them."""
+
+    values: list[str]
+    separator: str
+
+    @classmethod
+    def of(cls, column: pd.Series) -> Self:
+        separator, cells = split_tags(_values(column))
+        spellings = {plain(answer): answer for cell in reversed(cells) for answer in cell}
+        return cls([spellings[key] for key in sorted(spellings)], separator)
+
+    def indicators(self, column: pd.Series) -> tuple[Floats, str]:
+        """One 0/1 feature an answer, so that a blank cell is all 0; and a sentence on unknown answers."""
+        codes, texts = pd.factorize(as_text(column))
+        places = {plain(value): place for place, value in enumerate(self.values)}
+        cells = split_tags(texts.tolist(), self.separator or None)[1]
+        table = np.zeros((len(texts), len(self.values)))
+        for row, cell in zip(table, cells, strict=True):
+            row[[places[key] for key in map(plain, cell) if key in places]] = 1
+        unseen = dict.fromkeys(answer for cell in cells for answer in cell if plain(answer) not in places)
+        doubt = f"Column {quoted(column.name)} has answers that training did not see, which are passed over"
+        return table[codes], f"{doubt}: {listing(list(unseen))}." if unseen else ""
 
 
 @dataclass(frozen=True)
 class Encoding:
-    """The feature columns, and the values of those that are categories.
+    """The feature columns, and the values of those that are categories, several answers or words.
 
     A category of two values becomes one 0/1 feature, which marks the second. More give one feature each.
+    The value "" stands for a skipped question.
     """
 
     columns: list[str]
     categories: dict[str, list[str]]
+    answers: dict[str, Answers] = field(default_factory=dict)
+    vocabularies: dict[str, Vocabulary] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, frame: pd.DataFrame) -> Self:
-        roles = roles_of(frame)
+    def of(cls, frame: pd.DataFrame, max_words: int | None = None, without: Collection[str] = ()) -> Self:
+        """Learn from a frame's rows. Its columns of words share ``max_words``."""
+        roles = {name: role for name, role in roles_of(frame).items() if role in FEATURE_ROLES and name not in without}
+        skipped = json.loads(frame.attrs[SKIPPED]) if SKIPPED in frame.attrs else skipped_questions(frame, roles)
+        texts = [name for name, role in roles.items() if role == WORDS]
+        each = max((max_words or affordable_words(len(frame))) // max(len(texts), 1), 1)
         return cls(
-            [name for name, role in roles.items() if role in FEATURE_ROLES],
-            {name: _categories(frame[name]) for name, role in roles.items() if role == CATEGORY},
+            list(roles),
+            {name: _categories(frame[name]) + [""] * (name in skipped) for name in roles if roles[name] == CATEGORY},
+            {name: Answers.of(frame[name]) for name, role in roles.items() if role == FEATURE_TAGS},
+            {name: Vocabulary.of(as_text(frame[name]).tolist(), each) for name in texts},
         )
 
-    @property
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, state: Mapping[str, Any]) -> Self:
+        """The encoding that ``to_dict`` described. Raises ValueError, among others, if the state is damaged."""
+        encoding = cls(
+            list(map(str, state["columns"])),
+            {name: list(map(str, values)) for name, values in state["categories"].items()},
+            {
+                name: Answers(list(map(str, answers["values"])), str(answers["separator"]))
+                for name, answers in state.get("answers", {}).items()
+            },
+            {
+                name: Vocabulary(list(map(str, vocabulary["words"])), list(map(float, vocabulary["idf"])))
+                for name, vocabulary in state.get("vocabularies", {}).items()
+            },
+        )
+        whole = all(
+            len(set(each.words)) == len(each.words) == len(each.idf) and np.isfinite(each.idf).all()
+            for each in encoding.vocabularies.values()
+        )
+        if not whole or len(set(encoding.columns)) < len(encoding.columns):
+            raise ValueError("a name is repeated, or a word lacks its weight")
+        return encoding
+
+    @cached_property
     def feature_names(self) -> list[str]:
         return distinct_names(name for column in self.columns for name in self.names_of(column))
 
     def names_of(self, column: str) -> list[str]:
         """The features that one column gives."""
+        if column in self.vocabularies:
+            prefix = f"{column}: " if len(self.columns) > 1 else ""
+            return [prefix + word for word in self.vocabularies[column].words]
+        if column in self.answers:
+            return [f"{column}={value}" for value in self.answers[column].values]
         values = self.categories.get(column)
         if values is None or _is_yes_no(values):
             return [column]
-        return [f"{column}={value}" for value in (values[1:] if len(values) == 2 else values)]
+        return [f"{column}={value or '(blank)'}" for value in (values[1:] if len(values) == 2 else values)]
 
-    def encode(self, frame: pd.DataFrame) -> Floats:
-        """The features of a frame's rows, of shape (n_rows, n_features), NaN where missing."""
+    @property
+    def feature_columns(self) -> list[str]:
+        """The column that each feature comes from."""
+        return [column for column in self.columns for _ in self.names_of(column)]
+
+    def encode(self, frame: pd.DataFrame) -> Matrix:
+        """The features of a frame's rows (n_rows, n_features), NaN where missing. Sparse if some are words."""
         frame = self._matched(frame)
         numeric = np.array([pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes], dtype=bool)
-        numeric &= ~frame.columns.isin(list(self.categories))
+        numeric &= ~frame.columns.isin([*self.categories, *self.answers, *self.vocabularies])
         numbers = frame.loc[:, numeric].to_numpy(dtype=float, na_value=np.nan)
         if numeric.all():
             return np.array(numbers, order="C")
-        starts = np.cumsum([0, *(len(self.names_of(column)) for column in self.columns)])
-        X = np.empty((len(frame), starts[-1]))
-        X[:, starts[:-1][numeric]] = numbers
-        for place in np.flatnonzero(~numeric):
-            name = self.columns[place]
-            X[:, starts[place] : starts[place + 1]] = (
-                _indicators(frame[name], self.categories[name]) if name in self.categories else _numbers(frame[name])
-            )
-        return X
+        blocks = [numbers, *(self._block(frame[name]) for name in frame.columns[~numeric])]
+        places = np.repeat(np.flatnonzero(~numeric), [block.shape[1] for block in blocks[1:]])
+        order = np.argsort(np.concatenate([np.flatnonzero(numeric), places]), kind="stable")
+        if self.vocabularies:
+            return sparse.hstack(list(map(sparse.csr_array, blocks)), format="csr")[:, order]
+        return np.hstack(blocks).take(order, axis=1)
 
     def unseen_values(self, frame: pd.DataFrame) -> list[str]:
-        """A sentence for each category column that holds values which training did not see."""
+        """A sentence for each column that holds categories or answers which training did not see."""
         frame = self._matched(frame)
-        doubts = (_places(frame[name], values)[1] for name, values in self.categories.items())
+        doubts = [
+            *(_places(frame[name], values)[1] for name, values in self.categories.items()),
+            *(answers.indicators(frame[name])[1] for name, answers in self.answers.items()),
+        ]
         return [doubt for doubt in doubts if doubt]
+
+    def _block(self, column: pd.Series) -> Matrix:
+        name = str(column.name)
+        if name in self.vocabularies:
+            return self.vocabularies[name].weights(as_text(column).tolist())
+        if name in self.answers:
+            block, doubt = self.answers[name].indicators(column)
+        elif name in self.categories:
+            block, doubt = _indicators(column, self.categories[name])
+        else:
+            return _numbers(column)
+        if doubt:
+            warnings.warn(doubt, stacklevel=2)
+        return block
 
     def _matched(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The frame's feature columns, in order and under the learned names."""
@@ -84,10 +177,20 @@ class Encoding:
         return frame.reindex(columns=self.columns, fill_value=0.0)
 
 
-def _categories(column: pd.Series) -> list[str]:
+def skipped_questions(frame: pd.DataFrame, roles: Mapping[str, str]) -> list[str]:
+    """The category columns that are left blank so often that this is an answer."""
+    least = max(LEAST_SKIPPED, LEAST_SKIPPED_SHARE * len(frame))
+    return [name for name, role in roles.items() if role == CATEGORY and frame[name].isna().sum() >= least]
+
+
+def _values(column: pd.Series) -> list[str]:
     """A categorical column lists the values of all rows, so every sample of them is encoded alike."""
     values = column.cat.categories.to_series() if column.dtype == "category" else column.dropna()
-    names = sorted(set(as_text(values)), key=lambda name: (name.casefold(), name))
+    return sorted(set(as_text(values)) - {""}, key=lambda name: (name.casefold(), name))
+
+
+def _categories(column: pd.Series) -> list[str]:
+    names = _values(column)
     return names[::-1] if _is_yes_no(names[::-1]) else names
 
 
@@ -95,20 +198,18 @@ def _is_yes_no(values: list[str]) -> bool:
     return len(values) == 2 and [truth(value) for value in values] == [0, 1]
 
 
-def _indicators(column: pd.Series, values: list[str]) -> Floats:
+def _indicators(column: pd.Series, values: list[str]) -> tuple[Floats, str]:
     places, doubt = _places(column, values)
-    if doubt:
-        warnings.warn(doubt, stacklevel=2)
     table = np.vstack([np.eye(len(values)), np.full(len(values), np.nan)])
-    return table[places, 1 if len(values) == 2 else 0 :]
+    return table[places, 1 if len(values) == 2 else 0 :], doubt
 
 
 def _places(column: pd.Series, values: list[str]) -> tuple[Ints, str]:
     """Each cell's place among the values, or −1; and a sentence on those that are none of them."""
     codes, texts = pd.factorize(as_text(column))
-    loose = truth if _is_yes_no(values) else plain
+    loose = truth if _is_yes_no([value for value in values if value]) else plain
     exact = {value: place for place, value in enumerate(values)}
-    similar = {loose(value): place for value, place in exact.items()}
+    similar = {loose(value): place for value, place in exact.items() if value}
     places = np.array([exact.get(text, similar.get(loose(text), -1)) for text in texts], dtype=int)
     unseen = [text for text, place in zip(texts, places, strict=True) if text and place < 0]
     doubt = f"Column {quoted(column.name)} has values that training did not see, which count as missing"
