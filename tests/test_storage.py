@@ -55,8 +55,8 @@ def test_a_loaded_model_gives_the_same_scores(tmp_path, data, estimator, stored_
 
 
 def test_a_newer_file_says_so():
-    with pytest.raises(DataError, match=r"version 2.*Upgrade"):
-        load_model(changed("model.json", json.dumps({"format": "trisjfsc model", "version": 2})))
+    with pytest.raises(DataError, match=r"version 3.*Upgrade"):
+        load_model(changed("model.json", json.dumps({"format": "trisjfsc model", "version": 3})))
 
 
 @pytest.mark.parametrize(

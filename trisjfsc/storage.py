@@ -5,7 +5,7 @@ import json
 import os
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 from zipfile import BadZipFile, ZipFile
@@ -16,14 +16,15 @@ from sklearn.base import clone
 
 from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.auto.refit import Predictor
-from trisjfsc.data import DataError, Dataset, Preparation
+from trisjfsc.data import Choices, DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.export import write_atomically
+from trisjfsc.data.reading import Reading
 from trisjfsc.data.spelling import distinct_names
 from trisjfsc.data.tables.roles import ID
 from trisjfsc.model import TriSJFSC
 
-FORMAT, VERSION = "trisjfsc model", 1
+FORMAT, VERSION = "trisjfsc model", 2
 SUFFIX = ".trisjfsc"
 MAX_BYTES = 500_000_000  # unpacked
 _HEADER = "model.json"
@@ -41,6 +42,7 @@ class Model:
     preparation: Preparation
     label_names: list[str]
     id_column: str | None = None  # copied into the table of predictions, where new rows have it
+    choices: Choices = field(default_factory=Choices)  # the arguments with which the training file was read
 
     @classmethod
     def fit(cls, data: Dataset, estimator: TriSJFSC | AutoTriSJFSC) -> Self:
@@ -52,7 +54,12 @@ class Model:
     def of(cls, data: Dataset, fitted: TriSJFSC | AutoTriSJFSC, preparation: Preparation) -> Self:
         """The model of an estimator that was fitted to the data's prepared rows."""
         id_column = next((name for name, role in data.roles.items() if role == ID), None)
-        return cls(fitted, preparation, list(data.label_names), id_column)
+        return cls(fitted, preparation, list(data.label_names), id_column, data.choices)
+
+    @property
+    def reading(self) -> Reading | None:
+        """How the training file was read. Read new files with ``read_frame(*files, like=model.reading)``."""
+        return self.preparation.reading_
 
     @property
     def n_stored_rows(self) -> int:
@@ -127,6 +134,7 @@ def model_bytes(model: Model) -> bytes:
         "version": VERSION,
         "labels": model.label_names,
         "id_column": model.id_column,
+        "choices": model.choices.arguments(),
         "preparation": model.preparation.to_dict(),
         "linear": linear.get_params(),
     }
@@ -162,7 +170,8 @@ def _read(archive: ZipFile, name: str) -> Model:
         )
     preparation, labels = Preparation.from_dict(header["preparation"]), list(map(str, header["labels"]))
     id_column = None if header["id_column"] is None else str(header["id_column"])
-    return Model(_estimator(archive, header, len(preparation.low_), len(labels)), preparation, labels, id_column)
+    estimator = _estimator(archive, header, len(preparation.low_), len(labels))
+    return Model(estimator, preparation, labels, id_column, Choices.of(**header.get("choices", {})))
 
 
 def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> TriSJFSC | AutoTriSJFSC:

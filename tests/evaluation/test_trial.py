@@ -19,7 +19,7 @@ def test_altering_test_rows_leaves_the_training_rows_alone():
     data = planted_demo()
     trial = make_trial(data)
     frame = data.frame.copy()
-    frame.iloc[trial.test_rows, 0] = 1e6
+    frame.iloc[trial.test_rows, 0] = 3 * data.X[:, 0].max()
     altered = make_trial(replace(data, frame=frame))
     assert np.array_equal(altered.X_train, trial.X_train)
     assert altered.X_test[:, 0].min() > 1

@@ -1,6 +1,7 @@
 """A data set as it was read: its table, its matrices, and all that was decided on the way."""
 
 import hashlib
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -14,10 +15,12 @@ from trisjfsc.data.choices import Choices
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
 from trisjfsc.data.limits import check_shape
 from trisjfsc.data.reading import Reading
+from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import as_text, counted
-from trisjfsc.data.tables.encoding import Encoding
+from trisjfsc.data.tables.encoding import SKIPPED, Encoding, skipped_questions
 from trisjfsc.data.tables.notes import feature_notes, label_notes
 from trisjfsc.data.tables.roles import ID, LABEL, TAGS, infer_roles, mark, roles_of
+from trisjfsc.data.wild_values import WildValues
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +40,10 @@ class Dataset:
     frame : DataFrame
         Every column as read, with label columns as 0, 1 or NaN. Its attrs mark those that are not features.
     X : ndarray of shape (n_rows, n_features)
-        The features, encoded but not scaled; NaN where missing.
+        The features, encoded but not scaled; NaN where missing. Words are those of all rows, so this is for
+        looking at: to fit a model, give ``features`` to `Preparation`.
+    feature_columns : list of str
+        The column that each feature comes from.
     Y : ndarray of shape (n_rows, n_labels)
         0, 1, or NaN where unknown.
     notes : list of str
@@ -76,6 +82,7 @@ class Dataset:
     open_question: LabelChoiceNeeded | None = None
     choices: Choices = field(default_factory=Choices)
     remedies: dict[str, Remedy] = field(default_factory=dict)
+    feature_columns: list[str] = field(default_factory=list)
 
     def __repr__(self) -> str:
         sizes = zip((*self.X.shape, self.Y.shape[1]), ("row", "feature", "label"), strict=True)
@@ -157,14 +164,17 @@ def assemble(
     """Settle the roles of the other columns, encode the features, and note each step."""
     roles = infer_roles(frame, known_roles)
     mark(frame, roles)
+    frame.attrs[SKIPPED] = json.dumps(skipped_questions(frame, roles))
     encoding = Encoding.of(frame)
-    if not encoding.columns:
+    if not encoding.feature_names:
         raise DataError(
             f"{name}: no column is left to predict from. Each is a label, an ID, free text, a date or constant. "
             "Add a column of numbers or categories, or choose fewer labels."
         )
     check_shape(name, len(frame), len(encoding.feature_names) + len(label_names))
-    X = encoding.encode(frame)
+    X = dense(encoding.encode(frame))
+    wild = WildValues.of(X).describe(X, encoding.feature_names)
+    notes = [*notes, f"Warning: {wild}"] if wild else notes
     id_column = next((column for column, role in roles.items() if role == ID), None)
     part_sizes = tuple(part_sizes or [len(frame)])
     return Dataset(
@@ -173,6 +183,7 @@ def assemble(
         X=X,
         Y=Y,
         feature_names=encoding.feature_names,
+        feature_columns=encoding.feature_columns,
         label_names=list(label_names),
         notes=[*notes, *feature_notes(frame, roles, encoding), *label_notes(Y, label_names)],
         part_sizes=part_sizes,

@@ -80,7 +80,7 @@ class WildValues:
             far = (stored.data <= lower[stored.col]) | (stored.data >= upper[stored.col])
             rows, columns, values = stored.row[far], stored.col[far], stored.data[far]
         else:
-            rows, columns = np.nonzero((X <= lower) | (X >= upper))
+            rows, columns = np.nonzero((lower >= X) | (upper <= X))
             values = X[rows, columns]
         wild = np.isin(values, SENTINELS) | (values <= self.limits[0, columns]) | (values >= self.limits[1, columns])
         wild &= values != 0  # as a sparse matrix does not store it
@@ -99,7 +99,9 @@ class WildValues:
         rows, columns = self.cells(X)
         if not len(rows):
             return ""
-        values, counts = np.unique((sparse.csr_array(X) if sparse.issparse(X) else X)[rows, columns], return_counts=True)
+        values, counts = np.unique(
+            (sparse.csr_array(X) if sparse.issparse(X) else X)[rows, columns], return_counts=True
+        )
         commonest = [number_text(value) for value in values[np.argsort(-counts, kind="stable")]]
         features = [f"x{column}" if names is None else names[column] for column in np.unique(columns)]
         return (
@@ -173,8 +175,8 @@ def _may_be_wild(X: Matrix, low: Floats, high: Floats) -> Bools:
     else:
         sample = np.sort(X[:: max(len(X) // 100, 1)], axis=0)  # NaN comes last
         centre = sample[(~np.isnan(sample)).sum(axis=0) // 2, np.arange(X.shape[1])]
-        varied = X != centre
-        near = ((X >= centre - crowd) & (X <= centre + crowd) & varied).sum(axis=0)
+        varied = centre != X
+        near = ((centre - crowd <= X) & (centre + crowd >= X) & varied).sum(axis=0)
         crowded = (near >= LEAST_VARIED) & (near >= (varied & ~np.isnan(X)).sum(axis=0) / 2)
     return crowded | np.isin(low, SENTINELS) | np.isin(high, SENTINELS)
 
@@ -186,7 +188,7 @@ def _count_varied(values: Floats) -> int:
 def _count_unlike(X: Matrix, values: Floats) -> Ints:
     """How many known cells of each column differ from its entry in ``values``."""
     if not sparse.issparse(X):
-        return ((X < values) | (X > values)).sum(axis=0)
+        return ((values > X) | (values < X)).sum(axis=0)
     stored = np.diff(X.indptr)
     columns = np.repeat(np.arange(X.shape[1]), stored)
     unlike = np.bincount(columns, np.abs(X.data - values[columns]) > 0, X.shape[1])

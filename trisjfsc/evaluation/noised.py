@@ -7,6 +7,7 @@ import pandas as pd
 from trisjfsc.data import Dataset, Preparation
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.dataset import assemble, digest
+from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import distinct_names
 from trisjfsc.data.tables.roles import FEATURE_ROLES, LABEL, NUMBER, TAGS
 from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
@@ -24,7 +25,7 @@ class NoisedRows:
 def noised_rows(data: Dataset, noise: Noise, seed: int) -> NoisedRows:
     """Prepare all rows, then add the noise."""
     preparation = Preparation()
-    X, feature_noised = noisy_features(preparation.fit_transform(data.frame), noise, seed)
+    X, feature_noised = noisy_features(dense(preparation.fit_transform(data.frame)), noise, seed)
     Y, label_noised = noisy_labels(data.Y, noise, seed)
     return NoisedRows(X, Y, feature_noised, label_noised, preparation)
 
@@ -34,7 +35,7 @@ def noised_dataset(data: Dataset, noise: Noise, seed: int) -> Dataset:
     rows = noised_rows(data, noise, seed)
     if not rows.feature_noised.any():
         return data.with_labels(rows.Y)
-    X = data.X + (rows.X - rows.preparation.transform(data.frame)) * rows.preparation.span_
+    X = data.X + (rows.X - dense(rows.preparation.transform(data.frame))) * rows.preparation.span_
     aside = {name: role for name, role in data.roles.items() if role not in (*FEATURE_ROLES, LABEL, TAGS)}
     names = distinct_names([*aside, *data.feature_names, *data.label_names])
     roles = [*aside.values(), *[NUMBER] * X.shape[1], *[LABEL] * rows.Y.shape[1]]

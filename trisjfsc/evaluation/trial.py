@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator
 
 from trisjfsc.data import Dataset, Preparation
 from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.scaling import dense
 from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
 from trisjfsc.metrics import evaluate
 from trisjfsc.tuning.pipelines import final_step, scores_and_predictions
@@ -77,13 +78,13 @@ def make_trial(data: Dataset, noise: Noise = CLEAN, seed: int = 0, split: str = 
     """Split, prepare on the training rows, then add the noise. Fit the result with ``scale=False``."""
     train, test = split_rows(data, seed, split)
     preparation = Preparation()
-    X_train = preparation.fit_transform(data.frame.iloc[train])
+    X_train = dense(preparation.fit_transform(data.frame.iloc[train]))
     untouched = np.zeros(len(train), dtype=bool)
     clean = Trial(
         X_train=X_train,
         Y_train=data.Y[train],
         Y_given=data.Y[train],
-        X_test=preparation.transform(data.frame.iloc[test]),
+        X_test=dense(preparation.transform(data.frame.iloc[test])),
         Y_test=data.Y[test],
         train_rows=train,
         test_rows=test,

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Floats
-from trisjfsc.data.spelling import counted, listing
+from trisjfsc.data.spelling import counted, listing, quoted
 from trisjfsc.data.tables.encoding import Encoding
 from trisjfsc.data.tables.roles import CONSTANT, DATE, ID, TEXT
 
@@ -28,7 +28,17 @@ def feature_notes(frame: pd.DataFrame, roles: Mapping[str, str], encoding: Encod
             f"{counted(len(names), 'column')} of categories one-hot encoded as "
             f"{counted(n_features, '0/1 feature')}: {listing(names)}."
         )
-    missing = frame.isna().sum()[encoding.columns]
+    if skipped := [name for name, values in encoding.categories.items() if "" in values]:
+        yield f"A blank is a value of its own, as for a skipped question, in {listing(skipped)}."
+    for name, answers in encoding.answers.items():
+        yield f"Column {quoted(name)} holds several answers, and gives {counted(len(answers.values), '0/1 feature')}."
+    for name, vocabulary in encoding.vocabularies.items():
+        yield (
+            f"Column {quoted(name)} is read as words, and gives {counted(len(vocabulary.words), 'feature')}. "
+            "A fit takes the commonest words of its own training rows."
+        )
+    blank_is_known = {*skipped, *encoding.answers, *encoding.vocabularies}
+    missing = frame.isna().sum()[[name for name in encoding.columns if name not in blank_is_known]]
     if missing.any():
         yield (
             f"{counted(missing.sum(), 'missing feature value')}, to be filled with the training rows' mean, "
