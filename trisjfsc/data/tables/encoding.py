@@ -20,7 +20,7 @@ from trisjfsc.data.tables.words import Vocabulary, affordable_words
 
 OMITS_ZEROS = "omits_zeros"  # in a frame's attrs: its format leaves out the columns that hold only zeros
 SKIPPED = "skipped"  # in a frame's attrs: the category columns in which a blank is a value
-LEAST_SKIPPED, LEAST_SKIPPED_SHARE = 3, 0.02  # fewer blanks are slips, and count as missing
+LEAST_SKIPPED, LEAST_SKIPPED_SHARE = 3, 0.1  # fewer blanks are slips, and count as missing
 
 
 @dataclass(frozen=True)
