@@ -20,8 +20,10 @@ from trisjfsc.data import Choices, DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.export import write_atomically
 from trisjfsc.data.reading import Reading
+from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import distinct_names
 from trisjfsc.data.tables.roles import ID
+from trisjfsc.data.wild_values import WildValues
 from trisjfsc.model import TriSJFSC
 
 FORMAT, VERSION = "trisjfsc model", 2
@@ -66,7 +68,7 @@ class Model:
         """How many training rows the model holds, and so its file."""
         if isinstance(self.estimator, TriSJFSC) or self.estimator.predictor_.landmarks is None:
             return 0
-        return len(self.estimator.predictor_.landmarks)
+        return int(self.estimator.predictor_.landmarks.shape[0])
 
     def decision_function(self, rows: pd.DataFrame) -> Floats:
         """Scores (n, c) of rows whose columns are matched by name."""
@@ -94,7 +96,7 @@ class Model:
 def stored_rows_notice(model: Model) -> str:
     """What to know before sharing the model's file."""
     if not model.n_stored_rows:
-        return "The file holds weights and column names, and no training rows."
+        return "The file holds weights, and the names of columns, categories and words, but no training rows."
     return (
         f"This is a kernel model: its file contains the features of {model.n_stored_rows:,} training rows. "
         "Share it only where you would share the data."
@@ -137,6 +139,7 @@ def model_bytes(model: Model) -> bytes:
         "choices": model.choices.arguments(),
         "preparation": model.preparation.to_dict(),
         "linear": linear.get_params(),
+        "wild": estimator.wild_values_ is not None,
     }
     arrays = {
         "W": linear.shared_coef_,
@@ -144,13 +147,14 @@ def model_bytes(model: Model) -> bytes:
         "b": linear.intercept_,
         "min": estimator.feature_min_,
         "range": estimator.feature_range_,
+        "wild": None if estimator.wild_values_ is None else estimator.wild_values_.to_array(),
     }
     if isinstance(estimator, AutoTriSJFSC):
         refit = estimator.predictor_
         header["auto"] = {"parameters": estimator.get_params(), "choices": estimator.choices_}
         arrays |= {"coef": refit.coef, "intercept": refit.intercept, "landmarks": refit.landmarks}
     buffer = io.BytesIO()
-    stored: dict[str, Any] = {name: np.asarray(a, dtype="<f8") for name, a in arrays.items() if a is not None}
+    stored: dict[str, Any] = {name: dense(a).astype("<f8") for name, a in arrays.items() if a is not None}
     np.savez_compressed(buffer, **stored)
     with ZipFile(buffer, "a") as archive:
         archive.writestr(_HEADER, json.dumps(header, default=np.generic.item))
@@ -181,11 +185,13 @@ def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> T
     estimator = _auto(archive, header["auto"], linear) if "auto" in header else linear
     for fitted in (linear, estimator):
         fitted.n_features_in_, fitted.classes_ = d, np.arange(c)
-        fitted.feature_min_ = fitted.feature_range_ = None
+        fitted.feature_min_ = fitted.feature_range_ = fitted.wild_values_ = None
     if estimator.scale:
         estimator.feature_min_, estimator.feature_range_ = (_array(archive, name, d) for name in ("min", "range"))
         if not (estimator.feature_range_ > 0).all():
             raise ValueError("an empty range")
+        if header.get("wild"):
+            estimator.wild_values_ = WildValues.from_array(_array(archive, "wild", 5, d))
     return estimator
 
 

@@ -14,7 +14,7 @@ from trisjfsc.auto.refit import (
     city_block,
     mean_filled,
 )
-from trisjfsc.data.arrays import Floats
+from trisjfsc.data.arrays import Floats, Matrix
 
 WIDTHS = (1.0, 0.0, 0.5, 2.0, 3.5)  # γ times the median distance; 0 stands for the linear refit
 PENALTIES = (0.03, 0.1, 0.2, 0.4, 0.7, 1.2, 2, 3.5, 6, 10, 20, 40, 100, 300)  # α over the rows' variance
@@ -42,10 +42,11 @@ class Refit:
 class Designs:
     """The design matrices that a refit can use. Landmarks are drawn from the rows whose features are sound."""
 
-    def __init__(self, X: Floats, reliable: Floats, rng: np.random.Generator) -> None:
-        most = int(np.clip(LANDMARK_CELLS // len(X), *LANDMARK_RANGE))
+    def __init__(self, X: Matrix, reliable: Floats, rng: np.random.Generator) -> None:
+        n_rows = len(reliable)
+        most = int(np.clip(LANDMARK_CELLS // n_rows, *LANDMARK_RANGE))
         sound = reliable >= min(0.5, reliable.max())
-        rows = np.arange(len(X)) if len(X) <= most else np.sort(rng.permutation(np.flatnonzero(sound))[:most])
+        rows = np.arange(n_rows) if n_rows <= most else np.sort(rng.permutation(np.flatnonzero(sound))[:most])
         self._X, self._landmarks = X, X[rows]
         self._distances = city_block(X, self._landmarks)
         self._among = self._distances[rows]

@@ -1,15 +1,17 @@
 """The estimator that needs no parameters."""
 
 from dataclasses import asdict
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from trisjfsc.auto.choice import LEAST_WEIGHT, WIDTHS, Designs, Refit, best_threshold, mixed, skill
 from trisjfsc.auto.row_faults import CAUSES, INVERTED, SOUND, SWAPPED, Verdict, first_guess, judge
 from trisjfsc.auto.screening import FAR, feature_weights, outlier_scores, sound_scaling
 from trisjfsc.data import DataError
-from trisjfsc.data.arrays import Bools, Floats, Matrix
+from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.scaling import MinMax
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.model.linear import Selector
@@ -44,7 +46,7 @@ class AutoTriSJFSC(Selector):
     choices_ : What was chosen, by name.
     """
 
-    accepts_unknown_labels = True
+    accepts_unknown_labels = accepts_sparse = True
 
     def __init__(self, random_state: int | None = 0, *, scale: bool = True) -> None:
         self.random_state, self.scale = random_state, scale
@@ -61,6 +63,18 @@ class AutoTriSJFSC(Selector):
     def specific_coef_(self) -> Floats:
         return self.linear_model_.specific_coef_
 
+    def suspect_rows(self, rows: Ints) -> None:
+        """Rank these training rows first among the suspects. They held wild values, which the fit never saw."""
+        self.feature_suspicion_[rows] = max(self.feature_suspicion_.max(), FAR) + 1
+        self.suspect_features_[rows] = True
+
+    def fit(self, X: ArrayLike, y: Matrix = None, *, Y: Matrix = None) -> Self:
+        """Learn from features (n, d), dense or sparse, and labels (n, c) of 0, 1 and NaN, given as y or Y."""
+        super().fit(X, y, Y=Y)
+        if self.wild_values_ is not None:
+            self.suspect_rows(self.wild_values_.cells(self._checked_features(X, reset=False))[0])
+        return self
+
     def _get_support_mask(self) -> Bools:
         check_is_fitted(self)
         return self.linear_model_.get_support()
@@ -68,7 +82,7 @@ class AutoTriSJFSC(Selector):
     def _scaling(self, X: Matrix) -> MinMax:
         return sound_scaling(X)
 
-    def _fit(self, X: Floats, Y: Floats) -> None:
+    def _fit(self, X: Matrix, Y: Floats) -> None:
         if (n_labelled := int((~np.isnan(Y)).any(axis=1).sum())) < MIN_ROWS:
             raise DataError(
                 f"The labelled rows (n_samples={n_labelled}) are too few to judge one by the others. "
@@ -84,7 +98,7 @@ class AutoTriSJFSC(Selector):
         # Judging and refitting take turns: better scores expose more rows, and cleaner rows score better.
         causes = first_guess(Y, self.linear_model_.decision_function(X), reliable)
         if self.suspect_features_.any() and _outliers_inform(designs, Y, causes[:, SOUND], reliable):
-            reliable = np.ones(len(X))
+            reliable = np.ones(len(Y))
         refit = designs.refit(WIDTHS[0], Y, causes[:, SOUND] * reliable)
         verdict = judge(Y, refit.left_out, causes, reliable)
         labels, usable = _uninverted(Y, verdict)
@@ -124,7 +138,7 @@ class AutoTriSJFSC(Selector):
         self.label_suspicion_, self.suspect_labels_ = verdict.suspicion, verdict.wrong > 0.5
         self.label_faults_ = np.array(CAUSES)[verdict.faults]
 
-    def _scores(self, X: Floats) -> Floats:
+    def _scores(self, X: Matrix) -> Floats:
         return self.predictor_.scores(X)
 
 
@@ -138,7 +152,7 @@ def _outliers_inform(designs: Designs, Y: Floats, sound: Floats, reliable: Float
     return skill(Y, scores, sound * (1 - reliable)) > OUTLIER_SKILL
 
 
-def _linear_model(X: Floats, Y: Floats, sound: Bools, rng: np.random.Generator) -> TriSJFSC:
+def _linear_model(X: Matrix, Y: Floats, sound: Bools, rng: np.random.Generator) -> TriSJFSC:
     """TriS-JFSC at the values that suit the sound rows, or a sample of them."""
     most = int(np.clip(LINEAR_WORK / (X.shape[1] * Y.shape[1]), *LINEAR_ROWS))
     labelled = ~np.isnan(Y).all(axis=1)

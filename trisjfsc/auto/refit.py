@@ -2,28 +2,42 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import matmul
 
 import numpy as np
+from scipy import sparse
 from scipy.linalg import cholesky, eigh, solve_triangular
 from scipy.spatial.distance import cdist
+from sklearn.metrics.pairwise import manhattan_distances
 
-from trisjfsc.data.arrays import Floats
+from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.data.scaling import dense
 
 JITTER = 1e-6  # keeps the kernel of duplicate landmarks positive definite
 BLOCK_ROWS = 2000
+SPARSE_SHARE = 0.1  # with fewer nonzero cells than this, distances are quicker on sparse rows
 FILL_STEPS, FILL_TOLERANCE = 500, 1e-4
 
 
-def city_block(X: Floats, landmarks: Floats) -> Floats:
+def city_block(X: Matrix, landmarks: Matrix) -> Floats:
     """‖x − l‖₁ (n, m)."""
+    if sparse.issparse(X) or sparse.issparse(landmarks):
+        return _sparse_city_block(X, landmarks)
     # Where l is 0 or 1 and x between them, |x − l| = x + l − 2xl: a matrix product, and far quicker.
     binary = ((landmarks == 0) | (landmarks == 1)).all(axis=0) & ((X >= 0) & (X <= 1)).all(axis=0)
     A, B = X[:, binary], landmarks[:, binary]
     distances = A.sum(axis=1)[:, None] + B.sum(axis=1) - 2 * A @ B.T
     if not binary.all():
-        others = (np.ascontiguousarray(rows[:, ~binary]) for rows in (X, landmarks))
-        distances += cdist(*others, "cityblock")
+        A, B = (np.ascontiguousarray(rows[:, ~binary]) for rows in (X, landmarks))
+        distances += _sparse_city_block(A, B) if np.mean(B != 0) < SPARSE_SHARE else cdist(A, B, "cityblock")
     return distances
+
+
+def _sparse_city_block(X: Matrix, landmarks: Matrix) -> Floats:
+    # scikit-learn takes 32-bit indices only, which SciPy chooses for a matrix that is built from its parts.
+    rows = map(sparse.csr_array, (X, landmarks))
+    return manhattan_distances(*(sparse.csr_matrix((A.data, A.indices, A.indptr), A.shape, copy=True) for A in rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +46,13 @@ class Predictor:
 
     coef: Floats
     intercept: Floats
-    landmarks: Floats | None = None
+    landmarks: Matrix | None = None
     gamma: float = 0.0
 
-    def scores(self, X: Floats) -> Floats:
+    def scores(self, X: Matrix) -> Floats:
         if self.landmarks is None:
             return X @ self.coef + self.intercept
-        blocks = (X[first : first + BLOCK_ROWS] for first in range(0, len(X), BLOCK_ROWS))
+        blocks = (X[first : first + BLOCK_ROWS] for first in range(0, X.shape[0], BLOCK_ROWS))
         scores = [np.exp(-self.gamma * city_block(block, self.landmarks)) @ self.coef for block in blocks]
         return np.vstack(scores) + self.intercept
 
@@ -46,20 +60,31 @@ class Predictor:
 class LinearDesign:
     """The features themselves; if they outnumber the landmarks, their projection on the landmarks' span."""
 
-    def __init__(self, X: Floats, landmarks: Floats) -> None:
-        self._basis = np.linalg.qr(landmarks.T)[0] if X.shape[1] > len(landmarks) else np.eye(X.shape[1])
-        self.matrix = X @ self._basis
+    def __init__(self, X: Matrix, landmarks: Matrix) -> None:
+        self._factors = _orthonormal_basis(landmarks) if X.shape[1] > landmarks.shape[0] else []
+        self.matrix = dense(reduce(matmul, self._factors, X))
 
     def predictor(self, coef: Floats, intercept: Floats) -> Predictor:
-        return Predictor(self._basis @ coef, intercept)
+        for factor in reversed(self._factors):
+            coef = factor @ coef
+        return Predictor(coef, intercept)
+
+
+def _orthonormal_basis(rows: Matrix) -> list[Matrix]:
+    """Matrices whose product (d, rank) spans these rows. For sparse rows, that product is never formed."""
+    if not sparse.issparse(rows):
+        return [np.linalg.qr(rows.T)[0]]
+    values, vectors = eigh(dense(rows @ rows.T), driver="evd")
+    kept = values >= 1e-10 * values[-1]
+    return [rows.T, vectors[:, kept] / np.sqrt(np.maximum(values[kept], 1e-300))]
 
 
 class KernelDesign:
     """Nyström features of the Laplacian kernel. They are exact if every row is a landmark."""
 
-    def __init__(self, distances: Floats, among_landmarks: Floats, landmarks: Floats, gamma: float) -> None:
+    def __init__(self, distances: Floats, among_landmarks: Floats, landmarks: Matrix, gamma: float) -> None:
         self._landmarks, self._gamma = landmarks, gamma
-        self._factor = cholesky(np.exp(-gamma * among_landmarks) + JITTER * np.eye(len(landmarks)))
+        self._factor = cholesky(np.exp(-gamma * among_landmarks) + JITTER * np.eye(len(among_landmarks)))
         self.matrix = solve_triangular(self._factor, np.exp(-gamma * distances).T, trans="T").T
 
     def predictor(self, coef: Floats, intercept: Floats) -> Predictor:

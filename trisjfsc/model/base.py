@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.scaling import MinMax, dense
+from trisjfsc.data.wild_values import WildValues
 from trisjfsc.metrics import tuning_metric
 from trisjfsc.model.validation import either_y, label_matrix, row_weights
 
@@ -32,6 +33,7 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
     ----------
     classes_ : (c,) the labels' column numbers; for a single label, its absent and its present class (2,).
     feature_min_, feature_range_ : (d,) what the scaling subtracts and divides by; None with ``scale=False``.
+    wild_values_ : The sentinels and wild values, which the scaling replaces by the mean; None with ``scale=False``.
     """
 
     grid: ClassVar[Grid] = {}  # searched by default
@@ -44,6 +46,7 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
     scale: bool
     feature_min_: Matrix
     feature_range_: Matrix
+    wild_values_: WildValues | None
 
     @abstractmethod
     def _fit(self, X: Matrix, Y: Floats) -> None:
@@ -114,13 +117,22 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
             self._used_rows = used = weights > 0
             features, labels, weights = features[used], labels[used], weights[used]
         self._check_unknown(labels)
-        features = self._dense_if_needed(features)
+        self.wild_values_ = WildValues.of(features) if self.scale else None
+        features = self._dense_if_needed(self._tamed(features))
         scaling = self._scaling(features) if self.scale else None
         self.feature_min_, self.feature_range_ = (scaling.low, scaling.span) if scaling else (None, None)
         return self._scaled(features), labels, weights
 
     def _scoring_input(self, X: ArrayLike) -> Matrix:
-        return self._scaled(self._dense_if_needed(self._checked_features(X, reset=False)))
+        return self._scaled(self._dense_if_needed(self._tamed(self._checked_features(X, reset=False))))
+
+    def _tamed(self, X: Matrix) -> Matrix:
+        if self.wild_values_ is None:
+            return X
+        tamed = self.wild_values_.replace(X)
+        if tamed is not X:
+            self.wild_values_.warn(X, getattr(self, "feature_names_in_", None))
+        return tamed
 
     def _checked_features(self, X: ArrayLike, *, reset: bool) -> Matrix:
         features = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False)

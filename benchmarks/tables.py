@@ -1,0 +1,98 @@
+"""People's own tables: words as features, and values that are not measurements. docs/features.md has the results."""
+
+import json
+import time
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from common import DATA, dataset, print_table, run_sections
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import make_pipeline
+
+from trisjfsc import AutoTriSJFSC, Dataset, Preparation, TriSJFSC, load
+from trisjfsc.data import PAPER_SETS
+from trisjfsc.data.wild_values import WildValues, WildValuesWarning
+from trisjfsc.metrics import average_precision
+from trisjfsc.tuning.splits import random_split
+
+SEEDS = range(3)
+SENTINEL, SENTINEL_SHARE = -999, 0.02
+
+
+def words() -> None:
+    """Target: within .01 average precision of TF-IDF with tuned logistic regression."""
+    header = ["Data", "Preparation + AutoTriSJFSC", "TF-IDF + logistic regression", "Difference", "Processor s a fit"]
+    print_table("Words", header, map(_word_row, _texts()))
+
+
+def sentinels() -> None:
+    """Target: with 2% of Yeast's cells at −999, in training and test rows, lose at most .015."""
+    data = dataset("yeast")
+    spoiled = np.where(np.random.default_rng(0).random(data.X.shape) < SENTINEL_SHARE, SENTINEL, data.X)
+    methods = {
+        "TriSJFSC": TriSJFSC(),
+        "Preparation + TriSJFSC": make_pipeline(Preparation(), TriSJFSC(scale=False)),
+        "AutoTriSJFSC": AutoTriSJFSC(),
+    }
+
+    def rows() -> Iterator[list[str]]:
+        splits = [random_split(len(data.Y), seed) for seed in SEEDS]
+        for name, method in methods.items():
+            clean, coded = (
+                np.mean([method.fit(X[train], data.Y[train]).score(X[test], data.Y[test]) for train, test in splits])
+                for X in (data.X, spoiled)
+            )
+            yield [name, f"{clean:.3f}", f"{coded:.3f}", f"{clean - coded:.3f}"]
+
+    with warnings.catch_warnings(action="ignore", category=WildValuesWarning):
+        print_table("Yeast", ["Method", "Clean", f"{SENTINEL_SHARE:.0%} at {SENTINEL}", "Loss"], rows())
+
+
+def clean() -> None:
+    """Target: no cell of the paper's sets counts as wild, whichever rows the rule is learned on."""
+
+    def row(name: str) -> list[object]:
+        X = dataset(name).X
+        samples = [slice(None), *(random_split(len(X), seed)[0] for seed in range(20))]
+        return [name, sum(len(WildValues.of(X[rows]).cells(X)[0]) for rows in samples)]
+
+    print_table("Clean data", ["Data", "Wild cells, over all rows and 20 splits"], map(row, PAPER_SETS))
+
+
+def _texts() -> Iterator[Dataset]:
+    questions = [json.loads(line) for line in (DATA / "wild" / "cooking-train.jsonl").read_bytes().splitlines()]
+    cooking = pd.DataFrame([{"text": question["text"], **question["cats"]} for question in questions])
+    yield replace(load(cooking, labels=list(cooking)[1:], roles={"text": "words"}), name="Cooking")
+    comments = pd.read_csv(DATA / "wild" / "goemotions-dev.tsv", sep="\t", names=["text", "emotions", "id"], dtype=str)
+    yield replace(load(comments, labels="emotions", roles={"text": "words"}), name="GoEmotions")
+
+
+def _word_row(data: Dataset) -> list[str]:
+    ours, reference, seconds = [], [], []
+    texts, Y = data.frame["text"].astype(str), data.Y
+    for seed in SEEDS:
+        train, test = random_split(len(Y), seed)
+        start = time.process_time()
+        pipeline = make_pipeline(Preparation(), AutoTriSJFSC()).fit(data.features.iloc[train], Y[train])
+        seconds.append(time.process_time() - start)
+        ours.append(pipeline.score(data.features.iloc[test], Y[test]))
+        vectoriser = TfidfVectorizer(sublinear_tf=True, min_df=2)
+        search = GridSearchCV(
+            OneVsRestClassifier(LogisticRegression(solver="liblinear")),
+            {"estimator__C": [1, 3, 10, 30, 100]},
+            scoring=lambda fitted, X, truth: average_precision(truth, fitted.predict_proba(X)),
+            cv=3,
+        ).fit(vectoriser.fit_transform(texts.iloc[train]), Y[train].astype(int))
+        reference.append(search.score(vectoriser.transform(texts.iloc[test]), Y[test]))
+    mine, theirs = np.mean(ours), np.mean(reference)
+    return [data.name, f"{mine:.3f}", f"{theirs:.3f}", f"{mine - theirs:+.3f}", f"{np.mean(seconds):.0f}"]
+
+
+if __name__ == "__main__":
+    run_sections(words, sentinels, clean)
