@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import warnings
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -18,10 +19,12 @@ from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.auto.refit import Predictor
 from trisjfsc.data import Choices, DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.errors import UnlearnableLabelWarning
 from trisjfsc.data.export import write_atomically
 from trisjfsc.data.reading import Reading
 from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import distinct_names
+from trisjfsc.data.tables.notes import unlearnable_labels
 from trisjfsc.data.tables.roles import ID
 from trisjfsc.data.wild_values import WildValues
 from trisjfsc.model import TriSJFSC
@@ -49,6 +52,8 @@ class Model:
     @classmethod
     def fit(cls, data: Dataset, estimator: TriSJFSC | AutoTriSJFSC) -> Self:
         """Prepare all rows of the data, and fit a copy of the estimator to them."""
+        if warning := unlearnable_labels(data.Y, data.label_names):
+            warnings.warn(warning, UnlearnableLabelWarning, stacklevel=2)
         preparation = Preparation()
         return cls.of(data, clone(estimator).fit(preparation.fit_transform(data.frame), data.Y), preparation)
 

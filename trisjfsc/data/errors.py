@@ -64,3 +64,7 @@ class LabelChoiceNeeded(DataError):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+class UnlearnableLabelWarning(UserWarning):
+    """A label is set on none of the training rows."""

@@ -18,7 +18,7 @@ _LIMITS = [2**15 - 1, 2**15, 2**16 - 1, 2**31 - 1, 2**31, 2**32 - 1]  # of integ
 SENTINELS = np.array([-9, *(sign * code for code in (*_NINES, *_SURVEY, *_LIMITS) for sign in (1, -1))])
 
 # Gaps are counted in ranges of the column's other values.
-SENTINEL_GAP = 3
+SENTINEL_GAPS = (2, 5)  # below and above; prices of 99 and 999 are common, and measurements of −99 are not
 WILD_GAP = 50  # heavy tails stay well inside this
 MOST_WILD = 0.2  # of a column's cells; more are a second group of measurements
 LEAST_VARIED = 8  # cells that must differ from a column's usual value before its range means anything
@@ -124,8 +124,8 @@ class WildValues:
 
 def _sentinel_limits(low: Floats, high: Floats) -> Floats:
     """Among values that are never negative, −99 and the codes below it need no gap."""
-    reach = np.where(high > low, SENTINEL_GAP * (high - low), NO_LIMIT)
-    return np.array([np.where(low >= 0, np.maximum(low - reach, -99), low - reach), high + reach])
+    below, above = (np.where(high > low, gap * (high - low), NO_LIMIT) for gap in SENTINEL_GAPS)
+    return np.array([np.where(low >= 0, np.maximum(low - below, -99), low - below), high + above])
 
 
 def _is_measurement(values: Floats) -> Bools:

@@ -1,5 +1,6 @@
 """One split of a data set, prepared and noised: the input of every run."""
 
+import warnings
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -8,7 +9,9 @@ from sklearn.base import BaseEstimator
 
 from trisjfsc.data import Dataset, Preparation
 from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.errors import UnlearnableLabelWarning
 from trisjfsc.data.scaling import dense
+from trisjfsc.data.tables.notes import unlearnable_labels
 from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
 from trisjfsc.metrics import evaluate
 from trisjfsc.tuning.pipelines import final_step, scores_and_predictions
@@ -45,6 +48,11 @@ class Trial:
     label_names: list[str]
     preparation: Preparation
     seed: int
+
+    @property
+    def warning(self) -> str:
+        """A sentence that names the labels with no positive among the training rows, or ""."""
+        return unlearnable_labels(self.Y_given, self.label_names)
 
     def with_noise(self, noise: Noise) -> Self:
         """This clean trial, with noise in its training rows."""
@@ -95,4 +103,6 @@ def make_trial(data: Dataset, noise: Noise = CLEAN, seed: int = 0, split: str = 
         preparation=preparation,
         seed=seed,
     )
+    if clean.warning:
+        warnings.warn(clean.warning, UnlearnableLabelWarning, stacklevel=2)
     return clean.with_noise(noise)

@@ -3,10 +3,12 @@ import math
 import numpy as np
 import pytest
 
+from tests.data.samples import read
+from trisjfsc import digit_segments, planted_demo, wavy_regions
 from trisjfsc.data.dataset import from_arrays
-from trisjfsc.data.inspection.findings import findings
+from trisjfsc.data.inspection.findings import examine, findings
 from trisjfsc.data.inspection.measures import measures
-from trisjfsc.data.inspection.overview import cooccurrence, distribution
+from trisjfsc.data.inspection.overview import column_summary, column_table, cooccurrence, distribution
 
 Y = np.array([[1, 1, 0], [1, 0, 0], [1, 0, 1], [1, 1, 0], [0, 0, 0]])
 X = np.array([[1, 2], [1, 2], [3, 1], [4, 0], [5, 7]])
@@ -36,3 +38,36 @@ def test_a_distribution_has_each_groups_shares():
     table = distribution(from_arrays(X, Y), 0, 1)
     assert list(table["with"]) == [0.5, 0, 0.5, 0]
     assert list(table["without"]) == pytest.approx([1 / 3, 1 / 3, 0, 1 / 3])
+
+
+ORDERS = "\n".join(
+    ["id,size,colour,refunded,late,broken"]
+    + [
+        f"k{row},{row * 7 % 41 if row != 12 else -999},{'rgb'[row % 3]},{row % 4 // 3},{row % 2},{row % 4 // 3}"
+        for row in range(60)
+    ]
+)
+
+
+def test_a_finding_names_its_rows_and_its_remedy_answers_it():
+    data = read({"orders.csv": ORDERS}, labels=-2)
+    found = {finding.kind: finding for finding in examine(data)}
+    assert (found["wild values"].rows, found["wild values"].columns) == ((12,), ("size",))
+    assert "row 13" in found["wild values"].message
+    assert found["unlabelled rows"].rows == tuple(range(0, 60, 2))
+    [remedy] = found["giveaways"].remedies
+    mended = read({"orders.csv": ORDERS}, **data.choices.following(remedy).arguments())
+    assert "refunded" not in mended.feature_names
+    assert "giveaways" not in [finding.kind for finding in examine(mended)]
+    assert distribution(data, 0, 0)["value"].min() >= 0
+
+
+@pytest.mark.parametrize("make", [planted_demo, wavy_regions, digit_segments])
+def test_clean_data_has_no_wild_values(make):
+    assert "wild values" not in [finding.kind for finding in examine(make())]
+
+
+def test_features_and_columns_are_counted_alike_everywhere():
+    data = read({"orders.csv": ORDERS}, labels=-2)
+    assert column_summary(data) == "5 features from 3 columns, 2 labels from 2 columns, and 1 column set aside."
+    assert (measures(data)["encoded_features"], column_table(data)["Features"].sum()) == (5, 5)

@@ -1,12 +1,17 @@
 """Things about a data set that its owner should know before fitting anything."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
-from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.dataset import Dataset
+from trisjfsc.data.errors import Remedy
 from trisjfsc.data.spelling import counted, quoted
 from trisjfsc.data.tables.notes import unvarying_labels
+from trisjfsc.data.tables.roles import WORDS
+from trisjfsc.data.wild_values import WildValues
 
 GIVEAWAY_F1 = 0.95
 MIN_CASES = 10  # with fewer, some feature separates them by chance
@@ -14,52 +19,122 @@ MIN_CORRELATION = 0.25  # pairs below this are not examined
 MOST_NAMED = 5
 
 
-def findings(data: Dataset) -> list[str]:
-    """Sentences on unvarying labels, unlabelled rows, conflicting duplicates and giveaway features."""
-    found = list(unvarying_labels(data.Y, data.label_names).values())
-    if empty := int((data.Y == 0).all(axis=1).sum()):
-        found.append(
-            f"{counted(empty, 'row')} without any label ({empty / len(data.Y):.0%}). The ranking metrics skip these."
-        )
-    return [*found, *_conflicts(data), *_giveaways(data)]
+@dataclass(frozen=True)
+class DataFinding:
+    """One thing that stands out in a data set.
+
+    Attributes
+    ----------
+    kind : str
+        "unvarying labels", "unlabelled rows", "wild values", "conflicts" or "giveaways".
+    message : str
+        The finding in a sentence or two.
+    rows : tuple of int
+        The places in the data, from 0, of all rows that it concerns. Those that the message names come first.
+    columns : tuple of str
+        The feature columns that it concerns.
+    remedies : tuple of Remedy
+        What the message advises, as choices for `load`.
+    """
+
+    kind: str
+    message: str
+    rows: tuple[int, ...] = ()
+    columns: tuple[str, ...] = ()
+    remedies: tuple[Remedy, ...] = ()
 
 
-def _conflicts(data: Dataset) -> list[str]:
-    group = pd.factorize(pd.Series([hash(row.tobytes()) for row in data.X + 0.0]))[0]  # + 0.0 turns −0 into 0
-    repeated = np.flatnonzero(np.bincount(group)[group] > 1)
-    labels = pd.DataFrame(data.Y[repeated]).groupby(group[repeated])
-    disagree = (labels.max() > labels.min()).any(axis="columns")
-    rows = np.isin(group, disagree.index[disagree])
-    if not rows.any():
-        return []
-    example = ", ".join(map(str, data.row_numbers[group == group[rows][0]][:MOST_NAMED]))
+def examine(data: Dataset) -> list[DataFinding]:
+    """Find unvarying labels, unlabelled rows, wild values, conflicting duplicates and giveaway features."""
+    wild = WildValues.of(data.X)
     return [
-        f"{rows.sum():,} rows have the same features as another row, but conflicting labels (such as rows {example}). "
-        "No model can get all of them right."
+        *(DataFinding("unvarying labels", message) for message in unvarying_labels(data.Y, data.label_names).values()),
+        *_unlabelled(data),
+        *_wild_values(data, wild),
+        *_conflicts(data),
+        *_giveaways(data, wild.replace(data.X)),
     ]
 
 
-def _giveaways(data: Dataset) -> list[str]:
+def findings(data: Dataset) -> list[str]:
+    """The messages of `examine`."""
+    return [finding.message for finding in examine(data)]
+
+
+def _unlabelled(data: Dataset) -> list[DataFinding]:
+    rows = np.flatnonzero((data.Y == 0).all(axis=1))
+    message = (
+        f"{counted(len(rows), 'row')} without any label ({len(rows) / len(data.Y):.0%}). "
+        "The ranking metrics skip these."
+    )
+    return [DataFinding("unlabelled rows", message, tuple(rows.tolist()))] if len(rows) else []
+
+
+def _wild_values(data: Dataset, wild: WildValues) -> list[DataFinding]:
+    rows, features = map(np.unique, wild.cells(data.X))
+    if not len(rows):
+        return []
+    message = (
+        f"{wild.describe(data.X, data.feature_names)} See {_named_rows(data, rows)}. If they are true "
+        "measurements, give their logarithm instead."
+    )
+    return [DataFinding("wild values", message, tuple(rows.tolist()), _columns(data, features))]
+
+
+def _conflicts(data: Dataset) -> list[DataFinding]:
+    group = pd.factorize(pd.Series([hash((row + 0.0).tobytes()) for row in data.X]))[0]  # + 0.0 turns −0 into 0
+    repeated = np.flatnonzero(np.bincount(group)[group] > 1)
+    labels = pd.DataFrame(data.Y[repeated]).groupby(group[repeated])
+    disagree = (labels.max() > labels.min()).any(axis="columns")
+    rows = np.flatnonzero(np.isin(group, disagree.index[disagree]))
+    if not len(rows):
+        return []
+    rows = rows[np.argsort(group[rows], kind="stable")]
+    message = (
+        f"{len(rows):,} rows have the same features as another row, but conflicting labels (such as "
+        f"{_named_rows(data, rows[group[rows] == group[rows[0]]])}). No model can get all of them right."
+    )
+    return [DataFinding("conflicts", message, tuple(rows.tolist()))]
+
+
+def _giveaways(data: Dataset, X: Floats) -> list[DataFinding]:
     """Features on which one threshold all but gives a label, or tells the labelled rows from the rest."""
     present = data.Y == 1
     targets = np.column_stack([present.any(axis=1), present])
     names = ["whether a row has any label", *map(quoted, data.label_names)]
-    correlations = np.abs(_unit_columns(data.X).T @ _unit_columns(targets))
-    pairs = []
+    correlations = np.abs(_unit_columns(X).T @ _unit_columns(targets))
+    pairs, features = [], []
     for target, feature in enumerate(correlations.argmax(axis=0)):
-        known = ~np.isnan(data.X[:, feature] + (data.Y[:, target - 1] if target else 0))
-        if correlations[feature, target] >= MIN_CORRELATION:
-            f1 = _best_f1(data.X[known, feature], targets[known, target])
-            pairs += [f"{quoted(data.feature_names[feature])} gives away {names[target]} (F1 {f1:.2f})"] * (
-                f1 >= GIVEAWAY_F1
-            )
+        if correlations[feature, target] < MIN_CORRELATION:
+            continue
+        known = ~np.isnan(X[:, feature] + (data.Y[:, target - 1] if target else 0))
+        if (f1 := _best_f1(X[known, feature], targets[known, target])) >= GIVEAWAY_F1:
+            pairs.append(f"{quoted(data.feature_names[feature])} gives away {names[target]} (F1 {f1:.2f})")
+            features.append(feature)
     if not pairs:
         return []
+    # One word is no reason to leave out a whole text, and some column must stay.
+    roles, are_several = data.roles, len(set(data.feature_columns)) > 1
+    remedies = tuple(
+        Remedy(f"Leave out {quoted(column)}", "roles", {column: "ignore"}, column)
+        for column in _columns(data, np.array(features[:MOST_NAMED]))
+        if are_several and roles[column] != WORDS
+    )
     more = f"; and {len(pairs) - MOST_NAMED} more such pairs" if len(pairs) > MOST_NAMED else ""
-    return [
+    message = (
         f"One feature alone: {'; '.join(pairs[:MOST_NAMED])}{more}. If it is derived from the labels, or unknown "
-        "at the time of prediction, remove it."
-    ]
+        f"at the time of prediction, {'remove it' if remedies else 'scores on these rows promise too much'}."
+    )
+    return [DataFinding("giveaways", message, columns=_columns(data, np.array(features)), remedies=remedies)]
+
+
+def _columns(data: Dataset, features: Ints) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(data.feature_columns[feature] for feature in features))
+
+
+def _named_rows(data: Dataset, rows: Ints) -> str:
+    more = f" and {len(rows) - MOST_NAMED:,} more" if len(rows) > MOST_NAMED else ""
+    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, data.row_numbers[rows[:MOST_NAMED]]))}{more}"
 
 
 def _unit_columns(A: Floats | Bools) -> Floats:

@@ -21,7 +21,9 @@ class Measure:
 
 MEASURES = {
     "rows": Measure("Rows", "Examples, in all parts together."),
-    "features": Measure("Features", "Columns that hold no labels, before any is encoded or set aside."),
+    # The key is mldr's and the release's, but these are columns.
+    "features": Measure("Input columns", "Columns that hold no labels, whether they are used or set aside."),
+    "encoded_features": Measure("Features", "What the used columns give: one a number, category value or word."),
     "labels": Measure("Labels", "The yes/no answers to predict for each row."),
     "cardinality": Measure("Cardinality", "The mean number of labels on a row."),
     "density": Measure("Density", "The share of label cells that are set."),
@@ -34,7 +36,7 @@ MEASURES = {
     ),
     "scumble": Measure("SCUMBLE", "From 0 to 1: how much rare labels share rows with common ones."),
     "scumble_cv": Measure("SCUMBLE CV", "How unevenly that is spread over the rows."),
-    "tcs": Measure("TCS", "ln(features × labels × label sets): a rough index of difficulty."),
+    "tcs": Measure("TCS", "ln(input columns × labels × label sets): a rough index of difficulty."),
 }
 
 
@@ -47,6 +49,7 @@ def measures(data: Dataset) -> dict[str, float]:
     return {
         "rows": len(present),
         "features": n_inputs,
+        "encoded_features": data.X.shape[1],
         "labels": present.shape[1],
         "cardinality": float(present.sum() / len(present)),
         "density": float(present.mean()),

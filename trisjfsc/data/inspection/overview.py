@@ -1,27 +1,43 @@
 """Tables that describe a data set's columns and labels."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
 from trisjfsc.data.dataset import Dataset
+from trisjfsc.data.spelling import counted
 from trisjfsc.data.tables.roles import FEATURE_ROLES, LABEL, TAGS
+from trisjfsc.data.wild_values import WildValues
 
 BINS = 24
 
 
 def column_table(data: Dataset) -> pd.DataFrame:
-    """One row a column: its role, whether it is used, and how many of its cells are missing."""
-    roles = data.roles
+    """One row a column: its role, whether it is used, how many features it gives, and its missing cells."""
+    roles, n_features = data.roles, Counter(data.feature_columns)
     uses = dict.fromkeys(FEATURE_ROLES, "feature") | dict.fromkeys((LABEL, TAGS), "to predict")
     return pd.DataFrame(
         {
             "Column": list(roles),
             "Role": list(roles.values()),
             "Use": [uses.get(role, "set aside") for role in roles.values()],
+            "Features": [n_features[name] for name in roles],
             "Missing": data.frame[list(roles)].isna().sum().to_numpy(),
         }
+    )
+
+
+def column_summary(data: Dataset) -> str:
+    """How the columns add up to the features and labels, in one line."""
+    uses = column_table(data)["Use"]
+    n_used, n_predicted, n_aside = (int((uses == use).sum()) for use in ("feature", "to predict", "set aside"))
+    return (
+        f"{counted(data.X.shape[1], 'feature')} from {counted(n_used, 'column')}, "
+        f"{counted(data.Y.shape[1], 'label')} from {counted(n_predicted, 'column')}, "
+        f"and {counted(n_aside, 'column')} set aside."
     )
 
 
@@ -45,9 +61,13 @@ def cooccurrence(data: Dataset, most: int) -> pd.DataFrame:
 
 
 def distribution(data: Dataset, feature: int, label: int) -> pd.DataFrame:
-    """A feature's histogram on the rows with a label and on those without, as shares of each group."""
+    """A feature's histogram on the rows with a label and on those without, as shares of each group.
+
+    Missing and wild values are left out.
+    """
     values, answers = data.X[:, feature], data.Y[:, label]
     known = ~np.isnan(values)
+    known[WildValues.of(values[:, None]).cells(values[:, None])[0]] = False
     distinct = np.unique(values[known])
     if len(distinct) <= BINS:
         centres, places = distinct, np.searchsorted(distinct, values)

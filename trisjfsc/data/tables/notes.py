@@ -52,6 +52,13 @@ def label_notes(Y: Floats, names: Sequence[str]) -> Iterator[str]:
     yield from unvarying_labels(Y, names).values()
 
 
+def unlearnable_labels(Y_train: Floats, names: Sequence[str]) -> str:
+    """A sentence on the labels that no training row has, or "" if there are none."""
+    unset = [name for name, is_set in zip(names, (Y_train == 1).any(axis=0), strict=True) if not is_set]
+    sentence = f"{counted(len(unset), 'label')} set on no training row, and so impossible to learn"
+    return f"{sentence}: {listing(unset, 12)}." if unset else ""
+
+
 def unvarying_labels(Y: Floats, names: Sequence[str]) -> dict[str, str]:
     """A sentence each on the labels that are never set and always set, if there are any."""
     is_set, is_absent = (Y == 1).any(axis=0), (Y == 0).any(axis=0)
