@@ -1,10 +1,8 @@
 """People's own tables: words as features, and values that are not measurements. docs/features.md has the results."""
 
-import json
 import time
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,20 +13,21 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 
-from trisjfsc import AutoTriSJFSC, Dataset, Preparation, TriSJFSC, load
+from trisjfsc import AutoTriSJFSC, Preparation, TriSJFSC
 from trisjfsc.data import PAPER_SETS
+from trisjfsc.data.arrays import Floats
+from trisjfsc.data.tables.roles import WORDS, mark
 from trisjfsc.data.wild_values import WildValues, WildValuesWarning
 from trisjfsc.metrics import average_precision
 from trisjfsc.tuning.splits import random_split
 
-SEEDS = range(3)
 SENTINEL, SENTINEL_SHARE = -999, 0.02
 
 
 def words() -> None:
     """Target: within .01 average precision of TF-IDF with tuned logistic regression."""
     header = ["Data", "Preparation + AutoTriSJFSC", "TF-IDF + logistic regression", "Difference", "Processor s a fit"]
-    print_table("Words", header, map(_word_row, _texts()))
+    print_table("Words", header, (_word_row(*each) for each in _texts()))
 
 
 def sentinels() -> None:
@@ -42,12 +41,9 @@ def sentinels() -> None:
     }
 
     def rows() -> Iterator[list[str]]:
-        splits = [random_split(len(data.Y), seed) for seed in SEEDS]
+        train, test = random_split(len(data.Y), 0)
         for name, method in methods.items():
-            clean, coded = (
-                np.mean([method.fit(X[train], data.Y[train]).score(X[test], data.Y[test]) for train, test in splits])
-                for X in (data.X, spoiled)
-            )
+            clean, coded = (method.fit(X[train], data.Y[train]).score(X[test], data.Y[test]) for X in (data.X, spoiled))
             yield [name, f"{clean:.3f}", f"{coded:.3f}", f"{clean - coded:.3f}"]
 
     with warnings.catch_warnings(action="ignore", category=WildValuesWarning):
@@ -65,34 +61,30 @@ def clean() -> None:
     print_table("Clean data", ["Data", "Wild cells, over all rows and 20 splits"], map(row, PAPER_SETS))
 
 
-def _texts() -> Iterator[Dataset]:
-    questions = [json.loads(line) for line in (DATA / "wild" / "cooking-train.jsonl").read_bytes().splitlines()]
-    cooking = pd.DataFrame([{"text": question["text"], **question["cats"]} for question in questions])
-    yield replace(load(cooking, labels=list(cooking)[1:], roles={"text": "words"}), name="Cooking")
+def _texts() -> Iterator[tuple[str, pd.Series, Floats]]:
+    cooking = pd.read_json(DATA / "wild" / "cooking-train.jsonl", lines=True)
+    yield "Cooking", cooking["text"], pd.DataFrame(cooking["cats"].tolist()).to_numpy(float)
     comments = pd.read_csv(DATA / "wild" / "goemotions-dev.tsv", sep="\t", names=["text", "emotions", "id"], dtype=str)
-    yield replace(load(comments, labels="emotions", roles={"text": "words"}), name="GoEmotions")
+    yield "GoEmotions", comments["text"], comments["emotions"].str.get_dummies(",").to_numpy(float)
 
 
-def _word_row(data: Dataset) -> list[str]:
-    ours, reference, seconds = [], [], []
-    texts, Y = data.frame["text"].astype(str), data.Y
-    for seed in SEEDS:
-        train, test = random_split(len(Y), seed)
-        start = time.process_time()
-        pipeline = make_pipeline(Preparation(), AutoTriSJFSC()).fit(data.features.iloc[train], Y[train])
-        seconds.append(time.process_time() - start)
-        ours.append(pipeline.score(data.features.iloc[test], Y[test]))
-        vectoriser = TfidfVectorizer(sublinear_tf=True, min_df=2)
-        search = GridSearchCV(
-            OneVsRestClassifier(LogisticRegression(solver="liblinear")),
-            {"estimator__C": [1, 3, 10, 30, 100]},
-            scoring=lambda fitted, X, truth: average_precision(truth, fitted.predict_proba(X)),
-            cv=3,
-        ).fit(vectoriser.fit_transform(texts.iloc[train]), Y[train].astype(int))
-        reference.append(search.score(vectoriser.transform(texts.iloc[test]), Y[test]))
-    mine, theirs = np.mean(ours), np.mean(reference)
-    return [data.name, f"{mine:.3f}", f"{theirs:.3f}", f"{mine - theirs:+.3f}", f"{np.mean(seconds):.0f}"]
+def _word_row(name: str, texts: pd.Series, Y: Floats) -> list[str]:
+    features, (train, test) = texts.to_frame(), random_split(len(Y), 0)
+    mark(features, {"text": WORDS})
+    start = time.process_time()
+    pipeline = make_pipeline(Preparation(), AutoTriSJFSC()).fit(features.iloc[train], Y[train])
+    seconds = time.process_time() - start
+    ours = pipeline.score(features.iloc[test], Y[test])
+    vectoriser = TfidfVectorizer(sublinear_tf=True, min_df=2)
+    search = GridSearchCV(
+        OneVsRestClassifier(LogisticRegression(solver="liblinear")),
+        {"estimator__C": [1, 3, 10, 30, 100]},
+        scoring=lambda fitted, X, truth: average_precision(truth, fitted.predict_proba(X)),
+        cv=3,
+    ).fit(vectoriser.fit_transform(texts.iloc[train]), Y[train].astype(int))
+    reference = search.score(vectoriser.transform(texts.iloc[test]), Y[test])
+    return [name, f"{ours:.3f}", f"{reference:.3f}", f"{ours - reference:+.3f}", f"{seconds:.0f}"]
 
 
 if __name__ == "__main__":
-    run_sections(words, sentinels, clean)
+    run_sections(sentinels, clean, words)

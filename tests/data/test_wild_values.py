@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from trisjfsc import AutoTriSJFSC, Model, Preparation, TriSJFSC, load, load_model, planted_demo
+from trisjfsc import AutoTriSJFSC, Model, Noise, Preparation, TriSJFSC, load, load_model, planted_demo
 from trisjfsc.data import from_arrays
 from trisjfsc.data.wild_values import WildValues, WildValuesWarning
+from trisjfsc.review.rows import audit
 from trisjfsc.storage import model_bytes
 
 DEMO = planted_demo()
@@ -95,3 +96,10 @@ def test_the_papers_heavy_tails_are_measurements(shared_data, name):
     prepared = Preparation().fit(X[::2]).transform(X)
     span = np.ptp(X[::2], axis=0)
     np.testing.assert_array_equal(prepared, (X - X[::2].min(axis=0)) / np.where(span > 0, span, 1))
+
+
+def test_their_rows_are_still_suspects():
+    X = DEMO.X[:100].copy()
+    X[5, 2] = -9999
+    first = audit(from_arrays(X, DEMO.Y[:100]), Noise(), 0).feature_table().iloc[0]
+    assert (first["Row"], first["Looks wrong"], first["Oddest feature"]) == (6, True, "feature 3")

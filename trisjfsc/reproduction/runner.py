@@ -1,5 +1,6 @@
 """Computing jobs on many cores or a cluster, and saving each as it ends."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from typing import Any
 from joblib import Parallel, delayed, parallel_config
 
 from trisjfsc.data import DataError, Dataset
+from trisjfsc.data.errors import UnlearnableLabelWarning
 from trisjfsc.evaluation.trial import make_trial
 from trisjfsc.reproduction.jobs import Job, Result, compute
 from trisjfsc.reproduction.store import Store
@@ -44,7 +46,8 @@ class Runner:
 
     def _tasks(self, jobs: list[Job]) -> Iterator[Any]:
         for (dataset, seed), group in groupby(sorted(jobs, key=_split_of), _split_of):
-            trial = make_trial(self.sets[dataset], seed=seed)
+            with warnings.catch_warnings(action="ignore", category=UnlearnableLabelWarning):  # usual in these sets
+                trial = make_trial(self.sets[dataset], seed=seed)
             yield from (delayed(compute)(job, trial) for job in group)
 
 

@@ -54,11 +54,12 @@ class Audit:
         """All rows, the most remote first."""
         fitted, X = self.estimator, self.rows.X
         departures = np.abs(X - sum(X[column] for column in self.neighbours.T) / self.neighbours.shape[1])
+        departures[self.rows.wild] = np.inf
         table = self._identities().assign(
             **{
                 "Looks wrong": fitted.suspect_features_,
                 "Remoteness": fitted.feature_suspicion_.round(2),
-                "Oddest feature": np.array(self.data.feature_names)[departures.argmax(axis=1)],
+                "Oddest feature": self.rows.preparation.get_feature_names_out()[departures.argmax(axis=1)],
                 "Given labels": self._named(self.rows.Y),
                 "Nearest rows": self._nearest(),
             }
@@ -107,6 +108,7 @@ def audit(data: Dataset, noise: Noise, seed: int, stage: Callable[[str], object]
     rows = noised_rows(data, noise, seed)
     stage("Judging each row by the others")
     estimator = AutoTriSJFSC(seed).fit(rows.X, rows.Y)
+    estimator.suspect_rows(np.flatnonzero(rows.wild.any(axis=1)))
     stage("Finding each row's neighbours")
     scaled = (rows.X - estimator.feature_min_) / estimator.feature_range_
     return Audit(data, rows, estimator, *nearest_neighbors(scaled, WITNESSES))

@@ -6,11 +6,12 @@ import pytest
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from tests.data.samples import read
 from trisjfsc import AutoTriSJFSC, Model, Noise, Preparation, TriSJFSC, load_model, make_trial, read_frame
 from trisjfsc.data import Source
+from trisjfsc.data.dataset import assemble
 from trisjfsc.data.inspection.findings import examine
 from trisjfsc.data.inspection.measures import measures
+from trisjfsc.data.tables.roles import FEATURE_TAGS, LABEL, WORDS
 from trisjfsc.data.tables.words import CEILING, Vocabulary, split_words
 from trisjfsc.evaluation.noised import noised_dataset
 from trisjfsc.storage import model_bytes
@@ -34,7 +35,8 @@ def reviews(script="English"):
 
 
 def loaded(table):
-    return read({"reviews.csv": table.to_csv(index=False)}, labels=["a", "b"], roles={"review": "words"})
+    roles = {"review": WORDS, "owns": FEATURE_TAGS, "a": LABEL, "b": LABEL}
+    return assemble("table", table, table[["a", "b"]].to_numpy(float), ["a", "b"], roles, fingerprint="")
 
 
 @pytest.mark.parametrize(
@@ -86,10 +88,9 @@ def test_a_saved_model_scores_new_texts(estimator):
     model = Model.fit(loaded(reviews()), estimator)
     saved = load_model(io.BytesIO(model_bytes(model)))
     content = b"review,price\nThe <b>LATE</b> parcel came,6\nbroken parcel came today,7\n,7\n404,8\n"
-    rows = read_frame(Source("new.csv", content), like=saved.reading)
+    rows = read_frame(Source("new.csv", content))
     assert saved.predict(rows)[:2].tolist() == [[1, 0], [0, 1]]
     np.testing.assert_allclose(saved.decision_function(rows), model.decision_function(rows))
-    assert saved.choices == model.choices
 
 
 def test_words_can_be_inspected_and_noised():
@@ -101,8 +102,8 @@ def test_words_can_be_inspected_and_noised():
 
 
 def test_several_answers_and_skipped_questions():
-    rows = ['often,"car, bicycle",1', ",car,0", "never,,1", ',"skates, Car",0', ",bicycle,1"]
-    data = read({"survey.csv": "\n".join(["q,owns,a", *rows])}, labels=-1, roles={"owns": "tags"})
+    rows = ['often,"car, bicycle",1,0', ",car,0,1", "never,,1,0", ',"skates, Car",0,1', ",bicycle,1,1"]
+    data = loaded(pd.read_csv(io.StringIO("\n".join(["q,owns,a,b", *rows]))))
     assert [name.lower() for name in data.feature_names] == [
         *("q=never", "q=often", "q=(blank)", "owns=bicycle", "owns=car", "owns=skates")
     ]

@@ -10,7 +10,7 @@ from trisjfsc.data import Dataset
 from trisjfsc.data.export import dataset_arff, dataset_csv, zip_bytes
 from trisjfsc.data.inspection.findings import findings
 from trisjfsc.data.inspection.measures import MEASURES, measures
-from trisjfsc.data.inspection.overview import column_table
+from trisjfsc.data.inspection.overview import column_summary, column_table
 from trisjfsc.evaluation.noised import noised_dataset
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal, reading
@@ -37,8 +37,7 @@ def draw_preview(data: Dataset) -> None:
     with roles:
         table = cache.get_or_compute(("columns", data.fingerprint), lambda: column_table(data))
         st.dataframe(table, height=HEIGHT, hide_index=True, column_order=["Role", "Use", "Missing", "Column"])
-        n_features, n_labels, n_aside = (sum(table["Use"] == use) for use in ("feature", "to predict", "set aside"))
-        reading(f"{n_features:,} to learn from, {n_labels:,} to predict, {n_aside:,} set aside.", table, "columns")
+        reading(column_summary(data), table, "columns")
 
 
 def draw_remarks(data: Dataset) -> None:

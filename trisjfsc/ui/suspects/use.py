@@ -36,7 +36,7 @@ def draw(space: Workspace) -> None:
     with st.spinner("Scoring…"):
         rows = read_frame(*sources)
         table = model.predictions(rows)
-    for doubt in model.preparation.encoding_.unseen_values(rows):
+    for doubt in model.preparation.doubts(rows):
         st.warning(literal(doubt))
     st.dataframe(table.head(SHOWN_ROWS), hide_index=True)
     more = f" The first {SHOWN_ROWS:,} of {len(table):,} rows are shown." if len(table) > SHOWN_ROWS else ""
