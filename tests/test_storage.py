@@ -1,9 +1,11 @@
 import io
 import json
 import os
+from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -19,6 +21,7 @@ from trisjfsc import (
     wavy_regions,
 )
 from trisjfsc.data.export import zip_bytes
+from trisjfsc.data.reading import ColumnReading, Reading
 from trisjfsc.storage import model_bytes
 
 REGIONS, DEMO = wavy_regions().take(slice(120)), planted_demo()
@@ -87,3 +90,21 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         save_model(KERNEL, tmp_path / "m")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_file_of_version_2_scores_as_when_it_was_saved():
+    model = load_model(Path(__file__).parent / "stored" / "model-2.trisjfsc")
+    rows = {
+        "weight": [2.5, -999],
+        "review": ["Late parcel", "broken, today"],
+        "owns": ["bicycle, car", None],
+        "q": [None, "often"],
+    }
+    with pytest.warns(UserWarning, match="-999"):
+        scores = model.decision_function(pd.DataFrame(rows))
+    np.testing.assert_allclose(scores, [[0.997007, 0.002192], [-0.001096, 0.999735]], atol=1e-6)
+    assert model.choices.arguments() == {"labels": -2, "roles": {"owns": "tags", "review": "words"}}
+    in_grams = pd.DataFrame(rows)
+    Reading({"weight": ColumnReading(unit="g")}).mark(in_grams)
+    with pytest.raises(DataError, match="'kg' in training"):
+        model.predictions(in_grams)

@@ -73,7 +73,7 @@ def _lists_the_tags(texts: Matrix, codes: Matrix, Y: Floats) -> bool:
     pieces = [[folded(piece) for piece in _BETWEEN_TAGS.split(text)] for text in texts]
     tags = [[*cell, *" ".join(cell).split()] for cell in pieces]
     holds = sparse.csr_array(CountVectorizer(analyzer=list, binary=True).fit_transform(tags))[codes]
-    hits, false_alarms = (holds.T @ sparse.csr_array((answer == Y).astype(float)) for answer in (1, 0))
+    hits, false_alarms = (holds.T @ sparse.csr_array(np.equal(Y, answer).astype(float)) for answer in (1, 0))
     hits, counts = hits.tocoo(), (Y == 1).sum(axis=0)
     exact = (hits.data == counts[hits.col]) & (false_alarms.tocsr()[hits.row, hits.col] == 0)
     # A label that is set on one row matches any word that only that row holds.

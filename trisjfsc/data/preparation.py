@@ -146,7 +146,8 @@ class Preparation(TransformerMixin, BaseEstimator):
             self.encoding_ = Encoding.of(rows, self.max_words, without=self.label_copies_)
             self.reading_, self._array_columns = Reading.of(rows), None
         else:
-            vars(self).pop("feature_names_in_", None)
+            if hasattr(self, "feature_names_in_"):
+                del self.feature_names_in_
             names = _array_names(rows.shape[1])
             copies = np.zeros(len(names), dtype=bool) if Y is None else copied_numbers(rows, Y)
             self.label_copies_, self.encoding_ = names[copies].tolist(), Encoding(names[~copies].tolist(), {})
