@@ -7,6 +7,7 @@ from trisjfsc.data import DataError
 from trisjfsc.ui.assets import ASSETS, PAGES
 from trisjfsc.ui.elements import refusal
 from trisjfsc.ui.link import enter_page, write_address
+from trisjfsc.ui.live.routes import live_routes
 from trisjfsc.ui.sidebar.panel import draw_sidebar
 
 TITLES = {
@@ -26,7 +27,8 @@ threadpool_limits(1)
 def main() -> None:
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
     st.logo(ASSETS / "logo.svg")
-    st.html(ASSETS / "style.css")
+    for sheet in ("style.css", "live.css"):
+        st.html(ASSETS / sheet)
     pages = [st.Page(PAGES / f"{name}.py", title=title) for name, title in TITLES.items()]
     page = st.navigation(pages, position="top")
     draw_sidebar()
@@ -39,4 +41,4 @@ def main() -> None:
 
 
 # A callable entry point turns off Streamlit's own routing of pages/, which would skip the sidebar.
-app = st.App(main)
+app = st.App(main, routes=live_routes())

@@ -22,6 +22,8 @@ _SETTLED = """() => {
     const charts = [...document.querySelectorAll('[data-testid="stPlotlyChart"]')];
     return state === "notRunning" && document.querySelector('[data-testid="stSlider"]')
         && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
+        && [...document.querySelectorAll('[class*="st-key-live_"]')].every(at => at.querySelector(".sliders, .live"))
+        && !document.querySelector('.sliders[data-pending], .live[data-state="solving"]')
         && charts.every(chart => chart.querySelector(".main-svg"));
 }"""
 
@@ -29,13 +31,16 @@ _SETTLED = """() => {
 @dataclass(frozen=True)
 class Server:
     url: str
+    port: int
     pid: int
 
 
 @contextmanager
-def served(command: Sequence[str] = APP, folder: Path | None = None, **environment: str) -> Iterator[Server]:
-    """Run a Streamlit server on a free loopback port."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+def served(
+    command: Sequence[str] = APP, folder: Path | None = None, port: int = 0, **environment: str
+) -> Iterator[Server]:
+    """Run a Streamlit server on this loopback port, or a free one."""
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     options = [f"--server.port={port}", "--server.headless=true"]
     with subprocess.Popen(
@@ -47,7 +52,7 @@ def served(command: Sequence[str] = APP, folder: Path | None = None, **environme
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError("The server did not start.")
                 time.sleep(0.1)
-            yield Server(f"http://127.0.0.1:{port}", process.pid)
+            yield Server(f"http://127.0.0.1:{port}", port, process.pid)
         finally:
             process.kill()
 
@@ -68,7 +73,7 @@ def settle(page: Page) -> None:
 
 def nudge(page: Page, key: str, steps: int) -> None:
     """Move the slider with this key, by keyboard."""
-    thumb = page.locator(f".st-key-{key}").get_by_role("slider")
+    thumb = page.locator(f"#slider-{key}").or_(page.locator(f".st-key-{key}").get_by_role("slider"))
     for _ in range(abs(steps)):
         thumb.press("ArrowRight" if steps > 0 else "ArrowLeft")
 

@@ -34,7 +34,9 @@ def open_app(browser, server):
 
     def note(message):
         # On a deep link, Streamlit looks for its server below that path before it looks at the root.
-        if message.type == "error" and "/_stcore/" not in message.location["url"]:
+        # And a request for a frame lapses when the page changes its view meanwhile.
+        expected = "/_stcore/" in message.location["url"] or "status of 410" in message.text
+        if message.type == "error" and not expected:
             faults.append(message.text)
 
     def open_path(path="", url=server.url, wait=True):

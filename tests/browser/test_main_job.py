@@ -1,62 +1,151 @@
+"""Explore's live board, as a visitor uses it."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import nudge, settle, upload
+import trisjfsc
+from benchmarks.driving import APP, nudge, served, settle, upload
+from tests.pages.visit import table_csv
 
-DRAWN = """key => {
-    const chart = document.querySelector(`.st-key-${key} .js-plotly-plot`);
-    return JSON.stringify(chart._fullData.map(trace => [trace.y, trace.z]));
-}"""
-
-
-def drawn(page):
-    return {key: page.evaluate(DRAWN, key) for key in ("objective", "W", "M")}
+PICTURES = (".accuracy", ".objective svg", ".heatmap:nth-child(1) .cells", ".heatmap:nth-child(2) .cells")
 
 
-def test_upload_move_every_slider_and_see_the_curves(open_app, shared_data):
+def board(page, **values):
+    """The board, once it shows the finished frame of these values."""
+    page.wait_for_function(
+        """wanted => {
+            const {state, values} = document.querySelector(".board")?.dataset ?? {};
+            return state === "settled" && Object.keys(wanted).every(key => JSON.parse(values)[key] === wanted[key]);
+        }""",
+        arg=values,
+    )
+    return page.locator(".board")
+
+
+def pictures(page):
+    return [page.locator(f".board {selector}").inner_html() for selector in PICTURES]
+
+
+def drag_to(page, key, share):
+    """Press the slider, and go on to a share of its length without letting go."""
+    box = page.locator(f"#slider-{key}").bounding_box()
+    page.mouse.move(box["x"] + 8, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2, steps=4)
+
+
+def test_a_held_drag_is_followed_without_a_rerun_and_the_release_is_kept(open_app):
     page = open_app()
-    upload(page, *(shared_data / "paper" / name for name in ("emotions.arff", "emotions.xml")))
-    expect(page.get_by_text("593 rows, 72 features, 6 labels")).to_be_visible()
-    settle(page)
+    page.set_viewport_size({"width": 1366, "height": 768})
+    for selector in ("#slider-lambda2", ".accuracy", ".objective", ".path", ".heatmaps"):
+        expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
+    before, rows, entries = (
+        pictures(page),
+        page.locator(".feature").all_text_contents(),
+        page.evaluate("history.length"),
+    )
+    drag_to(page, "share", 0.6)
+    board(page, share=0.3)
+    assert all(now != then for now, then in zip(pictures(page), before, strict=True))
+    assert page.locator(".feature").all_text_contents() == rows
+    assert "share=0&" in page.url
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(r"share=0\.3&"))
+    assert board(page).locator(".feature").all_text_contents() != rows
+    assert page.evaluate("history.length") == entries
+
+    page.get_by_role("tab", name="Replay").click()
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator(".replay")).to_contain_text("Iteration 0")
+    page.get_by_role("link", name="Data", exact=True).click()
+    expect(page).to_have_url(re.compile(r"/data\?.*share=0\.3&"))
+    page.go_back()
+    expect(page.get_by_role("tab", name="Replay")).to_have_attribute("aria-selected", "true")
+
+
+def test_on_an_upload_the_keyboard_gives_the_librarys_and_the_downloads_numbers(open_app, shared_data):
+    files = [shared_data / "paper" / name for name in ("emotions.arff", "emotions.xml")]
+    page = open_app("?data=upload&file=emotions.arff&file=emotions.xml&mu1=2&mu2=1.25&lambda1=1&lambda2=0.02")
+    upload(page, *files)
+    expect(page.locator(".board")).to_contain_text("of 72 features")
     for key, steps in {"share": 5, "mu1": -1, "mu2": -1, "lambda1": -1, "lambda2": 2}.items():
-        before = drawn(page)
         nudge(page, key, steps)
-        settle(page)
-        assert all(picture != before[name] for name, picture in drawn(page).items()), key
-
-    page.get_by_role("link", name="Robustness").click()
-    expect(page.get_by_text("emotions.arff: 593 rows")).to_be_visible()
-    expect(page.locator(".legendtext", has_text="ML-kNN")).to_be_visible()
-    page.get_by_role("button", name="Stop").last.click()
-    expect(page.get_by_role("button", name="Continue")).to_be_visible()
+    values = {"mu1": 1.6, "mu2": 1, "lambda1": 0.8, "lambda2": 0.032}
+    trial = trisjfsc.make_trial(trisjfsc.load(*files), trisjfsc.Noise("hybrid", 0.05))
+    model = trisjfsc.TriSJFSC(**values, scale=False).fit(trial.X_train, trial.Y_train)
+    assert float(board(page, **values).get_attribute("data-objective")) == pytest.approx(model.objective_, rel=1e-9)
+    expect(page.locator(".bar b").first).to_have_text(f"{trial.score(model, 'validation')['average_precision']:.3f}")
+    expect(page).to_have_url(re.compile(r"lambda2=0\.032"))
     settle(page)
-    assert page.locator(".scatterlayer .point").count() >= 3
-    assert "share=0.05" in page.url
+    with page.expect_download() as download:
+        page.get_by_role("button", name="W.csv").first.click()
+    np.testing.assert_allclose(pd.read_csv(download.value.path(), index_col=0), model.shared_coef_, atol=1e-9)
 
 
-def test_the_first_screen_holds_sliders_convergence_and_heatmaps(open_app):
-    page = open_app()
-    for key in ("lambda2", "objective", "W", "M"):
-        expect(page.locator(f".st-key-{key}")).to_be_in_viewport(ratio=0.99)
+def test_a_cell_is_explained_the_path_moves_the_slider_and_the_advice_works(open_app):
+    page = open_app("?mu1=8&mu2=5&lambda1=1&lambda2=0.02&path=lambda1")
+    page.locator(".cells rect").first.click(force=True)
+    expect(page.locator(".explanation")).to_contain_text("as a shared feature (W)")
+    expect(page.locator(".path")).to_have_attribute("data-finished", "true")
+    page.locator(".path .shade").nth(2).click(force=True)
+    expect(page.locator(".meaning")).to_contain_text("collapsed")
+    page.get_by_role("button", name="Set λ₁ = 1").click()
+    expect(board(page, lambda1=1).locator(".meaning")).to_contain_text("uses 21 of 40 features")
 
 
-def test_a_click_explains_a_cell(open_app):
-    page = open_app()
-    box = page.locator(".st-key-W .nsewdrag").bounding_box()
-    page.mouse.click(box["x"] + 20, box["y"] + 8, delay=100)
-    expect(page.get_by_text("as a shared feature (W)")).to_be_visible()
+def test_a_slow_solve_shows_its_iterates_and_is_overtaken(open_app):
+    page = open_app("?data=digits&solver=paper&mu1=5&mu2=4&lambda1=1&lambda2=0.02", wait=False)
+    expect(page.locator(".board .status .busy")).to_be_visible()
+    with page.expect_response(
+        lambda response: "/live/frame/" in response.url and '"mu1":6.3' in response.request.post_data
+    ) as reply:
+        nudge(page, "mu1", 1)
+    assert not reply.value.json()["finished"]
+    expect(page.locator(".board")).to_have_attribute("data-values", re.compile('"mu1":6.3'))
 
 
-def test_the_replay_plays_in_the_browser(open_app):
-    page = open_app("?view=Replay")
-    before = page.evaluate(DRAWN, "replay")
-    page.locator(".updatemenu-button", has_text="Play").click()
-    page.wait_for_function(f"before => ({DRAWN})('replay') !== before", arg=before)
+def test_two_visitors_get_their_own_frames_and_a_handle_lapses(open_app, tmp_path):
+    first, second = open_app(), open_app()
+    (tmp_path / "own.csv").write_bytes(table_csv(names=("<b>x</b>", "y", "z", "a", "b")))
+    upload(first, tmp_path / "own.csv")
+    expect(first.locator(".feature", has_text="<b>x</b>").first).to_be_visible()
+    with first.expect_request("**/live/frame/*") as asked:
+        nudge(first, "share", 1)
+    nudge(second, "share", 2)
+    assert "<b>x" in board(first, share=0.01).inner_text()
+    assert "<b>x" not in board(second, share=0.02).inner_text()
+
+    def status(url, body):
+        reply = second.request.post(url, data=body)
+        assert list(reply.json()) == ["error"]
+        return reply.status
+
+    url, body = asked.value.url, asked.value.post_data
+    off_the_grid = json.dumps(json.loads(body) | {"values": {"mu1": 0.123}})
+    assert [status(url, each) for each in (b"{", b"[" * 9000, b" " * 40_000, off_the_grid)] == [400] * 4
+    assert status(url + "x", body) == 410
+    with first.expect_response("**/live/frame/*"):
+        first.get_by_text("Both solvers").click()
+    settle(first)
+    assert status(url, body) == 410
 
 
-def test_a_pinned_run_is_compared_with_the_next(open_app):
-    page = open_app()
-    page.get_by_role("button", name="Pin").first.click()
-    settle(page)
-    nudge(page, "mu1", -2)
-    expect(page.locator(".legendtext", has_text="pinned").first).to_be_visible()
-    expect(page.get_by_role("tab", name="Pinned run")).to_have_attribute("aria-selected", "true")
+def test_under_a_base_path_the_board_outlives_its_server(browser):
+    command = [*APP, "--server.baseUrlPath=class/one"]
+    with browser.new_context() as context:
+        page = context.new_page()
+        with served(command) as server:
+            page.goto(f"{server.url}/class/one/?data=regions&share=0.1")
+            expect(page).to_have_url(re.compile("mu1="), timeout=90_000)
+            board(page, share=0.1)
+        nudge(page, "share", 1)
+        expect(page.locator(".board")).to_contain_text("connection to the server is lost")
+        with served(command, port=server.port):
+            expect(page.locator(".board")).not_to_contain_text("connection to the server is lost")
+            nudge(page, "mu1", 1)
+            expect(board(page, share=0.11).locator(".status")).to_contain_text("Certified")

@@ -4,37 +4,102 @@ import sys
 from io import BytesIO
 from zipfile import ZipFile
 
-import numpy as np
 import pandas as pd
 import pytest
 
+from tests.pages.board import ask
 from tests.pages.visit import charts, download, move, run, table_csv, text, upload, visit
-from trisjfsc.ui import solving
+from trisjfsc.ui.live.channels import BadRequestError
 
 
-def cells(app, name):
-    return np.isfinite(charts(app)[name]["data"][0]["z"])
+@pytest.fixture(scope="module")
+def demo():
+    return visit(planted="true")
 
 
-def test_it_opens_solved_on_the_planted_features():
-    app = visit(planted="true")
-    assert "Certified" in text(app)
-    assert text(app).count("F1 1.00 against the planted") == 2
+def test_the_planted_features_are_found_and_marked(demo):
+    frame = ask(demo, mu1=8, mu2=5)
+    assert frame["status"]["badge"] == "Certified"
+    assert all("F1 1.00 against the planted" in heatmap["count"] for heatmap in frame["heatmaps"].values())
+
+
+@pytest.mark.parametrize("share", [0.3, 0.5])
+def test_the_opening_settings_hold_across_the_noise_slider(demo, share):
+    frame = ask(demo, share=share)
+    model, ridge, _ = (bar["value"] for bar in frame["accuracy"]["bars"])
+    assert not frame["empty"]
+    assert model > ridge - 0.04
 
 
 @pytest.mark.parametrize(
-    ("sliders", "advice"),
-    [({"mu1": 2.0}, "M is empty"), ({"mu1": 20.0}, "W is empty"), ({"lambda2": 10.0}, "collapsed")],
+    ("sliders", "cause"),
+    [
+        ({"mu1": 0.1}, "M is empty"),
+        ({"mu1": 20}, "W is empty"),
+        ({"lambda2": 10}, "λ₂ is so high"),
+        ({"lambda1": 0.1}, "λ₁ is so low"),
+        ({"mu1": 1000, "mu2": 1000}, "μ₁ and μ₂ are so high"),
+    ],
 )
-def test_an_empty_heatmap_is_explained(sliders, advice):
-    assert advice in move(visit(), **sliders).warning[0].value
+def test_the_advice_names_the_cause_and_its_button_cures_it(demo, sliders, cause):
+    advice = ask(demo, "advice", **sliders)
+    assert advice["message"].startswith(cause)
+    assert not ask(demo, **sliders | advice["moves"])["empty"]
 
 
-def test_a_link_restores_every_setting():
-    first = move(visit(noise="swap", seed="3"), share=0.2, mu1=6.3)
+def test_a_held_layout_keeps_rows_and_colours(demo):
+    first = ask(demo)
+    held, free = ask(demo, share=0.3, layout=first["layout"]), ask(demo, share=0.3)
+    assert held["layout"] == first["layout"] != free["layout"]
+    assert held["heatmaps"]["W"]["W"] != first["heatmaps"]["W"]["W"]
+
+
+def test_the_path_passes_through_the_frames_and_shades_the_collapse(demo):
+    chart = ask(demo, "path", slider="lambda2")["charts"]["accuracy"]
+    assert chart["lines"][0]["y"][0] == ask(demo, lambda2=0)["accuracy"]["bars"][0]["value"]
+    assert min(start for start, _ in chart["shades"]) > 10
+    assert max(end for _, end in chart["shades"]) == chart["x"]["range"][1]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"task": ["frame"]},
+        {"values": {"mu1": 1}},
+        {"values": None},
+        {"layout": {"W": [40], "M": [0], "labels": [0], "limit": 1}},
+        {"layout": {"W": [0], "M": [0], "labels": [0], "limit": float("nan")}},
+        {"task": "path", "slider": "seed"},
+    ],
+)
+def test_a_bad_request_is_refused(demo, change):
+    values = {"share": 0, "size": 0.5, "mu1": 1, "mu2": 1, "lambda1": 1, "lambda2": 0}
+    with pytest.raises(BadRequestError):
+        demo.session_state["channel_board"].answer({"task": "frame", "values": values} | change)
+
+
+def test_algorithm_1_has_its_own_stopping_rule_and_yields_where_it_refuses():
+    app = visit(data="regions", solver="paper", noise="hide")
+    assert "proves nothing" in ask(app)["status"]["reading"]
+    hidden = ask(app, share=0.2)
+    assert hidden["note"] == "The paper's solver cannot use unknown labels. The certified solver is shown instead."
+
+
+def test_a_link_restores_every_setting_and_the_pin():
+    first = visit(noise="swap", seed="3")
+    first.button(key="pin_button").click()
+    move(run(first), share=0.2, mu1=6.3)
     second = visit(**first.query_params)
     assert second.session_state["workspace"].settings == first.session_state["workspace"].settings
-    np.testing.assert_array_equal(cells(first, "M"), cells(second, "M"))
+    assert ask(second)["charts"] == ask(first)["charts"]
+    assert "pinned" in [line["name"] for line in ask(second)["charts"]["objective"]["lines"]]
+
+
+def test_the_sliders_return_with_their_data_set():
+    app = move(visit("learn"), mu1=0.016)
+    for key, is_tuned in (("regions", False), ("demo", True)):
+        app.selectbox(key="data").set_value(key)
+        assert (run(app).session_state["mu1"] == 0.016) == is_tuned
 
 
 def test_a_link_to_an_upload_asks_for_the_file_and_then_applies():
@@ -62,24 +127,16 @@ def test_the_label_columns_can_be_corrected():
 def test_uploads_open_without_collapse(shared_data, name):
     app = upload(visit(), {name: (shared_data / "wild" / name).read_bytes()})
     assert app.session_state["workspace"].origin.files == (name,)
-    assert "has collapsed" not in text(app)
+    assert len(ask(app)["empty"]) < 2
 
 
-def test_find_good_settings_leaves_a_collapse():
-    app = visit(mu1="100", mu2="100")
+def test_find_good_settings_leaves_a_collapse_and_can_be_undone():
+    app = visit(data="regions", mu1="100", mu2="100")
     app.button(key="find").click()
-    assert "has collapsed" not in text(run(app))
-    assert float(app.metric[0].value) > 0.95
-
-
-def test_a_warm_start_changes_no_heatmap(monkeypatch):
-    monkeypatch.setattr(solving, "WARM_FROM_SECONDS", 0)
-    app = move(visit(seed="41", mu1="12.5"), mu1=10.0)
-    assert "from the last solution" in text(app)
-    warm = app.session_state["last_solve"][1].latest
-    cold = solving.solved(app.session_state["workspace"]).latest
-    assert warm.objective == pytest.approx(cold.objective, rel=1e-3)
-    np.testing.assert_array_equal(warm.W != 0, cold.W != 0)
+    assert "average precision rose from" in text(run(app))
+    assert ask(app)["accuracy"]["bars"][0]["value"] > 0.95
+    app.button(key="undo_search").click()
+    assert run(app).session_state["mu1"] == 100
 
 
 @pytest.mark.parametrize(
@@ -87,7 +144,6 @@ def test_a_warm_start_changes_no_heatmap(monkeypatch):
     [
         ("Weight pictures", "picture_top"),
         ("Enhanced labels", "As noised"),
-        ("Replay", "replay"),
         ("Stability", "stability_shared"),
     ],
 )

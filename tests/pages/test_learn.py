@@ -10,6 +10,6 @@ def test_a_lesson_opens_explore_at_its_setting(lesson):
     assert charts(app)
     app.session_state["lesson"] = LESSONS[lesson][0]
     app.button(key="open").click()
-    assert "objective" in charts(run(app))
+    assert "channel_board" in run(app).session_state
     assert app.session_state["data"] == {"enhancement": "regions", "compression": "digits"}.get(lesson, "demo")
     assert app.session_state["share"] < 0.45

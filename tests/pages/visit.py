@@ -32,8 +32,9 @@ def run(app):
 
 
 def move(app, **sliders):
+    """Release sliders at these values. They are browser scripts, which leave their values in the state."""
     for key, value in sliders.items():
-        app.select_slider(key=key).set_value(value)
+        app.session_state[key] = value
     return run(app)
 
 

@@ -1,7 +1,7 @@
 """The record of one solve, as it grows."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,6 @@ class Run:
     latest: Iterate
     records: tuple[dict[str, float], ...]
     snapshots: tuple[Snapshot, ...]
-    warm: bool = False  # whether it started from another setting's solution
 
     @property
     def history(self) -> pd.DataFrame:
@@ -41,7 +40,7 @@ def record(iterates: Iterable[Iterate]) -> Iterator[Run]:
     for count, latest in enumerate(iterates):
         records.append(latest.record())
         snapshot = Snapshot(latest.iteration, latest.W.astype(np.float32), latest.M.astype(np.float32))
-        yield Run(latest, tuple(records), (*snapshots, snapshot))
+        yield Run(replace(latest, state=None), tuple(records), (*snapshots, snapshot))
         if count % stride == 0:
             snapshots.append(snapshot)
         if len(snapshots) == MAX_SNAPSHOTS:

@@ -12,7 +12,7 @@ from trisjfsc.evaluation.trial import Trial
 from trisjfsc.figures.convergence import gap_figure, objective_figure, terms_figure
 from trisjfsc.figures.report import Block, html_report
 from trisjfsc.figures.weights import Window, colour_limit, label_page, weight_figure
-from trisjfsc.metrics import evaluate
+from trisjfsc.metrics import METRICS, evaluate
 from trisjfsc.selection.weights import weight_table
 
 SETTINGS_FORMAT = 1
@@ -54,7 +54,9 @@ def _report(data: Dataset, trial: Trial, settings: Settings, runs: dict[str, Run
             "Accuracy",
             [
                 "On the two halves of the held-out rows. The app shows the validation half by default.",
-                metrics,
+                metrics.replace(
+                    {key: metric.title for key, metric in METRICS.items()} | {"skipped_rows": "Rows skipped"}
+                ),
             ],
         ),
         (

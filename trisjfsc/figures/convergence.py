@@ -5,19 +5,14 @@ from collections.abc import Mapping
 import pandas as pd
 import plotly.graph_objects as go
 
-from trisjfsc.figures.theme import ACCENT, GREY, RED, TERMS, figure
+from trisjfsc.figures.theme import ACCENT, GREY, RUN_LINES, TERMS, figure
 
 HEIGHT = 190
-_RUN_LINES = {
-    "certified": {"color": ACCENT},
-    "paper": {"color": RED},
-    "pinned": {"color": GREY, "dash": "dot"},
-}
 
 
 def objective_figure(histories: Mapping[str, pd.DataFrame], certified: pd.DataFrame, height: int = HEIGHT) -> go.Figure:
     """The objective of each run ("certified", "paper" or "pinned"), and a certified run's lower bound."""
-    traces = [_curve(history, "objective", run, _RUN_LINES[run]) for run, history in histories.items()]
+    traces = [_curve(history, "objective", run, RUN_LINES[run]) for run, history in histories.items()]
     if "certified" in histories:
         bound = certified.query("lower_bound > 0")
     else:
@@ -34,7 +29,7 @@ def gap_figure(
     for run, history in histories.items():
         gap = history["gap"] if run == "certified" else 1 - certified["lower_bound"].iloc[-1] / history["objective"]
         # A gap of zero has no place on a log axis.
-        traces.append(_curve(history.assign(gap=gap.clip(lower=tol / 10)), "gap", run, _RUN_LINES[run]))
+        traces.append(_curve(history.assign(gap=gap.clip(lower=tol / 10)), "gap", run, RUN_LINES[run]))
     last = max(history["iteration"].iloc[-1] for history in histories.values())
     target = {"color": GREY, "dash": "dot", "width": 1}
     traces.append(go.Scatter(x=[0, max(last, 1)], y=[tol, tol], name="target", mode="lines", line=target))

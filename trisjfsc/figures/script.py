@@ -3,6 +3,7 @@
 from trisjfsc.data.origin import Origin
 from trisjfsc.evaluation.settings import Settings
 
+INSTALL = "In the folder of the trisjfsc project, run: python -m pip install ."
 _BUILT_IN = {
     "demo": "trisjfsc.planted_demo()",
     "regions": "trisjfsc.wavy_regions()",
@@ -27,7 +28,10 @@ def repeat_script(origin: Origin, settings: Settings, sample: tuple[int, int] | 
 
 import json
 
-import trisjfsc
+try:
+    import trisjfsc
+except ModuleNotFoundError:
+    raise SystemExit("This Python lacks the trisjfsc library. {INSTALL}") from None
 
 {loading}
 noise = trisjfsc.{settings.noise!r}

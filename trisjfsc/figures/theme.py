@@ -10,6 +10,7 @@ from plotly.colors import hex_to_rgb
 
 from trisjfsc.data.arrays import Floats
 from trisjfsc.evaluation.registry import METHODS
+from trisjfsc.figures.names import cut_middle, short_names
 
 # After Okabe and Ito, whose hues colour-blind readers can tell apart; mid-toned, to suit both themes.
 BLUE, ORANGE, GREEN, PINK, RED, GREY = "#2a8fd0", "#d98e00", "#009e73", "#cc79a7", "#d55e00", "#8a8f98"
@@ -35,6 +36,7 @@ TERMS = {
     "fidelity": TermStyle("fidelity λ₁", GREEN, r"\lambda_1\|Y-\hat Y\|_{2,1}"),
     "graph": TermStyle("graph λ₂", PINK, r"\lambda_2\|S\hat Y\|_{2,1}"),
 }
+RUN_LINES = {"certified": {"color": ACCENT}, "paper": {"color": RED}, "pinned": {"color": GREY, "dash": "dot"}}
 
 _METHOD_COLOURS = [ACCENT, RED, GREEN, BLUE, ORANGE, PINK, GREY]
 _METHOD_MARKS = [("solid", "circle"), ("dash", "square"), ("dot", "diamond")]
@@ -51,6 +53,10 @@ def method_style(name: str) -> dict[str, Any]:
         "line": {"color": colour, "dash": dash},
         "marker": {"color": colour, "symbol": symbol},
     }
+
+
+def method_colour(name: str) -> str:
+    return method_style(name)["line"]["color"]
 
 
 def line_with_band(x: Floats, mean: Floats, spread: Floats, style: dict[str, Any]) -> list[go.Scatter]:
@@ -81,10 +87,8 @@ def figure(traces: Sequence[Any], x_title: str, y_title: str, height: int = 300,
 
 
 def plain(name: str, width: int | None = None) -> str:
-    """A user's name as inert chart text. One longer than ``width`` loses its middle: the ends tell most."""
-    if width is not None and len(name) > width:
-        name = f"{name[: width // 2]}…{name[len(name) - (width - 1) // 2 :]}"
-    return html.escape(name, quote=False).replace("%{", "%&#123;")
+    """A user's name as inert chart text, of at most ``width`` letters."""
+    return html.escape(name if width is None else cut_middle(name, width), quote=False).replace("%{", "%&#123;")
 
 
 def named_axis(names: Sequence[str], width: int = 26, *, downwards: bool = False) -> dict[str, Any]:
@@ -92,7 +96,7 @@ def named_axis(names: Sequence[str], width: int = 26, *, downwards: bool = False
     ends = [-0.5, max(len(names), 1) - 0.5]
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [plain(name, width) for name in names],
+        "ticktext": [plain(name) for name in short_names(names, width)],
         "tickfont": {"size": 11},
         "range": ends[::-1] if downwards else ends,
         "fixedrange": True,

@@ -23,11 +23,13 @@ class Window:
     labels: Ints
 
     @classmethod
-    def strongest(cls, weights: Floats, labels: Ints, page: int = 0, planted: Bools | None = None) -> Self:
-        """A page of features, strongest first on these labels. Missed planted ones lead the unselected."""
+    def strongest(
+        cls, weights: Floats, labels: Ints, page: int = 0, planted: Bools | None = None, promise: Floats | None = None
+    ) -> Self:
+        """A page of features, strongest first. Of the unselected, missed planted ones lead, then the promising."""
         strength = np.linalg.norm(weights[:, labels], axis=1)
         unplanted = np.ones(len(weights)) if planted is None else ~planted.any(axis=1)
-        order = np.lexsort((unplanted, -strength))
+        order = np.lexsort((np.zeros(len(weights)) if promise is None else -promise, unplanted, -strength))
         return cls(order[page * FEATURES_A_PAGE : (page + 1) * FEATURES_A_PAGE], labels)
 
     def of(self, matrix: np.ndarray) -> np.ndarray:

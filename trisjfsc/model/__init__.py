@@ -1,6 +1,6 @@
 """The TriS-JFSC objective, its two solvers and its estimators."""
 
-from trisjfsc.model.advice import Finding, diagnose, ignores_features, suggest
+from trisjfsc.model.diagnosis import Finding, diagnose
 from trisjfsc.model.estimators import TriSJFSC, TriSJFSCnF, TriSJFSCnG
 from trisjfsc.model.objective import Iterate
 from trisjfsc.model.parameters import Parameters, rescale
@@ -8,6 +8,7 @@ from trisjfsc.model.problem import Problem
 from trisjfsc.model.solvers.algorithm1 import paper_refusal
 from trisjfsc.model.solvers.collapse import provably_collapsed
 from trisjfsc.model.solvers.dispatch import iterate, solve
+from trisjfsc.model.suggestion import ignores_features, suggest
 
 __all__ = [
     "Finding",

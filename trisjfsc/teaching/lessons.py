@@ -10,7 +10,6 @@ from trisjfsc.compression import PLST, RLC
 from trisjfsc.data import digit_segments, planted_demo, wavy_regions
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.evaluation.noise import Noise
-from trisjfsc.evaluation.opening import DEMO_PARAMETERS
 from trisjfsc.evaluation.run import Run, record
 from trisjfsc.evaluation.settings import TOLERANCE, Settings
 from trisjfsc.evaluation.trial import Trial, make_trial
@@ -19,6 +18,7 @@ from trisjfsc.model.graph import nearest_neighbors
 from trisjfsc.model.median import geometric_median
 
 CLOUD_POINTS = 100
+DEMO_PARAMETERS = Parameters(8.0, 5.0, 1.0, 0.02)  # at these, the planted demo's true features are found
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,4 +6,5 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the app inside the package; a clone has it beside the package.
 SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 ASSETS = SITE / "assets"
+SCRIPTS = ASSETS / "scripts"
 PAGES = SITE / "pages"

@@ -31,6 +31,8 @@ def refusal(error: DataError, advice: str = "") -> None:
 def plot(figure: go.Figure, key: str, *, clickable: bool = False) -> dict[str, Any] | None:
     """Draw a figure. If it is clickable, return the clicked point, or None."""
     config = {"displayModeBar": False}
+    # On a phone, a swipe on a chart must scroll the page.
+    figure.update_layout(dragmode=False).update_xaxes(fixedrange=True).update_yaxes(fixedrange=True)
     if not clickable:
         st.plotly_chart(figure, key=key, config=config)
         return None
@@ -42,18 +44,22 @@ def reading(caption: str, numbers: Numbers, name: str) -> None:
     """The line under a chart or table: how to read it, and its numbers as ``name``.csv (no index)."""
     with st.container(horizontal=True, wrap=False, vertical_alignment="top"):
         st.caption(caption)
-        st.download_button(
-            "CSV",
-            lambda: csv_bytes(numbers() if callable(numbers) else numbers),
-            file_name=f"{name}.csv",
-            mime="text/csv",
-            key=f"download_{name}",
-            help="Download these numbers",
-            icon=":material/download:",
-            type="tertiary",
-            size="small",
-            on_click="ignore",
-        )
+        csv_button(numbers, name)
+
+
+def csv_button(numbers: Numbers, name: str, title: str = "CSV") -> None:
+    st.download_button(
+        title,
+        lambda: csv_bytes(numbers() if callable(numbers) else numbers),
+        file_name=f"{name}.csv",
+        mime="text/csv",
+        key=f"download_{name}",
+        help="Download these numbers",
+        icon=":material/download:",
+        type="tertiary",
+        size="small",
+        on_click="ignore",
+    )
 
 
 def chart(figure: go.Figure, caption: str, numbers: Numbers, name: str, **options: bool) -> dict[str, Any] | None:

@@ -48,7 +48,8 @@ def enter_page(page: str) -> None:
             st.session_state.pop(key, None)
         controls.drawn = {}
     controls.drawn |= controls.unread
-    write_address()  # the page may take long, and the sidebar's part is known already
+    if controls.page is not None:  # on arrival, the address is right, and the browser would add it to its history
+        write_address()  # the page may take long, and the sidebar's part is known already
     controls.page, controls.drawn = page, {}
 
 

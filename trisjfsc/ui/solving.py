@@ -1,51 +1,76 @@
-"""Solving where a visitor can watch it, and stop it by moving a slider."""
+"""Solves that advance a slice at a time, and only while somebody waits for them.
 
-from collections.abc import Callable
-from dataclasses import replace
+Each starts from nothing, so its result follows from the settings alone, whichever way the sliders came.
+"""
 
-import streamlit as st
+import threading
+import time
+from collections.abc import Hashable, Iterator
+from weakref import WeakValueDictionary
 
 from trisjfsc.evaluation.run import Run, record
 from trisjfsc.evaluation.settings import TOLERANCE, Stage
-from trisjfsc.model import Iterate, iterate
+from trisjfsc.model import iterate, paper_refusal
 from trisjfsc.ui import cache
-from trisjfsc.ui.progress import Throttle
+from trisjfsc.ui.progress import allow_stop
 from trisjfsc.ui.workspace import Workspace
 
-# Most solves end before a browser could draw a frame of them.
-FIRST_FRAME_SECONDS = 0.15
-FRAME_SECONDS = 0.5
-# A quicker solve starts from nothing, so that its whole way can be seen.
-WARM_FROM_SECONDS = 0.25
+SLICE_SECONDS = 0.1
 
 
-def solved(space: Workspace, watch: Callable[[Run, int], None] | None = None, *, warm: bool = False) -> Run:
-    """The finished run at these settings. ``watch`` gets numbered frames of a solve that takes a while.
+class Solve:
+    """One solve, shared by all who ask for it. It ends when the last of them lets go of it."""
 
-    With ``warm``, it may start from this visitor's last solution. Otherwise it follows from the settings alone.
-    """
-    cold_key, warm_key = ("run", space.key(Stage.SOLVE)), ("warm run", space.key(Stage.SOLVE))
-    warm = warm and space.settings.solver == "certified"
-    run = cache.get(cold_key) or (cache.get(warm_key) if warm else None)
-    if run is None:
-        start = _start_for(space) if warm else None
-        run = cache.put(warm_key if start else cold_key, _solve(space, start, watch))
-    if warm:
-        st.session_state["last_solve"] = space.key(Stage.PROBLEM), run
-    return run
+    def __init__(self, key: Hashable, space: Workspace) -> None:
+        self._key, self._space, self._lock = key, space, threading.Lock()
+        self._runs: Iterator[Run] | None = None
+        self._run: Run | None = cache.get(key)
+        self.finished = self._run is not None
+
+    def advance(self, until: float) -> Run:
+        """The run so far, once it is finished or the monotonic clock has passed ``until``."""
+        with self._lock:
+            while self._run is None or not (self.finished or time.monotonic() > until):
+                self._step()
+            return self._run
+
+    def _step(self) -> None:
+        space = self._space
+        runs = self._runs or record(
+            iterate(space.problem, space.parameters, space.settings.solver, TOLERANCE, watched=True)
+        )
+        self._runs = None  # a generator that has raised cannot go on
+        run = next(runs, None)
+        self._run = run or self._run
+        if run is None or run.latest.converged:
+            self.finished = True
+            cache.put(self._key, self._run)
+        else:
+            self._runs = runs
 
 
-def _start_for(space: Workspace) -> Iterate | None:
-    problem_key, last = st.session_state.get("last_solve", (None, None))
-    if problem_key != space.key(Stage.PROBLEM) or last.latest.state is None:
-        return None
-    return last.latest if last.warm or last.latest.seconds > WARM_FROM_SECONDS else None
+_solves: WeakValueDictionary[Hashable, Solve] = WeakValueDictionary()
+_solves_lock = threading.Lock()
 
 
-def _solve(space: Workspace, start: Iterate | None, watch: Callable[[Run, int], None] | None) -> Run:
-    throttle, settings = Throttle(FIRST_FRAME_SECONDS, FRAME_SECONDS), space.settings
-    iterates = iterate(space.problem, settings.parameters, settings.solver, TOLERANCE, start=start, watched=True)
-    for run in record(iterates):
-        if throttle.due() and watch:
-            watch(run, throttle.frames)
-    return replace(run, warm=start is not None)
+def solve_for(space: Workspace) -> Solve:
+    key = "run", space.key(Stage.SOLVE)
+    with _solves_lock:
+        return _solves.get(key) or _solves.setdefault(key, Solve(key, space))
+
+
+def solved(space: Workspace, *, stoppable: bool = True) -> Run:
+    """The finished run. A move of a slider stops the wait; a download's thread has no visitor to do that."""
+    solve = solve_for(space)
+    while True:
+        run = solve.advance(time.monotonic() + SLICE_SECONDS)
+        if solve.finished:
+            return run
+        if stoppable:
+            allow_stop()
+
+
+def with_usable_solver(space: Workspace) -> Workspace:
+    """The workspace as it is solved: by the certified solver, where Algorithm 1 is chosen and refuses."""
+    is_refused = space.settings.solver == "paper" and paper_refusal(space.problem)
+    return space.but(solver="certified") if is_refused else space

@@ -12,7 +12,7 @@ from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
 from trisjfsc.evaluation.sampling import live_rows, sample_rows
 from trisjfsc.evaluation.settings import Settings, Stage
 from trisjfsc.evaluation.trial import CLEAN, Trial, make_trial
-from trisjfsc.model import Problem
+from trisjfsc.model import Parameters, Problem, rescale
 from trisjfsc.ui import cache
 
 
@@ -34,6 +34,16 @@ class Workspace:
     @property
     def is_sampled(self) -> bool:
         return self.n_rows < len(self.data.Y)
+
+    @property
+    def mu_unit(self) -> float:
+        """The sliders' μ are meant for the live rows. On all rows they are this many times as large."""
+        return self.n_rows / live_rows(self.data)
+
+    @property
+    def parameters(self) -> Parameters:
+        """Those that the solver is given."""
+        return rescale(self.settings.parameters, live_rows(self.data), self.n_rows)
 
     @property
     def sample(self) -> Dataset:

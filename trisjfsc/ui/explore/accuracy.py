@@ -1,18 +1,15 @@
-"""Metrics on held-out rows, beside a predictor that knows only the label frequencies."""
-
-import math
+"""Each label's metrics on held-out rows, beside a predictor that knows only the label frequencies."""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from trisjfsc.baselines import LabelFrequency
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.evaluation.trial import Trial
-from trisjfsc.metrics import METRICS, evaluate, per_label
-from trisjfsc.ui.elements import metric_reading, reading
-from trisjfsc.ui.methods import shown_subset, subset_choice, warn_of_test_rows
+from trisjfsc.metrics import per_label
+from trisjfsc.ui.elements import reading
+from trisjfsc.ui.methods import shown_subset
 from trisjfsc.ui.workspace import Workspace
 
 PER_LABEL_TITLES = {
@@ -23,40 +20,6 @@ PER_LABEL_TITLES = {
     "error_rate": "Error rate",
     "auc": "AUC",
 }
-
-
-def held_out_metrics(trial: Trial, run: Run) -> dict[str, float]:
-    X, Y = trial.held_out(shown_subset())
-    return evaluate(Y, run.latest.scores(X))
-
-
-def draw(space: Workspace, run: Run) -> None:
-    trial, subset = space.trial, shown_subset()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"#### Accuracy on {len(trial.held_out(subset)[1]):,} {subset} rows", width="stretch")
-        subset_choice()
-    warn_of_test_rows()
-    now, before = held_out_metrics(trial, run), _previous_metrics(space, run)
-    blind = trial.score(_frequencies(trial), subset)
-    with st.container(horizontal=True):
-        for key, metric in METRICS.items():
-            change = round(now[key] - before.get(key, math.nan), 3)
-            with st.container(width=138, gap=None):
-                st.metric(
-                    metric.title,
-                    _number(now[key]),
-                    f"{change:+.3f}" if abs(change) > 0 else None,
-                    delta_color="normal" if metric.higher_is_better else "inverse",
-                    help=metric_reading(key),
-                )
-                st.caption(f"Frequencies: {_number(blind[key])}")
-    skipped = f" The ranking metrics skip {now['skipped_rows']} rows with no label or every label."
-    reading(
-        "Arrows give the change since the last setting. “Frequencies” is a predictor that knows only how common "
-        f"each label is: the model should beat it.{skipped if now['skipped_rows'] else ''}",
-        pd.DataFrame({f"TriS-JFSC ({subset} rows)": now, "label frequencies": blind}).reset_index(names="metric"),
-        "metrics",
-    )
 
 
 def draw_per_label(space: Workspace, run: Run) -> None:
@@ -94,12 +57,3 @@ def _previous_setting(space: Workspace, run: Run) -> tuple[Workspace, Run] | Non
             (space, run),
         ]
     return visited[0] if len(visited) == 2 else None
-
-
-def _previous_metrics(space: Workspace, run: Run) -> dict[str, float]:
-    last = _previous_setting(space, run)
-    return held_out_metrics(last[0].trial, last[1]) if last else {}
-
-
-def _number(value: float) -> str:
-    return "–" if math.isnan(value) else f"{value:.3f}"

@@ -1,59 +1,113 @@
-"""The first screen: convergence and both heatmaps, redrawn while the solver runs."""
+"""The live board, with the controls and downloads that belong to it."""
 
+import math
+from collections.abc import Callable
+
+import pandas as pd
 import streamlit as st
 
-from trisjfsc.data import DataError
-from trisjfsc.evaluation.run import Run
-from trisjfsc.evaluation.settings import SOLVERS
-from trisjfsc.model import diagnose
-from trisjfsc.ui.elements import literal
-from trisjfsc.ui.explore.convergence import ConvergenceRow
-from trisjfsc.ui.explore.heatmaps import HeatmapRow
-from trisjfsc.ui.explore.pin import pin_button
+from trisjfsc.evaluation.settings import SETTINGS
+from trisjfsc.figures.frames.heatmaps import PALETTE
+from trisjfsc.figures.weights import FEATURES_A_PAGE, LABELS_A_PAGE
+from trisjfsc.model import Iterate
+from trisjfsc.selection.paths import path_table, path_values
+from trisjfsc.selection.weights import weight_table
+from trisjfsc.ui.elements import csv_button, literal
+from trisjfsc.ui.explore.answers import Board, View, accuracy_of, path_point, rivals_of, view_key
+from trisjfsc.ui.explore.pin import pin_button, pinned
 from trisjfsc.ui.explore.tuning import tuning_button
 from trisjfsc.ui.link import TOGGLE, linked
-from trisjfsc.ui.solving import solved
+from trisjfsc.ui.live.channels import open_channel
+from trisjfsc.ui.live.components import mount
+from trisjfsc.ui.methods import shown_subset, subset_choice, warn_of_test_rows
+from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS
+from trisjfsc.ui.solving import solved, with_usable_solver
 from trisjfsc.ui.workspace import Workspace
 
 
-def draw(space: Workspace) -> Run:
-    """Solve, or recall, the run at the sidebar's settings and return it."""
-    solver = space.settings.solver
-    bar = st.container(horizontal=True, vertical_alignment="center")
-    status = bar.empty()
-    overlay = bar.toggle(
-        "Both solvers",
-        key=linked("overlay", TOGGLE, False),
-        help="Draw the other solver on the same objective.",
-    )
-    search = st.empty()
-    convergence = ConvergenceRow(space, status, shown=list(SOLVERS) if overlay else [solver])
-    findings = st.container()
-    heatmaps = HeatmapRow(space)
-    runs: dict[str, Run] = {}
-
-    def solve(name: str) -> Run:
-        def watch(run: Run, frame: int) -> None:
-            so_far = runs | {name: run}
-            convergence.draw(so_far, f"{name}_{frame}")
-            if solver in so_far:
-                heatmaps.draw_frame(so_far[solver].latest, f"{name}_{frame}")
-
-        return solved(space.but(solver=name), watch, warm=True)
-
-    # The certified run always comes first: its lower bound is what the paper's solver is measured against.
-    runs["certified"] = solve("certified")
-    if "paper" in convergence.shown:
-        try:
-            runs["paper"] = solve("paper")
-        except DataError as error:
-            findings.warning(f"{literal(error)} The certified solver is shown instead.", icon=":material/block:")
-    run = runs.get(solver, runs["certified"])
-    convergence.draw(runs)
-    for finding in diagnose(space.problem, space.settings.parameters, run.latest):
-        findings.warning(finding.message, icon=":material/lightbulb:")
-    heatmaps.draw(run.latest)
+def draw(space: Workspace) -> None:
+    """The script asks for its own frames, so nothing here waits for a solve."""
+    trial = space.trial
+    bar = st.container(horizontal=True, vertical_alignment="center", key="board_controls")
+    messages = st.container()
     with bar:
-        pin_button(space, run)
-        tuning_button(search)
-    return run
+        both = _toggle("Both solvers", "overlay", "Draw the other solver on the same objective.")
+        planted = space.data.planted is not None and _toggle(
+            "Mark the planted features", "planted", "This data was made from known weights. Rings mark the true cells."
+        )
+        pages = (
+            _pager("Features", len(trial.feature_names), FEATURES_A_PAGE),
+            _pager("Labels", len(trial.label_names), LABELS_A_PAGE),
+        )
+        subset_choice()
+        pin_button(space)
+        search = tuning_button()
+    with messages:
+        warn_of_test_rows()
+        if trial.warning:
+            st.caption(literal(trial.warning))
+    board = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        view, path = View(shown_subset(), both, planted, pages, pinned(space)), _path_slider()
+        _downloads(space, view, path)
+    with board:
+        handle = open_channel("board", view_key(space, view), lambda: Board(space, view))
+        steps = {key: {"title": SETTINGS[key].title, "options": list(each)} for key, each in LIVE_SLIDERS.items()}
+        mount("board", "board", {"handle": handle, "path": path, "steps": steps, "palette": PALETTE}, LIVE_SLIDERS)
+    with messages:
+        search()
+
+
+def _toggle(title: str, key: str, meaning: str) -> bool:
+    return st.toggle(title, key=linked(key, TOGGLE, False), help=meaning)
+
+
+def _path_slider() -> str:
+    """The slider last touched."""
+    if (moved := st.session_state.pop("last_moved", None)) in LIVE_SLIDERS:
+        st.session_state["path"] = moved
+    return st.session_state[linked("path", list(LIVE_SLIDERS), "share")]
+
+
+def _pager(what: str, count: int, size: int) -> int:
+    if count <= size:
+        return 0
+    pages = range(math.ceil(count / size))
+    return st.selectbox(
+        f"{what} shown",
+        pages,
+        format_func=lambda page: f"{what} {page * size + 1}–{min((page + 1) * size, count)} of {count}",
+        key=linked(f"{what.lower()}_shown", pages, 0),
+        label_visibility="collapsed",
+        width=200,
+    )
+
+
+def _downloads(space: Workspace, view: View, slider: str) -> None:
+    def fit(at: Workspace) -> Iterate:
+        return solved(with_usable_solver(at), stoppable=False).latest
+
+    def metrics() -> pd.DataFrame:
+        methods = {f"TriS-JFSC ({view.subset} rows)": accuracy_of(space, fit(space), view.subset)}
+        methods |= rivals_of(space, view.subset)
+        return pd.DataFrame({name: each.metrics for name, each in methods.items()}).reset_index(names="metric")
+
+    def convergence() -> pd.DataFrame:
+        asked = [space.but(solver="certified"), space.but(solver="paper")] if view.both_solvers else [space]
+        runs = {at.settings.solver: solved(at, stoppable=False).history for at in map(with_usable_solver, asked)}
+        return pd.concat(runs, names=["solver"]).reset_index(0)
+
+    def path() -> pd.DataFrame:
+        values = path_values(LIVE_SLIDERS[slider], getattr(space.settings, slider))
+        points = {value: path_point(space.but(**{slider: value}), view.subset, fit) for value in values}
+        return path_table(slider, points, space.trial.feature_names)
+
+    tables: dict[str, Callable[[], pd.DataFrame]] = {
+        "metrics": metrics,
+        "convergence": convergence,
+        "path": path,
+        "W": lambda: weight_table(fit(space).W, space.trial),
+        "M": lambda: weight_table(fit(space).M, space.trial),
+    }
+    for name, table in tables.items():
+        csv_button(table, name, f"{name}.csv")

@@ -1,5 +1,7 @@
 """The pinned run beside the present one."""
 
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -9,8 +11,10 @@ from trisjfsc.figures.weights import Window, colour_limit, label_page, weight_fi
 from trisjfsc.metrics import METRICS
 from trisjfsc.selection.weights import weight_table
 from trisjfsc.ui.elements import chart, reading
-from trisjfsc.ui.explore.accuracy import held_out_metrics, shown_subset
+from trisjfsc.ui.explore.answers import accuracy_of
 from trisjfsc.ui.explore.pin import pinned
+from trisjfsc.ui.methods import shown_subset
+from trisjfsc.ui.solving import solved, with_usable_solver
 from trisjfsc.ui.workspace import Workspace
 
 
@@ -19,7 +23,9 @@ def draw(space: Workspace, run: Run) -> None:
     if pin is None:
         st.info("Press **Pin** above the charts, then move a slider. Both runs will stand here.")
         return
-    table = pd.DataFrame({"Pinned": _facts(pin.space, pin.run), "Now": _facts(space, run)}).reset_index(names="")
+    then = with_usable_solver(space.but(**asdict(pin)))
+    earlier = solved(then)
+    table = pd.DataFrame({"Pinned": _facts(then, earlier), "Now": _facts(space, run)}).reset_index(names="")
     differs = (table["Pinned"] != table["Now"]) | table[""].isin([METRICS["average_precision"].title])
     left, right = st.columns([2, 3], gap="medium")
     with left:
@@ -27,7 +33,7 @@ def draw(space: Workspace, run: Run) -> None:
         reading(f"What differs between the two runs; metrics are on the {shown_subset()} rows.", table, "pinned")
     trial = space.trial
     # Another split may keep other columns, so the weights are matched by name.
-    before = pd.DataFrame(pin.run.latest.W + pin.run.latest.M, pin.space.trial.feature_names)
+    before = pd.DataFrame(earlier.latest.W + earlier.latest.M, then.trial.feature_names)
     change = run.latest.W + run.latest.M - before.reindex(trial.feature_names, fill_value=0).to_numpy()
     window = Window.strongest(change, label_page(change, change))
     with right:
@@ -40,7 +46,7 @@ def draw(space: Workspace, run: Run) -> None:
 
 
 def _facts(space: Workspace, run: Run) -> dict[str, str]:
-    metrics = held_out_metrics(space.trial, run)
+    metrics = accuracy_of(space, run.latest, shown_subset()).metrics
     return space.settings.described() | {
         "Rows": f"{space.n_rows:,}",
         "Objective": f"{run.latest.objective:,.2f}",

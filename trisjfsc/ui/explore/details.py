@@ -1,5 +1,7 @@
 """Closer looks at a finished run, one tab each."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -7,18 +9,29 @@ import streamlit as st
 from trisjfsc.data.arrays import Bools
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import Stage
+from trisjfsc.figures.frames.charts import convergence_charts
+from trisjfsc.figures.frames.heatmaps import PALETTE, Layout, Names, heatmaps
 from trisjfsc.figures.labels import label_cells_figure
 from trisjfsc.figures.pictures import picture_figure
-from trisjfsc.figures.replay import replay_figure
 from trisjfsc.figures.stability import MOST_BARS, stability_figure
 from trisjfsc.figures.weights import colour_limit, label_page
 from trisjfsc.selection.stability import RESAMPLE_SHARE, RESAMPLES, selected_on_resample, stability_table
 from trisjfsc.selection.weights import weight_pictures, weight_table
-from trisjfsc.ui.elements import chart, plot, reading
+from trisjfsc.ui.elements import plot, reading
+from trisjfsc.ui.link import write_address
+from trisjfsc.ui.live.components import mount
 from trisjfsc.ui.progress import work_through
+from trisjfsc.ui.solving import solved
 from trisjfsc.ui.workspace import Workspace
 
 LABEL_ROWS = 24
+
+
+def when_solved(view: Callable[[Workspace, Run], None], space: Workspace) -> None:
+    write_address()
+    with st.spinner("Solving…"):
+        run = solved(space)
+    view(space, run)
 
 
 def draw_label_cells(space: Workspace, run: Run) -> None:
@@ -51,11 +64,15 @@ def draw_label_cells(space: Workspace, run: Run) -> None:
 
 
 def draw_replay(space: Workspace, run: Run) -> None:
-    trial = space.trial
-    chart(
-        replay_figure(run, trial.feature_names, trial.label_names),
-        "Play runs the solve again from its start; Back and Step move one frame. The dot marks the iteration "
-        "that the heatmaps show.",
+    final, names = run.latest, Names(space.trial.feature_names, space.trial.label_names)
+    layout, solver = Layout.strongest(final.W, final.M), space.settings.solver
+    frames = [
+        {"iteration": each.iteration, "heatmaps": heatmaps(each.W, each.M, layout, names)} for each in run.snapshots
+    ]
+    objective = convergence_charts({solver: run}, solver, solved(space.but(solver="certified")))["objective"]
+    mount("replay", "replay", {"frames": frames, "objective": objective, "palette": PALETTE})
+    reading(
+        "Play runs the solve again from its start. The upright line marks the iteration that the heatmaps show.",
         run.history,
         "replay",
     )
@@ -80,7 +97,7 @@ def draw_stability(space: Workspace, run: Run) -> None:
         "stability",
         range(RESAMPLES),
         lambda resample: ("resample", space.key(Stage.SOLVE), resample),
-        lambda resample: selected_on_resample(trial, space.settings, resample),
+        lambda resample: selected_on_resample(trial, space.settings.but(parameters=space.parameters), resample),
         draw,
     )
 

@@ -1,33 +1,34 @@
-"""A run that the visitor keeps, to compare later ones with."""
+"""Settings that the visitor pins, to compare later runs with. They stand in the address, so a reload keeps them."""
 
-from dataclasses import dataclass
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from trisjfsc.evaluation.run import Run
+from trisjfsc.evaluation.settings import Settings
+from trisjfsc.ui.link import ask_of_page, linked_text, read_settings, spelled
 from trisjfsc.ui.workspace import Workspace
 
-
-@dataclass(frozen=True, eq=False)
-class Pin:
-    space: Workspace
-    run: Run
+FINGERPRINT_LENGTH = 8
 
 
-def pinned(space: Workspace) -> Pin | None:
-    """The pinned run, if it was made on this data."""
-    pin = st.session_state.get("pin")
-    return pin if pin and pin.space.data.fingerprint == space.data.fingerprint else None
+def pinned(space: Workspace) -> Settings | None:
+    """The pinned settings, if they were pinned on this data."""
+    query = dict(parse_qsl(linked_text("pin")))
+    if query.get("on") != space.data.fingerprint[:FINGERPRINT_LENGTH]:
+        return None
+    return Settings.from_keys(read_settings(query)[0])
 
 
-def pin_button(space: Workspace, run: Run) -> None:
+def pin_button(space: Workspace) -> None:
     is_pinned = pinned(space) is not None
+    values = {key: spelled(value) for key, value in space.settings.by_key().items()}
+    pin = urlencode(values | {"on": space.data.fingerprint[:FINGERPRINT_LENGTH]})
     st.button(
         "Unpin" if is_pinned else "Pin",
         icon=":material/keep_off:" if is_pinned else ":material/keep:",
         key="pin_button",
         help="Keep this run, then move a slider and compare the two under “Pinned run” below.",
         size="small",
-        on_click=st.session_state.update,
-        args=({"pin": None if is_pinned else Pin(space, run), "view": "Pinned run"},),
+        on_click=ask_of_page,
+        kwargs={"pin": ""} if is_pinned else {"pin": pin, "view": "pinned"},
     )

@@ -1,29 +1,23 @@
 """The link to this view, and the download of this run."""
 
-import math
-
 import streamlit as st
 
 from trisjfsc.evaluation.run import Run
 from trisjfsc.figures.bundle import run_bundle
-from trisjfsc.figures.script import repeat_script
+from trisjfsc.figures.script import INSTALL, repeat_script
 from trisjfsc.ui.link import query_text
 from trisjfsc.ui.solving import solved
 from trisjfsc.ui.workspace import Workspace
 
 
 def draw(space: Workspace, run: Run) -> None:
-    # The script starts from nothing, so the download does too.
-    with st.spinner("Solving from the settings alone…"):
-        certified = solved(space.but(solver="certified"))
-    if not math.isnan(run.latest.lower_bound):  # also when the paper's solver refused this data
-        space, run = space.but(solver="certified"), certified
-    runs = {"certified": certified, space.settings.solver: run}
+    runs = {"certified": solved(space.but(solver="certified")), space.settings.solver: run}
+    settings = space.settings.but(parameters=space.parameters)
     sample = (len(space.data.Y), space.n_rows) if space.is_sampled else None
-    script, trial = repeat_script(space.origin, space.settings, sample), space.trial
+    script, trial = repeat_script(space.origin, settings, sample), space.trial
     st.download_button(
         "Download this run",
-        lambda: run_bundle(space.data, trial, space.settings, runs, script),
+        lambda: run_bundle(space.data, trial, settings, runs, script),
         file_name="trisjfsc-run.zip",
         mime="application/zip",
         icon=":material/download:",
@@ -32,6 +26,7 @@ def draw(space: Workspace, run: Run) -> None:
     )
     st.caption("A report that opens without a network, the settings, W and M with names, the metrics, and this script:")
     st.code(script, wrap_lines=True)
+    st.caption(f"The script needs the library. {INSTALL}")
     st.caption("To download a model that scores new files, open **Suspect rows**, then **Use the model**.")
     upload = " It holds none of your data: it asks for the same files." if space.origin.files else ""
     st.caption(f"This link restores the view, as the page's address does.{upload}")

@@ -1,38 +1,76 @@
-"""The button that searches for good settings, and moves the sliders there."""
+"""The button that searches for better parameters, and moves the sliders if it finds some."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from trisjfsc.evaluation.measurement import search
-from trisjfsc.evaluation.settings import Stage
+from trisjfsc.evaluation.settings import SETTINGS, Stage
 from trisjfsc.model import TriSJFSC
+from trisjfsc.tuning.improvement import Improvement, improve
 from trisjfsc.ui import cache
 from trisjfsc.ui.sidebar.panel import move_controls
-from trisjfsc.ui.workspace import workspace
+from trisjfsc.ui.solving import with_usable_solver
+from trisjfsc.ui.workspace import Workspace, workspace
 
 
-def tuning_button(progress: DeltaGenerator) -> None:
-    if message := st.session_state.pop("tuning_message", None):
-        progress.success(message, icon=":material/auto_fix_high:")
-    if not st.button(
+def tuning_button() -> Callable[[], None]:
+    """Returns what draws the search and its result. Call that last, as it may take a while."""
+    pressed = st.button(
         "Find good settings",
         icon=":material/auto_fix_high:",
         key="find",
         size="small",
-        help="Tries settings on folds of the training rows, and moves the sliders to the most accurate.",
-    ):
-        return
-    space = workspace()  # the live rows, which the sliders are meant for
-    estimator = TriSJFSC(**space.settings.estimator_arguments(), scale=False)
+        help="Tries other values of the four parameters on folds of the training rows.",
+    )
+    return partial(_search if pressed else _report, workspace())  # the live rows, which the sliders are meant for
+
+
+def _search(space: Workspace) -> None:
+    usable, bar = with_usable_solver(space), st.empty()
+    estimator, trial = TriSJFSC(**usable.settings.estimator_arguments(), scale=False), space.trial
 
     def show(done: float) -> None:
-        progress.progress(done, "Trying settings on the training rows. Move any slider to stop.")
+        bar.progress(min(done, 1.0), "Trying settings on the training rows. Move any slider to stop.")
 
     show(0.0)
-    found = cache.get_or_compute(("tuning", space.key(Stage.SEARCH)), lambda: search(estimator, space.trial, show))
-    st.session_state["tuning_message"] = (
-        f"The sliders are at the best of {len(found.table) + found.skipped} settings, by average precision on "
-        "folds of the training rows. No held-out row had a say."
+    found = cache.get_or_compute(
+        ("improvement", usable.key(Stage.SOLVE)),
+        lambda: improve(estimator, trial.X_train, trial.Y_train, trial.seed, show),
     )
-    move_controls(**found.best)
+    moves = found.best if found.is_evident else {}
+    st.session_state["search"] = space.but(**moves).key(Stage.SOLVE), found, asdict(space.settings.parameters)
+    move_controls(**moves)
     st.rerun()
+
+
+def _report(space: Workspace) -> None:
+    """The last search's result, for as long as the settings are those that it left."""
+    key, found, before = st.session_state.get("search", (None, None, None))
+    if key != space.key(Stage.SOLVE):
+        return
+    if not found.is_evident:
+        st.info(_no_gain(found), icon=":material/auto_fix_high:")
+        return
+    moves = ", ".join(
+        f"{SETTINGS[name].title.split()[-1]} {before[name]:g} → {value:g}"
+        for name, value in found.best.items()
+        if value != before[name]
+    )
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        st.success(
+            f"Moved {moves}. On new folds of the training rows, average precision rose from {found.before:.3f} to "
+            f"{found.after:.3f}; chance explains up to {found.margin:.3f}. No held-out row had a say.",
+            icon=":material/auto_fix_high:",
+        )
+        st.button("Undo", icon=":material/undo:", key="undo_search", on_click=move_controls, kwargs=before)
+
+
+def _no_gain(found: Improvement) -> str:
+    if found.margin == float("inf"):
+        return f"Your settings are the best of the {found.n_candidates} tried on the training rows, and stay."
+    return (
+        f"Your settings stay. On new folds of the training rows they have an average precision of {found.before:.3f}, "
+        f"and the best of {found.n_candidates} has {found.after:.3f}. Chance explains a gain of {found.margin:.3f}."
+    )

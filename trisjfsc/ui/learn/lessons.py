@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from trisjfsc.evaluation.opening import DEMO_PARAMETERS
 from trisjfsc.evaluation.settings import Settings
 from trisjfsc.figures import lessons as figures
 from trisjfsc.figures.convergence import objective_figure
@@ -87,7 +86,7 @@ def _norms() -> Destination:
         pd.DataFrame(cloud.points, columns=["first", "second"]).assign(outlier=cloud.moved),
         "outlier_rows",
     )
-    return Destination("demo", Settings(noise_kind="label", share=share).but(parameters=DEMO_PARAMETERS))
+    return Destination("demo", Settings(noise_kind="label", share=share).but(parameters=lessons.DEMO_PARAMETERS))
 
 
 def _band() -> Destination:

@@ -8,28 +8,38 @@ import streamlit as st
 
 from trisjfsc.data import Dataset
 from trisjfsc.evaluation.noise import NOISE_KINDS
-from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
+from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS, Settings
 from trisjfsc.figures.theme import TERMS
 from trisjfsc.model import Parameters
 from trisjfsc.tuning.splits import SPLITS
 from trisjfsc.ui.link import OPTIONS
+from trisjfsc.ui.live.components import draw_sliders, slider
 
 TERM_OF = {"mu1": "shared", "mu2": "specific", "lambda1": "fidelity", "lambda2": "graph"}
+LIVE_SLIDERS = {key: SETTINGS[key].options for key in ("share", "size", *PARAMETERS)}
 
 
-def noise_controls() -> None:
-    kind = _selectbox("noise")
-    for column, key in zip(st.columns([4, 3], gap="medium"), ("share", "size"), strict=True):
-        with column:
-            _slider(key, disabled=key == "size" and not NOISE_KINDS[kind].sized)
-
-
-def parameter_controls(n_labels: int) -> None:
-    st.html(f"<style>{''.join(_coloured(key, TERMS[term].colour) for key, term in TERM_OF.items())}</style>")
-    for key in PARAMETERS:
-        _slider(key)
-        if key == "mu2":
-            _band(st.session_state["mu1"], st.session_state["mu2"], n_labels)
+def live_controls(n_labels: int) -> None:
+    """The noise and the four parameters."""
+    looks: dict[str, dict[str, Any]] = {key: {"colour": TERMS[term].colour} for key, term in TERM_OF.items()}
+    looks["share"] = {"narrow": True}
+    looks["size"] = {"narrow": True, "disabled": not NOISE_KINDS[_selectbox("noise")].sized}
+    looks["mu2"]["note"] = _band(Settings.from_keys(st.session_state).parameters, n_labels)
+    settings = [SETTINGS[key] for key in LIVE_SLIDERS]
+    draw_sliders(
+        "sidebar",
+        [
+            slider(
+                each.key,
+                each.title,
+                each.options,
+                list(map(each.shown, each.options)),
+                help=each.help,
+                **looks[each.key],
+            )
+            for each in settings
+        ],
+    )
 
 
 def splits_for(data: Dataset, *, sampled: bool) -> list[str]:
@@ -43,7 +53,8 @@ def run_controls(splits: list[str]) -> None:
     with right:
         _selectbox("solver")
     with st.expander("Advanced"):
-        _slider("k")
+        k = SETTINGS["k"]
+        st.slider(k.title, k.options[0], k.options[-1], key=k.key, help=k.help)
         _selectbox("split", splits)
 
 
@@ -60,30 +71,13 @@ def unknown_label_control(data: Dataset) -> None:
         )
 
 
-def _band(mu1: float, mu2: float, n_labels: int) -> None:
-    top = Parameters(mu1, mu2).band(n_labels)[1]
-    place = "inside" if mu2 < mu1 < top else "below: M is empty" if mu1 <= mu2 else "above: W is empty"
-    st.caption(
-        f"Band {mu2:g} < μ₁ < {top:.3g}: **{place}**",
-        help=f"Both heatmaps can be filled only for μ₂ < μ₁ < √c·μ₂, with c = {n_labels} labels. "
-        "Outside this band, one kind of feature is always the cheaper one.",
-    )
-
-
-def _coloured(key: str, colour: str) -> str:
-    """CSS that gives a slider the colour of its term."""
-    return f".st-key-{key} label p::before {{ content: '● '; color: {colour}; }}"
+def _band(parameters: Parameters, n_labels: int) -> str:
+    low, high = parameters.band(n_labels)
+    return f"Both heatmaps can fill for {low:g} < μ₁ < {high:.3g}." if low < high else ""
 
 
 def _selectbox(key: str, options: Sequence[Any] | None = None) -> Any:
     setting = SETTINGS[key]
     return st.selectbox(
         setting.title, options or setting.options, format_func=setting.shown, key=key, help=setting.help
-    )
-
-
-def _slider(key: str, *, disabled: bool = False) -> None:
-    setting = SETTINGS[key]
-    st.select_slider(
-        setting.title, setting.options, format_func=setting.shown, key=key, help=setting.help, disabled=disabled
     )

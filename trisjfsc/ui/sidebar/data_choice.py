@@ -8,8 +8,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from trisjfsc.data import PAPER_SETS, DataError, Dataset, digit_segments, fetch, planted_demo, wavy_regions
-from trisjfsc.evaluation.opening import DEMO_PARAMETERS
-from trisjfsc.model import Parameters
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.link import DEFAULTS, UPLOAD
 from trisjfsc.ui.sidebar.upload import upload_box, upload_messages
@@ -19,11 +17,10 @@ from trisjfsc.ui.sidebar.upload import upload_box, upload_messages
 class Offer:
     title: str
     load: Callable[[], Dataset]
-    opening: Parameters | None = None  # otherwise the sliders start where the data suggests
 
 
 OFFERS = {
-    "demo": Offer("Planted demo", planted_demo, DEMO_PARAMETERS),
+    "demo": Offer("Planted demo", planted_demo),
     "digits": Offer("Digits as seven segments", digit_segments),
     "regions": Offer("Wavy regions (2-D)", wavy_regions),
     **{key: Offer(f"{paper_set.title} (paper)", partial(fetch, key)) for key, paper_set in PAPER_SETS.items()},

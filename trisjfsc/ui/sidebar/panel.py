@@ -1,7 +1,7 @@
 """The sidebar: data, noise and parameters, chosen once for every page."""
 
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -10,11 +10,12 @@ from trisjfsc.data import DataError, Dataset
 from trisjfsc.data.origin import Origin
 from trisjfsc.evaluation.opening import opening_values
 from trisjfsc.evaluation.settings import PARAMETERS, Settings, Stage
+from trisjfsc.evaluation.trial import CLEAN
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal
 from trisjfsc.ui.link import DEFAULTS, FILE_KEYS, UPLOAD, read_settings
 from trisjfsc.ui.sidebar import controls
-from trisjfsc.ui.sidebar.data_choice import OFFERS, choose_data, credit
+from trisjfsc.ui.sidebar.data_choice import choose_data, credit
 from trisjfsc.ui.workspace import Workspace
 
 
@@ -43,13 +44,13 @@ def draw_sidebar() -> None:
         if state["split"] not in splits:
             state["split"] = DEFAULTS["split"]
         if state.get("suggested_for") != data.fingerprint:
-            _suggest(_workspace(data), keep=moves)
+            _suggest(_workspace(data), moves, state.get("tuned_for", {}).get(data.fingerprint))
         state.update(suggested_for=data.fingerprint, moves={})
-        controls.noise_controls()
-        controls.parameter_controls(data.Y.shape[1])
+        controls.live_controls(data.Y.shape[1])
         controls.run_controls(splits)
         st.button("Reset", icon=":material/restart_alt:", on_click=_reset, help="Start again on this data.")
         credit(data)
+    state.setdefault("tuned_for", {})[data.fingerprint] = {key: state[key] for key in PARAMETERS}
     state.update(workspace=_workspace(data), sidebar_values={key: state[key] for key in DEFAULTS})
     with messages:
         _messages()
@@ -106,17 +107,15 @@ def _workspace(data: Dataset) -> Workspace:
     return Workspace(data, Settings.from_keys(st.session_state), origin)
 
 
-def _suggest(space: Workspace, keep: dict[str, Any]) -> None:
-    """Move the parameter sliders, but for those in ``keep``, to values that suit the data."""
+def _suggest(space: Workspace, keep: dict[str, Any], tuned: dict[str, Any] | None) -> None:
+    """Move the parameter sliders, but for those in ``keep``, to where they last were on this data, or else suit it."""
     if keep.keys() >= set(PARAMETERS):
         return
-    parameters = OFFERS[space.origin.key].opening if space.origin.key in OFFERS else None
+    clean = space.but(noise=CLEAN)
     # Data that cannot be fitted can still be inspected; the pages that fit it give the reason.
     with suppress(DataError), st.spinner("Choosing starting values…"):
-        values = (
-            asdict(parameters)
-            if parameters
-            else cache.get_or_compute(("suggested", space.key(Stage.PROBLEM)), lambda: opening_values(space.problem))
+        values = tuned or cache.get_or_compute(
+            ("opening", clean.key(Stage.PROBLEM)), lambda: opening_values(clean.trial, clean.problem)
         )
         if st.session_state.pop("solver_suggested", False):
             values = {"solver": DEFAULTS["solver"]} | values
@@ -127,4 +126,5 @@ def _suggest(space: Workspace, keep: dict[str, Any]) -> None:
 def _reset() -> None:
     staying = {"data", *PARAMETERS}
     move_controls(**{key: value for key, value in DEFAULTS.items() if key not in staying})
+    st.session_state["tuned_for"].pop(st.session_state["suggested_for"], None)
     st.session_state["suggested_for"] = None

@@ -1,0 +1,147 @@
+/** A line chart that is redrawn within a few milliseconds. Plotly takes ten times as long. */
+
+import { brief, html, onWidth, pointerIn, svg } from "./dom.js";
+
+/**
+ * @typedef {object} Axis
+ * @property {string} title
+ * @property {[number, number]} [range]
+ * @property {[number, string][]} [ticks]
+ * @property {boolean} [whole] Whether ticks are whole numbers.
+ * @property {boolean} [log] Then the values are shares, shown as percentages.
+ */
+/** @typedef {{name: string, x: number[], y: (number | null)[], colour: string, dash: string, faint?: boolean}} Line */
+/** @typedef {{x: Axis, y: Axis, lines: Line[], shades?: [number, number][]}} Chart */
+
+const MARGIN = { left: 50, right: 14, top: 6, bottom: 32 };
+/** @type {Record<string, string>} */
+const DASHES = { dash: "6 3", dot: "2 3" };
+
+/**
+ * An axis's range, widened to hold the values, and a few round ticks within it.
+ * @param {Axis} axis
+ * @param {number[]} values
+ * @returns {{low: number, high: number, ticks: [number, string][]}}
+ */
+function extent(axis, values) {
+  let [low, high] = axis.range ?? (values.length ? [Math.min(...values), Math.max(...values)] : [0, 1]);
+  if (!axis.range) {
+    const room = Math.max(0.06 * (high - low), 0.005 * Math.abs(high)) || 0.5;
+    [low, high] = [low - room, high + room];
+  }
+  const rough = (high - low) / 4;
+  const decade = 10 ** Math.floor(Math.log10(rough));
+  const round = decade * ([1, 2, 5].find((factor) => factor * decade >= rough) ?? 10);
+  const step = axis.whole || axis.log ? Math.max(1, round) : round;
+  /** @type {[number, string][]} */
+  const ticks = [];
+  for (let count = Math.ceil(low / step); count * step <= high; count += 1) {
+    const at = count * step + 0; // not −0
+    ticks.push([at, axis.log ? `${brief(100 * 10 ** at)}%` : at.toLocaleString("en", { maximumSignificantDigits: 6 })]);
+  }
+  return { low, high, ticks: axis.ticks ?? ticks };
+}
+
+/**
+ * @param {number} height In pixels, without the legend.
+ * @param {(x: number) => void} [onClick]
+ */
+export function lineChart(height, onClick) {
+  const [picture, legend] = [svg("svg", { height, role: "img" }), html("div", { class: "legend" })];
+  const tip = html("div", { class: "tip" });
+  const root = html("div", { class: onClick ? "chart clickable" : "chart" }, legend, picture, tip);
+  /** @type {{chart: Chart, marker?: number} | undefined} */
+  let shown;
+  /** @type {{left: number, top: number, text: () => string}[]} */
+  let points = [];
+  let [width, valueAt] = [0, (/** @type {number} */ left) => left];
+
+  function paint() {
+    if (!shown || !width) return;
+    const { chart, marker } = shown;
+    const scaled = (/** @type {number} */ value) => (chart.y.log ? Math.log10(value) : value);
+    const x = extent(
+      chart.x,
+      chart.lines.flatMap((line) => line.x),
+    );
+    const y = extent(
+      chart.y,
+      chart.lines.flatMap((line) => line.y.filter((value) => value !== null).map(scaled)),
+    );
+    const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
+    const leftOf = (/** @type {number} */ at) =>
+      MARGIN.left + ((at - x.low) / (x.high - x.low)) * (right - MARGIN.left);
+    const topOf = (/** @type {number} */ at) => bottom - ((at - y.low) / (y.high - y.low)) * (bottom - MARGIN.top);
+    valueAt = (left) => x.low + ((left - MARGIN.left) / (right - MARGIN.left)) * (x.high - x.low);
+    points = [];
+
+    /** @param {Line} line */
+    function curve(line) {
+      const own = line.y.flatMap((value, place) => {
+        if (value === null) return [];
+        const text = () => `${line.name}: ${chart.y.log ? `${brief(100 * value)}%` : brief(value)}`;
+        return [{ left: leftOf(line.x[place]), top: topOf(scaled(value)), text }];
+      });
+      points.push(...own);
+      if (own.length === 1) return svg("circle", { cx: own[0].left, cy: own[0].top, r: 3, fill: line.colour });
+      return svg("polyline", {
+        class: line.faint ? "faint" : "",
+        points: own.map(({ left, top }) => `${left.toFixed(1)},${top.toFixed(1)}`).join(" "),
+        stroke: line.colour,
+        "stroke-dasharray": DASHES[line.dash] ?? "none",
+      });
+    }
+
+    const upright = { y: MARGIN.top, height: bottom - MARGIN.top };
+    const middle = (MARGIN.top + bottom) / 2;
+    picture.setAttribute("aria-label", `${chart.y.title} against ${chart.x.title}`);
+    picture.replaceChildren(
+      ...(chart.shades ?? []).map(([from, to]) =>
+        svg("rect", { class: "shade", x: leftOf(from), width: leftOf(to) - leftOf(from), ...upright }),
+      ),
+      ...y.ticks.flatMap(([at, text]) => [
+        svg("line", { class: "grid", x1: MARGIN.left, x2: right, y1: topOf(at), y2: topOf(at) }),
+        svg("text", { x: MARGIN.left - 4, y: topOf(at) + 3.5, "text-anchor": "end" }, text),
+      ]),
+      ...x.ticks.map(([at, text]) => svg("text", { x: leftOf(at), y: bottom + 13, "text-anchor": "middle" }, text)),
+      svg("text", { x: (MARGIN.left + right) / 2, y: height - 4, "text-anchor": "middle" }, chart.x.title),
+      svg("text", { transform: `translate(10 ${middle}) rotate(-90)`, "text-anchor": "middle" }, chart.y.title),
+      ...chart.lines.map(curve),
+      ...(marker === undefined
+        ? []
+        : [svg("rect", { class: "marker", x: leftOf(marker) - 0.75, width: 1.5, ...upright })]),
+    );
+    legend.replaceChildren(...chart.lines.filter((line) => !line.faint).map(legendEntry));
+  }
+
+  onWidth(root, (latest) => {
+    width = latest;
+    paint();
+  });
+  picture.addEventListener("pointermove", (event) => {
+    const [left, top] = pointerIn(event, picture);
+    const distances = points.map((point) => Math.hypot(point.left - left, point.top - top));
+    tip.textContent = points[distances.indexOf(Math.min(...distances))]?.text() ?? "";
+  });
+  picture.addEventListener("pointerleave", () => (tip.textContent = ""));
+  picture.addEventListener("click", (event) => shown && onClick?.(valueAt(pointerIn(event, picture)[0])));
+  return {
+    root,
+    /**
+     * @param {Chart | undefined} chart
+     * @param {number} [marker] Where on the x axis to draw an upright line.
+     */
+    draw(chart, marker) {
+      shown = chart && { chart, marker };
+      if (chart) paint();
+      else [picture, legend].forEach((element) => element.replaceChildren());
+    },
+  };
+}
+
+/** @param {Line} line */
+function legendEntry(line) {
+  const sample = html("i");
+  sample.style.borderTop = `2px ${{ dash: "dashed", dot: "dotted" }[line.dash] ?? "solid"} ${line.colour}`;
+  return html("span", {}, sample, line.name);
+}

@@ -1,0 +1,93 @@
+/** Making elements. Children that are strings go in as text, never as HTML. */
+
+/** @typedef {Record<string, string | number>} Attributes */
+
+/**
+ * What Streamlit hands to a script.
+ * @template Data
+ * @typedef {object} Component
+ * @property {Data & {values: Record<string, number>, serial: number}} data
+ * @property {HTMLElement} parentElement
+ * @property {(name: string, value: unknown) => void} setStateValue
+ */
+
+/**
+ * @template {Element} Made
+ * @param {Made} element
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  return filled(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/**
+ * Streamlit calls a script again whenever its data changes. This makes one view a place, and updates it.
+ * @template Data
+ * @param {() => {root: HTMLElement, update: (component: Component<Data>) => void}} create
+ * @returns {(component: Component<Data>) => void}
+ */
+export function mounted(create) {
+  /** @type {WeakMap<HTMLElement, ReturnType<typeof create>>} */
+  const views = new WeakMap();
+  return (component) => {
+    const view = views.get(component.parentElement) ?? create();
+    views.set(component.parentElement, view);
+    if (view.root.parentElement !== component.parentElement) component.parentElement.append(view.root);
+    view.update(component);
+  };
+}
+
+/**
+ * Call back with the element's width, whenever it changes.
+ * @param {Element} element
+ * @param {(width: number) => void} resized
+ */
+export function onWidth(element, resized) {
+  let known = 0;
+  new ResizeObserver(([{ contentRect }]) => {
+    if (contentRect.width && contentRect.width !== known) requestAnimationFrame(() => resized(known));
+    known = contentRect.width || known;
+  }).observe(element);
+}
+
+/**
+ * Where a pointer is, from the element's top left corner.
+ * @param {MouseEvent} event
+ * @param {Element} element
+ * @returns {[number, number]}
+ */
+export function pointerIn(event, element) {
+  const box = element.getBoundingClientRect();
+  return [event.clientX - box.left, event.clientY - box.top];
+}
+
+/**
+ * A number to three significant digits.
+ * @param {number} value
+ */
+export function brief(value) {
+  return Number(value.toPrecision(3)).toLocaleString("en", { maximumSignificantDigits: 3 });
+}

@@ -1,0 +1,235 @@
+/** A window on W or M, whose cells can be picked by pointer or by arrow keys. */
+
+import { brief, html, onWidth, pointerIn, svg } from "./dom.js";
+
+/** @typedef {{id: number, name: string, short: string}} Name */
+/**
+ * @typedef {object} Heatmap
+ * @property {"W" | "M"} name
+ * @property {string} title
+ * @property {string} count
+ * @property {Name[]} features
+ * @property {Name[]} labels
+ * @property {number[][]} W
+ * @property {number[][]} M
+ * @property {boolean[][] | null} planted
+ * @property {number} limit
+ */
+/** @typedef {{signed: string[], empty: string, planted: string}} Palette `signed`: least, just below and above 0, most. */
+
+const [ROW, LETTER, TITLE, SCALE] = [14, 5.7, 16, 50]; // pixels: a row, a letter, an axis title, the colour scale
+const [FEWEST_ROWS, TILT] = [8, 35];
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+/**
+ * @param {number} share Of the limit, from −1 to 1.
+ * @param {Palette} palette
+ */
+function colourOf(share, { signed }) {
+  const [near, far] = share < 0 ? [signed[1], signed[0]] : [signed[2], signed[3]];
+  const mixed = [1, 3, 5].map((at) => {
+    const [from, to] = [near, far].map((hex) => parseInt(hex.slice(at, at + 2), 16));
+    return Math.round(from + (to - from) * Math.min(Math.abs(share), 1));
+  });
+  return `rgb(${mixed.join(" ")})`;
+}
+
+/**
+ * What a cell means, in a sentence.
+ * @param {Heatmap} map
+ * @param {number} row
+ * @param {number} column
+ */
+function explained(map, row, column) {
+  const [feature, label] = [map.features[row].name, map.labels[column].name];
+  const [shared, specific] = [map.W[row][column], map.M[row][column]];
+  if (shared === 0 && specific === 0)
+    return `“${feature}” is not selected for “${label}”: it has no effect on its score.`;
+  return (
+    `From its lowest to its highest training value, “${feature}” ${shared + specific > 0 ? "raises" : "lowers"} the ` +
+    `score of “${label}” by ${brief(Math.abs(shared + specific))}: ${brief(shared)} as a shared feature (W), and ` +
+    `${brief(specific)} as a specific one (M). The label is predicted from a score of 0.5.`
+  );
+}
+
+/**
+ * The place and size of the cells.
+ * @param {Heatmap} map
+ * @param {number} width
+ */
+function geometry(map, width) {
+  const longest = (/** @type {Name[]} */ names) => LETTER * Math.max(...names.map((name) => name.short.length));
+  const left = TITLE + Math.min(Math.max(longest(map.features) + 8, 60), width / 2);
+  const across = (width - left - SCALE) / map.labels.length;
+  const down = (ROW * Math.max(map.features.length, FEWEST_ROWS)) / map.features.length;
+  const tilt = longest(map.labels) < across - 2 ? 0 : across > 20 ? TILT : 60;
+  const bottom = down * map.features.length;
+  const below = 16 + longest(map.labels) * Math.sin((tilt * Math.PI) / 180) + (tilt ? 0 : TITLE);
+  return { left, across, down, tilt, bottom, right: width - SCALE, height: bottom + below };
+}
+
+/**
+ * The names, the titles and the colour scale.
+ * @param {Heatmap} map
+ * @param {ReturnType<typeof geometry>} at
+ * @param {Palette} palette
+ */
+function axes(map, { left, right, across, down, tilt, bottom, height }, palette) {
+  const named = (/** @type {Name} */ name, /** @type {import("./dom.js").Attributes} */ place) =>
+    svg("text", place, svg("title", {}, name.name), name.short);
+  const shades = Array.from({ length: 20 }, (_, step) => 0.95 - step / 10);
+  return [
+    svg("rect", { x: left, width: right - left, height: bottom, fill: palette.empty }),
+    ...map.features.map((name, row) =>
+      named(name, { class: "feature", x: left - 4, y: (row + 0.5) * down + 3.5, "text-anchor": "end" }),
+    ),
+    ...map.labels.map((name, column) =>
+      named(name, {
+        transform: `translate(${left + (column + 0.5) * across} ${bottom + 11}) rotate(${-tilt})`,
+        "text-anchor": tilt ? "end" : "middle",
+      }),
+    ),
+    svg("text", { transform: `translate(10 ${bottom / 2}) rotate(-90)`, "text-anchor": "middle" }, "Feature"),
+    svg("text", tilt ? { x: right + 6, y: bottom + 22 } : { x: (left + right) / 2 - 14, y: height - 4 }, "Label"),
+    ...shades.map((share, step) =>
+      svg("rect", {
+        x: right + 6,
+        y: (step * bottom) / 20,
+        width: 8,
+        height: bottom / 20 + 0.5,
+        fill: colourOf(share, palette),
+      }),
+    ),
+    ...[1, 0, -1].map((share) =>
+      svg("text", { x: right + 17, y: 9 + ((1 - share) / 2) * (bottom - 10) }, brief(share * map.limit)),
+    ),
+  ];
+}
+
+/** @param {(sentence: string) => void} explain Gets what the picked cell means; "" if none is picked. */
+function heatmap(explain) {
+  const [fixed, cells] = [svg("g"), svg("g", { class: "cells" })];
+  const picture = svg("svg", { role: "img", tabindex: 0 }, fixed, cells);
+  const [title, tip] = [html("p", { class: "title" }), html("div", { class: "tip" })];
+  const root = html("div", { class: "heatmap" }, title, picture, tip);
+  /** @type {{map: Heatmap, palette: Palette} | undefined} */
+  let shown;
+  /** The ids of a feature and a label. @type {[number, number] | undefined} */
+  let picked;
+  let [width, drawnAxes] = [0, ""];
+
+  /** @param {Heatmap} map */
+  const pickedCell = (map) =>
+    [map.features, map.labels].map((names, axis) => names.findIndex(({ id }) => id === picked?.[axis]));
+
+  function paint() {
+    if (!shown || !width) return;
+    const { map, palette } = shown;
+    const at = geometry(map, width);
+    const wanted = JSON.stringify([map.features, map.labels, map.limit, width]);
+    if (wanted !== drawnAxes) fixed.replaceChildren(...axes(map, at, palette));
+    drawnAxes = wanted;
+    const box = (/** @type {number} */ row, /** @type {number} */ column) => ({
+      x: at.left + column * at.across + 0.5,
+      y: row * at.down + 0.5,
+      width: Math.max(at.across - 1, 1),
+      height: at.down - 1,
+    });
+    const marks = [];
+    for (const [row, weights] of map[map.name].entries()) {
+      for (const [column, weight] of weights.entries()) {
+        if (weight) marks.push(svg("rect", { ...box(row, column), fill: colourOf(weight / map.limit, palette) }));
+        const centre = { cx: at.left + (column + 0.5) * at.across, cy: (row + 0.5) * at.down };
+        if (map.planted?.[row][column])
+          marks.push(svg("circle", { ...centre, r: 3, class: "ring", stroke: palette.planted }));
+      }
+    }
+    const [row, column] = pickedCell(map);
+    const isVisible = row >= 0 && column >= 0;
+    if (isVisible) marks.push(svg("rect", { ...box(row, column), class: "picked" }));
+    if (picked) explain(isVisible ? explained(map, row, column) : "");
+    cells.replaceChildren(...marks);
+    picture.setAttribute("height", String(at.height));
+    picture.setAttribute("aria-label", `${map.title}: ${map.count}. Arrow keys pick a cell.`);
+    title.replaceChildren(html("b", {}, map.title), `: ${map.count}`);
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {[Heatmap, number, number] | undefined}
+   */
+  function cellUnder(event) {
+    if (!shown) return undefined;
+    const [[x, y], at] = [pointerIn(event, picture), geometry(shown.map, width)];
+    const [row, column] = [Math.floor(y / at.down), Math.floor((x - at.left) / at.across)];
+    return shown.map.W[row]?.[column] === undefined ? undefined : [shown.map, row, column];
+  }
+
+  /** @param {[Heatmap, number, number]} cell */
+  function pick([map, row, column]) {
+    if (map.W[row]?.[column] !== undefined) picked = [map.features[row].id, map.labels[column].id];
+    root.dispatchEvent(new Event("pick", { bubbles: true }));
+    paint();
+  }
+
+  onWidth(root, (latest) => {
+    width = latest;
+    paint();
+  });
+  picture.addEventListener("click", (event) => {
+    const cell = cellUnder(event);
+    if (cell) pick(cell);
+  });
+  picture.addEventListener("keydown", (event) => {
+    if (!shown || !(event.key in ARROWS)) return;
+    event.preventDefault();
+    const [[row, column], [down, across]] = [pickedCell(shown.map), ARROWS[event.key]];
+    pick(row < 0 || column < 0 ? [shown.map, 0, 0] : [shown.map, row + down, column + across]);
+  });
+  picture.addEventListener("pointermove", (event) => {
+    const [map, row = 0, column = 0] = cellUnder(event) ?? [];
+    tip.textContent = map
+      ? `${map.features[row].name} → ${map.labels[column].name}: ${brief(map[map.name][row][column])}`
+      : "";
+  });
+  picture.addEventListener("pointerleave", () => (tip.textContent = ""));
+  return {
+    root,
+    /**
+     * @param {Heatmap} map
+     * @param {Palette} palette
+     */
+    draw(map, palette) {
+      shown = { map, palette };
+      paint();
+    },
+    unpick() {
+      picked = undefined;
+      paint();
+    },
+  };
+}
+
+/** W beside M, over a line that says how to read them, or what the picked cell means. */
+export function heatmapPair() {
+  const READING =
+    "Red raises a label's score, blue lowers it, grey is exactly zero. Strongest features first. Click a cell.";
+  const reading = html("p", { class: "reading explanation", "aria-live": "polite" }, READING);
+  const explain = (/** @type {string} */ sentence) => (reading.textContent = sentence || READING);
+  const [W, M] = [heatmap(explain), heatmap(explain)];
+  W.root.addEventListener("pick", M.unpick);
+  M.root.addEventListener("pick", W.unpick);
+  return {
+    root: html("div", { class: "heatmaps" }, W.root, M.root, reading),
+    parts: { W: W.root, M: M.root },
+    /**
+     * @param {{W: Heatmap, M: Heatmap}} maps
+     * @param {Palette} palette
+     */
+    draw(maps, palette) {
+      W.draw(maps.W, palette);
+      M.draw(maps.M, palette);
+    },
+  };
+}

@@ -1,0 +1,15 @@
+import numpy as np
+from scipy.stats import ttest_rel
+
+from trisjfsc.evaluation.standing import Accuracy
+
+
+def test_a_lead_is_what_a_paired_t_test_finds_and_chance_seldom_gives_one():
+    rng = np.random.default_rng(0)
+    Y = (rng.random((80, 5)) < 0.4).astype(float)
+    pairs = [[Accuracy.of(Y, rng.random(Y.shape) + skill * Y) for skill in (own, 0)] for own in [0] * 60 + [0.5]]
+    leads = [first.lead_over(second) for first, second in pairs]
+    tests = [ttest_rel(first.by_row, second.by_row) for first, second in pairs]
+    assert leads == [np.sign(test.statistic) * (test.pvalue < 0.05) for test in tests]
+    assert np.count_nonzero(leads[:-1]) <= 6
+    assert leads[-1] == 1

@@ -1,0 +1,48 @@
+"""A fit's accuracy on held-out rows, beside that of ridge regression and of guessing by label frequency."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+from scipy.special import stdtrit
+
+from trisjfsc.baselines import LabelFrequency, Ridge
+from trisjfsc.data.arrays import Floats
+from trisjfsc.evaluation.comparison import CONFIDENCE
+from trisjfsc.evaluation.trial import Subset, Trial
+from trisjfsc.metrics import accuracy_by_row, evaluate
+
+RIDGE, FREQUENCY = "Ridge", "Label frequency"
+
+
+@dataclass(frozen=True, eq=False)
+class Accuracy:
+    title: str  # of the metric that sums it up
+    by_row: Floats
+    metrics: dict[str, float]
+
+    @classmethod
+    def of(cls, Y: Floats, scores: Floats) -> Self:
+        """Of scores (n, c) against labels (n, c)."""
+        return cls(*accuracy_by_row(Y, scores), evaluate(Y, scores))
+
+    @property
+    def mean(self) -> float:
+        return float(self.by_row.mean()) if len(self.by_row) else math.nan
+
+    def lead_over(self, other: Self) -> int:
+        """1 or −1 if it is better or worse on the same rows, by a paired t-test; else 0."""
+        differences = self.by_row - other.by_row
+        if (n_rows := len(differences)) < 2:
+            return 0
+        margin = stdtrit(n_rows - 1, (1 + CONFIDENCE) / 2) * differences.std(ddof=1) / math.sqrt(n_rows)
+        return int(differences.mean() > margin) - int(differences.mean() < -margin)
+
+
+def rival_accuracies(trial: Trial, subset: Subset) -> dict[str, Accuracy]:
+    """Of `RIDGE` at its default penalty and of `FREQUENCY`, both fitted to the trial's training rows."""
+    X, Y = trial.held_out(subset)
+    return {
+        name: Accuracy.of(Y, rival.fit(trial.X_train, trial.training_labels_for(rival)).decision_function(X))
+        for name, rival in {RIDGE: Ridge(scale=False), FREQUENCY: LabelFrequency()}.items()
+    }

@@ -1,0 +1,67 @@
+"""A run in words and numbers: the solver's state, what the run means, and its accuracy."""
+
+from collections.abc import Mapping
+
+from trisjfsc.data.spelling import counted
+from trisjfsc.evaluation.settings import TOLERANCE
+from trisjfsc.evaluation.standing import FREQUENCY, RIDGE, Accuracy
+from trisjfsc.figures.frames.charts import Json, number
+from trisjfsc.figures.theme import ACCENT, GREY, method_colour
+from trisjfsc.metrics import METRICS
+from trisjfsc.model import Iterate
+
+LEADS = {1: "better than", 0: "about as well as", -1: "worse than"}
+STOPPING = {
+    "certified": "The optimum lies between the objective and its proven lower bound. The solver stops when their gap "
+    f"is below {TOLERANCE:.1%}.",
+    "paper": "Algorithm 1 stops when its weights settle, or after 100 steps, and proves nothing. The lower bound is "
+    "the certified solver's.",
+}
+
+
+def status(latest: Iterate, certified: Iterate, solver: str, *, finished: bool) -> Json:
+    """A badge with its tone, and a line on the solve."""
+    effort = f"{counted(latest.iteration, 'iteration')} ({latest.seconds:.2f} s)"
+    objective = f"Objective {latest.objective:,.2f} after {effort}"
+    if solver == "paper":
+        excess = latest.objective / certified.objective - 1 if certified.objective else 0
+        badge, tone, text = "Algorithm 1", "plain", f"{objective}, {excess:+.2%} against the certified solver."
+    else:
+        badge, tone = ("Certified", "good") if latest.converged else ("Not certified", "bad")
+        text = f"{objective}, within {latest.gap:.2%} of the best."
+    if not finished:
+        badge, tone = "Solving, not yet certified" if solver == "certified" else "Solving", "busy"
+    return {"badge": badge, "tone": tone, "text": text, "reading": STOPPING[solver], "objective": latest.objective}
+
+
+def meaning(fit: Iterate, own: Accuracy, rivals: Mapping[str, Accuracy], *, collapsed: bool) -> str:
+    """One plain sentence on a run."""
+    n_used = int((fit.W + fit.M).any(axis=1).sum())
+    what = (
+        "The model has collapsed: it ignores the features"
+        if collapsed
+        else f"The model uses {n_used:,} of {counted(len(fit.W), 'feature')}"
+    )
+    if len(own.by_row) < 2:
+        return f"{what}; too few held-out rows can be scored to say how well it predicts."
+    ridge, guessing = (LEADS[own.lead_over(rivals[name])] for name in (RIDGE, FREQUENCY))
+    return f"{what}, and predicts {ridge} ridge regression and {guessing} guessing by label frequency."
+
+
+def accuracies(own: Accuracy, rivals: Mapping[str, Accuracy], subset: str) -> Json:
+    """The bars of the metric that sums up a run, and the table of all metrics."""
+    methods = {"TriS-JFSC": own, **rivals}
+    colours = {"TriS-JFSC": ACCENT, RIDGE: method_colour(RIDGE), FREQUENCY: GREY}
+    return {
+        "title": own.title,
+        "rows": f"on {counted(len(own.by_row), f'{subset} row')}",
+        "bars": [{"name": name, "value": number(each.mean), "colour": colours[name]} for name, each in methods.items()],
+        "metrics": [
+            {
+                "title": f"{metric.title} {'↑' if metric.higher_is_better else '↓'}",
+                "help": metric.meaning,
+                "values": [number(each.metrics[key]) for each in methods.values()],
+            }
+            for key, metric in METRICS.items()
+        ],
+    }

@@ -1,0 +1,58 @@
+"""Whether a search finds arguments that are better than an estimator's own by more than chance."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+
+from trisjfsc.data.arrays import Floats
+from trisjfsc.metrics import tuning_metric
+from trisjfsc.model.base import MultiLabelEstimator
+from trisjfsc.tuning.candidates import candidates
+from trisjfsc.tuning.fits import Candidate, held_out_outputs
+from trisjfsc.tuning.search import FOLDS, tune
+
+REPEATS = 3  # draws of the folds on which the winner meets the present arguments
+CONFIDENCE = 0.95  # one-sided
+SEARCH_SHARE = 0.8  # of the work
+
+
+@dataclass(frozen=True)
+class Improvement:
+    """The search's winner, and the mean metric of the present arguments and of the winner on new folds."""
+
+    best: Candidate
+    n_candidates: int
+    before: float
+    after: float
+    margin: float  # the gain that chance between the folds explains
+
+    @property
+    def is_evident(self) -> bool:
+        return self.after - self.before > self.margin
+
+
+def improve(
+    estimator: MultiLabelEstimator, X: Floats, Y: Floats, seed: int = 0, progress: Callable[[float], object] = float
+) -> Improvement:
+    """Search the method's grid and its present arguments on training rows X (n, d) and Y (n, c).
+
+    The winner of many is flattered by the folds that chose it, so it is measured again on new ones.
+    """
+    offered = candidates(estimator, Y.shape[1])
+    present = {name: getattr(estimator, name) for name in offered[0]}
+    grid = [{name: [value] for name, value in candidate.items()} for candidate in [present, *offered]]
+    best = tune(estimator, X, Y, grid=grid, seed=seed, progress=lambda done: progress(SEARCH_SHARE * done)).best
+    rng, results = np.random.default_rng([seed, 5]), []
+    for draw in (rng.permutation(len(Y)) % FOLDS for _ in range(REPEATS)):
+        for held_out in (draw == fold for fold in range(FOLDS)):
+            outputs = held_out_outputs(estimator, [present, best], X, Y, held_out)
+            results.append([tuning_metric(Y[held_out], *each) for each in outputs])
+            progress(SEARCH_SHARE + (1 - SEARCH_SHARE) * len(results) / (REPEATS * FOLDS))
+    before, after = np.transpose(results)
+    # The folds share rows, so their variance gets Nadeau and Bengio's correction.
+    variance = (after - before).var(ddof=1) * (1 / len(results) + 1 / (FOLDS - 1))
+    margin = math.inf if best == present else float(stdtrit(len(results) - 1, CONFIDENCE)) * math.sqrt(variance)
+    return Improvement(best, len(grid), float(before.mean()), float(after.mean()), margin)

@@ -1,0 +1,93 @@
+"""The routes that serve the browser scripts and answer their requests, within bounds."""
+
+import asyncio
+import json
+import logging
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from streamlit import runtime
+
+from trisjfsc.data import DataError
+from trisjfsc.data.dataset import digest
+from trisjfsc.ui.assets import SCRIPTS
+from trisjfsc.ui.live.channels import BadRequestError, find_channel
+
+MAX_REQUEST_BYTES = 32_000
+MOST_WAITING, MOST_A_VISITOR = 200, 2  # requests in a lane
+# The address changes with the scripts, so that no browser keeps an old one after an upgrade.
+SCRIPTS_PATH = f"live/scripts-{digest(*(path.read_bytes() for path in sorted(SCRIPTS.glob('*.*'))))[:10]}"
+
+
+@dataclass
+class _Lane:
+    """Threads, and the requests that wait for them, by visitor. Only the event loop changes the count."""
+
+    threads: ThreadPoolExecutor
+    waiting: Counter[str] = field(default_factory=Counter)
+
+
+# A frame is what a visitor waits for. Extras, such as a slider's path, give way to frames.
+_LANES = {"frame": _Lane(ThreadPoolExecutor(3, "frame")), "extra": _Lane(ThreadPoolExecutor(1, "extra"))}
+
+
+def live_routes() -> list[BaseRoute]:
+    base = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
+    return [
+        Route(f"{base}/live/{{lane}}/{{handle}}", _respond, methods=["POST"]),
+        Mount(f"{base}/{SCRIPTS_PATH}", StaticFiles(directory=SCRIPTS)),
+    ]
+
+
+def frames_are_waiting() -> bool:
+    return bool(_LANES["frame"].waiting)
+
+
+async def _respond(request: Request) -> Response:
+    lane, channel = _LANES.get(request.path_params["lane"]), find_channel(request.path_params["handle"])
+    if lane is None:
+        return _error(404, "There is no such route.")
+    if channel is None or not runtime.get_instance().is_active_session(channel.session_id):
+        return _error(410, "This view has lapsed.")
+    visitor = channel.session_id
+    if lane.waiting[visitor] >= MOST_A_VISITOR or lane.waiting.total() >= MOST_WAITING:
+        return _error(429, "The server is busy.")
+    lane.waiting[visitor] += 1
+    try:
+        question = await _question(request)
+        return JSONResponse(await asyncio.wrap_future(lane.threads.submit(channel.answer, question)))
+    except BadRequestError as error:
+        return _error(400, str(error))
+    except DataError as error:
+        return _error(422, str(error))
+    except Exception:
+        logging.getLogger(__name__).exception("A live request failed.")
+        return _error(500, "This could not be computed. Try other settings.")
+    finally:
+        lane.waiting -= Counter([visitor])
+
+
+async def _question(request: Request) -> dict[str, Any]:
+    body = b""
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_REQUEST_BYTES:
+                raise BadRequestError("The request is too large.")
+        question = json.loads(body)
+    except (ClientDisconnect, RecursionError, ValueError) as error:
+        raise error if isinstance(error, BadRequestError) else BadRequestError("The request is not JSON.") from None
+    if not isinstance(question, dict):
+        raise BadRequestError("The request must be a JSON object.")
+    return question
+
+
+def _error(status: int, message: str) -> Response:
+    return JSONResponse({"error": message}, status)
