@@ -17,15 +17,29 @@ APP = [sys.executable, "-m", "streamlit", "run", str(Path(__file__).resolve().pa
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE_SECONDS = 90
 
-_SETTLED = """() => {
+# After a control has reported, the page still looks finished until the server answers. So the socket is watched too.
+_WATCH_SOCKET = """() => {
+    if (!window.lastMessage) {
+        const send = WebSocket.prototype.send, heard = () => { window.lastMessage = performance.now(); };
+        WebSocket.prototype.send = function (message) {
+            window.lastMessage = Infinity;
+            this.addEventListener("message", heard);
+            send.call(this, message);
+        };
+    }
+    window.lastMessage = Math.max(window.lastMessage ?? 0, performance.now());
+}"""
+_SETTLED = """quiet => {
     const state = document.querySelector('[data-testid="stApp"]')?.dataset.testScriptState;
     const charts = [...document.querySelectorAll('[data-testid="stPlotlyChart"]')];
-    return state === "notRunning" && document.querySelector('[data-testid="stSlider"]')
-        && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
+    return state === "notRunning" && performance.now() - (window.lastMessage ?? 0) > quiet
+        && document.querySelector('[data-testid="stElementContainer"]')
+        && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"], [data-testid$="IconSpinner"]')
         && [...document.querySelectorAll('[class*="st-key-live_"]')].every(at => at.querySelector(".sliders, .live"))
         && !document.querySelector('.sliders[data-pending], .live[data-state="solving"]')
         && charts.every(chart => chart.querySelector(".main-svg"));
 }"""
+_QUIET_MILLISECONDS = 150  # one run may follow another, as after an upload or several key presses
 
 
 @dataclass(frozen=True)
@@ -65,10 +79,8 @@ def chromium() -> Iterator[Browser]:
 
 def settle(page: Page) -> None:
     """Wait until the page has finished running, and its charts are drawn."""
-    # A control reports after a short pause, so a page that looks finished may be about to run.
-    for _ in range(2):
-        page.wait_for_timeout(350)
-        page.wait_for_function(_SETTLED, timeout=1000 * PATIENCE_SECONDS)
+    page.evaluate(_WATCH_SOCKET)
+    page.wait_for_function(_SETTLED, arg=_QUIET_MILLISECONDS, polling=50, timeout=1000 * PATIENCE_SECONDS)
 
 
 def nudge(page: Page, key: str, steps: int) -> None:

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from tests.pages.visit import charts, run, table_csv, upload, visit
+from trisjfsc.evaluation import sweeps
 
 VIEWS = {
     "explore": (
@@ -29,6 +30,12 @@ AWKWARD = {
     .encode(),
     "few rows, unknown labels": b"x,y,a,b\n1.5,2,1,0\n2,1,?,1\n3,5,0,0\n4,4,1,?\n5,0,0,1\n6,3,1,1\n",
 }
+
+
+@pytest.fixture(autouse=True)
+def short_sweeps(monkeypatch):
+    """What can go wrong does so at the ends of a range, so the values between them are left out."""
+    monkeypatch.setattr(sweeps, "HALF_DECADES", (sweeps.HALF_DECADES[0], sweeps.HALF_DECADES[-1]))
 
 
 @pytest.mark.parametrize("page", VIEWS)

@@ -5,6 +5,7 @@ import pytest
 from distributed import LocalCluster
 
 from trisjfsc import planted_demo
+from trisjfsc.data import from_arrays
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.figures.reproduction import reproduction_report
 from trisjfsc.reproduction.claims import claims
@@ -67,7 +68,9 @@ def test_results_do_not_depend_on_the_workers(tmp_path):
 
 def test_every_method_and_study_reaches_the_report(tmp_path):
     protocol = Protocol(splits=2, figure_splits=1, cheap_cells=0, shares=(0.0, 0.3))
-    reproduction = reproduce(protocol, Runner({"<own>": DATA.take(slice(45))}, Store(tmp_path)))
+    # With more features than training rows, the solvers take many times as long.
+    narrow = from_arrays(DATA.X[:60, :5], DATA.Y[:60, :3])
+    reproduction = reproduce(protocol, Runner({"<own>": narrow}, Store(tmp_path)))
     tables = result_tables(reproduction)
     assert set(tables) == {"table2", "table3", "test-choice", "fig3", "fig4"}
     assert {*tables["table2"]["method"], *tables["table3"]["method"]} == set(METHODS)
