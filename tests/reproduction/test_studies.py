@@ -8,6 +8,7 @@ from trisjfsc import planted_demo
 from trisjfsc.data import from_arrays
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.figures.reproduction import reproduction_report
+from trisjfsc.model.solvers import algorithm1
 from trisjfsc.reproduction.claims import claims
 from trisjfsc.reproduction.protocol import Protocol
 from trisjfsc.reproduction.runner import Runner, workers
@@ -66,7 +67,8 @@ def test_results_do_not_depend_on_the_workers(tmp_path):
         assert scores(tmp_path / "dask", jobs=-1, scheduler=cluster.scheduler_address).equals(alone)
 
 
-def test_every_method_and_study_reaches_the_report(tmp_path):
+def test_every_method_and_study_reaches_the_report(tmp_path, monkeypatch):
+    monkeypatch.setattr(algorithm1, "MAX_STEPS", 3)  # its 170 fits would take minutes, and it has tests of its own
     protocol = Protocol(splits=2, figure_splits=1, cheap_cells=0, shares=(0.0, 0.3))
     # With more features than training rows, the solvers take many times as long.
     narrow = from_arrays(DATA.X[:60, :5], DATA.Y[:60, :3])
