@@ -17,9 +17,11 @@ from tqdm import tqdm
 
 from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.data import PAPER_SETS, DataError, Dataset, Preparation, load, read_frame
+from trisjfsc.data.choices import NONZERO
 from trisjfsc.data.export import csv_bytes, write_atomically
 from trisjfsc.data.inspection.findings import findings
 from trisjfsc.data.inspection.measures import MEASURES, measures
+from trisjfsc.data.tables.roles import CHOSEN_ROLES
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
 from trisjfsc.figures.reproduction import reproduction_report
@@ -31,7 +33,7 @@ from trisjfsc.reproduction.studies import reproduce
 from trisjfsc.reproduction.tables import result_tables
 from trisjfsc.storage import SUFFIX, Model, load_model, save_model, stored_rows_notice
 
-FILES = "ARFF (with its XML), CSV, TSV, xlsx, MATLAB or LIBSVM, plain or packed; parts in any order"
+FILES = "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB or LIBSVM, plain or packed; in any order"
 LABELS = (
     "6 for the first six columns, -6 for the last six, names as in a,b,c, "
     "or the name of a column of tags or of a MATLAB variable"
@@ -72,13 +74,13 @@ def _parser() -> argparse.ArgumentParser:
     inspect = commands.add_parser("inspect", help="say what is in a data set")
     inspect.set_defaults(run=_inspect)
     inspect.add_argument("files", nargs="+", metavar="FILE", help=FILES)
-    inspect.add_argument("--labels", nargs="+", help=LABELS)
+    _add_reading_options(inspect)
     inspect.add_argument("--json", action="store_true", help="print JSON")
 
     fit = commands.add_parser("fit", help="fit a model to all rows of a data set, and save it")
     fit.set_defaults(run=_fit)
     fit.add_argument("files", nargs="+", metavar="FILE", help=FILES)
-    fit.add_argument("--labels", nargs="+", help=LABELS)
+    _add_reading_options(fit)
     fit.add_argument("-o", "--output", "--out", type=Path, default=Path(f"model{SUFFIX}"), help="the model file")
     fit.add_argument(
         "--method",
@@ -98,12 +100,13 @@ def _parser() -> argparse.ArgumentParser:
     predict.set_defaults(run=_predict)
     predict.add_argument("model", type=Path, metavar="MODEL")
     predict.add_argument("files", nargs="+", metavar="FILE", help="columns are matched by name")
+    predict.add_argument("--sheet", help="the sheet of a workbook")
     predict.add_argument("-o", "--output", "--out", type=Path, help="a CSV file; by default, standard output")
 
     again = commands.add_parser("reproduce", help="make the paper's tables and figures again")
     again.set_defaults(run=_reproduce)
     again.add_argument("files", nargs="*", metavar="FILE", help="your own data, in place of the paper's sets")
-    again.add_argument("--labels", nargs="+", help=LABELS)
+    _add_reading_options(again)
     again.add_argument(
         "--sets",
         "--datasets",
@@ -179,7 +182,7 @@ def _trisjfsc(data: Dataset, given: dict[str, Any]) -> TriSJFSC:
 
 
 def _predict(options: argparse.Namespace) -> None:
-    table = csv_bytes(load_model(options.model).predictions(read_frame(*options.files)))
+    table = csv_bytes(load_model(options.model).predictions(read_frame(*options.files, sheet=options.sheet)))
     if options.output is None:
         sys.stdout.buffer.write(table)
         return
@@ -221,8 +224,53 @@ def _reproduce(options: argparse.Namespace) -> None:
     print(f"Wrote {report}, and the tables beside it.")
 
 
+def _add_reading_options(command: argparse.ArgumentParser) -> None:
+    reading = command.add_argument_group("how the files are read")
+    reading.add_argument("--labels", nargs="+", help=LABELS)
+    reading.add_argument(
+        "--roles",
+        "--role",
+        nargs="+",
+        action="extend",
+        metavar="COLUMN=ROLE",
+        help=f"a role is one of {', '.join(CHOSEN_ROLES)}",
+    )
+    reading.add_argument("--key", metavar="COLUMN", help="rows that share it are one item, and tables are joined on it")
+    reading.add_argument(
+        "--label-values",
+        nargs="+",
+        action="extend",
+        metavar="VALUE=MEANING",
+        help="1 is present, 0 absent and ? unknown, as in R=1,S=0,-1=?; or nonzero, for counts",
+    )
+    reading.add_argument("--sheet", help="the sheet of a workbook")
+
+
 def _load(options: argparse.Namespace) -> Dataset:
-    return load(*options.files, labels=_label_choice(options.labels))
+    values = options.label_values
+    meanings = {"1": 1, "0": 0, "?": None, "none": None, "unknown": None}
+    if values and values != [NONZERO]:
+        values = {value: meanings.get(word.lower(), word) for value, word in _pairs("--label-values", values).items()}
+    return load(
+        *options.files,
+        labels=_label_choice(options.labels),
+        roles=_pairs("--roles", options.roles or []),
+        key=options.key,
+        label_values=NONZERO if values == [NONZERO] else values,
+        sheet=options.sheet,
+    )
+
+
+def _pairs(option: str, words: list[str]) -> dict[str, str]:
+    """From words such as a=x b=y, or a=x,b=y. A name may hold commas and equals signs itself."""
+    pairs = {}
+    for word in words:
+        pieces = word.split(",") if all("=" in piece for piece in word.split(",")) else [word]
+        for name, sign, value in (piece.rpartition("=") for piece in pieces):
+            if not sign:
+                raise DataError(f"{option} takes pairs with an equals sign, and {word!r} has none. See --help.")
+            pairs[name.strip()] = value.strip()
+    return pairs
 
 
 def _label_choice(words: list[str] | None) -> int | list[str] | None:

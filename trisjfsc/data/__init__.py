@@ -7,7 +7,7 @@ from trisjfsc.data.dataset import Dataset, Planted, from_arrays
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
 from trisjfsc.data.loading import load, read_frame
 from trisjfsc.data.preparation import Preparation
-from trisjfsc.data.readers.sources import Source
+from trisjfsc.data.source import Source
 
 __all__ = [
     "PAPER_SETS",

@@ -13,6 +13,7 @@ from trisjfsc.data.tables.roles import CHOSEN_ROLES
 NONZERO = "nonzero"
 LabelChoice: TypeAlias = int | str | Iterable[str]
 LabelValues: TypeAlias = str | Mapping[Any, int | None]
+Meanings: TypeAlias = str | tuple[tuple[str, int | None], ...] | None
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Choices:
     labels: int | str | tuple[str, ...] | None = None
     roles: tuple[tuple[str, str], ...] = ()
     key: str | None = None
-    label_values: str | tuple[tuple[str, int | None], ...] | None = None
+    label_values: Meanings = None
     sheet: str | None = None
 
     @classmethod
@@ -70,7 +71,7 @@ class Choices:
 
     def following(self, remedy: Remedy) -> Self:
         """These choices, with the remedy's value. Its roles are added to those already chosen."""
-        value = dict(self.roles) | remedy.value if remedy.argument == "roles" else remedy.value
+        value = dict(self.roles) | (remedy.value or {}) if remedy.argument == "roles" else remedy.value
         return self.changed(**{remedy.argument: value})
 
 
@@ -97,7 +98,7 @@ def _roles(roles: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
     return tuple(sorted((str(column), role.lower()) for column, role in roles.items()))
 
 
-def _label_values(values: LabelValues | None) -> str | tuple[tuple[str, int | None], ...] | None:
+def _label_values(values: LabelValues | None) -> Meanings:
     if values is None or values == NONZERO:
         return None if values is None else NONZERO
     if not isinstance(values, Mapping) or any(meaning not in (0, 1, None) for meaning in values.values()):

@@ -14,6 +14,7 @@ from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.choices import Choices
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
 from trisjfsc.data.limits import check_shape
+from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.reading import Reading
 from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import as_text, counted
@@ -62,6 +63,10 @@ class Dataset:
         The arguments that `load` was given.
     remedies : dict of str to Remedy
         For some of the notes, the choice that answers them.
+    groups : ndarray of shape (n_rows,), or None
+        Each row's key as text, if rows were merged or joined by one. Rows that share it belong on one side of a split.
+    provenance : Provenance or None
+        Where the labels stand in the files that were read.
     """
 
     name: str
@@ -83,6 +88,8 @@ class Dataset:
     choices: Choices = field(default_factory=Choices)
     remedies: dict[str, Remedy] = field(default_factory=dict)
     feature_columns: list[str] = field(default_factory=list)
+    groups: NDArray[np.object_] | None = None
+    provenance: Provenance | None = None
 
     def __repr__(self) -> str:
         sizes = zip((*self.X.shape, self.Y.shape[1]), ("row", "feature", "label"), strict=True)
@@ -122,6 +129,8 @@ class Dataset:
             part_sizes=tuple(map(int, sizes)),
             row_numbers=self.row_numbers[chosen],
             ids=None if self.ids is None else self.ids[chosen],
+            groups=None if self.groups is None else self.groups[chosen],
+            provenance=self.provenance and self.provenance.take(chosen),
         )
 
     def with_labels(self, Y: ArrayLike) -> Self:

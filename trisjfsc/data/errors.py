@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,13 @@ class Remedy:
     value: Any = None
     column: str | None = None
     found: tuple[str, ...] = ()
+
+
+Notes: TypeAlias = dict[str, Remedy | None]  # sentences on what was done, each with the choice that answers it
+
+
+def leave_out(column: str) -> Remedy:
+    return Remedy(f"Leave out {column!r}", "roles", {column: "ignore"}, column)
 
 
 class DataError(ValueError):

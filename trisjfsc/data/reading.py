@@ -19,11 +19,12 @@ class ColumnReading:
     decimal_mark: str = "."
     unit: str = ""
     is_guess: bool = False  # the cells, such as 3.200, would give other numbers under the other mark
+    size: int = 1  # of a vector
 
 
 @dataclass(frozen=True)
 class Reading:
-    """The reading of each feature column of a file, by name; and the key, if rows were merged or joined by one."""
+    """The reading of each feature column of a file, by name; and the key, if rows were merged by one."""
 
     columns: dict[str, ColumnReading] = field(default_factory=dict)
     key: str | None = None
@@ -40,11 +41,11 @@ class Reading:
         try:
             state = json.loads(text)
             columns = {
-                name: ColumnReading(str(kind), str(mark), str(unit), bool(is_guess))
-                for name, (kind, mark, unit, is_guess) in state["columns"].items()
+                name: ColumnReading(str(kind), str(mark), str(unit), bool(is_guess), int(size))
+                for name, (kind, mark, unit, is_guess, size) in state["columns"].items()
             }
             key = None if state["key"] is None else str(state["key"])
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
+        except (AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:
             raise damaged from error
         if any(how.kind not in (NUMBERS, TEXTS, VECTORS) or how.decimal_mark not in _MARKS for how in columns.values()):
             raise damaged

@@ -66,6 +66,12 @@ def number_text(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
+def stored_number_text(value: float) -> str:
+    """A number that a file stores as such, as text that no decimal mark can turn into thousands, as 3.125 could."""
+    text = number_text(value)
+    return f"{text}0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text
+
+
 def as_text(column: pd.Series, missing: str = "", quote: Callable[[str], str] = str) -> NDArray[np.object_]:
     """Each cell as text. Values that are not numbers go through ``quote``."""
     codes, values = pd.factorize(column)

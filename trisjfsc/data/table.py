@@ -1,12 +1,16 @@
 """What every reader returns: columns, before the labels are chosen."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Ints
-from trisjfsc.data.errors import LabelChoiceNeeded
+from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Notes, leave_out
+from trisjfsc.data.source import Source
 
 TRAIN, UNMARKED, VALIDATION, TEST = range(4)  # the order in which parts are joined
 _PART_WORDS = {
@@ -18,11 +22,22 @@ _PART_WORDS = {
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """Where some rows came from."""
+    """Where some rows came from, and how they are laid out there."""
 
     name: str
-    lines: Ints  # of each row in its file, from 1
-    unit: str = "line"
+    lines: Ints  # on which each row starts in its file, from 1
+    unit: str = "line"  # or "row", or "record"
+    source: Source | None = None  # after unpacking; None for a DataFrame, and for several NumPy files
+    format: str = ""  # csv, xlsx, arff, json, jsonl, parquet, numpy, matlab or libsvm
+    encoding: str = ""  # of a text file, as Python names it
+    separator: str = ""
+    has_quotes: bool = True  # False where a quotation mark is a character like any other
+    sheet: str = ""
+    header_line: int | None = None
+    columns: tuple[str, ...] = ()  # the name of the column at each place of a row; "" where it is empty
+
+    def with_columns(self, names: Iterable[str]) -> Self:
+        return replace(self, columns=tuple(names))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,21 +52,56 @@ class Table:
     relation: str = ""
     nominal: dict[str, list[str]] = field(default_factory=dict)  # the values that an ARFF header declares
     roles: dict[str, str] = field(default_factory=dict)  # those that the file declares
-    untyped: bool = False  # numbers are still text
+    untyped: bool = False  # numbers may still be text
     decimal_mark: str = "."  # the likelier one, where the numbers leave it open
     omits_zeros: bool = False
+    remedies: Notes = field(default_factory=dict)  # for some of the notes
+    faults: dict[str, str] = field(default_factory=dict)  # by column: why it is refused if it is used
+    sheets: tuple[str, ...] = ()  # all of the workbook's, if it has several
+    rows: Ints | None = None  # each row's place among those of the parts, if some were left out or moved
+    partners: tuple["Table", ...] = ()  # the tables that were joined to this one, in its order of rows
+    key: str | None = None  # on which they were joined
 
     @property
     def name(self) -> str:
         return " + ".join(dict.fromkeys(part.name for part in self.parts))
 
-    def place(self, row: int) -> str:
+    @property
+    def part_rows(self) -> Ints:
+        return np.arange(len(self.frame)) if self.rows is None else self.rows
+
+    def holder(self, column: str | None) -> "Table":
+        """Of the tables that were joined, the one that a column came from."""
+        return next((partner for partner in self.partners if column in partner.frame), self)
+
+    def place(self, row: int, column: str | None = None) -> str:
         """The file and line of a row, for a message."""
-        for part in self.parts:
+        holder = self.holder(column)
+        row = holder.part_rows[row]
+        for part in holder.parts:
             if row < len(part.lines):
                 break
             row -= len(part.lines)
         return f"{part.name}, {part.unit} {part.lines[row]}"
+
+    def take(self, rows: Ints) -> Self:
+        return replace(
+            self,
+            frame=self.frame.iloc[rows].reset_index(drop=True),
+            rows=self.part_rows[rows],
+            partners=tuple(partner.take(rows) for partner in self.partners),
+        )
+
+    def described(self, notes: Iterable[str] = (), **layout: Any) -> Self:
+        """A reader's table, with more notes and more of what its parts know."""
+        names = tuple(self.frame.columns)
+        parts = tuple(replace(part, columns=part.columns or names, **layout) for part in self.parts)
+        return replace(self, parts=parts, notes=[*self.notes, *notes])
+
+    def refuse_faults(self, used: Iterable[str]) -> None:
+        for column in used if self.faults else ():
+            if column in self.faults:
+                raise DataError(self.faults[column], remedies=[leave_out(column)])
 
 
 def part_kind(name: str) -> int:

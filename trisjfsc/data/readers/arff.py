@@ -17,6 +17,8 @@ from trisjfsc.data.table import Part, Table
 from trisjfsc.data.tables.roles import DATE
 
 _COMMENT = re.compile(rf"""({QUOTED})|(?<=[\s}}'"])%.*""")
+_LAST_COMMENT = re.compile(r"(?<=[\d?])%\s*[^\W\d][^'\"]*$")  # right after a number, where it is no percent sign
+_WORD = re.compile(rf"(?:{QUOTED})(?![^\s,])|[^\s,]+")
 _WEIGHT = re.compile(r"(?<=[,\s}])\{\s*[\d.eE+-]+\s*\}$")
 
 
@@ -84,7 +86,7 @@ def _matrix(
     matrix[:, [place for place in codes if codes[place].is_open]] = np.nan
     n_weighted = n_sparse = 0
     for row, (number, line) in zip(matrix, rows, strict=True):
-        line = _COMMENT.sub(r"\1", line).rstrip() if "%" in line else line
+        line = _LAST_COMMENT.sub("", _COMMENT.sub(r"\1", line)).rstrip() if "%" in line else line
         if line.endswith("}") and (weight := _WEIGHT.search(line)):
             line, n_weighted = line[: weight.start()], n_weighted + 1
         values = _values(f"{name}, line {number}", line.rstrip(", \t"), len(attributes))
@@ -109,8 +111,11 @@ def _matrix(
 def _values(place: str, line: str, n_attributes: int) -> list[str | None] | dict[int, str | None]:
     if line.startswith("{"):
         line = re.sub(r",\s*\}$", "}", line)
-    elif "," not in line:  # Weka takes tabs and spaces as separators too
-        line = ",".join(re.findall(rf"{QUOTED}|\S+", line))
+        if "," not in line and len(words := _WORD.findall(line[1:-1])) % 2 == 0 and line.endswith("}"):
+            line = f"{{{','.join(map(' '.join, zip(words[::2], words[1::2], strict=True)))}}}"
+    elif line.count(",") < n_attributes - 1 or "'" in line or '"' in line:  # Weka also separates at tabs and spaces
+        words = _WORD.findall(line)
+        line = ",".join(words) if len(words) == n_attributes or "," not in line else line
     try:
         values = split_values(line)
     except ValueError:

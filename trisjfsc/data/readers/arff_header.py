@@ -14,6 +14,8 @@ from trisjfsc.data.spelling import quoted
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 TYPES = {"numeric": "numeric", "real": "numeric", "integer": "numeric", "string": "string", "date": "date"}
 _ATTRIBUTE = re.compile(rf"({QUOTED}|[^\s{{]+)\s*(.*)")
+_TEXT = re.compile(rf"""(['"])[A-Za-z]:\\[^'"]*\\\1(?=\s*(,|$))|{QUOTED}""")  # a folder's path ends in a backslash
+_ESCAPE = re.compile(r"""\\([\\'"%tnrbf]|[0-7]{1,3}|u[0-9a-f]{4})""")
 _VALUE_LIST = re.compile(rf"\{{((?:{QUOTED}|[^}}])*+)\}}\s*(%.*)?")
 
 
@@ -41,13 +43,25 @@ def split_values(text: str) -> list[str | None] | dict[int, str | None]:
     # liac-arff's row parser is called directly: its public reader cannot mix dense and sparse rows without
     # expanding every zero, and does not tell how many values a bad row has.
     try:
-        return arff._parse_values(text)
+        return arff._parse_values(_TEXT.sub(_with_plain_backslashes, text) if "\\" in text else text)
     except (arff.ArffException, csv.Error) as error:
         raise ValueError(text) from error
 
 
+def _with_plain_backslashes(value: re.Match[str]) -> str:
+    """In a Windows path, and wherever one escapes nothing, backslashes are characters."""
+    text = value[0]
+    is_path = re.match(r"""['"][A-Za-z]:\\(?!\\)""", text) or "\\" in _ESCAPE.sub("", text)
+    return re.sub(r"""\\(?!['"].)""", r"\\\\", text) if is_path else text
+
+
 def read_header(name: str, lines: Iterator[tuple[int, str]]) -> Header:
     """Take numbered lines up to and including @data."""
+    if not hasattr(arff, "_parse_values"):
+        raise DataError(
+            f"{name} cannot be read, as the unrelated package arff is installed in place of liac-arff. "
+            "Run: pip uninstall arff, and then: pip install --force-reinstall liac-arff"
+        )
     header = Header()
     for number, line in lines:
         keyword, rest = [*line.split(maxsplit=1), ""][:2]
@@ -113,5 +127,5 @@ def _nominal_values(text: str) -> list[str]:
 def _unquoted(text: str) -> str:
     try:
         return split_values(text)[0] or ""
-    except ValueError:  # a backslash that escapes nothing, as in a Windows path
+    except ValueError:
         return text[1:-1]

@@ -68,7 +68,9 @@ def _is_numeric(cells: list[str]) -> bool:
 
 def _is_data(cells: list[str], below: list[list[str]], numeric: list[int]) -> bool:
     numbers = [plain(cells[place]) for place in numeric if not is_missing(cells[place])]
-    if not numbers or not all(map(looks_numeric, numbers)):
+    if not numbers:
+        return _is_like_the_rest(cells, below)
+    if not all(map(looks_numeric, numbers)):
         return False
     if len(numbers) > 2 and any(numbers == [str(n + start) for n in range(len(numbers))] for start in (0, 1)):
         return False  # pandas numbers the columns that have no names
@@ -77,6 +79,12 @@ def _is_data(cells: list[str], below: list[list[str]], numeric: list[int]) -> bo
         if len(set(values)) < len(values) / 2 and cells[place] and cells[place] not in values:
             return False
     return True
+
+
+def _is_like_the_rest(cells: list[str], below: list[list[str]]) -> bool:
+    """In a table of texts and tags: a sentence, and a cell that later rows repeat, are no names."""
+    is_repeated = any(cell in _cells(below, place) for place, cell in enumerate(cells))
+    return is_repeated and cells not in below and any(len(cell.split()) > 3 for cell in cells) and len(cells) <= 4
 
 
 def _has_row_names(names: list[str], below: list[list[str]]) -> bool:

@@ -1,159 +1,102 @@
-"""MATLAB files. Features and labels are told apart by their values and shapes; names only break ties."""
+"""The matrices and the lists of names in a MATLAB file."""
 
-import re
-from dataclasses import dataclass
-from itertools import permutations, product
+import io
+import math
+import struct
+import warnings
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
+from scipy.io import loadmat, whosmat
+from scipy.io.matlab import MatlabOpaque
 
-from trisjfsc.data.arrays import Floats, Matrix
-from trisjfsc.data.dataset import numbered
-from trisjfsc.data.errors import DataError, LabelChoiceNeeded
-from trisjfsc.data.limits import MAX_FILES, check_shape
-from trisjfsc.data.readers.matlab_variables import read_variables
-from trisjfsc.data.readers.sources import Source
-from trisjfsc.data.spelling import distinct_names, listing, quoted
-from trisjfsc.data.table import Part, Table, part_kind
+from trisjfsc.data.arrays import Matrix
+from trisjfsc.data.choices import Choices
+from trisjfsc.data.errors import DataError
+from trisjfsc.data.limits import MAX_CELLS, check_bytes, check_shape
+from trisjfsc.data.readers.matrices import tables_of_matrices
+from trisjfsc.data.source import Source
+from trisjfsc.data.table import Table
 
-_LABELS = re.compile(r"target|label|class|tag|truth|gnd|(^|[\W_])y|y$", re.IGNORECASE)
-_NOISY = re.compile(r"partial|candidate|nois|miss|observed|pred|^p_?label", re.IGNORECASE)
-_FEATURES = re.compile(r"data$|fea|input|(^|[\W_])x|x$", re.IGNORECASE)
-_SELECTORS = re.compile(r"idx|ind(ex|ices)|mask|fold|split|perm", re.IGNORECASE)
+COMPRESSED = 15  # the tag of a compressed variable
 
 
-@dataclass(frozen=True, eq=False)
-class _Pair:
-    """Features and labels, both turned so that they have a row for each example."""
-
-    features: str
-    labels: str
-    X: Matrix
-    Y: Matrix
-    turned: tuple[bool, ...]
+def is_matlab(source: Source) -> bool:
+    is_old = source.name.lower().endswith(".mat") and b"\0" in source.content[:4]
+    return is_old or source.content[124:128] in (b"\0\1IM", b"\1\0MI", b"\0\2IM")
 
 
-def read_matlab(source: Source, variable: str | None = None) -> list[Table]:
-    matrices, texts = read_variables(source)
-    if not 0 < len(matrices) <= MAX_FILES:
-        raise DataError(
-            f"{source.name} holds {len(matrices)} matrices of numbers. Save one matrix of features and one of "
-            "labels, outside any cell array or table."
-        )
-    pairs = sorted(_pairs(matrices), key=_merit, reverse=True)
-    chosen = next((pair for pair in pairs if pair.labels == variable), None) if variable else next(iter(pairs), None)
-    if chosen is None:
-        return [_unlabelled(source.name, matrices, variable)]
-    parts = _parts(chosen, pairs)
-    check_shape(source.name, sum(pair.X.shape[0] for pair in parts), chosen.X.shape[1] + chosen.Y.shape[1])
-    options = list(dict.fromkeys(pair.labels for pair in [chosen, *pairs] if pair.features == chosen.features))
-    options = [name for name in options if name == chosen.labels or name not in {pair.labels for pair in parts}]
-    reason = f"The labels are taken from {quoted(chosen.labels)}."
-    reason += f" {listing(options[1:])} could be labels too." if options[1:] else ""
-    question = LabelChoiceNeeded(f"{source.name}: {reason}", options, chosen.labels, reason)
-    return [_table(source.name, pair, len(parts) > 1, texts, question) for pair in parts]
+def read_matlab(source: Source, choices: Choices) -> list[Table]:
+    return tables_of_matrices(source.name, *_variables(source), choices)
 
 
-def _pairs(matrices: dict[str, Matrix]) -> list[_Pair]:
-    binary = {name for name, matrix in matrices.items() if _is_binary(matrix) and not _SELECTORS.search(name)}
-    pairs = []
-    for features, labels in permutations(matrices, 2):
-        if labels in binary and part_kind(features) == part_kind(labels):
-            for turned in product((False, True), repeat=2):
-                X, Y = (
-                    matrices[name].T if turn else matrices[name]
-                    for name, turn in zip((features, labels), turned, strict=True)
-                )
-                if X.shape[0] == Y.shape[0] > 1:
-                    pairs.append(_Pair(features, labels, X, Y, turned))
-                    break
-    return pairs
+def _variables(source: Source) -> tuple[dict[str, Matrix], dict[str, list[str]]]:
+    """Matrices of numbers, and lists of text, by name. A struct's fields are named "struct.field"."""
+    if source.content[124:128] == b"\0\2IM":
+        raise DataError(f"{source.name} is in MATLAB's format 7.3, which is not read. Save it with the option -v7.")
+    try:
+        check_bytes(source.name, sum(_unpacked_sizes(source.content)))
+        with suppress(TypeError):  # SciPy cannot list a file with a string object or a table, but can load the rest
+            for _, shape, _ in whosmat(io.BytesIO(source.content)):
+                _check_size(source.name, shape)
+        with warnings.catch_warnings(action="ignore"):  # about variables that hold no matrix
+            variables = dict(_flattened(loadmat(io.BytesIO(source.content))))
+        matrices = {name: value for name, value in variables.items() if _is_matrix(value)}
+        for matrix in matrices.values():
+            _check_size(source.name, matrix.shape)
+            if sparse.issparse(matrix) and matrix.format == "csc":
+                matrix.check_format(full_check=True)
+        return matrices, {name: texts for name, value in variables.items() if (texts := _texts(value))}
+    except DataError:
+        raise
+    except Exception as error:  # SciPy raises a dozen kinds on damaged files
+        raise DataError(f"{source.name} is cut short or damaged. Save it again, with the option -v7.") from error
 
 
-def _is_binary(matrix: Matrix) -> bool:
-    values = matrix.data if sparse.issparse(matrix) else matrix
-    return bool(((values == 0) | (values == 1) | (values == -1) | np.isnan(values)).all())
+def _check_size(name: str, shape: tuple[int, ...]) -> None:
+    if math.prod(shape) > MAX_CELLS:
+        check_shape(name, shape[0], math.prod(shape[1:]))
 
 
-def _merit(pair: _Pair) -> tuple[int, ...]:
-    features, labels = (name.rpartition(".")[2] for name in (pair.features, pair.labels))
+def _unpacked_sizes(content: bytes) -> Iterator[int]:
+    """Each variable's size in bytes, from its tag alone."""
+    order = {b"IM": "<II", b"MI": ">II"}.get(content[126:128])
+    start = 128
+    while order and start + 8 <= len(content):
+        kind, size = struct.unpack_from(order, content, start)
+        head = content[start + 8 : start + 8 + min(size, 4096)]
+        yield (struct.unpack(order, zlib.decompressobj().decompress(head, 8))[1] if kind == COMPRESSED else size)
+        start += 8 + size
+
+
+def _flattened(variables: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in variables.items():
+        if isinstance(value, MatlabOpaque):
+            continue
+        if isinstance(value, np.ndarray) and value.dtype.names and value.size == 1:
+            yield from _flattened({f"{name}.{field}": value[field].item() for field in value.dtype.names})
+        elif not name.startswith("__"):
+            yield name, value
+
+
+def _is_matrix(value: Any) -> bool:
+    is_array = isinstance(value, np.ndarray) or sparse.issparse(value)
+    return is_array and value.dtype.kind in "biuf" and value.ndim == 2 and math.prod(value.shape) > 1
+
+
+def _texts(value: Any) -> list[str]:
+    """The rows of a char array, or the cells of a cell array of strings."""
+    cells = (
+        [np.asarray(cell) for cell in value.ravel()]
+        if getattr(value, "dtype", None) is not None and value.dtype.kind in "OU"
+        else []
+    )
     return (
-        not _SELECTORS.search(features),
-        bool(_LABELS.search(labels)) + bool(_FEATURES.search(features)) - bool(_LABELS.search(features)),
-        pair.Y.shape[1] > 1,
-        not _NOISY.search(labels),
-        not pair.turned[0],
-        pair.X.shape[1] > 1 and not _is_binary(pair.X),
-        pair.X.shape[1],
-        re.findall(r"\d+", features) == re.findall(r"\d+", labels),
-        -part_kind(pair.features),
-        pair.X.shape[0],
+        [str(cell.item()).strip() for cell in cells]
+        if all(cell.dtype.kind == "U" and cell.size == 1 for cell in cells)
+        else []
     )
-
-
-def _parts(chosen: _Pair, pairs: list[_Pair]) -> list[_Pair]:
-    """The chosen pair, and those with the same columns and other rows."""
-    parts = [chosen]
-    is_noisy = bool(_NOISY.search(chosen.labels))
-    for pair in sorted(pairs, key=lambda pair: bool(_NOISY.search(pair.labels)) != is_noisy):
-        alike = (pair.X.shape[1], pair.Y.shape[1], pair.turned) == (
-            chosen.X.shape[1],
-            chosen.Y.shape[1],
-            chosen.turned,
-        )
-        unused = not {pair.features, pair.labels} & {name for part in parts for name in (part.features, part.labels)}
-        other_rows = all(
-            part_kind(part.features) != part_kind(pair.features) or part.X.shape != pair.X.shape for part in parts
-        )
-        if alike and unused and other_rows:
-            parts.append(pair)
-    return parts
-
-
-def _table(name: str, pair: _Pair, is_part: bool, texts: dict[str, list[str]], question: LabelChoiceNeeded) -> Table:
-    X, Y = _dense(pair.X), _dense(pair.Y)
-    features, labels = (
-        quoted(variable) + " (transposed)" * turned
-        for variable, turned in zip((pair.features, pair.labels), pair.turned, strict=True)
-    )
-    notes = [f"The features are read from {features}, and the labels from {labels}."]
-    if others := question.columns[1:]:
-        notes.append(f"The file has other labels too, which can be chosen by name: {listing(others)}.")
-    if (Y == -1).any() and (Y == 0).any():
-        Y[Y == 0] = np.nan
-        notes.append(f"Warning: {quoted(pair.labels)} holds -1, 0 and 1. -1 is taken as absent, and 0 as unknown.")
-    names = distinct_names([*_names("feature", X.shape[1], texts), *_names("label", Y.shape[1], texts)])
-    frame = pd.DataFrame(np.hstack([X, Y]), columns=names, copy=False)
-    part = Part(f"{name} [{pair.features}]" if is_part else name, np.arange(1, len(X) + 1), "row")
-    return Table(frame, (part,), notes, labels=names[X.shape[1] :], question=question)
-
-
-def _names(noun: str, count: int, texts: dict[str, list[str]]) -> list[str]:
-    hint = _LABELS if noun == "label" else re.compile("fea|attr|var|word|vocab|^x", re.IGNORECASE)
-    fitting = (names for name, names in texts.items() if len(names) == count and all(names) and hint.search(name))
-    return next(fitting, numbered(noun, count))
-
-
-def _unlabelled(name: str, matrices: dict[str, Matrix], variable: str | None) -> Table:
-    """The largest matrix, whose own columns may hold the labels. New rows to score come like this too."""
-    largest = max(matrices, key=lambda each: np.prod(matrices[each].shape))
-    n_rows, n_columns = matrices[largest].shape
-    found = ", ".join(
-        f"{quoted(each)} ({matrix.shape[0]}×{matrix.shape[1]})" for each, matrix in list(matrices.items())[:8]
-    )
-    columns = numbered("feature", min(n_columns, 100_000))
-    if (variable and variable not in columns) or any(_LABELS.search(each) for each in matrices if each != largest):
-        what = f"{quoted(variable)} is not a matrix" if variable else "there is no matrix"
-        raise DataError(
-            f"{name}: {what} of labels, with only 0/1 or -1/+1 and as many rows or columns as the features have. "
-            f"The file holds {found}. Save the labels as such a matrix."
-        )
-    check_shape(name, n_rows, n_columns)
-    frame = pd.DataFrame(_dense(matrices[largest]), columns=columns, copy=False)
-    notes = [f"No matrix of labels fits, so all columns are read from {quoted(largest)}. The file holds {found}."]
-    return Table(frame, (Part(name, np.arange(1, n_rows + 1), "row"),), notes)
-
-
-def _dense(matrix: Matrix) -> Floats:
-    return np.array(matrix.toarray() if sparse.issparse(matrix) else matrix, dtype=float)

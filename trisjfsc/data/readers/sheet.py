@@ -50,7 +50,10 @@ def read_sheet(name: str, rows: Iterable[Row], unit: str = "line", ragged: bool 
         where = [f"{unit} {line}: {' '.join(cells)}" for line, cells in skipped]
         notes.append(f"{counted(len(skipped), unit)} of {name} left out as not data: {listing(where, 3)}.")
     frame = pd.DataFrame({title: columns[place] for title, place in zip(names, retained, strict=True)})
-    return Table(frame, (Part(name, np.array(lines), unit),), [*heading.notes, *notes], untyped=True)
+    by_place = dict(zip(retained, names, strict=True))
+    part = Part(name, np.array(lines), unit, header_line=heading.line)
+    part = part.with_columns(by_place.get(place, "") for place in range(width))
+    return Table(frame, (part,), [*heading.notes, *notes], untyped=True)
 
 
 def _filled(name: str, rows: Iterable[Row]) -> Iterator[Row]:

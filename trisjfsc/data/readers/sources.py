@@ -1,4 +1,4 @@
-"""Files as bytes: read, unpacked within the limits, and turned into text."""
+"""Files as bytes: read, and unpacked within the limits."""
 
 import bz2
 import gzip
@@ -7,18 +7,16 @@ import lzma
 import os
 import re
 import tarfile
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import IO, TypeAlias
 
-import charset_normalizer
-
 from trisjfsc.data import limits
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.source import FORMATS, Source
 
 STREAMS = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 ARCHIVE_ERRORS = (
@@ -30,25 +28,7 @@ NOT_DATA = re.compile(
     r"|\.(md|pdf|docx?|html?|png|jpe?g|bib|names|py|m|r|ipynb)$",
     re.IGNORECASE,
 )
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 MAX_NESTING = 3
-
-
-@dataclass(frozen=True)
-class Source:
-    """A file that is already in memory, such as an upload."""
-
-    name: str
-    content: bytes = field(repr=False)
-
-    def text(self) -> str:
-        """The content as text, with line feeds alone as line ends."""
-        matches = charset_normalizer.from_bytes(self.content, cp_isolation=ENCODINGS, threshold=10)
-        # Its own ranking expects prose, and would read the UTF-8 minus signs of a table as Windows letters.
-        match = min(matches, key=lambda match: match.encoding != "utf_8" or b"\0" in self.content, default=None)
-        if match is None:
-            raise DataError(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-        return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", str(match)))
 
 
 File: TypeAlias = str | os.PathLike[str] | Source
@@ -64,7 +44,18 @@ def unpacked(files: Iterable[File]) -> list[Source]:
 
 
 def is_workbook(content: bytes) -> bool:
-    return content.startswith(b"PK") and b"xl/workbook.xml" in content and b"[Content_Types].xml" in content
+    return "xl/workbook.xml" in _zip_names(content)
+
+
+def is_numpy(content: bytes) -> bool:
+    names = _zip_names(content)
+    return content.startswith(b"\x93NUMPY") or (bool(names) and all(name.endswith(".npy") for name in names))
+
+
+def _zip_names(content: bytes) -> list[str]:
+    with suppress(*ARCHIVE_ERRORS):
+        return zipfile.ZipFile(io.BytesIO(content)).namelist() if content.startswith(b"PK") else []
+    return []
 
 
 class _Allowance:
@@ -92,6 +83,8 @@ class _Allowance:
 def _opened(file: File) -> Source:
     if isinstance(file, Source):
         return file
+    if not isinstance(file, str | os.PathLike):
+        raise DataError(f"A {type(file).__name__} cannot be read. Give paths, Sources or DataFrames, one an argument.")
     path = Path(file).expanduser()
     try:
         with path.open("rb") as stream:
@@ -103,7 +96,7 @@ def _opened(file: File) -> Source:
 def _unpack(source: Source, allowance: _Allowance, depth: int = 0) -> Iterator[Source]:
     content = source.content
     packed = content.startswith((*STREAMS, b"PK\x03\x04", b"PK\x05\x06")) or content[257:262] == b"ustar"
-    if not packed or is_workbook(content):
+    if not packed or is_workbook(content) or is_numpy(content):
         allowance.count(source.name, len(content))
         yield source
         return
@@ -116,6 +109,11 @@ def _unpack(source: Source, allowance: _Allowance, depth: int = 0) -> Iterator[S
     except DataError:
         raise
     except ARCHIVE_ERRORS as error:
+        if source.name.lower().endswith((".xlsx", ".xlsm", ".npz")) or b"[Content_Types].xml" in content[:200]:
+            what = "NumPy file" if source.name.lower().endswith(".npz") else "workbook"
+            raise DataError(
+                f"{source.name} is a {what} that is cut short or damaged. Copy or download it again."
+            ) from error
         raise DataError(
             f"{source.name} cannot be unpacked: it is cut short, damaged or locked with a password. "
             "Unpack it yourself, or pack it again."
@@ -129,6 +127,10 @@ def _members(source: Source, allowance: _Allowance) -> Iterator[Source]:
         yield allowance.read(name, opener(packed))  # type: ignore[operator]
     elif source.content.startswith(b"PK"):
         with zipfile.ZipFile(packed) as archive:
+            if {"word/document.xml", "ppt/presentation.xml"} & set(
+                archive.namelist()
+            ) or b"opendocument.text" in source.content[:100]:
+                raise DataError(f"{source.name} is a document, not a table. Give a row for each example, as {FORMATS}.")
             if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
                 raise DataError(f"{source.name} is an office file, but not xlsx. Save it as xlsx or CSV.")
             for entry in archive.infolist():

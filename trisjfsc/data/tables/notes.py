@@ -8,13 +8,14 @@ import pandas as pd
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.spelling import counted, listing, quoted
 from trisjfsc.data.tables.encoding import Encoding
-from trisjfsc.data.tables.roles import CONSTANT, DATE, ID, TEXT
+from trisjfsc.data.tables.roles import CONSTANT, DATE, ID, IGNORED, TEXT
 
 SET_ASIDE = {
     ID: "as an ID",
     TEXT: "as free text, with too many different values for a category",
     DATE: "as a date or time",
     CONSTANT: "as constant or empty",
+    IGNORED: "as not to be used",
 }
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.limits import check_shape
-from trisjfsc.data.spelling import as_text, is_missing, listing, plain, quoted
+from trisjfsc.data.spelling import as_text, is_missing, listing, plain, quoted, stored_number_text
 from trisjfsc.data.table import UNMARKED, Table, part_kind
 from trisjfsc.data.tables.labels import is_yes_no
 from trisjfsc.data.tables.numerals import looks_numeric
@@ -36,6 +36,7 @@ def joined(tables: list[Table]) -> Table:
         notes=[f"The parts are joined: {sizes}.", *notes],
         labels=next((table.labels for table in tables if table.labels), None),
         untyped=any(table.untyped for table in tables),
+        faults={name: fault for table in tables for name, fault in table.faults.items()},
     )
 
 
@@ -69,7 +70,7 @@ def _with_all_columns(tables: list[Table], n_rows: int) -> list[Table]:
 
 
 def _check_agreement(first: Table, other: Table) -> None:
-    remedy = "Give parts of one data set, with the same columns."
+    remedy = "Give parts of one data set, with the same columns, or tables that share an ID, and name it with key=."
     for one, two in ((first, other), (other, first)):
         if lacking := one.frame.columns.difference(two.frame.columns, sort=False).tolist():
             extra = two.frame.columns.difference(one.frame.columns, sort=False).tolist()
@@ -94,7 +95,7 @@ def _kind(table: Table, name: str) -> str | None:
     """None where a column could go with either kind."""
     column = table.frame[name]
     if column.dtype != "category":
-        return "numbers"
+        return None if table.untyped and (is_yes_no(column) or len(column) < 5) else "numbers"
     if not table.untyped:
         return "categories"
     if is_yes_no(column):
@@ -106,5 +107,9 @@ def _kind(table: Table, name: str) -> str | None:
 def _joined_column(pieces: list[pd.Series]) -> np.ndarray | pd.Categorical:
     if all(piece.dtype != "category" for piece in pieces):
         return np.concatenate([piece.to_numpy() for piece in pieces])
-    cells = np.concatenate([np.where(piece.isna(), np.array(None), as_text(piece)) for piece in pieces])
+    cells = np.concatenate([np.where(piece.isna(), np.array(None), _texts(piece)) for piece in pieces])
     return pd.Categorical.from_codes(*pd.factorize(cells))
+
+
+def _texts(piece: pd.Series) -> np.ndarray:
+    return as_text(piece if piece.dtype == "category" else piece.map(stored_number_text))

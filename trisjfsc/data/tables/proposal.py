@@ -1,38 +1,48 @@
 """Which columns look like labels, where a file does not say, or says it doubtfully."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
-from itertools import groupby, takewhile
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
+from trisjfsc.data.arrays import Bools
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded
-from trisjfsc.data.spelling import counted, is_missing, listing, quoted
+from trisjfsc.data.spelling import as_text, counted, is_missing, listing, quoted, truth
 from trisjfsc.data.table import Table
 from trisjfsc.data.tables.labels import is_yes_no, label_matrix, spellings
 from trisjfsc.data.tables.numerals import looks_numeric
 from trisjfsc.data.tables.roles import DATE_TEXT
-from trisjfsc.data.tables.tag_cells import split_tags
+from trisjfsc.data.tables.tag_cells import cell_contents
 
 LABEL_NAME = re.compile(r"(label|class|target|tag|topic|lbl)(?-i:(?![a-z]))|[yl][\W_]?\d+$|y[\W_]", re.IGNORECASE)
 SAYS_TAGS = re.compile(r"labels|tags", re.IGNORECASE)
-_HINTS_AT_TAGS = re.compile(r"label|tag|class|categor|genre|topic|target|keyword", re.IGNORECASE)
+_HINTS_AT_TAGS = re.compile(
+    r"label|tag|class|categor|genre|topic|target|keyword|^(cats|accept|annotations?|choices)$", re.IGNORECASE
+)
 
 
-def propose(table: Table) -> LabelChoiceNeeded:
-    """The question to put to the user, with the likeliest answer."""
+def propose(table: Table, others: Collection[str] = ()) -> LabelChoiceNeeded:
+    """The question to put to the user, with the likeliest answer. The ``others`` are known to be no labels."""
     columns = table.frame.columns.tolist()
-    proposed, reason = _proposal(table)
+    if len(columns) == 1:
+        raise DataError(f"{table.name} has only one column, so it is no table of features and labels. Give both.")
+    proposed, reason = _proposal(replace(table, frame=table.frame.drop(columns=list(others), errors="ignore")), columns)
+    if table.parts[0].format == "arff":
+        reason += " If the file came with an XML file, which names the labels, add that."
     if isinstance(proposed, str):
         remedy = f"To accept that, give labels={proposed!r} (on the command line, --labels {proposed!r})."
     elif count := _as_count(proposed, columns):
         remedy = f"To accept that, give labels={count} (on the command line, --labels={count})."
     else:
         remedy = "Name them with labels=['a', 'b'] (on the command line, --labels a,b)."
+    if not proposed:
+        remedy += " For labels that are counts or other words, add label_values=."
     message = (
         f"{table.name} does not say which columns are labels. {reason} {remedy} The choice can be a count of the "
-        "first columns, a negative count of the last, names, or a column of tags; or add Mulan's XML file."
+        "first columns, a negative count of the last, names, or a column of tags."
     )
     return LabelChoiceNeeded(message, columns, proposed, reason)
 
@@ -64,7 +74,29 @@ def doubt_about_count(table: Table, count: int) -> LabelChoiceNeeded | None:
     return LabelChoiceNeeded(message, columns, other, reason)
 
 
-def _proposal(table: Table) -> tuple[list[str] | str, str]:
+def holds_label_objects(name: str, column: pd.Series) -> bool:
+    """Whether a column of objects is better taken whole, as labels, than as a column for each key."""
+    contents = cell_contents([text for text in spellings(column)[:200] if not is_missing(text)])[1]
+    values = {value for content in contents if isinstance(content, dict) for value in content.values()}
+    answers = {truth(value) for value in values if value}
+    are_alike = len({frozenset(content or ()) for content in contents}) == 1
+    has_answers = answers == {0, 1} and any(len(content or ()) > 1 for content in contents)
+    return (
+        bool(_HINTS_AT_TAGS.search(name))
+        or has_answers
+        or (not are_alike and all(map(looks_numeric, values)) and bool(values))
+    )
+
+
+def sums_up(column: pd.Series, present: Bools) -> bool:
+    """Whether a yes/no column is set just where any of three or more labels is, and is not one of them again."""
+    codes, texts = pd.factorize(as_text(column))
+    own, union = np.array([truth(text) == 1 for text in texts])[codes], present.any(axis=1)
+    is_like_one = present.shape[1] < 3 or present.sum(axis=0).max() > 0.8 * own.sum()
+    return not is_like_one and 10 <= own.sum() < 0.7 * len(own) and (own & union).sum() > 0.9 * (own | union).sum()
+
+
+def _proposal(table: Table, columns: list[str]) -> tuple[list[str] | str, str]:
     frame = table.frame
     binary = [name for name, column in frame.items() if is_yes_no(column)]
     named = [name for name in binary if LABEL_NAME.match(name)]
@@ -72,15 +104,17 @@ def _proposal(table: Table) -> tuple[list[str] | str, str]:
     hinted = sorted(filter(_HINTS_AT_TAGS.search, tag_columns), key=lambda name: not SAYS_TAGS.fullmatch(name.strip()))
     if 1 < len(named) < frame.shape[1] and not (hinted and SAYS_TAGS.fullmatch(hinted[0])):
         return named, f"{len(named):,} yes/no columns are named like labels: {listing(named)}."
-    run = _best_run(table, binary)
+    run = _best_run(table, binary) if binary else []
     if (hinted and (len(run) < 3 or SAYS_TAGS.fullmatch(hinted[0]))) or (tag_columns and len(run) < 2):
         column = hinted[0] if hinted else tag_columns[-1]
         return column, f"Column {quoted(column)} holds lists of tags."
+    if not run and (single := [name for name in frame if _HINTS_AT_TAGS.search(name) and name not in binary]):
+        return single[-1], f"Column {quoted(single[-1])} is named like a column of tags."
     if not run:
         return [], f"{'Every' if len(binary) == frame.shape[1] else 'No'} column holds only yes and no."
     summary = _summary_column(table, run)
     run = [name for name in run if name != summary]
-    count = _as_count(run, frame.columns.tolist())
+    count = _as_count(run, columns)
     which = f"The {'last' if count < 0 else 'first'} " if count else ""
     reason = f"{which}{counted(len(run), 'column')} hold{'s' * (len(run) == 1)} only yes and no: {listing(run)}."
     return run, reason + (f" {quoted(summary)} is left out, as it sums up the others." if summary else "")
@@ -93,19 +127,24 @@ def _holds_tags(name: str, column: pd.Series) -> bool:
     if SAYS_TAGS.fullmatch(name):
         return True
     is_hinted = _HINTS_AT_TAGS.search(name)
-    if not is_hinted and all(looks_numeric(text) or DATE_TEXT.fullmatch(text) for text in texts[:20]):
+    if not is_hinted and all(looks_numeric(text) or DATE_TEXT.fullmatch(text) for text in texts[:200]):
         return False
-    separator, lists = split_tags(texts)
-    return bool(separator) and bool(is_hinted or len({tag for tags in lists for tag in tags}) < len(texts))
+    separator, contents = cell_contents(texts)
+    if any(isinstance(content, dict) for content in contents):
+        return True  # other objects are opened by now
+    tags = {tag for content in contents for tag in content or []}
+    is_vector = all(map(looks_numeric, tags)) and any(re.search(r"\.\d*[1-9]", tag) for tag in tags)
+    return bool(separator) and not is_vector and bool(is_hinted or len(tags) < len(texts))
 
 
 def _best_run(table: Table, binary: list[str]) -> list[str]:
     """Adjacent yes/no columns: at the end, or else at the start, or else as many as there are."""
     columns, is_binary = table.frame.columns.tolist(), set(binary).__contains__
     if len(binary) == len(columns):  # then only the names can tell
-        stem = re.sub(r"\d+$", "", columns[-1])
-        run = list(takewhile(lambda name: re.sub(r"\d+$", "", name) == stem, columns[::-1]))[::-1]
-        return run if 1 < len(run) < len(columns) else []
+        stems = [list(names) for _, names in groupby(columns, lambda name: re.sub(r"\d+$", "", name))]
+        if len(stems) < 2 or len(stems[-1]) > 1:
+            return stems[-1] if len(stems) > 1 else []
+        return columns[len(stems[0]) :] if len(stems[0]) > len(columns) / 2 else []  # after numbered features
     runs = [list(names) for holds, names in groupby(columns, is_binary) if holds]
     said = [[name for name in run if not all(map(is_missing, spellings(table.frame[name])))] for run in runs]
     # Empty columns at the edge of a run are no part of it, unless the whole run is empty.
@@ -134,10 +173,7 @@ def _summary_column(table: Table, run: list[str]) -> str | None:
     except DataError:
         return None
     for place in (0, -1):
-        own, others = present[:, place], np.delete(present, place, axis=1)
-        union = others.any(axis=1)
-        is_like_one = others.sum(axis=0).max() > 0.8 * own.sum()
-        if not is_like_one and 10 <= own.sum() < 0.7 * len(own) and (own & union).sum() > 0.9 * (own | union).sum():
+        if sums_up(table.frame[run[place]], np.delete(present, place, axis=1)):
             return run[place]
     return None
 

@@ -1,36 +1,174 @@
-"""The tags in cells such as "cat;dog"."""
+"""The tags in cells such as "cat;dog", "['cat', 'dog']" or {"cat": true}."""
 
+import csv
 import re
+from typing import TypeAlias
 
-from trisjfsc.data.spelling import BLANK
+import numpy as np
 
-SEPARATORS = ";|\n,"
-WEAK_SEPARATORS = " /+"  # these stand inside tags too, as in "science fiction"
-_LIST = re.compile(r"\[.*\]|\{.*\}|\((?:['\"].*|[\d, ]*)\)", re.DOTALL)
+from trisjfsc.data.spelling import BLANK, is_missing, truth
+from trisjfsc.data.tables.numerals import looks_numeric
+from trisjfsc.data.tables.printed import Value, opens_like_structure, structure
+
+# A cell's entries in order, or its names with their values. None if it opens a list that cannot be read.
+Content: TypeAlias = list[str] | dict[str, str] | None
+
+SEPARATORS = ";|\n,\t、，；"
+WEAK_SEPARATORS = (" ", "/", "+")  # these stand inside tags too, as in "science fiction"
+FAINT_SEPARATORS = ("&", " and ", ":", "-", "_", "^", "~", "·", "•", "\\")  # and these mostly do
+MAX_ANSWERS = 200
+LIST_KEYS = ("choices", "labels", "tags", "accept", "cats", "taxonomy", "result", "annotations", "value", "label")
+NAME_KEYS = ("name", "label", "tag", "tag_name", "class", "category", "title", "display_name", "value", "text", "id")
+VALUE_KEYS = ("present", "selected", "checked", "value", "score", "confidence", "probability")
+_HASH = re.compile(r";?#(?=[^#\s])")  # not the one that ends C#
+_MARKED = re.compile(r"(<[^<>]+>)+|(__label__\S+\s*)+")  # as Stack Exchange and fastText write tags
+_QUOTED_TAGS = re.compile(r"""(['"]).*\1""", re.DOTALL)
 
 
 def split_tags(texts: list[str], separator: str | None = None) -> tuple[str, list[list[str]]]:
     """The separator of some distinct cells, or "" if they have none, and the tags in each."""
-    are_lists = all(_LIST.fullmatch(text) for text in texts if text)
-    cells = ["" if text in BLANK else text[1:-1] if are_lists else text for text in texts]
+    separator, contents = cell_contents(texts, separator)
+    return separator, [
+        [tag for tag in content or [] if tag and not (isinstance(content, dict) and truth(content[tag]) == 0)]
+        for content in contents
+    ]
 
-    def split(text: str, separator: str) -> list[str]:
-        pieces = (piece.strip() for piece in (text.split(separator) if separator else [text]))
-        return [tag for piece in pieces if (tag := piece.strip("'\"") if are_lists else piece)]
 
-    def explains(separator: str) -> bool:
-        """Few tags in many combinations."""
-        tags = {tag for cell in cells for tag in split(cell, separator)}
-        return any(separator in cell for cell in cells) and len(tags) <= len(set(filter(None, cells)))
+def cell_contents(texts: list[str], separator: str | None = None) -> tuple[str, list[Content]]:
+    """The separator of some distinct cells, unless it is given, and what each holds. A null entry is ""."""
+    texts = ["" if text in BLANK else text for text in texts]
+    printed = printed_cells(texts)
+    if not printed:
+        return _split_all(texts, separator)
+    contents: dict[str, Content] = {text: None if value is None else _content(value) for text, value in printed.items()}
+    if not any(re.search("""['",:=]|^\\w""", text) for text in printed) and all(
+        isinstance(content, list) and len(content) < 2 for content in contents.values()
+    ):  # then the brackets may hold another separator, as in [cat;dog]
+        inner, lists = _split_all(["".join(contents.get(text, [text]) or []) for text in texts], separator)
+        return inner or ",", lists
+    known = {tag for content in contents.values() for tag in content or []}.union(set(texts) - set(printed))
+    return ",", [contents[text] if text in printed else _resplit([text] * bool(text), known) for text in texts]
 
-    uses = {separator: sum(separator in cell for cell in cells) for separator in SEPARATORS}
-    if separator is None:
-        separator = (
-            max(uses, key=uses.__getitem__) if any(uses.values()) else next(filter(explains, WEAK_SEPARATORS), "")
-        )
-    lists = [split(cell, separator) for cell in cells]
+
+def holds_several_answers(texts: list[str]) -> bool:
+    """Whether some distinct cells are lists, or few answers in many combinations, as "car, bicycle" is."""
+    texts = [text for text in texts if not is_missing(text)]
+    if not any(opens_like_structure(text) or re.search(f"[{SEPARATORS}]", text) for text in texts):
+        return False
+    if np.mean([len(text) for text in texts]) > 500 or all(map(looks_numeric, texts)):
+        return False
+    lists = split_tags(texts)[1]
+    n_tags, sizes = len({tag for tags in lists for tag in tags}), set(map(len, lists))
+    if len(printed_cells(texts)) > len(texts) / 2:
+        return max(sizes) > 1 and n_tags <= MAX_ANSWERS
+    return len(sizes) > 1 and n_tags < len(texts) and n_tags <= MAX_ANSWERS  # "Smith, Ann" always has two parts
+
+
+def printed_cells(texts: list[str]) -> dict[str, list[Value] | dict[str, Value] | None]:
+    """The cells that print a list or an object, with None for a broken one. "(no genre)" among tags is neither."""
+    given = [text for text in texts if text]
+    if given and all(map(_MARKED.fullmatch, given)):
+        return {text: re.findall(r"(?<=<)[^<>]+|(?<=__label__)\S+", text) for text in given}
+    values = {text: structure(text) for text in given if opens_like_structure(text)}
+    plainly = {text: value for text, value in values.items() if value is not None and re.search("['\",]|^..$", text)}
+    n_read = sum(value is not None for value in values.values())
+    return values if n_read > len(given) / 2 or plainly else {}
+
+
+def _content(value: list[Value] | dict[str, Value]) -> list[str] | dict[str, str]:
+    if isinstance(value, dict):
+        return _object_content(value)
+    if not any(isinstance(item, list | dict) for item in value):
+        return [_text(item) for item in value]
+    if len(value) == 1 and isinstance(value[0], list) and not _is_scored(value[0]):
+        return _content(value[0])
+    parts = [_item_content(item) for item in value]
+    if all(isinstance(part, dict) for part in parts):
+        return {name: score for part in parts if isinstance(part, dict) for name, score in part.items()}
+    return [tag for part in parts for tag in part]
+
+
+def _object_content(value: dict[str, Value]) -> list[str] | dict[str, str]:
+    """An object either wraps the tags, as {"choices": […]} does, or has them as its keys."""
+    for key in LIST_KEYS:
+        if isinstance(inner := value.get(key), list | dict):
+            return _content(inner)
+    if value and all(isinstance(inner, list) for inner in value.values()):
+        return _content([item for inner in value.values() if isinstance(inner, list) for item in inner])
+    if len(value) == 1 and (key := next(iter(value))) in LIST_KEYS + NAME_KEYS:
+        tag = _text(value[key])
+        if truth(tag) is None and not looks_numeric(tag):
+            return [tag]
+    return {key.strip(): _score(inner) if isinstance(inner, dict) else _text(inner) for key, inner in value.items()}
+
+
+def _item_content(item: Value) -> list[str] | dict[str, str]:
+    """One entry of a list: a tag, a (tag, score) pair, or a record such as {"id": 16, "name": "Drama"}."""
+    if isinstance(item, list):
+        return {_text(item[0]): _text(item[1])} if _is_scored(item) else _content(item)
+    if not isinstance(item, dict):
+        return [_text(item)]
+    fields = {key.lower(): value for key, value in item.items()}
+    name = next((key for key in NAME_KEYS if isinstance(fields.get(key), str)), None)
+    if name is None or any(isinstance(fields.get(key), list | dict) for key in LIST_KEYS):
+        return _object_content(item)
+    tag = _text(fields.pop(name))
+    return {tag: score} if (score := _score(fields)) else [tag]
+
+
+def _is_scored(pair: list[Value]) -> bool:
+    if len(pair) != 2 or not all(isinstance(item, str) for item in pair):
+        return False
+    return [looks_numeric(_text(item)) or truth(_text(item)) is not None for item in pair] == [False, True]
+
+
+def _score(record: dict[str, Value]) -> str:
+    return next((_text(record[key]) for key in VALUE_KEYS if key in record), "")
+
+
+def _text(value: Value) -> str:
+    return value.strip() if isinstance(value, str) else ""
+
+
+def _split_all(cells: list[str], separator: str | None) -> tuple[str, list[Content]]:
+    separator = _separator(cells) if separator is None else separator
+    lists = [_split(cell, separator) for cell in cells]
     known = {tag for tags in lists for tag in tags}
-    # A row typed with another separator shows itself: its pieces are all tags elsewhere.
-    pieces = {tag: [piece.strip() for piece in re.split(f"[{SEPARATORS}]", tag)] for tag in known}
-    resplit = {tag: parts if known.issuperset(parts) else [tag] for tag, parts in pieces.items()}
-    return separator, [[part for tag in tags for part in resplit[tag]] for tags in lists]
+    return separator, [_resplit(tags, known) for tags in lists]
+
+
+def _separator(cells: list[str]) -> str:
+    uses = {separator: sum(separator in cell for cell in cells) for separator in SEPARATORS}
+    n_hashed = sum(bool(re.search(r"\w;?#\w", cell)) for cell in cells)
+    if n_hashed > 1 and n_hashed >= max(uses.values()):
+        return "#"
+    if any(uses.values()):
+        return max(uses, key=uses.__getitem__)
+    whole = set(filter(None, cells))
+    n_tags = {}
+    for separator in ("#", *WEAK_SEPARATORS, *FAINT_SEPARATORS):
+        lists = [_split(cell, separator) for cell in whole if separator in cell]
+        tags = {tag for tags in lists for tag in tags}.union(cell for cell in whole if separator not in cell)
+        # Few tags in many combinations. A faint separator must also join tags that are seen alone.
+        is_borne_out = separator not in FAINT_SEPARATORS or (len(tags) < len(whole) and tags <= whole)
+        if any(len(tags) > 1 for tags in lists) and len(tags) <= len(whole) and is_borne_out:
+            n_tags[separator] = len(tags)
+    return min(n_tags, key=n_tags.__getitem__, default="")
+
+
+def _split(cell: str, separator: str) -> list[str]:
+    if _QUOTED_TAGS.fullmatch(cell) and isinstance(listed := structure(f"[{cell}]"), list):
+        pieces = [_text(item) for item in listed]
+    elif separator == "#":
+        pieces = _HASH.split(cell)
+    elif len(separator) == 1 and '"' in cell and not re.search("[\r\n]", cell + separator) and len(cell) < 100_000:
+        pieces = next(csv.reader([cell], delimiter=separator, skipinitialspace=True))
+    else:
+        pieces = cell.split(separator) if separator else [cell]
+    return [tag for piece in pieces if (tag := piece.strip())]
+
+
+def _resplit(tags: list[str], known: set[str]) -> list[str]:
+    """A row typed with another separator shows itself: its pieces are all tags elsewhere."""
+    pieces = ([piece.strip() for piece in re.split(f"[{SEPARATORS}]", tag)] for tag in tags)
+    return [part for tag, parts in zip(tags, pieces, strict=True) for part in (parts if known >= {*parts} else [tag])]

@@ -1,0 +1,51 @@
+"""Where the labels of a data set stand in the user's files, so that corrections can be written into those."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from trisjfsc.data.arrays import Ints
+from trisjfsc.data.table import Part
+
+COLUMNS, NAMES, VECTOR, OBJECT = "columns", "names", "vector", "object"
+
+
+@dataclass(frozen=True, eq=False)
+class Provenance:
+    """The places of the labels. Of tables that were joined by a key, only the one with the labels is described.
+
+    Attributes
+    ----------
+    parts : tuple of Part
+        The files or sheets, each with its bytes, its layout and the line of each of its rows.
+    row_items : ndarray of shape (n_rows_of_the_parts,)
+        The item of each row of the parts, end to end, or −1 if the row was left out. Merged rows share one.
+    items : ndarray of shape (n_rows,)
+        The item of each row of the data set.
+    label_columns : tuple of str
+        The columns that hold the labels, as ``Part.columns`` names them: one a label, or one for all. A name such
+        as "meta.tags", if no part has it, is the field "tags" of the objects in column "meta".
+    form : str
+        COLUMNS for a column a label. Otherwise each cell holds the NAMES of its tags, a VECTOR of answers in the
+        order of the labels, or an OBJECT with an answer under each label's name.
+    spellings : dict of str to str
+        For NAMES, the label that each tag stands for, under every spelling that the cells use.
+    """
+
+    parts: tuple[Part, ...]
+    row_items: Ints
+    items: Ints
+    label_columns: tuple[str, ...]
+    form: str = COLUMNS
+    spellings: dict[str, str] = field(default_factory=dict)
+
+    def places(self, row: int) -> list[tuple[Part, int]]:
+        """The part and the line, record or sheet row of all that went into one row of the data set."""
+        ends = np.cumsum([len(part.lines) for part in self.parts])
+        rows = np.flatnonzero(self.row_items == self.items[row])
+        found = zip(np.searchsorted(ends, rows, side="right"), rows, strict=True)
+        return [(self.parts[at], int(self.parts[at].lines[each - ends[at]])) for at, each in found]
+
+    def take(self, rows: Ints) -> Self:
+        return replace(self, items=self.items[rows])

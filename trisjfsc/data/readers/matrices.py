@@ -1,0 +1,166 @@
+"""Named matrices, as in MATLAB and NumPy files. Values and shapes tell features from labels; names break ties."""
+
+import re
+from dataclasses import dataclass
+from itertools import permutations, product
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.data.choices import NONZERO, Choices
+from trisjfsc.data.dataset import numbered
+from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
+from trisjfsc.data.limits import MAX_FILES, check_shape
+from trisjfsc.data.spelling import distinct_names, listing, quoted
+from trisjfsc.data.table import Part, Table, part_kind
+
+_LABELS = re.compile(r"target|label|class|tag|truth|gnd|(^|[\W_])y|y$", re.IGNORECASE)
+_NOISY = re.compile(r"partial|candidate|nois|miss|observed|pred|^p_?label", re.IGNORECASE)
+_FEATURES = re.compile(r"data$|fea|input|(^|[\W_])x|x$", re.IGNORECASE)
+_SELECTORS = re.compile(r"idx|ind(ex|ices)|mask|fold|split|perm", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class _Pair:
+    """Features and labels, both turned so that they have a row for each example."""
+
+    features: str
+    labels: str
+    X: Matrix
+    Y: Matrix
+    turned: tuple[bool, ...]
+
+
+def tables_of_matrices(
+    file: str, matrices: dict[str, Matrix], texts: dict[str, list[str]], choices: Choices
+) -> list[Table]:
+    """One table for each part. ``texts`` may hold the names of the features and of the labels."""
+    variable = choices.labels if isinstance(choices.labels, str) else None
+    if not 0 < len(matrices) <= MAX_FILES:
+        raise DataError(
+            f"{file} holds {len(matrices)} matrices of numbers. Save one matrix of features and one of "
+            "labels, outside any cell array, table or other object."
+        )
+    pairs = sorted(_pairs(matrices, choices), key=_merit, reverse=True)
+    chosen = next((pair for pair in pairs if pair.labels == variable), None) if variable else next(iter(pairs), None)
+    if chosen is None:
+        return [_unlabelled(file, matrices, variable)]
+    parts = _parts(chosen, pairs)
+    check_shape(file, sum(pair.X.shape[0] for pair in parts), chosen.X.shape[1] + chosen.Y.shape[1])
+    options = list(dict.fromkeys(pair.labels for pair in [chosen, *pairs] if pair.features == chosen.features))
+    options = [name for name in options if name == chosen.labels or name not in {pair.labels for pair in parts}]
+    reason = f"The labels are taken from {quoted(chosen.labels)}."
+    reason += f" {listing(options[1:])} could be labels too." if options[1:] else ""
+    question = LabelChoiceNeeded(f"{file}: {reason}", options, chosen.labels, reason)
+    return [_table(file, pair, len(parts) > 1, texts, question, choices) for pair in parts]
+
+
+def _pairs(matrices: dict[str, Matrix], choices: Choices) -> list[_Pair]:
+    binary = {name for name, matrix in matrices.items() if _is_binary(matrix) and not _SELECTORS.search(name)}
+    if choices.label_values:
+        binary |= {name for name in matrices if name == choices.labels or _LABELS.search(name)}
+    pairs = []
+    for features, labels in permutations(matrices, 2):
+        if labels in binary and part_kind(features) == part_kind(labels):
+            for turned in product((False, True), repeat=2):
+                X, Y = (
+                    matrices[name].T if turn else matrices[name]
+                    for name, turn in zip((features, labels), turned, strict=True)
+                )
+                if X.shape[0] == Y.shape[0] > 1:
+                    pairs.append(_Pair(features, labels, X, Y, turned))
+                    break
+    return pairs
+
+
+def _is_binary(matrix: Matrix) -> bool:
+    values = matrix.data if sparse.issparse(matrix) else matrix
+    return bool(((values == 0) | (values == 1) | (values == -1) | np.isnan(values)).all())
+
+
+def _merit(pair: _Pair) -> tuple[int, ...]:
+    features, labels = (name.rpartition(".")[2] for name in (pair.features, pair.labels))
+    return (
+        not _SELECTORS.search(features),
+        bool(_LABELS.search(labels)) + bool(_FEATURES.search(features)) - bool(_LABELS.search(features)),
+        pair.Y.shape[1] > 1,
+        not _NOISY.search(labels),
+        not pair.turned[0],
+        pair.X.shape[1] > 1 and not _is_binary(pair.X),
+        pair.X.shape[1],
+        re.findall(r"\d+", features) == re.findall(r"\d+", labels),
+        -part_kind(pair.features),
+        pair.X.shape[0],
+    )
+
+
+def _parts(chosen: _Pair, pairs: list[_Pair]) -> list[_Pair]:
+    """The chosen pair, and those with the same columns and other rows."""
+    parts = [chosen]
+    is_noisy = bool(_NOISY.search(chosen.labels))
+    for pair in sorted(pairs, key=lambda pair: bool(_NOISY.search(pair.labels)) != is_noisy):
+        alike = (pair.X.shape[1], pair.Y.shape[1], pair.turned) == (
+            chosen.X.shape[1],
+            chosen.Y.shape[1],
+            chosen.turned,
+        )
+        unused = not {pair.features, pair.labels} & {name for part in parts for name in (part.features, part.labels)}
+        other_rows = all(
+            part_kind(part.features) != part_kind(pair.features) or part.X.shape != pair.X.shape for part in parts
+        )
+        if alike and unused and other_rows:
+            parts.append(pair)
+    return parts
+
+
+def _table(
+    name: str, pair: _Pair, is_part: bool, texts: dict[str, list[str]], question: LabelChoiceNeeded, choices: Choices
+) -> Table:
+    X, Y = _dense(pair.X), _dense(pair.Y)
+    features, labels = (
+        quoted(variable) + " (transposed)" * turned
+        for variable, turned in zip((pair.features, pair.labels), pair.turned, strict=True)
+    )
+    notes = [f"The features are read from {features}, and the labels from {labels}."]
+    if others := question.columns[1:]:
+        notes.append(f"The file has other labels too, which can be chosen by name: {listing(others)}.")
+    if (Y == -1).any() and (Y == 0).any() and not choices.label_values:
+        Y[Y == 0] = np.nan
+        notes.append(f"Warning: {quoted(pair.labels)} holds -1, 0 and 1. -1 is taken as absent, and 0 as unknown.")
+    names = distinct_names([*_names("feature", X.shape[1], texts), *_names("label", Y.shape[1], texts)])
+    frame = pd.DataFrame(np.hstack([X, Y]), columns=names, copy=False)
+    part = Part(f"{name} [{pair.features}]" if is_part else name, np.arange(1, len(X) + 1), "row")
+    return Table(frame, (part,), notes, labels=names[X.shape[1] :], question=question)
+
+
+def _names(noun: str, count: int, texts: dict[str, list[str]]) -> list[str]:
+    hint = _LABELS if noun == "label" else re.compile("fea|attr|var|word|vocab|^x", re.IGNORECASE)
+    fitting = (names for name, names in texts.items() if len(names) == count and all(names) and hint.search(name))
+    return next(fitting, numbered(noun, count))
+
+
+def _unlabelled(name: str, matrices: dict[str, Matrix], variable: str | None) -> Table:
+    """The largest matrix, whose own columns may hold the labels. New rows to score come like this too."""
+    largest = max(matrices, key=lambda each: np.prod(matrices[each].shape))
+    n_rows, n_columns = matrices[largest].shape
+    found = ", ".join(
+        f"{quoted(each)} ({matrix.shape[0]}×{matrix.shape[1]})" for each, matrix in list(matrices.items())[:8]
+    )
+    columns = numbered("feature", min(n_columns, 100_000))
+    if (variable and variable not in columns) or any(_LABELS.search(each) for each in matrices if each != largest):
+        what = f"{quoted(variable)} is not a matrix" if variable else "there is no matrix"
+        raise DataError(
+            f"{name}: {what} of labels, with only 0/1 or -1/+1 and as many rows or columns as the features have. "
+            f"The file holds {found}. Save the labels as such a matrix; for counts, give label_values='nonzero'.",
+            remedies=[Remedy("Take every number but 0 as present", "label_values", NONZERO)],
+        )
+    check_shape(name, n_rows, n_columns)
+    frame = pd.DataFrame(_dense(matrices[largest]), columns=columns, copy=False)
+    notes = [f"No matrix of labels fits, so all columns are read from {quoted(largest)}. The file holds {found}."]
+    return Table(frame, (Part(name, np.arange(1, n_rows + 1), "row"),), notes)
+
+
+def _dense(matrix: Matrix) -> Floats:
+    return np.array(matrix.toarray() if sparse.issparse(matrix) else matrix, dtype=float)

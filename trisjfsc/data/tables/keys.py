@@ -1,0 +1,172 @@
+"""Rows that belong to one item: in two tables that share an ID, or in one table that repeats it."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.choices import Choices
+from trisjfsc.data.errors import DataError, Notes, Remedy
+from trisjfsc.data.limits import check_shape
+from trisjfsc.data.spelling import as_text, counted, folded, listing, quoted
+from trisjfsc.data.table import Table, part_kind
+from trisjfsc.data.tables.labels import is_yes_no
+from trisjfsc.data.tables.parts import joined
+from trisjfsc.data.tables.roles import ID_NAME
+
+
+def combined(tables: list[Table], choices: Choices) -> Table:
+    """One table of all: those with the same columns are parts, and those with others are joined on their key."""
+    kinds: dict[frozenset[str], list[Table]] = {}
+    for table in tables:
+        kinds.setdefault(frozenset(table.frame.columns), []).append(table)
+    groups = list(kinds.values())
+    in_same_parts = len({frozenset(part_kind(table.name) for table in group) for group in groups}) == 1
+    if len(groups) == 1 or any(table.omits_zeros for table in tables) or not (in_same_parts or choices.key):
+        return joined(tables)
+    first, *others = sorted(map(joined, groups), key=lambda table: _holds_labels(table, choices))
+    for other in others:
+        keys = _shared_key(first, other, choices.key)
+        if keys is None:
+            return joined(tables)  # which refuses, and names the columns that differ
+        first = _side_by_side(first, other, *keys, choices)
+    return first
+
+
+def item_numbers(key: pd.Series) -> Ints:
+    """Each row's item, numbered in the order in which they appear. A row without a key is an item of its own."""
+    texts = _key_texts(key)
+    blank = np.flatnonzero(texts == "")
+    texts[blank] = blank
+    return pd.factorize(texts)[0]
+
+
+def merged(frame: pd.DataFrame, items: Ints, key: str) -> tuple[pd.DataFrame, Notes]:
+    """One row an item, with the mean of its numbers and the first of its texts."""
+    groups = frame.groupby(items)
+    differing = frame.columns[groups.nunique().max() > 1].drop(key, errors="ignore")
+    averaged = [name for name in differing if frame[name].dtype == float and not ID_NAME.search(name)]
+    result = groups.first()
+    result[averaged] = groups[averaged].mean()
+    notes = [
+        f"Rows that share {quoted(key)} are one item with all their labels: {len(frame):,} rows, {len(result):,} items."
+    ]
+    if averaged:
+        notes.append(f"Numbers that differ within an item are averaged in {listing(averaged)}.")
+    if firsts := [name for name in differing if name not in averaged]:
+        notes.append(f"Of the values that differ within an item, the first is taken in {listing(firsts)}.")
+    return result.reset_index(drop=True), dict.fromkeys(notes)
+
+
+def key_proposal(features: pd.DataFrame, Y: Floats) -> Notes:
+    """A warning, if each row has one tag, and the same item comes again with another."""
+    if np.nansum(Y, axis=1).max() > 1:
+        return {}
+    tags = pd.Series(np.nan_to_num(Y) @ np.arange(1, Y.shape[1] + 1))
+    for name in sorted(features.columns[:200], key=lambda name: not ID_NAME.search(name)):
+        items = item_numbers(features[name])
+        n_repeats = len(items) - items.max() - 1
+        if not n_repeats or pd.DataFrame({"item": items, "tag": tags}).duplicated().sum() > n_repeats / 4:
+            continue
+        others = features.iloc[:, :200].drop(columns=name)
+        n_alike = (others.groupby(items).nunique().max() <= 1).sum()
+        if ID_NAME.search(name) or (n_repeats >= 0.05 * len(items) and n_alike >= others.shape[1] / 2):
+            note = (
+                f"Warning: {counted(n_repeats, 'row')} repeat an earlier {quoted(name)} with another tag, so one item "
+                f"can land among both the training and the test rows. Give key={name!r} to merge them."
+            )
+            return {note: Remedy(f"Merge the rows that share {quoted(name)}", "key", name, name)}
+    return {}
+
+
+def _holds_labels(table: Table, choices: Choices) -> tuple[bool, float]:
+    """Sorts the table of features first, so that its order of rows is kept."""
+    named = {choices.labels} if isinstance(choices.labels, str | int | None) else set(choices.labels)
+    is_declared = bool(table.labels or named & set(table.frame.columns))
+    return is_declared, float(np.mean([is_yes_no(table.frame[name]) for name in table.frame.columns[-50:]]))
+
+
+def _key_texts(key: pd.Series) -> np.ndarray:
+    codes, texts = pd.factorize(as_text(key))
+    return np.array([re.sub(r"^(\d+)\.0$", r"\1", text) for text in texts], dtype=object)[codes]
+
+
+def _shared_key(one: Table, two: Table, key: str | None) -> tuple[str, str] | None:
+    """The key's name in each table, or None if they are better taken as parts that disagree."""
+    names = {folded(name): name for name in two.frame.columns}
+    shared = {name: names[folded(name)] for name in one.frame.columns if folded(name) in names}
+    if len(shared) in (one.frame.shape[1], two.frame.shape[1]):
+        return None
+    if key is not None:
+        if found := next((pair for pair in shared.items() if folded(pair[0]) == folded(key)), None):
+            return found
+        raise DataError(
+            f"{one.name} and {two.name} cannot be joined on {quoted(key)}, as it is not a column of both. "
+            "Give the column that identifies the rows the same name in both, and name it with key=.",
+            remedies=[Remedy("Choose the key", "key", found=tuple(shared))],
+        )
+    keys = list(shared) if len(shared) == 1 else list(filter(ID_NAME.search, shared))
+    keys = [name for name in keys if ID_NAME.search(name) or one.frame[name].nunique() > len(one.frame) / 2]
+    if not keys:
+        return None
+    key = max(keys, key=lambda name: one.frame[name].nunique())
+    rows = [
+        set(zip(*(_key_texts(table.frame[name]) for name in names), strict=True))
+        for table, names in ((one, shared), (two, shared.values()))
+    ]
+    return (key, shared[key]) if len(shared) == 1 or len(rows[0] & rows[1]) > min(map(len, rows)) / 2 else None
+
+
+def _side_by_side(one: Table, two: Table, key: str, other_key: str, choices: Choices) -> Table:
+    left, right = _key_texts(one.frame[key]), _key_texts(two.frame[other_key])
+    has_a_row_a_tag = two.frame.shape[1] == 2 and not is_yes_no(two.frame.drop(columns=other_key).iloc[:, 0])
+    _refuse_repeats(one, key, left, [])
+    if not (has_a_row_a_tag and choices.key):
+        remedy = Remedy(f"Merge the rows that share {quoted(key)}", "key", key, key)
+        _refuse_repeats(two, other_key, right, [remedy] * has_a_row_a_tag)
+    given = np.flatnonzero(left != "")
+    partners = np.append(given, -1)[pd.Index(left[given]).get_indexer(right)]
+    right_rows = np.flatnonzero(partners >= 0)
+    right_rows = right_rows[np.argsort(partners[right_rows], kind="stable")]
+    left_rows = partners[right_rows]
+    if not len(left_rows):
+        raise DataError(
+            f"{one.name} and {two.name} have no value of {quoted(key)} in common, so they cannot be joined: the one "
+            f"has {listing(left[:2].tolist())}, the other {listing(right[:2].tolist())}. Write the IDs alike in both."
+        )
+    check_shape(one.name, len(left_rows), one.frame.shape[1] + two.frame.shape[1])
+    notes = [f"{one.name} and {two.name} are joined on {quoted(key)}."]
+    for table, texts, rows in ((one, left, left_rows), (two, right, right_rows)):
+        if alone := np.delete(texts, rows).tolist():
+            notes.append(
+                f"Warning: {counted(len(alone), 'row')} of {table.name} left out, with no partner in the other "
+                f"table: {listing(alone, 3)}."
+            )
+    if both := [name for name in two.frame.columns if name in one.frame and name != other_key]:
+        notes.append(f"Columns that both tables have are taken from {one.name}: {listing(both)}.")
+    one, two = one.take(left_rows), replace(two, frame=two.frame.drop(columns=[other_key, *both])).take(right_rows)
+    return replace(
+        one,
+        frame=pd.concat([one.frame, two.frame], axis="columns"),
+        partners=(*one.partners, two),
+        key=key,
+        notes=[*notes, *one.notes, *two.notes],
+        labels=two.labels if isinstance(two.labels, list) else one.labels if isinstance(one.labels, list) else None,
+        roles=one.roles | two.roles,
+        faults=one.faults | two.faults,
+        untyped=one.untyped or two.untyped,
+    )
+
+
+def _refuse_repeats(table: Table, key: str, texts: np.ndarray, remedies: list[Remedy]) -> None:
+    repeated = pd.Series(texts).duplicated().to_numpy() & (texts != "")
+    if repeated.any():
+        row = int(repeated.argmax())
+        merge = f"If each row is one tag of an item, give key={key!r}. Otherwise keep" if remedies else "Keep"
+        raise DataError(
+            f"{table.place(row)}: the ID {quoted(texts[row])} is repeated in column {quoted(key)}, so the tables "
+            f"cannot be joined on it. {merge} one row for each ID.",
+            remedies=remedies,
+        )
