@@ -41,8 +41,8 @@ class Reading:
         try:
             state = json.loads(text)
             columns = {
-                name: ColumnReading(str(kind), str(mark), str(unit), bool(is_guess), int(size))
-                for name, (kind, mark, unit, is_guess, size) in state["columns"].items()
+                name: ColumnReading(str(kind), str(mark), str(unit), bool(is_guess), *map(int, size))
+                for name, (kind, mark, unit, is_guess, *size) in state["columns"].items()
             }
             key = None if state["key"] is None else str(state["key"])
         except (AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:

@@ -112,7 +112,8 @@ def test_a_long_csv_is_refused_by_its_count():
 )
 def test_data_frames(frame, labels):
     before = frame.copy()
-    assert is_clean(data := load(frame, labels=labels))
+    data = load(frame, labels=labels)
+    assert is_clean(data)
     assert data.fingerprint == load(before, labels=labels).fingerprint != load(frame[::-1], labels=labels).fingerprint
     pd.testing.assert_frame_equal(frame, before)
 
@@ -133,7 +134,8 @@ def test_a_sheet_can_be_chosen_and_the_others_may_hold_junk():
     with pytest.raises(DataError, match="sheet=") as refusal:
         read({"d.xlsx": workbook(add)}, labels=NAMES)
     assert refusal.value.remedies[-1].found == ("2025", "notes")
-    assert is_clean(data := read({"d.zip": zipped({"d.xlsx": workbook(add)})}, labels=NAMES, sheet="2025"))
+    data = read({"d.zip": zipped({"d.xlsx": workbook(add)})}, labels=NAMES, sheet="2025")
+    assert is_clean(data)
     [(part, row)] = data.provenance.places(0)
     assert (part.sheet, part.header_line, row, part.columns.index("sweet")) == ("2025", 1, 2, 5)
 
@@ -163,7 +165,7 @@ def test_a_string_object_does_not_hide_the_matrices():
     assert is_clean(read({"d.mat": matlab_with_a_string_object()}))
 
 
-LETTER = "Dear Ann,\n\nThank you for the parcel, which came on Monday.\nWe are all well, and hope you are too.\n\nYours,\nBen"
+LETTER = "Dear Ann,\n\nThanks for the parcel, which came today.\nWe are all well, as you are too.\n\nYours,\nBen"
 
 
 @pytest.mark.parametrize(
