@@ -182,7 +182,8 @@ def _trisjfsc(data: Dataset, given: dict[str, Any]) -> TriSJFSC:
 
 
 def _predict(options: argparse.Namespace) -> None:
-    table = csv_bytes(load_model(options.model).predictions(read_frame(*options.files, sheet=options.sheet)))
+    model = load_model(options.model)
+    table = csv_bytes(model.predictions(read_frame(*options.files, like=model.reading, sheet=options.sheet)))
     if options.output is None:
         sys.stdout.buffer.write(table)
         return

@@ -72,4 +72,7 @@ def test_a_stale_count_is_doubted_and_the_xml_wins(shared_data):
 
 
 def test_the_giveaway_feature_is_named(shared_data, expected):
-    assert "'MachineFailure' gives away" in " ".join(findings(opened(shared_data, expected["ai4i2020-csv"])))
+    data = opened(shared_data, expected["ai4i2020-csv"])
+    assert "MachineFailure" not in data.feature_names
+    kept = load(shared_data / "wild" / "ai4i2020.csv", labels=data.label_names, roles={"MachineFailure": "number"})
+    assert "'MachineFailure' gives away" in " ".join(findings(kept))

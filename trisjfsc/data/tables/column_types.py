@@ -168,7 +168,7 @@ def _numbers(table: Table, name: str, column: pd.Categorical, log: _Log, must: b
     for at, number in found.items():
         units[number.unit] += counts[at]
     unit = max(units, key=units.__getitem__, default="")
-    unit = unit or next((each for each in units if each and each in "$€£¥₹"), "")
+    unit = unit or next((each for each in units if each and (must or each in "$€£¥₹")), "")
     fitting = {
         mark: [at for at, number in found.items() if mark in number.values and number.unit in ("", unit)]
         for mark in ".,"
