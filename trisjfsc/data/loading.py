@@ -20,7 +20,7 @@ from trisjfsc.data.reading import VECTORS, ColumnReading, Reading
 from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted
 from trisjfsc.data.table import Table
 from trisjfsc.data.tables.column_types import typed_frame, typed_like
-from trisjfsc.data.tables.encoding import OMITS_ZEROS
+from trisjfsc.data.tables.encoding import OMITS_ZEROS, skipped_questions
 from trisjfsc.data.tables.keys import combined, item_numbers, key_proposal, merged
 from trisjfsc.data.tables.label_choice import LabelColumns, label_columns, opened_for_choice
 from trisjfsc.data.tables.labels import chosen_columns, label_matrix
@@ -177,7 +177,8 @@ def _dataset(given: _Input, choices: Choices) -> Dataset:
     Reading(readings | {name: ColumnReading(VECTORS, size=size) for name, size in sizes.items()}, key).mark(frame)
     notes = dict.fromkeys(choice.notes) | dict.fromkeys(table.notes) | table.remedies | notes | role_notes
     # Stored results are found by the fingerprint. So it takes in the readings that its first parts cannot tell.
-    reread = sorted({*typed.reread, *proposed, *(name for name in known if known[name] == IGNORED)})
+    ignored = [name for name in known if known[name] == IGNORED]
+    reread = sorted({*typed.reread, *proposed, *ignored, *skipped_questions(frame, roles)})
     extras = [*reread, *([others.to_json()] if (others := replace(choices, labels=None)) != Choices() else [])]
     data = assemble(
         _short_name(table),
