@@ -6,14 +6,14 @@ import io
 import json
 import math
 import re
+import signal
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
-
-from tqdm import tqdm
 
 from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.data import PAPER_SETS, DataError, Dataset, Preparation, load, read_frame
@@ -21,24 +21,24 @@ from trisjfsc.data.choices import NONZERO
 from trisjfsc.data.export import csv_bytes, write_atomically
 from trisjfsc.data.inspection.findings import findings
 from trisjfsc.data.inspection.measures import MEASURES, measures
+from trisjfsc.data.outputs import check_folder, check_output, write_folder
 from trisjfsc.data.tables.roles import CHOSEN_ROLES
+from trisjfsc.evaluation.engine.runner import Runner, progress_bar
+from trisjfsc.evaluation.engine.store import CELLS, Store
+from trisjfsc.evaluation.engine.workers import RunStopped, workers
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
-from trisjfsc.figures.reproduction import reproduction_report
+from trisjfsc.figures.reproduction import REPRODUCTION_FILES, reproduction_files
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.reproduction.protocol import QUICK, STUDIES, Protocol, paper_set
-from trisjfsc.reproduction.runner import Runner, workers
-from trisjfsc.reproduction.store import Store
 from trisjfsc.reproduction.studies import reproduce
-from trisjfsc.reproduction.tables import result_tables
-from trisjfsc.storage import SUFFIX, Model, load_model, save_model, stored_rows_notice
+from trisjfsc.storage import MODEL_FILE, PREDICTIONS_FILE, SUFFIX, Model, load_model, save_model, stored_rows_notice
 
 FILES = "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB or LIBSVM, plain or packed; in any order"
 LABELS = (
     "6 for the first six columns, -6 for the last six, names as in a,b,c, "
     "or the name of a column of tags or of a MATLAB variable"
 )
-RELEASED_HEADINGS = {"margin": "noise"}  # of the tables that reproduce writes
 ARGUMENTS = [setting for setting in SETTINGS.values() if setting.is_argument]
 
 
@@ -56,7 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}", file=sys.stderr)
             options.run(options)
-    except (DataError, OSError) as error:
+    except (DataError, OSError, RunStopped) as error:
         print(f"trisjfsc: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -123,17 +123,16 @@ def _parser() -> argparse.ArgumentParser:
     again.add_argument("--full-grids", action="store_true", help="search the paper's whole grids")
     again.add_argument("--tune-each-split", action="store_true", help="on large sets too")
     again.add_argument("--tune-each-noise", action="store_true", help="not only on clean rows")
-    again.add_argument("--jobs", type=_whole(1), help="processes; one a core by default")
-    again.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-    again.add_argument(
-        "-o",
-        "--output",
-        "--out",
-        type=Path,
-        default=Path("reproduction"),
-        help="the folder to fill or resume",
-    )
+    _add_engine_options(again, "reproduction")
     return parser
+
+
+def _add_engine_options(command: argparse.ArgumentParser, folder: str) -> None:
+    command.add_argument("--jobs", type=_whole(1), help="jobs at a time; by default one a core, or all a cluster takes")
+    command.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    command.add_argument(
+        "-o", "--output", "--out", type=Path, default=Path(folder), help="the folder to fill or resume"
+    )
 
 
 def _inspect(options: argparse.Namespace) -> None:
@@ -156,7 +155,7 @@ def _fit(options: argparse.Namespace) -> None:
     given = {each.name: value for each in ARGUMENTS if (value := getattr(options, each.name)) is not None}
     if given and options.method == "auto":
         raise DataError(f"The method auto chooses {', '.join(given)} itself. Use --method trisjfsc to set that.")
-    _check_output(options.output, options.files)
+    check_output(options.output, MODEL_FILE, options.files)
     data = _load(options)
     for note in data.notes:
         print(note, file=sys.stderr)
@@ -187,15 +186,8 @@ def _predict(options: argparse.Namespace) -> None:
     if options.output is None:
         sys.stdout.buffer.write(table)
         return
-    _check_output(options.output, [options.model, *options.files])
+    check_output(options.output, PREDICTIONS_FILE, [options.model, *options.files])
     write_atomically(options.output, table)
-
-
-def _check_output(output: Path, inputs: Sequence[str | Path]) -> None:
-    if output.resolve() in {Path(file).resolve() for file in inputs}:
-        raise DataError(f"{output} is also an input, and would be overwritten. Give another name after -o.")
-    if output.is_dir() or not output.parent.is_dir():
-        raise DataError(f"{output} cannot be written. Name a file in a folder that exists.")
 
 
 def _reproduce(options: argparse.Namespace) -> None:
@@ -208,21 +200,24 @@ def _reproduce(options: argparse.Namespace) -> None:
     if options.files:
         own = _load(options)
         sets[f"{own.name} (your file)"] = own
-    with workers(options.jobs or -1, options.scheduler), tqdm(unit="job", mininterval=1) as bar:
+    check_folder(options.output, REPRODUCTION_FILES, options.files)
+    with _resumable(options.output), workers(options.jobs, options.scheduler) as pool, progress_bar() as progress:
+        reproduction = reproduce(protocol, Runner(sets, Store(options.output / CELLS), progress, pool))
+    write_folder(options.output, reproduction_files(reproduction), REPRODUCTION_FILES)
+    print(f"Wrote {options.output / 'report.html'}, and the tables beside it.")
 
-        def show(stage: str, done: int, total: int) -> None:
-            if bar.desc != stage:
-                bar.set_description_str(stage, refresh=False)
-                bar.reset(total)
-            bar.update(done - bar.n)
 
-        reproduction = reproduce(protocol, Runner(sets, Store(options.output / "cells"), show))
-    tables = result_tables(reproduction)
-    for name, table in {**tables, "runs": reproduction.runs}.items():
-        (options.output / f"{name}.csv").write_bytes(csv_bytes(table.rename(columns=RELEASED_HEADINGS)))
-    report = options.output / "report.html"
-    report.write_text(reproduction_report(reproduction, tables), encoding="utf-8")
-    print(f"Wrote {report}, and the tables beside it.")
+@contextmanager
+def _resumable(folder: Path) -> Iterator[None]:
+    """Ctrl-C and SIGTERM end the workers, and say how to go on."""
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        print(f"trisjfsc: Stopped. {Store(folder / CELLS).how_to_resume}", file=sys.stderr)
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
 
 
 def _add_reading_options(command: argparse.ArgumentParser) -> None:

@@ -21,6 +21,7 @@ from trisjfsc.data import Choices, DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.errors import UnlearnableLabelWarning
 from trisjfsc.data.export import write_atomically
+from trisjfsc.data.outputs import FileKind
 from trisjfsc.data.reading import Reading
 from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import distinct_names
@@ -128,6 +129,18 @@ def load_model(file: str | os.PathLike[str] | BinaryIO) -> Model:
         raise DataError(
             f"{name} is damaged, or is not a trisjfsc model. Copy it again, or make a new one with trisjfsc fit."
         ) from error
+
+
+def _is_model(path: Path) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            return json.loads(archive.read(_HEADER))["format"] == FORMAT
+    except _DAMAGE:
+        return False
+
+
+MODEL_FILE = FileKind("a trisjfsc model", _is_model)
+PREDICTIONS_FILE = FileKind.opening_with("a table of predictions", r'row[^,]*,.* score"?[,\r\n]')
 
 
 def model_bytes(model: Model) -> bytes:

@@ -6,13 +6,14 @@ from distributed import LocalCluster
 
 from trisjfsc import planted_demo
 from trisjfsc.data import from_arrays
+from trisjfsc.evaluation.engine.runner import Runner
+from trisjfsc.evaluation.engine.store import Store
+from trisjfsc.evaluation.engine.workers import workers
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.figures.reproduction import reproduction_report
 from trisjfsc.model.solvers import algorithm1
 from trisjfsc.reproduction.claims import claims
 from trisjfsc.reproduction.protocol import Protocol
-from trisjfsc.reproduction.runner import Runner, workers
-from trisjfsc.reproduction.store import Store
 from trisjfsc.reproduction.studies import reproduce
 from trisjfsc.reproduction.tables import result_tables
 
@@ -21,8 +22,10 @@ SMALL = Protocol(methods=("Ridge", "RLC"), studies=("tables",), splits=3, cheap_
 
 
 def scores(folder, data=DATA, protocol=SMALL, **options):
-    with workers(options.pop("jobs", 1), options.pop("scheduler", None)):
-        return reproduce(protocol, Runner({"own": data}, Store(folder), **options)).runs.drop(columns="seconds")
+    with workers(options.pop("jobs", 1), options.pop("scheduler", None)) as pool:
+        return reproduce(protocol, Runner({"own": data}, Store(folder), workers=pool, **options)).runs.drop(
+            columns="seconds"
+        )
 
 
 def stamps(folder):
@@ -63,8 +66,10 @@ def test_other_data_formats_and_damaged_cells_are_not_reused(tmp_path):
 def test_results_do_not_depend_on_the_workers(tmp_path):
     alone = scores(tmp_path / "one")
     assert scores(tmp_path / "two", jobs=2).equals(alone)
-    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
-        assert scores(tmp_path / "dask", jobs=-1, scheduler=cluster.scheduler_address).equals(alone)
+    with LocalCluster(
+        n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        assert scores(tmp_path / "dask", jobs=None, scheduler=cluster.scheduler_address).equals(alone)
 
 
 def test_every_method_and_study_reaches_the_report(tmp_path, monkeypatch):

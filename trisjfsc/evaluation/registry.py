@@ -20,6 +20,7 @@ class Method:
     estimator: type[MultiLabelEstimator]
     preset: Mapping[str, Any] = field(default_factory=dict)  # arguments that make it this method
     slow: bool = False  # pages run it after the others
+    revision: int = 0  # raise it when the method's results change, so that `reproduce` computes them again
 
     @property
     def title(self) -> str:

@@ -1,6 +1,9 @@
-"""One HTML file that holds texts, tables and live charts, and needs no network."""
+"""One HTML file that holds texts, tables and charts, and needs no network."""
 
+import re
+from base64 import b64encode
 from collections.abc import Iterable
+from dataclasses import dataclass
 from html import escape
 from typing import TypeAlias
 
@@ -8,23 +11,41 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-# A plain text, a table, or a chart.
-Block: TypeAlias = str | pd.DataFrame | go.Figure
+from trisjfsc.data.outputs import FileKind
+
+
+@dataclass(frozen=True)
+class Drawing:
+    svg: bytes
+    description: str
+
+
+# A plain text, a table, a live chart, or a still one.
+Block: TypeAlias = str | pd.DataFrame | go.Figure | Drawing
 
 _STYLE = (
     "body{font:15px/1.5 system-ui,sans-serif;max-width:70rem;margin:2rem auto;padding:0 1rem}"
     "table{border-collapse:collapse;display:block;overflow-x:auto;margin:1rem 0}"
-    "th,td{padding:.2rem .7rem;border-bottom:1px solid #ddd;text-align:left}"
+    "th,td{padding:.2rem .7rem;border-bottom:1px solid #ddd;text-align:left}img{max-width:100%}"
 )
 
 
 def html_report(title: str, sections: Iterable[tuple[str, Iterable[Block]]]) -> str:
     """A page of headed sections. All text is escaped; a table's index is left out."""
-    body = "".join(f"<h2>{escape(heading)}</h2>{''.join(map(_html, blocks))}" for heading, blocks in sections)
-    return (
-        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(title)}</title>'
-        f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script><h1>{escape(title)}</h1>{body}</html>"
-    )
+    listed = [(heading, list(blocks)) for heading, blocks in sections]
+    body = "".join(f"<h2>{escape(heading)}</h2>{''.join(map(_html, blocks))}" for heading, blocks in listed)
+    is_live = any(isinstance(block, go.Figure) for _, blocks in listed for block in blocks)
+    script = f"<script>{get_plotlyjs()}</script>" if is_live else ""
+    return f"{_opening(title)}<style>{_STYLE}</style>{script}<h1>{escape(title)}</h1>{body}</html>"
+
+
+def report_kind(description: str, title: str) -> FileKind:
+    """The reports that have this title."""
+    return FileKind.opening_with(description, re.escape(_opening(title)))
+
+
+def _opening(title: str) -> str:
+    return f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(title)}</title>'
 
 
 def _html(block: Block) -> str:
@@ -32,5 +53,9 @@ def _html(block: Block) -> str:
         return f"<p>{escape(block)}</p>"
     if isinstance(block, pd.DataFrame):
         return block.to_html(index=False, border=0, na_rep="–", float_format="{:.4g}".format)
+    if isinstance(block, Drawing):
+        return (
+            f'<img alt="{escape(block.description)}" src="data:image/svg+xml;base64,{b64encode(block.svg).decode()}">'
+        )
     # Inside the app, the default template holds placeholders that only Streamlit can colour.
     return go.Figure(block).update_layout(template="plotly_white").to_html(full_html=False, include_plotlyjs=False)

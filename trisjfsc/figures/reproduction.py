@@ -5,18 +5,20 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from trisjfsc.data import PAPER_SETS
+from trisjfsc.data.export import csv_bytes
+from trisjfsc.data.outputs import FileKind
 from trisjfsc.evaluation.comparison import mean_and_spread
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.evaluation.robustness import PAPER_KINDS
-from trisjfsc.figures.report import Block, html_report
+from trisjfsc.figures.report import Block, html_report, report_kind
 from trisjfsc.figures.robustness import robustness_figure
 from trisjfsc.figures.sensitivity import sensitivity_figure
 from trisjfsc.metrics import METRICS
 from trisjfsc.reproduction.claims import SOLVERS, Claim, claims
 from trisjfsc.reproduction.protocol import NO_BIRD, set_title
 from trisjfsc.reproduction.published import PAPER_METRICS
-from trisjfsc.reproduction.studies import Reproduction
-from trisjfsc.reproduction.tables import PRECISION, places, searched_values
+from trisjfsc.reproduction.studies import RUN_COLUMNS, Reproduction
+from trisjfsc.reproduction.tables import PRECISION, places, result_tables, searched_values
 
 Section = tuple[str, list[Block]]
 
@@ -25,6 +27,30 @@ HOW_TO_READ = (
     "better or worse than {reference} by more than the noise between paired splits (a corrected t-test at 95%)."
 )
 MARKS = {"better": " ▲", "worse": " ▼"}
+TITLE = "TriS-JFSC: the paper's experiments, repeated"
+RELEASED_HEADINGS = {"margin": "noise"}
+_SCORES = FileKind.table("a table of reproduce", "dataset", "method", "metric", "mean", "std")
+REPRODUCTION_FILES = {
+    "report.html": report_kind("a report of reproduce", TITLE),
+    "runs.csv": FileKind.table("the runs of reproduce", *RUN_COLUMNS),
+    "table2.csv": _SCORES,
+    "table3.csv": _SCORES,
+    "test-choice.csv": FileKind.table("a table of reproduce", "dataset", "chosen on training rows"),
+    "fig3.csv": FileKind.table("a table of reproduce", "dataset", "method", "kind", "share", "mean"),
+    "fig4.csv": FileKind.table("a table of reproduce", "dataset", "method", "parameter", "value", "mean"),
+}
+
+
+def reproduction_files(reproduction: Reproduction) -> dict[str, bytes]:
+    """The content of those ``REPRODUCTION_FILES`` that the runs allow."""
+    tables = result_tables(reproduction)
+    return {
+        "report.html": reproduction_report(reproduction, tables).encode(),
+        **{
+            f"{name}.csv": csv_bytes(table.rename(columns=RELEASED_HEADINGS))
+            for name, table in {**tables, "runs": reproduction.runs}.items()
+        },
+    }
 
 
 def reproduction_report(reproduction: Reproduction, tables: Mapping[str, pd.DataFrame]) -> str:
@@ -38,7 +64,7 @@ def reproduction_report(reproduction: Reproduction, tables: Mapping[str, pd.Data
         *((f"Claim: {claim.statement}", [claim.test, _titled(claim.cases)]) for claim in tested),
         ("Settings", _settings(reproduction)),
     ]
-    return html_report("TriS-JFSC: the paper's experiments, repeated", sections)
+    return html_report(TITLE, sections)
 
 
 def verdicts(tested: list[Claim]) -> pd.DataFrame:

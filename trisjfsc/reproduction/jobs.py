@@ -1,21 +1,16 @@
-"""The units of work: one search, or one fit and its scores."""
+"""The jobs of a reproduction: one search, or one fit and its scores."""
 
-import time
 from dataclasses import asdict, dataclass
-from functools import cache
-from typing import Any, TypeAlias
-
-from threadpoolctl import ThreadpoolController
+from typing import Any
 
 from trisjfsc.data import DataError, Dataset
+from trisjfsc.evaluation.engine.runner import Result
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.evaluation.trial import Trial
 from trisjfsc.model.base import MultiLabelEstimator
 from trisjfsc.tuning.candidates import candidates
 from trisjfsc.tuning.search import tune
-
-Result: TypeAlias = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -35,7 +30,7 @@ class Job:
 
     def inputs(self, data: Dataset) -> dict[str, Any]:
         """All that the result depends on, with defaults spelled out."""
-        estimator = self.estimator
+        estimator, revision = self.estimator, METHODS[self.method].revision
         searched = candidates(estimator, data.Y.shape[1], full=self.full_grid) if self.setting is None else None
         return {
             "data": data.fingerprint,
@@ -44,28 +39,19 @@ class Job:
             "estimator": type(estimator).__name__,
             "arguments": estimator.get_params(),
             "searched": searched,
+            **({"revision": revision} if revision else {}),
         }
 
-
-def compute(job: Job, clean: Trial) -> tuple[Job, Result]:
-    """The job's result and its processor ``seconds``, or the ``refusal`` of a method that cannot run it."""
-    trial, estimator = clean.with_noise(job.noise), job.estimator
-    X, Y = trial.X_train, trial.training_labels_for(estimator)
-    result: Result
-    # With one thread, sums are taken in one order whatever the number of workers.
-    with _thread_pools().limit(limits=1):
-        started = time.thread_time()
+    def compute(self, clean: Trial) -> Result:
+        """The best setting, or the fit's metrics, or the ``refusal`` of a method that cannot run the job."""
+        trial, estimator = clean.with_noise(self.noise), self.estimator
+        X, Y = trial.X_train, trial.training_labels_for(estimator)
         try:
-            if job.setting is None:
-                result = {"best": tune(estimator, X, Y, full=job.full_grid, seed=job.seed).best}
-            else:
-                result = {**trial.score(estimator.fit(X, Y)), "gap": getattr(estimator, "gap_", None)}
+            if self.setting is None:
+                return {"best": tune(estimator, X, Y, full=self.full_grid, seed=self.seed).best}
+            return {**trial.score(estimator.fit(X, Y)), "gap": getattr(estimator, "gap_", None)}
         except DataError as error:
-            result = {"refusal": str(error)}
-    return job, {**result, "seconds": time.thread_time() - started}
+            return {"refusal": str(error)}
 
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Finding the libraries takes longer than a small fit, so each process does it once."""
-    return ThreadpoolController()
+    def __str__(self) -> str:
+        return f"{self.method} on {self.dataset}"

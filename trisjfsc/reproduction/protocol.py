@@ -66,8 +66,8 @@ class Protocol:
         return [
             f"Tables are means ± standard deviations over {self.splits} random splits, with two thirds of the "
             f"rows for training. The figures and the choice on test rows use the first {self.figure_splits}.",
-            f"Settings are chosen from {grids}, by average precision in a race over three folds (drawn three "
-            f"times on small sets), {when}",
+            f"Settings are chosen from {grids}, by average precision with successive halving over three folds "
+            f"(drawn three times on small sets), {when}",
             f"Under noise, the settings are {noise}.",
             f"The paper's solver runs on sets of up to {self.paper_solver_rows:,} rows.",
         ]

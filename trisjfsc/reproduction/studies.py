@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from trisjfsc.data import Dataset
+from trisjfsc.evaluation.engine.runner import Runner
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.registry import MODEL, PAPER_SOLVER
 from trisjfsc.evaluation.robustness import PAPER_KINDS
@@ -20,7 +21,6 @@ from trisjfsc.reproduction.protocol import (
     Protocol,
     figure_sets,
 )
-from trisjfsc.reproduction.runner import Runner
 from trisjfsc.tuning.candidates import candidates
 from trisjfsc.tuning.fits import PARAMETER_NAMES, Candidate
 
@@ -59,6 +59,7 @@ class Reproduction:
 def reproduce(protocol: Protocol, runner: Runner) -> Reproduction:
     """Carry out each study on the runner's sets: first its searches, then its fits."""
     rows = []
+    jobs: set[Job] = set()
     for study in protocol.studies:
         searches = {
             run: _search_for(run, protocol, runner.sets[run.dataset]) for run in plan(study, protocol, runner.sets)
@@ -73,15 +74,18 @@ def reproduce(protocol: Protocol, runner: Runner) -> Reproduction:
         rows += [
             {**_described(run, fit), **runner.results[fit]}
             for run, fit in fits.items()
-            if "refusal" not in runner.results[fit]
+            if not _failure(runner.results[fit])
         ]
-    refusals = [
-        (job.dataset, job.method, result["refusal"]) for job, result in runner.results.items() if "refusal" in result
-    ]
+        jobs |= {*searches.values(), *fits.values()}
+    refusals = [(job.dataset, job.method, reason) for job in jobs if (reason := _failure(runner.results[job]))]
+    runs = pd.DataFrame(rows, columns=[*RUN_COLUMNS, *METRICS, "gap", "seconds"])
+    # A method that failed on some splits is not set beside those that ran on all.
+    splits = runs.groupby(["study", "dataset", "method", "kind", "share"])["seed"].transform("nunique")
+    planned = runs["study"].map(lambda study: protocol.splits if study == "tables" else protocol.figure_splits)
     return Reproduction(
         protocol,
         runner.sets,
-        pd.DataFrame(rows, columns=[*RUN_COLUMNS, *METRICS, "gap", "seconds"]),
+        runs[splits == planned],
         pd.DataFrame(sorted(set(refusals)), columns=["dataset", "method", "reason"]),
         sum(result["seconds"] for result in runner.results.values()),
     )
@@ -101,6 +105,10 @@ def plan(study: str, protocol: Protocol, sets: Mapping[str, Dataset]) -> list[Pl
         if run.method in protocol.methods
         and (run.method != PAPER_SOLVER or len(sets[run.dataset].Y) <= protocol.paper_solver_rows)
     ]
+
+
+def _failure(result: Mapping[str, Any]) -> str | None:
+    return result.get("refusal") or result.get("error")
 
 
 def spelled(setting: Mapping[str, Any]) -> str:

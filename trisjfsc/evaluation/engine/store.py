@@ -10,12 +10,17 @@ from trisjfsc.data.export import write_atomically
 
 # Raise it when the files' layout changes, or when the same inputs come to give other results.
 FORMAT = 1
+CELLS = "cells"  # the store's name within an output folder
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
+
+    @property
+    def how_to_resume(self) -> str:
+        return f"The finished jobs are kept in {self._folder}. Run the same again to resume."
 
     def load(self, inputs: Mapping[str, Any]) -> dict[str, Any] | None:
         """The result saved for these inputs. A damaged file, or one of another format, counts as none."""
