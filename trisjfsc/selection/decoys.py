@@ -1,0 +1,153 @@
+"""The decoy test: features compete with copies of themselves whose rows are shuffled. See docs/features.md."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from trisjfsc.data import DataError, Preparation
+from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.data.scaling import dense
+from trisjfsc.model import Parameters, Problem, solve
+from trisjfsc.model.centred import CentredFeatures
+from trisjfsc.model.rare_labels import balancing_weights
+from trisjfsc.selection.evidence import Evidence
+from trisjfsc.selection.false_share import decoys_above, q_values
+from trisjfsc.selection.groups import stand_in_groups
+
+SHUFFLES = 20
+QUICK_SHUFFLES = 10  # of the test of one feature at a time, for each fit
+MIN_ROWS = 10
+PRICE = 0.7  # μ1, against the gradient that a feature has by chance
+LAMBDA1 = 2.0
+# What a weak link gains does not grow with the rows, but the objective does, so the relative gap must shrink.
+GAP_ROWS, TOLERANCES, MAX_ITER = 10, (1e-3, 1e-2), 300
+REFIT_RIDGE = 0.25  # of a feature's variance: features that stand in for each other share the credit
+LEAST_T = 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class Shuffle:
+    """One fit to the features and their decoys, and some quick shuffles."""
+
+    weights: Floats  # (d, c) of the real features
+    decoy_links: Floats  # the strengths of the decoys' cells that have any
+    decoy_best_links: Floats  # (d,) each decoy's strongest
+    decoy_relations: Floats  # (QUICK_SHUFFLES, d)
+
+
+class DecoyTest:
+    """The data of a decoy test, ready to be shuffled. Each shuffle follows from the seed and its number alone.
+
+    Parameters
+    ----------
+    X : (n, d) finite features, dense or sparse, on any scale.
+    Y : (n, c) 0, 1, or NaN where unknown.
+    feature_names, label_names : d and c names.
+    seed : int
+    preparation : The one that gave X, if any. It tells which features come from one column.
+    """
+
+    def __init__(
+        self,
+        X: Matrix,
+        Y: Floats,
+        feature_names: Sequence[str],
+        label_names: Sequence[str],
+        seed: int,
+        preparation: Preparation | None = None,
+    ) -> None:
+        labelled = np.flatnonzero(~np.isnan(Y).all(axis=1))
+        if len(labelled) < MIN_ROWS:
+            raise DataError(
+                f"There are too few labelled rows to tell features from chance (n_samples={len(labelled)}). "
+                f"Give at least {MIN_ROWS}; a hundred or more are needed for all but the strongest links."
+            )
+        self.feature_names, self.label_names, self.seed = list(feature_names), list(label_names), seed
+        self.encoding = preparation and preparation.encoding_
+        self.Z, self.Y = _standardised(X[labelled]), Y[labelled]
+        self.known = np.maximum((~np.isnan(self.Y)).sum(axis=0), 1)
+        self.deviations = np.nan_to_num(self.Y - np.nansum(self.Y, axis=0) / self.known)
+        if not self.deviations.any():
+            raise DataError("No label varies, so no feature can bear on one. Give rows with and without a label.")
+        self.row_weights = balancing_weights(self.Y)
+
+    def shuffle(self, number: int) -> Shuffle:
+        """Fit to the features and a copy of them all, shuffled together so that it keeps their correlations."""
+        rng, Z = np.random.default_rng([self.seed, 5, number]), self.Z
+        (n, d), c = Z.shape, self.Y.shape[1]
+        halves = [Z, Z[rng.permutation(n)]]
+        both = sparse.hstack(halves, format="csr") if sparse.issparse(Z) else np.hstack(halves)
+        mu1 = PRICE * float(np.linalg.norm(self.row_weights))
+        fit = solve(
+            Problem(both, self.Y, sample_weight=self.row_weights),
+            Parameters(mu1, mu1 * c**-0.25, LAMBDA1, 0.0),
+            tol=float(np.clip(GAP_ROWS / n, *TOLERANCES)),
+            max_iter=MAX_ITER,
+        )
+        weights = self._confirmed(both, fit.W + fit.M)
+        decoys = np.abs(weights[d:])
+        relations = [self._relations(self.deviations[rng.permutation(n)]) for _ in range(QUICK_SHUFFLES)]
+        return Shuffle(weights[:d], decoys[decoys > 0], decoys.max(axis=1), np.array(relations))
+
+    def evidence(self, shuffles: Sequence[Shuffle]) -> Evidence:
+        """What these shuffles show."""
+        count = len(shuffles)
+        weights = sum((each.weights for each in shuffles), np.zeros_like(shuffles[0].weights)) / count
+        links, relations = np.abs(weights), self._relations(self.deviations)
+        best_links = links.max(axis=1)
+        by_link = decoys_above(best_links, [each.decoy_best_links for each in shuffles])
+        by_relation = decoys_above(relations, [row for each in shuffles for row in each.decoy_relations])
+        # A feature has two ways in, and chance can use either: so the false ones are counted twice.
+        feature_q = q_values(2 * np.minimum(by_link, by_relation))
+        link_q = q_values(decoys_above(links, [each.decoy_links for each in shuffles]))
+        columns = self.encoding.feature_columns if self.encoding else self.feature_names
+        categories = [name if self.encoding and name in self.encoding.categories else None for name in columns]
+        spread = np.linalg.norm(self.deviations, axis=0) * math.sqrt(len(self.Y))
+        return Evidence(
+            feature_names=self.feature_names,
+            label_names=self.label_names,
+            columns=columns,
+            feature_q=feature_q,
+            link_q=np.maximum(link_q, feature_q[:, None]),
+            weights=weights,
+            correlations=self.Z.T @ self.deviations / np.where(spread > 0, spread, 1),
+            groups=stand_in_groups(self.Z, np.lexsort((-relations, -best_links)), categories),
+            rarer_counts=np.minimum((self.Y == 1).sum(axis=0), (self.Y == 0).sum(axis=0)),
+            n_rows=len(self.Y),
+            is_weighted=bool(np.ptp(self.row_weights)),
+        )
+
+    def _relations(self, deviations: Floats) -> Floats:
+        """(d,) the norm of each feature's covariances with the labels, rounded so that equal ones tie."""
+        return np.linalg.norm(self.Z.T @ deviations / len(deviations), axis=1).round(12)
+
+    def _confirmed(self, X: Matrix, weights: Floats) -> Floats:
+        """The weights that an unweighted ridge refit on the selected features bears out, label by label.
+
+        A shared feature has a weight for every label, also for those that it does not bear on. And with row
+        weights, a feature gets one for telling a label from the other rare labels.
+        """
+        selected = np.flatnonzero(weights.any(axis=1))
+        confirmed = np.zeros_like(weights)
+        if len(selected):
+            features = CentredFeatures(X[:, selected])
+            inverse = np.linalg.inv(features.gram + REFIT_RIDGE * len(self.Y) * np.eye(len(selected)))
+            coef = inverse @ features.transposed_times(self.deviations)
+            residuals = np.where(np.isnan(self.Y), 0, self.deviations - features.times(coef))
+            errors = np.sqrt(np.outer(((inverse @ features.gram) * inverse).sum(axis=1), (residuals**2).mean(axis=0)))
+            confirmed[selected] = weights[selected] * (coef * np.sign(weights[selected]) > LEAST_T * errors)
+        return confirmed
+
+
+def _standardised(X: Matrix) -> Matrix:
+    """Columns of variance 1, and zeros for constant ones. They are centred too, unless they are worth keeping sparse."""
+    features = CentredFeatures(X)
+    scales = np.zeros(X.shape[1])
+    scales[features.varying] = np.sqrt(X.shape[0] / features.squares)
+    if features.is_sparse:
+        return sparse.csr_array(X) @ sparse.diags_array(scales)
+    X = dense(X)
+    return (X - X.mean(axis=0)) * scales

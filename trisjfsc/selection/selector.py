@@ -1,0 +1,182 @@
+"""The decoy test as a scikit-learn selector."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from numpy.typing import ArrayLike
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import ClassifierTags, Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import ThreadpoolController
+
+from trisjfsc.data import Preparation
+from trisjfsc.data.arrays import Bools, Floats, Matrix
+from trisjfsc.data.wild_values import WildValues
+from trisjfsc.model.validation import check_number, either_y, label_matrix
+from trisjfsc.selection.decoys import SHUFFLES, DecoyTest, Shuffle
+from trisjfsc.selection.false_share import FALSE_SHARE, check_false_share
+
+
+class DecoySelector(SelectorMixin, BaseEstimator):
+    """Keeps the features that tell more about the labels than shuffled copies of them do.
+
+    A feature is *linked* to a label if it adds to what the other features tell of it, and *related* if it only
+    tells something on its own. Both are kept. The features are standardised here, and rare labels are weighted.
+
+    Parameters
+    ----------
+    false_share : The share of false discoveries to accept, above 0 and below 1. It is estimated, not guaranteed.
+    random_state : The seed of the shuffles.
+    n_shuffles : The number of fits. A lone link can reach a q-value of 2 / n_shuffles.
+    n_jobs : The processes that joblib uses. The results do not depend on it.
+
+    Attributes
+    ----------
+    q_values_ : (d,) the least ``false_share`` that keeps each column.
+    link_support_, link_q_values_ : (d, c) which column bears on which label, and the least share that says so.
+    groups_ : (d,) equal numbers mark columns that stand in for each other.
+    evidence_ : The `Evidence`, by feature. A frame's column of categories or words gives several features, and
+        has the q-values of its best.
+    """
+
+    def __init__(
+        self,
+        false_share: float = FALSE_SHARE,
+        random_state: int | np.random.RandomState | None = 0,
+        *,
+        n_shuffles: int = SHUFFLES,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.false_share, self.random_state = false_share, random_state
+        self.n_shuffles, self.n_jobs = n_shuffles, n_jobs
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: Matrix = None,
+        *,
+        Y: Matrix = None,
+        label_names: Sequence[str] | None = None,
+        progress: Callable[[int, int], object] | None = None,
+    ) -> Self:
+        """Run the decoy test.
+
+        Parameters
+        ----------
+        X : (n, d) dense or sparse, in which NaN is missing; or a frame, which may hold categories and words.
+        y, Y : The labels, under either name: (n, c) of 0, 1 and NaN (unknown), or (n,) one label of two classes.
+        label_names : For the tables. By default the columns of y, if it is a frame.
+        progress : Called with the shuffles done and their total, after each.
+        """
+        check_false_share(self.false_share)
+        check_number(self.n_shuffles, "n_shuffles", whole=True)
+        test, columns = self._test(X, either_y(y, Y), label_names)
+        jobs = (delayed(_on_one_thread)(test, number) for number in range(self.n_shuffles))
+        shuffles = []
+        for shuffle in Parallel(self.n_jobs, return_as="generator")(jobs):
+            shuffles.append(shuffle)
+            if progress:
+                progress(len(shuffles), self.n_shuffles)
+        self.evidence_ = evidence = test.evidence(shuffles)
+        places = pd.Index(columns).get_indexer(evidence.columns)
+        self.q_values_ = _least(evidence.feature_q, places, len(columns))
+        self.link_q_values_ = _least(evidence.link_q, places, len(columns))
+        self.groups_ = np.arange(len(columns))
+        best_last = np.argsort(-evidence.feature_q, kind="stable")
+        self.groups_[places[best_last]] = places[evidence.groups[best_last]]
+        return self
+
+    def fit_transform(self, X: ArrayLike, y: Matrix = None, *, Y: Matrix = None, **fit_params: Any) -> Matrix:
+        """Fit, and give the kept columns (n, kept) of X."""
+        return self.fit(X, either_y(y, Y), **fit_params).transform(X)
+
+    def transform(self, X: ArrayLike) -> Matrix:
+        """The kept columns (n, kept) of X (n, d), as they were given. A frame stays a frame."""
+        check_is_fitted(self)
+        if not isinstance(X, pd.DataFrame):
+            return super().transform(X)
+        validate_data(self, X, reset=False, skip_check_array=True)
+        return X.loc[:, self.get_support()]
+
+    @property
+    def link_support_(self) -> Bools:
+        return self.link_q_values_ <= self._share
+
+    def table(self) -> pd.DataFrame:
+        """One row a feature, strongest first: its verdict, q-value, the labels it raises and lowers, and its group."""
+        share = self._share
+        return self.evidence_.table(share)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        tags.target_tags.required = tags.target_tags.multi_output = True
+        tags.classifier_tags = ClassifierTags(multi_class=False, multi_label=True)
+        return tags
+
+    @property
+    def _share(self) -> float:
+        """The q-values hold for every share, so it may be set again after the fit."""
+        check_is_fitted(self)
+        check_false_share(self.false_share)
+        return self.false_share
+
+    def _get_support_mask(self) -> Bools:
+        return self._share >= self.q_values_
+
+    def _test(self, X: Matrix, y: Matrix, label_names: Sequence[str] | None) -> tuple[DecoyTest, list[str]]:
+        """The test, and the names of X's columns."""
+        is_frame = isinstance(X, pd.DataFrame)
+        checked = validate_data(
+            self, X, skip_check_array=is_frame, accept_sparse="csr", dtype=float, ensure_all_finite="allow-nan"
+        )
+        labels, _ = label_matrix(y, checked.shape[0])
+        if label_names is None:
+            label_names = list(map(str, getattr(y, "columns", [f"y{j}" for j in range(labels.shape[1])])))
+        if len(label_names) != labels.shape[1]:
+            raise ValueError(f"label_names has {len(label_names)} names, but there are {labels.shape[1]} labels.")
+        seed = self.random_state
+        if not isinstance(seed, int | np.integer):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        if not is_frame:
+            names = [f"x{i}" for i in range(checked.shape[1])]
+            return DecoyTest(_filled(checked), labels, names, label_names, int(seed)), names
+        preparation = Preparation()
+        features = preparation.fit_transform(X, labels)
+        names = list(preparation.get_feature_names_out())
+        return DecoyTest(features, labels, names, label_names, int(seed), preparation), list(map(str, X.columns))
+
+
+def _filled(X: Matrix) -> Matrix:
+    """With each feature's mean in its missing and wild cells."""
+    X = sparse.csr_array(X) if sparse.issparse(X) else X
+    wild = WildValues.of(X)
+    wild.warn(X)
+    X = wild.replace(X).copy()
+    if sparse.issparse(X):
+        np.copyto(X.data, wild.fill[X.indices], where=np.isnan(X.data))
+    else:
+        np.copyto(X, wild.fill, where=np.isnan(X))
+    return X
+
+
+def _least(q: Floats, places: ArrayLike, n_columns: int) -> Floats:
+    """Each column's least q-value, over the features that come from it; 1 if none does."""
+    least = np.ones((n_columns, *q.shape[1:]))
+    np.minimum.at(least, np.asarray(places), q)
+    return least
+
+
+_threads = cache(ThreadpoolController)
+
+
+def _on_one_thread(test: DecoyTest, number: int) -> Shuffle:
+    """The rounding of a product depends on BLAS's threads, and their number on n_jobs."""
+    with _threads().limit(limits=1):
+        return test.shuffle(number)
