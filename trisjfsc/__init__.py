@@ -19,6 +19,8 @@ from trisjfsc.evaluation.sampling import sample_rows
 from trisjfsc.evaluation.trial import make_trial
 from trisjfsc.metrics import evaluate
 from trisjfsc.model import TriSJFSC, TriSJFSCnF, TriSJFSCnG
+from trisjfsc.selection.explanation import explain
+from trisjfsc.selection.selector import DecoySelector
 from trisjfsc.storage import Model, load_model, save_model
 from trisjfsc.tuning.search import tune
 
@@ -35,6 +37,7 @@ __all__ = [
     "CompressedSensing",
     "DataError",
     "Dataset",
+    "DecoySelector",
     "MLkNN",
     "Model",
     "Noise",
@@ -45,6 +48,7 @@ __all__ = [
     "TriSJFSCnG",
     "digit_segments",
     "evaluate",
+    "explain",
     "fetch",
     "load",
     "load_model",
