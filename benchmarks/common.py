@@ -13,7 +13,7 @@ from trisjfsc.data import Dataset, load
 DATA = Path(os.environ.get("TRISJFSC_BENCHMARK_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
 
 
-def dataset(name: str, labels: str | None = None) -> Dataset:
+def dataset(name: str, labels: str | list[str] | None = None) -> Dataset:
     """Load the ARFF parts and XML, or else the one file, whose names start with ``name``."""
     files = sorted([*DATA.glob(f"*/{name}*.arff"), *DATA.glob(f"*/{name}*.xml")]) or [*DATA.glob(f"*/{name}")]
     if not files:

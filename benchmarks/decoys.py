@@ -47,7 +47,7 @@ def select_fdr(X: Floats, Y: Floats, seed: int) -> Selection:
 
 
 def rfs(X: Floats, Y: Floats, seed: int) -> Selection:
-    kept = tune(RFS(), X, Y, random_state=seed).best_estimator_.get_support()
+    kept = RFS(**tune(RFS(), X, Y, seed=seed).best).fit(X, Y).get_support()
     return kept, np.outer(kept, np.ones(Y.shape[1], dtype=bool))
 
 

@@ -15,6 +15,7 @@ from trisjfsc.model.linear import LinearSelector
 from trisjfsc.model.objective import Iterate
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
+from trisjfsc.model.rare_labels import BALANCED, balancing_weights
 from trisjfsc.model.solvers.algorithm1 import RHO_GROWTH
 from trisjfsc.model.solvers.dispatch import MAX_ITER, iterate
 from trisjfsc.model.validation import either_y
@@ -36,6 +37,7 @@ class JointModel(LinearSelector):
     tol: float
     max_iter: int
     rho_growth = RHO_GROWTH
+    row_weights: str | None = None
 
     @property
     def accepts_unknown_labels(self) -> bool:  # type: ignore[override]
@@ -47,6 +49,10 @@ class JointModel(LinearSelector):
 
     def problem(self, X: Matrix, Y: Floats, sample_weight: Floats | None = None) -> Problem:
         """The problem that this estimator solves on scaled features (n, d), labels (n, c) and weights (n,)."""
+        if self.row_weights not in (None, BALANCED):
+            raise ValueError(f"row_weights must be None or {BALANCED!r}, not {self.row_weights!r}.")
+        if self.row_weights:
+            sample_weight = balancing_weights(Y, sample_weight)
         return Problem(X, Y, self.n_neighbors, self.quadratic_graph, sample_weight=sample_weight)
 
     def iter_fit(
@@ -100,6 +106,8 @@ class TriSJFSC(JointModel):
     solver : "certified" proves its distance from the optimum. "paper" is Algorithm 1, which proves nothing.
     tol, max_iter : The certified solver stops at this relative gap, or warns after so many iterations.
     rho_growth : β of the paper's solver.
+    row_weights : "balanced" lightens the rows of a label set that outweighs all others, as where labels are rare.
+        That departs from the paper, and raises the rare labels' scores. On other data it changes nothing.
     scale : Whether to min-max scale the features first.
 
     Attributes
@@ -125,11 +133,12 @@ class TriSJFSC(JointModel):
         *,
         max_iter: int = MAX_ITER,
         rho_growth: float = RHO_GROWTH,
+        row_weights: str | None = None,
         scale: bool = True,
     ) -> None:
         self.mu1, self.mu2, self.lambda1, self.lambda2 = mu1, mu2, lambda1, lambda2
         self.n_neighbors, self.solver, self.tol, self.max_iter = n_neighbors, solver, tol, max_iter
-        self.rho_growth, self.scale = rho_growth, scale
+        self.rho_growth, self.row_weights, self.scale = rho_growth, row_weights, scale
 
 
 class TriSJFSCnF(JointModel):
@@ -149,10 +158,11 @@ class TriSJFSCnF(JointModel):
         tol: float = 1e-3,
         *,
         max_iter: int = MAX_ITER,
+        row_weights: str | None = None,
         scale: bool = True,
     ) -> None:
         self.lambda1, self.lambda2, self.n_neighbors = lambda1, lambda2, n_neighbors
-        self.tol, self.max_iter, self.scale = tol, max_iter, scale
+        self.tol, self.max_iter, self.row_weights, self.scale = tol, max_iter, row_weights, scale
 
 
 class TriSJFSCnG(TriSJFSC):

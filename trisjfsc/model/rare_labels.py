@@ -10,25 +10,32 @@ import numpy as np
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.model.proximal import norms
 
-
-def commonest_rows(Y: Floats) -> Bools:
-    """(n,) the rows with the commonest label set, of labels (n, c). An unknown label counts as its usual value."""
-    return ~_departures(Y).any(axis=1)
+BALANCED = "balanced"
+NEEDED_FROM = 1 / 3  # the commonest set weighs less than this, against other rows
 
 
-def balancing_weights(Y: Floats) -> Floats:
-    """(n,) row weights of mean 1, for labels (n, c). All are 1 unless one label set outweighs the other rows."""
-    departures = _departures(Y)
+def balancing_weights(Y: Floats, sample_weight: Floats | None = None) -> Floats:
+    """(n,) row weights for labels (n, c): the given ones, or ones, unless one label set outweighs the other rows.
+
+    Their sum stays as it was. An unknown label is taken to have its value in the commonest set.
+    """
+    given = np.ones(len(Y)) if sample_weight is None else sample_weight
+    departures = _departures(Y, given)
     common = ~departures.any(axis=1)
     others = departures[~common]
-    pull = np.linalg.norm((others / norms(others)[:, None]).sum(axis=0))
-    weights = np.where(common, min(pull / common.sum(), 1.0) or 1.0, 1.0)
-    return weights / weights.mean()
+    pull = np.linalg.norm(given[~common] @ (others / norms(others)[:, None]))
+    weights = given * np.where(common, min(pull / given[common].sum(), 1.0) or 1.0, 1.0)
+    return weights * (given.sum() / weights.sum())
 
 
-def _departures(Y: Floats) -> Floats:
+def needs_weights(Y: Floats) -> bool:
+    """Whether one label set of (n, c) is so common that the paper's objective is apt to ignore the features."""
+    weights = balancing_weights(Y)
+    return bool(weights.min() < NEEDED_FROM * weights.max())
+
+
+def _departures(Y: Floats, weights: Floats) -> Floats:
     """Each row's labels less the commonest set; 0 where unknown."""
-    usual = np.nansum(Y - 0.5, axis=0) > 0
-    filled = np.where(np.isnan(Y), usual, Y) == 1
-    _, first, counts = np.unique(np.packbits(filled, axis=1), axis=0, return_index=True, return_counts=True)
-    return np.nan_to_num(Y - filled[first[counts.argmax()]])
+    filled = np.where(np.isnan(Y), np.nansum(Y - 0.5, axis=0) > 0, Y) == 1
+    _, first, places = np.unique(np.packbits(filled, axis=1), axis=0, return_index=True, return_inverse=True)
+    return np.nan_to_num(Y - filled[first[np.bincount(places, weights).argmax()]])
