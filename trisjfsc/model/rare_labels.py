@@ -7,7 +7,7 @@ balances their pull removes the cause. With one label, this gives both classes t
 
 import numpy as np
 
-from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.arrays import Floats
 from trisjfsc.model.proximal import norms
 
 BALANCED = "balanced"

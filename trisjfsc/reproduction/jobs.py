@@ -37,7 +37,10 @@ class Job:
             "seed": self.seed,
             "noise": asdict(self.noise),
             "estimator": type(estimator).__name__,
-            "arguments": estimator.get_params(),
+            # Stored jobs are older than row_weights, so its default is left out.
+            "arguments": {
+                name: value for name, value in estimator.get_params().items() if (name, value) != ("row_weights", None)
+            },
             "searched": searched,
             **({"revision": revision} if revision else {}),
         }

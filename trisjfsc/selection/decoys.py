@@ -3,13 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 
-from trisjfsc.data import DataError, Preparation
+from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.scaling import dense
+from trisjfsc.evaluation.noise import Noise
+from trisjfsc.evaluation.noised import noised_rows
+from trisjfsc.evaluation.trial import CLEAN, Trial
 from trisjfsc.model import Parameters, Problem, solve
 from trisjfsc.model.centred import CentredFeatures
 from trisjfsc.model.rare_labels import balancing_weights
@@ -73,6 +77,18 @@ class DecoyTest:
         if not self.deviations.any():
             raise DataError("No label varies, so no feature can bear on one. Give rows with and without a label.")
         self.row_weights = balancing_weights(self.Y)
+
+    @classmethod
+    def of_trial(cls, trial: Trial) -> Self:
+        """On a trial's training rows."""
+        return cls(trial.X_train, trial.Y_train, trial.feature_names, trial.label_names, trial.seed, trial.preparation)
+
+    @classmethod
+    def of_data(cls, data: Dataset, seed: int, noise: Noise = CLEAN) -> Self:
+        """On all rows of a data set."""
+        rows = noised_rows(data, noise, seed)
+        names = rows.preparation.encoding_.feature_names
+        return cls(rows.X, rows.Y, names, data.label_names, seed, rows.preparation)
 
     def shuffle(self, number: int) -> Shuffle:
         """Fit to the features and a copy of them all, shuffled together so that it keeps their correlations."""
@@ -143,7 +159,7 @@ class DecoyTest:
 
 
 def _standardised(X: Matrix) -> Matrix:
-    """Columns of variance 1, and zeros for constant ones. They are centred too, unless they are worth keeping sparse."""
+    """Columns of variance 1, and zeros for constant ones. They are centred too, unless they stay sparse."""
     features = CentredFeatures(X)
     scales = np.zeros(X.shape[1])
     scales[features.varying] = np.sqrt(X.shape[0] / features.squares)
