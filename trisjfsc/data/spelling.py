@@ -31,6 +31,7 @@ UNKNOWN = {
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first. Apostrophes that are
 # there already count as part of the start, so that the guard can always be taken off again.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_ESCAPES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
 
 
 def plain(text: str) -> str:
@@ -59,6 +60,11 @@ def is_missing(text: str) -> bool:
 def unguarded(text: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from running the text as a formula."""
     return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+
+
+def without_half_letters(text: str) -> str:
+    """JSON writes an emoji as two escapes. One alone, as in a text that was cut there, becomes the mark U+FFFD."""
+    return _ESCAPES.sub(lambda escape: escape[1] or "\\ufffd", text) if "\\u" in text else text
 
 
 def number_text(value: float) -> str:

@@ -237,3 +237,8 @@ def test_a_text_files_layout_is_kept():
         6,
     )
     assert (provenance.label_columns, provenance.spellings["Cat"]) == (("tags",), "cat")
+
+
+def test_half_an_emoji_is_marked():
+    rows = [r'{"x": 1, "tags": ["a\ud83d"]}', r'{"x": 2, "tags": ["b\ud83d\ude00"]}']
+    assert read({"d.jsonl": "\n".join(["// cut texts", *rows])}).label_names == ["a\ufffd", "b\U0001f600"]

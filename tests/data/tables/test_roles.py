@@ -20,6 +20,8 @@ def beside(roles=None, separator=",", **columns):
         ("area", ["02134", "10001", "94110"] * 8, "category"),
         ("zip code", [10001, 94110] * 12, "category"),
         ("account", [4000123412341945138 + 7 * row for row in range(24)], "ID"),
+        ("card", [f"{4000123412341945138 + 7 * row:,}" for row in range(24)], "ID"),
+        ("created_at", [45000 + row * 37 % 50 for row in range(24)], "date"),
         ("order", [100200 + 3 * row for row in range(24)], "ID"),
         ("phone", [f"+44 20 7946 55{row:02}" for row in range(24)], "ID"),
         ("year", range(1990, 2014), "number"),
@@ -45,7 +47,7 @@ def test_proposed_roles(name, cells, role):
 def test_text_alone_is_read_as_words(texts):
     data = beside(id=IDS, said=texts)
     assert (data.roles["id"], data.roles["said"]) == ("ID", "words")
-    assert any("words" in note and "'said'" in note for note in data.notes)
+    assert any("'said' is what there is to learn from" in note for note in data.notes)
 
 
 def test_na_is_missing_only_among_numbers():

@@ -30,6 +30,8 @@ def with_answers(yes, no):
         (TEXT + "\n").encode("cp1252"),
         TEXT.replace("\n", "\n\n"),
         "Measurements of 2026\n\n" + TEXT + "\n,,,\n",
+        f"```csv\n{TEXT}\n```",
+        TEXT.replace("\n", "\n-,-,-,-\n", 1),
         with_answers("YES", "no"),
         with_answers("True", "FALSE"),
         with_answers("+1", "-1"),

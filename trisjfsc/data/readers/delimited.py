@@ -83,8 +83,9 @@ def _check_size(name: str, text: str, separator: str, lines: list[str]) -> None:
 
 def _rows(name: str, text: str, separator: str, has_quotes: bool) -> Iterator[Row]:
     lines = (line.rstrip(" \n") + "\n" for line in lines_of(text))
-    quoting = csv.QUOTE_MINIMAL if has_quotes else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting)
+    reader = csv.reader(
+        lines, delimiter=separator, skipinitialspace=True, strict=True, quotechar='"' if has_quotes else None
+    )
     start = 1
     try:
         for cells in reader:

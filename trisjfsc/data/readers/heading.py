@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from trisjfsc.data.spelling import is_missing, plain, truth
+from trisjfsc.data.spelling import BLANK, is_missing, plain, truth
 from trisjfsc.data.tables.numerals import looks_numeric
 
 Row: TypeAlias = tuple[int, list[str]]  # the line on which it starts, and its cells
@@ -96,6 +96,8 @@ def _has_row_names(names: list[str], below: list[list[str]]) -> bool:
 
 
 def _is_units(cells: list[str], numeric: list[int]) -> bool:
-    """Words, and no number, above the columns of numbers."""
+    """Words, and no number, above the columns of numbers; or nothing but dashes."""
+    if BLANK.issuperset(cells):
+        return True
     texts = [cells[place] for place in numeric if place < len(cells) and not is_missing(cells[place])]
     return len(numeric) > 1 and any(truth(text) is None for text in texts) and not any(map(looks_numeric, texts))

@@ -11,16 +11,17 @@ import pandas as pd
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.limits import MAX_CELLS, check_shape
 from trisjfsc.data.readers.frames import read_data_frame
+from trisjfsc.data.spelling import without_half_letters
 from trisjfsc.data.table import Part, Table
 
-_GAP = re.compile(r"[\s,]*")
+_GAP = re.compile(r"(?:[\s,]+|(?://|#|```)[^\n]*)*+")  # comments may stand between records
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 
 
 def looks_like_json(name: str, text: str) -> bool:
     """A table whose first cell prints a list starts in the same way, so the name has a say."""
     if name.lower().endswith((".json", ".jsonl", ".ndjson")):
-        return text.lstrip()[:1] in "[{"
+        return bool(re.match(rf"{_GAP.pattern}[\[{{]", text))
     return bool(re.match(r'\s*(\[\s*[\[{]|\{\s*")', text))
 
 
@@ -28,7 +29,7 @@ def read_json(name: str, text: str) -> Table:
     if text.count(",") >= MAX_CELLS:
         check_shape(name, _STRING.sub("", text).count(",") + 1, 1)
     values, lines = [], []
-    for line, value in _values(name, text):
+    for line, value in _values(name, without_half_letters(text)):
         values.append(value)
         lines.append(line)
         check_shape(name, len(values), 0)

@@ -17,7 +17,7 @@ from trisjfsc.data.table import Part, Table
 __all__ = ["Row", "read_sheet"]
 
 BLOCK_CELLS = 200_000
-_RULE = re.compile(r"[-=_:+*]*[-=_]{3}[-=_:+*]*|")
+_RULE = re.compile(r"[-=_:+*]*[-=_]{3}[-=_:+*]*|```\w*|")
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean|count)\s*:?", re.IGNORECASE)
 
 

@@ -13,7 +13,7 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
-from trisjfsc.data.errors import DataError, Remedy
+from trisjfsc.data.errors import DataError, Notes, Remedy
 from trisjfsc.data.limits import MAX_FILES, check_bytes
 from trisjfsc.data.readers.sheet import Row, read_sheet
 from trisjfsc.data.source import Source
@@ -66,7 +66,7 @@ def _tables(source: Source, package: zipfile.ZipFile, sheets: list[Any], title: 
     if others := [sheet.title for sheet in sheets if sheet not in chosen]:
         read = listing([sheet.title for sheet in chosen])
         note = f"Of the sheets of {source.name}, only {read} is read, and not {listing(others)}. sheet= chooses."
-        remedies = {note: Remedy("Choose another sheet", "sheet", found=titles)}
+        remedies: Notes = {note: Remedy("Choose another sheet", "sheet", found=titles)}
         tables[0] = replace(tables[0], notes=[note, *tables[0].notes], remedies=remedies)
     return tables
 

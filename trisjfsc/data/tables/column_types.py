@@ -26,6 +26,7 @@ NO_NUMBER = {".", "..", "...", "none", "nil", "missing", "unknown"}  # among wor
 INFINITE = {"inf", "-inf", "∞", "-∞"}
 FEW_VALUES = 10
 _AMBIGUOUS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,])")
+_LONG_NUMBER = re.compile(r"^(\d{16,}\.0|\d{1,3}([^\w\n]\d{3}){5,}|\d{4}( \d{4}){3,})$", re.MULTILINE)
 POSTCODE_NAME = re.compile(r"(?<![a-z])(zip|(zip|post|postal)[\W_]?code|plz)$", re.IGNORECASE)
 CODE_NAME = re.compile(
     r"(phone|fax|mobile|account|acct|card|sku|isbn|ean|ssn)[\W_]*(no\.?|nr\.?|num|number)$|^(tele)?phone$", re.I
@@ -49,7 +50,7 @@ class _Numbers:
 
     @property
     def is_ambiguous(self) -> bool:
-        return len(self.readings) == 2 and not np.array_equal(*self.readings.values(), equal_nan=True)
+        return len(self.readings) == 2 and not np.array_equal(self.readings["."], self.readings[","], equal_nan=True)
 
 
 @dataclass
@@ -190,6 +191,8 @@ def _are_codes(name: str, texts: list[str]) -> bool:
     joined = "\n".join(texts)
     if ID_NAME.search(name):
         return bool(re.search(r"^(0\d+|\d{16,})$", joined, re.MULTILINE))
+    if _LONG_NUMBER.search(joined) and all(_LONG_NUMBER.match(text) or is_missing(text) for text in texts):
+        return True
     is_named = POSTCODE_NAME.search(name) or CODE_NAME.search(name)
     if not is_named and "." in joined:
         return False

@@ -5,6 +5,8 @@ import re
 from contextlib import suppress
 from typing import TypeAlias
 
+from trisjfsc.data.spelling import without_half_letters
+
 Value: TypeAlias = "str | list[Value] | dict[str, Value] | None"
 
 MAX_DEPTH = 20
@@ -37,6 +39,7 @@ def structure(text: str) -> list[Value] | dict[str, Value] | None:
     """The list or the object that a cell prints, with all its scalars as text. None if it prints neither."""
     if not opens_like_structure(text):
         return None
+    text = without_half_letters(text)
     text = f"{{{text}}}" if _HSTORE.match(text) else re.sub(r"::\w+\[\]$", "", text)
     with suppress(ValueError, RecursionError):
         value = _as_texts(json.loads(text, parse_int=str, parse_float=str, parse_constant=str), 0)
@@ -69,7 +72,8 @@ def _value(text: str, at: int, depth: int, bare: re.Pattern[str]) -> tuple[Value
         value, end = _value(text, match.end(), depth + 1, bare)
         return value, text.index(")", end) + 1
     if match := _STRING.match(text, at):
-        return _ESCAPE.sub(_unescaped, match[2].replace(match[1] * 2, match[1])), match.end()
+        string = _ESCAPE.sub(_unescaped, match[2].replace(match[1] * 2, match[1]))
+        return string.encode("utf-16", "surrogatepass").decode("utf-16", "replace"), match.end()  # joins escaped pairs
     if text[at : at + 1] in "'\"" or not (match := bare.match(text, at)):
         raise ValueError("no value")
     word = re.sub(r"^np\.(True|False)_$|^(\d+)L$", r"\1\2", match[0].strip())

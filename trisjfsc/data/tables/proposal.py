@@ -31,7 +31,7 @@ def propose(table: Table, others: Collection[str] = ()) -> LabelChoiceNeeded:
         raise DataError(f"{table.name} has only one column, so it is no table of features and labels. Give both.")
     proposed, reason = _proposal(replace(table, frame=table.frame.drop(columns=list(others), errors="ignore")), columns)
     if table.parts[0].format == "arff":
-        reason += " If the file came with an XML file, which names the labels, add that."
+        reason = f"An XML file usually names them: add it, if one came with the data. {reason}"
     if isinstance(proposed, str):
         remedy = f"To accept that, give labels={proposed!r} (on the command line, --labels {proposed!r})."
     elif count := _as_count(proposed, columns):

@@ -28,7 +28,10 @@ from trisjfsc.data.tables.roles import (
 )
 from trisjfsc.data.tables.tag_cells import holds_several_answers
 
-DATE_NAME = re.compile(r"(?i:(?<![a-z])(birth|start|end|due|order)?(date|datum|dob)s?(?![a-z]))|[a-z]Date|^Date[A-Z]")
+DATE_NAME = re.compile(
+    r"(?i:(?<![a-z])(birth|start|end|due|order)?(date|datum|dob)s?(?![a-z]))|[a-z]Date|^Date[A-Z]"
+    r"|(?i:^(day|opened|closed|created|updated|modified|born)$|ed[\W_]?(at|on)$)"
+)
 TEXT_NAME = re.compile(r"text|review|body|abstract|title|question|content|sentence|message|tweet|plot|descr", re.I)
 SERIAL_NAME = re.compile(r"(order|invoice|ticket|serial|record|case|receipt)[\W_]*(no\.?|nr\.?|num|number|#)?$", re.I)
 FEW_FEATURES = 3  # beside so few, a long text is still what there is to learn from
@@ -110,12 +113,8 @@ def _n_unspaced(text: str) -> int:
 
 def _notes(proposed: dict[str, str], unused_prose: list[str]) -> Notes:
     notes = Notes()
-    for role, what in {
-        WORDS: "The text is what there is to learn from, so its words are the features",
-        FEATURE_TAGS: "Cells hold several answers, so each answer is a 0/1 feature",
-    }.items():
-        if names := [column for column in proposed if proposed[column] == role]:
-            notes[f"{what}, in {listing(names)}."] = None
+    if names := [column for column in proposed if proposed[column] == WORDS]:
+        notes[f"The text in {listing(names)} is what there is to learn from. roles= can change that."] = None
     for column in unused_prose[:3]:
         note = f"The words of {quoted(column)} can be features too, with roles={{{column!r}: 'words'}}."
         notes[note] = Remedy(f"Use the words of {quoted(column)}", "roles", {column: "words"}, column)
