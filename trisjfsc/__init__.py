@@ -19,6 +19,8 @@ from trisjfsc.evaluation.sampling import sample_rows
 from trisjfsc.evaluation.trial import make_trial
 from trisjfsc.metrics import evaluate
 from trisjfsc.model import TriSJFSC, TriSJFSCnF, TriSJFSCnG
+from trisjfsc.review.audit import audit_labels
+from trisjfsc.review.label_audit import LabelAudit
 from trisjfsc.selection.explanation import explain
 from trisjfsc.selection.selector import DecoySelector
 from trisjfsc.storage import Model, load_model, save_model
@@ -38,6 +40,7 @@ __all__ = [
     "DataError",
     "Dataset",
     "DecoySelector",
+    "LabelAudit",
     "MLkNN",
     "Model",
     "Noise",
@@ -46,6 +49,7 @@ __all__ = [
     "TriSJFSC",
     "TriSJFSCnF",
     "TriSJFSCnG",
+    "audit_labels",
     "digit_segments",
     "evaluate",
     "explain",

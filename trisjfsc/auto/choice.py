@@ -1,6 +1,7 @@
 """Choosing a refit by its leave-one-out error, and a threshold by its leave-one-out F1."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,7 +15,7 @@ from trisjfsc.auto.refit import (
     city_block,
     mean_filled,
 )
-from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.data.arrays import Floats, Ints, Matrix
 
 WIDTHS = (1.0, 0.0, 0.5, 2.0, 3.5)  # γ times the median distance; 0 stands for the linear refit
 PENALTIES = (0.03, 0.1, 0.2, 0.4, 0.7, 1.2, 2, 3.5, 6, 10, 20, 40, 100, 300)  # α over the rows' variance
@@ -22,6 +23,7 @@ MIXING_PENALTY = 10  # over the scores' variance; with more labels than this, th
 LANDMARK_RANGE, LANDMARK_CELLS = (500, 2000), 20_000_000
 JUDGED_CELLS = 300_000  # refits are compared on evenly spaced rows with about this many label cells
 LEAST_WEIGHT = 1e-6
+BLOCK_ROWS = 1000
 THRESHOLDS = np.linspace(0.05, 0.75, 71)
 
 
@@ -42,13 +44,20 @@ class Refit:
 class Designs:
     """The design matrices that a refit can use. Landmarks are drawn from the rows whose features are sound."""
 
-    def __init__(self, X: Matrix, reliable: Floats, rng: np.random.Generator) -> None:
+    def __init__(
+        self, X: Matrix, reliable: Floats, rng: np.random.Generator, groups: Ints, tick: Callable[[], object]
+    ) -> None:
+        self._groups, self._tick = groups, tick
         n_rows = len(reliable)
         most = int(np.clip(LANDMARK_CELLS // n_rows, *LANDMARK_RANGE))
         sound = reliable >= min(0.5, reliable.max())
         rows = np.arange(n_rows) if n_rows <= most else np.sort(rng.permutation(np.flatnonzero(sound))[:most])
         self._X, self._landmarks = X, X[rows]
-        self._distances = city_block(X, self._landmarks)
+        blocks = []
+        for first in range(0, n_rows, BLOCK_ROWS):
+            tick()
+            blocks.append(city_block(X[first : first + BLOCK_ROWS], self._landmarks))
+        self._distances = np.vstack(blocks)
         self._among = self._distances[rows]
         apart = self._among[np.ix_(sound[rows], sound[rows])]
         self._median = float(np.median(apart[apart > 1e-9])) if (apart > 1e-9).any() else 1.0
@@ -57,7 +66,10 @@ class Designs:
         """The penalty with the least squared leave-one-out error on known cells, rows counting as ``judges``."""
         weights = np.maximum(weights, LEAST_WEIGHT)
         judges = weights if judges is None else judges
-        path = RidgePath(self._of(width), weights)
+        design = self._of(width)
+        self._tick()
+        path = RidgePath(design, weights, self._groups)
+        self._tick()
         filled, rows = mean_filled(Y, judges), slice(None, None, math.ceil(Y.size / JUDGED_CELLS))
         counts, alphas = judges[rows, None] * ~np.isnan(Y[rows]), path.unit * np.array(PENALTIES)
         errors = [np.vdot(counts, np.square(scores - filled[rows])) for scores in path.left_out(filled, alphas, rows)]
@@ -69,14 +81,13 @@ class Designs:
         return KernelDesign(self._distances, self._among, self._landmarks, width / self._median)
 
 
-def mixed(refit: Refit, Y: Floats, judges: Floats) -> tuple[Predictor, Floats]:
-    """The refit's predictor and leave-one-out scores, with each label corrected by the others' scores.
+def mixed(predictor: Predictor, scores: Floats, Y: Floats, judges: Floats) -> tuple[Predictor, Floats]:
+    """A predictor and its held-out scores (n, c), with each label corrected by the others' scores.
 
     One penalty shrinks all labels alike. Ridge regression of the residuals on the scores lets the combinations
     of labels that are well predicted shrink less. It is linear, so it folds into the weights. Its penalty is
     fixed: each row's labels are in the other rows' scores, so a second leave-one-out error would mislead.
     """
-    predictor, scores = refit.path.predictor(Y, refit.alpha), refit.left_out
     path = RidgePath(LinearDesign(scores, scores), np.maximum(judges, LEAST_WEIGHT))
     mixing = path.predictor(Y - scores, path.unit * max(MIXING_PENALTY, Y.shape[1]))
     coef, intercept = predictor.coef, predictor.intercept

@@ -7,25 +7,33 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from trisjfsc.auto.choice import LEAST_WEIGHT, WIDTHS, Designs, Refit, best_threshold, mixed, skill
-from trisjfsc.auto.row_faults import CAUSES, INVERTED, SOUND, SWAPPED, Verdict, first_guess, judge
-from trisjfsc.auto.screening import FAR, feature_weights, outlier_scores, sound_scaling
-from trisjfsc.data import DataError
+from trisjfsc.auto.choice import LEAST_WEIGHT, best_threshold, mixed
+from trisjfsc.auto.evidence import score_evidence, tag_evidence
+from trisjfsc.auto.examination import MIN_ROWS, DistinctRows, Examination, examine, uninverted
+from trisjfsc.auto.row_faults import CAUSES, INVERTED, SWAPPED, Verdict
+from trisjfsc.auto.screening import FAR, outlier_scores, sound_scaling
+from trisjfsc.auto.sparse_fit import squared_error
+from trisjfsc.auto.tag_faults import tag_chances
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.scaling import MinMax
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.model.linear import Selector
+from trisjfsc.model.validation import either_y
 
-MIN_ROWS = 4
 LINEAR_ROWS, LINEAR_WORK = (500, 3000), 1e8
-OUTLIER_SKILL = 0.5
+LEAST_WRONG_TAGS = 0.08  # of all tags; fewer are left as they are, since real labels are never quite predictable
 SAME_WEIGHTS = 0.003  # weightings that differ by less, on average, are not both tried
+BY_ROW = (
+    *("feature_suspicion_", "suspect_features_", "label_suspicion_", "suspect_labels_", "label_faults_"),
+    *("suggested_labels_", "enhanced_labels_", "trust_"),
+)
 
 
 class AutoTriSJFSC(Selector):
     """Finds rows with corrupted features or wrong labels, and refits on what it can trust. It tunes itself.
 
-    ``get_support`` and ``transform`` give the features that ``linear_model_`` keeps. The scores use all features.
+    ``get_support`` and ``transform`` give the features that the refit selected. If it uses all, they give those
+    that ``linear_model_`` keeps.
 
     Parameters
     ----------
@@ -39,7 +47,8 @@ class AutoTriSJFSC(Selector):
     suspect_labels_, suspect_features_ : (n,) The rows that look wrong. There may be none.
     label_faults_ : (n,) Each row's likeliest fault: "inverted", "scrambled" or "swapped".
     suggested_labels_ : (n, c) What each row's labels would be, were they wrong.
-    enhanced_labels_ : (n, c) The labels that the refit learned from, with scores in the unknown cells.
+    enhanced_labels_ : (n, c) The labels that the refit learned from, with scores in the unknown cells. Where
+        many single tags are missing or extra, these are the chances of the true tags.
     trust_ : (n,) Each row's weight in the refit.
     linear_model_ : The `TriSJFSC` fit. Its W and M are also here, as shared_coef_ and specific_coef_.
     predictor_, threshold_ : The refit that gives the scores, and the cut between absent and present.
@@ -68,63 +77,75 @@ class AutoTriSJFSC(Selector):
         self.feature_suspicion_[rows] = max(self.feature_suspicion_.max(), FAR) + 1
         self.suspect_features_[rows] = True
 
-    def fit(self, X: ArrayLike, y: Matrix = None, *, Y: Matrix = None) -> Self:
-        """Learn from features (n, d), dense or sparse, and labels (n, c) of 0, 1 and NaN, given as y or Y."""
-        super().fit(X, y, Y=Y)
+    def fit(self, X: ArrayLike, y: Matrix = None, *, Y: Matrix = None, groups: ArrayLike | None = None) -> Self:
+        """Learn from features and labels.
+
+        Parameters
+        ----------
+        X : (n, d) finite features, dense or sparse.
+        y, Y : The labels, under either name: (n, c) of 0, 1 and NaN (unknown), or (n,) one label of two classes.
+        groups : (n,) a key for each row. Rows of one key do not vouch for each other; nor do twins, key or no key.
+        """
+        self._fit(*self._training_input(X, either_y(y, Y))[:2], groups)
         if self.wild_values_ is not None:
             self.suspect_rows(self.wild_values_.cells(self._checked_features(X, reset=False))[0])
         return self
 
     def _get_support_mask(self) -> Bools:
         check_is_fitted(self)
+        if "selection" in self.choices_:
+            return np.asarray(self.predictor_.coef.any(axis=1))
         return self.linear_model_.get_support()
 
     def _scaling(self, X: Matrix) -> MinMax:
         return sound_scaling(X)
 
-    def _fit(self, X: Matrix, Y: Floats) -> None:
-        if (n_labelled := int((~np.isnan(Y)).any(axis=1).sum())) < MIN_ROWS:
-            raise DataError(
-                f"The labelled rows (n_samples={n_labelled}) are too few to judge one by the others. "
-                f"Give at least {MIN_ROWS}."
-            )
-        rng = np.random.default_rng(self.random_state)
+    def _fit(self, X: Matrix, Y: Floats, keys: ArrayLike | None = None) -> None:
+        rng, rows = np.random.default_rng(self.random_state), DistinctRows.of(X, Y, keys)
+        X, Y = X[rows.kept], Y[rows.kept]
         self.feature_suspicion_ = outlier_scores(X)
         self.suspect_features_ = self.feature_suspicion_ >= FAR
-        reliable = np.maximum(feature_weights(self.feature_suspicion_), LEAST_WEIGHT)
         self.linear_model_ = _linear_model(X, Y, ~self.suspect_features_, rng)
-        designs = Designs(X, reliable, rng)
+        first_scores = self.linear_model_.decision_function(X)
+        found = examine(X, Y, rows.groups, self.feature_suspicion_, rng, first_scores=first_scores)
+        self._report(Y, found.verdict, self._refit_finally(X, Y, found, rng))
+        for name in BY_ROW:
+            setattr(self, name, getattr(self, name)[rows.places])
+        self.choices_["rows_weighted_down"] = int((self.trust_ < 0.5).sum())
 
-        # Judging and refitting take turns: better scores expose more rows, and cleaner rows score better.
-        causes = first_guess(Y, self.linear_model_.decision_function(X), reliable)
-        if self.suspect_features_.any() and _outliers_inform(designs, Y, causes[:, SOUND], reliable):
-            reliable = np.ones(len(Y))
-        refit = designs.refit(WIDTHS[0], Y, causes[:, SOUND] * reliable)
-        verdict = judge(Y, refit.left_out, causes, reliable)
-        labels, usable = _uninverted(Y, verdict)
-        refit = min((designs.refit(width, labels, usable * reliable) for width in WIDTHS), key=_error)
-        verdict = judge(Y, refit.left_out, verdict.causes, reliable)
-        self._report(Y, verdict, self._refit_finally(designs, refit.width, Y, verdict, reliable))
-
-    def _refit_finally(self, designs: Designs, width: float, Y: Floats, verdict: Verdict, reliable: Floats) -> Floats:
-        """Choose which rows to weight down, if any, and the threshold. Returns the leave-one-out scores."""
-        labels, usable = _uninverted(Y, verdict)
-        plausible = usable + verdict.causes[:, SWAPPED]
-        judges = plausible * reliable
+    def _refit_finally(self, X: Matrix, Y: Floats, found: Examination, rng: np.random.Generator) -> Floats:
+        """Choose which rows to weight down, if any, and the threshold. Returns the held-out scores."""
+        labels, usable = uninverted(Y, found.verdict)
+        plausible = usable + found.verdict.causes[:, SWAPPED]
+        judges = plausible * found.reliable
         tried: list[Floats] = []
-        for weights in (plausible, usable, judges, usable * reliable):
+        for weights in (plausible, usable, judges, usable * found.reliable):
             if all(np.abs(weights - other).mean() > SAME_WEIGHTS for other in tried):
                 tried.append(weights)
-        best = min((designs.refit(width, labels, weights, judges) for weights in tried), key=_error)
-        self.predictor_, scores = mixed(best, labels, judges)
-        self.trust_ = best.path.weights
-        self.threshold_ = best_threshold(labels, scores, usable * reliable)
+        refits = (found.designs.refit(found.refit.width, labels, weights, judges) for weights in tried)
+        best = min(refits, key=lambda refit: refit.error)
+        sparse, self.trust_, scores = found.sparse, best.path.weights, best.left_out
+        if sparse and squared_error(labels, sparse.held_out, judges) >= squared_error(labels, scores, judges):
+            sparse = None
+        corrected = _corrected_tags(labels, found, judges, rng)
+        if corrected is not None:
+            labels = corrected
+            best = found.designs.refit(found.refit.width, labels, self.trust_, judges)
+            scores = best.left_out
+        self.choices_ = {"refit": "kernel" if best.width and not sparse else "linear", "alpha": best.alpha}
+        if sparse:
+            self.trust_ = np.maximum(usable * found.reliable, LEAST_WEIGHT)
+            sparse = sparse if corrected is None else sparse.for_labels(X, labels, self.trust_)
+            predictor, scores = sparse.predictor(X, labels, self.trust_), sparse.held_out
+            self.choices_ |= {"selection": "shared" if sparse.shared else "specific", "alpha": sparse.penalty}
+        else:
+            predictor = best.path.predictor(labels, best.alpha)
+        self.predictor_, scores = mixed(predictor, scores, labels, judges)
+        self.threshold_ = best_threshold(labels, scores, usable * found.reliable)
         self.enhanced_labels_ = np.where(np.isnan(Y), scores.clip(0, 1), labels)
-        self.choices_ = {
-            "refit": "kernel" if width else "linear",
+        self.choices_ |= {
             "gamma": self.predictor_.gamma,
-            "alpha": best.alpha,
-            "rows_weighted_down": int((self.trust_ < 0.5).sum()),
+            "tags_corrected": corrected is not None,
             "threshold": self.threshold_,
         }
         return scores
@@ -142,14 +163,14 @@ class AutoTriSJFSC(Selector):
         return self.predictor_.scores(X)
 
 
-def _error(refit: Refit) -> float:
-    return refit.error
-
-
-def _outliers_inform(designs: Designs, Y: Floats, sound: Floats, reliable: Floats) -> bool:
-    """Whether the outliers' features predict their labels. If so, they are rare rather than corrupted."""
-    scores = designs.refit(WIDTHS[0], Y, sound).left_out
-    return skill(Y, scores, sound * (1 - reliable)) > OUTLIER_SKILL
+def _corrected_tags(labels: Floats, found: Examination, judges: Floats, rng: np.random.Generator) -> Floats | None:
+    """Each cell's chance of a true tag (n, c), if many single tags are missing or extra."""
+    Y, weights, scores = labels.round(), np.maximum(judges, LEAST_WEIGHT), found.held_out
+    chances = tag_chances(Y, score_evidence(scores, weights), tag_evidence(Y, scores, weights), weights, rng)
+    surely_wrong = np.quantile((chances.missing + chances.extra).sum(axis=1), 0.1)
+    if not found.can_predict or surely_wrong < LEAST_WRONG_TAGS * np.nansum(weights @ np.nan_to_num(Y)):
+        return None
+    return np.abs(labels - chances.wrong * found.reliable[:, None])
 
 
 def _linear_model(X: Matrix, Y: Floats, sound: Bools, rng: np.random.Generator) -> TriSJFSC:
@@ -160,11 +181,3 @@ def _linear_model(X: Matrix, Y: Floats, sound: Bools, rng: np.random.Generator) 
     rows = np.sort(rng.permutation(np.flatnonzero(usable))[:most])
     parameters = suggest(Problem(X[rows], Y[rows]))
     return TriSJFSC(**asdict(parameters), tol=5e-3, scale=False).fit(X[rows], Y[rows])
-
-
-def _uninverted(Y: Floats, verdict: Verdict) -> tuple[Floats, Floats]:
-    """The labels with inverted rows turned back, and the chance that they are then right."""
-    sound, inverted = verdict.causes[:, SOUND], verdict.causes[:, INVERTED]
-    usable = sound + inverted
-    turned = (inverted / np.maximum(usable, 1e-300))[:, None]
-    return (1 - turned) * Y + turned * (1 - Y), usable

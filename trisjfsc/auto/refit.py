@@ -11,7 +11,7 @@ from scipy.linalg import cholesky, eigh, solve_triangular
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import manhattan_distances
 
-from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.scaling import dense
 
 JITTER = 1e-6  # keeps the kernel of duplicate landmarks positive definite
@@ -94,8 +94,9 @@ class KernelDesign:
 class RidgePath:
     """Σᵢ wᵢ‖yᵢ − φᵢβ − b‖² + α‖β‖² for any α and labels, from one eigendecomposition."""
 
-    def __init__(self, design: LinearDesign | KernelDesign, weights: Floats) -> None:
+    def __init__(self, design: LinearDesign | KernelDesign, weights: Floats, groups: Ints | None = None) -> None:
         self.design, self.weights = design, weights
+        self._groups = [] if groups is None else _by_size(groups)
         self._shares = weights / weights.sum()
         self._mean = self._shares @ design.matrix
         # Single precision halves the time, and its error is far below the smallest penalty.
@@ -110,13 +111,32 @@ class RidgePath:
         self.unit = float(self._values.sum() / weights.sum()) or 1.0  # the rows' variance: the scale of α
 
     def left_out(self, Y: Floats, alphas: Iterable[float], rows: slice = slice(None)) -> Iterator[Floats]:
-        """For each α, the scores of these rows, each from a fit on all the others."""
+        """For each α, the scores of these rows, each from a fit without it and the rest of its group."""
+        if self._groups:
+            yield from (self._without_groups(Y, alpha)[rows] for alpha in alphas)
+            return
         moments, centred = self._rotated.T @ (self.weights[:, None] * Y), Y[rows] - self._shares @ Y
         rotated, squares = (np.ascontiguousarray(A[rows]) for A in (self._rotated, self._squares))
         for alpha in alphas:
             inverse = 1 / (self._values + alpha)
             leverage = self._shares[rows] + self.weights[rows] * (squares @ inverse)
             yield Y[rows] - (centred - rotated @ (inverse[:, None] * moments)) / np.maximum(1 - leverage, 1e-9)[:, None]
+
+    def _without_groups(self, Y: Floats, alpha: float) -> Floats:
+        """A group's held-out residuals are (I − H)⁻¹ times its fitted ones. H = UUᵀW is its part of the hat matrix."""
+        residuals = Y - self._fitted(Y, alpha)
+        U = np.column_stack(
+            [self._rotated / np.sqrt(self._values + alpha), np.full(len(Y), self.weights.sum() ** -0.5)]
+        )
+        for members in self._groups:
+            own, fitted = U[members], residuals[members]
+            weighted = (own * self.weights[members, None]).mT
+            identity = (1 + 1e-9) * np.eye(min(own.shape[1:]))
+            if members.shape[1] <= U.shape[1]:
+                residuals[members] = np.linalg.solve(identity - own @ weighted, fitted)
+            else:  # the same by Woodbury's identity, which is smaller here
+                residuals[members] += own @ np.linalg.solve(identity - weighted @ own, weighted @ fitted)
+        return Y - residuals
 
     def predictor(self, Y: Floats, alpha: float) -> Predictor:
         """The fit to labels in which NaN is unknown: those cells play no part."""
@@ -139,6 +159,13 @@ class RidgePath:
             if np.abs(change).max() < FILL_TOLERANCE:
                 break
         return filled
+
+
+def _by_size(groups: Ints) -> list[Ints]:
+    """For each size, the rows (groups, size) of the groups of that size. Nothing if every row is alone."""
+    order = np.argsort(groups, kind="stable")
+    sizes = np.bincount(groups)[groups[order]]
+    return [order[sizes == size].reshape(-1, size) for size in np.unique(sizes)] if sizes.max() > 1 else []
 
 
 def mean_filled(Y: Floats, weights: Floats) -> Floats:

@@ -8,13 +8,16 @@ and the tilt t comes from scores that never saw the row. Then the row may have b
     swapped     its labels are another row's, drawn from the prior without the tilt.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import expit, logsumexp, softmax
 
-from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.arrays import Bools, Floats, Ints
 
 CAUSES = ("sound", "inverted", "scrambled", "swapped")
 SOUND, INVERTED, SCRAMBLED, SWAPPED = range(len(CAUSES))
@@ -26,14 +29,56 @@ DISCOUNT = 0.5  # taken off each set's count, so that a few doubtful rows cannot
 SOFTENING = 0.05  # added to scores before their log-odds are taken
 RANKING_SHARES = np.array([0, 1e-4, 1e-3, 1e-2])  # rows are ranked as if each fault were at least this common
 EVIDENCE = 6.0  # the log-likelihood that a fault must add before it counts as present
+_ALL_SOUND = np.eye(len(CAUSES))[SOUND]
 
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    causes: Floats  # (n, 4): the chances of SOUND, INVERTED, SCRAMBLED and SWAPPED
-    wrong: Floats  # (n,): the chance that the labels differ from the true ones
-    suspicion: Floats  # (n,): its log-odds, which also rank the rows when no fault is evident
-    faults: Ints  # (n,): the likeliest cause other than SOUND
+    table: Floats  # (n, 4): each row's log-likelihood if it is SOUND, INVERTED, SCRAMBLED or SWAPPED
+    shares: Floats  # (4,): how common each cause is
+
+    @cached_property
+    def causes(self) -> Floats:
+        """(n, 4) the chance of each cause."""
+        return np.asarray(softmax(self.table + _log(self.shares), axis=1))
+
+    @property
+    def turned(self) -> Bools:
+        """(n,) the rows that are rather inverted than sound."""
+        return self.causes[:, INVERTED] > self.causes[:, SOUND]
+
+    @property
+    def wrong(self) -> Floats:
+        """(n,) the chance that the labels differ from the true ones."""
+        causes = self.causes
+        return causes[:, INVERTED] + causes[:, SCRAMBLED] - causes[:, SWAPPED] * np.expm1(self._own)
+
+    @property
+    def suspicion(self) -> Floats:
+        """(n,) its log-odds, which also rank the rows when no fault is evident."""
+        return np.asarray(logsumexp(self._ranked[:, INVERTED:], axis=1) - self._ranked[:, SOUND])
+
+    @property
+    def faults(self) -> Ints:
+        """(n,) the likeliest cause other than SOUND."""
+        return np.asarray(INVERTED + self._ranked[:, INVERTED:].argmax(axis=1))
+
+    def without(self, causes: list[int]) -> Self:
+        """The verdict if these faults do not occur."""
+        shares = np.where(np.isin(np.arange(len(CAUSES)), causes), 0, self.shares + 1e-12 * _ALL_SOUND)
+        return replace(self, shares=_fitted_shares(self.table, shares / shares.sum())) if causes else self
+
+    @property
+    def _own(self) -> Floats:
+        """The log of the chance that a swap brings the row's own labels, and so changes nothing."""
+        return np.minimum(self.table[:, SOUND], -1e-6)
+
+    @property
+    def _ranked(self) -> Floats:
+        ranked = self.table + _log(np.maximum(self.shares, RANKING_SHARES))
+        ranked[:, SOUND] = np.logaddexp(ranked[:, SOUND], ranked[:, SWAPPED] + self._own)
+        ranked[:, SWAPPED] += np.log(-np.expm1(self._own))
+        return ranked
 
 
 def first_guess(Y: Floats, scores: Floats, reliable: Floats) -> Floats:
@@ -51,35 +96,54 @@ def first_guess(Y: Floats, scores: Floats, reliable: Floats) -> Floats:
     return np.column_stack([sound, inverted, 1 - sound - inverted, np.zeros(len(Y))])
 
 
-def judge(Y: Floats, scores: Floats, causes: Floats, reliable: Floats) -> Verdict:
+def sound_likelihood(Y: Floats, scores: Floats, reliable: Floats, groups: Ints) -> float:
+    """The labels' log-likelihood if every row is sound."""
+    likelihoods = _Likelihoods(_LabelSets(Y, groups), scores, np.tile(_ALL_SOUND, (len(Y), 1)), reliable)
+    return float(likelihoods.most_likely(_ALL_SOUND)[:, SOUND].sum())
+
+
+def judge(
+    Y: Floats,
+    scores: Floats,
+    causes: Floats,
+    reliable: Floats,
+    groups: Ints,
+    innocent: float,
+    tick: Callable[[], object],
+) -> Verdict:
     """Fit the mixture to labels (n, c), with NaN for unknown, and their out-of-sample scores.
 
     ``causes`` (n, 4) is a first guess. ``reliable`` (n,) says how far each row's features can be believed;
-    at 0 its scores are ignored, so corrupted features do not make its labels look wrong.
+    at 0 its scores are ignored, so corrupted features do not make its labels look wrong. Rows of one of the
+    ``groups`` (n,) do not vouch for each other. ``innocent`` is the `sound_likelihood` that the mixture must beat.
     """
-    sets = _LabelSets(Y)
+    sets = _LabelSets(Y, groups)
     shares = np.array(FIRST_SHARES)
     for _ in range(ROUNDS):
         likelihoods = _Likelihoods(sets, scores, causes, reliable)
         table = likelihoods.most_likely(shares)
         shares = _fitted_shares(table, np.maximum(shares, 1e-3))
         causes = softmax(table + _log(shares), axis=1)
-    shares = _evident(table, shares)
-    causes = softmax(table + _log(shares), axis=1)
-    # A swap that happens to bring the row's own labels changes nothing.
-    own = np.minimum(table[:, SOUND], -1e-6)
-    ranked = table + _log(np.maximum(shares, RANKING_SHARES))
-    harmless = np.logaddexp(ranked[:, SOUND], ranked[:, SWAPPED] + own)
-    ranked[:, SWAPPED] += np.log(-np.expm1(own))
-    wrong = causes[:, INVERTED] + causes[:, SCRAMBLED] - causes[:, SWAPPED] * np.expm1(own)
-    faults = ranked[:, INVERTED:]
-    return Verdict(causes, wrong, logsumexp(faults, axis=1) - harmless, INVERTED + faults.argmax(axis=1))
+        tick()
+    verdict = Verdict(table, shares)
+    for cause in (SWAPPED, INVERTED, SCRAMBLED):
+        fewer = verdict.without([cause])
+        if _log_likelihood(table, verdict.shares) - _log_likelihood(table, fewer.shares) < EVIDENCE:
+            verdict = fewer
+    # Rows that are taken as faulty leave the prior and the scores, and so look faultier. A fresh fit is the fair test.
+    return verdict if _log_likelihood(table, verdict.shares) >= innocent + EVIDENCE else Verdict(table, _ALL_SOUND)
+
+
+def is_evident(sound: Floats, faulty: Floats) -> bool:
+    """Whether some rows have a fault, given each row's log-likelihood (n,) without it and with it."""
+    table = np.column_stack([sound, faulty])
+    return bool(_log_likelihood(table, _fitted_shares(table, np.array([0.9, 0.1]))) - sound.sum() >= EVIDENCE)
 
 
 class _LabelSets:
     """The rows' label sets and their inverses, numbered."""
 
-    def __init__(self, Y: Floats) -> None:
+    def __init__(self, Y: Floats, groups: Ints) -> None:
         self.present, self.absent = (Y == 1).astype(float), (Y == 0).astype(float)
         self.known = self.present + self.absent
         self.complete = self.known.all(axis=1)
@@ -88,6 +152,12 @@ class _LabelSets:
         self.members = both[first]
         self.given: Ints = numbers[: len(Y)]
         self.inverse: Ints = numbers[len(Y) :]
+        self._alike = np.unique(groups * len(both) + self.given, return_inverse=True)[1]
+
+    def once_a_group(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Rows of one group with one set count as one. Returns each row's part, and the sum that it is part of."""
+        parts = weights / np.bincount(self._alike)[self._alike]
+        return parts, np.bincount(self._alike, parts)[self._alike]
 
 
 class _Likelihoods:
@@ -96,7 +166,8 @@ class _Likelihoods:
     def __init__(self, sets: _LabelSets, scores: Floats, causes: Floats, reliable: Floats) -> None:
         straight, turned = causes[:, SOUND] + causes[:, SWAPPED], causes[:, INVERTED]
         rates = (straight @ sets.present + turned @ sets.absent + 0.5) / ((straight + turned) @ sets.known + 1)
-        straight, turned = straight * sets.complete, turned * sets.complete
+        straight, own_straight = sets.once_a_group(straight * sets.complete)
+        turned, own_turned = sets.once_a_group(turned * sets.complete)
         counts = np.bincount(sets.given, straight, len(sets.members))
         counts += np.bincount(sets.inverse, turned, len(sets.members))
         # Good and Turing: the share of rows whose set is seen once is the chance of a new set.
@@ -109,8 +180,8 @@ class _Likelihoods:
             mixed = np.logaddexp(_log((1 - novelty) * seen), np.log(unseen) + independent)
             return np.where(sets.complete, mixed, independent)
 
-        self._prior = log_prior(sets.given, straight, sets.present, sets.absent)
-        self._inverse_prior = log_prior(sets.inverse, turned, sets.absent, sets.present)
+        self._prior = log_prior(sets.given, own_straight, sets.present, sets.absent)
+        self._inverse_prior = log_prior(sets.inverse, own_turned, sets.absent, sets.present)
         self._chance = -np.log(2) * sets.known.sum(axis=1)
         tilt = reliable[:, None] * sets.known * (_log_odds(scores) - _log_odds(rates))
         self._fit, self._inverse_fit = (tilt * sets.present).sum(axis=1), (tilt * sets.absent).sum(axis=1)
@@ -143,16 +214,6 @@ def _fitted_shares(table: Floats, shares: Floats) -> Floats:
     likelihoods = softmax(table, axis=1) + 1e-300
     for _ in range(SHARE_STEPS):
         shares = shares * (likelihoods / (likelihoods @ shares)[:, None]).mean(axis=0)
-    return shares
-
-
-def _evident(table: Floats, shares: Floats) -> Floats:
-    """The shares, without the faults that explain too little."""
-    for cause in (SWAPPED, INVERTED, SCRAMBLED):
-        others = np.where(np.arange(4) == cause, 0, shares + 1e-12 * (np.arange(4) == SOUND))
-        others = _fitted_shares(table, others / others.sum())
-        if _log_likelihood(table, shares) - _log_likelihood(table, others) < EVIDENCE:
-            shares = others
     return shares
 
 

@@ -1,11 +1,11 @@
-"""Finding rows with corrupted features: they lie far from all others."""
+"""Finding rows with corrupted features: they lie far from all others, or hold values that their columns do not take."""
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
-from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.scaling import MinMax, dense, extremes
+from trisjfsc.data.twins import equal_rows
 from trisjfsc.model.graph import nearest_neighbors
 
 NEIGHBOURS = 5
@@ -14,28 +14,77 @@ MAD_TO_DEVIATION = 1.4826
 LEAST_SPREAD = 0.05  # of the median distance; on a few discrete features the MAD can be zero
 CORE = 0.6
 TAIL = 0.01  # the share of each column's values that the first, rough scaling ignores
+COMMON, LEAST_COMMON = 0.03, 3  # a value is common if this share of the rows hold it, and at least so many
+LUMPY = 0.25  # a column is lumpy if its common values fill this share of it
+LEAST_COUNT_SPREAD = 0.3  # of the logarithm of a row's stray values; where most rows have none, three are far
 
 
 def outlier_scores(X: Matrix) -> Floats:
-    """The k-nearest-neighbour outlier score (n,) of features (n, d).
+    """How odd each row (n,) of features (n, d) is, in robust standard deviations above the sound rows.
 
-    It is each row's mean distance to its nearest rows, in robust standard deviations above the sound rows'.
+    Distance suits measurements. In categories, counts and words it only tells how much a row holds: a long text, or
+    a form with every answer, is far from everything. So such lumpy columns are searched for stray values instead.
     """
     # Copies of a row are one point: otherwise, where most rows have copies, all others would be outliers.
-    numbers = pd.factorize(pd.Series(_row_bytes(X)))[0]
+    numbers = equal_rows(X)
     distinct = X[np.unique(numbers, return_index=True)[1]]
     if distinct.shape[0] <= NEIGHBOURS:
         return np.zeros(len(numbers))
-    distances = nearest_neighbors(distinct, NEIGHBOURS)[1].mean(axis=1)[numbers]
+    lumpy, strays = _stray_values(distinct)
+    scores = [_count_scores(strays[numbers])] if lumpy.any() else []
+    if not lumpy.all():
+        scores.append(_distance_scores(dense(distinct[:, ~lumpy]))[numbers])
+    return np.asarray(np.max(scores, axis=0))
+
+
+def _distance_scores(X: Floats) -> Floats:
+    """Each row's mean distance to its nearest rows, against that of all sound rows and that of those neighbours."""
+    neighbours, lengths = nearest_neighbors(X, NEIGHBOURS)
+    distances = lengths.mean(axis=1)
     # Many outliers would inflate the spread and hide themselves, so the sound set grows from a core.
     sound = distances <= np.quantile(distances, CORE)
     while True:
         centre = np.median(distances[sound])
-        spread = MAD_TO_DEVIATION * np.median(np.abs(distances[sound] - centre))
-        scores = (distances - centre) / (max(spread, LEAST_SPREAD * centre) or 1.0)
+        spread = max(MAD_TO_DEVIATION * np.median(np.abs(distances[sound] - centre)), LEAST_SPREAD * centre) or 1.0
+        scores = (distances - centre) / spread
         if not (~sound & (scores < FAR)).any():
-            return scores
+            break
         sound |= scores < FAR
+    # The rows of a loose cluster are far apart, but no further than their neighbours are.
+    around = np.maximum(np.median(distances[neighbours], axis=1), centre)
+    return np.asarray((distances - around) / (spread * (around / centre if centre else 1)))
+
+
+def _stray_values(X: Matrix) -> tuple[Bools, Floats]:
+    """Which columns (d,) are lumpy, and how many stray values each row (n,) has in them.
+
+    Counts and words run on past their common values on one side. A value on the other side is stray.
+    """
+    columns, n_rows = sparse.csc_array(X), X.shape[0]
+    columns.eliminate_zeros()
+    lumpy, strays, least = np.zeros(X.shape[1], dtype=bool), np.zeros(n_rows), max(COMMON * n_rows, LEAST_COMMON)
+    cells = zip(*(np.split(A, columns.indptr[1:-1]) for A in (columns.indices, columns.data)), strict=True)
+    for column, (rows, values) in enumerate(cells):
+        levels, counts = np.unique_counts(values)
+        levels, counts = np.append(levels, 0), np.append(counts, n_rows - len(rows))
+        common = counts >= least
+        lumpy[column] = counts[common].sum() >= LUMPY * n_rows
+        if lumpy[column]:
+            low, high = levels[common].min(), levels[common].max()
+            below = counts[levels < low].sum() <= counts[levels > high].sum()
+            rare = levels[(levels < low if below else levels > high) & (counts == 1)]
+            if len(rare):
+                full = np.zeros(n_rows)
+                full[rows] = values
+                strays += np.isin(full, rare)
+    return lumpy, strays
+
+
+def _count_scores(counts: Floats) -> Floats:
+    """Up to half of the rows may be corrupted, so the centre and the spread come from the lower half."""
+    logs = np.log1p(counts)
+    low, centre = np.quantile(logs, [0.1, 0.45])
+    return np.asarray((logs - centre) / max(centre - low, LEAST_COUNT_SPREAD))
 
 
 def feature_weights(scores: Floats) -> Floats:
@@ -61,12 +110,3 @@ def _tails(X: Matrix) -> Floats:
     common = np.flatnonzero(X.count_nonzero(axis=0) >= TAIL * (X.shape[0] - 1))  # the others' are zero
     tails[:, common] = _tails(dense(X[:, common]))
     return tails
-
-
-def _row_bytes(X: Matrix) -> list[bytes]:
-    if not sparse.issparse(X):
-        return [row.tobytes() for row in X]
-    X = sparse.csr_array(X).sorted_indices()
-    X.eliminate_zeros()
-    rows = zip(np.split(X.indices, X.indptr[1:-1]), np.split(X.data, X.indptr[1:-1]), strict=True)
-    return [columns.tobytes() + values.tobytes() for columns, values in rows]

@@ -26,6 +26,10 @@ NOISE_KINDS = {
     "flip": NoiseKind("Flipped labels", "flips each of a row's labels with the size as probability"),
     "swap": NoiseKind("Swapped labels", "gives a row the labels of another, as in a mix-up", sized=False),
     "hide": NoiseKind("Hidden labels", "makes each of a row's labels unknown with the size as probability"),
+    "missing": NoiseKind("Missing tags", "drops each of a row's tags with the size as probability"),
+    "extra": NoiseKind(
+        "Extra tags", "gives a row wrong tags, about size × the usual number of tags, and some labels more than others"
+    ),
 }
 
 
@@ -81,6 +85,16 @@ def noisy_labels(Y: Floats, noise: Noise, seed: int) -> tuple[Floats, Bools]:
     elif noise.kind in ("flip", "hide"):
         struck = rng.random((count, Y.shape[1])) < noise.size
         noised[rows] = np.where(struck, np.nan if noise.kind == "hide" else 1 - Y[rows], Y[rows])
+    elif noise.kind == "missing":
+        noised[rows] -= (Y[rows] == 1) & (rng.random((count, Y.shape[1])) < noise.size)
+    elif noise.kind == "extra":
+        chances = _extra_chances(Y, noise.size, rng)
+        noised[rows] += (Y[rows] == 0) & (rng.random((count, Y.shape[1])) < chances)
     else:
         noised[rows] = 1 - Y[rows]
     return noised, np.asarray(~np.isclose(noised, Y, equal_nan=True).all(axis=1))
+
+
+def _extra_chances(Y: Floats, size: float, rng: np.random.Generator) -> Floats:
+    """(c,) each label's chance of being set in error: uniform, with a mean that adds ``size`` wrong tags a true one."""
+    return 2 * size * rng.random(Y.shape[1]) * (Y == 1).sum() / max((Y == 0).sum(), 1)

@@ -1,0 +1,59 @@
+"""What speaks for or against each tag: scores that never saw its row, and the row's other tags."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.stats import norm, rankdata
+
+from trisjfsc.data.arrays import Bools, Floats
+
+CONTEXT_PENALTY = 3.0  # of the ridge regression on the other tags; about the weight of that many rows
+FALSE_ALARM = 0.001  # the chance that any label beats chance by luck
+LEAST_SPREAD = 0.03  # scores that vary less than this are not blown up
+LEAD_SCALE, ALONE_SCALE = 3.0, 2.0  # bring these signs near the size of a standardised score
+
+
+def score_evidence(scores: Sequence[Floats], weights: Floats) -> list[Floats]:
+    """Signs (n, c) from the features alone: each held-out score (n, c), and their lead over the row's other labels."""
+    mean = np.mean(scores, axis=0)
+    return [*(_standardised(each, weights) for each in scores), LEAD_SCALE * (mean - _best_other(mean))]
+
+
+def tag_evidence(Y: Floats, scores: Sequence[Floats], weights: Floats) -> list[Floats]:
+    """Signs (n, c) from the row's other tags: what they predict, and whether there is none. Neither sees the cell."""
+    mean = np.mean(scores, axis=0)
+    tags = np.where(np.isnan(Y), mean.clip(0, 1), Y)
+    alone = ALONE_SCALE * np.maximum(1 + tags - tags.sum(axis=1, keepdims=True), 0)
+    return [_standardised(from_other_tags(tags, mean, weights), weights), alone - np.average(alone, 0, weights)]
+
+
+def from_other_tags(tags: Floats, scores: Floats, weights: Floats) -> Floats:
+    """Leave-one-out ridge regression of each label on the other labels and all scores, from one inverse."""
+    table = np.hstack([tags, scores])
+    table -= np.average(table, 0, weights)
+    precision = np.linalg.inv(table.T @ (weights[:, None] * table) + CONTEXT_PENALTY * np.eye(table.shape[1]))
+    product, own = table @ precision, slice(tags.shape[1])
+    residuals = product[:, own] / precision.diagonal()[own]
+    # Dropping a column from the inverse takes its term out of each row's leverage.
+    leverage = (product * table).sum(axis=1, keepdims=True) - product[:, own] * residuals + 1 / weights.sum()
+    return np.asarray(tags - residuals / np.maximum(1 - weights[:, None] * leverage, 1e-6))
+
+
+def beats_chance(Y: Floats, scores: Floats) -> Bools:
+    """(c,) whether the scores rank each label's tags above its absent cells, by the test of Mann and Whitney."""
+    ranks = rankdata(np.where(np.isnan(Y), np.nan, scores), axis=0, nan_policy="omit")
+    present, absent = (Y == 1).sum(axis=0), (Y == 0).sum(axis=0)
+    lead = np.sum(ranks, axis=0, where=Y == 1) - present * (present + absent + 1) / 2
+    error = np.sqrt(present * absent * (present + absent + 1) / 12)
+    return np.asarray(lead > norm.isf(FALSE_ALARM / Y.shape[1]) * error)
+
+
+def _best_other(values: Floats) -> Floats:
+    """For each cell, the highest value in the rest of its row, or 0 if that is more."""
+    second, first = np.sort(np.pad(values, ((0, 0), (1, 0))), axis=1)[:, -2:].T
+    return np.where(values >= first[:, None], second[:, None], first[:, None])
+
+
+def _standardised(scores: Floats, weights: Floats) -> Floats:
+    centred = scores - np.average(scores, 0, weights)
+    return centred / np.sqrt(np.average(centred**2, 0, weights) + LEAST_SPREAD**2)

@@ -1,0 +1,153 @@
+"""Judging the rows and scoring them by each other, in turns: what AutoTriSJFSC and the audit have in common."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from trisjfsc.auto.choice import LEAST_WEIGHT, WIDTHS, Designs, Refit, skill
+from trisjfsc.auto.evidence import beats_chance, score_evidence, tag_evidence
+from trisjfsc.auto.refit import mean_filled
+from trisjfsc.auto.row_faults import (
+    INVERTED,
+    SCRAMBLED,
+    SOUND,
+    SWAPPED,
+    Verdict,
+    first_guess,
+    is_evident,
+    judge,
+    sound_likelihood,
+)
+from trisjfsc.auto.screening import FAR, feature_weights
+from trisjfsc.auto.sparse_fit import FOLDS, SparseFit, sparse_fit, squared_error
+from trisjfsc.auto.tag_faults import row_likelihoods
+from trisjfsc.data import DataError
+from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
+from trisjfsc.data.twins import equal_rows, group_folds, row_groups
+
+MIN_ROWS = 4
+OUTLIER_SKILL = 0.5
+WIDE = 0.2  # with more columns a row than this, selecting a few is tried too
+
+
+@dataclass(frozen=True, eq=False)
+class DistinctRows:
+    """The rows without their copies. A copy adds no evidence, and would vouch for its original."""
+
+    kept: Ints  # (m,) their places among all rows
+    places: Ints  # (n,) each row's place among them
+    groups: Ints  # (m,) rows that are left out together share a number
+
+    @classmethod
+    def of(cls, X: Matrix, Y: Floats, keys: ArrayLike | None) -> Self:
+        groups, labelled = row_groups(X, keys), ~np.isnan(Y).all(axis=1)
+        if keys is None and len(np.unique(groups[labelled])) < MIN_ROWS:  # too few to tell twins from chance
+            groups = np.arange(len(Y))
+        if (n_groups := len(np.unique(groups[labelled]))) < MIN_ROWS:
+            what = "labelled rows" if keys is None else "keys of the labelled rows"
+            raise DataError(
+                f"The {what} (n_samples={n_groups}) are too few to judge one by the others. Give at least {MIN_ROWS}."
+            )
+        places = equal_rows(groups[:, None], X, Y)
+        kept = np.unique(places, return_index=True)[1]
+        return cls(kept, places, groups[kept])
+
+
+@dataclass(frozen=True, eq=False)
+class Examination:
+    designs: Designs
+    reliable: Floats  # (n,) how far each row's features can be believed
+    refit: Refit  # the best of the kernels and the linear design
+    sparse: SparseFit | None
+    verdict: Verdict
+    predictable: Bools  # (c,) the labels whose held-out scores beat chance
+
+    @property
+    def can_predict(self) -> bool:
+        return bool(self.predictable.any())
+
+    @property
+    def held_out(self) -> list[Floats]:
+        """The scores (n, c) of each fit, from the other rows."""
+        return [self.refit.left_out, *([self.sparse.held_out] if self.sparse else [])]
+
+
+def examine(
+    X: Matrix,
+    Y: Floats,
+    groups: Ints,
+    outlier_scores: Floats,
+    rng: np.random.Generator,
+    *,
+    first_scores: Floats | None = None,
+    always_select: bool = False,
+    tick: Callable[[], object] = lambda: None,
+) -> Examination:
+    """Judge labels (n, c) by scaled features (n, d). ``first_scores`` (n, c) come from a fit that resists bad rows."""
+    reliable = np.maximum(feature_weights(outlier_scores), LEAST_WEIGHT)
+    designs = Designs(X, reliable, rng, groups, tick)
+    trusting = designs.refit(WIDTHS[0], Y, reliable).left_out
+    causes = first_guess(Y, trusting if first_scores is None else first_scores, reliable)
+    if (outlier_scores >= FAR).any() and _outliers_inform(designs, Y, causes[:, SOUND], reliable):
+        reliable = np.ones(len(Y))
+
+    # Judging and refitting take turns: better scores expose more rows, and cleaner rows score better.
+    refit = designs.refit(WIDTHS[0], Y, causes[:, SOUND] * reliable)
+    innocent = sound_likelihood(Y, trusting, reliable, groups)
+    verdict = judge(Y, refit.left_out, causes, reliable, groups, innocent, tick)
+    labels, usable = uninverted(Y, verdict)
+    weights = np.maximum(usable * reliable, LEAST_WEIGHT)
+    refit = min((designs.refit(width, labels, weights) for width in WIDTHS), key=lambda each: each.error)
+    scores, selected = refit.left_out, None
+    if always_select or X.shape[1] > WIDE * len(Y):
+        folds = group_folds(groups, min(FOLDS, groups.max() + 1), rng)
+        kinds = (False, True) if X.shape[1] > WIDE * len(Y) and Y.shape[1] > 1 else (False,)
+        fits = (sparse_fit(X, labels, weights, folds, shared=shared, tick=tick) for shared in kinds)
+        selected = min(fits, key=lambda each: each.error)
+        if selected.error < squared_error(labels, scores, weights):
+            scores = selected.held_out
+    if verdict.causes[:, INVERTED].sum() < 1:  # no row was turned, so these scores cannot favour a fault
+        innocent = max(innocent, sound_likelihood(Y, scores, reliable, groups))
+    verdict = judge(Y, scores, verdict.causes, reliable, groups, innocent, tick)
+    held_out = [refit.left_out, *([selected.held_out] if selected else [])]
+    verdict = verdict.without(_explained_by_single_tags(Y, verdict, held_out, reliable, tick))
+    trusted = weights >= min(0.5, weights.max())
+    return Examination(
+        designs, reliable, refit, selected, verdict, beats_chance(labels[trusted].round(), scores[trusted])
+    )
+
+
+def _explained_by_single_tags(
+    Y: Floats, verdict: Verdict, scores: list[Floats], reliable: Floats, tick: Callable[[], object]
+) -> list[int]:
+    """The faults of whole rows that are no commoner than if single tags went wrong, each on its own."""
+    found = [cause for cause in (SCRAMBLED, SWAPPED) if verdict.shares[cause] > 0]
+    if not found:
+        return []
+    labels, weights = np.where(verdict.turned[:, None], 1 - Y, Y), reliable
+    by_tags = row_likelihoods(
+        labels, score_evidence(scores, weights), tag_evidence(labels, scores, weights), weights, tick
+    )
+    whole = {SCRAMBLED: -np.log(2) * (~np.isnan(Y)).sum(axis=1)}
+    if SWAPPED in found:
+        blind = [np.tile(np.average(mean_filled(labels, weights), 0, weights), (len(Y), 1))]
+        whole[SWAPPED] = row_likelihoods(labels, [], tag_evidence(labels, blind, weights), weights, tick)
+    rows = reliable >= min(0.5, reliable.max())
+    return [cause for cause in found if not is_evident(by_tags[rows], whole[cause][rows])]
+
+
+def uninverted(Y: Floats, verdict: Verdict) -> tuple[Floats, Floats]:
+    """The labels with inverted rows turned back, and the chance that they are then right."""
+    sound, inverted = verdict.causes[:, SOUND], verdict.causes[:, INVERTED]
+    usable = sound + inverted
+    turned = (inverted / np.maximum(usable, 1e-300))[:, None]
+    return (1 - turned) * Y + turned * (1 - Y), usable
+
+
+def _outliers_inform(designs: Designs, Y: Floats, sound: Floats, reliable: Floats) -> bool:
+    """Whether the outliers' features predict their labels. If so, they are rare rather than corrupted."""
+    scores = designs.refit(WIDTHS[0], Y, sound).left_out
+    return skill(Y, scores, sound * (1 - reliable)) > OUTLIER_SKILL

@@ -1,0 +1,104 @@
+"""Least squares on a few selected features, for labels that most of the columns say nothing about.
+
+Each of TriS-JFSC's two penalties selects alone: ℓ2,1 the features that the labels share, ℓ1 each label's own.
+"""
+
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import lasso_path
+
+from trisjfsc.auto.refit import Predictor, mean_filled
+from trisjfsc.data.arrays import Floats, Ints, Matrix
+from trisjfsc.data.scaling import dense
+
+FOLDS = 5
+PENALTIES = np.array([4.0, 2.8, 2.0, 1.4, 1.0, 0.6])  # in standard errors of a feature's correlation with noise
+CANDIDATES = 100  # the features most correlated with a label, among which the penalty selects
+TOLERANCE, MOST_STEPS = 1e-3, 100
+
+
+@dataclass(frozen=True, eq=False)
+class SparseFit:
+    shared: bool
+    folds: Ints
+    penalty: float  # one of PENALTIES
+    held_out: Floats  # (n, c) each row's scores from a fit without its fold
+    error: float
+
+    def predictor(self, X: Matrix, Y: Floats, weights: Floats) -> Predictor:
+        """The fit to all rows."""
+        coefs, intercepts = np.zeros((X.shape[1], Y.shape[1])), np.zeros(Y.shape[1])
+        place = PENALTIES.tolist().index(self.penalty)
+        for label, (columns, coef, intercept) in enumerate(_paths(X, Y, weights, self.shared)):
+            coefs[columns, label], intercepts[label] = coef[:, place], intercept[place]
+        return Predictor(coefs, intercepts)
+
+    def for_labels(self, X: Matrix, Y: Floats, weights: Floats) -> "SparseFit":
+        """The same kind of fit, on the same folds."""
+        return sparse_fit(X, Y, weights, self.folds, shared=self.shared, tick=lambda: None)
+
+
+def sparse_fit(
+    X: Matrix, Y: Floats, weights: Floats, folds: Ints, *, shared: bool, tick: Callable[[], object]
+) -> SparseFit:
+    """The penalty with the least weighted squared error on the known cells of held-out folds."""
+    scores = np.zeros((len(PENALTIES), *Y.shape), dtype=np.float32)
+    for fold in np.unique(folds):
+        held = folds == fold
+        rows = _by_column(X[held])
+        for label, (columns, coef, intercept) in enumerate(_paths(X[~held], Y[~held], weights[~held], shared)):
+            scores[:, held, label] = (rows[:, columns] @ coef + intercept).T
+            tick()
+    errors = [squared_error(Y, each, weights) for each in scores]
+    best = int(np.argmin(errors))
+    return SparseFit(shared, folds, float(PENALTIES[best]), scores[best].astype(float), errors[best])
+
+
+def squared_error(Y: Floats, scores: Floats, weights: Floats) -> float:
+    """Summed over the known cells, with each row's weight."""
+    return float(weights @ np.nansum(np.square(scores - Y), axis=1))
+
+
+def _paths(X: Matrix, Y: Floats, weights: Floats, shared: bool) -> Iterator[tuple[Ints, Floats, Floats]]:
+    """For each label its candidate columns (k,), and at each penalty their weights (k, p) and the intercept (p,)."""
+    shares, X, Y = weights / weights.sum(), _by_column(X), mean_filled(Y, weights)
+    (x_mean, x_spread), (y_mean, y_spread) = _moments(X, shares), _moments(Y, shares)
+    root, targets = np.sqrt(shares)[:, None], (Y - y_mean) / y_spread
+    correlations = X.T @ (shares[:, None] * targets) / x_spread[:, None]
+    error = 1 / np.sqrt(weights.sum() + 1)
+
+    def solved(strength: Floats, target: Floats, penalties: Floats) -> tuple[Ints, Floats]:
+        columns = np.argsort(-strength, kind="stable")[:CANDIDATES]
+        A = root * (dense(X[:, columns]) - x_mean[columns]) / x_spread[columns]
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            path = lasso_path(A, target, alphas=penalties * error / len(A), tol=TOLERANCE, max_iter=MOST_STEPS)
+        return columns, path[1]
+
+    targets *= root
+    if shared:
+        # The norm of c chance correlations grows as √c, so the penalty is raised with it.
+        columns, coefs = solved(np.linalg.norm(correlations, axis=1), targets, PENALTIES + (Y.shape[1] ** 0.5 - 1) / 2)
+        paths: Iterator[tuple[Ints, Floats]] = ((columns, coef) for coef in coefs)
+    else:
+        paths = (
+            solved(np.abs(each), target, PENALTIES) for each, target in zip(correlations.T, targets.T, strict=True)
+        )
+    for (columns, standard), mean, spread in zip(paths, y_mean, y_spread, strict=True):
+        coef = standard * spread / x_spread[columns, None]
+        yield columns, coef, mean - x_mean[columns] @ coef
+
+
+def _by_column(X: Matrix) -> Matrix:
+    return sparse.csc_array(X) if sparse.issparse(X) else np.asfortranarray(X)
+
+
+def _moments(values: Matrix, shares: Floats) -> tuple[Floats, Floats]:
+    """Each column's weighted mean and spread."""
+    mean = shares @ values
+    # As if two more rows had a value, so that one chance meeting of a rare word and a rare tag proves nothing.
+    return mean, np.sqrt(np.maximum(shares @ (values * values) - mean**2, 0) + 2 / len(shares))

@@ -1,0 +1,170 @@
+"""How likely each single tag is to be missing or extra.
+
+A tag is true with the chance q = σ(θ·evidence), and is given with the chance extra·(1 − q) + (1 − missing)·q.
+Each label has its own θ and its own log-odds of the two rates, drawn around means that all labels share.
+Fisher scoring finds the mode of the posterior, and its curvature there gives the uncertainty.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from trisjfsc.data.arrays import Floats
+
+# Standard deviations of the intercept, of a weight, and of the log-odds of missing and of extra tags.
+AMONG_LABELS = (1.0, 0.5, 0.15, 1.3)
+OF_MEANS = (3.0, 3.0, 1.5, 1.5)
+TAG_WEIGHT_SPREAD = 0.7  # were the other tags as free as the scores, they could explain the extra ones away
+USUAL_RATE = -3.0  # log-odds; the rate of extra tags is counted against the share of cells that are set
+FIRST_RATE, FIRST_WEIGHT = -0.7, 3.0  # the likelihood is flat where the rates are low, so they start high
+FITTED_CELLS = 1_500_000  # of larger data, evenly spaced rows are fitted
+STEPS, TOLERANCE, DRAWS = 60, 0.02, 30
+
+
+@dataclass(frozen=True, eq=False)
+class TagChances:
+    true: Floats  # (n, c) q: the chance of the tag, whatever the cell itself says
+    wrong: Floats  # (n, c) the chance that the given cell is wrong; 0 where it is unknown
+    missing: Floats  # (DRAWS, c) the expected number of missing tags, under each draw of the parameters
+    extra: Floats
+
+
+def tag_chances(
+    Y: Floats,
+    from_scores: Sequence[Floats],
+    from_tags: Sequence[Floats],
+    weights: Floats,
+    rng: np.random.Generator,
+    *,
+    truth: Floats | None = None,
+    tick: Callable[[], object] = lambda: None,
+) -> TagChances:
+    """Fit the model to labels (n, c) and their evidence, each (n, c), and average over its uncertainty.
+
+    ``weights`` (n,) says how far each row counts. ``truth`` (n, c) holds the cells that someone checked, and NaN.
+    """
+    truth = np.full(Y.shape, np.nan) if truth is None else truth
+    evidence, mode, covariance = _fitted(Y, truth, from_scores, from_tags, weights, tick)
+    present, absent = ((value == Y).T & np.isnan(truth).T for value in (1, 0))
+    wrong, missing, extra = np.zeros(Y.T.shape), [], []
+    for drawn in _draws(mode, covariance, rng):
+        q, m, e, given = _chances(evidence, drawn)
+        dropped, added = absent * m * q / (1 - given), present * e * (1 - q) / given
+        wrong += (dropped + added) / DRAWS
+        missing.append(dropped @ weights)
+        extra.append(added @ weights)
+        tick()
+    return TagChances(_chances(evidence, mode)[0].T, wrong.T, np.array(missing), np.array(extra))
+
+
+def row_likelihoods(
+    Y: Floats, from_scores: Sequence[Floats], from_tags: Sequence[Floats], weights: Floats, tick: Callable[[], object]
+) -> Floats:
+    """(n,) the sum over each row's known cells of their log-likelihood under the fitted model."""
+    evidence, mode, _ = _fitted(Y, np.full(Y.shape, np.nan), from_scores, from_tags, weights, tick)
+    return np.asarray(np.sum(_log_chance(Y == 1, _chances(evidence, mode)[3].T), axis=1, where=~np.isnan(Y)))
+
+
+def _fitted(
+    Y: Floats,
+    truth: Floats,
+    from_scores: Sequence[Floats],
+    from_tags: Sequence[Floats],
+    weights: Floats,
+    tick: Callable[[], object],
+) -> tuple[Floats, Floats, Floats]:
+    """The evidence as one array (c, n, k), and the mode and covariance of the parameters."""
+    evidence = np.stack([np.ones(Y.T.shape), *(each.T for each in (*from_scores, *from_tags))], 2, dtype=np.float32)
+    rows = (np.arange(len(Y)) % math.ceil(Y.size / FITTED_CELLS) == 0) | ~np.isnan(truth).all(axis=1)
+    posterior = _Posterior(Y[rows].T, truth[rows].T, evidence[:, rows].astype(float), weights[rows], len(from_tags))
+    return evidence, *posterior.mode(tick)
+
+
+class _Posterior:
+    """Labels are rows here: Y and truth are (c, n), the evidence is (c, n, k), and the parameters are (c, k + 2)."""
+
+    def __init__(self, Y: Floats, truth: Floats, evidence: Floats, weights: Floats, n_from_tags: int) -> None:
+        self.evidence, self.Y, self.truth = evidence, np.nan_to_num(Y), np.nan_to_num(truth)
+        checked, known = ~np.isnan(truth), weights * ~np.isnan(Y)
+        self.open, self.checked = known * ~checked, known * checked
+        counts = (1, evidence.shape[2] - 1, 1, 1)
+        self.pull, self.mean_pull = (np.repeat(spreads, counts) ** -2.0 for spreads in (AMONG_LABELS, OF_MEANS))
+        self.mean_pull[-2 - n_from_tags : -2] = TAG_WEIGHT_SPREAD**-2
+        self.prior_mean = np.repeat([0, 0, USUAL_RATE, USUAL_RATE], counts)
+        self.start = np.repeat([0, 0, FIRST_RATE, FIRST_RATE], counts)
+        n_scores = max(counts[1] - n_from_tags - 1, 1)  # the last sign from the scores is their lead
+        self.start[1 : 1 + n_scores] = FIRST_WEIGHT / n_scores
+        density = ((known * self.Y).sum(axis=1) + 0.5) / (known.sum(axis=1) + 1)
+        self.offsets = np.zeros((len(Y), len(self.pull)))
+        self.offsets[:, 0], self.offsets[:, -1] = logit(density), logit(min(density.mean(), 0.5))
+
+    def mode(self, tick: Callable[[], object]) -> tuple[Floats, Floats]:
+        """Each label's likeliest parameters (c, k + 2), and their covariance (c, k + 2, k + 2)."""
+        mean, own = self.start, np.tile(self.start, (len(self.Y), 1))
+        loss = self._loss(own, mean)
+        for _ in range(STEPS):
+            gradient, information = self._derivatives(own)
+            # The labels are tied only through the means, so those are solved first, by the Schur complement.
+            inverse = np.linalg.inv(information + np.diag(self.pull))
+            alone, following = np.matvec(inverse, gradient - self.pull * (own - mean)), inverse * self.pull
+            schur = np.diag(self.mean_pull + len(own) * self.pull) - self.pull[:, None] * following.sum(axis=0)
+            force = self.pull * (own - mean + alone).sum(axis=0) - self.mean_pull * (mean - self.prior_mean)
+            mean_step = np.linalg.solve(schur, force)
+            own_step, length = alone + following @ mean_step, 1.0
+            while (lower := self._loss(own + length * own_step, mean + length * mean_step)) > loss and length > 1e-3:
+                length /= 2
+            own, mean, gain, loss = own + length * own_step, mean + length * mean_step, loss - lower, lower
+            tick()
+            if gain < TOLERANCE:
+                break
+        return own + self.offsets, inverse + following @ np.linalg.inv(schur) @ following.mT
+
+    def _loss(self, own: Floats, mean: Floats) -> float:
+        q, m, e, given = _chances(self.evidence, own + self.offsets)
+        likelihood = np.vdot(self.open, _log_chance(self.Y, given))
+        if self.checked.any():
+            both = _log_chance(self.truth, q) + _log_chance(self.Y, np.where(self.truth, 1 - m, e))
+            likelihood += np.vdot(self.checked, both)
+        penalty = (np.square(own - mean) @ self.pull).sum() + np.square(mean - self.prior_mean) @ self.mean_pull
+        return float(penalty / 2 - likelihood)
+
+    def _derivatives(self, own: Floats) -> tuple[Floats, Floats]:
+        """The log-likelihood's gradient (c, k + 2), and its Fisher information (c, k + 2, k + 2)."""
+        q, m, e, given = _chances(self.evidence, own + self.offsets)
+        slope, by_m, by_e, none = q * (1 - q), -m * (1 - m), e * (1 - e), np.zeros_like(q)
+        # Each outcome: its cells, its value, its chance, and that chance's derivatives by θ·evidence and the rates.
+        outcomes = [(self.open, self.Y, given, (1 - m - e) * slope, q * by_m, (1 - q) * by_e)]
+        if self.checked.any():
+            true = self.truth
+            outcomes.append((self.checked, true, q, slope, none, none))
+            outcomes.append((self.checked, self.Y, np.where(true, 1 - m, e), none, true * by_m, (1 - true) * by_e))
+        gradient, information = np.zeros(own.shape), np.zeros((*own.shape, own.shape[1]))
+        for cells, value, chance, by_score, *by_rates in outcomes:
+            jacobian = np.dstack([self.evidence * by_score[..., None], *by_rates])
+            precision = cells / (chance * (1 - chance))
+            gradient += np.vecmat(precision * (value - chance), jacobian)
+            information += (jacobian * precision[..., None]).mT @ jacobian
+        return gradient, information
+
+
+def _chances(evidence: Floats, parameters: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """The chance of a true tag (c, n), the two rates (c, 1), and the chance of a given tag (c, n)."""
+    log_odds = np.matvec(evidence, parameters[:, :-2].astype(evidence.dtype)).astype(float)
+    q, m, e = (expit(each.clip(-20, 20)) for each in (log_odds, parameters[:, -2:-1], parameters[:, -1:]))
+    return q, m, e, e * (1 - q) + (1 - m) * q
+
+
+def _log_chance(outcomes: Floats, chances: Floats) -> Floats:
+    return np.log(np.where(outcomes, chances, 1 - chances))
+
+
+def _draws(mode: Floats, covariance: Floats, rng: np.random.Generator) -> Iterator[Floats]:
+    """Opposite pairs, so that a few draws are centred on the mode."""
+    root = np.linalg.cholesky(covariance)
+    for _ in range(DRAWS // 2):
+        shift = np.matvec(root, rng.standard_normal(mode.shape))
+        yield mode + shift
+        yield mode - shift

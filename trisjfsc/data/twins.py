@@ -1,0 +1,77 @@
+"""Rows that must not vouch for each other: twins, and the rows of one key."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from trisjfsc.data.arrays import Ints, Matrix
+from trisjfsc.data.errors import DataError
+
+FEW_COPIES = 4
+UNLIKELY = 4  # more equal rows than that are twins if their values have a chance below 1 / n**UNLIKELY
+
+
+def row_groups(X: Matrix, keys: ArrayLike | None = None) -> Ints:
+    """(n,) a number for each row of X (n, d), from 0 in order of appearance. Twins, and rows of one key, share one.
+
+    Twins have equal features that are too detailed to agree by chance. Where a few categories make a few
+    patterns, the rows of a pattern are separate observations, and stay apart. A missing key joins nothing.
+    """
+    patterns = equal_rows(X)
+    rows = np.arange(len(patterns))
+    firsts, sizes = np.unique(patterns, return_index=True, return_counts=True)[1:]
+    twinned = sizes > 1
+    if twinned.any():
+        twinned &= _surprise(X[firsts]) > np.where(sizes <= FEW_COPIES, 1, UNLIKELY) * np.log(len(firsts) + 1)
+    links = [np.where(twinned[patterns], firsts[patterns], rows)]
+    if keys is not None:
+        links.append(_first_of_key(keys, len(rows)))
+    ends = np.tile(rows, len(links)), np.concatenate(links)
+    graph = sparse.coo_array((np.ones(len(ends[0])), ends), shape=(len(rows), len(rows)))
+    return np.asarray(connected_components(graph, directed=False)[1], dtype=np.intp)
+
+
+def equal_rows(*matrices: Matrix) -> Ints:
+    """(n,) a number for each row, from 0 in order of appearance, shared by rows that are equal in every matrix."""
+    joined = [b"".join(parts) for parts in zip(*map(_row_bytes, matrices), strict=True)]
+    return np.asarray(pd.factorize(pd.Series(joined, dtype=object))[0])
+
+
+def group_folds(groups: Ints, n_folds: int, rng: np.random.Generator) -> Ints:
+    """(n,) each row's fold, with no group divided. With fewer groups than folds, the rows are dealt singly."""
+    n_groups = int(groups.max()) + 1
+    if n_groups < n_folds:
+        return rng.permutation(len(groups)) % n_folds
+    return (rng.permutation(n_groups) % n_folds)[groups]
+
+
+def _row_bytes(X: Matrix) -> list[bytes]:
+    if not sparse.issparse(X):
+        return [(row + 0).tobytes() for row in X]  # −0 + 0 is 0
+    X = sparse.csr_array(X).sorted_indices()
+    X.eliminate_zeros()
+    rows = zip(np.split(X.indices, X.indptr[1:-1]), np.split(X.data, X.indptr[1:-1]), strict=True)
+    return [columns.tobytes() + values.tobytes() for columns, values in rows]
+
+
+def _surprise(X: Matrix) -> Matrix:
+    """(n,) −log of the chance of each row, were the columns independent."""
+    columns, n_rows = sparse.csc_array(X), X.shape[0]
+    total, zeros = np.zeros(n_rows), 0.0
+    for rows, values in zip(*(np.split(A, columns.indptr[1:-1]) for A in (columns.indices, columns.data)), strict=True):
+        _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+        zero = np.log(n_rows / max(n_rows - len(rows), 1))
+        total[rows] += np.log(n_rows / counts)[places] - zero
+        zeros += zero
+    return total + zeros
+
+
+def _first_of_key(keys: ArrayLike, n_rows: int) -> Ints:
+    given = np.asarray(keys, dtype=object)
+    if given.shape != (n_rows,):
+        raise DataError(f"X has {n_rows} rows, but groups has shape {given.shape}. Give one key a row.")
+    codes, rows = pd.factorize(given)[0], np.arange(n_rows)
+    _, firsts, places = np.unique(codes, return_index=True, return_inverse=True)
+    return np.where(codes < 0, rows, firsts[places])

@@ -1,0 +1,136 @@
+"""What an audit found, as arrays and as tables."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from trisjfsc.data import Dataset
+from trisjfsc.data.arrays import Bools, Floats, Ints
+
+CANNOT_JUDGE = (
+    "The features predict none of the labels better than chance, so single tags cannot be judged. "
+    "More rows, or columns that bear on the labels, would help."
+)
+MISSING, EXTRA = "missing tag", "extra tag"
+ROW_REASONS = {
+    "inverted": "the row's labels look inverted",
+    "scrambled": "the row's labels look random",
+    "swapped": "the row's labels look like another row's",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LabelAudit:
+    """The result of `audit_labels`.
+
+    Attributes
+    ----------
+    given : (n, c) the labels that were audited.
+    chance_wrong : (n, c) the chance that the given cell is wrong; 0 where it is unknown or was decided.
+    flagged : (n, c) the cells that are more likely wrong than right.
+    rates : One row a label, indexed by name. ``missing`` is the share of its true tags that are not given, and
+        ``extra`` the share of its truly absent cells that are set. ``missing_tags`` and ``extra_tags`` count the
+        wrong cells that are still undecided. Each has a 90% interval, in ``…_low`` and ``…_high``. All are NaN
+        where ``can_tell`` is False. ``tags`` and ``flagged`` count the given tags and the flagged cells.
+    can_judge : Whether the features predict any label. If not, only inverted and random rows can be flagged.
+    row_faults : (n,) "inverted", "scrambled" or "swapped" where the whole row looks wrong, and otherwise "".
+    feature_suspicion, odd_features : (n,) how odd each row's features are, and the rows that look corrupted.
+    oddest_feature : (n,) the name of the feature in which each row differs most from its similar rows.
+    similar_rows : (n, k) the places of the nearest rows, nearest first, other than its twins and rows of its key.
+        −1 fills the list where there are too few.
+    label_names : The labels' names.
+    row_names : (n, …) the columns that name a row in the tables.
+    """
+
+    given: Floats
+    chance_wrong: Floats
+    flagged: Bools
+    rates: pd.DataFrame
+    can_judge: bool
+    row_faults: NDArray[np.str_]
+    feature_suspicion: Floats
+    odd_features: Bools
+    oddest_feature: NDArray[np.object_]
+    similar_rows: Ints
+    label_names: list[str]
+    row_names: pd.DataFrame
+
+    def __repr__(self) -> str:
+        return f"<LabelAudit: {self.summary()}>"
+
+    @property
+    def suggested(self) -> Floats:
+        """(n, c) the given labels, with the flagged cells turned round."""
+        return np.where(self.flagged, 1 - self.given, self.given)
+
+    def summary(self) -> str:
+        """What was found, in a few sentences."""
+        sentences = [] if self.can_judge else [CANNOT_JUDGE]
+        if self.can_judge or self.flagged.any():
+            missing, extra = ((self.flagged & (self.given == value)).sum() for value in (0, 1))
+            rows = f"{self.flagged.any(axis=1).sum():,} of {len(self.given):,} rows"
+            sentences.append(f"Tags that look missing: {missing:,}. Extra: {extra:,}. They are in {rows}.")
+        if self.odd_features.any():
+            sentences.append(f"Rows with odd features: {self.odd_features.sum():,}.")
+        return " ".join(sentences)
+
+    def table(self, least_chance: float | None = None) -> pd.DataFrame:
+        """The flagged cells, or all with at least this chance of being wrong, worst first.
+
+        The index holds each cell's place in the labels: ``row_index`` and ``label_index``. The columns are those of
+        ``row_names``, then label, given, suggested, chance, reason and similar_rows.
+        """
+        shown = self.flagged if least_chance is None else (self.chance_wrong >= least_chance) & (self.chance_wrong > 0)
+        order = np.argsort(-self.chance_wrong[shown], kind="stable")
+        rows, labels = (places[order] for places in np.nonzero(shown))
+        given = self.given[rows, labels].astype(int)
+        table = self.row_names.iloc[rows].assign(
+            label=np.array(self.label_names, dtype=object)[labels],
+            given=given,
+            suggested=1 - given,
+            chance=self.chance_wrong[rows, labels],
+            reason=[
+                ROW_REASONS.get(fault, EXTRA if value else MISSING)
+                for fault, value in zip(self.row_faults[rows], given, strict=True)
+            ],
+            similar_rows=self._similar(rows),
+        )
+        return table.set_axis(pd.MultiIndex.from_arrays([rows, labels], names=["row_index", "label_index"]))
+
+    def feature_table(self) -> pd.DataFrame:
+        """The rows with odd features, the oddest first. The index holds their places."""
+        order = np.argsort(-self.feature_suspicion, kind="stable")
+        rows = order[self.odd_features[order]]
+        table = self.row_names.iloc[rows].assign(
+            suspicion=self.feature_suspicion[rows],
+            oddest_feature=self.oddest_feature[rows],
+            similar_rows=self._similar(rows),
+        )
+        return table.set_axis(pd.Index(rows, name="row_index"))
+
+    def _similar(self, rows: Ints) -> list[str]:
+        """Their similar rows by name, with the part where it is another."""
+        names = self.row_names["row"].astype(str).tolist()
+        parts = self.row_names["part"].tolist() if "part" in self.row_names else [""] * len(names)
+
+        def named(near: int, row: int) -> str:
+            return names[near] if parts[near] == parts[row] else f"{names[near]} of {parts[near]}"
+
+        return [", ".join(named(near, row) for near in self.similar_rows[row] if near >= 0) for row in rows]
+
+
+def row_names(data: Dataset) -> pd.DataFrame:
+    """Each row's part, if there are several, its number as its file shows it, and its ID, if it has one."""
+    sizes = data.part_sizes
+    parts, numbers = np.repeat(np.arange(len(sizes)) + 1, sizes), data.row_numbers
+    if data.provenance:
+        files, items = data.provenance.parts, data.provenance.row_items
+        sizes = tuple(len(file.lines) for file in files)
+        known, firsts = np.unique(items, return_index=True)  # of rows that were merged, the first
+        places = firsts[np.searchsorted(known, data.provenance.items)]
+        parts = np.repeat([file.name for file in files], sizes)[places]
+        numbers = np.concatenate([file.lines for file in files])[places]
+    part = {"part": parts} if len(sizes) > 1 else {}
+    return pd.DataFrame({**part, "row": numbers, **({} if data.ids is None else {"id": data.ids})})
