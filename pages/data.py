@@ -2,15 +2,27 @@
 
 import streamlit as st
 
-from trisjfsc.ui.data import contents, pictures
+from trisjfsc.ui.data import choosing, columns, contents, pictures, preview
 from trisjfsc.ui.elements import lazy_tabs, literal
+from trisjfsc.ui.sidebar.upload import visitors_upload
 from trisjfsc.ui.workspace import describe, workspace
 
+TABLE_HEIGHT = 280
+
 space = workspace()
+attempt = visitors_upload().in_use if space.origin.files else None
 st.subheader("What is in the data?", anchor=False)
 st.caption(literal(describe(space, noise=False, whole=True)))
-contents.draw_preview(space.data)
-contents.draw_remarks(space.data)
+if attempt:
+    choosing.draw_choices(attempt)
+else:
+    st.caption("Labels and roles can be chosen for uploads. To change this set's, download it below and upload it.")
+left, right = st.columns(2)
+with left:
+    preview.draw_rows(space.data, TABLE_HEIGHT)
+with right:
+    columns.draw_columns(space.data, attempt, TABLE_HEIGHT)
+preview.draw_remarks(space.data, attempt)
 
 views = {
     "measures": ("Measures", contents.draw_measures),

@@ -116,13 +116,6 @@ def test_a_bad_file_leaves_data_and_settings():
     assert (app.session_state["workspace"].data.name, app.session_state["share"]) == ("own.csv", 0.1)
 
 
-def test_the_label_columns_can_be_corrected():
-    app = upload(visit(), {"own.csv": table_csv()})
-    assert app.multiselect(key="label_columns").value == ["a", "b"]
-    app.multiselect(key="label_columns").set_value(["b"])
-    assert run(app).session_state["workspace"].data.label_names == ["b"]
-
-
 @pytest.mark.parametrize("name", ["ai4i2020.csv", "Music.arff", "yeast.svm", "genbase.mat", "fungi.csv"])
 def test_uploads_open_without_collapse(shared_data, name):
     app = upload(visit(), {name: (shared_data / "wild" / name).read_bytes()})

@@ -13,9 +13,3 @@ class Origin:
     files: tuple[str, ...] = ()
     choices: Choices = field(default_factory=Choices)
     unknown_as_absent: bool = False
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        """The labels that were chosen by name; none, if the files say."""
-        labels = self.choices.labels
-        return labels if isinstance(labels, tuple) else (labels,) if isinstance(labels, str) else ()

@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from trisjfsc.data import PAPER_SETS
+from trisjfsc.data import PAPER_SETS, Choices, DataError
 from trisjfsc.evaluation.settings import SETTINGS
 from trisjfsc.ui.released_links import stable_text
 
@@ -23,7 +23,7 @@ OPTIONS: dict[str, Sequence[Any]] = _DATA_OPTIONS | {key: setting.options for ke
 DEFAULTS = {key: options[0] for key, options in _DATA_OPTIONS.items()} | {
     key: setting.default for key, setting in SETTINGS.items()
 }
-FILE_KEYS = ("file", "labels")  # of an upload: its files' names, and the label columns if the user chose them
+CHOICES_VERSION = "1"  # an upload's key "choices" holds this, a colon, and the arguments of `load` as JSON
 TOGGLE = {False: "false", True: "true"}
 
 Query: TypeAlias = dict[str, list[str]]
@@ -111,6 +111,16 @@ def read_settings(query: Mapping[str, str]) -> tuple[dict[str, Any], list[str]]:
     return values, sorted(notes)
 
 
+def read_choices(query: Query) -> Choices:
+    """How a link's files are to be read. Links of the first release name only the labels. Raises DataError."""
+    if not query.get("choices"):
+        return Choices.of(query.get("labels") or None)
+    version, _, text = query["choices"][-1].partition(":")
+    if version != CHOICES_VERSION:
+        raise DataError("they are damaged, or were written by a newer version of this app.")
+    return Choices.from_json(text)
+
+
 def query_text() -> str:
     """The query of a link to this view, as far as it is drawn."""
     return urlencode(_query(), doseq=True)
@@ -145,7 +155,8 @@ def spelled(value: object, options: Options = ()) -> str:
 def _query() -> Query:
     origin = st.session_state["workspace"].origin
     sidebar = {key: [spelled(st.session_state[key])] for key in OPTIONS}
-    query = sidebar | {"file": list(origin.files), "labels": list(origin.labels)} | _controls().drawn
+    choices = [f"{CHOICES_VERSION}:{origin.choices.to_json()}"] if origin.choices != Choices() else []
+    query = sidebar | {"file": list(origin.files), "choices": choices} | _controls().drawn
     return {key: texts for key, texts in query.items() if texts}
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import Remedy
+from trisjfsc.data.inspection.overview import row_places
 from trisjfsc.data.spelling import counted, quoted
 from trisjfsc.data.tables.notes import unvarying_labels
 from trisjfsc.data.tables.roles import WORDS
@@ -134,7 +135,11 @@ def _columns(data: Dataset, features: Ints) -> tuple[str, ...]:
 
 def _named_rows(data: Dataset, rows: Ints) -> str:
     more = f" and {len(rows) - MOST_NAMED:,} more" if len(rows) > MOST_NAMED else ""
-    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, data.row_numbers[rows[:MOST_NAMED]]))}{more}"
+    places, plural = row_places(data).iloc[rows[:MOST_NAMED]], "s" * (len(rows) > 1)
+    named = f"row{plural} {', '.join(map(str, places['Row']))}{more}"
+    if (unit := places.columns[-1]) == "Row":
+        return named
+    return f"{named}; in the file, {unit.lower()}{plural} {', '.join(map(str, places[unit]))}"
 
 
 def _unit_columns(A: Floats | Bools) -> Floats:

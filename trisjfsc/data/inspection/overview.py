@@ -8,8 +8,8 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
 from trisjfsc.data.dataset import Dataset
-from trisjfsc.data.spelling import counted
-from trisjfsc.data.tables.roles import FEATURE_ROLES, LABEL, TAGS
+from trisjfsc.data.spelling import counted, listing, quoted
+from trisjfsc.data.tables.roles import FEATURE_ROLES, LABEL, TAGS, WORDS
 from trisjfsc.data.wild_values import WildValues
 
 BINS = 24
@@ -39,6 +39,38 @@ def column_summary(data: Dataset) -> str:
         f"{counted(data.Y.shape[1], 'label')} from {counted(n_predicted, 'column')}, "
         f"and {counted(n_aside, 'column')} set aside."
     )
+
+
+def reading_summary(data: Dataset, *, is_guess: bool = False) -> str:
+    """Which columns are the labels, which give words, and which are set aside, in one short line."""
+    roles = data.roles
+    own = data.provenance.label_columns if data.provenance else data.label_names
+    labels = f"({listing(data.label_names, 3)})" if list(own) == data.label_names else f"from {listing(list(own), 2)}"
+    clauses = [f"{counted(len(data.Y), 'row')}, {counted(data.Y.shape[1], 'label')} {labels}{', guessed' * is_guess}"]
+    if words := [name for name, role in roles.items() if role == WORDS]:
+        clauses.append(f"words from {listing(words, 2)}")
+    if data.choices.key is not None:
+        clauses.append(f"one row for each {quoted(data.choices.key)}")
+    if aside := [name for name, role in roles.items() if role not in (*FEATURE_ROLES, LABEL, TAGS)]:
+        clauses.append(f"{listing(aside, 3)} set aside")
+    return f"{'; '.join(clauses)}."
+
+
+def row_places(data: Dataset) -> pd.DataFrame:
+    """Each row's number; before it its "File", of several; and its "Line" or "Sheet row" there, if that differs."""
+    places = pd.DataFrame({"Row": data.row_numbers})
+    if (provenance := data.provenance) is None:
+        return places
+    parts = provenance.parts
+    items, firsts = np.unique(provenance.row_items, return_index=True)
+    rows = firsts[np.searchsorted(items, provenance.items)]
+    if len(parts) > 1:
+        names = np.array([part.name for part in parts], dtype=object)
+        places.insert(0, "File", names.repeat([len(part.lines) for part in parts])[rows])
+    lines = np.concatenate([part.lines for part in parts])[rows]
+    if (lines != data.row_numbers).any():
+        places["Sheet row" if parts[0].format == "xlsx" else parts[0].unit.capitalize()] = lines
+    return places
 
 
 def labels_per_row(data: Dataset) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The file as it was read, its measures and findings, and the downloads."""
+"""The measures of a data set, and its downloads."""
 
 import math
 from collections.abc import Callable
@@ -8,49 +8,11 @@ import streamlit as st
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.export import dataset_arff, dataset_csv, zip_bytes
-from trisjfsc.data.inspection.findings import findings
 from trisjfsc.data.inspection.measures import MEASURES, measures
-from trisjfsc.data.inspection.overview import column_summary, column_table
 from trisjfsc.evaluation.noised import noised_dataset
 from trisjfsc.ui import cache
-from trisjfsc.ui.elements import literal, reading
+from trisjfsc.ui.elements import reading
 from trisjfsc.ui.workspace import Workspace
-
-PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
-HEIGHT = 250
-
-
-def draw_preview(data: Dataset) -> None:
-    preview, roles = st.columns([3, 2])
-    frame = data.frame.head(PREVIEW_ROWS).set_axis(data.row_numbers[:PREVIEW_ROWS])
-    ends = ""
-    if frame.shape[1] > PREVIEW_COLUMNS:
-        half = PREVIEW_COLUMNS // 2
-        frame, ends = (
-            frame.iloc[:, [*range(half), *range(-half, 0)]],
-            f", and the {half} columns at either end",
-        )
-    with preview:
-        narrow = {name: st.column_config.Column(width=150) for name in frame if len(name) > 22}
-        st.dataframe(frame, height=HEIGHT, column_config=narrow)
-        st.caption(f"The first {len(frame)} rows as they were read{ends}.")
-    with roles:
-        table = cache.get_or_compute(("columns", data.fingerprint), lambda: column_table(data))
-        st.dataframe(table, height=HEIGHT, hide_index=True, column_order=["Role", "Use", "Missing", "Column"])
-        reading(column_summary(data), table, "columns")
-
-
-def draw_remarks(data: Dataset) -> None:
-    notes, found = st.columns(2)
-    with notes:
-        st.markdown("**What was done while reading**")
-        _sentences(data.notes, "Nothing was dropped, filled or guessed.")
-    with found, st.spinner("Looking…"):
-        st.markdown("**What stands out**")
-        _sentences(
-            cache.get_or_compute(("findings", data.fingerprint), lambda: findings(data)),
-            "No unvarying label, unlabelled row, conflicting duplicate or feature that gives a label away.",
-        )
 
 
 def draw_measures(space: Workspace) -> None:
@@ -85,13 +47,6 @@ def _downloads(title: str, name: str, data: Callable[[], Dataset]) -> None:
         st.markdown(f"**{title}**", width=90)
         for label, (file, content) in files.items():
             st.download_button(label, content, file, key=file, icon=":material/download:", on_click="ignore")
-
-
-def _sentences(sentences: list[str], otherwise: str) -> None:
-    for sentence in sentences:
-        (st.warning if sentence.startswith("Warning") else st.caption)(literal(sentence))
-    if not sentences:
-        st.caption(otherwise)
 
 
 def _number(value: float) -> str:

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from trisjfsc.data import PAPER_SETS, DataError, Dataset, digit_segments, fetch, planted_demo, wavy_regions
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.link import DEFAULTS, UPLOAD
-from trisjfsc.ui.sidebar.upload import upload_box, upload_messages
+from trisjfsc.ui.sidebar.upload import upload_box
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,13 @@ def choose_data(messages: DeltaGenerator) -> Dataset:
     """Draw the picker and the upload box, and return the data in use. Its key is in the state, as "data"."""
     state = st.session_state
     picker = st.container()
-    reading = upload_box(state.get("awaited", {}).get("labels", []))
-    if reading.data is not None and reading is not state.get("uploaded"):
-        state.update(uploaded=reading, data=UPLOAD)
-    uploaded = state.get("uploaded")
+    awaited = state.get("awaited", {})
+    upload = upload_box(awaited.get("choices"), awaited.get("file", []))
+    if upload.is_new:
+        state["data"], upload.is_new = UPLOAD, False
+    uploaded = upload.in_use.data if upload.in_use else None
     with messages:
-        data = uploaded.data if state["data"] == UPLOAD and uploaded else _offered_or_previous()
-        upload_messages(reading, in_use=state["data"] == UPLOAD)
+        data = uploaded if state["data"] == UPLOAD and uploaded else _offered_or_previous(uploaded)
     state["working_data"] = state["data"]
     titles = {key: offer.title for key, offer in OFFERS.items()}
     if uploaded:
@@ -62,7 +62,7 @@ def credit(data: Dataset) -> None:
         st.caption(literal(data.credit))
 
 
-def _offered_or_previous() -> Dataset:
+def _offered_or_previous(uploaded: Dataset | None) -> Dataset:
     state = st.session_state
     try:
         if state["data"] in OFFERS:
@@ -70,4 +70,4 @@ def _offered_or_previous() -> Dataset:
     except DataError as error:
         refusal(error, "Your data and settings are as before.")
     state["data"] = state.get("working_data", DEFAULTS["data"])
-    return state["uploaded"].data if state["data"] == UPLOAD else offered_data(state["data"])
+    return uploaded if state["data"] == UPLOAD and uploaded else offered_data(state["data"])

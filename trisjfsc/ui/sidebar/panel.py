@@ -12,10 +12,12 @@ from trisjfsc.evaluation.opening import opening_values
 from trisjfsc.evaluation.settings import PARAMETERS, Settings, Stage
 from trisjfsc.evaluation.trial import CLEAN
 from trisjfsc.ui import cache
+from trisjfsc.ui.data.messages import upload_messages
 from trisjfsc.ui.elements import literal
-from trisjfsc.ui.link import DEFAULTS, FILE_KEYS, UPLOAD, read_settings
+from trisjfsc.ui.link import DEFAULTS, UPLOAD, read_choices, read_settings
 from trisjfsc.ui.sidebar import controls
 from trisjfsc.ui.sidebar.data_choice import choose_data, credit
+from trisjfsc.ui.sidebar.upload import visitors_upload
 from trisjfsc.ui.workspace import Workspace
 
 
@@ -54,13 +56,19 @@ def draw_sidebar() -> None:
     state.update(workspace=_workspace(data), sidebar_values={key: state[key] for key in DEFAULTS})
     with messages:
         _messages()
+        upload_messages(visitors_upload(), is_shown=state["data"] == UPLOAD)
 
 
 def _arrive() -> None:
     values, notes = read_settings(st.query_params)
     st.session_state.update(DEFAULTS, link_notes=notes, suggested_for=None)
     if values.get("data") == UPLOAD:
-        st.session_state["awaited"] = {key: st.query_params.get_all(key) for key in FILE_KEYS} | {"values": values}
+        awaited = {"file": st.query_params.get_all("file"), "values": values}
+        try:
+            awaited["choices"] = read_choices({key: st.query_params.get_all(key) for key in st.query_params})
+        except DataError as error:
+            notes.append(f"The link's choices were left out: {error}")
+        st.session_state["awaited"] = awaited
     else:
         move_controls(**values)
 
@@ -96,7 +104,9 @@ def _messages() -> None:
 
 def _origin() -> Origin:
     state = st.session_state
-    origin = state["uploaded"].origin if state["data"] == UPLOAD else Origin(state["data"])
+    origin, in_use = Origin(state["data"]), visitors_upload().in_use
+    if state["data"] == UPLOAD and in_use and in_use.data:
+        origin = Origin(UPLOAD, in_use.names, in_use.data.choices)
     return replace(origin, unknown_as_absent=state["unknown"] == "absent")
 
 

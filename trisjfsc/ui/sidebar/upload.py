@@ -1,90 +1,75 @@
-"""The upload box, and the choice of label columns for files that do not name theirs."""
+"""The upload box, and what a visitor's files and choices have come to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 import streamlit as st
 
-from trisjfsc.data import Choices, DataError, Dataset, LabelChoiceNeeded, Source, load
-from trisjfsc.data.origin import Origin
-from trisjfsc.ui.elements import literal, refusal
-from trisjfsc.ui.link import UPLOAD
+from trisjfsc.data import Choices, Source
+from trisjfsc.ui.data.attempts import Attempt, Newer, Sources, newer_version, read_keeping
 
 HELP = (
-    "ARFF (with its XML, and train and test parts), CSV, TSV, xlsx, MATLAB .mat or LIBSVM; also as gzip or zip. "
-    "All files in the box are read together. They stay in this server's memory, and are not saved."
+    "CSV, TSV, xlsx, JSON, JSON Lines, Parquet, ARFF (with its XML), NumPy, MATLAB .mat or LIBSVM; also as gzip or "
+    "zip. Train and test parts, and tables that share an ID, are read together. The files stay in this server's "
+    "memory, and are not saved."
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """What came of reading the files in the box."""
+@dataclass
+class Upload:
+    """One visitor's files. The reading in use gives way only to one that worked."""
 
-    sources: tuple[Source, ...] = ()
-    question: LabelChoiceNeeded | None = None  # set if the files do not say which columns are labels
-    labels: tuple[str, ...] = ()
-    data: Dataset | None = None
-    error: DataError | None = None
+    in_use: Attempt | None = None
+    latest: Attempt | None = None  # of the files now in the box
+    newer: Newer | None = None  # until the visitor has said whether it replaces or extends
+    replacements: list[tuple[Sources, Sources]] = field(default_factory=list)  # added files, and those they replace
+    choices_by_name: dict[str, Choices] = field(default_factory=dict)
+    file_ids: list[str] = field(default_factory=list)
+    revision: int = 0  # in the keys of the controls that show the choices, so that they start afresh
+    is_new: bool = False  # whether the sidebar has yet to switch to the reading in use
 
-    @property
-    def origin(self) -> Origin:
-        return Origin(UPLOAD, tuple(source.name for source in self.sources), Choices.of(self.labels or None))
+    def accept(self, attempt: Attempt) -> None:
+        self.latest, self.newer, self.revision = attempt, None, self.revision + 1
+        if attempt.data and attempt is not self.in_use:
+            self.in_use, self.is_new = attempt, True
+            self.choices_by_name |= dict.fromkeys(attempt.names, attempt.choices)
+
+    def replace_files(self, newer: Newer) -> None:
+        """A page cannot take files out of the box, so the replaced ones are passed over while the newer are there."""
+        self.replacements.append((newer.added, newer.replaced))
+        self.accept(newer.instead)
+
+    def set_files(self, files: Sources, linked: Choices | None, linked_names: list[str]) -> None:
+        self.replacements = [(added, old) for added, old in self.replacements if set(added) & set(files)]
+        replaced = {source for _, old in self.replacements for source in old}
+        sources, before = tuple(source for source in files if source not in replaced), self.latest
+        if not sources:
+            self.latest = self.newer = None
+        elif self.in_use and set(sources) == set(self.in_use.sources):
+            self.accept(self.in_use)
+        else:
+            attempt = read_keeping(sources, linked or self._choices_for(sources))
+            newer = newer_version(before, attempt) if before and not set(attempt.names) <= set(linked_names) else None
+            if newer:
+                self.latest, self.newer = attempt, newer
+            else:
+                self.accept(attempt)
+
+    def _choices_for(self, sources: Sources) -> Choices:
+        """Those that last worked on a file of the same name, or else were last tried on it."""
+        known = (dict.fromkeys(self.latest.names, self.latest.choices) if self.latest else {}) | self.choices_by_name
+        return next((known[source.name] for source in sources if source.name in known), Choices())
 
 
-def upload_box(linked_labels: list[str]) -> Reading:
-    """Draw the box, and read its files if they or the choice of labels have changed."""
+def visitors_upload() -> Upload:
+    return st.session_state.setdefault("upload", Upload())
+
+
+def upload_box(linked: Choices | None, linked_names: list[str]) -> Upload:
+    """Draw the box, and read its files if they have changed. The arguments are those of a link that awaits files."""
     files = st.file_uploader("Or upload your own", accept_multiple_files=True, key="files", help=HELP)
-    state, ids = st.session_state, [file.file_id for file in files]
-    if ids != state.get("file_ids"):
-        reading = _read(Reading(tuple(Source(file.name, file.getvalue()) for file in files)))
-        state.update(reading=reading, file_ids=ids, label_columns=_first_choice(reading, linked_labels))
-    reading = state["reading"]
-    if reading.question:
-        chosen = st.multiselect(
-            "Label columns",
-            reading.question.columns,
-            key="label_columns",
-            help="Pick the yes/no columns to predict, or one column of tags.",
-        )
-        if tuple(chosen) != reading.labels:
-            reading = state["reading"] = _read(replace(reading, labels=tuple(chosen)))
-    return reading
-
-
-def upload_messages(reading: Reading, *, in_use: bool) -> None:
-    """Say why the files were refused, or why these labels were proposed."""
-    if reading.error:
-        together = "The files in the upload box are read together: remove any that does not belong. "
-        advice = together if len(reading.sources) > 1 and not reading.question else ""
-        refusal(reading.error, f"{advice}Your data and settings are as before.")
-    elif reading.question and in_use and list(reading.labels) == _proposed(reading.question):
-        st.info(
-            f"The file leaves open which columns are labels. {literal(reading.question.reason)} "
-            "If that is wrong, change **Label columns** in the sidebar.",
-            icon=":material/label:",
-        )
-
-
-def _read(reading: Reading) -> Reading:
-    if not reading.sources:
-        return reading
-    try:
+    upload, ids = visitors_upload(), [file.file_id for file in files]
+    if ids != upload.file_ids:
         with st.spinner("Reading…"):
-            data = load(*reading.sources, **reading.origin.choices.arguments())
-        return replace(reading, data=data, error=None, question=reading.question or data.open_question)
-    except LabelChoiceNeeded as question:
-        unanswered = DataError(f"{reading.sources[0].name}: pick the labels under Label columns in the sidebar.")
-        return replace(reading, question=question, data=None, error=unanswered)
-    except DataError as error:
-        return replace(reading, data=None, error=error)
-
-
-def _first_choice(reading: Reading, linked_labels: list[str]) -> list[str]:
-    if not reading.question:
-        return []
-    if linked_labels and set(linked_labels) <= set(reading.question.columns):
-        return linked_labels
-    return _proposed(reading.question)
-
-
-def _proposed(question: LabelChoiceNeeded) -> list[str]:
-    return [question.proposed] if isinstance(question.proposed, str) else list(question.proposed or [])
+            upload.set_files(tuple(Source(file.name, file.getvalue()) for file in files), linked, linked_names)
+            upload.file_ids = ids
+    return upload

@@ -1,0 +1,104 @@
+"""The rows as they were read, and the notes and findings on them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+
+from trisjfsc.data import Dataset, Remedy
+from trisjfsc.data.inspection.findings import DataFinding, examine
+from trisjfsc.data.inspection.overview import row_places
+from trisjfsc.ui import cache
+from trisjfsc.ui.data.attempts import Attempt
+from trisjfsc.ui.data.choosing import remedy_buttons
+from trisjfsc.ui.elements import literal
+
+PAGE_ROWS, MOST_COLUMNS = 1000, 60
+_FINDING_ROWS = {
+    "unlabelled rows": "Rows without a label",
+    "wild values": "Rows with wild values",
+    "conflicts": "Rows with conflicting labels",
+}
+
+
+def draw_rows(data: Dataset, height: int) -> None:
+    """A page of all rows, or of those that a finding concerns."""
+    pages = _pages("Rows", np.arange(len(data.Y)), ())
+    for finding in _findings(data):
+        pages |= _finding_pages(finding)
+    table = st.container()
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        title = st.selectbox("Rows shown", list(pages), key=_page_key(data), label_visibility="collapsed", width=290)
+        rows, wanted = pages[title]
+        names, half = data.frame.columns.tolist(), MOST_COLUMNS // 2
+        columns = list(dict.fromkeys([*wanted[:half], *names[:half], *names[-half:]]))
+        cut = f", with the {half} columns at either end" * (len(columns) < len(names))
+        st.caption(f"As they were read{cut}.")
+    places = row_places(data).iloc[rows]
+    frame = data.frame.iloc[rows][columns]
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes("category"), object))  # else all categories are sent
+    places = places.rename(columns=lambda name: f"{name} " if name in frame else name)
+    config = {name: st.column_config.Column(width=150) for name in frame if len(name) > 22}
+    table.dataframe(frame.set_index([places[name] for name in places]), height=height, column_config=config)
+
+
+def draw_remarks(data: Dataset, attempt: Attempt | None) -> None:
+    """``attempt`` is the reading that gave the data, or None if it is no upload."""
+    notes, found = st.columns(2)
+    with notes:
+        st.markdown("**What was done while reading**")
+        if attempt and attempt.guess:
+            st.caption(f"The file leaves open which columns are labels. {literal(attempt.guess.reason)}")
+        elif not data.notes:
+            st.caption("Nothing was dropped, filled or guessed.")
+        for place, note in enumerate(data.notes):
+            _sentence(note)
+            if attempt and note in data.remedies:
+                remedy_buttons(attempt, [data.remedies[note]], f"note_{place}")
+    with found:
+        st.markdown("**What stands out**")
+        for place, finding in enumerate(findings := _findings(data)):
+            _sentence(finding.message)
+            _actions(data, attempt, finding, f"finding_{place}")
+        if not findings:
+            st.caption("No unvarying label, unlabelled row, conflicting duplicate or feature that gives a label away.")
+
+
+def _actions(data: Dataset, attempt: Attempt | None, finding: DataFinding, key: str) -> None:
+    remedies: Sequence[Remedy] = finding.remedies if attempt else ()
+    if not finding.rows and not remedies:
+        return
+    with st.container(horizontal=True):
+        if finding.rows:
+            shown = {_page_key(data): next(iter(_finding_pages(finding)))}
+            st.button("Show these rows", key=f"{key}_rows", on_click=st.session_state.update, args=(shown,))
+        if attempt:
+            remedy_buttons(attempt, remedies, key)
+
+
+def _findings(data: Dataset) -> list[DataFinding]:
+    with st.spinner("Looking…"):
+        return cache.get_or_compute(("findings", data.fingerprint), lambda: examine(data))
+
+
+def _finding_pages(finding: DataFinding) -> dict[str, tuple[np.ndarray, Sequence[str]]]:
+    title = _FINDING_ROWS.get(finding.kind, finding.kind.capitalize())
+    return _pages(f"{title}:", np.array(finding.rows), finding.columns)
+
+
+def _pages(title: str, rows: np.ndarray, columns: Sequence[str]) -> dict[str, tuple[np.ndarray, Sequence[str]]]:
+    return {
+        f"{title} {start + 1:,}–{min(start + PAGE_ROWS, len(rows)):,} of {len(rows):,}": (
+            rows[start : start + PAGE_ROWS],
+            columns,
+        )
+        for start in range(0, len(rows), PAGE_ROWS)
+    }
+
+
+def _page_key(data: Dataset) -> str:
+    return f"rows_shown_{data.fingerprint}"
+
+
+def _sentence(sentence: str) -> None:
+    (st.warning if sentence.startswith("Warning") else st.caption)(literal(sentence))
