@@ -15,7 +15,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 APP = [sys.executable, "-m", "streamlit", "run", str(Path(__file__).resolve().parents[1] / "app.py")]
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-PATIENCE_SECONDS = 90
+LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+PATIENCE_SECONDS = 60
 
 # After a control has reported, the page still looks finished until the server answers. So the socket is watched too.
 _WATCH_SOCKET = """() => {
@@ -73,7 +74,10 @@ def served(
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM) as browser:
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=CHROMIUM, args=[LOOPBACK_ONLY]) as browser,
+    ):
         yield browser
 
 

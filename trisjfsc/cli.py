@@ -91,7 +91,7 @@ def _parser() -> argparse.ArgumentParser:
     fit.add_argument("--seed", type=_whole(0), default=0, help="for auto")
     for setting in ARGUMENTS:
         flags = [f"-{setting.key}"] * (len(setting.key) == 1) + [f"--{setting.name.replace('_', '-')}"]
-        kind = {float: float, int: _whole(1), str: str}[type(setting.default)]
+        kind: Any = {float: float, int: _whole(1), str: str}[type(setting.default)]
         default = "suggested from the data" if setting.name in PARAMETERS else setting.default
         choices = setting.options if kind is str else None
         fit.add_argument(*flags, type=kind, choices=choices, help=f"for trisjfsc; by default {default}")

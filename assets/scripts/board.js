@@ -6,7 +6,7 @@ import { asker } from "./connection.js";
 import { html, mounted } from "./dom.js";
 import { heatmapPair } from "./heatmap.js";
 import { sliderPath } from "./path.js";
-import { accept, follow, isHeld, move, positions, release } from "./positions.js";
+import { accept, follow, isHeld, move, positions, release, send } from "./positions.js";
 
 /**
  * @typedef {object} Frame
@@ -109,8 +109,8 @@ export default mounted(() => {
   const view = panels(path.root);
   const advice = html("div", { class: "overlay advice", role: "status" });
   const complain = (/** @type {string} */ message) => (view.notice.textContent = message);
-  const frames = asker("frame", frameErrand, complain);
-  const extras = asker("extra", extraErrand, complain);
+  const frames = asker("frame", frameErrand, complain, () => send(component));
+  const extras = asker("extra", extraErrand, complain, () => send(component));
 
   /** @returns {import("./connection.js").Errand<Frame> | null} */
   function frameErrand() {

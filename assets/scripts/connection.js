@@ -20,9 +20,10 @@ function pause(milliseconds) {
  * @param {"frame" | "extra"} lane Extras give way to frames.
  * @param {() => Errand<any> | null} wanted What is to be asked now. Errands of one id need the same answer.
  * @param {(message: string) => void} complain Gets what went wrong, and "" when all is well again.
+ * @param {() => void} renew Makes the page run, for a new handle. A restarted server does not do so by itself.
  */
-export function asker(lane, wanted, complain) {
-  let [busy, done] = [false, ""];
+export function asker(lane, wanted, complain, renew) {
+  let [busy, done, lapses] = [false, "", 0];
   /** @param {Errand<any>} errand */
   const identity = (errand) => errand.handle + (errand.id ?? JSON.stringify(errand.question));
 
@@ -36,6 +37,9 @@ export function asker(lane, wanted, complain) {
       .then(async (response) => ({ status: response.status, body: await response.json() }))
       .catch(() => null);
     if (wanted()?.handle !== errand.handle) return true; // the view has changed meanwhile
+    // Ever more rarely, since a new run would cut short one that is still reading its data.
+    lapses = reply?.status === 410 ? lapses + 1 : 0;
+    if (lapses > 2 && Number.isInteger(Math.log2(lapses))) renew();
     if (!reply || [410, 429].includes(reply.status)) return false;
     complain(reply.body.error ?? "");
     done = reply.body.error || reply.body.finished ? identity(errand) : "";

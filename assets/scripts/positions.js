@@ -10,7 +10,7 @@ const held = new Set();
 const sent = new Map();
 /** @type {Map<Element, (moved?: string) => void>} */
 const followers = new Map();
-let [serial, confirmed] = [0, 0];
+let [serial, visit] = [0, ""];
 
 export function isHeld() {
   return held.size > 0;
@@ -34,13 +34,16 @@ export function follow(element, follower) {
  * Take the server's values, but for those that the visitor has moved since.
  * @param {Component} component
  */
-export function accept({ data }) {
-  if (data.serial === 0 && confirmed > 0) sent.clear(); // the server has restarted
-  [serial, confirmed] = [Math.max(serial, data.serial), data.serial];
+export function accept(component) {
+  const { data } = component;
+  serial = Math.max(serial, data.serial);
   for (const [key, value] of Object.entries(data.values)) {
-    if ((sent.get(key) ?? 0) <= confirmed) sent.delete(key);
+    if ((sent.get(key) ?? 0) <= data.serial) sent.delete(key);
     if (!held.has(key) && !sent.has(key)) positions[key] = value;
   }
+  // A restarted server knows only the address.
+  if (visit !== data.visit && sent.size) send(component);
+  visit = data.visit;
   announce();
 }
 
@@ -56,20 +59,28 @@ export function move(key, value) {
 }
 
 /**
- * Tell the server of the held moves, and again of any that it has not confirmed: it sees only the last message.
+ * Tell the server of the held moves.
  * @param {Component} component
  */
 export function release(component) {
   if (!isHeld()) return;
-  serial += 1;
   for (const key of held) {
     sent.delete(key);
-    sent.set(key, serial);
+    sent.set(key, serial + 1);
   }
   held.clear();
+  send(component);
+  announce();
+}
+
+/**
+ * Make the page run, with all moves that the server has not confirmed: it sees only the last message.
+ * @param {Component} component
+ */
+export function send(component) {
+  serial += 1;
   const keys = [...sent.keys()].filter((key) => key in component.data.values);
   component.setStateValue("move", { values: Object.fromEntries(keys.map((key) => [key, positions[key]])), serial });
-  announce();
 }
 
 /** @param {string} [moved] */

@@ -7,7 +7,7 @@ from tests.needs import missing
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     if CHROMIUM is None:
         missing("no chromium on PATH, and CHROMIUM does not name one")
@@ -21,16 +21,22 @@ def server():
         yield server
 
 
-@pytest.fixture
-def open_app(browser, server):
-    """Opens a path as a new visitor. A console error, or a request to another host, fails the test."""
-    faults = []
+@pytest.fixture(scope="package")
+def context(browser):
+    """One for all tests, so that Streamlit's scripts are fetched and compiled once. Each page is a new visitor."""
     context = browser.new_context(viewport={"width": 1440, "height": 900})
     context.set_default_timeout(1000 * PATIENCE_SECONDS)
+    return context
 
-    def refuse(route):
-        faults.append(f"request to {route.request.url}")
-        route.abort()
+
+@pytest.fixture
+def open_app(context, server):
+    """Opens a path as a new visitor. A console error, or a request to another host, fails the test."""
+    faults = []
+
+    def watch(request):
+        if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1:"):
+            faults.append(f"request to {request.url}")
 
     def note(message):
         # On a deep link, Streamlit looks for its server below that path before it looks at the root.
@@ -41,6 +47,7 @@ def open_app(browser, server):
 
     def open_path(path="", url=server.url, wait=True):
         page = context.new_page()
+        page.on("request", watch)
         page.on("console", note)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.goto(f"{url}/{path}")
@@ -48,8 +55,8 @@ def open_app(browser, server):
             settle(page)
         return page
 
-    context.route(lambda url: not url.startswith("http://127.0.0.1:"), refuse)
     yield open_path
     faults += [text for page in context.pages for text in page.get_by_test_id("stException").all_inner_texts()]
-    context.close()
+    for page in context.pages:
+        page.close()
     assert not faults

@@ -34,6 +34,7 @@ def open_channel(name: str, view: Hashable, answerer: Callable[[], Answerer]) ->
     """The handle of this visitor's channel ``name``. A new ``view`` gets a new handle, and a new answerer."""
     channel = st.session_state.get(f"channel_{name}")
     if channel is None or channel.view != view:
+        _channels.pop(channel.handle if channel else "", None)
         context = get_script_run_ctx()
         channel = Channel(view, context.session_id if context else "", answerer())
         st.session_state[f"channel_{name}"] = _channels[channel.handle] = channel

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from secrets import token_hex
 from typing import Any
 
 import streamlit as st
@@ -27,7 +28,12 @@ def mount(script: str, key: str, data: Mapping[str, Any], sliders: Mapping[str, 
     shared = {"script": f"{SCRIPTS_PATH}/{script}.js", "values": {name: state[name] for name in sliders}}
     _component(
         key=key,
-        data={**data, **shared, "serial": state.get("move_serial", 0)},
+        data={
+            **data,
+            **shared,
+            "serial": state.get("move_serial", 0),
+            "visit": state.setdefault("visit", token_hex(4)),
+        },
         on_move_change=partial(_take_move, key, sliders),
     )
 
