@@ -1,20 +1,41 @@
-"""The floor for a slider move: a page that draws Explore's five charts from constants."""
-
-import json
-import os
-from pathlib import Path
+"""The floor for a slider move in plain Streamlit: a page that draws five finished charts of Emotions."""
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from benchmarks.common import dataset
+from trisjfsc import make_trial
+from trisjfsc.evaluation.run import record
+from trisjfsc.evaluation.settings import TOLERANCE
+from trisjfsc.figures.convergence import gap_figure, objective_figure, terms_figure
+from trisjfsc.figures.weights import Window, colour_limit, label_page, weight_figure
+from trisjfsc.model import Parameters, Problem, iterate
+
+FRAMES = 12
+
 
 @st.cache_resource
 def frames() -> list[dict[str, go.Figure]]:
-    stored = json.loads(Path(os.environ["CHARTS"]).read_text(encoding="utf-8"))
-    return [{key: go.Figure(chart, skip_invalid=True) for key, chart in frame.items()} for frame in stored]
+    trial = make_trial(dataset("emotions"))
+    problem, names = Problem(trial.X_train, trial.Y_train), (trial.feature_names, trial.label_names)
+
+    def charts(mu1: float) -> dict[str, go.Figure]:
+        *_, run = record(iterate(problem, Parameters(mu1, 0.7 * mu1, 1, 0.05), watched=True))
+        (W, M), histories = (run.latest.W, run.latest.M), {"certified": run.history}
+        return {
+            "objective": objective_figure(histories, run.history),
+            "gap": gap_figure(histories, run.history, TOLERANCE),
+            "terms": terms_figure(run.history),
+            **{
+                key: weight_figure(weights, Window.strongest(weights, label_page(W, M)), *names, colour_limit(W, M))
+                for key, weights in {"W": W, "M": M}.items()
+            },
+        }
+
+    return [charts(1 + step / 4) for step in range(FRAMES)]
 
 
 st.set_page_config(layout="wide")
-charts = frames()[st.sidebar.select_slider("Frame", range(len(frames())), key="mu1")]
+charts = frames()[st.sidebar.select_slider("Frame", range(FRAMES), key="frame")]
 for column, (key, chart) in zip([*st.columns(3), *st.columns(2)], charts.items(), strict=True):
     column.plotly_chart(chart, key=key, config={"displayModeBar": False})

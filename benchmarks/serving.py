@@ -1,26 +1,37 @@
-"""The app's waits in Chromium: for one visitor, and for a class. `benchmarks.speed` runs these."""
+"""The live board's waits in Chromium, beside a bare Streamlit page. Run it on an idle machine.
+
+python -m benchmarks.serving [latency] [processor] [classroom] [arrival]
+"""
 
 import json
-import re
 import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from http.client import HTTPConnection
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import psutil
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import BrowserContext, Page
 
-from benchmarks.common import DATA, dataset, print_table
-from benchmarks.driving import APP, chromium, nudge, served, settle, upload
-from trisjfsc.data.dataset import from_arrays
-from trisjfsc.data.export import dataset_csv
+from benchmarks.common import DATA, dataset, print_table, run_sections
+from benchmarks.driving import APP, Server, chromium, nudge, served, settle, upload
+from trisjfsc import make_trial, planted_demo
+from trisjfsc.evaluation.settings import SETTINGS, Settings
+from trisjfsc.model import Problem, solve
 
-CHARTS = ("objective", "gap", "terms", "W", "M")
-MOVES, VISITORS, ROUNDS = 8, 20, 3
-PAPER_FOLDER = str(DATA / "paper")
+ROOT = Path(__file__).resolve().parents[1]
+BARE_CHARTS = ("objective", "gap", "terms", "W", "M")
+# Each slider in turn, to settings that no earlier move or path has solved.
+MOVES = [("share", 1), ("mu1", -1), ("mu2", -1), ("lambda1", 1), ("lambda2", 1)] * 3
+VISITORS = 20
 
 # From the next key release until the page has run, and a frame is painted with all five charts changed.
-_STOPWATCH = """keys => {
+_BARE_STOPWATCH = """keys => {
     const drawn = key => JSON.stringify(document.querySelector(`.st-key-${key} .js-plotly-plot`)
         ?._fullData?.map(trace => [trace.y, trace.z]));
     const before = keys.map(drawn), app = document.querySelector('[data-testid="stApp"]');
@@ -33,94 +44,180 @@ _STOPWATCH = """keys => {
         }, 15);
     }, {once: true, capture: true}));
 }"""
-_FIGURES = """keys => Object.fromEntries(keys.map(key => {
-    const {data, layout} = document.querySelector(`.st-key-${key} .js-plotly-plot`);
-    return [key, JSON.parse(JSON.stringify({data, layout: {...layout, template: undefined, width: undefined}},
-        (name, value) => name.startsWith("_") ? undefined : value))];
-}))"""
+# One step of a held slider: the seconds until the first frame, and the certified one, have been painted.
+_HELD_STEP = """async ([key, steps]) => {
+    const board = document.querySelector(".board"), input = document.querySelector(`#slider-${key}`);
+    const before = board.dataset.values;
+    const painted = holds => new Promise(resolve => {
+        const watcher = new MutationObserver(() => {
+            if (!holds()) return;
+            watcher.disconnect();
+            requestAnimationFrame(() => setTimeout(() => resolve((performance.now() - start) / 1000)));
+        });
+        watcher.observe(board, {attributes: true});
+    });
+    const isNew = () => board.dataset.values !== before;
+    const waits = [painted(isNew), painted(() => isNew() && board.dataset.state === "settled")];
+    input.dispatchEvent(new PointerEvent("pointerdown"));
+    const start = performance.now();
+    input.stepUp(steps);
+    input.dispatchEvent(new Event("input"));
+    return Promise.all(waits);
+}"""
+
+
+@dataclass(frozen=True)
+class Client:
+    """Asks for frames as a visitor's board does."""
+
+    port: int
+    path: str
+    values: dict[str, float]
+
+    def drag(self) -> list[tuple[float, dict[str, float]]]:
+        """For each of `MOVES`, the seconds until its certified frame has come, and the sliders' values."""
+        connection, values, waits = HTTPConnection("127.0.0.1", self.port), dict(self.values), []
+        for key, steps in MOVES:
+            options = SETTINGS[key].options
+            values = values | {key: options[options.index(values[key]) + steps]}
+            started, frame = time.perf_counter(), {"finished": False}
+            while not frame["finished"]:
+                body = json.dumps({"task": "frame", "values": values}).encode()
+                connection.request("POST", self.path, body)
+                frame = json.load(connection.getresponse())
+            waits.append((time.perf_counter() - started, values))
+        return waits
 
 
 def latency() -> None:
-    with chromium() as browser, TemporaryDirectory() as folder:
-        with served(TRISJFSC_DATA=PAPER_FOLDER) as server:
-            page = _opened(browser, f"{server.url}/?data=emotions&mu1=1&mu2=0.8&lambda1=1&lambda2=0.05")
-            frames, waits = [page.evaluate(_FIGURES, CHARTS)], {"Explore": list[float]()}
-            for move in range(MOVES):
-                waits["Explore"].append(_timed_move(page, ("mu1", "mu2")[move % 2]))
-                frames.append(page.evaluate(_FIGURES, CHARTS))
-            page.close()
-        charts = Path(folder) / "charts.json"
-        charts.write_text(json.dumps(frames), encoding="utf-8")
-        bare = [*APP[:-1], str(Path(__file__).with_name("bare_page.py")), "--server.address=127.0.0.1"]
-        with served([*bare, "--runner.postScriptGC=false"], CHARTS=str(charts)) as server:
-            page = _opened(browser, server.url)
-            waits["A bare page"] = [_timed_move(page, "mu1") for _ in range(MOVES)]
-    rows = ([name, f"{np.median(seconds):.2f}", f"{max(seconds):.2f}"] for name, seconds in waits.items())
-    print_table(f"{MOVES} slider moves to new settings, on Emotions", ["Page", "Median, s", "Worst, s"], rows)
+    def row(name: str) -> list[object]:
+        page = _opened(context, f"{server.url}/?data={name}")
+        first, certified = np.transpose([page.evaluate(_HELD_STEP, move) for move in MOVES])
+        page.close()
+        return [name, *(f"{np.median(each):.3f} s, {np.median(each) / bare:.3f}" for each in (first, certified))]
+
+    bare = bare_seconds()
+    with _app() as (server, context):
+        title = f"From input to paint: medians of {len(MOVES)} steps, and their share of the bare page's {bare:.2f} s"
+        print_table(
+            title, ["Set", "First frame", "Certified"], map(row, ["demo", "emotions", "yeast", "scene", "birds"])
+        )
+
+
+def processor() -> None:
+    def row(name: str) -> list[object]:
+        client, page = _client(server, context, f"data={name}")
+        before = _processor_seconds(server)
+        positions = [values for _, values in client.drag()]
+        move = (_processor_seconds(server) - before) / len(MOVES)
+        before = _processor_seconds(server)
+        nudge(page, "mu1", 1)
+        _wait_for_extras(page)
+        release = _processor_seconds(server) - before
+        page.close()
+        alone = np.mean([_solve_seconds(name, values) for values in positions])
+        return [name, f"{1e3 * move:.0f}", f"{1e3 * alone:.0f}", f"{move / alone:.2f}", f"{1e3 * release:.0f}"]
+
+    header = ["Set", "A move, ms", "Its solve alone, ms", "Ratio", "A release, with a new slider's path, ms"]
+    with _app() as (server, context):
+        print_table("The server's processor time", header, map(row, ["demo", "emotions"]))
 
 
 def classroom() -> None:
-    with chromium() as browser, TemporaryDirectory() as folder, served(TRISJFSC_DATA=PAPER_FOLDER) as server:
-        process = psutil.Process(server.pid)
-        pages = [_visitor(browser, server.url, Path(folder), number) for number in range(VISITORS)]
-        waits, memory, worked = [], [], sum(process.cpu_times()[:2])
-        for _ in range(ROUNDS):
-            for page in pages:
-                page.evaluate(_STOPWATCH, ["objective"])
-                page.locator(".st-key-share").get_by_role("slider").focus()
-            for page in pages:
-                page.keyboard.press("ArrowRight")
-            waits += [page.evaluate("window.waited") for page in pages]
-            memory.append(process.memory_info().rss / 1e6)
-        worked = sum(process.cpu_times()[:2]) - worked
-        seen = [set(re.findall(r"visitor(\d+)", page.inner_text("body"))) for page in pages]
-        errors = sum(page.get_by_test_id("stException").count() for page in pages)
-        for page in pages:
-            page.context.close()
-        rows = {
-            "Wait, median / worst": f"{np.median(waits):.1f} s / {max(waits):.1f} s",
-            "Server's processor time for a move": f"{worked / len(waits):.2f} s",
-            "Errors": errors,
-            "Visitors who saw their own data, and no other": sum(names == {str(n)} for n, names in enumerate(seen)),
-            "Server's memory after each round": f"{', '.join(f'{size:.0f}' for size in memory)} MB",
-            "Server's load during a long solve, and after its visitor left": _abandon(browser, server.url, process),
-        }
-    print_table(f"{VISITORS} visitors move the noise slider at once, {ROUNDS} times", ["", ""], rows.items())
+    bare = bare_seconds()
+    with _app() as (server, context), ThreadPoolExecutor(VISITORS) as threads:
+        # Each has a split of its own, so that no solve is shared. The pages stay open, and idle.
+        clients = [_client(server, context, f"data=emotions&seed={seed}")[0] for seed in range(VISITORS)]
+        waits = [wait for drag in threads.map(Client.drag, clients) for wait, _ in drag]
+        memory = psutil.Process(server.pid).memory_info().rss / 1e6
+    row = [f"{np.median(waits):.2f} s", f"{max(waits):.2f} s", f"{np.median(waits) / bare:.2f}", f"{memory:.0f} MB"]
+    header = ["Median wait", "Worst", f"Median over the bare page's {bare:.2f} s", "Server's memory"]
+    print_table(f"{VISITORS} scripted visitors drag at once, on Emotions", header, [row])
 
 
-def _opened(browser: Browser, url: str) -> Page:
-    page = browser.new_page(viewport={"width": 1440, "height": 900})
+def arrival() -> None:
+    def seconds(query: str, *files: Path) -> float:
+        """From opening the address until the heatmaps have cells. An upload follows as soon as its box is there."""
+        page, started = context.new_page(), time.perf_counter()
+        page.goto(f"{server.url}/?{query}")
+        if files:
+            upload(page, *files)
+            page.get_by_text(f"{files[0].name}:").first.wait_for()
+            page.locator(".feature", has_text="x01").first.wait_for(state="detached")
+        page.locator(".heatmaps:not(.stale) .cells rect").first.wait_for()
+        waited = time.perf_counter() - started
+        page.close()
+        return waited
+
+    with _app() as (server, context):
+        seconds("data=regions")  # the browser fetches Streamlit, and the server imports the pages
+        waits = {"demo": seconds("data=demo"), "langlog": seconds("data=langlog")}
+        for name in ("enron", "medical"):
+            waits[name] = seconds("", *(DATA / "wild" / f"{name}.{kind}" for kind in ("arff", "xml")))
+    rows = ([name, f"{wait:.1f}", f"{wait / waits['demo']:.1f}"] for name, wait in waits.items())
+    print_table("The first picture", ["Set", "Seconds", "Over the demo's"], rows)
+
+
+@cache
+def bare_seconds() -> float:
+    """The median wait for a slider move on the bare page."""
+    command = [*APP[:-1], str(ROOT / "benchmarks" / "bare_page.py"), "--runner.postScriptGC=false"]
+    with chromium() as browser, served(command, ROOT) as server:
+        page, waits = browser.new_page(viewport={"width": 1440, "height": 900}), []
+        page.goto(server.url)
+        page.locator(".st-key-M .main-svg").first.wait_for()
+        for _ in range(8):
+            settle(page)
+            page.evaluate(_BARE_STOPWATCH, BARE_CHARTS)
+            nudge(page, "frame", 1)
+            waits.append(page.evaluate("window.waited"))
+    return float(np.median(waits))
+
+
+@contextmanager
+def _app() -> Iterator[tuple[Server, BrowserContext]]:
+    with chromium() as browser, served(TRISJFSC_DATA=str(DATA / "paper")) as server:
+        context = browser.new_context(viewport={"width": 1440, "height": 900})
+        context.set_default_timeout(120_000)
+        yield server, context
+
+
+def _opened(context: BrowserContext, url: str, page: Page | None = None) -> Page:
+    page = page or context.new_page()
     page.goto(url)
-    settle(page)
+    _wait_for_extras(page)
     return page
 
 
-def _timed_move(page: Page, key: str) -> float:
-    page.evaluate(_STOPWATCH, CHARTS)
-    nudge(page, key, 1)
-    seconds = page.evaluate("window.waited")
+def _wait_for_extras(page: Page) -> None:
+    """Until the path and the decoy test are done, or wait for a request."""
     settle(page)
-    return seconds
+    page.wait_for_function(
+        """() => document.querySelector(".path .overlay:not([hidden])")
+            || document.querySelector('.path[data-finished="true"]')
+            && document.querySelector(".caution")?.innerText.includes("decoys")"""
+    )
 
 
-def _visitor(browser: Browser, url: str, folder: Path, number: int) -> Page:
-    """A visitor who has uploaded other rows of Emotions than the rest, under label names of their own."""
-    data = dataset("emotions").take(np.random.default_rng(number).permutation(593)[:550])
-    names = [f"visitor{number} {name}" for name in "abcdef"]
-    file = folder / f"visitor{number}.csv"
-    file.write_bytes(dataset_csv(from_arrays(data.X, data.Y, label_names=names)))
-    page = _opened(browser, url)
-    upload(page, file)
-    page.get_by_text(f"{file.name}: 550 rows").wait_for()
-    settle(page)
-    return page
+def _client(server: Server, context: BrowserContext, query: str) -> tuple[Client, Page]:
+    page = context.new_page()
+    with page.expect_request("**/live/frame/*") as asked:
+        _opened(context, f"{server.url}/?{query}", page)
+    question: Any = asked.value.post_data_json
+    return Client(server.port, asked.value.url.removeprefix(server.url), question["values"]), page
 
 
-def _abandon(browser: Browser, url: str, process: psutil.Process) -> str:
-    page = browser.new_page()
-    page.goto(f"{url}/?data=langlog&solver=paper")
-    page.get_by_text("the paper's solver").first.wait_for(timeout=120_000)
-    during = process.cpu_percent(1)
-    page.context.close()
-    time.sleep(3)
-    return f"{during:.0f}% and {process.cpu_percent(2):.0f}% of a core"
+def _processor_seconds(server: Server) -> float:
+    return sum(psutil.Process(server.pid).cpu_times()[:2])
+
+
+def _solve_seconds(name: str, values: dict[str, float]) -> float:
+    """The least of three unwatched solves, given the graph."""
+    settings = Settings.from_keys(values)
+    trial = make_trial(planted_demo() if name == "demo" else dataset(name), settings.noise)
+    problem = Problem(trial.X_train, trial.Y_train)
+    return min(solve(problem, settings.parameters).seconds for _ in range(3))
+
+
+if __name__ == "__main__":
+    run_sections(latency, processor, classroom, arrival)

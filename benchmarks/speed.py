@@ -1,6 +1,6 @@
-"""The certified solver's speed and reach, and the app's. Run it on an idle machine.
+"""The certified solver's speed and reach. Run it on an idle machine.
 
-python -m benchmarks.speed [grid] [peers] [iteration] [warm] [watched] [scale] [latency] [classroom]
+python -m benchmarks.speed [grid] [peers] [iteration] [warm] [watched] [scale]
 """
 
 import resource
@@ -19,7 +19,6 @@ from scipy.stats import gmean
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import dataset, print_table, run_sections
-from benchmarks.serving import classroom, latency
 from trisjfsc import Preparation, make_trial, sample_rows
 from trisjfsc.model import Parameters, Problem, iterate, rescale, solve
 from trisjfsc.model.estimators import DECADES
@@ -183,4 +182,4 @@ def _scs(problem: Problem) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    run_sections(grid, peers, iteration, warm, watched, scale, latency, classroom)
+    run_sections(grid, peers, iteration, warm, watched, scale)

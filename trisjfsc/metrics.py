@@ -100,6 +100,17 @@ def accuracy_by_row(Y: ArrayLike, scores: ArrayLike) -> tuple[str, Floats]:
     return "Share of right answers", ((values >= 0.5) == truth).sum(axis=1)[known > 0] / known[known > 0]
 
 
+def auc_by_tag(Y: ArrayLike, scores: ArrayLike) -> Floats:
+    """For each present cell, the share of its label's absent cells that it outscores. Their mean is an AUC."""
+    truth, values = _checked(Y, scores)
+    # A cell's rank among the known ones, less that among the present ones, counts the absent ones below it.
+    among_known, among_present = (
+        rankdata(np.where(cells, values, np.inf), axis=0) for cells in (~np.isnan(truth), truth == 1)
+    )
+    negatives = (truth == 0).sum(axis=0)
+    return _ratio(among_known - among_present, negatives)[(truth == 1) & (negatives > 0)]
+
+
 def per_label(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = None) -> pd.DataFrame:
     """One row a label: positives, precision, recall, F1, error rate, and the AUC of its scores.
 

@@ -22,6 +22,7 @@ import { accept, follow, isHeld, move, positions, release, send } from "./positi
  * @property {number} seconds
  */
 /** @typedef {{finished: boolean, message: string, moves: Record<string, number>, button: string}} Advice */
+/** @typedef {{finished: boolean, cells: [number, number][] | null, reading: string}} Evidence */
 /**
  * @typedef {object} Data
  * @property {string} handle
@@ -32,6 +33,7 @@ import { accept, follow, isHeld, move, positions, release, send } from "./positi
 /** @typedef {import("./dom.js").Component<Data>} Component */
 
 const HEIGHT = 132;
+const QUICK = 0.6; // seconds a solve, above which the path and the decoy test wait for a request
 const REST = 200; // milliseconds that the sliders must rest before the path and the advice are asked for
 
 /**
@@ -104,7 +106,7 @@ export default mounted(() => {
   let component;
   /** @type {{handle: string, values: string, frame: Frame} | undefined} */
   let shown;
-  let [touched, advised, asked, rest, isResting] = ["", "", 0, 0, false];
+  let [touched, advised, tested, asked, rest, isResting] = ["", "", "none", 0, 0, false];
   const path = sliderPath(HEIGHT, (key, value) => moveTo({ [key]: value }), refresh);
   const view = panels(path.root);
   const advice = html("div", { class: "overlay advice", role: "status" });
@@ -132,10 +134,47 @@ export default mounted(() => {
   /** @returns {import("./connection.js").Errand<any> | null} */
   function extraErrand() {
     if (!view.root.isConnected || !shown || !isResting || !frames.settled) return null;
-    const { handle, steps } = component.data;
-    const [id, empty] = [handle + shown.values, shown.frame.empty];
-    if (!empty.length || advised === id)
-      return path.errand(handle, touched, steps[touched].options, shown.frame.seconds, ownPositions());
+    const [{ handle, steps }, isQuick] = [component.data, shown.frame.seconds < QUICK];
+    return (
+      adviceErrand(handle + shown.values, shown.frame.empty) ??
+      path.errand(handle, touched, steps[touched].options, isQuick, ownPositions()) ??
+      (isHeld() ? null : evidenceErrand(isQuick))
+    );
+  }
+
+  /** The decoy test depends on the rows and their noise alone. */
+  const trialId = () => JSON.stringify([component.data.handle, positions.share, positions.size]);
+
+  /**
+   * @param {boolean} isQuick
+   * @returns {import("./connection.js").Errand<Evidence> | null}
+   */
+  function evidenceErrand(isQuick) {
+    const id = trialId();
+    if (tested === id) return null;
+    if (!isQuick && !path.isRequested(component.data.handle)) return null;
+    /** @param {Evidence} answer */
+    function take(answer) {
+      if (!answer.finished || id !== trialId()) return;
+      tested = id;
+      view.heatmaps.mark(answer.cells ?? [], answer.reading);
+    }
+    return {
+      handle: component.data.handle,
+      id: id + asked,
+      question: { task: "evidence", values: ownPositions() },
+      take,
+    };
+  }
+
+  /**
+   * @param {string} id
+   * @param {("W" | "M")[]} empty
+   * @returns {import("./connection.js").Errand<Advice> | null}
+   */
+  function adviceErrand(id, empty) {
+    if (!empty.length || advised === id) return null;
+    const { handle } = component.data;
     /** @param {Advice} answer */
     function take(answer) {
       if (id !== `${shown?.handle}${shown?.values}`) return;
@@ -168,6 +207,8 @@ export default mounted(() => {
   function refresh() {
     view.root.dataset.state = frames.settled ? "settled" : "solving";
     path.follow(component.data.handle, touched, component.data.steps[touched].title);
+    if (tested && tested !== trialId()) view.heatmaps.mark([], "The Features page tests it against chance.");
+    if (tested !== trialId()) tested = "";
     frames.wake();
     extras.wake();
   }

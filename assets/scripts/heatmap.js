@@ -18,6 +18,7 @@ import { brief, html, onWidth, pointerIn, svg } from "./dom.js";
 /** @typedef {{signed: string[], empty: string, planted: string}} Palette `signed`: least, just below and above 0, most. */
 
 const [ROW, LETTER, TITLE, SCALE] = [14, 5.7, 16, 50]; // pixels: a row, a letter, an axis title, the colour scale
+const CAUTION = "A weight above zero is no evidence.";
 const [FEWEST_ROWS, TILT] = [8, 35];
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -117,7 +118,7 @@ function heatmap(explain) {
   let shown;
   /** The ids of a feature and a label. @type {[number, number] | undefined} */
   let picked;
-  let [width, drawnAxes] = [0, ""];
+  let [width, drawnAxes, passing] = [0, "", new Set()];
 
   /** @param {Heatmap} map */
   const pickedCell = (map) =>
@@ -141,8 +142,10 @@ function heatmap(explain) {
       for (const [column, weight] of weights.entries()) {
         if (weight) marks.push(svg("rect", { ...box(row, column), fill: colourOf(weight / map.limit, palette) }));
         const centre = { cx: at.left + (column + 0.5) * at.across, cy: (row + 0.5) * at.down };
+        if (weight && passing.has(`${map.features[row].id},${map.labels[column].id}`))
+          marks.push(svg("circle", { ...centre, r: 2.2, class: "passed" }));
         if (map.planted?.[row][column])
-          marks.push(svg("circle", { ...centre, r: 3, class: "ring", stroke: palette.planted }));
+          marks.push(svg("circle", { ...centre, r: 5, class: "ring", stroke: palette.planted }));
       }
     }
     const [row, column] = pickedCell(map);
@@ -204,6 +207,11 @@ function heatmap(explain) {
       shown = { map, palette };
       paint();
     },
+    /** @param {[number, number][]} links The ids of the features and labels that get a dot. */
+    mark(links) {
+      passing = new Set(links.map(String));
+      paint();
+    },
     unpick() {
       picked = undefined;
       paint();
@@ -216,13 +224,22 @@ export function heatmapPair() {
   const READING =
     "Red raises a label's score, blue lowers it, grey is exactly zero. Strongest features first. Click a cell.";
   const reading = html("p", { class: "reading explanation", "aria-live": "polite" }, READING);
+  const caution = html("p", { class: "reading caution" }, CAUTION);
   const explain = (/** @type {string} */ sentence) => (reading.textContent = sentence || READING);
   const [W, M] = [heatmap(explain), heatmap(explain)];
   W.root.addEventListener("pick", M.unpick);
   M.root.addEventListener("pick", W.unpick);
   return {
-    root: html("div", { class: "heatmaps" }, W.root, M.root, reading),
+    root: html("div", { class: "heatmaps" }, W.root, M.root, reading, caution),
     parts: { W: W.root, M: M.root },
+    /**
+     * @param {[number, number][]} links
+     * @param {string} text What the dots mean, or why there are none.
+     */
+    mark(links, text) {
+      for (const each of [W, M]) each.mark(links);
+      caution.textContent = `${CAUTION} ${text}`;
+    },
     /**
      * @param {{W: Heatmap, M: Heatmap}} maps
      * @param {Palette} palette

@@ -7,25 +7,26 @@ import { positions } from "./positions.js";
 /** @typedef {import("./chart.js").Chart} Chart */
 /** @typedef {{finished: boolean, charts: {accuracy: Chart, weights: Chart} | null}} Path */
 
-const QUICK = 0.6; // seconds a solve, above which a path is drawn only on request
-
 /**
  * @param {number} height
  * @param {(key: string, value: number) => void} onPick
  * @param {() => void} onRequest
  */
 export function sliderPath(height, onPick, onRequest) {
-  /** @type {{id: string, key: string, options: number[], path: Path} | undefined} */
+  /** @type {{id: string, handle: string, key: string, options: number[], path: Path} | undefined} */
   let shown;
   let requested = "";
   const pick = (/** @type {number} */ x) =>
     shown && onPick(shown.key, shown.options[Math.min(Math.max(Math.round(x), 0), shown.options.length - 1)]);
   const [accuracy, weights] = [lineChart(height, pick), lineChart(height, pick)];
-  const [title, button] = [html("p", { class: "title" }), html("button", { type: "button" }, "Draw the path")];
+  const [title, button] = [
+    html("p", { class: "title" }),
+    html("button", { type: "button" }, "Draw the path, and test the weights"),
+  ];
   const offer = html(
     "div",
     { class: "overlay", hidden: "" },
-    html("p", {}, "It takes twenty solves of this data."),
+    html("p", {}, "Each takes twenty solves of this data."),
     button,
   );
   const reading =
@@ -47,6 +48,8 @@ export function sliderPath(height, onPick, onRequest) {
 
   return {
     root,
+    /** @param {string} handle */
+    isRequested: (handle) => requested.includes(handle),
     /**
      * Follow the sliders. A path that no longer holds fades, until the new one comes.
      * @param {string} handle
@@ -58,28 +61,28 @@ export function sliderPath(height, onPick, onRequest) {
       charts.classList.toggle("stale", isStale);
       root.dataset.finished = String(!isStale && shown?.path.finished);
       title.replaceChildren(html("b", {}, `Along “${name}”`), root.dataset.finished === "true" ? "" : " …");
-      if (shown?.key !== key) shown = undefined;
+      if (shown?.key !== key || shown.handle !== handle) shown = undefined;
       paint();
     },
     /**
      * @param {string} handle
      * @param {string} key
      * @param {number[]} options
-     * @param {number} seconds What the last frame's solve took.
+     * @param {boolean} isQuick Otherwise the path is drawn only on request.
      * @param {Record<string, number>} values Of the board's sliders.
      * @returns {import("./connection.js").Errand<Path> | null}
      */
-    errand(handle, key, options, seconds, values) {
+    errand(handle, key, options, isQuick, values) {
       const id = idOf(handle, key);
+      offer.hidden = isQuick || requested === id || shown?.id === id;
       if (shown?.id === id && shown.path.finished) return null;
-      offer.hidden = seconds < QUICK || requested === id || shown?.id === id;
       button.onclick = () => {
         requested = id;
         onRequest();
       };
       if (!offer.hidden) return null;
       const take = (/** @type {Path} */ path) => {
-        if (path.charts) shown = { id, key, options, path };
+        if (path.charts) shown = { id, handle, key, options, path };
         onRequest();
       };
       return { handle, id, question: { task: "path", values, slider: key }, take };

@@ -19,4 +19,4 @@ def test_noise_in_no_rows_is_one_trial():
 
 
 def test_the_defaults_are_the_estimators():
-    assert Settings().estimator_arguments().items() <= TriSJFSC().get_params().items()
+    assert Settings().estimator_arguments().items() <= TriSJFSC(row_weights="equal").get_params().items()

@@ -4,11 +4,13 @@ import sys
 from io import BytesIO
 from zipfile import ZipFile
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from tests.pages.board import ask
 from tests.pages.visit import charts, download, move, run, table_csv, text, upload, visit
+from trisjfsc import planted_demo
 from trisjfsc.ui.live.channels import BadRequestError
 
 
@@ -45,6 +47,25 @@ def test_the_advice_names_the_cause_and_its_button_cures_it(demo, sliders, cause
     advice = ask(demo, "advice", **sliders)
     assert advice["message"].startswith(cause)
     assert not ask(demo, **sliders | advice["moves"])["empty"]
+
+
+def test_the_marked_cells_are_planted_ones(demo):
+    planted = planted_demo().planted
+    is_true = [planted.shared[i] or planted.specific[i, j] for i, j in ask(demo, "evidence")["cells"]]
+    assert len(is_true) > 40
+    assert sum(is_true) > 0.85 * len(is_true)
+
+
+def test_rare_labels_open_with_row_weights_and_a_released_link_without():
+    x = np.random.default_rng(0).normal(size=(400, 3)).round(3)
+    table = pd.DataFrame(x, columns=list("xyz")).assign(a=1 * (x[:, 0] > 1.6), b=1 * (x[:, 1] > 1.7))
+    files = {"rare.csv": table.to_csv(index=False).encode()}
+    app = upload(visit(), files)
+    frame = ask(app)
+    assert "departs from the paper" in frame["note"]
+    assert frame["accuracy"]["bars"][0]["value"] > 0.95
+    released = upload(visit(**{key: value for key, value in app.query_params.items() if key != "weights"}), files)
+    assert "Balanced “Row weights”" in ask(released, "advice")["message"]
 
 
 def test_a_held_layout_keeps_rows_and_colours(demo):

@@ -12,6 +12,7 @@ from typing import Any, Self
 from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
 from trisjfsc.model import Parameters
 from trisjfsc.model.grid import GRID
+from trisjfsc.model.rare_labels import BALANCED, EQUAL
 from trisjfsc.tuning.splits import SPLITS
 
 SOLVERS = {"certified": "Certified", "paper": "Algorithm 1 (paper)"}
@@ -135,6 +136,16 @@ class Settings:
         "Each row is joined to its k nearest rows.",
         range(1, 31),
         5,
+        Stage.PROBLEM,
+        is_argument=True,
+    )
+    row_weights: str = _setting(
+        "weights",
+        "Row weights",
+        "Where most rows share one label set, the paper's objective ignores the features. Balanced weights lighten "
+        "those rows. That departs from the paper, and changes nothing on other data.",
+        {EQUAL: "Equal, as in the paper", BALANCED: "Balanced, for rare labels"},
+        EQUAL,
         Stage.PROBLEM,
         is_argument=True,
     )

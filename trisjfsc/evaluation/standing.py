@@ -10,7 +10,8 @@ from trisjfsc.baselines import LabelFrequency, Ridge
 from trisjfsc.data.arrays import Floats
 from trisjfsc.evaluation.comparison import CONFIDENCE
 from trisjfsc.evaluation.trial import Subset, Trial
-from trisjfsc.metrics import accuracy_by_row, evaluate
+from trisjfsc.metrics import accuracy_by_row, auc_by_tag, evaluate
+from trisjfsc.model.rare_labels import needs_weights
 
 RIDGE, FREQUENCY = "Ridge", "Label frequency"
 
@@ -18,24 +19,27 @@ RIDGE, FREQUENCY = "Ridge", "Label frequency"
 @dataclass(frozen=True, eq=False)
 class Accuracy:
     title: str  # of the metric that sums it up
-    by_row: Floats
+    by_case: Floats
+    case: str  # what the metric is a mean over: "row" or "tag"
     metrics: dict[str, float]
 
     @classmethod
     def of(cls, Y: Floats, scores: Floats) -> Self:
-        """Of scores (n, c) against labels (n, c)."""
-        return cls(*accuracy_by_row(Y, scores), evaluate(Y, scores))
+        """Of scores (n, c) against labels (n, c). Where labels are rare, what counts is finding their rows."""
+        if needs_weights(Y):
+            return cls("AUC of the tags", auc_by_tag(Y, scores), "tag", evaluate(Y, scores))
+        return cls(*accuracy_by_row(Y, scores), "row", evaluate(Y, scores))
 
     @property
     def mean(self) -> float:
-        return float(self.by_row.mean()) if len(self.by_row) else math.nan
+        return float(self.by_case.mean()) if len(self.by_case) else math.nan
 
     def lead_over(self, other: Self) -> int:
-        """1 or −1 if it is better or worse on the same rows, by a paired t-test; else 0."""
-        differences = self.by_row - other.by_row
-        if (n_rows := len(differences)) < 2:
+        """1 or −1 if it is better or worse on the same cases, by a paired t-test; else 0."""
+        differences = self.by_case - other.by_case
+        if (n_cases := len(differences)) < 2:
             return 0
-        margin = stdtrit(n_rows - 1, (1 + CONFIDENCE) / 2) * differences.std(ddof=1) / math.sqrt(n_rows)
+        margin = stdtrit(n_cases - 1, (1 + CONFIDENCE) / 2) * differences.std(ddof=1) / math.sqrt(n_cases)
         return int(differences.mean() > margin) - int(differences.mean() < -margin)
 
 

@@ -15,7 +15,7 @@ from trisjfsc.figures.weights import Window, colour_limit, label_page, weight_fi
 from trisjfsc.metrics import METRICS, evaluate
 from trisjfsc.selection.weights import weight_table
 
-SETTINGS_FORMAT = 1
+SETTINGS_FORMAT = 2  # 1 has no row_weights, and means equal ones
 
 
 def run_bundle(data: Dataset, trial: Trial, settings: Settings, runs: dict[str, Run], script: str) -> bytes:

@@ -15,7 +15,7 @@ from trisjfsc.model.linear import LinearSelector
 from trisjfsc.model.objective import Iterate
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
-from trisjfsc.model.rare_labels import BALANCED, balancing_weights
+from trisjfsc.model.rare_labels import BALANCED, EQUAL, balancing_weights
 from trisjfsc.model.solvers.algorithm1 import RHO_GROWTH
 from trisjfsc.model.solvers.dispatch import MAX_ITER, iterate
 from trisjfsc.model.validation import either_y
@@ -49,9 +49,9 @@ class JointModel(LinearSelector):
 
     def problem(self, X: Matrix, Y: Floats, sample_weight: Floats | None = None) -> Problem:
         """The problem that this estimator solves on scaled features (n, d), labels (n, c) and weights (n,)."""
-        if self.row_weights not in (None, BALANCED):
-            raise ValueError(f"row_weights must be None or {BALANCED!r}, not {self.row_weights!r}.")
-        if self.row_weights:
+        if self.row_weights not in (None, EQUAL, BALANCED):
+            raise ValueError(f"row_weights must be {EQUAL!r} or {BALANCED!r}, not {self.row_weights!r}.")
+        if self.row_weights == BALANCED:
             sample_weight = balancing_weights(Y, sample_weight)
         return Problem(X, Y, self.n_neighbors, self.quadratic_graph, sample_weight=sample_weight)
 
@@ -108,6 +108,7 @@ class TriSJFSC(JointModel):
     rho_growth : β of the paper's solver.
     row_weights : "balanced" lightens the rows of a label set that outweighs all others, as where labels are rare.
         That departs from the paper, and raises the rare labels' scores. On other data it changes nothing.
+        "equal" or None is the paper's objective.
     scale : Whether to min-max scale the features first.
 
     Attributes

@@ -10,7 +10,7 @@ import numpy as np
 from trisjfsc.data.arrays import Floats
 from trisjfsc.model.proximal import norms
 
-BALANCED = "balanced"
+EQUAL, BALANCED = "equal", "balanced"
 NEEDED_FROM = 1 / 3  # the commonest set weighs less than this, against other rows
 
 

@@ -13,6 +13,7 @@ from trisjfsc.evaluation.sampling import live_rows, sample_rows
 from trisjfsc.evaluation.settings import Settings, Stage
 from trisjfsc.evaluation.trial import CLEAN, Trial, make_trial
 from trisjfsc.model import Parameters, Problem, rescale
+from trisjfsc.model.rare_labels import BALANCED, balancing_weights
 from trisjfsc.ui import cache
 
 
@@ -80,9 +81,12 @@ class Workspace:
         return self.but(noise=CLEAN).trial.with_noise(self._noise)
 
     def _make_problem(self) -> Problem:
+        Y = self.trial.Y_train
+        weights = balancing_weights(Y) if self.settings.row_weights == BALANCED else None
         if self._noise == self._noise.feature_part():
-            return Problem(self.trial.X_train, self.trial.Y_train, self.settings.n_neighbors)
-        return self.but(noise=self._noise.feature_part()).problem.with_labels(self.trial.Y_train)
+            return Problem(self.trial.X_train, Y, self.settings.n_neighbors, sample_weight=weights)
+        same_graph = self.but(noise=self._noise.feature_part()).problem
+        return same_graph.with_labels(Y) if weights is None else same_graph.with_labels(Y, sample_weight=weights)
 
 
 def workspace() -> Workspace:

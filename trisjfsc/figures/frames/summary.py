@@ -42,7 +42,7 @@ def meaning(fit: Iterate, own: Accuracy, rivals: Mapping[str, Accuracy], *, coll
         if collapsed
         else f"The model uses {n_used:,} of {counted(len(fit.W), 'feature')}"
     )
-    if len(own.by_row) < 2:
+    if len(own.by_case) < 2:
         return f"{what}; too few held-out rows can be scored to say how well it predicts."
     ridge, guessing = (LEADS[own.lead_over(rivals[name])] for name in (RIDGE, FREQUENCY))
     return f"{what}, and predicts {ridge} ridge regression and {guessing} guessing by label frequency."
@@ -54,7 +54,7 @@ def accuracies(own: Accuracy, rivals: Mapping[str, Accuracy], subset: str) -> Js
     colours = {"TriS-JFSC": ACCENT, RIDGE: method_colour(RIDGE), FREQUENCY: GREY}
     return {
         "title": own.title,
-        "rows": f"on {counted(len(own.by_row), f'{subset} row')}",
+        "rows": f"on {counted(len(own.by_case), f'{subset} {own.case}')}",
         "bars": [{"name": name, "value": number(each.mean), "colour": colours[name]} for name, each in methods.items()],
         "metrics": [
             {

@@ -1,4 +1,4 @@
-"""What the live board asks the server for: a frame, a slider's path, and advice."""
+"""What the live board asks the server for: a frame, a slider's path, advice, and the cells that beat chance."""
 
 import time
 from collections.abc import Callable, Hashable, Mapping
@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Bools
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import SETTINGS, Settings, Stage
@@ -19,6 +20,8 @@ from trisjfsc.figures.frames.charts import Json, convergence_charts, path_charts
 from trisjfsc.figures.frames.heatmaps import Layout, Names, heatmaps
 from trisjfsc.model import Iterate, Parameters, diagnose, ignores_features, paper_refusal
 from trisjfsc.model.grid import snap
+from trisjfsc.model.rare_labels import BALANCED
+from trisjfsc.selection.decoys import SHUFFLES, DecoyTest
 from trisjfsc.selection.paths import PathPoint, path_values
 from trisjfsc.selection.weights import planted_cells
 from trisjfsc.ui import cache
@@ -32,6 +35,8 @@ from trisjfsc.ui.workspace import Workspace
 FIRST_FRAME_SECONDS = 0.06  # most solves end within this; of the others, the latest iterate is shown
 LATER_FRAME_SECONDS = 0.2
 EXTRA_SECONDS, EXTRA_SLICE_SECONDS = 0.3, 0.01
+WEIGHTED = "The rows are weighted for rare labels, which departs from the paper."
+FALSE_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,7 @@ class Board:
             "frame": self._frame,
             "path": self._path,
             "advice": self._advice,
+            "evidence": self._evidence,
         }
         if not (isinstance(task := request.get("task"), str) and task in tasks):
             raise BadRequestError("There is no such task.")
@@ -84,12 +90,16 @@ class Board:
             name: run for name, run in runs.items() if name != "certified" or solver == name or self._view.both_solvers
         }
         collapsed = ignores_features(space.problem, fit)
+        notes = (
+            refusal and f"{refusal}. The certified solver is shown instead.",
+            WEIGHTED if np.ptp(space.problem.weights.values) else "",
+        )
         layout = layout or Layout.strongest(fit.W, fit.M, self._view.pages, self._planted, self._promise)
         return {
             "finished": finished,
             "status": summary.status(fit, certified.latest, solver, finished=finished),
             "meaning": summary.meaning(fit, own, rivals, collapsed=collapsed) if finished else "",
-            "note": refusal and f"{refusal}. The certified solver is shown instead.",
+            "note": " ".join(filter(None, notes)),
             "accuracy": summary.accuracies(own, rivals, self._view.subset),
             "charts": convergence_charts(drawn, solver, certified),
             "heatmaps": heatmaps(fit.W, fit.M, layout, self._names, self._planted),
@@ -139,6 +149,9 @@ class Board:
                 solver=lambda parameters: solver(space.but(**on_sliders(parameters))),
                 mu_unit=space.mu_unit,
             )
+            is_incurable = findings and findings[0].kind == "collapsed" and not findings[0].remedy
+            weighted = space.but(row_weights=BALANCED)
+            weights_help = is_incurable and not ignores_features(weighted.problem, solver(weighted))
         except _UnfinishedError:
             return {"finished": False}
         if not findings:
@@ -146,7 +159,29 @@ class Board:
         remedy = on_sliders(findings[0].remedy) if findings[0].remedy else {}
         moves = {key: value for key, value in remedy.items() if value != getattr(space.settings, key)}
         steps = [f"{SETTINGS[key].title.split()[-1]} = {value:g}" for key, value in moves.items()]
-        return {"finished": True, "message": findings[0].message, "moves": moves, "button": f"Set {', '.join(steps)}"}
+        message = findings[0].message + (" Balanced “Row weights”, in the sidebar, cure it." if weights_help else "")
+        return {"finished": True, "message": message, "moves": moves, "button": f"Set {', '.join(steps)}"}
+
+    def _evidence(self, space: Workspace, request: Mapping[str, Any]) -> Json:
+        """The cells that pass the decoy test on the training rows. The parameters have no say in it."""
+        key, until = space.key(Stage.TRIAL), time.monotonic() + EXTRA_SECONDS
+        try:
+            test = cache.get_or_compute(("decoy test", "training", key), lambda: DecoyTest.of_trial(space.trial))
+        except DataError:
+            return {"finished": True, "cells": None, "reading": "There are too few rows to test them against chance."}
+        shuffles = []
+        for number in range(SHUFFLES):
+            shuffle = cache.get(("shuffle", "training", key, number))
+            shuffles.append(shuffle or cache.put(("shuffle", "training", key, number), test.shuffle(number)))
+            if shuffle is None and (time.monotonic() > until or frames_are_waiting()):
+                return {"finished": False}
+        cells = np.argwhere(test.evidence(shuffles).links(FALSE_SHARE)).tolist()
+        reading = f"A dot marks a link that beats shuffled decoys; up to {FALSE_SHARE:.0%} of those may be false."
+        return {
+            "finished": True,
+            "cells": cells,
+            "reading": reading if cells else "Nothing here beats shuffled decoys.",
+        }
 
     def _extra_solver(self) -> Callable[[Workspace], Iterate]:
         """Solves until this request's time is up, or a frame is waiting. Each request gains a slice at least."""

@@ -46,7 +46,10 @@ def splits_for(data: Dataset, *, sampled: bool) -> list[str]:
     return [split for split in SPLITS if split != "file" or (len(data.part_sizes) > 1 and not sampled)]
 
 
-def run_controls(splits: list[str]) -> None:
+def run_controls(splits: list[str], *, is_rare: bool) -> None:
+    """The row weights are in plain sight where labels are rare."""
+    if is_rare:
+        _selectbox("weights")
     seed = SETTINGS["seed"]
     left, right = st.columns([2, 5])
     left.number_input(seed.title, seed.options[0], seed.options[-1], key=seed.key, help=seed.help)
@@ -56,6 +59,8 @@ def run_controls(splits: list[str]) -> None:
         k = SETTINGS["k"]
         st.slider(k.title, k.options[0], k.options[-1], key=k.key, help=k.help)
         _selectbox("split", splits)
+        if not is_rare:
+            _selectbox("weights")
 
 
 def unknown_label_control(data: Dataset) -> None:

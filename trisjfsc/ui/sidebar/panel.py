@@ -1,16 +1,17 @@
 """The sidebar: data, noise and parameters, chosen once for every page."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import streamlit as st
 
 from trisjfsc.data import DataError, Dataset
 from trisjfsc.data.origin import Origin
-from trisjfsc.evaluation.opening import opening_values
+from trisjfsc.evaluation.opening import opening_parameters, opening_weights
 from trisjfsc.evaluation.settings import PARAMETERS, Settings, Stage
 from trisjfsc.evaluation.trial import CLEAN
+from trisjfsc.model.rare_labels import needs_weights
 from trisjfsc.ui import cache
 from trisjfsc.ui.data.messages import upload_messages
 from trisjfsc.ui.elements import literal
@@ -19,6 +20,8 @@ from trisjfsc.ui.sidebar import controls
 from trisjfsc.ui.sidebar.data_choice import choose_data, credit
 from trisjfsc.ui.sidebar.upload import visitors_upload
 from trisjfsc.ui.workspace import Workspace
+
+SUITED = (*PARAMETERS, "weights")  # to each data set
 
 
 def move_controls(**values: Any) -> None:
@@ -49,10 +52,12 @@ def draw_sidebar() -> None:
             _suggest(_workspace(data), moves, state.get("tuned_for", {}).get(data.fingerprint))
         state.update(suggested_for=data.fingerprint, moves={})
         controls.live_controls(data.Y.shape[1])
-        controls.run_controls(splits)
+        controls.run_controls(
+            splits, is_rare=cache.get_or_compute(("rare", data.fingerprint), lambda: needs_weights(data.Y))
+        )
         st.button("Reset", icon=":material/restart_alt:", on_click=_reset, help="Start again on this data.")
         credit(data)
-    state.setdefault("tuned_for", {})[data.fingerprint] = {key: state[key] for key in PARAMETERS}
+    state.setdefault("tuned_for", {})[data.fingerprint] = {key: state[key] for key in SUITED}
     state.update(workspace=_workspace(data), sidebar_values={key: state[key] for key in DEFAULTS})
     with messages:
         _messages()
@@ -88,12 +93,6 @@ def _link_to_upload() -> dict[str, Any]:
 def _messages() -> None:
     for note in st.session_state.pop("link_notes", []):
         st.warning(literal(note), icon=":material/link:")
-    if st.session_state.get("solver_suggested") and st.session_state["solver"] == "paper":
-        st.info(
-            "Nearly all rows have one label set, so the model's true optimum ignores the features at any setting. "
-            "The paper's solver was chosen, since it stops short of that. AutoTriSJFSC suits such data better.",
-            icon=":material/lightbulb:",
-        )
     if awaited := st.session_state.get("awaited"):
         files = literal(" and ".join(awaited["file"]) or "an uploaded file")
         st.info(
@@ -120,21 +119,24 @@ def _workspace(data: Dataset) -> Workspace:
 def _suggest(space: Workspace, keep: dict[str, Any], tuned: dict[str, Any] | None) -> None:
     """Move the parameter sliders, but for those in ``keep``, to where they last were on this data, or else suit it."""
     if keep.keys() >= set(PARAMETERS):
+        st.session_state["weights"] = keep.get("weights", DEFAULTS["weights"])  # links of release 0.1 have none
         return
-    clean = space.but(noise=CLEAN)
     # Data that cannot be fitted can still be inspected; the pages that fit it give the reason.
     with suppress(DataError), st.spinner("Choosing starting values…"):
-        values = tuned or cache.get_or_compute(
-            ("opening", clean.key(Stage.PROBLEM)), lambda: opening_values(clean.trial, clean.problem)
-        )
-        if st.session_state.pop("solver_suggested", False):
-            values = {"solver": DEFAULTS["solver"]} | values
+        values = tuned or _opening_values(space.but(noise=CLEAN), keep.get("weights"))
         st.session_state.update({key: value for key, value in values.items() if key not in keep})
-        st.session_state["solver_suggested"] = values.get("solver") == "paper" and "solver" not in keep
+
+
+def _opening_values(clean: Workspace, weights: str | None) -> dict[str, Any]:
+    clean = clean.but(row_weights=weights or opening_weights(clean.trial))
+    parameters = cache.get_or_compute(
+        ("opening", clean.key(Stage.PROBLEM)), lambda: opening_parameters(clean.trial, clean.problem)
+    )
+    return asdict(parameters) | {"weights": clean.settings.row_weights}
 
 
 def _reset() -> None:
-    staying = {"data", *PARAMETERS}
+    staying = {"data", *SUITED}
     move_controls(**{key: value for key, value in DEFAULTS.items() if key not in staying})
     st.session_state["tuned_for"].pop(st.session_state["suggested_for"], None)
     st.session_state["suggested_for"] = None
