@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import secrets
 from collections.abc import Mapping
@@ -9,11 +10,17 @@ from pathlib import Path
 from xml.sax.saxutils import quoteattr
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import numpy as np
 import pandas as pd
 
 from trisjfsc.data.dataset import Dataset, with_columns
-from trisjfsc.data.spelling import FORMULA, as_text, distinct_names
-from trisjfsc.data.tables.roles import CATEGORY, LABEL
+from trisjfsc.data.spelling import as_text, distinct_names, guarded
+from trisjfsc.data.tables.roles import CATEGORY, LABEL, NUMBER, TAGS
+from trisjfsc.data.tables.tags import read_tags
+from trisjfsc.data.table import Part, Table
+from trisjfsc.data.choices import Choices
+from trisjfsc.data.errors import DataError
+from trisjfsc.data.readers.declared import ARFF_COMMENT, marked_name
 
 MULAN_NAMESPACE = "http://mulan.sourceforge.net/labels"
 _ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
@@ -26,14 +33,10 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     """
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(_inert(str(name)) for name in frame.columns)
-    writer.writerows(zip(*(as_text(column, quote=_inert) for _, column in frame.items()), strict=True))
+    writer.writerow(guarded(str(name)) for name in frame.columns)
+    writer.writerows(zip(*(as_text(column, quote=guarded) for _, column in frame.items()), strict=True))
     content = text.getvalue()
     return content.encode("ascii" if content.isascii() else "utf-8-sig")  # Excel needs the mark to see UTF-8
-
-
-def _inert(text: str) -> str:
-    return f"'{text}" if FORMULA.match(text) else text
 
 
 def zip_bytes(files: Mapping[str, str | bytes]) -> bytes:
@@ -60,23 +63,50 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def dataset_csv(data: Dataset) -> bytes:
-    """Every column as read. An unknown label is written as ?, since a blank one could mean absent."""
-    unknown = [name for name, role in data.roles.items() if role == LABEL and data.frame[name].hasnans]
-    marked = pd.DataFrame({name: as_text(data.frame[name], missing="?") for name in unknown}, data.frame.index)
-    return csv_bytes(with_columns(data.frame, marked))
+    """Every column as read, under a header that marks its role, so that ``load`` needs no choices.
+
+    An unknown label is written as ?, since a blank one could mean absent. A column of tags that cannot hold the
+    labels exactly, as when some are hidden, gives way to a column a label.
+    """
+    frame, roles = data.frame, data.roles
+    tag_column = next((name for name, role in roles.items() if role == TAGS), None)
+    if tag_column is None or not _tags_read_back(data, tag_column):
+        names = data.label_names
+        if tag_column is not None:
+            inputs = distinct_names([*names, *data.input_columns])[len(names) :]
+            roles = {new: roles[old] for new, old in zip(inputs, data.input_columns, strict=True)}
+            roles |= dict.fromkeys(names, LABEL)
+            frame = data.features.set_axis(inputs, axis="columns").reindex(columns=list(roles))
+        labels = pd.DataFrame(data.Y, frame.index, names)
+    else:
+        labels = frame[[tag_column]]
+    texts = pd.DataFrame({name: as_text(cells, missing="?") for name, cells in labels.items()}, frame.index)
+    header = [marked_name(name, role) for name, role in roles.items()]
+    return csv_bytes(with_columns(frame, texts).set_axis(header, axis="columns"))
+
+
+def _tags_read_back(data: Dataset, column: str) -> bool:
+    table = Table(data.frame[[column]], (Part(data.name, data.row_numbers),))
+    try:
+        tags = read_tags(table, column, Choices())
+    except DataError:
+        return False
+    return tags.names == data.label_names and np.array_equal(tags.Y, data.Y, equal_nan=True)
 
 
 def dataset_arff(data: Dataset) -> dict[str, str]:
     """data.arff, with the labels last, and data.xml, which names them for Mulan."""
     roles, inputs = data.roles, data.input_columns
-    names = distinct_names([*inputs, *data.label_names])
+    names = [*distinct_names([*data.label_names, *inputs])[len(data.label_names) :], *data.label_names]
+    marks = {new: roles[old] for new, old in zip(names, inputs, strict=False) if roles[old] != NUMBER}
     kinds = [_arff_type(data.frame[name], roles[name]) for name in inputs] + ["{0,1}"] * len(data.label_names)
     columns = [*(data.frame[name] for name in inputs), *map(pd.Series, data.Y.T)]
     lines = [
+        ARFF_COMMENT + json.dumps(marks, ensure_ascii=False),
         f"@relation 'data: -C -{len(data.label_names)}'",
-        *(f"@attribute {_quoted(name)} {kind}" for name, kind in zip(names, kinds, strict=True)),
+        *(f"@attribute {arff_quoted(name)} {kind}" for name, kind in zip(names, kinds, strict=True)),
         "@data",
-        *map(",".join, zip(*(as_text(column, missing="?", quote=_quoted) for column in columns), strict=True)),
+        *map(",".join, zip(*(as_text(column, missing="?", quote=arff_quoted) for column in columns), strict=True)),
     ]
     labels = "".join(f"<label name={quoteattr(name)}/>\n" for name in names[len(inputs) :])
     return {
@@ -88,8 +118,8 @@ def dataset_arff(data: Dataset) -> dict[str, str]:
 def _arff_type(column: pd.Series, role: str) -> str:
     if pd.api.types.is_numeric_dtype(column):
         return "numeric"
-    return f"{{{','.join(map(_quoted, column.dropna().unique()))}}}" if role == CATEGORY else "string"
+    return f"{{{','.join(map(arff_quoted, column.dropna().unique()))}}}" if role == CATEGORY else "string"
 
 
-def _quoted(text: str) -> str:
+def arff_quoted(text: str) -> str:
     return f"'{text.translate(_ARFF_ESCAPES)}'"

@@ -1,0 +1,28 @@
+"""How to spell a yes or a no of which a file has no example."""
+
+import re
+
+import numpy as np
+
+from trisjfsc.data.choices import Choices
+from trisjfsc.data.spelling import plain
+
+PAIRS = [
+    *[("0", "1"), ("-1", "1"), ("false", "true"), ("f", "t"), ("no", "yes"), ("n", "y"), ("nein", "ja")],
+    *[("falsch", "wahr"), ("faux", "vrai"), ("non", "oui"), ("no", "sí"), ("no", "si")],
+    *[("", "x"), ("-", "+"), ("", "✓"), ("", "✔")],
+]
+
+
+def new_answer(old: str, value: float, choices: Choices) -> str:
+    """The word for 0, 1 or NaN that goes with the one that a cell holds now."""
+    meanings = choices.label_values if isinstance(choices.label_values, tuple) else ()
+    meaning = None if np.isnan(value) else int(value)
+    if words := [word for word, meant in meanings if meant == meaning]:
+        return words[0]
+    if meaning is None:
+        return "?"
+    word = next((pair for pair in PAIRS if plain(old) in pair), PAIRS[0])[meaning]
+    if decimals := re.search(r"\.0*$", old):
+        return word + decimals[0]
+    return word.title() if old.istitle() else word.upper() if old.isupper() else word

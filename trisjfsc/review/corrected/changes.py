@@ -1,0 +1,137 @@
+"""Which cells change, and to what."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import TypeAlias
+
+import numpy as np
+
+from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.choices import NONZERO
+from trisjfsc.data.dataset import Dataset
+from trisjfsc.data.errors import DataError
+from trisjfsc.data.provenance import COLUMNS, NAMES, Provenance
+from trisjfsc.data.source import Source
+from trisjfsc.review.corrected.answers import new_answer
+from trisjfsc.review.corrected.formats import opened
+from trisjfsc.review.corrected.formats.grid import Grid
+from trisjfsc.review.corrected.tag_styles import AnswerStyle, NameStyle
+
+Place: TypeAlias = tuple[Grid, int]  # a part, and a line of it
+NEIGHBOURS = 15  # cells that vote on a spelling
+
+
+def differs(one: Floats, two: Floats) -> Bools:
+    return (one != two) & ~(np.isnan(one) & np.isnan(two))
+
+
+def rewritten(data: Dataset, wanted: Floats, provenance: Provenance) -> dict[Source, bytes]:
+    """The new content of each unpacked file that changes. ``data`` has all the rows of the files."""
+    grids, places, start = [], defaultdict[int, list[Place]](list), 0
+    for part in provenance.parts:
+        items = provenance.row_items[start : (start := start + len(part.lines))]
+        grids.append(grid := opened(part, provenance))
+        for item, line in zip(items.tolist(), part.lines.tolist(), strict=True):
+            places[item].append((grid, line))
+    places.pop(-1, None)
+    write = {COLUMNS: _write_columns, NAMES: _write_names}.get(provenance.form, _write_answers_in_one_cell)
+    write(data, wanted, provenance, places)
+    contents: dict[Source, bytes] = {}
+    for grid in grids:
+        if grid.is_changed:
+            contents[grid.source] = grid.applied_to(contents.get(grid.source, grid.source.content))
+    return contents
+
+
+def _write_columns(data: Dataset, wanted: Floats, provenance: Provenance, places: dict[int, list[Place]]) -> None:
+    columns = provenance.label_columns
+    homes = np.array([id(places[item][0][0]) if len(places[item]) == 1 else 0 for item in range(len(wanted))])
+
+    def spellings(grid: Grid, label: int, value: float) -> Iterator[Counter[str]]:
+        """How the value is spelled in this column, then in the others; in this part, then in all."""
+        for rows in (homes == id(grid), homes != 0):
+            for other in (label, *range(len(columns))):
+                items = np.flatnonzero(rows & ~differs(data.Y[:, other], np.array(value)))[:NEIGHBOURS]
+                yield Counter(part.get(line, columns[other]) for item in items for part, line in places[item])
+
+    @cache
+    def spelling(grid: Grid, label: int, code: float) -> str | None:
+        if code == 1 and data.choices.label_values == NONZERO:
+            return "1"  # any other count would be made up
+        return next(
+            (votes.most_common(1)[0][0] for votes in spellings(grid, label, code if code >= 0 else np.nan) if votes),
+            None,
+        )
+
+    for item, label in np.argwhere(differs(wanted, data.Y)).tolist():
+        value = wanted[item, label]
+        for grid, line in places[item][: 1 if value == 1 else None]:
+            old, text = grid.get(line, columns[label]), spelling(grid, label, np.nan_to_num(value, nan=-1))
+            if (text := new_answer(old, value, data.choices) if text is None else text) != old:
+                grid.set(line, columns[label], text)
+
+
+def _cells(column: str, places: dict[int, list[Place]]) -> dict[int, list[str]]:
+    return {item: [grid.get(line, column) for grid, line in found] for item, found in places.items()}
+
+
+def _write_answers_in_one_cell(
+    data: Dataset, wanted: Floats, provenance: Provenance, places: dict[int, list[Place]]
+) -> None:
+    [column] = provenance.label_columns
+    cells, changes = _cells(column, places), differs(wanted, data.Y)
+    style = AnswerStyle(data, provenance.form, cells)
+    for item in np.flatnonzero(changes.any(axis=1)).tolist():
+        for (grid, line), text in zip(places[item], cells[item], strict=True):
+            grid.set(line, column, style.written(text, wanted[item], changes[item]))
+
+
+def _write_names(data: Dataset, wanted: Floats, provenance: Provenance, places: dict[int, list[Place]]) -> None:
+    [column] = provenance.label_columns
+    cells = _cells(column, places)
+    style = NameStyle(data, provenance.spellings, cells)
+    has_a_row_a_tag = style.has_one_tag_a_cell and any(len(found) > 1 for found in places.values())
+    for item in np.flatnonzero(differs(wanted, data.Y).any(axis=1)).tolist():
+        unknown, (grid, line) = np.isnan(wanted[item]), places[item][0]
+        if unknown.any() and not unknown.all():
+            raise DataError(
+                f"{grid.place(line)}: a list of tags cannot say that only some labels are unknown. Decide each of "
+                "them, or give each label a column."
+            )
+        if unknown.all():
+            for grid, line in places[item]:
+                grid.set(line, column, style.unknown)
+            continue
+        tags = [data.label_names[label] for label in np.flatnonzero(wanted[item])]
+        write = _write_a_row_a_tag if has_a_row_a_tag else _write_lists
+        write(style, column, dict(zip(places[item], cells[item], strict=True)), tags)
+
+
+def _write_lists(style: NameStyle, column: str, cells: dict[Place, str], tags: list[str]) -> None:
+    """Of an item's rows, each loses the tags that are removed, and the first takes those that are added."""
+    held = {tag for text in cells.values() for tag in style.labels(text)}
+    added = [tag for tag in tags if tag not in held]
+    for (grid, line), text in cells.items():
+        new = [tag for tag in style.labels(text) if tag in tags] + added
+        if new != style.labels(text) or not new:
+            grid.set(line, column, style.written(text, new))
+        added = []
+
+
+def _write_a_row_a_tag(style: NameStyle, column: str, cells: dict[Place, str], tags: list[str]) -> None:
+    """Rows that lose their tag take a new one, or go. An item without tags keeps one row, with a blank."""
+    held = {tag for text in cells.values() for tag in style.labels(text)}
+    added = [tag for tag in tags if tag not in held]
+    spare = [place for place, text in cells.items() if not set(style.labels(text)) & set(tags)]
+    model, n_rows = next((place for place in reversed(cells) if place not in spare), next(iter(cells))), len(cells)
+    for grid, line in reversed(spare[len(added) :]):
+        blank = style.written(cells[grid, line], [])
+        if (n_rows := n_rows - 1) > 0:
+            grid.delete_row(line, column, blank)
+        else:
+            grid.set(line, column, blank)
+    for (grid, line), tag in zip(spare, added, strict=False):
+        grid.set(line, column, style.written(cells[grid, line], [tag]))
+    for tag in added[len(spare) :]:
+        model[0].copy_row(model[1], column, style.written(cells[model], [tag]))

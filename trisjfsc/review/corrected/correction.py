@@ -1,0 +1,117 @@
+"""Writes new labels into the files that a data set came from, and reads them back as a check."""
+
+import mimetypes
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from trisjfsc.data.arrays import Floats
+from trisjfsc.data.dataset import Dataset
+from trisjfsc.data.errors import DataError
+from trisjfsc.data.export import dataset_csv, zip_bytes
+from trisjfsc.data.loading import load
+from trisjfsc.data.provenance import NAMES, Provenance
+from trisjfsc.data.source import Source
+from trisjfsc.data.spelling import distinct_names, quoted
+from trisjfsc.review.corrected.changes import differs, rewritten
+from trisjfsc.review.corrected.packing import repacked
+
+_SUFFIXES = re.compile(r"(\.\w+)?(\.(gz|gzip|bz2|xz))?$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class CorrectedFile:
+    """What to offer as a download.
+
+    Attributes
+    ----------
+    name : str
+    content : bytes
+        The corrected file, or a zip archive of all if there are several.
+    files : tuple of Source
+        Each file that was given, changed or not, under its own name and packed as it was.
+    """
+
+    name: str
+    content: bytes
+    files: tuple[Source, ...]
+
+    @property
+    def mime(self) -> str:
+        kind, packing = mimetypes.guess_type(self.name)
+        return kind if kind and not packing else "application/octet-stream"
+
+
+def corrected_file(data: Dataset, Y: ArrayLike) -> CorrectedFile:
+    """The files of a data set in their own format, with only the changed labels rewritten.
+
+    Parameters
+    ----------
+    data : Dataset
+        As `load` returned it, or some of its rows. Data that came from no file is given as CSV.
+    Y : array of shape (n_rows, n_labels)
+        The labels that the files are to hold: 0, 1, or NaN for unknown.
+
+    Raises
+    ------
+    DataError
+        If the format cannot express a change, or the result would not read back as ``Y``.
+    """
+    changed, provenance = data.with_labels(Y), data.provenance
+    if provenance is None or not provenance.files:
+        file = Source("corrected.csv", dataset_csv(changed))
+        return CorrectedFile(file.name, file.content, (file,))
+    files = provenance.files
+    before = load(*files, **data.choices.arguments())
+    wanted = _labels_of_all_rows(before, data, changed.Y, provenance)
+    if differs(wanted, before.Y).any():
+        contents = rewritten(before, wanted, provenance)
+        files = tuple(Source(file.name, repacked(file, contents)) for file in files)
+        _check(files, before, wanted, provenance)
+    if len(files) == 1:
+        return CorrectedFile(_SUFFIXES.sub(r"-corrected\g<0>", files[0].name, count=1), files[0].content, files)
+    names = distinct_names(file.name for file in files)
+    archive = zip_bytes({name: file.content for name, file in zip(names, files, strict=True)})
+    return CorrectedFile("corrected.zip", archive, files)
+
+
+def _labels_of_all_rows(before: Dataset, data: Dataset, Y: Floats, provenance: Provenance) -> Floats:
+    """An unknown label that was only treated as absent stays unknown, unless its cell is written anew."""
+    read = before.Y[provenance.items]
+    stays = np.isnan(read) & (data.Y == 0) & (Y == 0)
+    if provenance.form == NAMES:
+        stays &= stays.all(axis=1, keepdims=True)
+    wanted = before.Y.copy()
+    wanted[provenance.items] = np.where(stays, np.nan, Y)
+    return wanted
+
+
+def _check(files: tuple[Source, ...], before: Dataset, wanted: Floats, provenance: Provenance) -> None:
+    refusal = f"{before.name} cannot hold these corrections"
+    try:
+        after = load(*files, **before.choices.arguments())
+    except DataError as error:
+        raise DataError(f"{refusal}, as it could then not be read: {error}") from None
+    if len(after.Y) != len(wanted):
+        raise DataError(
+            f"{refusal}: it would then read as {len(after.Y):,} rows, not {len(wanted):,}. If the files hold the "
+            "same rows twice, give only one copy."
+        )
+    found = pd.DataFrame(after.Y, columns=[provenance.spellings.get(name, name) for name in after.label_names])
+    if before.groups is not None and (keys := pd.Index(after.groups)).is_unique:
+        found = found.iloc[keys.get_indexer(before.groups)]  # an item moves if its first row is deleted
+    # A tag that no row has any more is no longer in the file.
+    for name in dict.fromkeys([*before.label_names, *found.columns]):
+        labels = wanted[:, before.label_names.index(name)] if name in before.label_names else np.zeros(len(wanted))
+        if name in found and name in before.label_names:
+            wrong = differs(found[name].to_numpy(), labels)
+        else:
+            wrong = (found[name].to_numpy() if name in found else labels) == 1
+        if wrong.any():
+            raise DataError(
+                f"{refusal}: in the way that it writes labels, {quoted(name)} would then be read wrongly in row "
+                f"{before.row_numbers[wrong.argmax()]}. Give each label a column of 0 and 1."
+            )
