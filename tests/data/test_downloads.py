@@ -53,7 +53,7 @@ def test_roles_and_tags_read_back(form):
 
 
 @pytest.mark.parametrize("form", DOWNLOADS)
-@pytest.mark.parametrize("noise", [Noise(0.3, "hide", "labels"), Noise(0.3)])
+@pytest.mark.parametrize("noise", [Noise("hide", 0.3), Noise("hybrid", 0.3)])
 def test_a_noised_copy_reads_back(form, noise):
     assert_reads_back(noised_dataset(untidy(), noise, 0), form)
 

@@ -43,7 +43,7 @@ def drawn(seed, **names):
 
 
 def read_back(files, form):
-    return read(files, labels=-3 if form in ("csv", "gzip", "xlsx") else None)
+    return read(files, labels=-3 if form == "xlsx" else None)
 
 
 @pytest.mark.parametrize("form", WRITERS)
@@ -64,7 +64,7 @@ def test_awkward_names_read_back(form, names):
 
 def test_a_formula_stays_text_in_a_spreadsheet():
     header = pd.read_csv(io.BytesIO(dataset_csv(drawn(0, label_names=["=1+1", "@a", "b"])))).columns
-    assert list(header[-3:]) == ["'=1+1", "'@a", "b"]
+    assert list(header[-3:]) == ["'=1+1 [label]", "'@a [label]", "b [label]"]
 
 
 @pytest.mark.parametrize("form", WRITERS)

@@ -13,14 +13,14 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 import pandas as pd
 
-from trisjfsc.data.dataset import Dataset, with_columns
-from trisjfsc.data.spelling import as_text, distinct_names, guarded
-from trisjfsc.data.tables.roles import CATEGORY, LABEL, NUMBER, TAGS
-from trisjfsc.data.tables.tags import read_tags
-from trisjfsc.data.table import Part, Table
 from trisjfsc.data.choices import Choices
+from trisjfsc.data.dataset import Dataset, with_columns
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.readers.declared import ARFF_COMMENT, marked_name
+from trisjfsc.data.spelling import as_text, distinct_names, guarded
+from trisjfsc.data.table import Part, Table
+from trisjfsc.data.tables.roles import CATEGORY, LABEL, NUMBER, TAGS
+from trisjfsc.data.tables.tags import read_tags
 
 MULAN_NAMESPACE = "http://mulan.sourceforge.net/labels"
 _ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\n": r"\n", "\r": r"\r", "\t": r"\t"})

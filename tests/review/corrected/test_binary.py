@@ -12,7 +12,7 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 from pyarrow import parquet
 from scipy import sparse
-from scipy.io import loadmat, savemat
+from scipy.io import savemat
 
 from tests.review.corrected.samples import AFTER, BEFORE, NAMES, X, assert_as_if_written_anew, corrected, saved, tags
 from trisjfsc import DataError
@@ -49,7 +49,9 @@ def test_a_workbook_keeps_all_else(words):
     content = saved(workbook(BEFORE, words).save)
     result = corrected({"d.xlsx": content}, labels=NAMES)
     sheet = openpyxl.load_workbook(io.BytesIO(result.content)).active
-    assert repr(list(sheet.values)[2:]) == repr(list(openpyxl.load_workbook(io.BytesIO(saved(workbook(AFTER, words).save))).active.values)[2:])
+    assert repr(list(sheet.values)[2:]) == repr(
+        list(openpyxl.load_workbook(io.BytesIO(saved(workbook(AFTER, words).save))).active.values)[2:]
+    )
     assert sheet["C3"].font.bold
     assert str(sheet.merged_cells) == "A1:C1"
     old, new = members(content), members(result.content)
@@ -80,7 +82,11 @@ def test_a_label_from_a_formula_is_refused():
 def test_a_row_a_tag(suffix):
     rows = [(f"item-{n}", X[n, 0], tag) for n in range(16) for tag in tags(BEFORE[n]) or [""]]
     frame = pd.DataFrame(rows, columns=["id", "x", "tag"])
-    save = {"xlsx": frame.to_excel, "parquet": frame.to_parquet, "json": lambda file, index: frame.to_json(file, orient="records")}[suffix]
+    save = {
+        "xlsx": frame.to_excel,
+        "parquet": frame.to_parquet,
+        "json": lambda file, index: frame.to_json(file, orient="records"),
+    }[suffix]
     result = corrected({f"d.{suffix}": saved(lambda file: save(file, index=False))}, labels="tag", key="id")
     np.testing.assert_array_equal(load(*result.files, labels="tag", key="id").Y, AFTER)
 
@@ -125,7 +131,9 @@ def test_matlab(variables):
 
 
 def test_packed_files_are_packed_again():
-    old, new = (pd.DataFrame(np.c_[X, Y], columns=["x", "z", *NAMES]).to_csv(index=False).encode() for Y in (BEFORE, AFTER))
+    old, new = (
+        pd.DataFrame(np.c_[X, Y], columns=["x", "z", *NAMES]).to_csv(index=False).encode() for Y in (BEFORE, AFTER)
+    )
     result = corrected({"d.csv.gz": gzip.compress(old)}, labels=NAMES)
     assert (result.name, gzip.decompress(result.content)) == ("d-corrected.csv.gz", new)
     result = corrected({"d.zip": zip_bytes({"a/b/d.csv": old, "README.md": "mine"})}, labels=NAMES)

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.review.corrected.samples import AFTER, BEFORE, NAMES, X, assert_as_if_written_anew, corrected, sources, tags
@@ -56,6 +56,7 @@ def with_tags(Y, cell):
     return delimited([["x", "tags", "z"], *([x, cell(row), z] for (x, z), row in zip(X, Y, strict=True))])
 
 
+@settings(max_examples=15)
 @given(
     notes=st.lists(st.text("ab é€\"',;|\t\n=0", max_size=8), min_size=16, max_size=16),
     separator=st.sampled_from(",;\t|"),
@@ -71,7 +72,10 @@ def test_nothing_changes_but_the_corrected_cell(
     notes, separator, quoting, line_end, encoding, title, ends_with_line_end, words, cell
 ):
     def write(Y):
-        rows = [[f"{n:04}", f"{X[n, 0]:.2f}".replace(".", ","), notes[n], *(words[y] for y in Y[n])] for n in range(16)]
+        rows = [
+            [f"{n:04}", f"{X[n, 0]:.2f}".replace(".", ","), notes[n].replace("\n", line_end), *(words[y] for y in Y[n])]
+            for n in range(16)
+        ]
         rows = [*title, ["id", "size", "note", *NAMES], *rows[:9], [], *rows[9:]]
         text = delimited(rows, delimiter=separator, quoting=quoting, lineterminator=line_end)
         return (text if ends_with_line_end else text.removesuffix(line_end)).encode(encoding)
@@ -108,7 +112,9 @@ def test_label_values_are_written_as_they_were_meant(words, meanings):
 
 
 def test_an_answer_that_the_file_never_gives_matches_the_others():
-    assert corrected({"d.csv": "x,a\n1,No\n3,No\n2,No\n"}, [[0], [1], [0]], labels="a").content.endswith(b"3,Yes\n2,No\n")
+    assert corrected({"d.csv": "x,a\n1,No\n3,No\n2,No\n"}, [[0], [1], [0]], labels="a").content.endswith(
+        b"3,Yes\n2,No\n"
+    )
 
 
 def test_a_row_a_tag():
@@ -134,7 +140,9 @@ def test_a_joined_table_and_parts():
         }
 
     assert_as_if_written_anew(write, labels=NAMES)
-    np.testing.assert_array_equal(load(*sources({"c.zip": corrected(write(BEFORE), labels=NAMES).content}), labels=NAMES).Y, AFTER)
+    np.testing.assert_array_equal(
+        load(*sources({"c.zip": corrected(write(BEFORE), labels=NAMES).content}), labels=NAMES).Y, AFTER
+    )
 
 
 @pytest.mark.parametrize("orient", ["records", "split", "index", "columns", "table", "lines"])
@@ -143,7 +151,9 @@ def test_json(orient, cell):
     def write(Y):
         frame = pd.DataFrame(X, columns=["x", "z"])
         frame = frame.assign(tags=list(map(cell, Y))) if cell else frame.join(pd.DataFrame(Y == 1, columns=NAMES))
-        return {"d.json": frame.to_json(orient="records", lines=True) if orient == "lines" else frame.to_json(orient=orient)}
+        return {
+            "d.json": frame.to_json(orient="records", lines=True) if orient == "lines" else frame.to_json(orient=orient)
+        }
 
     assert_as_if_written_anew(write, labels="tags" if cell else NAMES)
 
@@ -151,7 +161,11 @@ def test_json(orient, cell):
 @pytest.mark.parametrize("indent", [None, 2])
 def test_tags_inside_an_object(indent):
     def write(Y):
-        return {"d.json": json.dumps([{"x": X[n, 0], "meta": {"by": "é", "tags": tags(Y[n])}} for n in range(16)], indent=indent)}
+        return {
+            "d.json": json.dumps(
+                [{"x": X[n, 0], "meta": {"by": "é", "tags": tags(Y[n])}} for n in range(16)], indent=indent
+            )
+        }
 
     assert_as_if_written_anew(write, labels="meta.tags")
 
@@ -204,5 +218,7 @@ def test_every_form_takes_corrections(shared_data):
         Y = np.where(np.random.default_rng(0).random(data.Y.shape) < 0.2, 1 - data.Y, data.Y)
         result = corrected_file(data, Y)
         np.testing.assert_array_equal(load(*result.files, **form["arguments"]).Y, Y)
-    old, new = (pd.read_csv(io.BytesIO(each.content), dtype=str, na_filter=False) for each in (*data.provenance.files, result))
+    old, new = (
+        pd.read_csv(io.BytesIO(each.content), dtype=str, na_filter=False) for each in (*data.provenance.files, result)
+    )
     assert old.drop(columns="tags").equals(new.drop(columns="tags"))

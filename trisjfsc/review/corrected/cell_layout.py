@@ -39,7 +39,9 @@ class Layout:
 
 def layout(text: str, tags: list[str], depth: int | None = None) -> Layout | None:
     """The entry of each tag. With one tag, several brackets may fit, and those at ``depth`` are taken."""
-    fitting = [each for each in bracketed(text) if len(each.spans) == len(tags) and all(map(_holds, each.entries, tags))]
+    fitting = [
+        each for each in bracketed(text) if len(each.spans) == len(tags) and all(map(_holds, each.entries, tags))
+    ]
     if fitting:
         return min(fitting, key=lambda each: each.depth != depth)
     spans, end = [], 0
@@ -63,7 +65,11 @@ def bracketed(text: str) -> list[Layout]:
             found.append(Layout(text, stack.pop(), len(stack)))
         if word != ",":
             entries = stack[-1]
-            if not entries or previous == "," and word not in ")]}" or all(map(_NEEDS_NO_COMMA.fullmatch, (previous, word))):
+            if (
+                not entries
+                or (previous == "," and word not in ")]}")
+                or all(map(_NEEDS_NO_COMMA.fullmatch, (previous, word)))
+            ):
                 entries.append(token.span())
             else:
                 entries[-1] = (entries[-1][0], token.end())
@@ -80,7 +86,7 @@ def value_span(entry: str) -> Span:
 
 
 def _holds(entry: str, tag: str) -> bool:
-    return entry == tag or tag in _scalars(structure(f"{{{entry}}}") or structure(f"[{entry}]"))
+    return entry.lower() == tag.lower() or tag in _scalars(structure(f"{{{entry}}}") or structure(f"[{entry}]"))
 
 
 def _scalars(value: Value) -> list[str]:

@@ -7,12 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.auto.screening import FAR
-from trisjfsc.data.arrays import Bools, Floats
-from trisjfsc.data.export import dataset_csv
+from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.errors import DataError
 from trisjfsc.data.spelling import counted
+from trisjfsc.review.corrected import CorrectedFile, corrected_file
 from trisjfsc.review.rows import Audit, catch
 from trisjfsc.ui import cache
-from trisjfsc.ui.elements import reading
+from trisjfsc.ui.elements import literal, reading
 from trisjfsc.ui.suspects.auditing import audit_key, audited
 from trisjfsc.ui.workspace import Workspace
 
@@ -53,20 +54,32 @@ def draw_labels(space: Workspace) -> None:
         "suspect_labels",
     )
     places = edited.index[edited["Accept"]].to_numpy()
+    _download(result, places, key)
+    _evidence(result, table)
+
+
+def _download(result: Audit, places: Ints, key: object) -> None:
+    def write() -> CorrectedFile:
+        return corrected_file(result.data, result.corrected(places).Y)
+
+    try:
+        file = cache.get_or_compute(("corrected file", key, places.tobytes()), write) if len(places) else None
+    except DataError as error:
+        st.error(literal(str(error)))
+        return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             f"Download with {counted(len(places), 'correction')}",
-            lambda: dataset_csv(result.corrected(places)),
-            file_name="corrected.csv",
-            mime="text/csv",
+            lambda: file.content if file else b"",
+            file_name=file.name if file else None,
+            mime=file.mime if file else None,
             icon=":material/download:",
             type="primary",
             key="corrected",
             disabled=len(places) == 0,
             on_click="ignore",
         )
-        st.caption("Tick **Accept** to take a suggestion. Every column is kept, and injected noise is left out.")
-    _evidence(result, table)
+        st.caption("Tick **Accept** to take a suggestion. Only those labels change, and injected noise is left out.")
 
 
 def draw_features(space: Workspace) -> None:

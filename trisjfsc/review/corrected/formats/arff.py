@@ -13,14 +13,17 @@ from trisjfsc.review.corrected.formats.grid import TextGrid, spliced
 _VALUE = re.compile(rf"(?:{QUOTED})(?![^\s,}}%])|[^\s,{{}}%]+")
 _BETWEEN_COMMAS = re.compile(rf"(?:{QUOTED})(?![^\s,%])|[^\s,](?:[^,]*[^\s,])?")
 _ENTRY = re.compile(rf"(\d+)(\s+)({QUOTED}|[^\s,}}]+)")
-_BODY = re.compile(rf"\s*\{{?(?:{QUOTED}|(?!\s%|(?<=[\d?])%\s*[^\W\d]|[,\s]*\{{[\d.eE+\s-]+\}})[^}}])*")  # up to a comment or weight
+# A row up to its comment, its weight or its closing brace.
+_BODY = re.compile(rf"\s*\{{?(?:{QUOTED}|(?!\s%|(?<=[\d?])%\s*[^\W\d]|[,\s]*\{{[\d.eE+\s-]+\}})[^}}])*")
 
 
 class ArffGrid(TextGrid):
     def __init__(self, part: Part, source: Source) -> None:
         super().__init__(part, source)
         attributes = read_header(part.name, numbered_lines(source.text(), comment="%")).attributes
-        self.omitted = [each.values[0] if each.values else "0" if each.kind == "numeric" else "?" for each in attributes]
+        self.omitted = [
+            each.values[0] if each.values else "0" if each.kind == "numeric" else "?" for each in attributes
+        ]
 
     def get(self, line: int, column: str) -> str:
         cell = self._raw(line, column)
@@ -32,7 +35,9 @@ class ArffGrid(TextGrid):
         row = self.row(line)
         if not row.lstrip().startswith("{"):
             values = self._values(row)
-            return spliced(row, [(values[self.positions[name]].span(), self._cell(name, cells[name])) for name in cells])
+            return spliced(
+                row, [(values[self.positions[name]].span(), self._cell(name, cells[name])) for name in cells]
+            )
         found = list(_ENTRY.finditer(_body(row)))
         entries = {int(match[1]): match[0] for match in found}
         for column, text in cells.items():

@@ -41,7 +41,7 @@ class Grid(ABC):
         """Add a row like this one, with another text in one column."""
         self.copies[line].append({column: text})
 
-    def delete_row(self, line: int, column: str, blank: str) -> None:  # noqa: ARG002
+    def delete_row(self, line: int, column: str, blank: str) -> None:
         """Remove a row. A format whose rows cannot move writes ``blank`` in the column instead."""
         self.deleted.add(line)
 
@@ -103,7 +103,7 @@ class TextGrid(Grid):
             edits.append((whole, (self.text[slice(*gap)] or self.line_end).join(rows)))
         return edits
 
-    def applied_to(self, content: bytes) -> bytes:  # noqa: ARG002
+    def applied_to(self, content: bytes) -> bytes:
         try:
             return spliced(self.text, self.edits()).encode(self.encoding)
         except UnicodeEncodeError as error:

@@ -89,7 +89,11 @@ class JsonGrid(TextGrid):
     def _document(self) -> list[Span]:
         """The records, in the layouts that the reader knows."""
         top = self._members(self._next(self.starts[0]))
-        inner = {key: [*self._members(at).values()] for key, (at, _) in top.items() if isinstance(key, str) and self.text[at] in "[{"}
+        inner = {
+            key: [*self._members(at).values()]
+            for key, (at, _) in top.items()
+            if isinstance(key, str) and self.text[at] in "[{"
+        }
         tables = {key: spans for key, spans in inner.items() if len(spans) == len(self.part.lines)}
         if "columns" in top and "data" in tables:
             return tables["data"]

@@ -20,7 +20,9 @@ class NestedGrid(Grid):
     def applied_to(self, content: bytes) -> bytes:
         self.outer.deleted = self.deleted
         self.outer.cells.update({line: self._whole(line, cells) for line, cells in self.cells.items()})
-        self.outer.copies.update({line: [self._whole(line, each) for each in rows] for line, rows in self.copies.items()})
+        self.outer.copies.update(
+            {line: [self._whole(line, each) for each in rows] for line, rows in self.copies.items()}
+        )
         return self.outer.applied_to(content)
 
     def _split(self, column: str) -> tuple[str, str]:

@@ -25,7 +25,7 @@ class ParquetGrid(Grid):
     def get(self, line: int, column: str) -> str:
         return cell_text(self._values(column)[line - 1])
 
-    def applied_to(self, content: bytes) -> bytes:  # noqa: ARG002
+    def applied_to(self, content: bytes) -> bytes:
         rows = [(line - 1, cells) for line in self.part.lines.tolist() for cells in self.versions(line)]
         table = self.table.take([row for row, _ in rows])
         for column in {column for _, cells in rows for column in cells}:

@@ -52,13 +52,19 @@ class SheetGrid(Grid):
         self.set(line, column, blank)
 
     def applied_to(self, content: bytes) -> bytes:
-        changes = {(line, self.positions[name] + 1): text for line, row in self.cells.items() for name, text in row.items()}
+        changes = {
+            (line, self.positions[name] + 1): text for line, row in self.cells.items() for name, text in row.items()
+        }
         merges = {area.coord: self._parted(area, changes) for area in self.areas if changes.keys() & set(area.cells)}
-        by_line = {line: {at[1]: changes[at] for at in cells} for line, cells in groupby(sorted(changes), lambda at: at[0])}
+        by_line = {
+            line: {at[1]: changes[at] for at in cells} for line, cells in groupby(sorted(changes), lambda at: at[0])
+        }
         rows, number = {}, 0
         for row in _ROW.finditer(self.xml):
             rows[number := int(_attribute(row[1], "r") or number + 1)] = row
-        edits = [(rows[line].span(), self._row(rows[line], line, cells)) for line, cells in by_line.items() if line in rows]
+        edits = [
+            (rows[line].span(), self._row(rows[line], line, cells)) for line, cells in by_line.items() if line in rows
+        ]
         xml = _with_merges(spliced(self.xml, edits + self._added_rows(rows)), merges)
 
         def member(name: str, old: bytes) -> bytes:
@@ -144,4 +150,8 @@ def _with_merges(xml: str, merges: dict[str, list[str]]) -> str:
 
 def _recalculated(workbook: bytes) -> bytes:
     """Formulas that count the labels hold their old results until the spreadsheet is told to compute them."""
-    return workbook if b"fullCalcOnLoad" in workbook else re.sub(rb"<(\w+:)?calcPr\b", rb'\g<0> fullCalcOnLoad="1"', workbook)
+    return (
+        workbook
+        if b"fullCalcOnLoad" in workbook
+        else re.sub(rb"<(\w+:)?calcPr\b", rb'\g<0> fullCalcOnLoad="1"', workbook)
+    )
