@@ -10,14 +10,11 @@ from trisjfsc.ui.link import enter_page, write_address
 from trisjfsc.ui.live.routes import live_routes
 from trisjfsc.ui.sidebar.panel import draw_sidebar
 
+# By menu of the top bar. Those without one stand in the bar itself.
 TITLES = {
-    "explore": "Explore",
-    "data": "Data",
-    "robustness": "Robustness",
-    "compare": "Compare",
-    "suspects": "Suspect rows",
-    "compression": "Label compression",
-    "learn": "Learn",
+    "": {"explore": "Explore", "learn": "Learn"},
+    "Your data": {"data": "Data", "features": "Features", "suspects": "Suspect rows"},
+    "Experiments": {"robustness": "Robustness", "compare": "Compare", "compression": "Label compression"},
 }
 
 # Each visitor has a thread. Threads inside BLAS would only fight them for the cores.
@@ -29,7 +26,10 @@ def main() -> None:
     st.logo(ASSETS / "logo.svg")
     for sheet in ("style.css", "live.css"):
         st.html(ASSETS / sheet)
-    pages = [st.Page(PAGES / f"{name}.py", title=title) for name, title in TITLES.items()]
+    pages = {
+        menu: [st.Page(PAGES / f"{name}.py", title=title) for name, title in titles.items()]
+        for menu, titles in TITLES.items()
+    }
     page = st.navigation(pages, position="top")
     draw_sidebar()
     enter_page(page.url_path)

@@ -2,10 +2,19 @@
 
 from functools import partial
 
+import streamlit as st
+
+from trisjfsc.ui.assets import PAGES
 from trisjfsc.ui.elements import lazy_tabs
 from trisjfsc.ui.explore import accuracy, board, comparison, details, header, takeaway
+from trisjfsc.ui.link import unread
 from trisjfsc.ui.solving import with_usable_solver
 from trisjfsc.ui.workspace import workspace
+
+# Released links name a tab that is on the Features page now.
+if unread("view") == ["stability"] and not st.session_state.get("led_to_stability"):
+    st.session_state["led_to_stability"] = True
+    st.switch_page(PAGES / "features.py")
 
 space = header.draw(workspace())
 board.draw(space)
@@ -15,7 +24,6 @@ views = {
     "labels": ("Each label", accuracy.draw_per_label),
     "enhanced": ("Enhanced labels", details.draw_label_cells),
     "replay": ("Replay", details.draw_replay),
-    "stability": ("Stability", details.draw_stability),
     "pinned": ("Pinned run", comparison.draw),
     "download": ("Take it away", takeaway.draw),
 }

@@ -8,12 +8,13 @@ from trisjfsc.evaluation import sweeps
 VIEWS = {
     "explore": (
         "view",
-        ["Each label", "Enhanced labels", "Replay", "Stability", "Pinned run", "Take it away"],
+        ["Each label", "Enhanced labels", "Replay", "Pinned run", "Take it away"],
     ),
     "data": (
         "show",
         ["Measures", "Labels", "Co-occurrence", "A feature by label", "Map of rows", "Download"],
     ),
+    "features": ("view", ["Links", "Keeping only these", "Why this prediction?", "Stability"]),
     "compare": ("comparison", ["One parameter", "Two parameters", "Features kept", "Methods"]),
     "suspects": ("check", ["Wrong labels", "Odd features", "Use the model"]),
     "robustness": ("view", [""]),

@@ -158,7 +158,6 @@ def test_find_good_settings_leaves_a_collapse_and_can_be_undone():
     [
         ("Weight pictures", "picture_top"),
         ("Enhanced labels", "As noised"),
-        ("Stability", "stability_shared"),
     ],
 )
 def test_each_closer_look_draws(view, chart):

@@ -1,38 +1,49 @@
-"""How often each feature is selected again when the training rows are resampled."""
+"""How often each feature is selected again when the training rows are resampled, and how often a decoy is."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Bools
-from trisjfsc.evaluation.settings import TOLERANCE, Settings
 from trisjfsc.evaluation.trial import Trial
-from trisjfsc.model import Iterate, Problem, rescale, solve
+from trisjfsc.model import Iterate, rescale, solve
+from trisjfsc.model.estimators import JointModel
+from trisjfsc.model.graph import Graph
 
 RESAMPLES = 20
 RESAMPLE_SHARE = 0.75
+DECOY_QUANTILE = 0.9
+
+Refit: TypeAlias = tuple[Bools, Bools]  # the non-zero cells of W and of M (2d, c): the features, then their decoys
 
 
-def selected_on_resample(trial: Trial, settings: Settings, resample: int) -> tuple[Bools, Bools]:
-    """The non-zero cells of W and of M, refitted on a seeded part of the training rows."""
-    n_rows = len(trial.X_train)
+def selected_on_resample(trial: Trial, estimator: JointModel, resample: int) -> Refit:
+    """Refit on a seeded part of the training rows. The decoys are shuffled once, so that their luck can recur."""
+    X, n_rows = trial.X_train, len(trial.X_train)
+    shuffled = np.random.default_rng([trial.seed, 6]).permutation(n_rows)
     rows = np.random.default_rng([trial.seed, 4, resample]).permutation(n_rows)[: round(RESAMPLE_SHARE * n_rows)]
-    problem = Problem(trial.X_train[rows], trial.Y_train[rows], settings.n_neighbors)
-    fit = solve(problem, rescale(settings.parameters, n_rows, len(rows)), tol=TOLERANCE)
+    problem = estimator.problem(np.hstack([X[rows], X[shuffled[rows]]]), trial.Y_train[rows])
+    problem.graph = Graph(X[rows], estimator.n_neighbors)  # the decoys must not change who is a neighbour
+    fit = solve(problem, rescale(estimator.parameters, n_rows, len(rows)), tol=estimator.tol)
     return fit.W != 0, fit.M != 0
 
 
-def stability_table(fit: Iterate, refits: Sequence[tuple[Bools, Bools]], trial: Trial) -> pd.DataFrame:
-    """Each selected row of W and cell of M, strongest first, with the share of refits that select it too."""
-    shared_again = np.mean([W.any(axis=1) for W, _ in refits], axis=0)
-    specific_again = np.mean([M for _, M in refits], axis=0)
+def stability_table(fit: Iterate, refits: Sequence[Refit], trial: Trial) -> pd.DataFrame:
+    """Each selected row of W and cell of M, strongest first, with the share of refits that select it too.
+
+    ``decoy_level`` is the share that the best tenth of the decoys reach; in M, each with its best label.
+    """
+    shared_again, shared_decoys = np.split(np.mean([W.any(axis=1) for W, _ in refits], axis=0), 2)
+    specific_again, specific_decoys = np.split(np.mean([M for _, M in refits], axis=0), 2)
+    shared_level, specific_level = np.quantile([shared_decoys, specific_decoys.max(axis=1)], DECOY_QUANTILE, axis=1)
     features, labels = np.array(trial.feature_names), np.array(trial.label_names)
     (i,), (k, j) = np.nonzero(fit.W.any(axis=1)), np.nonzero(fit.M)
     shared = {"feature": features[i], "label": "", "strength": np.linalg.norm(fit.W[i], axis=1)}
     specific = {"feature": features[k], "label": labels[j], "strength": np.abs(fit.M[k, j])}
     parts = [
-        pd.DataFrame(shared).assign(kind="shared", selected_again=shared_again[i]),
-        pd.DataFrame(specific).assign(kind="specific", selected_again=specific_again[k, j]),
+        pd.DataFrame(shared).assign(kind="shared", selected_again=shared_again[i], decoy_level=shared_level),
+        pd.DataFrame(specific).assign(kind="specific", selected_again=specific_again[k, j], decoy_level=specific_level),
     ]
     return pd.concat(parts).sort_values("strength", ascending=False, ignore_index=True)

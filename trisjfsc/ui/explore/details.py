@@ -6,21 +6,16 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from trisjfsc.data.arrays import Bools
 from trisjfsc.evaluation.run import Run
-from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.frames.charts import convergence_charts
 from trisjfsc.figures.frames.heatmaps import PALETTE, Layout, Names, heatmaps
 from trisjfsc.figures.labels import label_cells_figure
 from trisjfsc.figures.pictures import picture_figure
-from trisjfsc.figures.stability import MOST_BARS, stability_figure
 from trisjfsc.figures.weights import colour_limit, label_page
-from trisjfsc.selection.stability import RESAMPLE_SHARE, RESAMPLES, selected_on_resample, stability_table
 from trisjfsc.selection.weights import weight_pictures, weight_table
 from trisjfsc.ui.elements import plot, reading
 from trisjfsc.ui.link import write_address
 from trisjfsc.ui.live.components import mount
-from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.solving import solved
 from trisjfsc.ui.workspace import Workspace
 
@@ -75,30 +70,6 @@ def draw_replay(space: Workspace, run: Run) -> None:
         "Play runs the solve again from its start. The upright line marks the iteration that the heatmaps show.",
         run.history,
         "replay",
-    )
-
-
-def draw_stability(space: Workspace, run: Run) -> None:
-    trial = space.trial
-
-    def draw(refits: dict[int, tuple[Bools, Bools]], key: str) -> None:
-        table = stability_table(run.latest, list(refits.values()), trial)
-        for column, kind in zip(st.columns(2), ("shared", "specific"), strict=True):
-            with column:
-                plot(stability_figure(table, kind), f"{key}_{kind}")
-        reading(
-            f"The {MOST_BARS} strongest of each kind, over {len(refits)} certified refits on {RESAMPLE_SHARE:.0%} "
-            "of the training rows, with μ adjusted. A short bar means that the choice hangs on a few rows.",
-            table,
-            key,
-        )
-
-    work_through(
-        "stability",
-        range(RESAMPLES),
-        lambda resample: ("resample", space.key(Stage.SOLVE), resample),
-        lambda resample: selected_on_resample(trial, space.settings.but(parameters=space.parameters), resample),
-        draw,
     )
 
 

@@ -1,0 +1,16 @@
+"""Which features matter for which label, how sure is that, and why did this row get its prediction?"""
+
+import streamlit as st
+
+from trisjfsc.ui.elements import lazy_tabs
+from trisjfsc.ui.features import accuracy, links, prediction, stability
+from trisjfsc.ui.workspace import workspace
+
+st.subheader("Which features matter, and how sure is that?", anchor=False)
+views = {
+    "links": ("Links", links.draw),
+    "accuracy": ("Keeping only these", accuracy.draw),
+    "row": ("Why this prediction?", prediction.draw),
+    "stability": ("Stability", stability.draw),
+}
+lazy_tabs(views, "view", workspace())

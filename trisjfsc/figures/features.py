@@ -1,0 +1,68 @@
+"""One link, the accuracy of the kept features, and the parts of a score."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from trisjfsc.figures.theme import ACCENT, TERMS, figure, method_style, named_axis, plain
+
+MOST_PARTS = 14
+
+
+def link_figure(shape: pd.DataFrame, feature: str, label: str) -> go.Figure:
+    """A `link_shape` table."""
+    points = go.Scatter(
+        x=shape["value"],
+        y=shape["share"],
+        error_y={"array": shape["high"] - shape["share"], "arrayminus": shape["share"] - shape["low"], "thickness": 1},
+        customdata=shape["rows"],
+        mode="lines+markers",
+        line_color=ACCENT,
+        hovertemplate="%{y:.1%} of %{customdata} rows near %{x:.4g}<extra></extra>",
+    )
+    axis = {"tickformat": ".1~%", "rangemode": "tozero"}
+    return figure([points], plain(feature, 60), f"Rows with {plain(label, 26)}", 300, yaxis=axis)
+
+
+def kept_figure(table: pd.DataFrame) -> go.Figure:
+    """A `kept_accuracy` table: its metric on the left, and the mean AUC on the right."""
+    traces = []
+    for method, rows in table.groupby("method", sort=False):
+        style = method_style(str(method))
+        for column, axis in (("accuracy", "x"), ("auc", "x2")):
+            dots = {"mode": "markers", "marker_size": 11, "hovertemplate": "%{x:.3f}", "showlegend": axis == "x"}
+            traces.append(go.Scatter(x=rows[column], y=list(range(len(rows))), xaxis=axis, **style).update(dots))
+    names = [f"{title} ({count:,})" for title, count in zip(rows["features"], rows["count"], strict=True)]
+    return figure(
+        traces,
+        table["metric"].iloc[0],
+        "Features",
+        280,
+        xaxis={"domain": [0, 0.47], "showgrid": True},
+        xaxis2={
+            "domain": [0.53, 1],
+            "showgrid": True,
+            "title": {"text": "AUC, averaged over the labels", "standoff": 6},
+        },
+        yaxis=named_axis(names, 40, downwards=True),
+    )
+
+
+def parts_figure(parts: pd.DataFrame) -> go.Figure:
+    """The largest rows of an `Explanation.table`, and the sum of the others."""
+    shown, rest = parts.head(MOST_PARTS), parts.iloc[MOST_PARTS:]
+    names = [
+        f"{row['feature']} = {row['value']:.5g} (mean {row['reference']:.4g})" for row in shown.to_dict("records")
+    ] + [f"{len(rest):,} more"] * bool(len(rest))
+    bars = [
+        go.Bar(
+            x=[*shown[kind], rest[kind].sum()][: len(names)],
+            y=list(range(len(names))),
+            orientation="h",
+            name=kind,
+            marker_color=TERMS[kind].colour,
+            hovertemplate="%{x:+.3f}",
+        )
+        for kind in ("shared", "specific")
+    ]
+    axis = named_axis(names, 60, downwards=True)
+    return figure(bars, "Part of the score", "Feature", 110 + 22 * max(len(names), 6), yaxis=axis, barmode="relative")

@@ -1,0 +1,87 @@
+"""Keeping only the features that beat the decoys: what it costs, and the data that is left."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from trisjfsc.baselines import LabelFrequency, MLkNN, Ridge
+from trisjfsc.data import Dataset
+from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.export import dataset_csv
+from trisjfsc.data.spelling import counted
+from trisjfsc.data.tables.roles import ID, LABEL, TAGS
+from trisjfsc.evaluation.trial import Subset, Trial
+from trisjfsc.metrics import accuracy_by_row, per_label
+from trisjfsc.selection.evidence import Evidence
+
+JUDGES = {"ML-kNN": MLkNN, "Ridge": Ridge}
+ALL, NONE = "All", "None"
+STANDARD_ERRORS = 2
+
+
+def kept_accuracy(trial: Trial, evidence: Evidence, share: float, subset: Subset) -> pd.DataFrame:
+    """Held-out accuracy of each judge with all, the kept, the linked and no features, chosen on the training rows.
+
+    ``change`` is against all features, and ``margin`` is twice its standard error over the held-out rows.
+    """
+    everything = np.ones(len(evidence.feature_q), dtype=bool)
+    choices = {
+        ALL: everything,
+        "Linked and related": evidence.kept(share),
+        "Linked": evidence.linked(share),
+        NONE: ~everything,
+    }
+    X, Y = trial.held_out(subset)
+
+    def scores(judge: type[MLkNN | Ridge], kept: Bools) -> Floats:
+        method, columns = (judge, kept) if kept.any() else (LabelFrequency, everything)
+        fitted = method(scale=False).fit(trial.X_train[:, columns], np.nan_to_num(trial.Y_train))
+        return fitted.decision_function(X[:, columns])
+
+    rows = []
+    for name, judge in JUDGES.items():
+        outputs = {title: scores(judge, kept) for title, kept in choices.items()}
+        with_all = accuracy_by_row(Y, outputs[ALL])[1]
+        for title, kept in choices.items():
+            metric, by_row = accuracy_by_row(Y, outputs[title])
+            change = pd.Series(by_row - with_all, dtype=float)
+            rows.append(
+                {
+                    "method": name,
+                    "features": title,
+                    "count": int(kept.sum()),
+                    "metric": metric,
+                    "accuracy": pd.Series(by_row, dtype=float).mean(),
+                    "change": change.mean(),
+                    "margin": STANDARD_ERRORS * change.sem(),
+                    "auc": per_label(Y, outputs[title])["auc"].mean(),
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def loss_sentences(table: pd.DataFrame) -> list[str]:
+    """For each choice of features in a `kept_accuracy` table, what the first judge loses."""
+    first = table[(table["method"] == table["method"].iloc[0]) & ~table["features"].isin([ALL, NONE])]
+    sentences = []
+    for row in first.to_dict("records"):
+        opening = f"{row['features']}, {counted(row['count'], 'feature')}:"
+        if math.isnan(row["margin"]):
+            sentences.append(f"{opening} there are too few held-out rows to compare.")
+            continue
+        verdict = "a real loss" if row["change"] < 0 else "a real gain"
+        verdict = verdict if abs(row["change"]) > row["margin"] else "within chance"
+        sentences.append(
+            f"{opening} {row['method']}'s {row['metric'].lower()} is {row['accuracy']:.3f}. Against all features "
+            f"that is {row['change']:+.3f} ± {row['margin']:.3f}, {verdict}."
+        )
+    return sentences
+
+
+def reduced_csv(data: Dataset, evidence: Evidence, kept: Bools) -> bytes:
+    """Every row, with its IDs, its labels, and the columns that give the kept features (d,)."""
+    chosen = {column for column, is_kept in zip(evidence.columns, kept, strict=True) if is_kept}
+    columns = [name for name, role in data.roles.items() if name in chosen or role in (ID, LABEL, TAGS)]
+    return dataset_csv(replace(data, frame=data.frame[columns]))

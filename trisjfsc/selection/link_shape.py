@@ -1,0 +1,27 @@
+"""How often a label is present along one feature."""
+
+import numpy as np
+import pandas as pd
+from scipy.stats import beta
+
+from trisjfsc.evaluation.noised import NoisedRows
+
+MOST_BINS, ROWS_A_BIN = 20, 30
+
+
+def link_shape(rows: NoisedRows, feature: int, label: int) -> pd.DataFrame:
+    """For bins of about equal size: the mean value in own units, the share with the label, and its 95% interval."""
+    preparation, known = rows.preparation, ~np.isnan(rows.Y[:, label])
+    values = pd.Series(rows.X[known, feature] * preparation.span_[feature] + preparation.low_[feature])
+    n_bins = int(np.clip(len(values) // ROWS_A_BIN, 3, MOST_BINS))
+    # Equal values share their rank, and so their bin.
+    bins = values if values.nunique() <= n_bins else np.ceil(values.rank(pct=True) * n_bins)
+    cells = pd.DataFrame({"value": values, "present": rows.Y[known, label]})
+    table = cells.groupby(bins.to_numpy()).agg(
+        value=("value", "mean"), rows=("present", "size"), share=("present", "mean")
+    )
+    present = (table["share"] * table["rows"]).round()
+    low, high = beta.interval(0.95, present + 0.5, table["rows"] - present + 0.5)  # Jeffreys' interval
+    return table.assign(low=np.minimum(low, table["share"]), high=np.maximum(high, table["share"])).reset_index(
+        drop=True
+    )

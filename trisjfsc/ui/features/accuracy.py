@@ -1,0 +1,40 @@
+"""What is lost by keeping only the features that beat the decoys."""
+
+import streamlit as st
+
+from trisjfsc.evaluation.settings import Stage
+from trisjfsc.figures.features import kept_figure
+from trisjfsc.selection.kept_features import kept_accuracy, loss_sentences
+from trisjfsc.ui import cache
+from trisjfsc.ui.elements import chart, literal
+from trisjfsc.ui.features.decoy_test import share_choice, training_evidence
+from trisjfsc.ui.methods import shown_subset, subset_choice, warn_of_test_rows
+from trisjfsc.ui.workspace import Workspace, describe
+
+
+def draw(space: Workspace) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        share = share_choice()
+        subset_choice()
+        st.caption(
+            f"{literal(describe(space))} Here the features are chosen on the training rows alone, so there may be "
+            "fewer than under Links."
+        )
+    warn_of_test_rows()
+    evidence = training_evidence(space)
+    if evidence is None:
+        return
+    subset = shown_subset()
+    table = cache.get_or_compute(
+        ("kept accuracy", space.key(Stage.TRIAL), share, subset),
+        lambda: kept_accuracy(space.trial, evidence, share, subset),
+    )
+    st.markdown("\n".join(f"- {sentence}" for sentence in loss_sentences(table)))
+    chart(
+        kept_figure(table),
+        f"Two simple methods, untuned, on the {subset} rows; further right is better. Average precision ranks each "
+        "row's labels, and skips rows that have none. The AUC ranks each label's rows, so it suits rare labels: "
+        "0.5 is chance.",
+        table,
+        "kept",
+    )

@@ -1,0 +1,63 @@
+"""The decoy test as the page runs it: a shuffle at a time, each cached."""
+
+from collections.abc import Callable, Hashable
+
+import streamlit as st
+
+from trisjfsc.data import DataError
+from trisjfsc.evaluation.settings import Stage
+from trisjfsc.selection.decoys import SHUFFLES, DecoyTest, Shuffle
+from trisjfsc.selection.evidence import Evidence
+from trisjfsc.selection.false_share import FALSE_SHARE
+from trisjfsc.ui import cache
+from trisjfsc.ui.elements import literal
+from trisjfsc.ui.link import linked
+from trisjfsc.ui.progress import work_through
+from trisjfsc.ui.workspace import Workspace
+
+SHARES = [0.01, 0.02, 0.05, 0.1, 0.2, 0.3]
+
+
+def share_choice() -> float:
+    return st.select_slider(
+        "False discoveries you accept",
+        SHARES,
+        format_func="{:.0%}".format,
+        key=linked("false_share", SHARES, FALSE_SHARE),
+        width=240,
+        help="Each feature competes with decoys: copies of the features whose rows are shuffled. The decoys that "
+        "pass a cut show how many real features would pass it by chance. This is an estimate, not a guarantee.",
+    )
+
+
+def training_evidence(space: Workspace) -> Evidence | None:
+    """Of the training rows alone, so that the held-out rows can judge it."""
+    return _evidence(("training", space.key(Stage.TRIAL)), lambda: DecoyTest.of_trial(space.trial))
+
+
+def whole_evidence(space: Workspace) -> Evidence | None:
+    """Of all the workspace's rows."""
+    settings = space.settings
+    return _evidence(
+        ("whole", space.key(Stage.TRIAL)), lambda: DecoyTest.of_data(space.sample, settings.seed, settings.noise)
+    )
+
+
+def _evidence(key: tuple[Hashable, ...], prepare: Callable[[], DecoyTest]) -> Evidence | None:
+    """None if the data cannot tell, which is said, or if the visitor has stopped the shuffles."""
+    if found := cache.get(("evidence", *key)):
+        return found
+    try:
+        test = cache.get_or_compute(("decoy test", *key), prepare)
+    except DataError as error:
+        st.info(literal(error), icon=":material/info:")
+        return None
+
+    def draw(shuffles: dict[int, Shuffle], _: str) -> None:
+        if len(shuffles) < SHUFFLES:
+            st.caption(f"Fitting TriS-JFSC to the features and shuffled copies of them, {SHUFFLES} times.")
+
+    shuffles = work_through("shuffles", range(SHUFFLES), lambda number: ("shuffle", *key, number), test.shuffle, draw)
+    if len(shuffles) < SHUFFLES:
+        return None
+    return cache.put(("evidence", *key), test.evidence(list(shuffles.values())))

@@ -1,0 +1,70 @@
+"""Why a row got its scores."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from trisjfsc.evaluation.registry import MODEL
+from trisjfsc.evaluation.settings import Stage
+from trisjfsc.figures.features import parts_figure
+from trisjfsc.selection.explanation import explain
+from trisjfsc.storage import Model
+from trisjfsc.ui import cache
+from trisjfsc.ui.elements import chart, literal
+from trisjfsc.ui.link import linked
+from trisjfsc.ui.methods import estimator_for
+from trisjfsc.ui.workspace import Workspace, describe
+
+BEST = -1
+SHOWN_LABELS = 12
+
+
+def draw(space: Workspace) -> None:
+    data, trial, names = space.data, space.trial, space.data.label_names
+    st.caption(f"{literal(describe(space))} TriS-JFSC at the sidebar's settings, certified, on the training rows.")
+    with st.container(horizontal=True):
+        rows = range(1, len(data.Y) + 1)
+        first = 1 if space.is_sampled else int(trial.test_rows.min()) + 1
+        row = st.number_input("Row", 1, rows[-1], key=linked("row", rows, first), width=160) - 1
+        options = {BEST: ""} | dict(enumerate(names))
+        label = st.selectbox(
+            "Label",
+            list(options),
+            format_func=lambda j: options[j] or "The one with the highest score",
+            key=linked("scored", options, BEST),
+            width=320,
+        )
+    with st.spinner("Solving…"):
+        model = cache.get_or_compute(("explained model", space.key(Stage.SOLVE)), lambda: _fit(space))
+    explanation = explain(model, data.frame.iloc[[row]])
+    scores, threshold = explanation.scores[0], model.estimator.threshold
+    label = int(scores.argmax()) if label == BEST else label
+    parts, base = explanation.table(0, label), explanation.base[label]
+    identity = "" if data.ids is None else f" ({literal(data.ids[row])})"
+    st.markdown(
+        f"Row {row + 1:,}{identity} scores **{scores[label]:.2f}** for {literal(names[label])}, so it is predicted "
+        f"**{'present' if scores[label] >= threshold else 'absent'}**: the cut is {threshold:g}. An average row "
+        f"scores {base:.2f}. Shared features add {parts['shared'].sum():+.2f}, and specific ones "
+        f"{parts['specific'].sum():+.2f}."
+    )
+    left, right = st.columns([2, 1])
+    with left:
+        if parts.empty:
+            st.info("The model uses no feature for this label. Lower **μ₁** or **μ₂** in the sidebar.")
+        else:
+            chart(
+                parts_figure(parts),
+                "How far each feature's value moves the score from an average row's. The parts add up exactly. They "
+                "explain the model, which also uses features that are no better than chance: see Links.",
+                explanation.table,
+                "explanation",
+            )
+    with right:
+        given = pd.Series(data.Y[row]).map({1.0: "present", 0.0: "absent"}).fillna("unknown")
+        table = pd.DataFrame({"label": names, "score": scores.round(2), "in the data": given})
+        st.dataframe(table.iloc[np.argsort(-scores)[:SHOWN_LABELS]], hide_index=True)
+
+
+def _fit(space: Workspace) -> Model:
+    trial = space.trial
+    return Model.of(space.sample, estimator_for(space, MODEL).fit(trial.X_train, trial.Y_train), trial.preparation)

@@ -1,0 +1,53 @@
+"""How often the sidebar's model selects the same features again, beside how often it selects decoys."""
+
+import streamlit as st
+
+from trisjfsc.evaluation.registry import MODEL
+from trisjfsc.evaluation.settings import Stage
+from trisjfsc.figures.stability import MOST_BARS, stability_figure
+from trisjfsc.model.estimators import JointModel
+from trisjfsc.selection.stability import (
+    DECOY_QUANTILE,
+    RESAMPLE_SHARE,
+    RESAMPLES,
+    Refit,
+    selected_on_resample,
+    stability_table,
+)
+from trisjfsc.ui.elements import literal, plot, reading
+from trisjfsc.ui.methods import estimator_for
+from trisjfsc.ui.progress import work_through
+from trisjfsc.ui.solving import solved, with_usable_solver
+from trisjfsc.ui.workspace import Workspace, describe
+
+
+def draw(space: Workspace) -> None:
+    st.caption(f"{literal(describe(space))} TriS-JFSC at the sidebar's settings, refitted beside shuffled decoys.")
+    with st.spinner("Solving…"):
+        fit = solved(with_usable_solver(space)).latest
+    trial, estimator = space.trial, estimator_for(space, MODEL)
+    assert isinstance(estimator, JointModel)
+
+    def draw_refits(refits: dict[int, Refit], key: str) -> None:
+        table = stability_table(fit, list(refits.values()), trial)
+        above = (table["selected_again"] > table["decoy_level"]).sum()
+        advice = "" if above else " At these settings stability is no evidence: raise **μ₁** and **μ₂**, or see Links."
+        st.markdown(f"**{above:,} of the {len(table):,} selections are more stable than the decoys.**{advice}")
+        for column, kind in zip(st.columns(2), ("shared", "specific"), strict=True):
+            with column:
+                plot(stability_figure(table, kind), f"{key}_{kind}")
+        reading(
+            f"The {MOST_BARS} strongest of each kind, over {len(refits)} certified refits on {RESAMPLE_SHARE:.0%} "
+            f"of the training rows, with μ adjusted. The best {1 - DECOY_QUANTILE:.0%} of the decoys, which mean "
+            "nothing, reach the dashed line. A pale bar does not pass it.",
+            table,
+            key,
+        )
+
+    work_through(
+        "stability",
+        range(RESAMPLES),
+        lambda resample: ("resample", space.key(Stage.SOLVE), resample),
+        lambda resample: selected_on_resample(trial, estimator, resample),
+        draw_refits,
+    )
