@@ -32,6 +32,9 @@ from trisjfsc.figures.reproduction import REPRODUCTION_FILES, reproduction_files
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.reproduction.protocol import QUICK, STUDIES, Protocol, paper_set
 from trisjfsc.reproduction.studies import reproduce
+from trisjfsc.selection.decoys import DecoyTest
+from trisjfsc.selection.evidence import TABLE_FILE
+from trisjfsc.selection.false_share import FALSE_SHARE, check_false_share
 from trisjfsc.storage import MODEL_FILE, PREDICTIONS_FILE, SUFFIX, Model, load_model, save_model, stored_rows_notice
 
 FILES = "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB or LIBSVM, plain or packed; in any order"
@@ -102,6 +105,20 @@ def _parser() -> argparse.ArgumentParser:
     predict.add_argument("files", nargs="+", metavar="FILE", help="columns are matched by name")
     predict.add_argument("--sheet", help="the sheet of a workbook")
     predict.add_argument("-o", "--output", "--out", type=Path, help="a CSV file; by default, standard output")
+
+    select = commands.add_parser("select", help="say which features are more than chance, and for which labels")
+    select.set_defaults(run=_select)
+    select.add_argument("files", nargs="+", metavar="FILE", help=FILES)
+    _add_reading_options(select)
+    select.add_argument(
+        "--false-share",
+        type=float,
+        default=FALSE_SHARE,
+        help=f"the false discoveries to accept; {FALSE_SHARE} by default",
+    )
+    select.add_argument("--seed", type=_whole(0), default=0, help="of the shuffles")
+    select.add_argument("--jobs", type=_whole(1), help="processes; one by default")
+    select.add_argument("-o", "--output", "--out", type=Path, help="a CSV file; by default, standard output")
 
     again = commands.add_parser("reproduce", help="make the paper's tables and figures again")
     again.set_defaults(run=_reproduce)
@@ -188,6 +205,26 @@ def _predict(options: argparse.Namespace) -> None:
         return
     check_output(options.output, PREDICTIONS_FILE, [options.model, *options.files])
     write_atomically(options.output, table)
+
+
+def _select(options: argparse.Namespace) -> None:
+    share = options.false_share
+    check_false_share(share)
+    if options.output:
+        check_output(options.output, TABLE_FILE, options.files)
+    data = _load(options)
+    for note in data.notes:
+        print(note, file=sys.stderr)
+    with progress_bar(sys.stderr.isatty()) as progress:
+        test = DecoyTest.of_data(data, options.seed)
+        evidence = test.run(n_jobs=options.jobs, progress=lambda done, total: progress("shuffles", done, total))
+    sentences = [evidence.sentence(label, share) for label in range(len(data.label_names))]
+    print(evidence.summary(share), *sentences, sep="\n", file=sys.stdout if options.output else sys.stderr)
+    table = csv_bytes(evidence.table(share))
+    if options.output:
+        write_atomically(options.output, table)
+    else:
+        sys.stdout.buffer.write(table)
 
 
 def _reproduce(options: argparse.Namespace) -> None:

@@ -1,12 +1,15 @@
 """The decoy test: features compete with copies of themselves whose rows are shuffled. See docs/features.md."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
+from joblib import Parallel, delayed
 from scipy import sparse
+from threadpoolctl import ThreadpoolController
 
 from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Matrix
@@ -29,7 +32,9 @@ LAMBDA1 = 2.0
 # What a weak link gains does not grow with the rows, but the objective does, so the relative gap must shrink.
 GAP_ROWS, TOLERANCES, MAX_ITER = 10, (1e-3, 1e-2), 300
 REFIT_RIDGE = 0.25  # of a feature's variance: features that stand in for each other share the credit
-LEAST_T = 2.5
+LEAST_T = 2.5  # standard errors
+
+_thread_pools = cache(ThreadpoolController)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +95,21 @@ class DecoyTest:
         names = rows.preparation.encoding_.feature_names
         return cls(rows.X, rows.Y, names, data.label_names, seed, rows.preparation)
 
+    def run(
+        self,
+        n_shuffles: int = SHUFFLES,
+        n_jobs: int | None = None,
+        progress: Callable[[int, int], object] | None = None,
+    ) -> Evidence:
+        """Shuffle through joblib. ``progress`` gets the shuffles done and their total, after each."""
+        jobs = (delayed(self._shuffle_on_one_thread)(number) for number in range(n_shuffles))
+        shuffles = []
+        for shuffle in Parallel(n_jobs, return_as="generator")(jobs):
+            shuffles.append(shuffle)
+            if progress:
+                progress(len(shuffles), n_shuffles)
+        return self.evidence(shuffles)
+
     def shuffle(self, number: int) -> Shuffle:
         """Fit to the features and a copy of them all, shuffled together so that it keeps their correlations."""
         rng, Z = np.random.default_rng([self.seed, 5, number]), self.Z
@@ -135,6 +155,11 @@ class DecoyTest:
             n_rows=len(self.Y),
             is_weighted=bool(np.ptp(self.row_weights)),
         )
+
+    def _shuffle_on_one_thread(self, number: int) -> Shuffle:
+        """The rounding of a product depends on BLAS's threads, and their number on n_jobs."""
+        with _thread_pools().limit(limits=1):
+            return self.shuffle(number)
 
     def _relations(self, deviations: Floats) -> Floats:
         """(d,) the norm of each feature's covariances with the labels, rounded so that equal ones tie."""

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.outputs import FileKind
 from trisjfsc.data.spelling import counted
 
 LINKED, RELATED, CHANCE = "linked", "related", "chance"
+TABLE_FILE = FileKind.table("a table of features", "feature", "verdict", "q")
 FEW_CASES = 5  # with fewer rows on its rarer side, a label without links says nothing
 FEW_ROWS = 100
 NAMED_GROUPS, NAMED_MEMBERS = 4, 2  # in a sentence

@@ -1,25 +1,22 @@
 """The decoy test as a scikit-learn selector."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import ClassifierTags, Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import ThreadpoolController
 
 from trisjfsc.data import Preparation
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.wild_values import WildValues
 from trisjfsc.model.validation import check_number, either_y, label_matrix
-from trisjfsc.selection.decoys import SHUFFLES, DecoyTest, Shuffle
+from trisjfsc.selection.decoys import SHUFFLES, DecoyTest
 from trisjfsc.selection.false_share import FALSE_SHARE, check_false_share
 
 
@@ -33,7 +30,7 @@ class DecoySelector(SelectorMixin, BaseEstimator):
     ----------
     false_share : The share of false discoveries to accept, above 0 and below 1. It is estimated, not guaranteed.
     random_state : The seed of the shuffles.
-    n_shuffles : The number of fits. A lone link can reach a q-value of 2 / n_shuffles.
+    n_shuffles : The number of fits. A lone link's q-value is at least 1 / n_shuffles.
     n_jobs : The processes that joblib uses. The results do not depend on it.
 
     Attributes
@@ -77,13 +74,7 @@ class DecoySelector(SelectorMixin, BaseEstimator):
         check_false_share(self.false_share)
         check_number(self.n_shuffles, "n_shuffles", whole=True)
         test, columns = self._test(X, either_y(y, Y), label_names)
-        jobs = (delayed(_on_one_thread)(test, number) for number in range(self.n_shuffles))
-        shuffles = []
-        for shuffle in Parallel(self.n_jobs, return_as="generator")(jobs):
-            shuffles.append(shuffle)
-            if progress:
-                progress(len(shuffles), self.n_shuffles)
-        self.evidence_ = evidence = test.evidence(shuffles)
+        self.evidence_ = evidence = test.run(self.n_shuffles, self.n_jobs, progress)
         places = pd.Index(columns).get_indexer(evidence.columns)
         self.q_values_ = _least(evidence.feature_q, places, len(columns))
         self.link_q_values_ = _least(evidence.link_q, places, len(columns))
@@ -171,12 +162,3 @@ def _least(q: Floats, places: ArrayLike, n_columns: int) -> Floats:
     least = np.ones((n_columns, *q.shape[1:]))
     np.minimum.at(least, np.asarray(places), q)
     return least
-
-
-_threads = cache(ThreadpoolController)
-
-
-def _on_one_thread(test: DecoyTest, number: int) -> Shuffle:
-    """The rounding of a product depends on BLAS's threads, and their number on n_jobs."""
-    with _threads().limit(limits=1):
-        return test.shuffle(number)

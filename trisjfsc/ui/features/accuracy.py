@@ -16,10 +16,10 @@ def draw(space: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         share = share_choice()
         subset_choice()
-        st.caption(
-            f"{literal(describe(space))} Here the features are chosen on the training rows alone, so there may be "
-            "fewer than under Links."
-        )
+    st.caption(
+        f"{literal(describe(space))} Here the features are chosen on the training rows alone, so there may be "
+        "fewer than under Links."
+    )
     warn_of_test_rows()
     evidence = training_evidence(space)
     if evidence is None:

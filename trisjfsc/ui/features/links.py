@@ -67,7 +67,7 @@ def _with_rows(space: Workspace) -> Workspace:
 def _heatmap(evidence: Evidence, share: float) -> None:
     links, n_linked = evidence.links(share), int(evidence.linked(share).sum())
     if not n_linked:
-        st.info("No feature has a link to a label. More rows may show one.", icon=":material/info:")
+        st.info("No feature has a link to a label. More rows, or a larger share, may show one.", icon=":material/info:")
         return
     weights, controls = evidence.weights * links, st.container(horizontal=True)
     with controls:
