@@ -15,6 +15,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from tqdm import tqdm
+
 from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.data import PAPER_SETS, DataError, Dataset, Preparation, load, read_frame
 from trisjfsc.data.choices import NONZERO
@@ -35,6 +37,9 @@ from trisjfsc.reproduction.studies import reproduce
 from trisjfsc.selection.decoys import DecoyTest
 from trisjfsc.selection.evidence import TABLE_FILE
 from trisjfsc.selection.false_share import FALSE_SHARE, check_false_share
+
+from trisjfsc.review.audit import audit_labels
+from trisjfsc.review.label_audit import AUDIT_FILE
 from trisjfsc.storage import MODEL_FILE, PREDICTIONS_FILE, SUFFIX, Model, load_model, save_model, stored_rows_notice
 
 FILES = "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB or LIBSVM, plain or packed; in any order"
@@ -119,6 +124,14 @@ def _parser() -> argparse.ArgumentParser:
     select.add_argument("--seed", type=_whole(0), default=0, help="of the shuffles")
     select.add_argument("--jobs", type=_whole(1), help="processes; one by default")
     select.add_argument("-o", "--output", "--out", type=Path, help="a CSV file; by default, standard output")
+
+    audit = commands.add_parser("audit", help="list the tags that look missing or extra, worst first")
+    audit.set_defaults(run=_audit)
+    audit.add_argument("files", nargs="+", metavar="FILE", help=FILES)
+    _add_reading_options(audit)
+    audit.add_argument("-o", "--output", "--out", type=Path, help="a CSV file; by default, standard output")
+    audit.add_argument("--least-chance", type=_chance, help="list cells from this chance up, flagged or not")
+    audit.add_argument("--seed", type=_whole(0), default=0)
 
     again = commands.add_parser("reproduce", help="make the paper's tables and figures again")
     again.set_defaults(run=_reproduce)
@@ -226,6 +239,21 @@ def _select(options: argparse.Namespace) -> None:
     else:
         sys.stdout.buffer.write(table)
 
+def _audit(options: argparse.Namespace) -> None:
+    if options.output is not None:
+        check_output(options.output, AUDIT_FILE, options.files)
+    data = _load(options)
+    for note in data.notes:
+        print(note, file=sys.stderr)
+    with tqdm(total=1, bar_format="{l_bar}{bar}", leave=False, disable=None) as bar:
+        audit = audit_labels(data, random_state=options.seed, progress=lambda done: bar.update(done - bar.n))
+    table = csv_bytes(audit.table(options.least_chance).round({"chance": 3}))
+    print(audit.report(), file=sys.stderr)
+    if options.output is None:
+        sys.stdout.buffer.write(table)
+    else:
+        write_atomically(options.output, table)
+
 
 def _reproduce(options: argparse.Namespace) -> None:
     protocol = replace(
@@ -314,6 +342,12 @@ def _label_choice(words: list[str] | None) -> int | list[str] | None:
         return int(words[0])
     rows = csv.reader(words[0].splitlines(), skipinitialspace=True)
     return [name.strip() for row in rows for name in row if name]
+
+
+def _chance(text: str) -> float:
+    if not re.fullmatch(r"0?\.\d+|0|1(\.0*)?", text):
+        raise argparse.ArgumentTypeError(f"must be a number from 0 to 1, not {text!r}")
+    return float(text)
 
 
 def _whole(least: int) -> Callable[[str], int]:

@@ -29,6 +29,7 @@ from trisjfsc.data.tables.notes import unlearnable_labels
 from trisjfsc.data.tables.roles import ID
 from trisjfsc.data.wild_values import WildValues
 from trisjfsc.model import TriSJFSC
+from trisjfsc.tuning.pipelines import fit_with_groups
 
 FORMAT, VERSION = "trisjfsc model", 2
 SUFFIX = ".trisjfsc"
@@ -56,7 +57,8 @@ class Model:
         if warning := unlearnable_labels(data.Y, data.label_names):
             warnings.warn(warning, UnlearnableLabelWarning, stacklevel=2)
         preparation = Preparation()
-        return cls.of(data, clone(estimator).fit(preparation.fit_transform(data.frame), data.Y), preparation)
+        fitted = fit_with_groups(clone(estimator), preparation.fit_transform(data.frame), data.Y, data.groups)
+        return cls.of(data, fitted, preparation)
 
     @classmethod
     def of(cls, data: Dataset, fitted: TriSJFSC | AutoTriSJFSC, preparation: Preparation) -> Self:

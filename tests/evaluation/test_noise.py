@@ -53,3 +53,13 @@ def test_a_larger_share_keeps_the_noise_of_a_smaller(kind):
 def test_impossible_noise_is_refused(arguments):
     with pytest.raises(ValueError, match="The noise"):
         Noise(*arguments)
+
+
+@pytest.mark.parametrize(("kind", "sign"), [("missing", -1), ("extra", 1)])
+def test_tags_go_missing_or_are_added_in_proportion_to_the_size(kind, sign):
+    Y = (np.random.default_rng(0).random((400, 200)) < 0.1).astype(float)
+    Y[0] = np.nan
+    some, change = (np.nan_to_num(noisy_labels(Y, Noise(kind, share, 0.3), 0)[0] - Y) for share in (0.5, 1))
+    assert set(np.unique(change)) == {0, sign}
+    assert sign * change.sum() / np.nansum(Y) == pytest.approx(0.3, abs=0.03)
+    assert np.array_equal(some[some.any(axis=1)], change[some.any(axis=1)])

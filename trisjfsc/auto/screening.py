@@ -71,7 +71,7 @@ def _stray_values(X: Matrix) -> tuple[Bools, Floats]:
         lumpy[column] = counts[common].sum() >= LUMPY * n_rows
         if lumpy[column]:
             low, high = levels[common].min(), levels[common].max()
-            below = counts[levels < low].sum() <= counts[levels > high].sum()
+            below = counts[levels < low].sum() <= 2 * counts[levels > high].sum()  # most run upwards
             rare = levels[(levels < low if below else levels > high) & (counts == 1)]
             if len(rare):
                 full = np.zeros(n_rows)

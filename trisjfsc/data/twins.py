@@ -6,31 +6,38 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from trisjfsc.data.arrays import Ints, Matrix
+from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.errors import DataError
 
 FEW_COPIES = 4
-UNLIKELY = 4  # more equal rows than that are twins if their values have a chance below 1 / n**UNLIKELY
+UNLIKELY = 6  # equal rows are surely twins if their values have a chance below 1 / n**UNLIKELY
+MEASURED, LEAST_MEASURED = 0.9, 20  # a column holds measurements if it has this many distinct values a row, and in all
+STRAY_TWINS = 0.01  # of the distinct rows
 
 
-def row_groups(X: Matrix, keys: ArrayLike | None = None) -> Ints:
+def row_groups(X: Matrix, keys: ArrayLike | None = None, *, ignored_share: float = 0.0) -> Ints:
     """(n,) a number for each row of X (n, d), from 0 in order of appearance. Twins, and rows of one key, share one.
 
     Twins have equal features that are too detailed to agree by chance. Where a few categories make a few
     patterns, the rows of a pattern are separate observations, and stay apart. A missing key joins nothing.
+    If fewer than ``ignored_share`` of the distinct rows have a twin, only the keys count.
     """
     patterns = equal_rows(X)
     rows = np.arange(len(patterns))
     firsts, sizes = np.unique(patterns, return_index=True, return_counts=True)[1:]
-    twinned = sizes > 1
-    if twinned.any():
-        twinned &= _surprise(X[firsts]) > np.where(sizes <= FEW_COPIES, 1, UNLIKELY) * np.log(len(firsts) + 1)
+    twinned = _are_twins(X[firsts], sizes) if sizes.max() > 1 else sizes > 1
+    twinned &= twinned.mean() >= ignored_share
     links = [np.where(twinned[patterns], firsts[patterns], rows)]
     if keys is not None:
         links.append(_first_of_key(keys, len(rows)))
     ends = np.tile(rows, len(links)), np.concatenate(links)
     graph = sparse.coo_array((np.ones(len(ends[0])), ends), shape=(len(rows), len(rows)))
     return np.asarray(connected_components(graph, directed=False)[1], dtype=np.intp)
+
+
+def split_groups(X: Matrix, keys: ArrayLike | None = None) -> Ints:
+    """The `row_groups` that a split keeps whole. A few stray twins hardly move a score, so they are let be."""
+    return row_groups(X, keys, ignored_share=STRAY_TWINS)
 
 
 def equal_rows(*matrices: Matrix) -> Ints:
@@ -56,8 +63,17 @@ def _row_bytes(X: Matrix) -> list[bytes]:
     return [columns.tobytes() + values.tobytes() for columns, values in rows]
 
 
-def _surprise(X: Matrix) -> Matrix:
-    """(n,) −log of the chance of each row, were the columns independent."""
+def _are_twins(patterns: Matrix, sizes: Ints) -> Bools:
+    """Of each distinct row (m, d), whether the ``sizes`` (m,) rows that hold it are copies of one."""
+    surprise = _surprise(patterns) / np.log(len(sizes) + 1)
+    sure, few = surprise > UNLIKELY, sizes <= FEW_COPIES
+    # Where chance makes some patterns common, it also makes pairs, but fewer of them than single rows.
+    by_chance = (~sure & ~few).any() and (sizes == 1).sum() > (sizes == 2).sum()
+    return (sizes > 1) & (sure | (few & (surprise > 1) & (not by_chance)))
+
+
+def _surprise(X: Matrix) -> Floats:
+    """(n,) −log of the chance of each row, were the columns independent. No measurement is repeated by chance."""
     columns, n_rows = sparse.csc_array(X), X.shape[0]
     total, zeros = np.zeros(n_rows), 0.0
     for rows, values in zip(*(np.split(A, columns.indptr[1:-1]) for A in (columns.indices, columns.data)), strict=True):
@@ -65,6 +81,8 @@ def _surprise(X: Matrix) -> Matrix:
         zero = np.log(n_rows / max(n_rows - len(rows), 1))
         total[rows] += np.log(n_rows / counts)[places] - zero
         zeros += zero
+        if len(counts) >= max(MEASURED * n_rows, LEAST_MEASURED):
+            total[rows] = np.inf
     return total + zeros
 
 

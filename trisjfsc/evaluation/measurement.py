@@ -20,14 +20,14 @@ class Measurement:
 
 def fit_and_measure(estimator: MultiLabelEstimator, trial: Trial) -> Measurement:
     started = time.perf_counter()
-    estimator.fit(trial.X_train, trial.training_labels_for(estimator))
+    trial.fit(estimator)
     seconds = time.perf_counter() - started
     return Measurement({subset: trial.score(estimator, subset) for subset in get_args(Subset)}, seconds)
 
 
 def search(estimator: MultiLabelEstimator, trial: Trial, progress: Callable[[float], object] | None = None) -> Tuning:
     Y = trial.training_labels_for(estimator)
-    return tune(estimator, trial.X_train, Y, seed=trial.seed, progress=progress)
+    return tune(estimator, trial.X_train, Y, seed=trial.seed, groups=trial.train_groups, progress=progress)
 
 
 def tuned(

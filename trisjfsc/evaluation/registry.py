@@ -56,7 +56,7 @@ METHODS = {
         Method(MODEL, model.TriSJFSC, {"solver": "certified"}),
         Method("BR", baselines.BR),
         Method("ML-kNN", baselines.MLkNN),
-        Method("AutoTriSJFSC", AutoTriSJFSC, slow=True),
+        Method("AutoTriSJFSC", AutoTriSJFSC, slow=True, revision=1),
         Method("Ridge", baselines.Ridge),
         Method(PAPER_SOLVER, model.TriSJFSC, {"solver": "paper"}, slow=True),
         Method("TriS-JFSC-nF", model.TriSJFSCnF),

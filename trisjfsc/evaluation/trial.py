@@ -12,10 +12,11 @@ from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.errors import UnlearnableLabelWarning
 from trisjfsc.data.scaling import dense
 from trisjfsc.data.tables.notes import unlearnable_labels
+from trisjfsc.data.twins import split_groups
 from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
 from trisjfsc.metrics import evaluate
-from trisjfsc.tuning.pipelines import final_step, scores_and_predictions
-from trisjfsc.tuning.splits import random_split, split_rows
+from trisjfsc.tuning.pipelines import final_step, fit_with_groups, scores_and_predictions
+from trisjfsc.tuning.splits import grouped_split, split_rows
 
 Subset = Literal["validation", "test", "all"]
 HALVES: tuple[Subset, ...] = ("validation", "test")
@@ -33,6 +34,7 @@ class Trial:
     X_test, Y_test : (m, d) and (m, c) the held-out rows.
     train_rows, test_rows : (n,) and (m,) their places in the data set.
     feature_noised, label_noised : (n,) the training rows that got noise.
+    groups : A number for each row of the data set, which twins and rows of one key share; None if all are alone.
     """
 
     X_train: Floats
@@ -48,6 +50,12 @@ class Trial:
     label_names: list[str]
     preparation: Preparation
     seed: int
+    groups: Ints | None = None
+
+    @property
+    def train_groups(self) -> Ints | None:
+        """(n,) the ``groups`` of the training rows, for `tune` and for `AutoTriSJFSC`."""
+        return None if self.groups is None else self.groups[self.train_rows]
 
     @property
     def warning(self) -> str:
@@ -67,7 +75,8 @@ class Trial:
         """
         if part == "all":
             return self.X_test, self.Y_test
-        validation, test = random_split(len(self.Y_test), self.seed, train_share=0.5)
+        groups = self.test_rows if self.groups is None else self.groups[self.test_rows]
+        validation, test = grouped_split(groups, self.seed, train_share=0.5)
         rows = validation if part == "validation" else test
         return self.X_test[rows], self.Y_test[rows]
 
@@ -75,6 +84,10 @@ class Trial:
         """The training labels, with unknown ones as absent if the method cannot leave them out."""
         _, final = final_step(estimator)
         return self.Y_train if getattr(final, "accepts_unknown_labels", False) else np.nan_to_num(self.Y_train)
+
+    def fit(self, estimator: BaseEstimator) -> BaseEstimator:
+        """The estimator, fitted to the training rows."""
+        return fit_with_groups(estimator, self.X_train, self.training_labels_for(estimator), self.train_groups)
 
     def score(self, fitted: BaseEstimator, part: Subset = "all") -> dict[str, float]:
         """Every metric on held-out rows, of a method, pipeline or scikit-learn classifier fitted to ``X_train``."""
@@ -84,7 +97,8 @@ class Trial:
 
 def make_trial(data: Dataset, noise: Noise = CLEAN, seed: int = 0, split: str = "random") -> Trial:
     """Split, prepare on the training rows, then add the noise. Fit the result with ``scale=False``."""
-    train, test = split_rows(data, seed, split)
+    groups = split_groups(data.X, data.groups)
+    train, test = split_rows(data, seed, split, groups)
     preparation = Preparation()
     X_train = dense(preparation.fit_transform(data.frame.iloc[train]))
     untouched = np.zeros(len(train), dtype=bool)
@@ -102,6 +116,7 @@ def make_trial(data: Dataset, noise: Noise = CLEAN, seed: int = 0, split: str = 
         label_names=list(data.label_names),
         preparation=preparation,
         seed=seed,
+        groups=groups if groups.max() + 1 < len(groups) else None,
     )
     if clean.warning:
         warnings.warn(clean.warning, UnlearnableLabelWarning, stacklevel=2)

@@ -51,8 +51,10 @@ class Job:
         X, Y = trial.X_train, trial.training_labels_for(estimator)
         try:
             if self.setting is None:
-                return {"best": tune(estimator, X, Y, full=self.full_grid, seed=self.seed).best}
-            return {**trial.score(estimator.fit(X, Y)), "gap": getattr(estimator, "gap_", None)}
+                return {
+                    "best": tune(estimator, X, Y, full=self.full_grid, seed=self.seed, groups=trial.train_groups).best
+                }
+            return {**trial.score(trial.fit(estimator)), "gap": getattr(estimator, "gap_", None)}
         except DataError as error:
             return {"refusal": str(error)}
 

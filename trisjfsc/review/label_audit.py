@@ -8,11 +8,15 @@ from numpy.typing import NDArray
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.outputs import FileKind
+from trisjfsc.data.spelling import counted
 
 CANNOT_JUDGE = (
     "The features predict none of the labels better than chance, so single tags cannot be judged. "
     "More rows, or columns that bear on the labels, would help."
 )
+AUDIT_FILE = FileKind.opening_with("an audit's table", r"(part,)?row,(id,)?label,given,suggested,chance,")
+MOST_LISTED = 20  # labels or rows in a report
 MISSING, EXTRA = "missing tag", "extra tag"
 ROW_REASONS = {
     "inverted": "the row's labels look inverted",
@@ -75,6 +79,23 @@ class LabelAudit:
         if self.odd_features.any():
             sentences.append(f"Rows with odd features: {self.odd_features.sum():,}.")
         return " ".join(sentences)
+
+    def report(self) -> str:
+        """The summary, the state of the labels with the most tags, and the rows with the oddest features."""
+
+        def count(label: pd.Series, kind: str) -> str:
+            middle, low, high = (label[f"{kind}_tags{end}"] for end in ("", "_low", "_high"))
+            return f"{middle:.0f} {kind} ({low:.0f} to {high:.0f})"
+
+        lines = [self.summary()]
+        for name, label in self.rates.nlargest(MOST_LISTED * self.can_judge, "tags").iterrows():
+            state = f"about {count(label, 'missing')}, {count(label, 'extra')}" if label["can_tell"] else "cannot tell"
+            lines.append(f"  {name} ({counted(label['tags'], 'tag')}): {state}")
+        if self.can_judge and len(self.rates) > MOST_LISTED:
+            lines.append(f"  and {counted(len(self.rates) - MOST_LISTED, 'rarer label')}")
+        if self.odd_features.any():
+            lines += ["The oddest rows:", self.feature_table().head(MOST_LISTED).round(1).to_string(index=False)]
+        return "\n".join(lines)
 
     def table(self, least_chance: float | None = None) -> pd.DataFrame:
         """The flagged cells, or all with at least this chance of being wrong, worst first.

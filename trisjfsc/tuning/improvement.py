@@ -7,12 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from trisjfsc.data.arrays import Floats
+from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.twins import group_folds
 from trisjfsc.metrics import tuning_metric
 from trisjfsc.model.base import MultiLabelEstimator
 from trisjfsc.tuning.candidates import candidates
 from trisjfsc.tuning.fits import Candidate, held_out_outputs
 from trisjfsc.tuning.search import FOLDS, tune
+from trisjfsc.tuning.splits import fold_groups
 
 REPEATS = 3  # draws of the folds on which the winner meets the present arguments
 CONFIDENCE = 0.95  # one-sided
@@ -35,7 +37,12 @@ class Improvement:
 
 
 def improve(
-    estimator: MultiLabelEstimator, X: Floats, Y: Floats, seed: int = 0, progress: Callable[[float], object] = float
+    estimator: MultiLabelEstimator,
+    X: Floats,
+    Y: Floats,
+    seed: int = 0,
+    progress: Callable[[float], object] = float,
+    groups: Ints | None = None,
 ) -> Improvement:
     """Search the method's grid and its present arguments on training rows X (n, d) and Y (n, c).
 
@@ -44,9 +51,11 @@ def improve(
     offered = candidates(estimator, Y.shape[1])
     present = {name: getattr(estimator, name) for name in offered[0]}
     grid = [{name: [value] for name, value in candidate.items()} for candidate in [present, *offered]]
-    best = tune(estimator, X, Y, grid=grid, seed=seed, progress=lambda done: progress(SEARCH_SHARE * done)).best
-    rng, results = np.random.default_rng([seed, 5]), []
-    for draw in (rng.permutation(len(Y)) % FOLDS for _ in range(REPEATS)):
+    best = tune(
+        estimator, X, Y, grid=grid, seed=seed, groups=groups, progress=lambda done: progress(SEARCH_SHARE * done)
+    ).best
+    rng, together, results = np.random.default_rng([seed, 5]), fold_groups(X, groups), []
+    for draw in (group_folds(together, FOLDS, rng) for _ in range(REPEATS)):
         for held_out in (draw == fold for fold in range(FOLDS)):
             outputs = held_out_outputs(estimator, [present, best], X, Y, held_out)
             results.append([tuning_metric(Y[held_out], *each) for each in outputs])

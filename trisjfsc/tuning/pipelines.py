@@ -3,8 +3,10 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
 
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.model.base import MultiLabelEstimator
@@ -17,6 +19,12 @@ def final_step(estimator: BaseEstimator) -> tuple[str, Any]:
     name, last = estimator.steps[-1]
     prefix, final = final_step(last)
     return f"{name}__{prefix}", final
+
+
+def fit_with_groups(estimator: BaseEstimator, X: Matrix, Y: Matrix, groups: ArrayLike | None) -> BaseEstimator:
+    """Fit, and give the rows' groups (n,) to an estimator that leaves rows out itself."""
+    takes_groups = groups is not None and has_fit_parameter(estimator, "groups")
+    return estimator.fit(X, Y, groups=groups) if takes_groups else estimator.fit(X, Y)
 
 
 def scores_and_predictions(fitted: BaseEstimator, X: Matrix) -> tuple[Floats, Matrix]:

@@ -6,17 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils import indexable
 
 from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Matrix
+from trisjfsc.data.twins import group_folds
 from trisjfsc.metrics import tuning_metric
 from trisjfsc.model.base import Grid
 from trisjfsc.model.validation import label_matrix
 from trisjfsc.tuning.candidates import candidates
 from trisjfsc.tuning.fits import Candidate, held_out_outputs, worth_fitting
+from trisjfsc.tuning.splits import fold_groups
 
 FOLDS = 3
 FEW_ROWS, REPEATS = 600, 3  # on fewer rows, one set of folds picks by luck, so several are drawn
@@ -50,6 +53,7 @@ def tune(
     grid: Grid | Sequence[Grid] | None = None,
     full: bool = False,
     seed: int = 0,
+    groups: ArrayLike | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> Tuning:
     """Find the arguments with the best average precision on rows held out from X (n, d) and Y (n, c).
@@ -65,6 +69,7 @@ def tune(
     grid : The values to try for each argument, or several such grids. By default, a subgrid of the method's.
     full : Whether that default is the whole published grid.
     seed : Draws the folds.
+    groups : (n,) a key for each row. Rows of one key stay in one fold, and so do twins.
     progress : Gets the share of the work that is done, after each fit.
     """
     X = indexable(X)[0] if sparse.issparse(X) or isinstance(X, pd.DataFrame | pd.Series) else np.asarray(X)
@@ -78,7 +83,8 @@ def tune(
         return Tuning(tried[0], math.nan, pd.DataFrame(tried).assign(score=math.nan, folds=0), skipped)
 
     rng, repeats = np.random.default_rng([seed, 4]), REPEATS if len(Y) < FEW_ROWS else 1
-    draws = [rng.permutation(len(Y)) % FOLDS for _ in range(repeats)]
+    together = fold_groups(X, groups)
+    draws = [group_folds(together, FOLDS, rng) for _ in range(repeats)]
     folds = [draw == fold for draw in draws for fold in range(FOLDS)]
     sizes = _survivor_counts(len(tried), len(folds))
     results = np.full((len(tried), len(folds)), np.nan)

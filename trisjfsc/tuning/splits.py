@@ -1,26 +1,39 @@
 """Seeded splits of rows into training and held-out rows."""
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
 
 from trisjfsc.data import DataError, Dataset
-from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
+from trisjfsc.data.spelling import counted
+from trisjfsc.data.twins import split_groups
 
 TRAIN_SHARE = 2 / 3
 MIN_ROWS = 6  # leaves four rows to train on, and one each for validation and test
+LEAST_GROUPS = 3
 SPLITS = {"random": "Random", "stratified": "Stratified by label", "file": "The files' own parts"}
 
 
-def split_rows(data: Dataset, seed: int, split: str = "random") -> tuple[Ints, Ints]:
-    """Training and held-out rows of a data set, by one of ``SPLITS``."""
+def split_rows(data: Dataset, seed: int, split: str = "random", groups: Ints | None = None) -> tuple[Ints, Ints]:
+    """Training and held-out rows of a data set, by one of ``SPLITS``.
+
+    Each of the ``groups`` (n,), by default twins and rows of one key, stays on one side, unless the files divide it.
+    """
     n_rows = len(data.Y)
     if n_rows < MIN_ROWS:
         raise DataError(
             f"{data.name}: {n_rows} rows are too few to train on some and score on others. Give at least {MIN_ROWS}."
         )
-    if split == "random":
-        return random_split(n_rows, seed)
-    if split == "stratified":
-        return stratified_split(data.Y, seed)
+    if split in ("random", "stratified"):
+        groups = split_groups(data.X, data.groups) if groups is None else groups
+        if groups.max() + 1 < LEAST_GROUPS:
+            raise DataError(
+                f"{data.name}: twins, and rows of one key, stay on one side of a split, and these rows form only "
+                f"{counted(groups.max() + 1, 'such group')}. Give at least {LEAST_GROUPS}, or choose another key."
+            )
+        return grouped_split(groups, seed) if split == "random" else _stratified_groups(data.Y, groups, seed)
     if split != "file":
         raise ValueError(f"split must be one of {', '.join(SPLITS)}, not {split!r}.")
     if len(data.part_sizes) < 2:
@@ -28,11 +41,38 @@ def split_rows(data: Dataset, seed: int, split: str = "random") -> tuple[Ints, I
     return np.arange(data.part_sizes[0]), np.arange(data.part_sizes[0], n_rows)
 
 
+def fold_groups(X: Matrix, keys: ArrayLike | None = None) -> Ints:
+    """(n,) `split_groups` of whatever a search is given: numbers, or for a pipeline a table or a column of texts."""
+    if not sparse.issparse(X):
+        table = pd.DataFrame(X)
+        is_numeric = all(map(pd.api.types.is_numeric_dtype, table.dtypes))
+        X = table.astype(float).to_numpy() if is_numeric else table.apply(lambda cells: cells.factorize()[0]).to_numpy()
+    return split_groups(X, keys)
+
+
 def random_split(n_rows: int, seed: int, train_share: float = TRAIN_SHARE) -> tuple[Ints, Ints]:
     """Sorted training and held-out rows, drawn uniformly."""
     order = np.random.default_rng(seed).permutation(n_rows)
     n_train = round(train_share * n_rows)
     return np.sort(order[:n_train]), np.sort(order[n_train:])
+
+
+def grouped_split(groups: Ints, seed: int, train_share: float = TRAIN_SHARE) -> tuple[Ints, Ints]:
+    """The same for whole groups (n,). If each row is alone, or all are together, it is `random_split`."""
+    _, numbers, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    if len(sizes) in (1, len(groups)):
+        return random_split(len(groups), seed, train_share)
+    order = np.random.default_rng(seed).permutation(len(sizes))
+    n_train = 1 + np.abs(np.cumsum(sizes[order])[:-1] - train_share * len(groups)).argmin()
+    in_train = np.isin(numbers, order[:n_train])
+    return np.flatnonzero(in_train), np.flatnonzero(~in_train)
+
+
+def _stratified_groups(Y: Floats, groups: Ints, seed: int) -> tuple[Ints, Ints]:
+    tags = np.zeros((groups.max() + 1, Y.shape[1]))
+    np.maximum.at(tags, groups, Y == 1)
+    in_train = np.isin(groups, stratified_split(tags, seed)[0])
+    return np.flatnonzero(in_train), np.flatnonzero(~in_train)
 
 
 def stratified_split(Y: Floats, seed: int, train_share: float = TRAIN_SHARE) -> tuple[Ints, Ints]:

@@ -37,7 +37,7 @@ def _search(space: Workspace) -> None:
     show(0.0)
     found = cache.get_or_compute(
         ("improvement", usable.key(Stage.SOLVE)),
-        lambda: improve(estimator, trial.X_train, trial.Y_train, trial.seed, show),
+        lambda: improve(estimator, trial.X_train, trial.Y_train, trial.seed, show, trial.train_groups),
     )
     moves = found.best if found.is_evident else {}
     st.session_state["search"] = space.but(**moves).key(Stage.SOLVE), found, asdict(space.settings.parameters)

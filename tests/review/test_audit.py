@@ -1,0 +1,154 @@
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from trisjfsc import DataError, Noise, audit_labels, planted_demo
+from trisjfsc.cli import main
+from trisjfsc.evaluation.noise import noisy_features, noisy_labels
+
+DEMO = planted_demo()
+
+
+@cache
+def audited(kind, share, size=0.5):
+    Y = noisy_labels(DEMO.Y, Noise(kind, share, size), 0)[0]
+    return audit_labels(DEMO.X, Y), Y != DEMO.Y
+
+
+def tickets():
+    """Texts that name their tags. Row 7 lacks one."""
+    rng = np.random.default_rng(0)
+    Y = pd.DataFrame(rng.integers(0, 2, (150, 2)), columns=["billing", "login"])
+    Y.loc[7] = 1
+    fillers = [" ".join(f"word{number}" for number in rng.integers(0, 60, 6)) for _ in range(150)]
+    texts = [f"{'invoice ' * a}{'password ' * b}{rest}" for (a, b), rest in zip(Y.to_numpy(), fillers, strict=True)]
+    Y.loc[7, "login"] = 0
+    return pd.DataFrame({"text": texts, "plan": rng.choice(["free", "team", None], 150)}), Y
+
+
+@pytest.mark.parametrize(("kind", "size"), [("missing", 0.2), ("extra", 0.4)])
+def test_single_tags_are_found_at_their_stated_chance(kind, size):
+    audit, wrong = audited(kind, 1, size)
+    assert audit.flagged[wrong].mean() > 0.6
+    assert audit.chance_wrong[audit.flagged].mean() == pytest.approx(wrong[audit.flagged].mean(), abs=0.1)
+    assert (audit.table()["reason"] == f"{kind} tag").mean() > 0.97
+    low, high = (audit.rates[f"{kind}_tags_{end}"] for end in ("low", "high"))
+    assert ((low <= wrong.sum(axis=0)) & (wrong.sum(axis=0) <= high)).sum() >= 6
+
+
+@pytest.mark.parametrize(("kind", "word"), [("label", "inverted"), ("swap", "another row")])
+def test_whole_rows_are_named_as_such(kind, word):
+    audit, wrong = audited(kind, 0.2)
+    assert wrong[audit.flagged].mean() > 0.85
+    assert audit.flagged[wrong].mean() > 0.6
+    assert audit.table()["reason"].str.contains(word).mean() > 0.8
+
+
+def test_clean_labels_are_left_alone():
+    audit = audited("missing", 0)[0]
+    assert audit.can_judge
+    assert audit.table().empty
+    assert audit.feature_table().empty
+
+
+def test_shuffled_rows_cannot_be_judged():
+    audit = audit_labels(np.random.default_rng(0).permutation(DEMO.X), DEMO.Y)
+    assert not (audit.can_judge)
+    assert not (audit.flagged.any())
+    assert not (audit.rates["can_tell"].any())
+    assert audit.rates["missing"].isna().all()
+    assert "cannot be judged" in audit.summary()
+
+
+def test_corrupted_features_do_not_accuse_the_labels():
+    X, noised = noisy_features(DEMO.X, Noise("feature", 0.1, 5), 0)
+    X[np.flatnonzero(~noised)[0], 3] = -9999
+    audit = audit_labels(X, DEMO.Y)
+    assert audit.odd_features.sum() == noised.sum() + 1
+    assert audit.feature_table()["oddest_feature"].iloc[0] == "x3"
+    assert not audit.flagged.any()
+
+
+def test_decisions_are_learned_from_and_not_asked_again():
+    first, wrong = audited("missing", 1, 0.2)
+    asked = first.flagged & (np.arange(600) < 300)[:, None]
+    rejected, accepted = (
+        audit_labels(DEMO.X, first.given, decisions=np.where(asked, answer, np.nan))
+        for answer in (first.given, first.suggested)
+    )
+    assert not (rejected.chance_wrong[asked].any())
+    assert not (accepted.chance_wrong[asked].any())
+    assert rejected.flagged[300:].sum() < first.flagged[300:].sum() / 2
+    assert accepted.flagged[300:].sum() >= first.flagged[300:].sum()
+    assert accepted.rates["missing"].mean() == pytest.approx(wrong.sum() / DEMO.Y.sum(), abs=0.05)
+
+
+def test_a_table_of_words_and_categories():
+    X, Y = tickets()
+    Y = Y.astype(float)
+    Y.iloc[20:30] = np.nan
+    audit = audit_labels(X, Y, row_names=[f"T{row}" for row in range(150)])
+    worst = audit.table(least_chance=0.05).iloc[0]
+    assert worst[["row", "label", "suggested"]].tolist() == ["T7", "login", 1]
+    assert not audit.chance_wrong[20:30].any()
+
+
+def test_sparse_rows_give_what_dense_ones_do_and_twins_are_no_witnesses():
+    X = sparse.random_array((80, 30), density=0.2, format="csr", rng=0)[np.arange(160) % 80]
+    Y = X[:, :3].toarray() > 0
+    audit = audit_labels(X, Y)
+    np.testing.assert_allclose(audit.chance_wrong, audit_labels(X.toarray(), Y).chance_wrong, atol=0.02)
+    assert (audit.similar_rows % 80 != (np.arange(160) % 80)[:, None]).all()
+
+
+@pytest.mark.parametrize(("n", "d", "c"), [(4, 1, 1), (12, 30, 20)])
+@pytest.mark.parametrize("rate", [0, 0.4, 1])
+def test_odd_shapes_stay_finite(n, d, c, rate):
+    rng = np.random.default_rng(0)
+    audit = audit_labels(rng.random((n, d)), rng.random((n, c)) < rate)
+    assert np.isfinite(audit.chance_wrong).all()
+    assert not audit.flagged.any()
+
+
+def test_progress_rises_to_one_and_can_stop_the_work():
+    shares = []
+    audit_labels(DEMO.X[:60], DEMO.Y[:60], progress=shares.append)
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+    with pytest.raises(ZeroDivisionError):
+        audit_labels(DEMO, progress=lambda share: share / 0)
+
+
+@pytest.mark.parametrize(
+    "argument",
+    [{"groups": [1]}, {"groups": [1] * 600}, {"decisions": [[1]]}, {"label_names": ["a"]}, {"row_names": [1]}],
+)
+def test_arguments_that_do_not_fit_are_refused(argument):
+    with pytest.raises(DataError):
+        audit_labels(DEMO.X, DEMO.Y, **argument)
+
+
+def test_the_command_names_rows_as_the_file_does(tmp_path, capsys):
+    source, output = tmp_path / "tickets.csv", tmp_path / "audit.csv"
+    table = pd.concat(tickets(), axis=1).assign(ticket_id=[f"T{row}" for row in range(150)])
+    source.write_text(table.to_csv(index=False).replace("\n", "\n\n", 1))
+    command = [
+        "audit",
+        str(source),
+        "--labels",
+        "billing,login",
+        "--roles",
+        "text=words",
+        "--least-chance",
+        ".05",
+        "-o",
+    ]
+    assert main([*command, str(output)]) == main([*command, str(output)]) == 0
+    assert pd.read_csv(output).iloc[0][["row", "id", "label"]].tolist() == [10, "T7", "login"]
+    before = source.read_bytes()
+    assert main([*command, str(source)]) == 1
+    assert "also an input" in capsys.readouterr().err
+    assert source.read_bytes() == before
