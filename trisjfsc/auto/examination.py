@@ -114,10 +114,9 @@ def examine(
     verdict = judge(Y, scores, verdict.causes, reliable, groups, innocent, tick)
     held_out = [refit.left_out, *([selected.held_out] if selected else [])]
     verdict = verdict.without(_explained_by_single_tags(Y, verdict, held_out, reliable, tick))
-    trusted = weights >= min(0.5, weights.max())
-    return Examination(
-        designs, reliable, refit, selected, verdict, beats_chance(labels[trusted].round(), scores[trusted])
-    )
+    # Not only the rows that were found sound: those were picked for agreeing with the scores.
+    rows, labels = reliable >= min(0.5, reliable.max()), np.where(verdict.turned[:, None], 1 - Y, Y)
+    return Examination(designs, reliable, refit, selected, verdict, beats_chance(labels[rows], scores[rows]))
 
 
 def _explained_by_single_tags(

@@ -98,8 +98,9 @@ def first_guess(Y: Floats, scores: Floats, reliable: Floats) -> Floats:
 
 def sound_likelihood(Y: Floats, scores: Floats, reliable: Floats, groups: Ints) -> float:
     """The labels' log-likelihood if every row is sound."""
-    likelihoods = _Likelihoods(_LabelSets(Y, groups), scores, np.tile(_ALL_SOUND, (len(Y), 1)), reliable)
-    return float(likelihoods.most_likely(_ALL_SOUND)[:, SOUND].sum())
+    sets, causes = _LabelSets(Y, groups), np.tile(_ALL_SOUND, (len(Y), 1))
+    likelihoods = _Likelihoods(sets, scores, causes, reliable)
+    return float(likelihoods.most_likely(_ALL_SOUND)[:, SOUND].sum()) + likelihoods.smoothing_gain()
 
 
 def judge(
@@ -182,6 +183,7 @@ class _Likelihoods:
 
         self._prior = log_prior(sets.given, own_straight, sets.present, sets.absent)
         self._inverse_prior = log_prior(sets.inverse, own_turned, sets.absent, sets.present)
+        self._independent = sets.present @ np.log(rates) + sets.absent @ np.log1p(-rates)
         self._chance = -np.log(2) * sets.known.sum(axis=1)
         tilt = reliable[:, None] * sets.known * (_log_odds(scores) - _log_odds(rates))
         self._fit, self._inverse_fit = (tilt * sets.present).sum(axis=1), (tilt * sets.absent).sum(axis=1)
@@ -197,6 +199,11 @@ class _Likelihoods:
             return -_log_likelihood(self._table(strength), shares)
 
         return self._table(minimize_scalar(loss, bounds=(0, 3), options={"xatol": 0.03}).x)
+
+    def smoothing_gain(self) -> float:
+        """What the prior gains from more weight on independent labels. Scrambled rows would get the credit for it."""
+        table = np.column_stack([self._prior, self._independent])
+        return max(_log_likelihood(table, _fitted_shares(table, np.full(2, 0.5))) - float(self._prior.sum()), 0)
 
     def _table(self, strength: float) -> Floats:
         fits = strength * self._common_fits
