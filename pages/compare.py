@@ -12,7 +12,7 @@ st.subheader("Which parameters and which method are best here?", anchor=False)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.caption(literal(describe(space)))
     subset_choice()
-warn_of_test_rows()
+warn_of_test_rows(resplit=space.settings.split != "file")
 
 views = {
     "one": ("One parameter", parameters.draw_sensitivity),

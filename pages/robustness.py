@@ -2,26 +2,16 @@
 
 import streamlit as st
 
-from trisjfsc.evaluation.measurement import Measurement
 from trisjfsc.evaluation.noise import NOISE_KINDS
-from trisjfsc.evaluation.robustness import PAPER_KINDS, CurvePoint, curve_points, point_table
-from trisjfsc.figures.robustness import robustness_figure
-from trisjfsc.ui.elements import (
-    literal,
-    method_choice,
-    metric_choice,
-    metric_reading,
-    plot,
-    reading,
-    splits_choice,
-)
+from trisjfsc.evaluation.robustness import PAPER_KINDS
+from trisjfsc.ui.elements import literal, method_choice, metric_choice
 from trisjfsc.ui.link import TOGGLE, linked
-from trisjfsc.ui.methods import measure_method, method_key, unknown_label_notice
-from trisjfsc.ui.progress import work_through
-from trisjfsc.ui.workspace import Workspace, describe, workspace
+from trisjfsc.ui.methods import seeds_choice, subset_choice, warn_of_test_rows
+from trisjfsc.ui.robustness.curves import draw_curves
+from trisjfsc.ui.workspace import describe, workspace
 
 space = workspace()
-settings = space.settings
+noise = space.settings.noise
 st.subheader("How fast does accuracy fall with noise?", anchor=False)
 st.caption(literal(describe(space, noise=False)))
 
@@ -31,47 +21,20 @@ with methods_column:
 with metric_column:
     metric = metric_choice()
 with splits_column:
-    n_splits = splits_choice()
-tune = st.toggle(
-    "Tune again at each noise level",
-    key=linked("tuned", TOGGLE, False),
-    help="Each method searches its settings on the noisy training rows, for every point. This is much slower.",
-)
+    seeds = seeds_choice(space)
+with st.container(horizontal=True):
+    tune = st.toggle(
+        "Tune again at each noise level",
+        key=linked("tuned", TOGGLE, False),
+        help="Each method searches its settings on the noisy training rows, for every point. This is much slower.",
+    )
+    subset_choice()
+warn_of_test_rows(resplit=len(seeds) > 1)
+
 # The paper's three kinds, and the sidebar's if it is another.
-kinds = list(dict.fromkeys([*PAPER_KINDS, settings.noise.kind]))
-if not methods:
-    st.info("Pick at least one method.")
-unknown_label_notice(space, methods)
-
-
-def at(point: CurvePoint) -> Workspace:
-    return space.but(noise=point.noise, seed=point.seed)
-
-
-def draw(scores: dict[CurvePoint, Measurement], key: str) -> None:
-    table = point_table({point: result.metrics["all"] for point, result in scores.items()})
-    parameters = (
-        "Each method is tuned on the noisy training rows of each point."
-        if tune
-        else "TriS-JFSC has the sidebar's parameters, AutoTriSJFSC tunes itself, and the rest have their defaults."
-    )
-    plot(robustness_figure(table, metric, kinds), key)
-    reading(
-        f"{metric_reading(metric)} A flat line resists the noise. Lines are means over the splits, on clean test "
-        f"rows, and bands are one standard deviation. {parameters}",
-        table,
-        key,
-    )
-
-
-work_through(
-    "robustness",
-    curve_points(methods, kinds, settings.noise.size, range(settings.seed, settings.seed + n_splits)),
-    lambda point: method_key(at(point), point.method, tune),
-    lambda point: measure_method(at(point), point.method, tune),
-    draw,
-)
+kinds = list(dict.fromkeys([*PAPER_KINDS, noise.kind]))
+draw_curves(space, methods, kinds, seeds, metric, tune)
 st.caption(
     " ".join(f"**{NOISE_KINDS[kind].title}**: {NOISE_KINDS[kind].meaning}." for kind in kinds)
-    + f" The size is {settings.noise.size:g}."
+    + f" The size is {noise.size:g}."
 )

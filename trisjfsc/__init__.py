@@ -1,7 +1,8 @@
 """Noise-resilient multi-label learning: TriS-JFSC, robust label compression, and their peers."""
 
 from trisjfsc.auto import AutoTriSJFSC
-from trisjfsc.baselines import BR, HNOML, JFSC, RFS, SFUS, MLkNN, Ridge
+from trisjfsc.baselines import BR, HNOML, JFSC, RFS, SFUS, MLkNN, MultiTaskLasso, MutualInformation, ReliefF, Ridge
+from trisjfsc.benchmarking import Benchmark, benchmark
 from trisjfsc.compression import CPLST, PLST, RLC, CompressedSensing
 from trisjfsc.data import (
     DataError,
@@ -36,6 +37,7 @@ __all__ = [
     "RLC",
     "SFUS",
     "AutoTriSJFSC",
+    "Benchmark",
     "CompressedSensing",
     "DataError",
     "Dataset",
@@ -43,13 +45,17 @@ __all__ = [
     "LabelAudit",
     "MLkNN",
     "Model",
+    "MultiTaskLasso",
+    "MutualInformation",
     "Noise",
     "Preparation",
+    "ReliefF",
     "Ridge",
     "TriSJFSC",
     "TriSJFSCnF",
     "TriSJFSCnG",
     "audit_labels",
+    "benchmark",
     "digit_segments",
     "evaluate",
     "explain",

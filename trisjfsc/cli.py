@@ -18,19 +18,25 @@ from typing import Any
 from tqdm import tqdm
 
 from trisjfsc.auto import AutoTriSJFSC
-from trisjfsc.data import PAPER_SETS, DataError, Dataset, Preparation, load, read_frame
+from trisjfsc.benchmarking import benchmark
+from trisjfsc.data import PAPER_SETS, DataError, Dataset, Preparation, fetch, load, read_frame
 from trisjfsc.data.choices import NONZERO
 from trisjfsc.data.export import csv_bytes, write_atomically
 from trisjfsc.data.inspection.findings import findings
 from trisjfsc.data.inspection.measures import MEASURES, measures
 from trisjfsc.data.outputs import check_folder, check_output, write_folder
 from trisjfsc.data.tables.roles import CHOSEN_ROLES
+from trisjfsc.evaluation import command_words
+from trisjfsc.evaluation.contender import OWN_GRID
 from trisjfsc.evaluation.engine.runner import Runner, progress_bar
 from trisjfsc.evaluation.engine.store import CELLS, Store
 from trisjfsc.evaluation.engine.workers import RunStopped, workers
-from trisjfsc.evaluation.registry import METHODS
+from trisjfsc.evaluation.noise import NOISE_KINDS
+from trisjfsc.evaluation.registry import ALL_METHODS, METHODS
 from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
+from trisjfsc.figures.paper.files import PAPER_FILES
 from trisjfsc.figures.reproduction import REPRODUCTION_FILES, reproduction_files
+from trisjfsc.metrics import METRICS
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.reproduction.protocol import QUICK, STUDIES, Protocol, paper_set
 from trisjfsc.reproduction.studies import reproduce
@@ -41,6 +47,7 @@ from trisjfsc.selection.false_share import FALSE_SHARE, check_false_share
 from trisjfsc.review.audit import audit_labels
 from trisjfsc.review.label_audit import AUDIT_FILE
 from trisjfsc.storage import MODEL_FILE, PREDICTIONS_FILE, SUFFIX, Model, load_model, save_model, stored_rows_notice
+from trisjfsc.tuning.splits import SPLITS
 
 FILES = "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB or LIBSVM, plain or packed; in any order"
 LABELS = (
@@ -154,7 +161,37 @@ def _parser() -> argparse.ArgumentParser:
     again.add_argument("--tune-each-split", action="store_true", help="on large sets too")
     again.add_argument("--tune-each-noise", action="store_true", help="not only on clean rows")
     _add_engine_options(again, "reproduction")
+    _add_benchmark(commands.add_parser("benchmark", help="compare your method with others, and write a paper's tables"))
     return parser
+
+
+def _add_benchmark(command: argparse.ArgumentParser) -> None:
+    command.set_defaults(run=_benchmark)
+    add = command.add_argument
+    add("files", nargs="*", metavar="FILE", help="files are one set if their names differ only as train and test do")
+    several: dict[str, Any] = {"nargs": "+", "action": "extend"}
+    add(
+        "--sets", "--datasets", **several, type=str.lower, choices=PAPER_SETS, metavar="SET", help=", ".join(PAPER_SETS)
+    )
+    add(
+        "--method",
+        "--methods",
+        **several,
+        required=True,
+        metavar="[TITLE=]METHOD",
+        help=f"module:name or file.py:name of a function, class or estimator; or {', '.join(ALL_METHODS)}",
+    )
+    add("--top", **several, type=_whole(1), help="numbers of features to keep; without it, compare as predictors")
+    add("--noise", **several, metavar="KIND:SHARES", help=f"as label:0,0.1,0.2; the kinds: {', '.join(NOISE_KINDS)}")
+    add("--splits", type=_whole(1), default=10, help="10 by default")
+    add("--split", choices=SPLITS, default="random", help="how the rows are divided")
+    add("--seed", type=_whole(0), default=0, help="of the first split")
+    add("--tune", action="store_true", help="search the grids of our methods, on training rows")
+    add("--grid", **several, metavar="METHOD:ARGUMENT=VALUES", help="search these, as in RFS:gamma=0.1,1,10")
+    add("--reference", metavar="METHOD", help="test the others against it; by default, the first")
+    add("--figures", **several, choices=METRICS, metavar="METRIC", help=f"draw these: {', '.join(METRICS)}")
+    _add_reading_options(command)
+    _add_engine_options(command, "benchmark")
 
 
 def _add_engine_options(command: argparse.ArgumentParser, folder: str) -> None:
@@ -272,6 +309,27 @@ def _reproduce(options: argparse.Namespace) -> None:
     print(f"Wrote {options.output / 'report.html'}, and the tables beside it.")
 
 
+def _benchmark(options: argparse.Namespace) -> None:
+    check_folder(options.output, PAPER_FILES, options.files)
+    methods = command_words.methods(options.method)
+    if options.reference not in (None, *methods):
+        raise DataError(f"--reference must be one of the methods: {', '.join(methods)}.")
+    grids = (dict.fromkeys(methods, OWN_GRID) if options.tune else {}) | command_words.grids(options.grid or [])
+    noise = command_words.noises(options.noise or [])
+    sets = {key: fetch(key) for key in options.sets or []}
+    for name, files in command_words.files_by_set(options.files).items():
+        sets[f"{name} (your file)" if name in sets else name] = data = _load(options, files)
+        print(f"{name}: {len(data.Y):,} rows, from {', '.join(files)}", *data.notes, sep="\n  ", file=sys.stderr)
+    same = {name: getattr(options, name) for name in ("top", "splits", "split", "seed", "jobs", "scheduler")}
+    with _resumable(options.output):
+        result = benchmark(methods, sets, noise=noise, grids=grids, folder=options.output, **same)
+    reference = options.reference if options.reference in result.names else None  # it may have failed
+    report = result.save(options.output, reference=reference, figures=options.figures)
+    if result.runs.empty:
+        raise DataError(f"Every method failed. {report} lists the errors.")
+    print(f"Wrote {report}, and the tables and figures beside it.")
+
+
 @contextmanager
 def _resumable(folder: Path) -> Iterator[None]:
     """Ctrl-C and SIGTERM end the workers, and say how to go on."""
@@ -307,13 +365,13 @@ def _add_reading_options(command: argparse.ArgumentParser) -> None:
     reading.add_argument("--sheet", help="the sheet of a workbook")
 
 
-def _load(options: argparse.Namespace) -> Dataset:
+def _load(options: argparse.Namespace, files: Sequence[str] = ()) -> Dataset:
     values = options.label_values
     meanings = {"1": 1, "0": 0, "?": None, "none": None, "unknown": None}
     if values and values != [NONZERO]:
         values = {value: meanings.get(word.lower(), word) for value, word in _pairs("--label-values", values).items()}
     return load(
-        *options.files,
+        *(files or options.files),
         labels=_label_choice(options.labels),
         roles=_pairs("--roles", options.roles or []),
         key=options.key,

@@ -10,7 +10,8 @@ from tests.baselines.problems import problem
 from trisjfsc import baselines, compression
 from trisjfsc.baselines import JFSC, RFS, SFUS, LabelFrequency
 
-METHODS = [getattr(package, name) for package in (baselines, compression) for name in package.__all__]
+EXPORTED = [getattr(package, name) for package in (baselines, compression) for name in package.__all__]
+METHODS = [method for method in EXPORTED if hasattr(method, "predict")]
 LEARNERS = [method for method in METHODS if method is not LabelFrequency]
 
 

@@ -1,7 +1,75 @@
-from tests.pages.visit import visit
+from io import BytesIO
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.pages.visit import charts, download, run, text, upload, visit
+from trisjfsc.metrics import average_precision
+from trisjfsc.ui import methods
+from trisjfsc.ui.solving import solved
+
+SMALL = {"data": "regions", "splits": "1"}
 
 
 def test_the_table_of_methods_has_the_published_figures(shared_data, monkeypatch):
     monkeypatch.setenv("TRISJFSC_DATA", str(shared_data / "paper"))
     app = visit("compare", data="emotions", comparison="Methods", methods=["BR"], splits="2", tuned="true")
     assert list(app.dataframe[0].value["Published"]) == ["0.786 ± 0.014"]
+    assert app.dataframe[0].value["Settings"][0].startswith("tuned: C=")
+
+
+def test_the_winner_meets_the_runner_up_and_the_downloads_say_what_was_run():
+    app = visit("compare", comparison="Methods", methods=["ML-kNN", "Ridge"], noise="swap", share="0.1", seed="3")
+    assert "**Ridge leads ML-kNN by" in text(app)
+    assert list(app.dataframe[0].value["Settings"]) == ["alpha=10", "k=10"]
+    row = pd.read_csv(BytesIO(download(app, "table.csv"))).iloc[0]
+    assert list(row[["noise", "share", "seed", "scored_on", "splits"]]) == ["swap", 0.1, 3, "validation", 3]
+    assert row["rows_used"] == len(app.session_state["workspace"].data.Y)
+    with ZipFile(BytesIO(download(app, "trisjfsc-methods.zip"))) as archive:
+        assert {"report.html", "runs.csv", "coverage.tex", "tables.md"} <= set(archive.namelist())
+
+
+def test_the_table_has_the_score_of_the_sidebars_solver():
+    app = visit("compare", comparison="Methods", methods=["TriS-JFSC"], solver="paper", **SMALL)
+    space = app.session_state["workspace"]
+    X, Y = space.trial.held_out("validation")
+    expected = average_precision(Y, solved(space, stoppable=False).latest.scores(X))
+    assert pd.read_csv(BytesIO(download(app, "table.csv")))["mean"][0] == pytest.approx(expected)
+    assert "solver=paper" in app.dataframe[0].value["Settings"][0]
+
+
+def test_features_kept_names_features_and_a_collapsed_method():
+    app = visit(
+        "compare", comparison="Features kept", selectors=["TriS-JFSC", "ReliefF"], mu1="100", mu2="100", **SMALL
+    )
+    assert "TriS-JFSC collapsed" in text(app)
+    assert "TriS-JFSC" in [trace["name"] for trace in charts(app)["kept"]["data"]]
+    assert set(app.dataframe[0].value["ReliefF"]) <= set(app.session_state["workspace"].data.feature_names)
+
+
+def test_a_stopped_table_ranks_on_equal_splits_and_new_work_goes_on(monkeypatch):
+    def ridge_then_stop(contender, trial, *arguments):
+        if (type(contender.method).__name__, trial.seed) == ("MLkNN", 78):
+            methods.st.stop()  # as Streamlit's own Stop does
+        return measure(contender, trial, *arguments)
+
+    measure = methods.measure_predictor
+    monkeypatch.setattr(methods, "measure_predictor", ridge_then_stop)
+    app = visit("compare", data="regions", comparison="Methods", methods=["Ridge", "ML-kNN"], splits="2", seed="77")
+    assert app.button(key="continue_work_table")
+    app.button(key="stop_work_table").click()
+    assert list(run(app).dataframe[0].value["Method"]) == ["Ridge"]
+    assert "Not ranked until it has all splits: ML-kNN" in text(app)
+    app.session_state["seed"] = 80
+    assert len(run(app).dataframe[0].value) == 2
+
+
+def test_a_score_says_how_few_rows_it_rests_on():
+    app = visit("compare", comparison="Methods", methods=["Ridge"], splits="1")
+    table = pd.DataFrame({"x": np.sqrt(np.arange(40)), "a": np.arange(40) % 2, "b": np.arange(40) % 2})
+    assert "cannot be computed" in text(upload(app, {"own.csv": table.to_csv(index=False).encode()}))
+    assert "nan" not in text(app)
+    app.session_state["metric"] = "hamming_loss"
+    assert "rests on only 6 clean validation rows" in text(run(app))

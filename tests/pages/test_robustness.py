@@ -1,4 +1,8 @@
-from tests.pages.visit import charts, visit
+from io import BytesIO
+
+import pandas as pd
+
+from tests.pages.visit import charts, download, run, text, visit
 
 
 def test_robustness_curves_fall_with_the_noise():
@@ -6,3 +10,20 @@ def test_robustness_curves_fall_with_the_noise():
     curves = [trace["y"] for trace in charts(app)["robustness"]["data"] if trace.get("name") == "Ridge"]
     assert [len(curve) for curve in curves] == [7, 7, 7]
     assert all(curve[-1] < curve[0] for curve in curves)
+    assert "collapsed" not in text(app)
+    app.session_state["test_rows"] = True
+    runs = pd.read_csv(BytesIO(download(run(app), "robustness.csv")))
+    held_out = len(app.session_state["workspace"].trial.Y_test)
+    assert (set(runs["scored_on"]), set(runs["held_out_rows"])) == ({"test"}, {held_out // 2})
+
+
+def test_a_collapsed_model_is_marked():
+    app = visit("robustness", data="regions", splits="1", curves=["TriS-JFSC"], mu1="100", mu2="100")
+    assert "TriS-JFSC collapsed" in text(app)
+    assert any(trace.get("name", "").startswith("Collapsed") for trace in charts(app)["robustness"]["data"])
+
+
+def test_tuning_here_leaves_compare_untuned():
+    app = visit("robustness", data="regions", curves=[""], tuned="true", comparison="Methods", methods=["Ridge"])
+    app.switch_page("../../pages/compare.py")
+    assert not run(app).session_state["tuned"]

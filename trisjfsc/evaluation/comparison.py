@@ -1,64 +1,193 @@
-"""Methods side by side over paired splits: means, ranks, and whether a difference is more than chance."""
+"""Methods side by side over paired splits: means, ranks, wins, and tests."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
+import numpy as np
 import pandas as pd
-from scipy import stats
 
-from trisjfsc.evaluation.registry import MODEL
+from trisjfsc.data.spelling import counted
+from trisjfsc.evaluation import significance
+from trisjfsc.evaluation.measurement import Record
+from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
+from trisjfsc.evaluation.significance import ALPHA, ROUNDING, Friedman
 from trisjfsc.metrics import METRICS
-from trisjfsc.tuning.splits import TRAIN_SHARE
 
-CONFIDENCE = 0.95
-DECIMALS = 4  # as in the paper's tables; means that agree this far share a rank
+NO_NOISE = "none"
+PRECISION = "average_precision"
+CONDITION = ["noise", "share", "size", "top"]
+PLACE = ["data", "method", "noise", "share", "size", "split", "seed"]
+DETAILS = ["kept", "ranked", "rows", "held_out_rows", "training_rows", "scored_on", "collapsed", "tuned", "seconds"]
+RUN_COLUMNS = [*PLACE, "top", *METRICS, *DETAILS]
+TEST_COLUMNS = ["reference", "difference", "margin", "pvalue", "holm", "verdict"]
+FAILURE_COLUMNS = [*PLACE, "error"]
 
 
-def chance_margin(differences: pd.Series) -> float:
-    """Half the confidence interval of a mean difference between paired random splits; NaN for one split.
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """Runs, and their statistics. A condition is one noise with one number of features kept.
 
-    The splits share rows, so their variance gets Nadeau and Bengio's correction (Machine Learning 52, 2003).
+    Attributes
+    ----------
+    runs : One row a data set, method, noise, split and top. It has a method on all of a condition's splits, or on none.
+    failures : One row for each split on which a method failed, with its ``error``.
+    methods : One row a method: its ``settings``, the values ``searched``, and whether it is ``reconstructed``.
+    sets : One row a data set: its sizes, fingerprint and credit.
+    protocol : How the runs were made, in sentences.
+    unit : What ``top`` counts: features, or the codes of a compression.
     """
-    n_splits = differences.count()
-    if n_splits < 2:
-        return math.nan
-    variance = differences.var() * (1 / n_splits + (1 - TRAIN_SHARE) / TRAIN_SHARE)
-    return float(stats.t.ppf((1 + CONFIDENCE) / 2, n_splits - 1) * math.sqrt(variance))
+
+    runs: pd.DataFrame
+    failures: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=FAILURE_COLUMNS))
+    methods: pd.DataFrame = field(default_factory=pd.DataFrame)
+    sets: pd.DataFrame = field(default_factory=pd.DataFrame)
+    protocol: Sequence[str] = ()
+    unit: str = "feature"
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.names)} methods, {self.runs['data'].nunique()} data sets, {len(self.runs)} runs"
+        return f"<{type(self).__name__}: {counts}, {len(self.failures)} failures>"
+
+    @property
+    def names(self) -> list[str]:
+        """The methods that have runs, in the order given."""
+        present = list(self.runs["method"].unique())
+        return [name for name in self.methods.get("method", present) if name in present]
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """Each method's name as it is shown."""
+        marked = set(self.methods.loc[self.methods["reconstructed"], "method"]) if len(self.methods) else set()
+        names = [*self.methods.get("method", []), *self.names]
+        return {name: name + " (reconstructed)" * (name in marked and "reconstructed" not in name) for name in names}
+
+    def only(self, **values: Any) -> Self:
+        """The part in which columns of ``runs`` have a value, or one of a list: ``only(top=10, noise="none")``."""
+        runs, failures = self.runs, self.failures
+        for column, value in values.items():
+            if column not in runs:
+                raise ValueError(f"The runs have no column {column!r}. They have {', '.join(runs)}.")
+            wanted = list(value) if pd.api.types.is_list_like(value) else [value]
+            runs = runs[runs[column].isin(wanted)]
+            failures = failures[failures[column].isin(wanted)] if column in failures else failures
+        if runs.empty:
+            raise ValueError(f"No run has {values}.")
+        return replace(self, runs=runs, failures=failures)
+
+    def conditions(self) -> Iterator[tuple[str, Self]]:
+        """Each condition in words, and its part of the runs."""
+        for (kind, share, size, top), runs in self.runs.groupby(CONDITION, sort=False, dropna=False):
+            kept = "" if pd.isna(top) else f", {counted(int(top), self.unit)} kept"
+            yield noise_title(kind, share, size) + kept, replace(self, runs=runs)
+
+    def summary(self, metric: str = PRECISION) -> pd.DataFrame:
+        """One row a data set, condition and method: the metric's mean, spread and rank, and its fewest rows."""
+        sign = _sign(metric)
+        groups = self.runs.groupby(["data", *CONDITION, "method"], sort=False, dropna=False)
+        table = groups[metric].agg(mean="mean", std="std", splits="count")
+        gains = (sign * table["mean"].astype(float)).round(ROUNDING)
+        table["rank"] = gains.groupby(level=["data", *CONDITION], dropna=False).rank(ascending=False)
+        tuned = groups["tuned"].agg(lambda texts: " / ".join(dict.fromkeys(texts.dropna())))
+        rows, seconds = groups[rows_column(metric)].min(), groups["seconds"].mean()
+        return table.assign(rows=rows, seconds=seconds, tuned=tuned).reset_index()
+
+    def table(self, metrics: Sequence[str] = (PRECISION,), reference: str | None = None) -> pd.DataFrame:
+        """Each metric's `summary`, with its `paired` tests against the reference."""
+        tables = {}
+        for metric in metrics:
+            tables[metric], tests = self.summary(metric), self.paired(metric, reference) if self.names else None
+            if tests is not None and len(tests):
+                tables[metric] = tables[metric].merge(tests, how="left")
+        table = pd.concat(tables, names=["metric"]).reset_index("metric").reset_index(drop=True)
+        return table.reindex(columns=list(dict.fromkeys([*table, *TEST_COLUMNS])))
+
+    def means(self, metric: str = PRECISION) -> pd.DataFrame:
+        """Data sets × methods: the mean over splits and conditions. NaN where a method failed in any of them."""
+        _sign(metric)
+        groups = self.runs.groupby(["data", "method"], sort=False)[metric]
+        counts = groups.size().unstack()
+        means = groups.mean().astype(float).unstack().where(counts.eq(counts.max(axis="columns"), axis="index"))
+        return means.reindex(index=self.runs["data"].unique(), columns=self.names).dropna(how="all")
+
+    def ranks(self, metric: str = PRECISION) -> pd.DataFrame:
+        """Data sets × methods: the rank of each of `means`, 1 for the best. Ties share the mean of their ranks."""
+        return significance.rank_rows(_sign(metric) * self.means(metric))
+
+    def friedman(self, metric: str = PRECISION, alpha: float = ALPHA) -> Friedman:
+        """Friedman's test over the data sets' `means`, with Nemenyi's critical difference at the level ``alpha``."""
+        return significance.friedman(_sign(metric) * self.means(metric), alpha)
+
+    def wins(self, metric: str = PRECISION, reference: str | None = None) -> pd.DataFrame:
+        """Each other method's ``wins``, ``ties`` and ``losses`` against the reference, over the data sets' `means`.
+
+        ``pvalue`` is Wilcoxon's, and ``holm`` corrects it over the methods. The reference is the first by default.
+        """
+        reference = self.checked_reference(reference)
+        gains = _sign(metric) * self.means(metric)
+        gains = gains.sub(gains[reference], axis="index").drop(columns=reference).round(ROUNDING)
+        pvalues = [significance.signed_rank(column.dropna()) for _, column in gains.items()]
+        counts = {"wins": (gains > 0).sum(), "ties": (gains == 0).sum(), "losses": (gains < 0).sum()}
+        table = pd.DataFrame({"reference": reference, **counts}).assign(pvalue=pvalues, holm=significance.holm(pvalues))
+        signed_ranks = (gains.where(gains != 0).abs().rank() * np.sign(gains)).sum()
+        verdicts = list(map(significance.verdict, signed_ranks, table["holm"]))
+        return table.assign(verdict=verdicts).rename_axis("method").reset_index()
+
+    def paired(self, metric: str = PRECISION, reference: str | None = None) -> pd.DataFrame:
+        """Each other method against the reference, on each data set and condition, over their shared splits.
+
+        ``difference`` is its mean less the reference's. ``margin`` and ``pvalue`` are those of a t-test corrected
+        for splits that share rows. ``holm`` corrects over the methods, and gives the ``verdict``.
+        """
+        reference, sign = self.checked_reference(reference), _sign(metric)
+        rows = []
+        for place, runs in self.runs.groupby(["data", *CONDITION], sort=False, dropna=False):
+            values = runs.pivot(index="seed", columns="method", values=metric)[runs["method"].unique()].astype(float)
+            if reference not in values:
+                continue
+            differences = values.sub(values[reference], axis="index").drop(columns=reference)
+            ratio = (runs["held_out_rows"] / runs["training_rows"]).mean()
+            tests = [(name, each.mean(), *significance.corrected_t(each, ratio)) for name, each in differences.items()]
+            for test, holm in zip(tests, significance.holm([test[-1] for test in tests]), strict=True):
+                rows.append((*place, test[0], reference, *test[1:], holm, significance.verdict(sign * test[1], holm)))
+        return pd.DataFrame(rows, columns=["data", *CONDITION, "method", *TEST_COLUMNS])
+
+    def checked_reference(self, name: str | None) -> str:
+        """The method to test against: the one named, or else the first."""
+        if name is None and self.names:
+            return self.names[0]
+        if name is None or name not in self.names:
+            raise ValueError(f"The reference must be a method with runs: {', '.join(self.names) or 'there is none'}.")
+        return name
 
 
-def ranks(means: pd.Series, metric: str) -> pd.Series:
-    """1 for the best mean. Equal ones share the better rank."""
-    return means.round(DECIMALS).rank(method="min", ascending=not METRICS[metric].higher_is_better)
+def place_of(data: str, method: str, noise: Noise, split: int, seed: int) -> Record:
+    """The ``PLACE`` columns of a run."""
+    return dict(zip(PLACE, (data, method, *noise_columns(noise), split, seed), strict=True))
 
 
-def compare(runs: pd.DataFrame, metrics: Sequence[str]) -> pd.DataFrame:
-    """One row for each metric and method, from runs with the columns method, seed, seconds and the metrics.
+def noise_columns(noise: Noise) -> tuple[str, float, float]:
+    """Kind, share and size. Without noise, or for a kind without a size, the size is 0."""
+    size = noise.size if noise.share and NOISE_KINDS[noise.kind].sized else 0
+    return noise.kind if noise.share else NO_NOISE, float(noise.share), float(size)
 
-    ``difference`` is the method's mean less that of the ``reference``, which is TriS-JFSC or else the first
-    method. ``verdict`` says whether that is beyond the ``margin`` of chance between splits.
-    """
-    methods = list(runs["method"].unique())
-    reference = MODEL if MODEL in methods else methods[0]
-    tables = []
-    for metric in metrics:
-        values = runs.pivot(index="seed", columns="method", values=metric)[methods]
-        differences = values.sub(values[reference], axis="index")
-        table = pd.DataFrame(
-            {
-                "metric": metric,
-                "mean": values.mean(),
-                "std": values.std(),
-                "splits": values.count(),
-                "rank": ranks(values.mean(), metric),
-                "seconds": runs.groupby("method")["seconds"].mean(),
-                "reference": reference,
-                "difference": differences.mean(),
-                "margin": differences.apply(chance_margin),
-            },
-            index=pd.Index(methods, name="method"),
-        ).reset_index()
-        tables.append(table.assign(verdict=table.apply(_verdict, axis="columns")))
-    return pd.concat(tables, ignore_index=True)
+
+def run_table(records: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    """Records as ``runs``."""
+    runs = pd.DataFrame(list(records), columns=RUN_COLUMNS)
+    return runs.astype(dict.fromkeys([*METRICS, "seconds"], float) | {"collapsed": bool})
+
+
+def rows_column(metric: str) -> str:
+    """The column of ``runs`` that counts the rows behind a metric. Those that rank skip some."""
+    return "held_out_rows" if metric in ("hamming_loss", "micro_f1", "macro_f1") else "rows"
+
+
+def noise_title(kind: str, share: float, size: float) -> str:
+    if kind == NO_NOISE:
+        return "no noise"
+    return f"{NOISE_KINDS[kind].title.lower()}{f' of size {size:g}' * bool(size)} in {100 * share:g}% of the rows"
 
 
 def mean_and_spread(mean: float, std: float) -> str:
@@ -68,9 +197,7 @@ def mean_and_spread(mean: float, std: float) -> str:
     return f"{mean:.3f}" if math.isnan(std) else f"{mean:.3f} ± {std:.3f}"
 
 
-def _verdict(row: pd.Series) -> str:
-    if row["method"] == row["reference"] or math.isnan(row["margin"]):
-        return ""
-    if abs(row["difference"]) <= row["margin"]:
-        return "within noise"
-    return "better" if (row["difference"] > 0) == METRICS[row["metric"]].higher_is_better else "worse"
+def _sign(metric: str) -> int:
+    if metric not in METRICS:
+        raise ValueError(f"The metric must be one of {', '.join(METRICS)}, not {metric!r}.")
+    return 1 if METRICS[metric].higher_is_better else -1

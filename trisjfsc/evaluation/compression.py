@@ -1,20 +1,22 @@
 """Accuracy and training time against the number of codes that the labels are compressed to."""
 
-import time
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
 from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.linear_model import Ridge
 from sklearn.multioutput import MultiOutputRegressor
 
+from trisjfsc.data import Dataset
+from trisjfsc.evaluation.benchmark import Design
+from trisjfsc.evaluation.comparison import Comparison, place_of
+from trisjfsc.evaluation.contender import Contender
+from trisjfsc.evaluation.measurement import Measurement
 from trisjfsc.evaluation.registry import METHODS
-from trisjfsc.evaluation.trial import HALVES, Subset, Trial
-from trisjfsc.metrics import evaluate
+from trisjfsc.metrics import METRICS
 
 COMPRESSORS = ("RLC", "PLST", "CPLST", "Compressed sensing")
 UNCOMPRESSED = "No compression"
@@ -23,6 +25,7 @@ REGRESSORS = {
     "trees": "Random trees, 10 for each target",
     "joint": "Ridge, all targets at once",
 }
+NEAR_ENOUGH = 0.02  # as a share of the best score
 MOST_CODES = 256  # on the curves; the fits beyond it would take most of the time, and show little
 
 
@@ -35,11 +38,16 @@ class Recipe:
     dependence: float = 0.5
     epsilon: float = 1.0
 
-    def build_regressor(self, seed: int) -> BaseEstimator:
+    def contender(self, fit: "CompressionFit") -> Contender:
+        regressor = Ridge(self.alpha)
         if self.regressor == "trees":
-            trees = ExtraTreesRegressor(10, min_samples_leaf=5, max_features=0.3, random_state=seed)
-            return MultiOutputRegressor(trees)
-        return Ridge(self.alpha) if self.regressor == "joint" else MultiOutputRegressor(Ridge(self.alpha))
+            regressor = ExtraTreesRegressor(10, min_samples_leaf=5, max_features=0.3)
+        if self.regressor != "joint":
+            regressor = MultiOutputRegressor(regressor)
+        if fit.method == UNCOMPRESSED:
+            return Contender(regressor)
+        arguments = self.arguments(fit.method) | {"regressor": regressor, "n_components": fit.codes}
+        return Contender(METHODS[fit.method].build(None, **arguments))
 
     def arguments(self, method: str) -> dict[str, Any]:
         """The settings that this method depends on."""
@@ -54,12 +62,6 @@ class CompressionFit:
     codes: int
 
 
-@dataclass(frozen=True)
-class CompressionResult:
-    seconds: float
-    metrics: Mapping[Subset, Mapping[str, float]]
-
-
 def curve_fits(n_labels: int, chosen: int) -> list[CompressionFit]:
     """The chosen number of codes first, then no compression, then the curves from their cheap end."""
     counts = np.geomspace(1, min(n_labels, MOST_CODES), 9).round().astype(int).tolist()
@@ -68,26 +70,38 @@ def curve_fits(n_labels: int, chosen: int) -> list[CompressionFit]:
     return fits
 
 
-def measure(trial: Trial, fit: CompressionFit, recipe: Recipe) -> CompressionResult:
-    """Train on the trial's training rows, with unknown labels as absent, and score each held-out half."""
-    model = recipe.build_regressor(trial.seed)
-    predict = model.predict
-    if fit.method != UNCOMPRESSED:
-        settings = recipe.arguments(fit.method) | {"regressor": model, "n_components": fit.codes}
-        model = METHODS[fit.method].build(trial.seed, **settings)
-        predict = model.decision_function
-    labels = np.nan_to_num(trial.Y_train)
-    start = time.thread_time()  # other visitors' work does not count
-    model.fit(trial.X_train, labels)
-    seconds = time.thread_time() - start
-    held_out = {subset: trial.held_out(subset) for subset in HALVES}
-    return CompressionResult(seconds, {subset: evaluate(Y, predict(X)) for subset, (X, Y) in held_out.items()})
-
-
-def result_table(results: Mapping[CompressionFit, CompressionResult], subset: Subset) -> pd.DataFrame:
-    """One row a fit: method, codes, seconds, the rows scored, and the metrics."""
-    rows = [
-        {**asdict(fit), "seconds": result.seconds, "scored_on": subset, **result.metrics[subset]}
-        for fit, result in results.items()
+def compression_comparison(
+    results: Mapping[CompressionFit, Measurement], recipe: Recipe, design: Design, data: Dataset
+) -> Comparison:
+    """The fits of a design's one split, with the codes as ``top``. No compression stands beside each number."""
+    counts = sorted({fit.codes for fit in results if fit.method != UNCOMPRESSED})
+    records = [
+        place_of(data.name, fit.method, design.noises[0], 0, design.seeds[0])
+        | record
+        | {"top": codes, "kept": fit.codes}
+        for codes in counts
+        for fit, measurement in results.items()
+        if fit.codes == codes or fit.method == UNCOMPRESSED
+        for record in measurement.records[design.subset]
     ]
-    return pd.DataFrame(rows).sort_values("codes", kind="stable")
+    contenders = {name: recipe.contender(CompressionFit(name, counts[0])) for name in (UNCOMPRESSED, *COMPRESSORS)}
+    comparison = design.comparison(records, [], contenders, {data.name: data})
+    codes = f"The labels are compressed to {', '.join(map(str, counts))} codes, which replace n_components."
+    return replace(comparison, unit="code", protocol=[*comparison.protocol, codes])
+
+
+def enough_codes(runs: pd.DataFrame, method: str, metric: str) -> int | None:
+    """The fewest codes that come near the best that the method, or no compression, reaches. None if none do.
+
+    Where few codes leave out noise, a curve peaks early and then falls to the score of no compression.
+    """
+    gains = runs[metric] * (1 if METRICS[metric].higher_is_better else -1)
+    best = gains[runs["method"].isin([method, UNCOMPRESSED])].max()
+    enough = runs.loc[(runs["method"] == method) & (gains >= best - NEAR_ENOUGH * abs(best)), "top"]
+    return int(enough.min()) if len(enough) else None
+
+
+def favoured_noise(rows: pd.DataFrame) -> list[str]:
+    """The kinds of noised rows whose median ``weight`` is above that of the untouched ones."""
+    medians = rows.groupby("noise")["weight"].median()
+    return list(medians.index[medians > medians.get("untouched", np.inf)])

@@ -1,37 +1,166 @@
-"""A method tuned on a trial's training rows, and scored on its held-out rows."""
+"""A method tuned on a trial's training rows, and scored on its held-out rows: what benchmarks and pages share."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import get_args
+from typing import Any, Self, TypeAlias
 
-from sklearn.base import clone
+import numpy as np
+from sklearn.base import BaseEstimator
 
+from trisjfsc.baselines import MLkNN
+from trisjfsc.data.arrays import Floats, Ints, Matrix
+from trisjfsc.data.dataset import digest
+from trisjfsc.evaluation.contender import Contender, spelled
 from trisjfsc.evaluation.trial import Subset, Trial
+from trisjfsc.metrics import evaluate
 from trisjfsc.model.base import MultiLabelEstimator
+from trisjfsc.model.suggestion import FLAT
+from trisjfsc.tuning.fits import Candidate
+from trisjfsc.tuning.pipelines import scores_and_predictions
 from trisjfsc.tuning.search import Tuning, tune
+
+Record: TypeAlias = dict[str, Any]  # fit for JSON
+Progress: TypeAlias = Callable[[float], object]
+CLASSIFIER = Contender(MLkNN())  # scores the kept features
+FLAT_ROWS = 200  # enough to see whether the scores depend on the features
 
 
 @dataclass(frozen=True)
 class Measurement:
-    metrics: dict[Subset, dict[str, float]]
-    seconds: float  # of the fit
+    """``records`` has, for each subset of the held-out rows, one record a fit.
+
+    A record holds the metrics, the ``rows`` that the ranking metrics rest on, the sizes of the split, the
+    ``tuned`` arguments, processor ``seconds``, and whether the method ``collapsed``. A selector has one for each
+    ``top``, with the number ``kept``, and the number of features that it ``ranked`` before a tie for the last place.
+    """
+
+    records: dict[Subset, list[Record]]
+    best_features: tuple[str, ...] = ()  # of a selector's last fit: those that it ranked, best first
 
 
-def fit_and_measure(estimator: MultiLabelEstimator, trial: Trial) -> Measurement:
-    started = time.perf_counter()
-    trial.fit(estimator)
-    seconds = time.perf_counter() - started
-    return Measurement({subset: trial.score(estimator, subset) for subset in get_args(Subset)}, seconds)
+def measure_predictor(
+    contender: Contender, trial: Trial, subsets: Sequence[Subset] = ("all",), progress: Progress | None = None
+) -> Measurement:
+    """Search the contender's grid on the training rows, fit, and score each subset."""
+    best, *others = offered = contender.candidates(len(trial.label_names))
+    if others:
+        grid = [{name: [value] for name, value in candidate.items()} for candidate in offered]
+        estimator, Y = contender.build(trial.seed), contender.labels_for(trial.Y_train)
+        best = tune(estimator, trial.X_train.copy(), Y, grid=grid, seed=trial.seed, progress=progress).best
+    started = time.thread_time()
+    fitted = contender.fit(trial.X_train, trial.Y_train, trial.seed, best)
+    notes = {"tuned": spelled(best), "seconds": time.thread_time() - started}
+    some_rows = trial.X_train[:: len(trial.X_train) // FLAT_ROWS + 1]
+    notes["collapsed"] = bool(np.ptp(_outputs(fitted, some_rows, trial)[0], axis=0).max() < FLAT)
+    return Measurement({subset: [_scored(fitted, trial, subset, slice(None)) | notes] for subset in subsets})
 
 
-def search(estimator: MultiLabelEstimator, trial: Trial, progress: Callable[[float], object] | None = None) -> Tuning:
+def measure_selector(
+    contender: Contender,
+    trial: Trial,
+    top: Sequence[int],
+    subsets: Sequence[Subset] = ("all",),
+    classifier: Contender = CLASSIFIER,
+    progress: Progress | None = None,
+) -> Measurement:
+    """For each number of features: search the grid, keep so many of the best, and score the classifier on them."""
+    offered = contender.candidates(len(trial.label_names))
+    ranker = _Ranker(contender, offered, trial.seed)
+    records: dict[Subset, list[Record]] = {subset: [] for subset in subsets}
+    for count in top:
+        model = _OnTopFeatures(ranker, classifier, count)
+        if len(offered) > 1:
+            places = {"place": range(len(offered))}
+            tuning = tune(model, trial.X_train, trial.Y_train, grid=places, seed=trial.seed, progress=progress)
+            model.set_params(**tuning.best)
+        ranking = model.fit(trial.X_train, trial.Y_train).ranking_
+        notes = {
+            "top": count,
+            "kept": len(model.kept_),
+            "ranked": ranking.n_ranked,
+            "tuned": spelled(offered[model.place]),
+            "seconds": ranking.seconds,
+            "collapsed": ranking.n_ranked == 0,
+        }
+        for subset in subsets:
+            records[subset].append(_scored(model.classifier_, trial, subset, model.kept_) | notes)
+    return Measurement(records, tuple(trial.feature_names[place] for place in ranking.order[: ranking.n_ranked]))
+
+
+def search(estimator: MultiLabelEstimator, trial: Trial, progress: Progress | None = None) -> Tuning:
+    """The search of the method's own grid, on the trial's training rows."""
     Y = trial.training_labels_for(estimator)
     return tune(estimator, trial.X_train, Y, seed=trial.seed, groups=trial.train_groups, progress=progress)
 
 
-def tuned(
-    estimator: MultiLabelEstimator, trial: Trial, progress: Callable[[float], object] | None = None
-) -> MultiLabelEstimator:
-    """An unfitted copy with the best arguments."""
-    return clone(estimator).set_params(**search(estimator, trial, progress).best)
+def held_out_record(trial: Trial, subset: Subset, scores: Floats, predictions: Matrix = None) -> Record:
+    """The metrics of a subset's scores (m, c), and the numbers of rows behind them."""
+    Y = trial.held_out(subset)[1]
+    metrics: Record = evaluate(Y, scores, predictions)
+    sizes = {"rows": len(Y) - metrics.pop("skipped_rows"), "held_out_rows": len(Y), "training_rows": len(trial.Y_train)}
+    return metrics | sizes
+
+
+def _scored(fitted: Any, trial: Trial, subset: Subset, columns: Ints | slice) -> Record:
+    return held_out_record(trial, subset, *_outputs(fitted, trial.held_out(subset)[0][:, columns], trial))
+
+
+def _outputs(fitted: Any, X: Floats, trial: Trial) -> tuple[Floats, Matrix]:
+    scores, predictions = scores_and_predictions(fitted, X.copy())
+    scores, wanted = np.reshape(scores, (-1, 1)) if np.ndim(scores) == 1 else scores, (len(X), len(trial.label_names))
+    if np.shape(scores) != wanted:
+        raise ValueError(f"It gave scores of shape {np.shape(scores)}. Rows × labels is {wanted}.")
+    if not (np.isfinite(scores).all() and np.isfinite(predictions).all()):
+        raise ValueError("It gave NaN or infinite scores.")
+    return scores, predictions
+
+
+@dataclass(frozen=True, eq=False)
+class _Ranking:
+    order: Ints
+    n_ranked: int
+    seconds: float
+
+
+class _Ranker:
+    """A contender's rankings. Every number of kept features meets the same folds, so each is computed once."""
+
+    def __init__(self, contender: Contender, offered: Sequence[Candidate], seed: int) -> None:
+        self.seed, self._contender, self._offered = seed, contender, offered
+        self._rankings: dict[tuple[int, str], _Ranking] = {}
+
+    def __sklearn_clone__(self) -> Self:
+        return self
+
+    def rank(self, X: Floats, Y: Floats, place: int) -> _Ranking:
+        key = place, digest(X, Y)
+        if key not in self._rankings:
+            started = time.thread_time()
+            scores = self._contender.feature_scores(X, Y, self.seed, self._offered[place])
+            # By column order, ties would favour a method on data whose best features come first.
+            order = np.lexsort((np.random.default_rng([self.seed, 5]).random(len(scores)), -scores))
+            n_last = int((scores == scores.min()).sum())
+            n_ranked = len(scores) - (n_last if n_last > 1 else 0)
+            self._rankings[key] = _Ranking(order, n_ranked, time.thread_time() - started)
+        return self._rankings[key]
+
+
+class _OnTopFeatures(BaseEstimator):
+    """The classifier on the best features, as ranked with the candidate at ``place``."""
+
+    def __init__(self, ranker: _Ranker, classifier: Contender, top: int, place: int = 0) -> None:
+        self.ranker, self.classifier, self.top, self.place = ranker, classifier, top, place
+
+    def fit(self, X: Floats, y: Floats) -> Self:
+        Y = y.reshape(len(X), -1)
+        self.ranking_ = self.ranker.rank(X, Y, self.place)
+        self.kept_ = np.sort(self.ranking_.order[: self.top])
+        self.classifier_ = self.classifier.fit(X[:, self.kept_], Y, self.ranker.seed, {})
+        return self
+
+    def decision_function(self, X: Floats) -> Floats:
+        return scores_and_predictions(self.classifier_, X[:, self.kept_])[0]
+
+    def predict(self, X: Floats) -> Matrix:
+        return scores_and_predictions(self.classifier_, X[:, self.kept_])[1]

@@ -7,6 +7,7 @@ from typing import Any
 
 from trisjfsc import baselines, compression, model
 from trisjfsc.auto import AutoTriSJFSC
+from trisjfsc.baselines.filters import Filter
 from trisjfsc.model.base import MultiLabelEstimator
 
 MODEL = "TriS-JFSC"
@@ -17,7 +18,7 @@ ABLATIONS = ("TriS-JFSC-nF", "TriS-JFSC-nG")
 @dataclass(frozen=True, eq=False)
 class Method:
     name: str
-    estimator: type[MultiLabelEstimator]
+    estimator: type[MultiLabelEstimator | Filter]
     preset: Mapping[str, Any] = field(default_factory=dict)  # arguments that make it this method
     slow: bool = False  # pages run it after the others
     revision: int = 0  # raise it when the method's results change, so that `reproduce` computes them again
@@ -38,9 +39,10 @@ class Method:
 
     @property
     def selects_features(self) -> bool:
-        return hasattr(self.estimator, "feature_importances_") and self.estimator is not model.TriSJFSCnF
+        scores_features = issubclass(self.estimator, Filter) or hasattr(self.estimator, "feature_importances_")
+        return scores_features and self.estimator is not model.TriSJFSCnF
 
-    def build(self, seed: int = 0, **arguments: Any) -> MultiLabelEstimator:
+    def build(self, seed: int | None = 0, **arguments: Any) -> Any:
         """An estimator for prepared features, given those of the arguments that it takes."""
         offered = {"scale": False, "random_state": seed, **arguments, **self.preset}
         return self.estimator(**{name: value for name, value in offered.items() if name in self._signature})
@@ -69,5 +71,14 @@ METHODS = {
         Method("PLST", compression.PLST),
         Method("CPLST", compression.CPLST),
         Method("Compressed sensing", compression.CompressedSensing),
+    ]
+}
+# These rivals are for choosing features. They are no part of `reproduce`.
+ALL_METHODS = METHODS | {
+    method.name: method
+    for method in [
+        Method("Mutual information", baselines.MutualInformation),
+        Method("ReliefF", baselines.ReliefF),
+        Method("Multi-task Lasso", baselines.MultiTaskLasso),
     ]
 }

@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 
 from trisjfsc.baselines import LabelFrequency, Ridge
 from trisjfsc.data.arrays import Floats
-from trisjfsc.evaluation.comparison import CONFIDENCE
+from trisjfsc.evaluation.significance import ALPHA
 from trisjfsc.evaluation.trial import Subset, Trial
 from trisjfsc.metrics import accuracy_by_row, auc_by_tag, evaluate
 from trisjfsc.model.rare_labels import needs_weights
@@ -39,7 +39,7 @@ class Accuracy:
         differences = self.by_case - other.by_case
         if (n_cases := len(differences)) < 2:
             return 0
-        margin = stdtrit(n_cases - 1, (1 + CONFIDENCE) / 2) * differences.std(ddof=1) / math.sqrt(n_cases)
+        margin = stdtrit(n_cases - 1, 1 - ALPHA / 2) * differences.std(ddof=1) / math.sqrt(n_cases)
         return int(differences.mean() > margin) - int(differences.mean() < -margin)
 
 

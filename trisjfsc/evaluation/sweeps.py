@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
+from trisjfsc.evaluation.measurement import held_out_record
 from trisjfsc.evaluation.trial import HALVES, Subset, Trial
-from trisjfsc.metrics import evaluate
 from trisjfsc.model import Iterate, Problem, ignores_features
 from trisjfsc.model.grid import GRID
 
@@ -31,14 +32,24 @@ def probe(trial: Trial, problem: Problem, fit: Iterate) -> Probe:
         "shared": float(fit.W.any(axis=1).sum()),
         "specific": float(np.count_nonzero(fit.M)),
     }
-    held_out = {subset: trial.held_out(subset) for subset in HALVES}
-    values = {subset: evaluate(Y, fit.scores(X)) | counts for subset, (X, Y) in held_out.items()}
+    values = {
+        subset: held_out_record(trial, subset, fit.scores(trial.held_out(subset)[0])) | counts for subset in HALVES
+    }
     return Probe(values, ignores_features(problem, fit))
 
 
 def sweep_values(current: float) -> list[float]:
     """Half decades over the slider's range, and its present value."""
     return sorted({*HALF_DECADES, current})
+
+
+def best_cell(values: pd.DataFrame, collapsed: pd.DataFrame, *, higher_is_better: bool) -> tuple[int, int] | None:
+    """The (column, row) of a map's best model that uses the features, if it has one."""
+    gains = values.mask(collapsed).to_numpy(float) * (1 if higher_is_better else -1)
+    if np.isnan(gains).all():
+        return None
+    row, column = np.unravel_index(np.nanargmax(gains), gains.shape)
+    return int(column), int(row)
 
 
 def coarse_first(n_columns: int, n_rows: int) -> list[tuple[int, int]]:

@@ -21,9 +21,12 @@ from trisjfsc.figures.theme import (
     plain,
 )
 from trisjfsc.figures.weights import colour_limit, signed_cells
+from trisjfsc.metrics import METRICS
 
 HEIGHT = 250
 CODES_SHOWN, LABELS_SHOWN = 10, 14
+SENSING = COMPRESSORS[-1]
+CURVE_MARKS = [("solid", 12), ("dash", 9), ("dot", 6), ("dashdot", 6)]
 LOSSES = {"objective": "Objective", "encoding": "Encoding", "dependence": "Dependence"}
 ROW_MARKERS = {
     "untouched": {"color": GREY, "size": 4, "opacity": 0.6},
@@ -78,16 +81,27 @@ def row_weights_figure(rows: pd.DataFrame) -> go.Figure:
     return figure(traces, "Training row, by its number in the file", "Weight", HEIGHT, yaxis_rangemode="tozero")
 
 
-def trade_off_figure(results: pd.DataFrame, column: str, title: str, chosen: int) -> go.Figure:
-    """A column of `result_table` against the number of codes, with the ``chosen`` number marked."""
-    traces = [
-        go.Scatter(x=curve["codes"], y=curve[column], mode="lines+markers", **method_style(method))
-        for method in COMPRESSORS
-        if len(curve := results[results["method"] == method])
-    ]
-    for value in results.loc[results["method"] == UNCOMPRESSED, column]:
-        level = {"mode": "lines", "line": {"color": GREY, "dash": "longdash"}, "name": UNCOMPRESSED}
-        traces.append(go.Scatter(x=[1, results["codes"].max()], y=[value, value], **level))
-    curves = figure(traces, "Codes (log scale)", title, HEIGHT + 30, yaxis_hoverformat=".3f")
-    curves.update_xaxes(type="log", tickvals=results["codes"].unique())
+def trade_off_figure(runs: pd.DataFrame, column: str, title: str, chosen: int) -> go.Figure:
+    """A column of a `compression_comparison` against the number of codes, with the ``chosen`` number marked."""
+    level = runs[runs["method"] == UNCOMPRESSED]
+    traces = [go.Scatter(x=level["top"], y=level[column], mode="lines", line_color=GREY, name=UNCOMPRESSED)]
+    # The curves often coincide, so hollow markers of different sizes lie one within the other.
+    for method, (dash, size) in zip(COMPRESSORS, CURVE_MARKS, strict=True):
+        curve, style = runs[runs["method"] == method], method_style(method)
+        marker = {"symbol": f"{style['marker']['symbol']}-open", "size": size, "line_width": 1.5}
+        trace = go.Scatter(x=curve["top"], y=curve[column], mode="lines+markers", **style)
+        traces.append(trace.update(line_dash=dash, marker=marker))
+    curves = figure(traces, "Codes (log scale)", title, HEIGHT + 70, yaxis_hoverformat=".3f", hovermode="x unified")
+    curves.update_xaxes(type="log", tickvals=runs["top"].unique())
+    if column in METRICS and off_scale(runs, column):
+        near = runs.loc[runs["method"] != SENSING, column]
+        pad = 0.1 * (near.max() - near.min())
+        curves.update_yaxes(range=[near.min() - pad, near.max() + pad])
     return curves.add_vline(chosen, line={"color": GREY, "width": 1, "dash": "dot"})
+
+
+def off_scale(runs: pd.DataFrame, metric: str) -> bool:
+    """Whether compressed sensing is so much worse that showing it would press the other curves together."""
+    gains = runs[metric] * (1 if METRICS[metric].higher_is_better else -1)
+    near = gains[runs["method"] != SENSING]
+    return bool(near.min() - gains.min() > near.max() - near.min() > 0)

@@ -138,7 +138,10 @@ def _figures(reproduction: Reproduction, tables: Mapping[str, pd.DataFrame]) -> 
     bands = "Lines are means on clean test rows, and bands one standard deviation."
     for key, points in reproduction.of("robustness").groupby("dataset", sort=False):
         chart = robustness_figure(points, PRECISION, PAPER_KINDS)
-        yield f"Fig. 3: noise on {set_title(key)}", [f"A flat line resists the noise. {bands}", chart]
+        yield (
+            f"Fig. 3: noise on {set_title(key)}",
+            [f"A line that starts high and stays so resists the noise. {bands}", chart],
+        )
     for key, curves in tables["fig4"].groupby("dataset", sort=False) if "fig4" in tables else ():
         chart = sensitivity_figure(curves, PRECISION, list(curves["parameter"].unique()), columns=3)
         text = f"One parameter varies, and the others stay as tuned. {bands}"

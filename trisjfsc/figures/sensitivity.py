@@ -63,11 +63,13 @@ def map_figure(
     *,
     higher_is_better: bool,
     current: tuple[float, float],
+    best: tuple[int, int] | None = None,
 ) -> go.Figure:
     """A map whose cells can be clicked: a click's x and y are the places of the column and the row.
 
     ``values`` (NaN where not yet known) and ``collapsed`` have one parameter's values as their named
-    columns, and the other's as their named index. ``current`` is the (column, row) to outline.
+    columns, and the other's as their named index. ``current`` is the pair of values to outline, and ``best`` the
+    (column, row) that gets a star.
     """
     width = values.shape[1]
     y, x = np.divmod(np.arange(values.size), width)
@@ -101,4 +103,7 @@ def map_figure(
         update(**ticks, range=[-0.5, len(labels) - 0.5], fixedrange=True, showgrid=False, zeroline=False)
     column, row = values.columns.get_loc(current[0]), values.index.get_loc(current[1])
     chart.add_shape(x0=column - 0.5, x1=column + 0.5, y0=row - 0.5, y1=row + 0.5, line={"color": RED, "width": 3})
+    if best:  # on the dark or the yellow end of the scale, a white badge stands out
+        star = {"text": "★", "font": {"color": "black", "size": 13}, "bgcolor": "white", "borderpad": 1}
+        chart.add_annotation(x=best[0], y=best[1], showarrow=False, **star)
     return chart.update_layout(hovermode="closest", hoverdistance=-1)

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from trisjfsc.data.arrays import Floats
-from trisjfsc.evaluation.registry import METHODS
+from trisjfsc.evaluation.registry import ALL_METHODS
 from trisjfsc.figures.names import cut_middle, short_names
 
 # After Okabe and Ito, whose hues colour-blind readers can tell apart; mid-toned, to suit both themes.
@@ -38,17 +38,19 @@ TERMS = {
 }
 RUN_LINES = {"certified": {"color": ACCENT}, "paper": {"color": RED}, "pinned": {"color": GREY, "dash": "dot"}}
 
-_METHOD_COLOURS = [ACCENT, RED, GREEN, BLUE, ORANGE, PINK, GREY]
-_METHOD_MARKS = [("solid", "circle"), ("dash", "square"), ("dot", "diamond")]
+_METHOD_COLOURS = [ACCENT, RED, GREEN, BLUE, ORANGE, PINK]  # grey is for yardsticks
+_METHOD_DASHES = ["solid", "dash", "dot", "dashdot"]
+_METHOD_SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down"]
 
 
 def method_style(name: str) -> dict[str, Any]:
     """Name, line and marker of a registered method's trace. They follow from its place in the registry."""
-    lap, place = divmod(list(METHODS).index(name), len(_METHOD_COLOURS))
-    dash, symbol = _METHOD_MARKS[lap % len(_METHOD_MARKS)]
+    number = list(ALL_METHODS).index(name)
+    lap, place = divmod(number, len(_METHOD_COLOURS))
+    dash, symbol = _METHOD_DASHES[lap % len(_METHOD_DASHES)], _METHOD_SYMBOLS[number % len(_METHOD_SYMBOLS)]
     colour = _METHOD_COLOURS[place]
     return {
-        "name": METHODS[name].title,
+        "name": ALL_METHODS[name].title,
         "legendgroup": name,
         "line": {"color": colour, "dash": dash},
         "marker": {"color": colour, "symbol": symbol},

@@ -5,21 +5,18 @@ import plotly.graph_objects as go
 
 from trisjfsc.figures.theme import GREY, figure, method_style
 from trisjfsc.metrics import METRICS
+from trisjfsc.selection.top_features import AT_RANDOM
 
-AT_RANDOM = "Random order"
 
-
-def kept_figure(curves: pd.DataFrame, metric: str) -> go.Figure:
-    """``curves`` has the columns method, kept and the metric."""
-    chance = {"name": AT_RANDOM, "line": {"color": GREY, "dash": "dot"}}
-    traces = [
-        go.Scatter(
-            x=curve["kept"],
-            y=curve[metric],
-            mode="lines+markers",
-            **(chance if method == AT_RANDOM else method_style(method)),
-        )
-        for method, curve in curves.groupby("method", sort=False)
-    ]
-    ticks = {"type": "log", "tickvals": [step * 10**power for power in range(5) for step in (1, 2, 5)]}
-    return figure(traces, "Features kept", METRICS[metric].title, 400, xaxis=ticks, showlegend=True)
+def kept_figure(runs: pd.DataFrame, metric: str) -> go.Figure:
+    """Each method's mean over the splits. A marker is hollow where ties filled some of the places."""
+    traces = []
+    for method, own in runs.assign(filled=runs["kept"] > runs["ranked"]).groupby("method", sort=False):
+        curve = own.groupby("top").agg(mean=(metric, "mean"), filled=("filled", "any"))
+        chance = {"name": AT_RANDOM, "line": {"color": GREY, "dash": "dot"}, "marker": {"symbol": "circle"}}
+        style = chance if method == AT_RANDOM else method_style(method)
+        symbols = [style["marker"]["symbol"] + "-open" * filled for filled in curve["filled"]]  # type: ignore[index]
+        trace = go.Scatter(x=curve.index, y=curve["mean"], mode="lines+markers", **style)
+        traces.append(trace.update(marker={"symbol": symbols, "size": 8}))
+    ticks = {"type": "log", "tickvals": runs["top"].unique()}
+    return figure(traces, "Features kept (log scale)", METRICS[metric].title, 380, xaxis=ticks, showlegend=True)

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from trisjfsc.evaluation.comparison import compare, ranks
+from trisjfsc.evaluation.comparison import PRECISION
 from trisjfsc.evaluation.registry import ABLATIONS, METHODS, MODEL
+from trisjfsc.evaluation.significance import corrected_t, verdict
+from trisjfsc.metrics import METRICS
 from trisjfsc.reproduction.published import PAPER_METRICS, RIVALS, published_scores
 from trisjfsc.reproduction.studies import Reproduction
 from trisjfsc.tuning.candidates import candidates
 
-PRECISION = "average_precision"
+DECIMALS = 4  # as in the paper's tables; means that agree this far share a rank
 
 
 def result_tables(reproduction: Reproduction) -> dict[str, pd.DataFrame]:
@@ -57,9 +59,40 @@ def searched_values(reproduction: Reproduction) -> pd.DataFrame:
 
 
 def _scores(runs: pd.DataFrame) -> pd.DataFrame:
-    by_set = {key: compare(part, PAPER_METRICS) for key, part in runs.groupby("dataset", sort=False)}
+    by_set = {
+        key: pd.concat(_compared(part, metric) for metric in PAPER_METRICS)
+        for key, part in runs.groupby("dataset", sort=False)
+    }
     scores = pd.concat(by_set, names=["dataset"]).reset_index("dataset")
     return scores.merge(published_scores(), how="left", on=["dataset", "method", "metric"])
+
+
+def _compared(runs: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """Each method of one set against TriS-JFSC, or else the first. Each claim has one test, so none is corrected."""
+    methods = list(runs["method"].unique())
+    reference, sign = MODEL if MODEL in methods else methods[0], 1 if METRICS[metric].higher_is_better else -1
+    values = runs.pivot(index="seed", columns="method", values=metric)[methods]
+    differences = values.sub(values[reference], axis="index")
+    margins, pvalues = zip(*(corrected_t(differences[name]) for name in methods), strict=True)
+    verdicts = pd.Series(map(verdict, sign * differences.mean(), pvalues), methods)
+    columns = {
+        "metric": metric,
+        "mean": values.mean(),
+        "std": values.std(),
+        "splits": values.count(),
+        "rank": _places(values.mean(), metric),
+        "seconds": runs.groupby("method")["seconds"].mean(),
+        "reference": reference,
+        "difference": differences.mean(),
+        "margin": margins,
+        "verdict": verdicts.where(verdicts.index != reference, ""),
+    }
+    return pd.DataFrame(columns, index=pd.Index(methods, name="method")).reset_index()
+
+
+def _places(means: pd.Series, metric: str) -> pd.Series:
+    """1 for the best mean. Equal ones share the better place."""
+    return means.round(DECIMALS).rank(method="min", ascending=not METRICS[metric].higher_is_better)
 
 
 def _ranked(scores: pd.DataFrame) -> pd.DataFrame:
@@ -68,7 +101,7 @@ def _ranked(scores: pd.DataFrame) -> pd.DataFrame:
 
 def _ranks(scores: pd.DataFrame, column: str) -> pd.Series:
     groups = scores.groupby(["dataset", "metric"])[column]
-    return pd.concat(ranks(means, metric) for (_, metric), means in groups).reindex(scores.index)
+    return pd.concat(_places(means, metric) for (_, metric), means in groups).reindex(scores.index)
 
 
 def _test_choice(runs: pd.DataFrame) -> pd.DataFrame:

@@ -1,24 +1,27 @@
-"""How well the best few features predict."""
+"""How many of the best features to try, and which they are."""
+
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
-from trisjfsc.baselines import Ridge
 from trisjfsc.data.arrays import Floats
-from trisjfsc.evaluation.trial import HALVES, Trial
-from trisjfsc.metrics import evaluate
 
-KEPT_STEPS = 12
+AT_RANDOM = "Random order"
+KEPT_STEPS = 9
 
 
-def kept_curve(trial: Trial, importances: Floats) -> list[dict[str, object]]:
-    """Ridge regression's metrics on ever more of the best features, up to all that have any importance."""
-    order, n_selected = np.argsort(-importances, kind="stable"), np.count_nonzero(importances)
-    steps = np.geomspace(1, len(order), KEPT_STEPS).round().astype(int)
-    rows: list[dict[str, object]] = []
-    for count in np.unique(steps.clip(max=n_selected)) if n_selected else []:
-        kept = order[:count]
-        ridge = Ridge(1.0, scale=False).fit(trial.X_train[:, kept], np.nan_to_num(trial.Y_train))
-        for subset in HALVES:
-            X, Y = trial.held_out(subset)
-            rows.append({"subset": subset, "kept": count, **evaluate(Y, ridge.decision_function(X[:, kept]))})
-    return rows
+def kept_counts(n_features: int) -> list[int]:
+    """From one feature to all, evenly spaced on a log scale."""
+    return np.unique(np.geomspace(1, n_features, KEPT_STEPS).round().astype(int)).tolist()
+
+
+def random_order(X: Floats, Y: Floats, random_state: int | None = None) -> Floats:
+    """Scores (d,) that know nothing: the floor for any selector."""
+    return np.random.default_rng(random_state).random(X.shape[1])
+
+
+def ranking_table(rankings: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+    """One row a place, and one column a method. A column ends where its method selects no more."""
+    table = pd.DataFrame({method: pd.Series(names, dtype=object) for method, names in rankings.items()})
+    return table.set_axis(range(1, len(table) + 1)).reset_index(names="Place")

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
@@ -28,16 +29,24 @@ def fit_with_groups(estimator: BaseEstimator, X: Matrix, Y: Matrix, groups: Arra
 
 
 def scores_and_predictions(fitted: BaseEstimator, X: Matrix) -> tuple[Floats, Matrix]:
-    """Scores (n, c) and 0/1 predictions (n, c) of a classifier that was fitted to 0/1 labels."""
+    """Scores (n, c) and 0/1 predictions (n, c) of a classifier or regressor that was fitted to 0/1 labels."""
     _, final = final_step(fitted)
     if isinstance(final, MultiLabelEstimator):  # its threshold saves scoring the rows twice
         scores = fitted.decision_function(X)
         return scores, scores >= final.threshold
-    predictions = np.reshape(fitted.predict(X), (np.shape(X)[0], -1))
+    predictions = _columns(fitted.predict(X))
     if hasattr(fitted, "decision_function"):
-        return np.reshape(fitted.decision_function(X), predictions.shape), predictions
+        return _columns(fitted.decision_function(X)), predictions
+    if not hasattr(fitted, "predict_proba"):  # a regressor
+        return predictions, predictions >= 0.5
     chances = fitted.predict_proba(X)
     if isinstance(chances, list):  # forests and neighbours give a table for each label, over the classes it had
         by_label = zip(chances, fitted.classes_, strict=True)
         return np.column_stack([table @ classes for table, classes in by_label]), predictions
     return (chances @ fitted.classes_)[:, None] if predictions.shape[1] == 1 else chances, predictions
+
+
+def _columns(outputs: Matrix) -> Matrix:
+    """A vector as one column. Other shapes stay, so that a wrong one is noticed."""
+    table = outputs.toarray() if sparse.issparse(outputs) else np.asarray(outputs)
+    return table[:, None] if table.ndim == 1 else table

@@ -10,7 +10,7 @@ import streamlit as st
 
 from trisjfsc.data import DataError
 from trisjfsc.data.export import csv_bytes
-from trisjfsc.evaluation.registry import METHODS
+from trisjfsc.evaluation.registry import ALL_METHODS, METHODS
 from trisjfsc.metrics import METRICS
 from trisjfsc.ui.link import linked
 
@@ -110,7 +110,7 @@ def method_choice(default: list[str], key: str, offered: Iterable[str] = METHODS
         "Methods",
         list(offered),
         wrap=True,
-        format_func=lambda name: METHODS[name].title,
+        format_func=lambda name: ALL_METHODS[name].title,
         key=linked(key, list(offered), default),
-        help="\n\n".join(f"**{method.title}.** {method.summary}" for method in map(METHODS.__getitem__, offered)),
+        help="\n\n".join(f"**{method.title}.** {method.summary}" for method in map(ALL_METHODS.__getitem__, offered)),
     )

@@ -12,6 +12,12 @@ from trisjfsc.ui.link import write_address
 Job = TypeVar("Job", bound=Hashable)
 Result = TypeVar("Result")
 
+# Once Streamlit's own Stop has ended a run, nothing more can be drawn. So both buttons are there, and one is hidden.
+_ONE_BUTTON = """<style>
+[data-test-script-state="running"] [class*="st-key-continue_work_"],
+[data-test-script-state="notRunning"] [class*="st-key-stop_work_"] { display: none; }
+</style>"""
+
 
 def allow_stop() -> None:
     """Streamlit can end a run only when its state is touched: this is where a slider move stops the work."""
@@ -56,17 +62,21 @@ def work_through(
     results = {job: cached for job in jobs if (cached := cache.get(key(job))) is not None}
     write_address()
     controls, frame = st.empty(), st.empty()
-    stopped = st.session_state.get(f"stopped_{name}", False)
+    work = hash(tuple(map(key, jobs)))  # a Stop holds for this work alone
+    stopped = st.session_state.get(f"stopped_{name}") == work
+    st.session_state[f"stopped_{name}"] = work if stopped else None
     if len(results) < len(jobs):
         with controls.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.html(_ONE_BUTTON)
+            for title, icon, halted in [("Stop", "stop", work), ("Continue", "play_arrow", None)][stopped:]:
+                st.button(
+                    title,
+                    icon=f":material/{icon}:",
+                    key=f"{title.lower()}_work_{name}",
+                    on_click=st.session_state.update,
+                    args=({f"stopped_{name}": halted},),
+                )
             bar = st.progress(len(results) / len(jobs), f"{len(results)} of {len(jobs)} done")
-            st.button(
-                "Continue" if stopped else "Stop",
-                icon=":material/play_arrow:" if stopped else ":material/stop:",
-                key=f"stop_{name}",
-                on_click=st.session_state.update,
-                args=({f"stopped_{name}": not stopped},),
-            )
     throttle = Throttle(first=0, every=0.8)
     for job in [] if stopped else [job for job in jobs if job not in results]:
         if throttle.due() and results:

@@ -1,69 +1,103 @@
 """The table of methods, with the paper's figures beside ours where it has some."""
 
-from itertools import product
-
 import pandas as pd
 import streamlit as st
 
 from trisjfsc.data import PAPER_SETS
-from trisjfsc.evaluation.comparison import compare, mean_and_spread
-from trisjfsc.evaluation.measurement import Measurement
+from trisjfsc.data.spelling import counted
+from trisjfsc.evaluation.benchmark import Design
+from trisjfsc.evaluation.comparison import Comparison, mean_and_spread
 from trisjfsc.evaluation.registry import ABLATIONS, METHODS, MODEL
 from trisjfsc.metrics import METRICS
 from trisjfsc.reproduction.published import published_scores
-from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, reading, splits_choice
+from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, reading
 from trisjfsc.ui.link import TOGGLE, linked
-from trisjfsc.ui.methods import measure_method, method_key, shown_subset, unknown_label_notice
-from trisjfsc.ui.progress import work_through
+from trisjfsc.ui.methods import (
+    Frame,
+    collapse_notice,
+    compare_methods,
+    export_button,
+    rows_behind,
+    seeds_choice,
+    shown_subset,
+    stamped,
+)
 from trisjfsc.ui.workspace import Workspace
+
+WINNER = "winner"
 
 
 def draw(space: Workspace) -> None:
     methods_column, metric_column, splits_column = st.columns([4, 2, 1.2])
     with methods_column:
         methods = method_choice([MODEL, *ABLATIONS, "BR", "ML-kNN", "Ridge", "AutoTriSJFSC"], "methods")
+        tune = st.toggle(
+            "Tune each method",
+            key=linked("tuned", TOGGLE, False),
+            help="Each method searches its settings on each split's training rows. This is fairer, and slower.",
+        )
     with metric_column:
         metric = metric_choice()
+        against = st.selectbox(
+            "Test against",
+            [WINNER, *methods],
+            format_func=lambda name: "The winner" if name == WINNER else METHODS[name].title,
+            key=linked("against", [WINNER, *methods], WINNER),
+        )
     with splits_column:
-        seeds = range(space.settings.seed, space.settings.seed + splits_choice())
-    tune = st.toggle(
-        "Tune each method",
-        key=linked("tuned", TOGGLE, False),
-        help="Each method searches its settings on each split's training rows. This is fairer, and slower.",
-    )
-    if not methods:
-        st.info("Pick at least one method.")
-    unknown_label_notice(space, methods)
+        seeds = seeds_choice(space)
+    design = Design(seeds, [space.settings.noise.canonical()], split=space.settings.split, subset=shown_subset())
     settings = (
         "Each method is tuned on each split's training rows."
         if tune
         else "TriS-JFSC and its ablations (nF: no feature selection; nG: a quadratic graph term) have the sidebar's "
-        "parameters, AutoTriSJFSC tunes itself, and the rest have their defaults."
+        "parameters, and the rest their defaults."
     )
 
-    def show(scores: dict[tuple[int, str], Measurement], key: str) -> None:
-        runs = pd.DataFrame(
-            {"seed": seed, "method": name, "seconds": result.seconds, **result.metrics[shown_subset()]}
-            for (seed, name), result in scores.items()
-        )
-        table = compare(runs, list(METRICS))
+    def show(frame: Frame) -> None:
+        comparison = frame.comparison
+        collapse_notice(comparison, "Its score is that of always giving the same answer.")
+        if not (rows := rows_behind(comparison.runs, metric, design.subset)):
+            return
+        order = list(comparison.summary(metric).sort_values("rank", kind="stable")["method"])
+        reference = against if against in order else order[0]
         published, remark = _published(space)
-        table = table.merge(published, how="left", on=["method", "metric"])
-        st.dataframe(_shown(table[table["metric"] == metric], metric), hide_index=True, placeholder="–")
-        reading(
-            f"{metric_reading(metric)} Means ± standard deviations on {shown_subset()} rows. {settings} A difference "
-            f"is “within noise” unless it exceeds its 95% margin over the paired splits. {remark}",
-            table,
-            key,
+        table = comparison.table([metric], reference).merge(published, how="left", on=["method", "metric"])
+        waiting = [name for name in methods if name not in order and name not in set(comparison.failures["method"])]
+        st.markdown(
+            _lead(comparison, metric, order)
+            + f" Not ranked until it has all splits: {', '.join(waiting)}." * bool(waiting)
         )
+        shown = _shown(table.set_index("method").loc[order], comparison, metric, reference)
+        st.dataframe(shown, hide_index=True, height="content", placeholder="–")
+        reading(
+            f"{metric_reading(metric)} Means ± standard deviations over {counted(table['splits'].max(), 'split')}, "
+            f"each on {rows}. {settings} p is from a t-test corrected for splits that share rows, and by Holm's "
+            f"method for the number of methods; from 0.05 up, it is “within noise”. {remark}",
+            lambda: stamped(
+                comparison.table(list(METRICS), reference).merge(comparison.methods, on="method"),
+                space,
+                scored_on=design.subset,
+            ),
+            frame.key,
+        )
+        if frame.finished:
+            export_button(comparison, metric, "methods", reference)
 
-    work_through(
-        "table",
-        sorted(product(seeds, methods), key=lambda job: METHODS[job[1]].slow),
-        lambda job: method_key(space.but(seed=job[0]), job[1], tune),
-        lambda job: measure_method(space.but(seed=job[0]), job[1], tune),
-        show,
-    )
+    compare_methods("table", space, methods, design, tune, show)
+
+
+def _lead(comparison: Comparison, metric: str, order: list[str]) -> str:
+    """The winner against the runner-up."""
+    if len(order) < 2:
+        return f"**{comparison.titles[order[0]]}** has no rival here."
+    winner, second = (comparison.titles[name] for name in order[:2])
+    test = comparison.paired(metric, order[0]).set_index("method").loc[order[1]]
+    if abs(test["difference"]) < 0.0005:
+        return f"**{winner} and {second} are level** at the top."
+    endings = {"worse": "more than chance explains", "within noise": "which chance can explain"}
+    ending = endings.get(test["verdict"], "which cannot be tested without splits that differ")
+    return f"**{winner} leads {second} by {abs(test['difference']):.3f}**, {ending}."
 
 
 def _published(space: Workspace) -> tuple[pd.DataFrame, str]:
@@ -75,19 +109,18 @@ def _published(space: Workspace) -> tuple[pd.DataFrame, str]:
     return own, f"Published figures are for tuned methods on clean data, over ten splits.{birds}"
 
 
-def _shown(table: pd.DataFrame, metric: str) -> pd.DataFrame:
-    table = table.sort_values("rank", kind="stable")
-    reference = table["reference"].iloc[0]
+def _shown(table: pd.DataFrame, comparison: Comparison, metric: str, reference: str) -> pd.DataFrame:
+    tests = [None if pd.isna(row.difference) else f"{row.difference:+.3f}  {row.verdict}" for row in table.itertuples()]
     shown = {
         "Rank": table["rank"],
-        "Method": [METHODS[name].title for name in table["method"]],
+        "Method": table.index.map(comparison.titles),
         METRICS[metric].title: list(map(mean_and_spread, table["mean"], table["std"])),
-        f"Against {reference}": [
-            "–" if row.method == reference else f"{row.difference:+.3f}  {row.verdict}" for row in table.itertuples()
-        ],
-        "Margin": table["margin"].where(table["method"] != reference).round(3),
-        "Seconds a fit": table["seconds"].round(2),
+        f"Against {reference}": tests,
+        "p": table["holm"].map("{:.2g}".format, na_action="ignore"),
+        "Fit time": [f"{1000 * each:.2g} ms" if each < 0.099 else f"{each:.2f} s" for each in table["seconds"]],
     }
     if table["published_mean"].notna().any():
         shown["Published"] = list(map(mean_and_spread, table["published_mean"], table["published_std"]))
-    return pd.DataFrame(shown)
+    main = comparison.methods.set_index("method")["main settings"]
+    shown["Settings"] = [f"tuned: {tuned}" if tuned else main[name] for name, tuned in table["tuned"].items()]
+    return pd.DataFrame(shown).reset_index(drop=True)

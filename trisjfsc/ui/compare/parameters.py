@@ -10,15 +10,16 @@ import streamlit as st
 
 from trisjfsc.evaluation.registry import MODEL, PAPER_SOLVER
 from trisjfsc.evaluation.settings import PARAMETERS, TOLERANCE, Stage
-from trisjfsc.evaluation.sweeps import COUNTS, Probe, coarse_first, probe, sweep_values
+from trisjfsc.evaluation.sweeps import COUNTS, Probe, best_cell, coarse_first, probe, sweep_values
 from trisjfsc.figures.sensitivity import AXIS_TITLES, map_figure, sensitivity_figure
 from trisjfsc.metrics import METRICS
 from trisjfsc.model import iterate
-from trisjfsc.ui.elements import metric_choice, metric_reading, plot, reading, splits_choice
+from trisjfsc.ui.elements import metric_choice, metric_reading, plot, reading
 from trisjfsc.ui.link import linked
-from trisjfsc.ui.methods import shown_subset
+from trisjfsc.ui.methods import rows_behind, seeds_choice, shown_subset, stamped
 from trisjfsc.ui.progress import allow_stop, work_through
 from trisjfsc.ui.sidebar.panel import move_controls
+from trisjfsc.ui.solving import with_usable_solver
 from trisjfsc.ui.workspace import Workspace
 
 QUANTITIES = {key: metric.title for key, metric in METRICS.items()} | COUNTS
@@ -29,8 +30,10 @@ def draw_sensitivity(space: Workspace) -> None:
     with metric_column:
         metric = metric_choice()
     with splits_column:
-        seeds = range(space.settings.seed, space.settings.seed + splits_choice())
+        seeds = seeds_choice(space)
+    space = with_usable_solver(space)
     current = asdict(space.settings.parameters)
+    subset = shown_subset()
     method = MODEL if space.settings.solver == "certified" else PAPER_SOLVER
 
     def at(job: tuple[int, str, float]) -> Workspace:
@@ -39,16 +42,18 @@ def draw_sensitivity(space: Workspace) -> None:
 
     def draw(probes: dict[tuple[int, str, float], Probe], key: str) -> None:
         points = pd.DataFrame(
-            [(*job, result.values[shown_subset()][metric]) for job, result in probes.items()],
-            columns=["seed", "parameter", "value", metric],
+            {"seed": seed, "parameter": name, "value": value, **result.values[subset], "collapsed": result.collapsed}
+            for (seed, name, value), result in probes.items()
         )
+        if not (rows := rows_behind(points, metric, subset)):
+            return
         curves = points.groupby(["parameter", "value"])[metric].agg(["mean", "std"]).reset_index()
         plot(sensitivity_figure(curves.assign(method=method), metric, PARAMETERS, 2, current), key)
         reading(
             f"One parameter moves, and the others stay at the sidebar's values (dotted). {metric_reading(metric)} "
-            f"Means ± standard deviations over the splits, on {shown_subset()} rows. "
+            f"Means ± standard deviations over the splits, each on {rows}. "
             "A flat floor is a collapsed model.",
-            points,
+            lambda: stamped(points, space, scored_on=subset, **space.settings.estimator_arguments()),
             key,
         )
 
@@ -79,31 +84,46 @@ def draw_map(space: Workspace) -> None:
         st.info("Pick two different parameters.")
         return
     current = asdict(space.settings.parameters)
+    space, subset = with_usable_solver(space), shown_subset()
     xs, ys = (pd.Index(sweep_values(current[name]), name=name) for name in (across, up))
 
     def at(cell: tuple[int, int]) -> Workspace:
         return space.but(**{across: float(xs[cell[0]]), up: float(ys[cell[1]])})
 
     def draw(probes: dict[tuple[int, int], Probe], key: str) -> None:
+        scores = pd.DataFrame(result.values[subset] for result in probes.values())
+        rows = "" if quantity in COUNTS else rows_behind(scores, quantity, subset)
+        if not (rows or quantity in COUNTS):
+            return
         values, collapsed = pd.DataFrame(np.nan, ys, xs), pd.DataFrame(False, ys, xs)
         for (column, row), result in probes.items():
-            values.iloc[row, column] = result.values[shown_subset()][quantity]
+            values.iloc[row, column] = result.values[subset][quantity]
             collapsed.iloc[row, column] = result.collapsed
         better = quantity in COUNTS or METRICS[quantity].higher_is_better
+        best = None if quantity in COUNTS else best_cell(values, collapsed, higher_is_better=better)
         chart = map_figure(
             values,
             collapsed,
             QUANTITIES[quantity],
             higher_is_better=better,
             current=(current[across], current[up]),
+            best=best,
         )
         # A new key after each move, so that the click that made it is forgotten.
         clicked = plot(chart, f"{key}_{st.session_state.get('map_clicks', 0)}", clickable=key == "map")
-        meaning = "more" if quantity in COUNTS else f"better, on {shown_subset()} rows"
+        meaning = "more" if quantity in COUNTS else f"better, on {rows}"
+        if best:
+            place = f"{AXIS_TITLES[across]} = {xs[best[0]]:g} and {AXIS_TITLES[up]} = {ys[best[1]]:g}"
+            meaning += f". The star marks the best cell: {values.iloc[best[::-1]]:.3f}, at {place}"
         reading(
             f"Yellow is {meaning}. A cross marks a collapsed model, which ignores the features. The red frame is "
             "the sidebar's setting. When the map is finished or stopped, click a cell to move the sliders there.",
-            pd.DataFrame({quantity: values.stack(), "collapsed": collapsed.stack()}).reset_index(),
+            lambda: stamped(
+                pd.DataFrame({quantity: values.stack(), "collapsed": collapsed.stack()}).reset_index(),
+                space,
+                scored_on=subset,
+                **space.settings.estimator_arguments(),
+            ),
             key,
         )
         if clicked:
@@ -121,6 +141,6 @@ def _key(space: Workspace) -> Hashable:
 
 def _probe(space: Workspace) -> Probe:
     problem, settings = space.problem, space.settings
-    for fit in iterate(problem, settings.parameters, settings.solver, TOLERANCE):  # noqa: B007 (the last counts)
+    for fit in iterate(problem, space.parameters, settings.solver, TOLERANCE):  # noqa: B007 (the last counts)
         allow_stop()
     return probe(space.trial, problem, fit)

@@ -1,53 +1,69 @@
-"""How well each selecting method's best features predict."""
+"""How well each selecting method's best features predict, and which they are."""
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-from trisjfsc.evaluation.registry import METHODS
-from trisjfsc.evaluation.settings import Stage
-from trisjfsc.figures.top_features import AT_RANDOM, kept_figure
-from trisjfsc.selection.top_features import kept_curve
+from trisjfsc.evaluation.benchmark import Design
+from trisjfsc.evaluation.registry import ALL_METHODS, MODEL
+from trisjfsc.figures.top_features import kept_figure
+from trisjfsc.selection.top_features import AT_RANDOM, kept_counts, ranking_table
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, plot, reading
-from trisjfsc.ui.methods import estimator_for, method_key, shown_subset, unknown_label_notice
-from trisjfsc.ui.progress import work_through
+from trisjfsc.ui.methods import (
+    Frame,
+    collapse_notice,
+    compare_methods,
+    export_button,
+    rows_behind,
+    seeds_choice,
+    shown_subset,
+    stamped,
+)
 from trisjfsc.ui.workspace import Workspace
+
+SELECTORS = [name for name, method in ALL_METHODS.items() if method.selects_features]
+PLACES_SHOWN = 10
 
 
 def draw(space: Workspace) -> None:
-    methods_column, metric_column = st.columns([5, 2])
+    methods_column, metric_column, splits_column = st.columns([4, 2, 1.2])
     with methods_column:
-        offered = [name for name, method in METHODS.items() if method.selects_features]
-        methods = method_choice(["TriS-JFSC", "RFS", "SFUS", "JFSC"], "selectors", offered)
+        methods = method_choice([MODEL, "RFS", "Mutual information", "ReliefF"], "selectors", SELECTORS)
     with metric_column:
         metric = metric_choice()
-    unknown_label_notice(space, methods)
-    trial = space.trial
+    with splits_column:
+        seeds = seeds_choice(space)
+    settings, top = space.settings, kept_counts(len(space.trial.feature_names))
+    design = Design(seeds, [settings.noise.canonical()], top, settings.split, subset=shown_subset())
 
-    def curve(name: str) -> pd.DataFrame:
-        if name == AT_RANDOM:
-            importances = 1 + np.random.default_rng(trial.seed).random(len(trial.feature_names))
-        else:
-            estimator = estimator_for(space, name)
-            importances = estimator.fit(trial.X_train, trial.training_labels_for(estimator)).feature_importances_
-        return pd.DataFrame(kept_curve(trial, importances)).assign(method=name)
+    def show(frame: Frame) -> None:
+        runs = frame.comparison.runs
+        collapse_notice(frame.comparison, "It selects nothing, so its order is random.")
+        if rows := rows_behind(runs, metric, design.subset):
+            plot(kept_figure(runs, metric), frame.key)
+            reading(
+                "Each method ranks the features, and ML-kNN learns from the best few. A hollow marker lies beyond "
+                f"what the method selects: the other places are filled at random. {metric_reading(metric)} Means over "
+                f"the splits, each on {rows}. TriS-JFSC has the sidebar's settings, and the others their defaults.",
+                lambda: stamped(runs, space),
+                frame.key,
+            )
+        _draw_names(frame, space)
+        if frame.finished:
+            export_button(frame.comparison, metric, "features-kept")
 
-    def show(curves: dict[str, pd.DataFrame], key: str) -> None:
-        table = pd.concat(curves.values())
-        table = table[table["subset"] == shown_subset()]
-        plot(kept_figure(table, metric), key)
+    compare_methods("kept", space, [*methods, AT_RANDOM], design, False, show)
+
+
+def _draw_names(frame: Frame, space: Workspace) -> None:
+    rankings = {
+        frame.comparison.titles[fit.method]: measurement.best_features
+        for fit, measurement in frame.measurements.items()
+        if fit.seed == space.settings.seed and fit.method != AT_RANDOM
+    }
+    if len(table := ranking_table(rankings)):
+        st.markdown("**Each method's best features**")
+        st.dataframe(table.head(PLACES_SHOWN), hide_index=True, height="content", placeholder="–")
         reading(
-            "Each method ranks the features, and one ridge regression learns from the best few. A curve ends where "
-            f"its method selects no more. {metric_reading(metric)} One split, on {shown_subset()} rows. TriS-JFSC has "
-            "the sidebar's parameters, and the others their defaults.",
-            table,
-            key,
+            "On the first split's training rows. The download has the whole ranking.",
+            lambda: stamped(table, space),
+            f"{frame.key}_features",
         )
-
-    work_through(
-        "kept",
-        [AT_RANDOM, *methods],
-        lambda name: ("kept", space.key(Stage.TRIAL) if name == AT_RANDOM else method_key(space, name)),
-        curve,
-        show,
-    )

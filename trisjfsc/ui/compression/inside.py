@@ -6,7 +6,7 @@ import streamlit as st
 
 from trisjfsc.compression import RLC
 from trisjfsc.data.dataset import numbered
-from trisjfsc.evaluation.compression import Recipe
+from trisjfsc.evaluation.compression import Recipe, favoured_noise
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.compression import (
     CODES_SHOWN,
@@ -85,3 +85,5 @@ def _draw_row_weights(model: RLC, space: Workspace) -> None:
         rows,
         "rlc_row_weights",
     )
+    if favoured := favoured_noise(rows):
+        st.warning(f"Here RLC is misled: rows with {' or '.join(favoured)} get more weight than sound ones.")

@@ -1,65 +1,88 @@
 """Accuracy and training time against the number of codes, beside no compression."""
 
+import pandas as pd
 import streamlit as st
 
 from trisjfsc.data.spelling import counted
+from trisjfsc.evaluation.benchmark import Design
 from trisjfsc.evaluation.compression import (
+    COMPRESSORS,
+    NEAR_ENOUGH,
     UNCOMPRESSED,
     CompressionFit,
-    CompressionResult,
     Recipe,
+    compression_comparison,
     curve_fits,
-    measure,
-    result_table,
+    enough_codes,
 )
+from trisjfsc.evaluation.measurement import Measurement, measure_predictor
 from trisjfsc.evaluation.settings import Stage
-from trisjfsc.evaluation.trial import Subset
-from trisjfsc.figures.compression import trade_off_figure
+from trisjfsc.evaluation.trial import HALVES, Subset
+from trisjfsc.figures.compression import off_scale, trade_off_figure
 from trisjfsc.metrics import METRICS
 from trisjfsc.ui.elements import chart
+from trisjfsc.ui.methods import export_button, rows_behind, stamped, with_source
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.workspace import Workspace
 
 
 def draw_trade_off(space: Workspace, codes: int, recipe: Recipe, metric: str, subset: Subset) -> None:
-    trial = space.trial
-    n_labels, title = len(trial.label_names), METRICS[metric].title
+    settings, n_labels, title = space.settings, len(space.data.label_names), METRICS[metric].title
+    fits = curve_fits(n_labels, codes)
+    design = Design([settings.seed], [settings.noise.canonical()], split=settings.split, subset=subset)
 
-    def draw(results: dict[CompressionFit, CompressionResult], key: str) -> None:
-        table = result_table(results, subset)
-        compressed, full = (
-            results.get(CompressionFit("RLC", codes)),
-            results.get(CompressionFit(UNCOMPRESSED, n_labels)),
-        )
-        if compressed and full:
-            st.markdown(
-                f"**With {counted(codes, 'code')}, RLC has {title.lower()} {compressed.metrics[subset][metric]:.3f}** "
-                f"and trains in {compressed.seconds:.2g} s. All {n_labels:,} labels give "
-                f"{full.metrics[subset][metric]:.3f} in {full.seconds:.2g} s."
-            )
+    def draw(results: dict[CompressionFit, Measurement], key: str) -> None:
+        comparison = with_source(compression_comparison(results, recipe, design, space.data), space)
+        runs, finished = comparison.runs, len(results) == len(fits)
+        if not (rows := rows_behind(runs, metric, subset)):
+            return
+        st.markdown(_at_chosen(runs, codes, n_labels, metric) + (_enough(runs, metric) if finished else ""))
         accuracy, speed = st.columns(2, gap="medium")
         with accuracy:
             chart(
-                trade_off_figure(table, metric, f"{title}, {subset} rows", codes),
-                f"{'Higher' if METRICS[metric].higher_is_better else 'Lower'} is better. Where a curve meets the "
-                f"dashed line, more codes add little. One split and {len(trial.held_out(subset)[1]):,} clean {subset} "
-                "rows: change the seed before you trust a small gap.",
-                table,
+                trade_off_figure(runs, metric, f"{title}, {subset} rows", codes),
+                f"{'Higher' if METRICS[metric].higher_is_better else 'Lower'} is better. A curve can pass the grey "
+                f"line, as few codes also leave out noise. One split and {rows}: change the seed before you trust a "
+                "small gap." + " Compressed sensing is far worse, and runs off the scale." * off_scale(runs, metric),
+                lambda: stamped(runs, space),
                 f"{key}_accuracy",
             )
         with speed:
             chart(
-                trade_off_figure(table, "seconds", "Training, CPU seconds", codes).update_yaxes(rangemode="tozero"),
-                "The time to find the codes and to fit the regressor. Below the dashed line, compression saves "
+                trade_off_figure(runs, "seconds", "Training, CPU seconds", codes).update_yaxes(rangemode="tozero"),
+                "The time to find the codes and to fit the regressor. Below the grey line, compression saves "
                 "time. Expect that with many labels, and a fit for each target.",
-                table,
+                lambda: stamped(runs, space),
                 f"{key}_time",
             )
+        if finished:
+            export_button(comparison, metric, "compression")
 
     work_through(
         "compression",
-        curve_fits(n_labels, codes),
+        fits,
         lambda fit: ("compression", space.key(Stage.TRIAL), fit, *recipe.arguments(fit.method).values()),
-        lambda fit: measure(trial, fit, recipe),
+        lambda fit: measure_predictor(recipe.contender(fit), space.trial, HALVES),
         draw,
+    )
+
+
+def _at_chosen(runs: pd.DataFrame, codes: int, n_labels: int, metric: str) -> str:
+    chosen = runs[runs["top"] == codes].set_index("method")
+    if UNCOMPRESSED not in chosen.index:
+        return ""
+    compressed, full = chosen.loc["RLC"], chosen.loc[UNCOMPRESSED]
+    return (
+        f"**With {counted(codes, 'code')}, RLC has {METRICS[metric].title.lower()} {compressed[metric]:.3f}** "
+        f"and trains in {compressed['seconds']:.2g} s. "
+        f"All {n_labels:,} labels give {full[metric]:.3f} in {full['seconds']:.2g} s."
+    )
+
+
+def _enough(runs: pd.DataFrame, metric: str) -> str:
+    fewest = {method: enough_codes(runs, method, metric) for method in COMPRESSORS}
+    listed = ", ".join(f"{method} {count or 'none of those tried'}" for method, count in fewest.items())
+    return (
+        f"\n\n**Codes that suffice: {listed}.** That is the fewest tried that come within {NEAR_ENOUGH:.0%} of the "
+        "method's best score, or of no compression if that is better."
     )

@@ -1,0 +1,114 @@
+"""The benchmark as users call it: the engine's runs, with their statistics and their files."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from trisjfsc.data import DataError
+from trisjfsc.data.outputs import check_folder, write_folder
+from trisjfsc.evaluation.benchmark import Design, run_benchmark
+from trisjfsc.evaluation.comparison import Comparison
+from trisjfsc.evaluation.contender import Contender
+from trisjfsc.evaluation.engine.runner import Runner, progress_bar
+from trisjfsc.evaluation.engine.store import CELLS, Store
+from trisjfsc.evaluation.engine.workers import workers
+from trisjfsc.evaluation.entries import contenders_of, noises_of, sets_of
+from trisjfsc.evaluation.measurement import CLASSIFIER
+from trisjfsc.evaluation.noise import Noise
+from trisjfsc.figures.paper.files import PAPER_FILES, paper_files
+from trisjfsc.model.validation import check_number
+from trisjfsc.tuning.splits import split_rows
+
+
+class MethodFailedWarning(UserWarning):
+    """A method of a benchmark failed, and the others went on."""
+
+
+class Benchmark(Comparison):
+    """What `benchmark` returns: a `Comparison` that can be saved."""
+
+    def save(
+        self, folder: str | os.PathLike[str], *, reference: str | None = None, figures: Sequence[str] | None = None
+    ) -> Path:
+        """Write the report, the runs, LaTeX and Markdown tables, and figures as SVG and PDF. Returns the report's path.
+
+        Parameters
+        ----------
+        folder : It is made if need be. Of the files there, only those of an earlier `save` are replaced.
+        reference : The method that the others are tested against; by default, the first.
+        figures : The metrics to draw; by default, average precision. The tables have every metric.
+        """
+        write_folder(Path(folder), paper_files(self, reference, figures), PAPER_FILES)
+        return Path(folder) / "report.html"
+
+
+def benchmark(
+    methods: Any,
+    data: Any,
+    *,
+    top: int | Iterable[int] | None = None,
+    noise: Noise | Iterable[Noise] | Mapping[str, Any] | None = None,
+    splits: int = 10,
+    split: str = "random",
+    seed: int = 0,
+    grids: Mapping[str, Any] | str | None = None,
+    classifier: Any = None,
+    folder: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = True,
+) -> Benchmark:
+    """Compare methods over data sets, noise and paired splits.
+
+    Parameters
+    ----------
+    methods : A dict by name, or a list. Each is an estimator, a pipeline, the name of one of ours, or a function
+        ``f(X, Y)`` that gives one score (d,) for each of the features (n, d), higher for better ones.
+    data : A dict by name, a list, or one. Each is a `Dataset`, a pair (X, Y), a file, or one of the paper's sets.
+    top : The numbers of best features to keep. Without it, the methods are compared as predictors.
+    noise : The shares of training rows for each kind, as in ``{"label": [0, 0.2]}``, or a list of `Noise`.
+    splits, seed : Split i and its noise are drawn with the seed ``seed + i``.
+    split : "random", "stratified", or "file" for the files' own parts, which make one split.
+    grids : For some methods by name, the values to search for each argument, or "default" for our method's own
+        grid. "default" alone asks that of all. Only training rows are searched on.
+    classifier : What is fitted to the kept features; by default, ML-kNN with k = 10.
+    folder : Where finished jobs are kept, so that the same call resumes. A changed method is run again.
+    jobs : How many run at a time; by default, one for each core. 1 runs them in this process.
+    scheduler : The address of a Dask cluster to run on.
+    progress : Whether to show a bar.
+
+    Warns
+    -----
+    MethodFailedWarning
+        For each method that raised, or gave NaN or the wrong shape. The result's ``failures`` lists each case.
+    """
+    counts = [] if top is None else [top] if isinstance(top, Integral) else list(top)  # type: ignore[arg-type]
+    for name, value in [("splits", splits), *(("top", count) for count in counts)]:
+        check_number(value, name, whole=True)
+    check_number(seed, "seed", whole=True, zero=True)
+    contenders, sets = contenders_of(methods, grids, selecting=bool(counts)), sets_of(data)
+    if classifier is not None and not counts:
+        raise DataError("The classifier scores kept features. Give top, the numbers of features to keep.")
+    for each in sets.values():
+        split_rows(each, seed, split)  # refuses now what it would refuse hours later
+    design = Design(
+        range(seed, seed + (1 if split == "file" else splits)),
+        noises_of(noise),
+        sorted(set(map(int, counts))),
+        split,
+        CLASSIFIER if classifier is None else Contender(classifier),
+    )
+    if folder is not None:
+        check_folder(Path(folder), {})
+    store = None if folder is None else Store(Path(folder) / CELLS)
+    with workers(jobs, scheduler) as pool, progress_bar(progress) as bar:
+        result = Benchmark(**vars(run_benchmark(contenders, design, Runner(sets, store, bar, pool, split))))
+    for method, failures in result.failures.groupby("method", sort=False):
+        where, error = ", ".join(failures["data"].unique()), failures["error"].iloc[0]
+        warnings.warn(
+            f"{method} failed on {where}, and is not ranked there. {error}", MethodFailedWarning, stacklevel=2
+        )
+    return result

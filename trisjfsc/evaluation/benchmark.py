@@ -1,0 +1,205 @@
+"""Any methods on any data sets, as jobs of the engine."""
+
+import platform
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from functools import cache, cached_property
+from importlib.metadata import PackageNotFoundError, version
+from itertools import product
+from typing import Any
+
+import cloudpickle
+import pandas as pd
+
+from trisjfsc.data import Dataset
+from trisjfsc.evaluation.comparison import (
+    FAILURE_COLUMNS,
+    PLACE,
+    Comparison,
+    noise_columns,
+    noise_title,
+    place_of,
+    run_table,
+)
+from trisjfsc.evaluation.contender import Contender
+from trisjfsc.evaluation.engine.code_digest import CodeDigest, library_digest
+from trisjfsc.evaluation.engine.runner import Result, Runner, described_error
+from trisjfsc.evaluation.measurement import CLASSIFIER, Record, measure_predictor, measure_selector
+from trisjfsc.evaluation.noise import Noise
+from trisjfsc.evaluation.trial import CLEAN, Subset, Trial
+from trisjfsc.tuning.search import FOLDS
+
+SPLIT_WORDS = {"random": "random", "stratified": "stratified by label"}
+_by_value = threading.Lock()  # cloudpickle keeps one list of modules for the whole process
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """All that a comparison fixes, apart from its methods and data."""
+
+    seeds: Sequence[int]
+    noises: Sequence[Noise] = (CLEAN,)
+    top: Sequence[int] = ()
+    split: str = "random"
+    classifier: Contender = CLASSIFIER
+    subset: Subset = "all"
+
+    def described(self) -> list[str]:
+        """The protocol in sentences."""
+        seeds = f"seed{'s' * (len(self.seeds) > 1)} {', '.join(map(str, self.seeds))}"
+        splits = (
+            f"There is one split, the files' own ({seeds}), so differences on one set are not tested."
+            if self.split == "file"
+            else f"Splits: {len(self.seeds)}, {SPLIT_WORDS[self.split]}, with two thirds of the rows for training "
+            f"({seeds}). All methods meet the same splits and the same noise."
+        )
+        noises = "; ".join(noise_title(*noise_columns(noise)) for noise in self.noises)
+        rows = "the held-out rows" if self.subset == "all" else f"the {self.subset} half of the held-out rows"
+        use = (
+            f"Each method ranks the features on the training rows, with ties broken at random. The best "
+            f"{', '.join(map(str, self.top))} are kept (all, where a set has fewer), and "
+            f"{self.classifier.described()} is fitted to them."
+            if self.top
+            else "Each method is fitted to the training rows, and compared as a predictor."
+        )
+        return [
+            splits,
+            f"Features are encoded and min-max scaled on the training rows, which then get: {noises}.",
+            use,
+            f"Scores are on {rows}, which stay clean. Ranking metrics skip rows with no label or with every label. "
+            "A method that cannot leave unknown labels out takes them as absent.",
+            f"Grids are searched by average precision, with successive halving over {FOLDS} folds of the training rows "
+            "(drawn three times on small sets), anew for each split and condition.",
+        ]
+
+    def comparison(
+        self,
+        records: Iterable[Record],
+        failures: Iterable[Record],
+        contenders: Mapping[str, Contender],
+        sets: Mapping[str, Dataset],
+    ) -> Comparison:
+        """The runs of those methods that completed each split that was tried under a noise, and their context."""
+        runs = run_table(record | {"scored_on": self.subset} for record in records)
+        failed, condition = pd.DataFrame(list(failures), columns=FAILURE_COLUMNS), ["data", "noise", "share", "size"]
+        tried = pd.concat([runs[PLACE], failed[PLACE]]).groupby(condition)["seed"].transform("nunique")[: len(runs)]
+        complete = runs[runs.groupby([*condition, "method"])["seed"].transform("nunique") == tried.to_numpy()]
+        methods = pd.DataFrame(
+            {
+                "method": name,
+                "settings": each.described(),
+                "main settings": each.main_settings(),
+                "searched": each.described_grid(data.Y.shape[1] for data in sets.values()),
+                "reconstructed": each.reconstructed,
+            }
+            for name, each in contenders.items()
+        )
+        sizes = pd.DataFrame(
+            {
+                "data": name,
+                "rows": len(data.Y),
+                "features": data.X.shape[1],
+                "labels": data.Y.shape[1],
+                "fingerprint": data.fingerprint[:16],
+                "credit": data.credit,
+            }
+            for name, data in sets.items()
+        )
+        return Comparison(complete.reset_index(drop=True), failed, methods, sizes, self.described())
+
+
+class _Shipment:
+    """A contender as it was when the run began: its hash, and its code for other processes."""
+
+    def __init__(self, contender: Contender) -> None:
+        self._contender: Contender | None = contender
+        code = CodeDigest((contender.method, contender.grid))
+        self.digest, self._modules = code.text, code.own_modules
+
+    def opened(self) -> Contender:
+        if self._contender:
+            return self._contender
+        if isinstance(self._packed, str):
+            raise TypeError(f"It cannot be sent to another process ({self._packed}). Run one job at a time.")
+        return cloudpickle.loads(self._packed)  # made by this run, from the caller's own objects
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_contender": None, "_packed": self._packed}
+
+    @cached_property
+    def _packed(self) -> bytes | str:
+        """The user's modules go by value: a worker may lack their files, or find them changed."""
+        with _by_value:
+            added = [each for each in self._modules if each.__name__ not in cloudpickle.list_registry_pickle_by_value()]
+            try:
+                for module in added:
+                    cloudpickle.register_pickle_by_value(module)
+                return cloudpickle.dumps(self._contender)
+            except Exception as error:  # the method is named with it, and the others go on
+                return described_error(error)
+            finally:
+                for module in added:
+                    with suppress(ValueError):
+                        cloudpickle.unregister_pickle_by_value(module)
+
+
+@dataclass(frozen=True)
+class _Job:
+    dataset: str
+    method: str
+    seed: int
+    noise: Noise
+    split: str
+    top: tuple[int, ...]
+    contender: _Shipment
+    classifier: _Shipment
+
+    def inputs(self, data: Dataset) -> dict[str, Any]:
+        return {
+            "data": [data.fingerprint, data.part_sizes],
+            "seed": self.seed,
+            "split": self.split,
+            "noise": asdict(self.noise),
+            "top": self.top,
+            "code": [self.contender.digest, self.classifier.digest, library_digest(), versions()],
+        }
+
+    def compute(self, clean: Trial) -> Result:
+        trial, contender = clean.with_noise(self.noise), self.contender.opened()
+        if self.top:
+            measurement = measure_selector(contender, trial, self.top, classifier=self.classifier.opened())
+        else:
+            measurement = measure_predictor(contender, trial)
+        return {"records": measurement.records["all"]}
+
+    def __str__(self) -> str:
+        return f"{self.method} on {self.dataset}"
+
+
+def run_benchmark(contenders: Mapping[str, Contender], design: Design, runner: Runner) -> Comparison:
+    """Every contender on each of the runner's sets, under each noise and on each split."""
+    shipments, classifier = {name: _Shipment(each) for name, each in contenders.items()}, _Shipment(design.classifier)
+    jobs = [
+        _Job(data, name, seed, noise, design.split, tuple(design.top), shipments[name], classifier)
+        for data, noise, name, seed in product(runner.sets, design.noises, contenders, design.seeds)
+    ]
+    runner.run("benchmark", jobs)
+    records, failures = [], []
+    for job in jobs:
+        place = place_of(job.dataset, job.method, job.noise, design.seeds.index(job.seed), job.seed)
+        if "error" in (result := runner.results[job]):
+            failures.append(place | {"error": result["error"]})
+        records += [place | record for record in result.get("records", [])]
+    return design.comparison(records, failures, contenders, runner.sets)
+
+
+@cache
+def versions() -> dict[str, str]:
+    """Of Python, and of the packages that compute the results."""
+    found = {"Python": platform.python_version()}
+    for package in ("trisjfsc", "numpy", "scipy", "scikit-learn", "pandas"):
+        with suppress(PackageNotFoundError):  # the app also runs from a clone
+            found[package] = version(package)
+    return found

@@ -1,0 +1,138 @@
+"""A method as it was brought to a comparison: an estimator, a pipeline, or a function that scores features."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from sklearn import config_context
+from sklearn.base import clone
+from sklearn.model_selection import ParameterGrid
+
+from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.evaluation.importances import feature_scores
+from trisjfsc.model.base import Grid, MultiLabelEstimator
+from trisjfsc.tuning.candidates import candidates
+from trisjfsc.tuning.fits import Candidate
+from trisjfsc.tuning.pipelines import final_step
+
+OWN_GRID = "default"  # in place of a grid: the one that our method searches by default
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    method: Any
+    grid: Grid | Sequence[Grid] | str | None = None  # searched on training rows
+
+    @property
+    def is_function(self) -> bool:
+        return not hasattr(self.method, "fit")
+
+    @property
+    def reconstructed(self) -> bool:
+        return any(getattr(part, "reconstructed", False) is True for part in _parts(self.method).values())
+
+    def candidates(self, n_labels: int) -> list[Candidate]:
+        """The sets of arguments to choose among. Without a grid there is one, which changes nothing."""
+        if self.grid != OWN_GRID:
+            return list(ParameterGrid(self.grid or {}))
+        prefix, final = final_step(self.method)
+        if isinstance(final, MultiLabelEstimator):
+            return candidates(self.method, n_labels)
+        return list(ParameterGrid({prefix + name: values for name, values in getattr(final, "grid", {}).items()}))
+
+    def build(self, seed: int, arguments: Candidate | None = None) -> Any:
+        """A fresh copy for prepared features. A ``random_state`` that was left open becomes the split's seed."""
+        if self.is_function:
+            seeded = _defaults(self.method).get("random_state", "absent") is None
+            return partial(self.method, **({"random_state": seed} if seeded else {}) | (arguments or {}))
+        estimator = clone(self.method, safe=False)
+        if arguments:
+            estimator = clone(estimator.set_params(**arguments))
+        for part in _parts(estimator).values():
+            if getattr(part, "random_state", "absent") is None:
+                part.random_state = seed
+            if isinstance(part, MultiLabelEstimator):
+                part.scale = False  # scaling again would undo the size of the noise
+        return estimator
+
+    def labels_for(self, Y: Floats) -> Matrix:
+        """A copy of the labels as the method takes them: unknown ones as absent, unless it can leave them out."""
+        if not self.is_function and getattr(final_step(self.method)[1], "accepts_unknown_labels", False):
+            return Y.copy()
+        return np.nan_to_num(Y) if self.is_function else np.nan_to_num(Y).astype(int)
+
+    def fit(self, X: Floats, Y: Floats, seed: int, arguments: Candidate) -> Any:
+        """The estimator, fitted to a copy of the features (n, d) and labels (n, c)."""
+        estimator, labels = self.build(seed, arguments), self.labels_for(Y)
+        estimator.fit(X.copy(), labels[:, 0] if labels.shape[1] == 1 else labels)
+        return estimator
+
+    def feature_scores(self, X: Floats, Y: Floats, seed: int, arguments: Candidate) -> Floats:
+        """(d,) checked scores of the features (n, d), higher for better ones."""
+        if self.is_function:
+            given = self.build(seed, arguments)(X.copy(), self.labels_for(Y))
+        else:
+            given = feature_scores(self.fit(X, Y, seed, arguments), X.shape[1])
+        scores = np.asarray(given, dtype=float)
+        if scores.shape != (X.shape[1],):
+            shape = "None" if given is None else f"shape {scores.shape}"
+            raise ValueError(f"It gave {shape}. One score a feature has shape ({X.shape[1]},).")
+        if np.isnan(scores).any():
+            raise ValueError(f"It gave NaN for {np.isnan(scores).sum()} of the {len(scores)} features.")
+        return scores
+
+    def described(self) -> str:
+        """The method with all its arguments, as a call."""
+        if self.is_function:
+            function = self.method.func if isinstance(self.method, partial) else self.method
+            name = getattr(function, "__name__", type(function).__name__)
+            return f"{name}({spelled(_defaults(self.method))})"
+        with config_context(print_changed_only=False):
+            estimator = self.build(seed=_SplitSeed())  # type: ignore[arg-type]
+            arguments = estimator.get_params(deep=False) if hasattr(estimator, "get_params") else vars(estimator)
+            return " ".join(f"{type(estimator).__name__}({spelled(arguments)})".split())
+
+    def main_settings(self) -> str:
+        """Those arguments of one of our methods that a reader asks for: its solver, and what its grid would search."""
+        names = [*getattr(self.method, "full_grid", ()), "solver"]
+        arguments = self.method.get_params() if isinstance(self.method, MultiLabelEstimator) else {}
+        return spelled({name: arguments[name] for name in names if name in arguments}) or "chooses its own"
+
+    def described_grid(self, label_counts: Iterable[int]) -> str:
+        """The values that each argument takes in the search."""
+        values: dict[str, dict[str, None]] = {}
+        for candidate in chain.from_iterable(map(self.candidates, label_counts)):
+            for name, value in candidate.items():
+                values.setdefault(name, {})[_shown(value)] = None
+        return "; ".join(f"{name}: {', '.join(texts)}" for name, texts in values.items())
+
+
+class _SplitSeed:
+    def __repr__(self) -> str:
+        return "seed"
+
+
+def spelled(arguments: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={_shown(value)}" for name, value in arguments.items())
+
+
+def _shown(value: object) -> str:
+    return value.__name__ if inspect.isroutine(value) else f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def _parts(estimator: Any) -> dict[str, Any]:
+    """The estimator, and all those within it."""
+    inner = estimator.get_params() if hasattr(estimator, "get_params") else {}
+    return {"": estimator} | {name: part for name, part in inner.items() if hasattr(part, "get_params")}
+
+
+def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # compiled functions need not tell
+        return {}
+    return {each.name: each.default for each in parameters if each.default is not each.empty}

@@ -1,0 +1,102 @@
+"""Methods, data sets and noise as a caller names them, checked before any work is done."""
+
+import os
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Any
+
+import pandas as pd
+
+from trisjfsc.data import PAPER_SETS, DataError, Dataset, fetch, from_arrays, load
+from trisjfsc.data.scaling import dense
+from trisjfsc.evaluation.contender import OWN_GRID, Contender
+from trisjfsc.evaluation.noise import Noise
+from trisjfsc.evaluation.registry import ALL_METHODS
+from trisjfsc.evaluation.trial import CLEAN
+from trisjfsc.model.validation import label_matrix
+
+
+def contenders_of(methods: Any, grids: Any, *, selecting: bool) -> dict[str, Contender]:
+    """See `trisjfsc.benchmark` for the forms of ``methods`` and ``grids``."""
+    named = {name: _method(name, method) for name, method in _named(methods, "method").items()}
+    grids = dict.fromkeys(named, OWN_GRID) if grids == OWN_GRID else dict(grids or {})
+    if strangers := [name for name in grids if name not in named]:
+        raise DataError(f"There is a grid for {strangers[0]!r}, but the methods are {', '.join(named)}.")
+    contenders = {}
+    for name, method in named.items():
+        contenders[name] = contender = Contender(method, grids.get(name))
+        if contender.is_function and not selecting:
+            raise DataError(f"{name} is a function that scores features. Give top, the numbers of features to keep.")
+        try:
+            contender.candidates(n_labels=1)
+        except (TypeError, ValueError) as error:
+            raise DataError(f"The grid of {name} must give a list of values for each argument. {error}") from None
+    return contenders
+
+
+def sets_of(data: Any) -> dict[str, Dataset]:
+    """See `trisjfsc.benchmark` for the forms of ``data``."""
+    is_pair = isinstance(data, tuple) and len(data) == 2 and hasattr(data[0], "shape")
+    return {
+        name: _dataset(name, each) for name, each in _named({"data": data} if is_pair else data, "data set").items()
+    }
+
+
+def noises_of(noise: Noise | Iterable[Noise] | Mapping[str, Any] | None) -> list[Noise]:
+    """The distinct noises of a list, or of a mapping from each kind to its shares."""
+    if isinstance(noise, Mapping):
+        shares = {kind: [each] if isinstance(each, Real) else each for kind, each in noise.items()}
+        noise = [Noise(kind, float(share)) for kind in shares for share in shares[kind]]
+    given = [noise] if isinstance(noise, Noise) else list(noise or [CLEAN])
+    if not all(isinstance(each, Noise) for each in given):
+        raise DataError('Give the noise as {"label": [0, 0.1, 0.2]}, or as a list of trisjfsc.Noise.')
+    return list(dict.fromkeys(each.canonical() for each in given))
+
+
+def _named(entries: Any, what: str) -> dict[str, Any]:
+    if isinstance(entries, Mapping):
+        pairs = [(str(name), entry) for name, entry in entries.items()]
+    else:
+        listed = entries if isinstance(entries, list | tuple) else [entries]
+        pairs = [(_name(entry), entry) for entry in listed]
+    if not pairs:
+        raise DataError(f"Give at least one {what}.")
+    names = [name for name, _ in pairs]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise DataError(f"Two {what}s are called {repeated[0]}. Give a dict with a name for each.")
+    return dict(pairs)
+
+
+def _name(entry: Any) -> str:
+    if isinstance(entry, str | os.PathLike | Dataset):
+        return entry.name if isinstance(entry, Dataset) else str(entry)
+    return getattr(entry, "__name__", type(entry).__name__)
+
+
+def _method(name: str, method: Any) -> Any:
+    if isinstance(method, str):
+        if method not in ALL_METHODS:
+            raise DataError(f"There is no method {method!r}. Ours are: {', '.join(ALL_METHODS)}.")
+        return ALL_METHODS[method].build(seed=None)
+    if isinstance(method, type):
+        try:
+            return method()
+        except TypeError as error:
+            raise DataError(f"{name} is a class that needs arguments ({error}). Give an instance of it.") from None
+    if not (hasattr(method, "fit") or callable(method)):
+        raise DataError(f"{name} is neither an estimator nor a function.")
+    return method
+
+
+def _dataset(name: str, data: Any) -> Dataset:
+    if isinstance(data, Dataset):
+        return data
+    if isinstance(data, str | os.PathLike):
+        return fetch(str(data).lower()) if str(data).lower() in PAPER_SETS else load(data)
+    if not (isinstance(data, tuple | list) and len(data) == 2):
+        raise DataError(f"{name} is not a data set. Give what trisjfsc.load returns, or a pair (X, Y).")
+    X, Y = data
+    columns = [list(map(str, each.columns)) if isinstance(each, pd.DataFrame) else None for each in data]
+    features = dense(X)
+    labels, _ = label_matrix(Y, len(features))
+    return from_arrays(features, labels, name=name, feature_names=columns[0], label_names=columns[1])

@@ -1,0 +1,1 @@
+"""A comparison as the parts of a paper: tables, print figures, and a report."""

@@ -1,0 +1,121 @@
+"""Vector figures in a print style. They tell methods apart without colour, and need no browser."""
+
+import io
+import math
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from trisjfsc.evaluation.comparison import NO_NOISE, Comparison, noise_title
+from trisjfsc.evaluation.noise import NOISE_KINDS
+from trisjfsc.figures.paper.tables import SIGNATURE
+from trisjfsc.figures.theme import BLUE, GREEN, GREY, ORANGE, PINK, RED
+from trisjfsc.metrics import METRICS
+
+FORMATS = ("svg", "pdf")
+PANEL_INCHES, PANELS_A_ROW = (2.3, 1.9), 3
+_COLOURS, _MARKERS, _DASHES = ("black", RED, BLUE, GREEN, ORANGE, PINK, GREY), "osD^vPX*", ("-", "--", "-.", ":")
+_STYLE: dict[Any, Any] = {
+    "font.family": "serif",
+    "font.size": 8,
+    "axes.titlesize": 8,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "lines.linewidth": 1,
+    "lines.markersize": 3,
+    "text.parse_math": False,  # a dollar in a name is a dollar
+    "text.usetex": False,
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
+    "svg.fonttype": "none",
+    "svg.hashsalt": "trisjfsc",
+}
+_styling = threading.Lock()  # matplotlib has one style for the whole process
+
+Draw = Callable[[Any, Comparison, str], None]
+
+
+def rendered(draw: Draw, comparison: Comparison, metric: str) -> dict[str, bytes]:
+    """A figure in each of ``FORMATS``."""
+    # Imported here, since it would add half a second to every start.
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    files = {}
+    with _styling, rc_context(_STYLE):
+        figure = Figure(layout="constrained")
+        draw(figure, comparison, metric)
+        for ending, date in zip(FORMATS, ("Date", "CreationDate"), strict=True):
+            buffer = io.BytesIO()
+            figure.savefig(buffer, format=ending, bbox_inches="tight", metadata={"Creator": SIGNATURE, date: None})
+            files[ending] = buffer.getvalue()
+    return files
+
+
+def against_kept(figure: Any, comparison: Comparison, metric: str) -> None:
+    """One panel a data set and noise."""
+    groups = comparison.runs.groupby(["data", "noise", "share", "size"], sort=False)
+    noisy = (comparison.runs["noise"] != NO_NOISE).any()
+    panels = {data + f"\n{noise_title(*noise)}" * bool(noisy): runs for (data, *noise), runs in groups}
+    _curves(figure, panels, "top", f"{comparison.unit.capitalize()}s kept", metric, comparison.titles)
+
+
+def against_noise(figure: Any, comparison: Comparison, metric: str) -> None:
+    """One panel a data set and kind of noise. Each starts from the runs without noise."""
+    panels = {}
+    for data, runs in comparison.runs.groupby("data", sort=False):
+        is_clean = runs["noise"] == NO_NOISE
+        for (kind, size), noisy in runs[~is_clean].groupby(["noise", "size"], sort=False):
+            both = pd.concat([runs[is_clean], noisy])
+            title = f"{data}\n{NOISE_KINDS[kind].title.lower()}{f' of size {size:g}' * bool(size)}"
+            panels[title] = both.assign(percent=100 * both["share"])
+    _curves(figure, panels, "percent", "Noisy training rows (%)", metric, comparison.titles)
+
+
+def critical_difference(figure: Any, comparison: Comparison, metric: str) -> None:
+    """Demšar's diagram: the methods along their mean ranks, with a bar over each group that does not differ."""
+    test, titles = comparison.friedman(metric), comparison.titles
+    count, groups = len(test.ranks), test.groups
+    half, first_line = math.ceil(count / 2), 0.9 + 0.4 * len(groups)
+    depth, right = first_line + half - 0.5, max(count, 1 + test.critical_difference)
+    figure.set_layout_engine("none")
+    figure.set_size_inches(3.6, 0.17 * (depth + 3))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0.8, right + 0.2), ylim=(depth, -3))
+    axes.set_axis_off()
+    axes.plot([1, count], [0, 0], color="black")
+    for rank in range(1, count + 1):
+        axes.plot([rank, rank], [0, -0.25], color="black")
+        axes.text(rank, -0.35, str(rank), ha="center", va="bottom")
+    axes.text(0.8, -0.35, "Mean rank  ", ha="right", va="bottom")
+    axes.plot([1, 1 + test.critical_difference], [-1.7, -1.7], color="black", marker="|", markersize=5)
+    axes.text(1, -2, f"Critical difference {test.critical_difference:.2f}; Friedman p = {test.pvalue:.2g}", va="bottom")
+    for place, (name, rank) in enumerate(test.ranks.items()):
+        on_left = place < half
+        x, y = (0.85, first_line + place) if on_left else (count + 0.15, first_line + count - 1 - place)
+        axes.plot([rank, rank, x], [0, y, y], color="black", linewidth=0.7)
+        axes.text(x, y, f" {titles[name]} ({rank:.2f}) ", ha="right" if on_left else "left", va="center")
+    for place, group in enumerate(groups):
+        ends = test.ranks[group[0]] - 0.03, test.ranks[group[-1]] + 0.03
+        axes.plot(ends, [0.5 + 0.4 * place] * 2, color="black", linewidth=2.5, solid_capstyle="round")
+
+
+def _curves(
+    figure: Any, panels: Mapping[str, pd.DataFrame], x: str, x_title: str, metric: str, titles: Mapping[str, str]
+) -> None:
+    columns = min(len(panels), PANELS_A_ROW)
+    rows, lines = math.ceil(len(panels) / columns), {}
+    figure.set_size_inches(max(PANEL_INCHES[0] * columns, 3.4), PANEL_INCHES[1] * rows + 0.3 + 0.08 * len(titles))
+    for number, (title, runs) in enumerate(panels.items(), start=1):
+        axes = figure.add_subplot(rows, columns, number, title=title, xlabel=x_title, ylabel=METRICS[metric].title)
+        for method, own in runs.groupby("method", sort=False):
+            curve = own.groupby([x, "seed"])[metric].mean().groupby(x).agg(["mean", "std"]).fillna({"std": 0})
+            place, at = list(titles).index(method), curve.index.to_numpy(float)
+            colour, marker, dash = (each[place % len(each)] for each in (_COLOURS, _MARKERS, _DASHES))
+            (lines[method],) = axes.plot(at, curve["mean"], color=colour, marker=marker, linestyle=dash)
+            low, high = curve["mean"] - curve["std"], curve["mean"] + curve["std"]
+            axes.fill_between(at, low, high, color=colour, alpha=0.1, linewidth=0)
+        axes.locator_params(axis="x", integer=True, nbins=6)
+    names = [titles[method] for method in lines]
+    figure.legend(lines.values(), names, loc="outside lower center", ncols=columns + 1, frameon=False)

@@ -1,0 +1,139 @@
+"""All the files of a comparison, for a folder or a download."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from trisjfsc.data.export import csv_bytes
+from trisjfsc.data.outputs import FileKind
+from trisjfsc.evaluation.benchmark import versions
+from trisjfsc.evaluation.comparison import (
+    CONDITION,
+    FAILURE_COLUMNS,
+    NO_NOISE,
+    PLACE,
+    PRECISION,
+    Comparison,
+    noise_title,
+)
+from trisjfsc.evaluation.engine.code_digest import library_digest
+from trisjfsc.figures.paper import drawings
+from trisjfsc.figures.paper.tables import SIGNATURE, Table, friedman_sentence, latex_file, markdown_text, metric_tables
+from trisjfsc.figures.report import Block, Drawing, html_report, report_kind
+from trisjfsc.metrics import METRICS
+
+TITLE = "A comparison of multi-label methods"
+BANDS = "Lines are means over the splits, and bands one standard deviation."
+
+
+@dataclass(frozen=True)
+class _Figure:
+    draw: drawings.Draw
+    caption: str
+
+
+FIGURES = {
+    "critical-difference": _Figure(
+        drawings.critical_difference,
+        "Mean ranks over the data sets; lower is better. A bar joins methods that the tests cannot tell apart.",
+    ),
+    "features-kept": _Figure(drawings.against_kept, f"Against the number of features kept. {BANDS}"),
+    "codes-kept": _Figure(drawings.against_kept, "Against the number of codes that the labels are compressed to."),
+    "noise": _Figure(drawings.against_noise, f"Against noise, averaged over any numbers of features kept. {BANDS}"),
+}
+_SIGNED = FileKind.opening_with("a file of a benchmark", rf"(?s)(%|<!--|<\?xml).*{re.escape(SIGNATURE)}")
+PAPER_FILES = {
+    "report.html": report_kind("the report of a benchmark", TITLE),
+    "runs.csv": FileKind.table("the runs of a benchmark", *PLACE, "top"),
+    "failures.csv": FileKind.table("a table of a benchmark", *FAILURE_COLUMNS),
+    "summary.csv": FileKind.table("a table of a benchmark", "metric", "data", *CONDITION),
+    "tables.md": _SIGNED,
+    **{f"{metric}.tex": _SIGNED for metric in METRICS},
+    **{f"{metric}-{name}.{end}": _SIGNED for metric in METRICS for name in FIGURES for end in drawings.FORMATS},
+}
+
+
+def paper_files(
+    comparison: Comparison, reference: str | None = None, figures: Sequence[str] | None = None
+) -> dict[str, bytes]:
+    """The content of those ``PAPER_FILES`` that the runs allow. `Benchmark.save` explains the arguments."""
+    scored = [metric for metric in METRICS if comparison.runs[metric].notna().any()]
+    drawn = scored[:1] if figures is None else [figures] if isinstance(figures, str) else figures
+    if strangers := set(drawn) - set(METRICS):
+        raise ValueError(f"The figures' metrics must be among {', '.join(METRICS)}, not {', '.join(strangers)}.")
+    reference = comparison.checked_reference(reference) if scored else ""
+    tables = {metric: list(metric_tables(comparison, metric, reference)) for metric in scored}
+    files = {f"{metric}.tex": latex_file(tables[metric]).encode() for metric in scored}
+    sections: list[tuple[str, list[Block]]] = [("Protocol", _protocol(comparison)), *_problems(comparison)]
+    for metric in scored:
+        blocks: list[Block] = [f"{METRICS[metric].meaning} {friedman_sentence(comparison.friedman(metric))}"]
+        for name in _possible_figures(comparison, metric) if metric in drawn else ():
+            formats, caption = drawings.rendered(FIGURES[name].draw, comparison, metric), FIGURES[name].caption
+            files |= {f"{metric}-{name}.{ending}": content for ending, content in formats.items()}
+            blocks += [Drawing(formats["svg"], caption), caption]
+        blocks += [block for table in tables[metric] for block in (table.caption, table.frame())]
+        sections.append((METRICS[metric].title, blocks))
+    sections.append(("Settings", _settings(comparison)))
+    return files | {
+        "report.html": html_report(TITLE, sections).encode(),
+        "runs.csv": csv_bytes(comparison.runs),
+        "failures.csv": csv_bytes(comparison.failures),
+        "summary.csv": csv_bytes(comparison.table(scored or [PRECISION], reference)),
+        "tables.md": _markdown(comparison, tables).encode(),
+    }
+
+
+def _possible_figures(comparison: Comparison, metric: str) -> Iterator[str]:
+    if len(comparison.friedman(metric).ranks) > 1:
+        yield "critical-difference"
+    if comparison.runs["top"].notna().any():
+        yield f"{comparison.unit}s-kept"
+    if (comparison.runs["noise"] != NO_NOISE).any():
+        yield "noise"
+
+
+def _versions() -> str:
+    listed = ", ".join(f"{name} {number}" for name, number in versions().items())
+    return f"Versions: {listed}. The source of trisjfsc has the hash {library_digest()[:12]}."
+
+
+def _protocol(comparison: Comparison) -> list[Block]:
+    star = "In the tables, ★ marks the best mean of a row."
+    return [*comparison.protocol, _versions(), star, comparison.sets.rename(columns=str.capitalize)]
+
+
+def _problems(comparison: Comparison) -> Iterator[tuple[str, list[Block]]]:
+    if len(failures := comparison.failures):
+        text = "A method that failed on a split is left out of that data set under that noise, and of Friedman's test."
+        yield "Failures", [text, _counted(failures, "error")]
+    if len(collapsed := comparison.runs[comparison.runs["collapsed"]]):
+        text = "These fits gave all rows the same scores, or all features the same rank: they ignore the features."
+        yield "Collapsed fits", [text, _counted(collapsed)]
+
+
+def _counted(runs: pd.DataFrame, *columns: str) -> pd.DataFrame:
+    """On how many splits each case arose."""
+    noise = list(map(noise_title, runs["noise"], runs["share"], runs["size"]))
+    groups = runs.assign(noise=noise).groupby(["method", "data", "noise", *columns], sort=False)
+    return groups["seed"].nunique().reset_index(name="splits").rename(columns=str.capitalize)
+
+
+def _settings(comparison: Comparison) -> list[Block]:
+    methods = comparison.methods.assign(method=comparison.methods["method"].map(comparison.titles))
+    blocks: list[Block] = [
+        "The settings hold unless a search replaced them. A reconstructed method is our reading of a partial source.",
+        methods.drop(columns=["reconstructed", "main settings"]).replace("", "–").rename(columns=str.capitalize),
+    ]
+    if len(tuned := comparison.runs[comparison.runs["tuned"] != ""]):
+        counts = tuned.groupby(["method", "data", "tuned"], sort=False).size().reset_index(name="runs")
+        blocks += ["What the searches chose. runs.csv has it for each run.", counts.rename(columns=str.capitalize)]
+    return blocks
+
+
+def _markdown(comparison: Comparison, tables: dict[str, list[Table]]) -> str:
+    parts = [f"<!-- {SIGNATURE} -->", f"# {TITLE}", markdown_text(" ".join([*comparison.protocol, _versions()]))]
+    for metric, own in tables.items():
+        parts += [f"## {METRICS[metric].title}", *(table.markdown() for table in own)]
+    return "\n\n".join(parts)

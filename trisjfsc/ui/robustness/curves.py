@@ -1,0 +1,47 @@
+"""Each method's accuracy against each kind of noise."""
+
+from collections.abc import Sequence
+
+from trisjfsc.evaluation.benchmark import Design
+from trisjfsc.evaluation.robustness import curve_noises, curve_points
+from trisjfsc.figures.robustness import robustness_figure
+from trisjfsc.ui.elements import metric_reading, plot, reading
+from trisjfsc.ui.methods import (
+    Frame,
+    collapse_notice,
+    compare_methods,
+    export_button,
+    rows_behind,
+    shown_subset,
+    stamped,
+)
+from trisjfsc.ui.workspace import Workspace
+
+
+def draw_curves(
+    space: Workspace, methods: Sequence[str], kinds: Sequence[str], seeds: range, metric: str, tune: bool
+) -> None:
+    settings = space.settings
+    design = Design(seeds, curve_noises(kinds, settings.noise.size), split=settings.split, subset=shown_subset())
+    parameters = (
+        "Each method is tuned on the noisy training rows of each point."
+        if tune
+        else "TriS-JFSC has the sidebar's settings, AutoTriSJFSC tunes itself, and the rest have their defaults."
+    )
+
+    def show(frame: Frame) -> None:
+        runs = frame.comparison.runs
+        collapse_notice(frame.comparison, "Crosses mark those points: a flat line there is no resistance to noise.")
+        if not (rows := rows_behind(runs, metric, design.subset)):
+            return
+        plot(robustness_figure(curve_points(runs, kinds), metric, kinds), frame.key)
+        reading(
+            f"{metric_reading(metric)} A method resists the noise if its line starts well and stays so. Lines are "
+            f"means over the splits, each on {rows}, and bands are one standard deviation. {parameters}",
+            lambda: stamped(runs.merge(frame.comparison.methods[["method", "settings"]]), space),
+            frame.key,
+        )
+        if frame.finished:
+            export_button(frame.comparison, metric, "robustness")
+
+    compare_methods("robustness", space, methods, design, tune, show)
