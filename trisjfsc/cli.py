@@ -40,12 +40,11 @@ from trisjfsc.metrics import METRICS
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.reproduction.protocol import QUICK, STUDIES, Protocol, paper_set
 from trisjfsc.reproduction.studies import reproduce
+from trisjfsc.review.audit import audit_labels
+from trisjfsc.review.label_audit import AUDIT_FILE
 from trisjfsc.selection.decoys import DecoyTest
 from trisjfsc.selection.evidence import TABLE_FILE
 from trisjfsc.selection.false_share import FALSE_SHARE, check_false_share
-
-from trisjfsc.review.audit import audit_labels
-from trisjfsc.review.label_audit import AUDIT_FILE
 from trisjfsc.storage import MODEL_FILE, PREDICTIONS_FILE, SUFFIX, Model, load_model, save_model, stored_rows_notice
 from trisjfsc.tuning.splits import SPLITS
 
@@ -275,6 +274,7 @@ def _select(options: argparse.Namespace) -> None:
         write_atomically(options.output, table)
     else:
         sys.stdout.buffer.write(table)
+
 
 def _audit(options: argparse.Namespace) -> None:
     if options.output is not None:
