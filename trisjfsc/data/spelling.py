@@ -57,6 +57,11 @@ def is_missing(text: str) -> bool:
     return text in BLANK or text.lower() in UNKNOWN
 
 
+def guarded(text: str) -> str:
+    """Text that no spreadsheet runs as a formula."""
+    return f"'{text}" if FORMULA.match(text) else text
+
+
 def unguarded(text: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from running the text as a formula."""
     return text[1:] if text.startswith("'") and FORMULA.match(text) else text
