@@ -1,4 +1,4 @@
-"""The decoy test: features compete with copies of themselves whose rows are shuffled. See docs/features.md."""
+"""The decoy test: features compete with copies of themselves whose rows are shuffled. See docs/selection.md."""
 
 import math
 from collections.abc import Callable, Sequence
