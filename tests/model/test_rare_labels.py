@@ -30,5 +30,5 @@ def test_weights_undo_the_collapse_on_rare_labels():
 
 
 def test_another_word_is_refused():
-    with pytest.raises(ValueError, match="row_weights must be None or 'balanced'"):
+    with pytest.raises(ValueError, match="row_weights must be 'equal' or 'balanced'"):
         TriSJFSC(row_weights="auto").fit(*problem())

@@ -4,15 +4,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from trisjfsc.evaluation.registry import MODEL
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.features import parts_figure
 from trisjfsc.selection.explanation import explain
 from trisjfsc.storage import Model
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import chart, literal
+from trisjfsc.ui.features.sidebar_model import sidebar_model
 from trisjfsc.ui.link import linked
-from trisjfsc.ui.methods import estimator_for
 from trisjfsc.ui.workspace import Workspace, describe
 
 BEST = -1
@@ -67,4 +66,4 @@ def draw(space: Workspace) -> None:
 
 def _fit(space: Workspace) -> Model:
     trial = space.trial
-    return Model.of(space.sample, estimator_for(space, MODEL).fit(trial.X_train, trial.Y_train), trial.preparation)
+    return Model.of(space.sample, sidebar_model(space).fit(trial.X_train, trial.Y_train), trial.preparation)

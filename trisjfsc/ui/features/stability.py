@@ -2,10 +2,8 @@
 
 import streamlit as st
 
-from trisjfsc.evaluation.registry import MODEL
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.stability import MOST_BARS, stability_figure
-from trisjfsc.model.estimators import JointModel
 from trisjfsc.selection.stability import (
     DECOY_QUANTILE,
     RESAMPLE_SHARE,
@@ -15,7 +13,7 @@ from trisjfsc.selection.stability import (
     stability_table,
 )
 from trisjfsc.ui.elements import literal, plot, reading
-from trisjfsc.ui.methods import estimator_for
+from trisjfsc.ui.features.sidebar_model import sidebar_model
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.solving import solved, with_usable_solver
 from trisjfsc.ui.workspace import Workspace, describe
@@ -25,8 +23,7 @@ def draw(space: Workspace) -> None:
     st.caption(f"{literal(describe(space))} TriS-JFSC at the sidebar's settings, refitted beside shuffled decoys.")
     with st.spinner("Solving…"):
         fit = solved(with_usable_solver(space)).latest
-    trial, estimator = space.trial, estimator_for(space, MODEL)
-    assert isinstance(estimator, JointModel)
+    trial, estimator = space.trial, sidebar_model(space)
 
     def draw_refits(refits: dict[int, Refit], key: str) -> None:
         table = stability_table(fit, list(refits.values()), trial)
