@@ -2,7 +2,6 @@
 
 from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.baselines import BR, HNOML, JFSC, RFS, SFUS, MLkNN, MultiTaskLasso, MutualInformation, ReliefF, Ridge
-from trisjfsc.benchmarking import Benchmark, benchmark
 from trisjfsc.compression import CPLST, PLST, RLC, CompressedSensing
 from trisjfsc.data import (
     DataError,
@@ -18,6 +17,7 @@ from trisjfsc.data import (
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.sampling import sample_rows
 from trisjfsc.evaluation.trial import make_trial
+from trisjfsc.figures.paper.benchmarking import Benchmark, benchmark
 from trisjfsc.metrics import evaluate
 from trisjfsc.model import TriSJFSC, TriSJFSCnF, TriSJFSCnG
 from trisjfsc.review.audit import audit_labels

@@ -18,7 +18,6 @@ from typing import Any
 from tqdm import tqdm
 
 from trisjfsc.auto import AutoTriSJFSC
-from trisjfsc.benchmarking import benchmark
 from trisjfsc.data import PAPER_SETS, DataError, Dataset, Preparation, fetch, load, read_frame
 from trisjfsc.data.choices import NONZERO
 from trisjfsc.data.export import csv_bytes, write_atomically
@@ -34,6 +33,7 @@ from trisjfsc.evaluation.engine.workers import RunStopped, workers
 from trisjfsc.evaluation.noise import NOISE_KINDS
 from trisjfsc.evaluation.registry import ALL_METHODS, METHODS
 from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
+from trisjfsc.figures.paper.benchmarking import benchmark
 from trisjfsc.figures.paper.files import PAPER_FILES
 from trisjfsc.figures.reproduction import REPRODUCTION_FILES, reproduction_files
 from trisjfsc.metrics import METRICS

@@ -12,12 +12,12 @@ from sklearn import config_context
 from sklearn.base import clone
 from sklearn.model_selection import ParameterGrid
 
-from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.evaluation.importances import feature_scores
 from trisjfsc.model.base import Grid, MultiLabelEstimator
 from trisjfsc.tuning.candidates import candidates
 from trisjfsc.tuning.fits import Candidate
-from trisjfsc.tuning.pipelines import final_step
+from trisjfsc.tuning.pipelines import final_step, fit_with_groups
 
 OWN_GRID = "default"  # in place of a grid: the one that our method searches by default
 
@@ -65,18 +65,20 @@ class Contender:
             return Y.copy()
         return np.nan_to_num(Y) if self.is_function else np.nan_to_num(Y).astype(int)
 
-    def fit(self, X: Floats, Y: Floats, seed: int, arguments: Candidate) -> Any:
-        """The estimator, fitted to a copy of the features (n, d) and labels (n, c)."""
+    def fit(self, X: Floats, Y: Floats, seed: int, arguments: Candidate, groups: Ints | None = None) -> Any:
+        """The estimator, fitted to a copy of the features (n, d) and labels (n, c). ``groups`` (n,) are a trial's."""
         estimator, labels = self.build(seed, arguments), self.labels_for(Y)
-        estimator.fit(X.copy(), labels[:, 0] if labels.shape[1] == 1 else labels)
+        fit_with_groups(estimator, X.copy(), labels[:, 0] if labels.shape[1] == 1 else labels, groups)
         return estimator
 
-    def feature_scores(self, X: Floats, Y: Floats, seed: int, arguments: Candidate) -> Floats:
+    def feature_scores(
+        self, X: Floats, Y: Floats, seed: int, arguments: Candidate, groups: Ints | None = None
+    ) -> Floats:
         """(d,) checked scores of the features (n, d), higher for better ones."""
         if self.is_function:
             given = self.build(seed, arguments)(X.copy(), self.labels_for(Y))
         else:
-            given = feature_scores(self.fit(X, Y, seed, arguments), X.shape[1])
+            given = feature_scores(self.fit(X, Y, seed, arguments, groups), X.shape[1])
         scores = np.asarray(given, dtype=float)
         if scores.shape != (X.shape[1],):
             shape = "None" if given is None else f"shape {scores.shape}"

@@ -14,7 +14,7 @@ from trisjfsc.data.dataset import digest
 from trisjfsc.evaluation.contender import Contender, spelled
 from trisjfsc.evaluation.trial import Subset, Trial
 from trisjfsc.metrics import evaluate
-from trisjfsc.model.base import MultiLabelEstimator
+from trisjfsc.model.base import Grid, MultiLabelEstimator
 from trisjfsc.model.suggestion import FLAT
 from trisjfsc.tuning.fits import Candidate
 from trisjfsc.tuning.pipelines import scores_and_predictions
@@ -47,9 +47,9 @@ def measure_predictor(
     if others:
         grid = [{name: [value] for name, value in candidate.items()} for candidate in offered]
         estimator, Y = contender.build(trial.seed), contender.labels_for(trial.Y_train)
-        best = tune(estimator, trial.X_train.copy(), Y, grid=grid, seed=trial.seed, progress=progress).best
+        best = _search(estimator, trial, Y, grid, progress).best
     started = time.thread_time()
-    fitted = contender.fit(trial.X_train, trial.Y_train, trial.seed, best)
+    fitted = contender.fit(trial.X_train, trial.Y_train, trial.seed, best, trial.train_groups)
     notes = {"tuned": spelled(best), "seconds": time.thread_time() - started}
     some_rows = trial.X_train[:: len(trial.X_train) // FLAT_ROWS + 1]
     notes["collapsed"] = bool(np.ptp(_outputs(fitted, some_rows, trial)[0], axis=0).max() < FLAT)
@@ -71,10 +71,8 @@ def measure_selector(
     for count in top:
         model = _OnTopFeatures(ranker, classifier, count)
         if len(offered) > 1:
-            places = {"place": range(len(offered))}
-            tuning = tune(model, trial.X_train, trial.Y_train, grid=places, seed=trial.seed, progress=progress)
-            model.set_params(**tuning.best)
-        ranking = model.fit(trial.X_train, trial.Y_train).ranking_
+            model.set_params(**_search(model, trial, trial.Y_train, {"place": range(len(offered))}, progress).best)
+        ranking = model.fit(trial.X_train, trial.Y_train, trial.train_groups).ranking_
         notes = {
             "top": count,
             "kept": len(model.kept_),
@@ -90,8 +88,7 @@ def measure_selector(
 
 def search(estimator: MultiLabelEstimator, trial: Trial, progress: Progress | None = None) -> Tuning:
     """The search of the method's own grid, on the trial's training rows."""
-    Y = trial.training_labels_for(estimator)
-    return tune(estimator, trial.X_train, Y, seed=trial.seed, groups=trial.train_groups, progress=progress)
+    return _search(estimator, trial, trial.training_labels_for(estimator), None, progress)
 
 
 def held_out_record(trial: Trial, subset: Subset, scores: Floats, predictions: Matrix = None) -> Record:
@@ -100,6 +97,13 @@ def held_out_record(trial: Trial, subset: Subset, scores: Floats, predictions: M
     metrics: Record = evaluate(Y, scores, predictions)
     sizes = {"rows": len(Y) - metrics.pop("skipped_rows"), "held_out_rows": len(Y), "training_rows": len(trial.Y_train)}
     return metrics | sizes
+
+
+def _search(
+    estimator: BaseEstimator, trial: Trial, Y: Matrix, grid: Grid | Sequence[Grid] | None, progress: Progress | None
+) -> Tuning:
+    X = trial.X_train.copy()
+    return tune(estimator, X, Y, grid=grid, seed=trial.seed, groups=trial.train_groups, progress=progress)
 
 
 def _scored(fitted: Any, trial: Trial, subset: Subset, columns: Ints | slice) -> Record:
@@ -133,11 +137,11 @@ class _Ranker:
     def __sklearn_clone__(self) -> Self:
         return self
 
-    def rank(self, X: Floats, Y: Floats, place: int) -> _Ranking:
+    def rank(self, X: Floats, Y: Floats, place: int, groups: Ints | None) -> _Ranking:
         key = place, digest(X, Y)
         if key not in self._rankings:
             started = time.thread_time()
-            scores = self._contender.feature_scores(X, Y, self.seed, self._offered[place])
+            scores = self._contender.feature_scores(X, Y, self.seed, self._offered[place], groups)
             # By column order, ties would favour a method on data whose best features come first.
             order = np.lexsort((np.random.default_rng([self.seed, 5]).random(len(scores)), -scores))
             n_last = int((scores == scores.min()).sum())
@@ -152,11 +156,11 @@ class _OnTopFeatures(BaseEstimator):
     def __init__(self, ranker: _Ranker, classifier: Contender, top: int, place: int = 0) -> None:
         self.ranker, self.classifier, self.top, self.place = ranker, classifier, top, place
 
-    def fit(self, X: Floats, y: Floats) -> Self:
+    def fit(self, X: Floats, y: Floats, groups: Ints | None = None) -> Self:
         Y = y.reshape(len(X), -1)
-        self.ranking_ = self.ranker.rank(X, Y, self.place)
+        self.ranking_ = self.ranker.rank(X, Y, self.place, groups)
         self.kept_ = np.sort(self.ranking_.order[: self.top])
-        self.classifier_ = self.classifier.fit(X[:, self.kept_], Y, self.ranker.seed, {})
+        self.classifier_ = self.classifier.fit(X[:, self.kept_], Y, self.ranker.seed, {}, groups)
         return self
 
     def decision_function(self, X: Floats) -> Floats:

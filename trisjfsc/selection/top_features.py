@@ -18,7 +18,7 @@ def kept_counts(n_features: int) -> list[int]:
 
 def random_order(X: Floats, Y: Floats, random_state: int | None = None) -> Floats:
     """Scores (d,) that know nothing: the floor for any selector."""
-    return np.random.default_rng(random_state).random(X.shape[1])
+    return np.random.default_rng(random_state).random(X.shape[1:])
 
 
 def ranking_table(rankings: Mapping[str, Sequence[str]]) -> pd.DataFrame:

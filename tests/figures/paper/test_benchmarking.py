@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import threading
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -17,9 +18,9 @@ from sklearn.pipeline import make_pipeline
 import trisjfsc
 from tests.pages.visit import table_csv
 from trisjfsc import DataError, MLkNN, Noise, make_trial
-from trisjfsc.benchmarking import MethodFailedWarning
 from trisjfsc.cli import main
 from trisjfsc.data import Source, from_arrays
+from trisjfsc.figures.paper.benchmarking import MethodFailedWarning
 from trisjfsc.figures.paper.files import PAPER_FILES
 
 
@@ -86,6 +87,23 @@ def test_a_grid_is_searched_on_training_rows_only():
     assert set(result.runs["tuned"]) == {"sign=1"}
     assert set.union(*seen) == {tuple(row) for row in make_trial(planted()).X_train}
     assert len(seen) == 2 * 9 + 1  # both numbers of features share each ranking
+
+
+@pytest.mark.parametrize("top", [None, 2])
+def test_rows_of_one_key_stay_together_in_searches_and_reach_the_last_fit(top):
+    sizes, given = [], []
+
+    class Watched(Ridge):
+        def fit(self, X, y, groups=None):
+            sizes.extend(np.unique(X[:, 0], return_counts=True)[1])
+            given.append(groups)
+            return super().fit(X, y)
+
+    data, items = planted(), np.arange(90) // 3
+    keyed = replace(from_arrays(np.c_[items, data.X], data.Y), groups=items.astype(object))
+    run([Watched()], keyed, top=top, splits=1, grids={"Watched": {"alpha": [1, 2]}})
+    assert set(sizes) == {3}
+    np.testing.assert_array_equal(given[-1], make_trial(keyed).train_groups)
 
 
 @pytest.mark.parametrize(
