@@ -134,13 +134,20 @@ class Dataset:
         )
 
     def with_labels(self, Y: ArrayLike) -> Self:
-        """The same rows with other labels, of shape (n_rows, n_labels), in ``Y`` and in the frame."""
+        """The same rows with other labels, of shape (n_rows, n_labels), in ``Y`` and in the frame.
+
+        If a label changes, a column of tags is written anew as plain lists, in every row. To write labels into the
+        files that were read, use `corrected_file`.
+        """
         labels = _checked_labels(Y, self.Y.shape)
         tag_column = next((name for name, role in self.roles.items() if role == TAGS), None)
         if tag_column is None:
             frame = with_columns(self.frame, pd.DataFrame(labels, columns=self.label_names))
+        elif np.array_equal(labels, self.Y, equal_nan=True):
+            frame = self.frame
         else:
-            frame = with_columns(self.frame, pd.DataFrame({tag_column: self._tags(labels, tag_column)}))
+            texts = tag_texts(labels, self.label_names, self.tag_separator)
+            frame = with_columns(self.frame, pd.DataFrame({tag_column: texts}))
         return replace(self, frame=frame, Y=labels, fingerprint=digest(self.fingerprint, "labels", labels))
 
     def with_unknown_as_absent(self) -> Self:
@@ -150,13 +157,6 @@ class Dataset:
             return self
         note = f"Unknown labels are treated as absent ({counted(n_unknown, 'cell')})."
         return replace(self.with_labels(np.nan_to_num(self.Y)), notes=[*self.notes, note])
-
-    def _tags(self, Y: Floats, column: str) -> pd.Categorical:
-        """The tag column for new labels. Rows whose labels are the same keep their text."""
-        texts, names = as_text(self.frame[column]), np.array(self.label_names)
-        for row in np.flatnonzero(~np.isclose(Y, self.Y, equal_nan=True).all(axis=1)):
-            texts[row] = "?" if np.isnan(Y[row]).all() else self.tag_separator.join(names[Y[row] == 1])
-        return pd.Categorical(texts)
 
 
 def assemble(
@@ -223,6 +223,12 @@ def from_arrays(
 def numbered(noun: str, count: int) -> list[str]:
     """Names for columns that have none."""
     return [f"{noun} {place}" for place in range(1, count + 1)]
+
+
+def tag_texts(Y: Floats, label_names: Sequence[str], separator: str) -> pd.Categorical:
+    """Each row's labels as a plain list, or "?" if all are unknown."""
+    names = np.array(label_names)
+    return pd.Categorical(["?" if np.isnan(row).all() else separator.join(names[row == 1]) for row in Y])
 
 
 def with_columns(frame: pd.DataFrame, columns: pd.DataFrame) -> pd.DataFrame:

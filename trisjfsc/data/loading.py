@@ -10,13 +10,14 @@ import pandas as pd
 
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.choices import Choices, LabelChoice, LabelValues
-from trisjfsc.data.dataset import Dataset, assemble, digest
+from trisjfsc.data.dataset import Dataset, assemble, digest, tag_texts
 from trisjfsc.data.errors import DataError, Notes, Remedy
 from trisjfsc.data.provenance import COLUMNS, NAMES, Provenance
 from trisjfsc.data.readers import read_sources
 from trisjfsc.data.readers.frames import read_data_frame
-from trisjfsc.data.readers.sources import File, unpacked
+from trisjfsc.data.readers.sources import File, opened, unpacked
 from trisjfsc.data.reading import VECTORS, ColumnReading, Reading
+from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted
 from trisjfsc.data.table import Table
 from trisjfsc.data.tables.column_types import typed_frame, typed_like
@@ -35,6 +36,7 @@ class _Input:
     table: Table
     label_lists: dict[str, list[str]]  # the names in each XML file
     digests: list[str]
+    files: tuple[Source, ...]  # as they were given; none if a DataFrame was among them
 
 
 def load(
@@ -112,21 +114,21 @@ def read_frame(*files: File | pd.DataFrame, like: Reading | None = None, sheet: 
 def _read(files: Sequence[File | pd.DataFrame], choices: Choices) -> _Input:
     tables = [read_data_frame(file) for file in files if isinstance(file, pd.DataFrame)]
     digests = [digest(pd.util.hash_pandas_object(table.frame).to_numpy(), *table.frame.columns) for table in tables]
-    others = [file for file in files if not isinstance(file, pd.DataFrame)]
+    others = opened(file for file in files if not isinstance(file, pd.DataFrame))
     sources = unpacked(others) if others or not tables else []
     read, label_lists = read_sources(sources, choices)
     if not tables and not read:
         raise DataError(f"{sources[0].name} only names the labels. Give the ARFF file together with it.")
     digests += sorted(digest(source.content) for source in sources)
-    return _Input(combined([*tables, *read], choices), label_lists, digests)
+    return _Input(combined([*tables, *read], choices), label_lists, digests, () if tables else tuple(others))
 
 
 def _frame_of_unknown_use(table: Table) -> tuple[pd.DataFrame, dict[str, ColumnReading]]:
     """No column is refused, as the model may not use it. Vectors and objects stand both whole and opened."""
-    opened = with_objects_opened(table, lambda *_: False)
-    opened = with_vectors_opened(opened, leave=(), is_strict=False)[0]
-    whole = table.frame.drop(columns=opened.frame.columns, errors="ignore")
-    return typed_like(replace(opened, frame=pd.concat([opened.frame, whole], axis="columns")), None)
+    flat = with_objects_opened(table, lambda *_: False)
+    flat = with_vectors_opened(flat, leave=(), is_strict=False)[0]
+    whole = table.frame.drop(columns=flat.frame.columns, errors="ignore")
+    return typed_like(replace(flat, frame=pd.concat([flat.frame, whole], axis="columns")), None)
 
 
 def _frame_like(table: Table, like: Reading) -> tuple[pd.DataFrame, dict[str, ColumnReading]]:
@@ -152,11 +154,11 @@ def _dataset(given: _Input, choices: Choices) -> Dataset:
     key = chosen_columns(table, choices.key, "key")[0] if choices.key is not None else None
     if key in choice.columns:
         raise DataError(f"{table.name}: {quoted(key)} cannot be both the key and a label. Choose another key.")
-    table.refuse_faults(name for name in table.frame if chosen.get(name) != IGNORED)
-    typed = typed_frame(table, choice.columns, chosen)
+    known = {name: role for name, role in table.roles.items() if name not in choice.columns} | chosen
+    table.refuse_faults(name for name in table.frame if known.get(name) != IGNORED)
+    typed = typed_frame(table, choice.columns, known if table.untyped else chosen)
     tags = _labels(table, choice, replace(choices, key=key))
     features, Y, notes = typed.frame.drop(columns=choice.columns), tags.Y, typed.notes | tags.notes
-    known = table.roles | chosen
     if choice.is_users and tags.form == COLUMNS:
         summary = summary_column(table.frame, choice.columns, Y)
         if summary is not None and summary not in known and features.shape[1] > 1:
@@ -193,7 +195,7 @@ def _dataset(given: _Input, choices: Choices) -> Dataset:
         choices=choices,
         remedies={note: remedy for note, remedy in notes.items() if remedy},
         groups=None if (name := key or table.key) is None else as_text(frame[name]),
-        provenance=_provenance(table.holder(choice.columns[0]), items, choice.columns, tags),
+        provenance=_provenance(table.holder(choice.columns[0]), items, choice.columns, tags, given.files),
     )
     return _with_places(data, table, items)
 
@@ -201,7 +203,7 @@ def _dataset(given: _Input, choices: Choices) -> Dataset:
 def _opened_features(table: Table, choices: Choices, labels: list[str]) -> tuple[Table, dict[str, str], dict[str, int]]:
     """The table with a column for each entry of its vectors and objects; the roles chosen; the vectors' sizes."""
     roles = {name: CHOSEN_ROLES[role] for name, role in choices.roles if name not in labels}
-    whole = {*labels, *(name for name in roles if roles[name] != NUMBER)}
+    whole = {*labels, *(name for name, role in (table.roles | roles).items() if role != NUMBER)}
     table = with_objects_opened(table, lambda name, _: name in whole)
     table, sizes = with_vectors_opened(table, whole, as_numbers=roles)
     roles = {name: role for name, role in roles.items() if name not in sizes}
@@ -229,7 +231,7 @@ def _with_labels(
     """The frame with the labels in their place, their names, and the roles of their columns."""
     first, order = columns[0], read.columns.tolist()
     if tags.form == NAMES:
-        cells = read[first] if len(Y) == len(items) else _tag_texts(Y, tags)
+        cells = read[first] if len(Y) == len(items) else tag_texts(Y, tags.names, tags.separator)
         return features.assign(**{first: cells})[order], tags.names, {first: TAGS}
     names = tags.names
     if tags.form != COLUMNS:
@@ -239,15 +241,11 @@ def _with_labels(
     return frame, names, dict.fromkeys(names, LABEL)
 
 
-def _tag_texts(Y: Floats, tags: Tags) -> pd.Categorical:
-    names = np.array(tags.names)
-    return pd.Categorical(["?" if np.isnan(row).all() else tags.separator.join(names[row == 1]) for row in Y])
-
-
-def _provenance(holder: Table, items: Ints, columns: list[str], tags: Tags) -> Provenance:
+def _provenance(holder: Table, items: Ints, columns: list[str], tags: Tags, files: tuple[Source, ...]) -> Provenance:
     row_items = np.full(sum(len(part.lines) for part in holder.parts), -1)
     row_items[holder.part_rows] = items
-    return Provenance(holder.parts, row_items, np.arange(items.max() + 1), tuple(columns), tags.form, tags.spellings)
+    all_items = np.arange(items.max() + 1)
+    return Provenance(holder.parts, row_items, all_items, tuple(columns), tags.form, tags.spellings, files)
 
 
 def _with_places(data: Dataset, table: Table, items: Ints) -> Dataset:

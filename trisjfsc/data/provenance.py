@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from trisjfsc.data.arrays import Ints
+from trisjfsc.data.source import Source
 from trisjfsc.data.table import Part
 
 COLUMNS, NAMES, VECTOR, OBJECT = "columns", "names", "vector", "object"
@@ -31,6 +32,8 @@ class Provenance:
         order of the labels, or an OBJECT with an answer under each label's name.
     spellings : dict of str to str
         For NAMES, the label that each tag stands for, under every spelling that the cells use.
+    files : tuple of Source
+        All the files as they were given, before unpacking. Empty if a DataFrame was among them.
     """
 
     parts: tuple[Part, ...]
@@ -39,6 +42,7 @@ class Provenance:
     label_columns: tuple[str, ...]
     form: str = COLUMNS
     spellings: dict[str, str] = field(default_factory=dict)
+    files: tuple[Source, ...] = ()
 
     def places(self, row: int) -> list[tuple[Part, int]]:
         """The part and the line, record or sheet row of all that went into one row of the data set."""

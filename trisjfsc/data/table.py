@@ -34,6 +34,8 @@ class Part:
     has_quotes: bool = True  # False where a quotation mark is a character like any other
     sheet: str = ""
     header_line: int | None = None
+    variable: str = ""  # the array that holds the last columns, in a NumPy or MATLAB file
+    is_transposed: bool = False  # that array has a column for each row
     columns: tuple[str, ...] = ()  # the name of the column at each place of a row; "" where it is empty
 
     def with_columns(self, names: Iterable[str]) -> Self:
@@ -48,6 +50,7 @@ class Table:
     parts: tuple[Part, ...]
     notes: list[str] = field(default_factory=list)
     labels: int | list[str] | None = None  # as the file declares them; a count is MEKA's -C
+    tag_column: str | None = None  # the column of tags, if the file declares one
     question: LabelChoiceNeeded | None = None  # if the file holds other labels too
     relation: str = ""
     nominal: dict[str, list[str]] = field(default_factory=dict)  # the values that an ARFF header declares

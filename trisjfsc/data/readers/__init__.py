@@ -5,6 +5,7 @@ import re
 from trisjfsc.data.choices import Choices
 from trisjfsc.data.errors import DataError, Remedy
 from trisjfsc.data.readers.arff import read_arff
+from trisjfsc.data.readers.declared import with_commented_roles, with_marked_roles
 from trisjfsc.data.readers.delimited import read_delimited
 from trisjfsc.data.readers.json_records import looks_like_json, read_json
 from trisjfsc.data.readers.libsvm import looks_like_libsvm, read_libsvm
@@ -30,7 +31,7 @@ def read_sources(sources: list[Source], choices: Choices) -> tuple[list[Table], 
     for source in sources:
         refuse_unread(source)
         if is_workbook(source.content):
-            tables += read_xlsx(source, choices.sheet)
+            tables += map(with_marked_roles, read_xlsx(source, choices.sheet))
         elif is_numpy(source.content):
             arrays.append(source)
         elif source.content.startswith(b"PAR1"):
@@ -62,11 +63,11 @@ def _text(source: Source) -> tuple[str, str]:
 
 def _read_text(name: str, text: str) -> Table:
     if re.search(r"^[ \t]*@(relation|attribute)[ \t]", text[:1_000_000], re.IGNORECASE | re.MULTILINE):
-        return read_arff(name, text).described(format="arff")
+        return with_commented_roles(read_arff(name, text).described(format="arff"), text)
     if looks_like_json(name, text):
         return read_json(name, text)
     if name.lower().endswith(".arff"):
         raise DataError(f"{name} has no @relation or @attribute line. Add the header, or name it .csv.")
     if looks_like_libsvm(name, text):
         return read_libsvm(name, text).described(format="libsvm")
-    return read_delimited(name, text)
+    return with_marked_roles(read_delimited(name, text))

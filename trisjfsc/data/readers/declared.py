@@ -34,7 +34,8 @@ def with_marked_roles(table: Table) -> Table:
     part = part.with_columns(renamed.get(name, name) for name in part.columns)
     frame = table.frame.set_axis(names, axis="columns")
     tag_column = next((name for name in labels if roles[name] == TAGS), None)
-    table = replace(table, frame=frame, parts=(part,), labels=labels, tag_column=tag_column)
+    faults = {renamed[name]: fault for name, fault in table.faults.items()}
+    table = replace(table, frame=frame, parts=(part,), labels=labels, tag_column=tag_column, faults=faults)
     roles = {name: role for name, role in roles.items() if role in ROLES}
     if part.separator == ",":
         # A spreadsheet may have saved it in its own way, or a column of text been added. Then the types are guessed.

@@ -31,10 +31,10 @@ def is_matlab(source: Source) -> bool:
 
 
 def read_matlab(source: Source, choices: Choices) -> list[Table]:
-    return tables_of_matrices(source.name, *_variables(source), choices)
+    return tables_of_matrices(source.name, *matlab_variables(source), choices)
 
 
-def _variables(source: Source) -> tuple[dict[str, Matrix], dict[str, list[str]]]:
+def matlab_variables(source: Source) -> tuple[dict[str, Matrix], dict[str, list[str]]]:
     """Matrices of numbers, and lists of text, by name. A struct's fields are named "struct.field"."""
     if source.content[124:128] == b"\0\2IM":
         raise DataError(f"{source.name} is in MATLAB's format 7.3, which is not read. Save it with the option -v7.")

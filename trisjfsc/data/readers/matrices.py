@@ -131,7 +131,8 @@ def _table(
         notes.append(f"Warning: {quoted(pair.labels)} holds -1, 0 and 1. -1 is taken as absent, and 0 as unknown.")
     names = distinct_names([*_names("feature", X.shape[1], texts), *_names("label", Y.shape[1], texts)])
     frame = pd.DataFrame(np.hstack([X, Y]), columns=names, copy=False)
-    part = Part(f"{name} [{pair.features}]" if is_part else name, np.arange(1, len(X) + 1), "row")
+    name = f"{name} [{pair.features}]" if is_part else name
+    part = Part(name, np.arange(1, len(X) + 1), "row", variable=pair.labels, is_transposed=pair.turned[1])
     return Table(frame, (part,), notes, labels=names[X.shape[1] :], question=question)
 
 
@@ -159,7 +160,7 @@ def _unlabelled(name: str, matrices: dict[str, Matrix], variable: str | None) ->
     check_shape(name, n_rows, n_columns)
     frame = pd.DataFrame(_dense(matrices[largest]), columns=columns, copy=False)
     notes = [f"No matrix of labels fits, so all columns are read from {quoted(largest)}. The file holds {found}."]
-    return Table(frame, (Part(name, np.arange(1, n_rows + 1), "row"),), notes)
+    return Table(frame, (Part(name, np.arange(1, n_rows + 1), "row", variable=largest),), notes)
 
 
 def _dense(matrix: Matrix) -> Floats:

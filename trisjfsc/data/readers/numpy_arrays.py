@@ -22,7 +22,7 @@ from trisjfsc.data.table import Part, Table
 
 def read_numpy(sources: list[Source], choices: Choices) -> list[Table]:
     """Files of one array each, such as X.npy and Y.npy, are read as if they were one archive."""
-    found = [(source, _arrays(source)) for source in sources]
+    found = [(source, numpy_arrays(source)) for source in sources]
     single = [(source, arrays) for source, arrays in found if len(arrays) == 1]
     tables = [
         table for source, arrays in found if len(arrays) != 1 for table in _tables(source.name, arrays, choices, source)
@@ -42,7 +42,8 @@ def _tables(name: str, arrays: dict[str, Matrix | None], choices: Choices, sourc
     records = [array for array in read.values() if array.dtype.names and array.ndim == 1]
     if len(records) == len(arrays) == 1:
         frame = pd.DataFrame({field: list(records[0][field]) for field in records[0].dtype.names})
-        return [read_data_frame(frame, Part(name, np.arange(1, len(frame) + 1), "row", source, "numpy"))]
+        part = Part(name, np.arange(1, len(frame) + 1), "row", source, "numpy", variable=next(iter(arrays)))
+        return [read_data_frame(frame, part)]
     matrices = {
         key: array.reshape(array.shape[0], -1)
         for key, array in read.items()
@@ -61,7 +62,7 @@ def _tables(name: str, arrays: dict[str, Matrix | None], choices: Choices, sourc
     ]
 
 
-def _arrays(source: Source) -> dict[str, Matrix | None]:
+def numpy_arrays(source: Source) -> dict[str, Matrix | None]:
     """Each array by name, or None where it is a pickle."""
     try:
         if source.content.startswith(npy.MAGIC_PREFIX):

@@ -34,10 +34,19 @@ MAX_NESTING = 3
 File: TypeAlias = str | os.PathLike[str] | Source
 
 
-def unpacked(files: Iterable[File]) -> list[Source]:
+def opened(files: Iterable[File]) -> list[Source]:
+    """The files in memory, as they were given."""
+    allowance, sources = _Allowance(), []
+    for file in files:
+        sources.append(source := _opened(file, allowance))
+        allowance.count(source.name, len(source.content))
+    return sources
+
+
+def unpacked(files: Iterable[Source]) -> list[Source]:
     """The plain files among, and inside, the given ones."""
     allowance = _Allowance()
-    sources = [plain for file in files for plain in _unpack(_opened(file), allowance)]
+    sources = [plain for file in files for plain in _unpack(file, allowance)]
     if not sources:
         raise DataError("There is no data file to read. Give one, or an archive that holds one.")
     return sources
@@ -50,6 +59,12 @@ def is_workbook(content: bytes) -> bool:
 def is_numpy(content: bytes) -> bool:
     names = _zip_names(content)
     return content.startswith(b"\x93NUMPY") or (bool(names) and all(name.endswith(".npy") for name in names))
+
+
+def is_packed(content: bytes) -> bool:
+    """Whether it is an archive. Workbooks and NumPy files are zipped too, but are read whole."""
+    is_archive = content.startswith((*STREAMS, b"PK\x03\x04", b"PK\x05\x06")) or content[257:262] == b"ustar"
+    return is_archive and not (is_workbook(content) or is_numpy(content))
 
 
 def _zip_names(content: bytes) -> list[str]:
@@ -80,7 +95,7 @@ class _Allowance:
             raise DataError(f"{name}: there are more than {limits.MAX_FILES} files. Give one data set alone.")
 
 
-def _opened(file: File) -> Source:
+def _opened(file: File, allowance: _Allowance) -> Source:
     if isinstance(file, Source):
         return file
     if not isinstance(file, str | os.PathLike):
@@ -88,15 +103,14 @@ def _opened(file: File) -> Source:
     path = Path(file).expanduser()
     try:
         with path.open("rb") as stream:
-            return _Allowance().read(path.name, stream, path.stat().st_size)
+            return allowance.read(path.name, stream, path.stat().st_size)
     except OSError as error:
         raise DataError(f"{path} cannot be opened: {error.strerror}. Give the path of a data file.") from None
 
 
 def _unpack(source: Source, allowance: _Allowance, depth: int = 0) -> Iterator[Source]:
     content = source.content
-    packed = content.startswith((*STREAMS, b"PK\x03\x04", b"PK\x05\x06")) or content[257:262] == b"ustar"
-    if not packed or is_workbook(content) or is_numpy(content):
+    if not is_packed(content):
         allowance.count(source.name, len(content))
         yield source
         return
@@ -123,8 +137,7 @@ def _unpack(source: Source, allowance: _Allowance, depth: int = 0) -> Iterator[S
 def _members(source: Source, allowance: _Allowance) -> Iterator[Source]:
     packed = io.BytesIO(source.content)
     if opener := next((opener for start, opener in STREAMS.items() if source.content.startswith(start)), None):
-        name = re.sub(r"\.(gz|gzip|bz2|xz)$", "", source.name, flags=re.IGNORECASE)
-        yield allowance.read(name, opener(packed))  # type: ignore[operator]
+        yield allowance.read(unpacked_name(source.name), opener(packed))  # type: ignore[operator]
     elif source.content.startswith(b"PK"):
         with zipfile.ZipFile(packed) as archive:
             if {"word/document.xml", "ppt/presentation.xml"} & set(
@@ -135,14 +148,18 @@ def _members(source: Source, allowance: _Allowance) -> Iterator[Source]:
                 raise DataError(f"{source.name} is an office file, but not xlsx. Save it as xlsx or CSV.")
             for entry in archive.infolist():
                 if not entry.is_dir() and not NOT_DATA.search(entry.filename):
-                    yield allowance.read(_inner_name(entry.filename), archive.open(entry), entry.file_size)
+                    yield allowance.read(member_name(entry.filename), archive.open(entry), entry.file_size)
     else:
         with tarfile.open(fileobj=packed, mode="r:") as bundle:
             for item in bundle:
                 if item.isfile() and not NOT_DATA.search(item.name) and (stream := bundle.extractfile(item)):
-                    yield allowance.read(_inner_name(item.name), stream, item.size)
+                    yield allowance.read(member_name(item.name), stream, item.size)
 
 
-def _inner_name(path: str) -> str:
+def unpacked_name(name: str) -> str:
+    return re.sub(r"\.(gz|gzip|bz2|xz)$", "", name, flags=re.IGNORECASE)
+
+
+def member_name(path: str) -> str:
     """With its folder, which may be all that tells train/data.csv from test/data.csv."""
     return "/".join(PurePosixPath(path).parts[-2:])

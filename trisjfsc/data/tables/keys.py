@@ -154,6 +154,7 @@ def _side_by_side(one: Table, two: Table, key: str, other_key: str, choices: Cho
         key=key,
         notes=[*notes, *one.notes, *two.notes],
         labels=two.labels if isinstance(two.labels, list) else one.labels if isinstance(one.labels, list) else None,
+        tag_column=two.tag_column or one.tag_column,
         roles=one.roles | two.roles,
         faults=one.faults | two.faults,
         untyped=one.untyped or two.untyped,

@@ -30,7 +30,7 @@ def opened_for_choice(table: Table, choices: Choices) -> tuple[Table, Choices]:
         labels = tuple(chosen_columns(table, labels))
     named = {find(name) for name in ([labels] if isinstance(labels, str) else labels or [])}
     roles = tuple((find(name) or name, role) for name, role in choices.roles)
-    named |= {name for name, role in roles if role != "number"}
+    named |= {name for name, role in (*roles, *table.roles.items()) if role != "number"} | {table.tag_column}
 
     def keeps(name: str, column: pd.Series) -> bool:
         is_named = name in named or name == labels or name in dict(roles)
@@ -52,7 +52,9 @@ def label_columns(table: Table, choices: Choices, label_lists: dict[str, list[st
         )
     dropped = [name for name in choice.columns if name in others]
     notes = [f"Not taken as labels, as they were given another role: {listing(dropped)}."] if dropped else []
-    holds_tags = choice.is_users and len(columns) == 1 and not _holds_answers(table.frame[columns[0]], choices)
+    holds_tags = columns == [table.tag_column] or (
+        choice.is_users and len(columns) == 1 and not _holds_answers(table.frame[columns[0]], choices)
+    )
     return replace(choice, columns=columns, notes=[*choice.notes, *notes], holds_tags=holds_tags)
 
 

@@ -24,7 +24,6 @@ _GRIDS: dict[str, type[Grid]] = {
 
 
 def opened(part: Part, provenance: Provenance) -> Grid:
-
     if part.format not in _GRIDS or part.source is None:
         return matrix_grid(part, provenance)
     grid = _GRIDS[part.format](part, part.source)
