@@ -50,13 +50,13 @@ def test_features_kept_names_features_and_a_collapsed_method():
 
 
 def test_a_stopped_table_ranks_on_equal_splits_and_new_work_goes_on(monkeypatch):
-    def ridge_then_stop(contender, trial, *arguments):
+    def ridge_then_stop(contender, trial, *arguments, **options):
         if (type(contender.method).__name__, trial.seed) == ("MLkNN", 78):
             methods.st.stop()  # as Streamlit's own Stop does
-        return measure(contender, trial, *arguments)
+        return measure(contender, trial, *arguments, **options)
 
-    measure = methods.measure_predictor
-    monkeypatch.setattr(methods, "measure_predictor", ridge_then_stop)
+    measure = methods.measure
+    monkeypatch.setattr(methods, "measure", ridge_then_stop)
     app = visit("compare", data="regions", comparison="Methods", methods=["Ridge", "ML-kNN"], splits="2", seed="77")
     assert app.button(key="continue_work_table")
     app.button(key="stop_work_table").click()

@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from distributed import LocalCluster
 
@@ -61,6 +62,8 @@ def test_other_data_formats_and_damaged_cells_are_not_reused(tmp_path):
     assert scores(tmp_path).equals(first)
     other = DATA.with_labels(DATA.Y[::-1])
     assert scores(tmp_path, other).equals(scores(tmp_path / "fresh", other))
+    keyed = replace(DATA, groups=(np.arange(90) // 3).astype(object))  # the same fingerprint, but other splits
+    assert not scores(tmp_path, keyed).equals(first)
 
 
 def test_results_do_not_depend_on_the_workers(tmp_path):

@@ -26,7 +26,7 @@ from trisjfsc.evaluation.comparison import (
 from trisjfsc.evaluation.contender import Contender
 from trisjfsc.evaluation.engine.code_digest import CodeDigest, library_digest
 from trisjfsc.evaluation.engine.runner import Result, Runner, described_error
-from trisjfsc.evaluation.measurement import CLASSIFIER, Record, measure_predictor, measure_selector
+from trisjfsc.evaluation.measurement import CLASSIFIER, Record, measure
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.trial import CLEAN, Subset, Trial
 from trisjfsc.tuning.search import FOLDS
@@ -167,11 +167,8 @@ class _Job:
         }
 
     def compute(self, clean: Trial) -> Result:
-        trial, contender = clean.with_noise(self.noise), self.contender.opened()
-        if self.top:
-            measurement = measure_selector(contender, trial, self.top, classifier=self.classifier.opened())
-        else:
-            measurement = measure_predictor(contender, trial)
+        trial = clean.with_noise(self.noise)
+        measurement = measure(self.contender.opened(), trial, self.top, classifier=self.classifier.opened())
         return {"records": measurement.records["all"]}
 
     def __str__(self) -> str:

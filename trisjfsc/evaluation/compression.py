@@ -10,12 +10,14 @@ from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.linear_model import Ridge
 from sklearn.multioutput import MultiOutputRegressor
 
+from trisjfsc.compression import RLC
 from trisjfsc.data import Dataset
 from trisjfsc.evaluation.benchmark import Design
 from trisjfsc.evaluation.comparison import Comparison, place_of
 from trisjfsc.evaluation.contender import Contender
-from trisjfsc.evaluation.measurement import Measurement
+from trisjfsc.evaluation.measurement import Measurement, Progress
 from trisjfsc.evaluation.registry import METHODS
+from trisjfsc.evaluation.trial import Trial
 from trisjfsc.metrics import METRICS
 
 COMPRESSORS = ("RLC", "PLST", "CPLST", "Compressed sensing")
@@ -68,6 +70,12 @@ def curve_fits(n_labels: int, chosen: int) -> list[CompressionFit]:
     fits = [CompressionFit(method, codes) for codes in dict.fromkeys([chosen, *counts]) for method in COMPRESSORS]
     fits.insert(len(COMPRESSORS), CompressionFit(UNCOMPRESSED, n_labels))
     return fits
+
+
+def fit_rlc(trial: Trial, codes: int, recipe: Recipe, progress: Progress | None = None) -> RLC:
+    """For its codes and row weights. The regressor has no say in those, so the quickest one serves."""
+    model = RLC(codes, alpha=recipe.alpha, dependence=recipe.dependence, epsilon=recipe.epsilon, scale=False)
+    return model.fit(trial.X_train, trial.training_labels_for(model))
 
 
 def compression_comparison(

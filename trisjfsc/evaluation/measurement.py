@@ -39,8 +39,22 @@ class Measurement:
     best_features: tuple[str, ...] = ()  # of a selector's last fit: those that it ranked, best first
 
 
-def measure_predictor(
-    contender: Contender, trial: Trial, subsets: Sequence[Subset] = ("all",), progress: Progress | None = None
+def measure(
+    contender: Contender,
+    trial: Trial,
+    top: Sequence[int] = (),
+    subsets: Sequence[Subset] = ("all",),
+    classifier: Contender = CLASSIFIER,
+    progress: Progress | None = None,
+) -> Measurement:
+    """As a selector if there are numbers of features to keep, and else as a predictor."""
+    if top:
+        return _measure_selector(contender, trial, top, subsets, classifier, progress)
+    return _measure_predictor(contender, trial, subsets, progress)
+
+
+def _measure_predictor(
+    contender: Contender, trial: Trial, subsets: Sequence[Subset], progress: Progress | None
 ) -> Measurement:
     """Search the contender's grid on the training rows, fit, and score each subset."""
     best, *others = offered = contender.candidates(len(trial.label_names))
@@ -56,13 +70,13 @@ def measure_predictor(
     return Measurement({subset: [_scored(fitted, trial, subset, slice(None)) | notes] for subset in subsets})
 
 
-def measure_selector(
+def _measure_selector(
     contender: Contender,
     trial: Trial,
     top: Sequence[int],
-    subsets: Sequence[Subset] = ("all",),
-    classifier: Contender = CLASSIFIER,
-    progress: Progress | None = None,
+    subsets: Sequence[Subset],
+    classifier: Contender,
+    progress: Progress | None,
 ) -> Measurement:
     """For each number of features: search the grid, keep so many of the best, and score the classifier on them."""
     offered = contender.candidates(len(trial.label_names))

@@ -15,7 +15,7 @@ from trisjfsc.evaluation.benchmark import Design
 from trisjfsc.evaluation.comparison import Comparison, noise_columns, place_of, rows_column
 from trisjfsc.evaluation.contender import OWN_GRID, Contender
 from trisjfsc.evaluation.engine.runner import described_error
-from trisjfsc.evaluation.measurement import Measurement, measure_predictor, measure_selector
+from trisjfsc.evaluation.measurement import Measurement, measure
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.registry import ALL_METHODS, MODEL
 from trisjfsc.evaluation.settings import Stage
@@ -25,7 +25,7 @@ from trisjfsc.metrics import METRICS
 from trisjfsc.selection.top_features import AT_RANDOM, random_order
 from trisjfsc.ui.elements import literal, splits_choice
 from trisjfsc.ui.link import TOGGLE, linked
-from trisjfsc.ui.progress import allow_stop, work_through
+from trisjfsc.ui.progress import computed, work_through
 from trisjfsc.ui.solving import with_usable_solver
 from trisjfsc.ui.workspace import Workspace, describe
 
@@ -76,12 +76,10 @@ def compare_methods(
         stage = (Stage.SEARCH if tune else Stage.SOLVE) if follows else Stage.TRIAL  # a search replaces the sliders
         return "fit", fit.method, tune, tuple(design.top), space.but(seed=fit.seed, noise=fit.noise).key(stage)
 
-    def measure(fit: Fit) -> Measurement | str:
-        contender, trial = contenders[fit.method], space.but(seed=fit.seed, noise=fit.noise).trial
+    def attempt(fit: Fit) -> Measurement | str:
+        trial = space.but(seed=fit.seed, noise=fit.noise).trial
         try:
-            if design.top:
-                return measure_selector(contender, trial, design.top, HALVES, progress=lambda _: allow_stop())
-            return measure_predictor(contender, trial, HALVES, lambda _: allow_stop())
+            return computed(measure, contenders[fit.method], trial, design.top, HALVES)
         except (ValueError, ArithmeticError) as error:
             return described_error(error)
 
@@ -104,7 +102,7 @@ def compare_methods(
         st.info("Pick at least one method.")
         return
     unknown_label_notice(space, list(registered))
-    work_through(name, fits, key, measure, show)
+    work_through(name, fits, key, attempt, show)
 
 
 def with_source(comparison: Comparison, space: Workspace) -> Comparison:

@@ -24,6 +24,11 @@ def allow_stop() -> None:
     st.session_state.get("seed")
 
 
+def computed(work: Callable[..., Result], *data: object) -> Result:
+    """Run one piece of heavy work: a function of the library, of plain data and of a ``progress`` callback."""
+    return work(*data, progress=lambda _: allow_stop())
+
+
 class Throttle:
     """Says when the next live frame is due, so that drawing never crowds out the work.
 

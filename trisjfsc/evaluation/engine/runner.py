@@ -14,7 +14,9 @@ from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 from trisjfsc.data import Dataset
+from trisjfsc.data.dataset import digest
 from trisjfsc.data.errors import UnlearnableLabelWarning
+from trisjfsc.data.twins import split_groups
 from trisjfsc.evaluation.engine.store import Store
 from trisjfsc.evaluation.engine.workers import RunStopped, Task, Workers
 from trisjfsc.evaluation.trial import Trial, make_trial
@@ -56,7 +58,8 @@ class Runner:
 
     def run(self, stage: str, jobs: Iterable[Job]) -> None:
         """Add these jobs to ``results``. Raises `RunStopped` if the workers fail."""
-        inputs = {job: job.inputs(self.sets[job.dataset]) for job in dict.fromkeys(jobs)}
+        groupings = {name: _grouping(data) for name, data in self.sets.items()}
+        inputs = {job: job.inputs(self.sets[job.dataset]) | groupings[job.dataset] for job in dict.fromkeys(jobs)}
         if self.store:
             self.results |= {job: saved for job in inputs if (saved := self.store.load(inputs[job]))}
         missing = [job for job in inputs if job not in self.results]
@@ -97,6 +100,12 @@ def progress_bar(shown: bool = True) -> Iterator[Progress]:
 
 def described_error(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+def _grouping(data: Dataset) -> dict[str, str]:
+    """Rows that stay together change the splits. Jobs that were stored without them hold only for other data."""
+    groups = split_groups(data.X, data.groups)
+    return {"groups": digest(groups)} if groups.max() + 1 < len(groups) else {}
 
 
 def _attempt(job: Job, clean: Trial) -> Result:

@@ -9,15 +9,14 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.evaluation.registry import MODEL, PAPER_SOLVER
-from trisjfsc.evaluation.settings import PARAMETERS, TOLERANCE, Stage
+from trisjfsc.evaluation.settings import PARAMETERS, Stage
 from trisjfsc.evaluation.sweeps import COUNTS, Probe, best_cell, coarse_first, probe, sweep_values
 from trisjfsc.figures.sensitivity import AXIS_TITLES, map_figure, sensitivity_figure
 from trisjfsc.metrics import METRICS
-from trisjfsc.model import iterate
 from trisjfsc.ui.elements import metric_choice, metric_reading, plot, reading
 from trisjfsc.ui.link import linked
 from trisjfsc.ui.methods import rows_behind, seeds_choice, shown_subset, stamped
-from trisjfsc.ui.progress import allow_stop, work_through
+from trisjfsc.ui.progress import computed, work_through
 from trisjfsc.ui.sidebar.panel import move_controls
 from trisjfsc.ui.solving import with_usable_solver
 from trisjfsc.ui.workspace import Workspace
@@ -140,7 +139,4 @@ def _key(space: Workspace) -> Hashable:
 
 
 def _probe(space: Workspace) -> Probe:
-    problem, settings = space.problem, space.settings
-    for fit in iterate(problem, space.parameters, settings.solver, TOLERANCE):  # noqa: B007 (the last counts)
-        allow_stop()
-    return probe(space.trial, problem, fit)
+    return computed(probe, space.trial, space.problem, space.parameters, space.settings.solver)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from trisjfsc.compression import RLC
 from trisjfsc.data.dataset import numbered
-from trisjfsc.evaluation.compression import Recipe, favoured_noise
+from trisjfsc.evaluation.compression import Recipe, favoured_noise, fit_rlc
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.compression import (
     CODES_SHOWN,
@@ -17,18 +17,15 @@ from trisjfsc.figures.compression import (
 )
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import chart
+from trisjfsc.ui.progress import computed
 from trisjfsc.ui.workspace import Workspace
 
 
 def draw_inside(space: Workspace, codes: int, recipe: Recipe) -> None:
     trial = space.trial
-    # The regressor has no say in the codes or the weights, so the quickest one serves here.
-    settings = {"alpha": recipe.alpha, "dependence": recipe.dependence, "epsilon": recipe.epsilon}
+    key = "rlc", space.key(Stage.TRIAL), codes, recipe.alpha, recipe.dependence, recipe.epsilon
     with st.spinner("Fitting RLC…"):
-        model = cache.get_or_compute(
-            ("rlc", space.key(Stage.TRIAL), codes, *settings.values()),
-            lambda: RLC(codes, scale=False, **settings).fit(trial.X_train, np.nan_to_num(trial.Y_train)),  # type: ignore[arg-type]
-        )
+        model = cache.get_or_compute(key, lambda: computed(fit_rlc, trial, codes, recipe))
     losses, projection, weights = st.columns([4, 5, 5], gap="medium")
     with losses:
         _draw_losses(model)
