@@ -22,9 +22,10 @@ const KEY_PAUSE = 400; // milliseconds without an arrow key, which count as a re
 
 /**
  * @param {Slider} slider
+ * @param {(key: string, value: number) => void} moved
  * @param {() => void} letGo
  */
-function sliderRow(slider, letGo) {
+export function sliderRow(slider, moved, letGo) {
   const id = `slider-${slider.key}`;
   const input = html("input", { type: "range", id, name: slider.key, min: 0, max: slider.options.length - 1 });
   const [value, note] = [html("span", { class: "value", "aria-hidden": "true" }), html("small")];
@@ -45,7 +46,7 @@ function sliderRow(slider, letGo) {
     letGo();
   };
   input.addEventListener("input", () => {
-    move(slider.key, slider.options[input.valueAsNumber]);
+    moved(slider.key, slider.options[input.valueAsNumber]);
     clearTimeout(pause);
     if (!pressed) pause = setTimeout(end, KEY_PAUSE);
   });
@@ -54,9 +55,12 @@ function sliderRow(slider, letGo) {
   for (const event of ["pointerup", "touchend", "touchcancel", "blur"]) input.addEventListener(event, end);
   input.addEventListener("change", () => pressed && end());
 
-  /** @param {Slider} latest */
-  function show(latest) {
-    const place = slider.options.indexOf(positions[slider.key]);
+  /**
+   * @param {Slider} latest
+   * @param {number} position
+   */
+  function show(latest, position) {
+    const place = slider.options.indexOf(position);
     if (input.valueAsNumber !== place) input.valueAsNumber = place;
     input.style.setProperty("--filled", `${(100 * place) / (slider.options.length - 1)}%`);
     input.setAttribute("aria-valuetext", slider.texts[place]);
@@ -80,12 +84,13 @@ export default mounted(() => {
       component = latest;
       const steps = JSON.stringify(latest.data.sliders.map((slider) => [slider.key, slider.options]));
       if (steps !== built) {
-        [built, rows] = [steps, latest.data.sliders.map((slider) => sliderRow(slider, () => release(component)))];
+        built = steps;
+        rows = latest.data.sliders.map((slider) => sliderRow(slider, move, () => release(component)));
         root.replaceChildren(...rows.map((row) => row.root));
       }
       follow(root, () => {
         root.toggleAttribute("data-pending", isPending());
-        rows.forEach((row, place) => row.show(component.data.sliders[place]));
+        component.data.sliders.forEach((slider, place) => rows[place].show(slider, positions[slider.key]));
       });
       accept(latest);
     },

@@ -23,7 +23,7 @@ from trisjfsc.ui.live.channels import BadRequestError, find_channel
 MAX_REQUEST_BYTES = 32_000
 MOST_WAITING, MOST_A_VISITOR = 200, 2  # requests in a lane
 # The address changes with the scripts, so that no browser keeps an old one after an upgrade.
-SCRIPTS_PATH = f"live/scripts-{digest(*(path.read_bytes() for path in sorted(SCRIPTS.glob('*.*'))))[:10]}"
+SCRIPTS_PATH = f"live/scripts-{digest(*(path.read_bytes() for path in sorted(SCRIPTS.rglob('*.*'))))[:10]}"
 
 
 @dataclass
