@@ -1,0 +1,80 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.data.samples import read
+from tests.review.planted import GIVEN, TRUE, tickets
+from trisjfsc.data import DataError, Source
+from trisjfsc.review.decisions import Cell, Decision, Decisions, effect
+from trisjfsc.review.decisions_file import decisions_bytes, read_decisions
+
+STORED = Path(__file__).with_name("stored")
+DATA = read({"pets.csv": (STORED / "pets.csv").read_bytes()}, labels="tags")
+STEP = {Cell(0, "dog"): Decision(1, 0.9), Cell(1, "cat"): Decision(0, 0.625), Cell(2, "=wild"): Decision(0, 0.75)}
+DECISIONS = Decisions().after(STEP)
+LIST = (STORED / "decisions-1.csv").read_bytes()
+
+
+def listed(content, data=DATA):
+    return read_decisions(Source("list.csv", content), data)
+
+
+def test_steps_are_undone_one_by_one():
+    changed = DECISIONS.after({Cell(0, "dog"): Decision(0), Cell(1, "cat"): None})
+    assert changed.after({Cell(1, "cat"): None}) is changed
+    assert changed.undone().cells == STEP
+    assert changed.undone().undone().undone().cells == {}
+
+
+def test_the_effect_counts_what_changes():
+    assert effect(DECISIONS, DATA) == "2 changes to the file, in 2 rows: 1 added, 1 removed. 1 confirmed as given."
+    assert (DECISIONS.corrected(DATA) != DATA.Y).sum() == 2
+
+
+def test_a_decision_on_injected_noise_counts_only_while_that_is_shown():
+    shown = 1 - DATA.Y
+    decisions = Decisions().after({Cell(0, "dog", injected=True): Decision(1)})
+    np.testing.assert_array_equal(decisions.corrected(DATA), DATA.Y)
+    assert effect(decisions, DATA, shown).startswith("No change to the file. 1 decision on injected noise")
+    assert np.nansum(decisions.truth(DATA, shown)) == 1
+    assert listed(decisions_bytes(decisions, DATA)) == {}
+
+
+def test_the_stored_list_is_read_and_is_what_we_write():
+    assert listed(LIST) == STEP
+    assert decisions_bytes(DECISIONS, DATA).splitlines() == LIST.splitlines()
+
+
+def test_a_list_that_a_spreadsheet_sorted_and_saved_is_read():
+    head, *lines = LIST.decode().replace(",", ";").replace("0.", "0,").splitlines()
+    assert listed("\n".join([head, *lines[::-1], ";;;"]).encode("utf-16")) == STEP
+
+
+def test_a_list_fits_the_renamed_file_other_roles_and_the_corrected_copy():
+    data, step = read({"a.csv": tickets()}, labels="tags"), {Cell(20, "late"): Decision(int(TRUE[20, 1]))}
+    content = decisions_bytes(Decisions().after(step), data)
+    assert listed(content, read({"b.csv": tickets(GIVEN)}, labels="tags", roles={"wish": "ignore"})) == step
+    assert listed(content, read({"c.csv": tickets(TRUE)}, labels="tags")) == step
+    head, rows = tickets().splitlines()[:3], tickets().splitlines()[3:]
+    with pytest.raises(DataError, match="belongs to other data"):
+        listed(content, read({"a.csv": b"\n".join(head + rows[::-1])}, labels="tags"))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "not a list of decisions"),
+        (bytes(range(256)), "not a list of decisions"),
+        (tickets(), "not a list of decisions"),
+        (LIST[:-12], "line 4 is cut short"),
+        (LIST.replace(b"decisions 1", b"decisions 2"), "Upgrade trisjfsc"),
+        (LIST.replace(b"added,0,1", b"added,0,yes"), "line 2: decided must be 0 or 1"),
+        (LIST.replace(b"0.9,1,", b"0.9,2,"), "line 2: .* must stay as they were written"),
+        (LIST + LIST.splitlines()[1].replace(b"added,0,1", b"added,0,0"), "line 5: an earlier line"),
+    ],
+    ids=["empty", "binary", "data", "cut", "newer", "word", "moved", "conflict"],
+)
+def test_a_bad_list_is_refused_with_its_cause(content, message):
+    with pytest.raises(DataError, match=message):
+        listed(content)

@@ -1,0 +1,90 @@
+"""Counts that a person can check: what a row shares with others that mostly have a tag, or mostly lack it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.special import bdtr, bdtrc
+
+from trisjfsc.data import Dataset
+from trisjfsc.data.arrays import Floats
+from trisjfsc.data.spelling import as_text, number_text, quoted
+from trisjfsc.data.tables.roles import CATEGORY, FEATURE_TAGS, WORDS
+
+LEVEL = 0.01  # the chance that a cell gets a clue though nothing bears on its label
+MOST_CLUES = 2
+QUARTILE_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Clue:
+    sentence: str
+    column: str | None  # None for another tag
+    word: str = ""
+
+
+class Clues:
+    """A row's traits are its words, categories and other tags, and its numbers in the top or bottom quarter.
+
+    Parameters
+    ----------
+    data : Dataset
+    Y : (n, c) the labels that are under review.
+    """
+
+    def __init__(self, data: Dataset, Y: Floats) -> None:
+        self._data, self._Y, self._roles = data, Y, data.roles
+        X = data.X
+        ranked = np.sort(X[:: -(-len(X) // QUARTILE_ROWS)], axis=0)  # NaN comes last
+        last = np.maximum((~np.isnan(ranked)).sum(axis=0) - 1, 0)
+        least, self._low, self._high = (ranked[last * quarter // 4, np.arange(X.shape[1])] for quarter in (0, 1, 3))
+        roles = np.array([self._roles[column] for column in data.feature_columns])
+        self._is_mark = np.isin(roles, [WORDS, CATEGORY, FEATURE_TAGS]) | ((self._high == 0) & (least == 0))
+        high = np.where(self._is_mark, X > 0, self._high <= X)
+        low = ~self._is_mark & (self._low >= X)
+        self._traits = sparse.hstack([sparse.csr_array(block) for block in (high, low, Y == 1)], "csr", float)
+        self._by_trait = self._traits.T.tocsr()
+
+    def of(self, row: int, label: int) -> list[Clue]:
+        """The row's traits that speak most against its given value of this label, if they are beyond chance."""
+        column, d = self._Y[:, label].copy(), self._data.X.shape[1]
+        wanted, column[row] = 1 - column[row], np.nan  # the row is no witness for itself
+        traits = self._traits.indices[self._traits.indptr[row] : self._traits.indptr[row + 1]]
+        traits = traits[traits != 2 * d + label]
+        if np.isnan(wanted) or np.isnan(column).all():
+            return []
+        counts = self._by_trait[traits] @ np.column_stack([column == 1, ~np.isnan(column)])
+        (tagged, sharing), usual = counts.T.astype(int), np.nanmean(column)
+        tail = bdtrc(tagged - 1, sharing, usual) if wanted else bdtr(tagged, sharing, usual)
+        agreeing = (tagged if wanted else sharing - tagged) / np.maximum(sharing, 1)
+        telling = np.flatnonzero((tail * len(traits) < LEVEL) & (agreeing > 0.5))
+        clues = []
+        for at in telling[np.argsort(tail[telling], kind="stable")][:MOST_CLUES]:
+            phrase, source, word = self._described(row, traits[at])
+            sentence = f"{tagged[at]:,} of the {sharing[at]:,} other rows {phrase} have it"
+            clues.append(Clue(f"{sentence} ({tagged[at] / sharing[at]:.0%}; of all rows, {usual:.0%}).", source, word))
+        return clues
+
+    def _described(self, row: int, trait: int) -> tuple[str, str | None, str]:
+        data, d = self._data, self._data.X.shape[1]
+        if trait >= 2 * d:
+            return f"tagged {quoted(data.label_names[trait - 2 * d])}", None, ""
+        is_low, feature = divmod(trait, d)
+        name, column = data.feature_names[feature], data.feature_columns[feature]
+        if self._roles[column] == WORDS:
+            word = name.removeprefix(f"{column}: ")
+            return f"with the word {quoted(word)}", column, word
+        if self._roles[column] == FEATURE_TAGS:
+            return f"with {quoted(name.removeprefix(f'{column}='))} in {quoted(column)}", column, ""
+        if self._roles[column] == CATEGORY:
+            value = as_text(data.frame[column].iloc[[row]])[0]
+            state = quoted(value) if value else "blank"
+        elif self._is_mark[feature]:
+            state = "above 0"
+        else:
+            state = (
+                f"at most {number_text(self._low[feature])}"
+                if is_low
+                else f"at least {number_text(self._high[feature])}"
+            )
+        return f"where {quoted(column)} is {state}", column, ""
