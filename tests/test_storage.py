@@ -20,6 +20,7 @@ from trisjfsc import (
     save_model,
     wavy_regions,
 )
+from trisjfsc.data import from_arrays
 from trisjfsc.data.export import zip_bytes
 from trisjfsc.data.reading import ColumnReading, Reading
 from trisjfsc.storage import model_bytes
@@ -108,3 +109,12 @@ def test_a_file_of_version_2_scores_as_when_it_was_saved():
     Reading({"weight": ColumnReading(unit="g")}).mark(in_grams)
     with pytest.raises(DataError, match="'kg' in training"):
         model.predictions(in_grams)
+
+
+@pytest.mark.parametrize("estimator", [TriSJFSC(), AutoTriSJFSC()])
+def test_a_single_label_keeps_its_two_classes(estimator):
+    data = from_arrays(REGIONS.X, REGIONS.Y[:, :1])
+    model = Model.fit(data, estimator)
+    stored = load_model(io.BytesIO(model_bytes(model)))
+    assert list(stored.estimator.classes_) == list(model.estimator.classes_) == [0, 1]
+    np.testing.assert_array_equal(stored.predict(data.frame), model.predict(data.frame))

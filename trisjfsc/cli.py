@@ -5,12 +5,13 @@ import csv
 import io
 import json
 import math
+import os
 import re
 import signal
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -65,11 +66,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # users' names need not fit the terminal's encoding
-    options = _parser().parse_args(words)
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), ExitStack() as at_end:
+            at_end.callback(sys.stdout.flush)
+            options = _parser().parse_args(words)
             warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}", file=sys.stderr)
             options.run(options)
+    except BrokenPipeError:  # the reader has enough, as head does. Python would flush again on leaving.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (DataError, OSError, RunStopped) as error:
         print(f"trisjfsc: {error}", file=sys.stderr)
         return 1

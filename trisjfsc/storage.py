@@ -204,7 +204,7 @@ def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> T
     linear.coef_, linear.intercept_ = linear.shared_coef_ + linear.specific_coef_, _array(archive, "b", c)
     estimator = _auto(archive, header["auto"], linear) if "auto" in header else linear
     for fitted in (linear, estimator):
-        fitted.n_features_in_, fitted.classes_ = d, np.arange(c)
+        fitted.n_features_in_, fitted.classes_ = d, np.arange(max(c, 2))  # a single label has two classes
         fitted.feature_min_ = fitted.feature_range_ = fitted.wild_values_ = None
     if estimator.scale:
         estimator.feature_min_, estimator.feature_range_ = (_array(archive, name, d) for name in ("min", "range"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pooch
+import requests
 
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import DataError
@@ -14,7 +15,8 @@ from trisjfsc.data.spelling import listing, quoted
 GITHUB = "https://raw.githubusercontent.com"
 MULAN = f"{GITHUB}/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/"
 BOOMER = f"{GITHUB}/mrapp-ke/MLRL-Boomer/9041bf230655848fc77f60b38a46596e08d9975a/python/tests/res/data/"
-TIMEOUT = 10  # seconds without an answer
+TIMEOUT = 8  # seconds without an answer
+RETRIES = 2
 
 
 @dataclass(frozen=True)
@@ -121,17 +123,35 @@ def _own_copy(paper_set: PaperSet, name: str) -> Path | None:
 
 
 def _download(paper_set: PaperSet, name: str) -> Path:
-    url = paper_set.url + name
-    remedy = f"Try again later, or save {url} and the set's other files in a folder, and name it in TRISJFSC_DATA."
+    folder = pooch.os_cache("trisjfsc")
+    cache = pooch.create(folder, paper_set.url, registry=paper_set.files, retry_if_failed=RETRIES)
     try:
-        downloader = pooch.HTTPDownloader(timeout=TIMEOUT)
-        return Path(pooch.retrieve(url, paper_set.files[name], name, pooch.os_cache("trisjfsc"), downloader=downloader))
-    except OSError as error:
+        return Path(cache.fetch(name, downloader=pooch.HTTPDownloader(timeout=TIMEOUT)))
+    except (OSError, ValueError) as error:
         raise DataError(
-            f"{paper_set.title} could not be downloaded: there is no network, the server did not deliver it, "
-            f"or the cache folder cannot be written. {remedy}"
+            f"{paper_set.title} could not be downloaded: {_cause(error, folder)} Or save {paper_set.url}{name} and "
+            "the set's other files in a folder, and name it in TRISJFSC_DATA."
         ) from error
-    except ValueError as error:
-        raise DataError(
-            f"{name} was downloaded, but its SHA-256 is not that of the published file. {remedy}"
-        ) from error
+
+
+def _cause(error: OSError | ValueError, folder: Path) -> str:
+    """Why a download failed, and what to do."""
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        status = error.response.status_code
+        if status in (404, 410):
+            return f"the file is no longer at its address (HTTP {status}). A newer trisjfsc may know the new one."
+        if status == 429 or status >= 500:
+            return f"the server is busy or out of order (HTTP {status}), also on trying again. Try later."
+        return f"the server, or a proxy on the way, refuses the request (HTTP {status}). Try from another network."
+    if isinstance(error, requests.exceptions.SSLError):
+        return "the server's certificate is not trusted. Behind a proxy, name its certificate in REQUESTS_CA_BUNDLE."
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return "the connection broke off part-way, also on trying again. Try later."
+    if isinstance(error, requests.RequestException):
+        if "timed out" in str(error):  # a stall within the file is no requests.Timeout
+            return f"the server sent nothing for {TIMEOUT:g} seconds, also on trying again. Try later."
+        return "there is no network, or the server cannot be reached. Check the connection and any proxy."
+    if isinstance(error, OSError):
+        reason = error.strerror or "Permission denied"  # pooch raises its own PermissionError, without one
+        return f"the cache folder {folder} cannot be written ({reason}). Make it writable, with room to spare."
+    return "the file that came is not the published one, as its SHA-256 differs. A login page may be in the way."

@@ -27,7 +27,8 @@ def read_sources(sources: list[Source], choices: Choices) -> tuple[list[Table], 
             f"The sheet {choices.sheet!r} is chosen, but no file is a workbook. Leave out sheet=.",
             remedies=[Remedy("Choose no sheet", "sheet")],
         )
-    tables, label_lists, arrays = [], {}, []
+    tables: list[Table] = []
+    label_lists, arrays = {}, []
     for source in sources:
         refuse_unread(source)
         if is_workbook(source.content):

@@ -1,0 +1,30 @@
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.data.samples import arff
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_ctrl_c_during_start_up_prints_nothing():
+    command = [sys.executable, "-X", "importtime", "-m", "trisjfsc", "--help"]
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on "ignore"
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as process:
+        signal.signal(signal.SIGINT, earlier)
+        next(line for line in process.stderr if "numpy" in line)
+        process.send_signal(signal.SIGINT)
+        assert [line for line in process.stderr if not line.startswith("import time")] == []
+    assert process.returncode == -signal.SIGINT
+
+
+def test_a_closed_pipe_is_no_error(tmp_path):
+    (file := tmp_path / "tiny.arff").write_text(arff())
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "trisjfsc", "inspect", file]
+    done = subprocess.run(command, cwd=ROOT, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")

@@ -1,0 +1,70 @@
+from .auto import AutoTriSJFSC
+from .baselines import BR, HNOML, JFSC, RFS, SFUS, MLkNN, MultiTaskLasso, MutualInformation, ReliefF, Ridge
+from .compression import CPLST, PLST, RLC, CompressedSensing
+from .data import (
+    DataError,
+    Dataset,
+    Preparation,
+    digit_segments,
+    fetch,
+    load,
+    planted_demo,
+    read_frame,
+    wavy_regions,
+)
+from .evaluation.noise import Noise
+from .evaluation.sampling import sample_rows
+from .evaluation.trial import make_trial
+from .figures.paper.benchmarking import Benchmark, benchmark
+from .metrics import evaluate
+from .model import TriSJFSC, TriSJFSCnF, TriSJFSCnG
+from .review.audit import audit_labels
+from .review.label_audit import LabelAudit
+from .selection.explanation import explain
+from .selection.selector import DecoySelector
+from .storage import Model, load_model, save_model
+from .tuning.search import tune
+
+__all__ = [
+    "BR",
+    "CPLST",
+    "HNOML",
+    "JFSC",
+    "PLST",
+    "RFS",
+    "RLC",
+    "SFUS",
+    "AutoTriSJFSC",
+    "Benchmark",
+    "CompressedSensing",
+    "DataError",
+    "Dataset",
+    "DecoySelector",
+    "LabelAudit",
+    "MLkNN",
+    "Model",
+    "MultiTaskLasso",
+    "MutualInformation",
+    "Noise",
+    "Preparation",
+    "ReliefF",
+    "Ridge",
+    "TriSJFSC",
+    "TriSJFSCnF",
+    "TriSJFSCnG",
+    "audit_labels",
+    "benchmark",
+    "digit_segments",
+    "evaluate",
+    "explain",
+    "fetch",
+    "load",
+    "load_model",
+    "make_trial",
+    "planted_demo",
+    "read_frame",
+    "sample_rows",
+    "save_model",
+    "tune",
+    "wavy_regions",
+]

@@ -1,0 +1,22 @@
+"""The entry point of the trisjfsc command."""
+
+import signal
+import sys
+
+
+def run() -> int:
+    # The imports take seconds, and compiled modules turn a KeyboardInterrupt into other errors.
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    from trisjfsc.cli import main
+
+    try:
+        signal.signal(signal.SIGINT, handler)
+        return main()
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(run())
