@@ -6,6 +6,7 @@ from threadpoolctl import threadpool_limits
 from trisjfsc.data import DataError
 from trisjfsc.ui.assets import ASSETS, PAGES
 from trisjfsc.ui.elements import refusal
+from trisjfsc.ui.housekeeping import housekeeping
 from trisjfsc.ui.link import enter_page, write_address
 from trisjfsc.ui.live.routes import live_routes
 from trisjfsc.ui.sidebar.panel import draw_sidebar
@@ -41,4 +42,4 @@ def main() -> None:
 
 
 # A callable entry point turns off Streamlit's own routing of pages/, which would skip the sidebar.
-app = st.App(main, routes=live_routes())
+app = st.App(main, routes=live_routes(), lifespan=housekeeping)

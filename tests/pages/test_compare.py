@@ -4,11 +4,12 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 import pytest
+import streamlit as st
 
 from tests.pages.visit import charts, download, run, text, upload, visit
 from trisjfsc.metrics import average_precision
-from trisjfsc.ui import methods
 from trisjfsc.ui.solving import solved
+from trisjfsc.ui.work import queue
 
 SMALL = {"data": "regions", "splits": "1"}
 
@@ -35,7 +36,7 @@ def test_the_table_has_the_score_of_the_sidebars_solver():
     app = visit("compare", comparison="Methods", methods=["TriS-JFSC"], solver="paper", **SMALL)
     space = app.session_state["workspace"]
     X, Y = space.trial.held_out("validation")
-    expected = average_precision(Y, solved(space, stoppable=False).latest.scores(X))
+    expected = average_precision(Y, solved(space).latest.scores(X))
     assert pd.read_csv(BytesIO(download(app, "table.csv")))["mean"][0] == pytest.approx(expected)
     assert "solver=paper" in app.dataframe[0].value["Settings"][0]
 
@@ -50,15 +51,15 @@ def test_features_kept_names_features_and_a_collapsed_method():
 
 
 def test_a_stopped_table_ranks_on_equal_splits_and_new_work_goes_on(monkeypatch):
-    def ridge_then_stop(contender, trial, *arguments, **options):
-        if (type(contender.method).__name__, trial.seed) == ("MLkNN", 78):
-            methods.st.stop()  # as Streamlit's own Stop does
-        return measure(contender, trial, *arguments, **options)
+    def all_but_the_last(requests):
+        yield from in_turn((key, work) for key, work in requests if (key[1], work.args[0].seed) != ("ML-kNN", 78))
+        st.stop()  # as Streamlit's own Stop does
 
-    measure = methods.measure
-    monkeypatch.setattr(methods, "measure", ridge_then_stop)
+    in_turn = queue.shared.in_turn
+    monkeypatch.setattr(queue.shared, "in_turn", all_but_the_last)
     app = visit("compare", data="regions", comparison="Methods", methods=["Ridge", "ML-kNN"], splits="2", seed="77")
     assert app.button(key="continue_work_table")
+    monkeypatch.undo()
     app.button(key="stop_work_table").click()
     assert list(run(app).dataframe[0].value["Method"]) == ["Ridge"]
     assert "Not ranked until it has all splits: ML-kNN" in text(app)

@@ -15,7 +15,7 @@ from trisjfsc.data import Dataset
 from trisjfsc.evaluation.benchmark import Design
 from trisjfsc.evaluation.comparison import Comparison, place_of
 from trisjfsc.evaluation.contender import Contender
-from trisjfsc.evaluation.measurement import Measurement, Progress
+from trisjfsc.evaluation.measurement import Measurement
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.evaluation.trial import Trial
 from trisjfsc.metrics import METRICS
@@ -72,7 +72,7 @@ def curve_fits(n_labels: int, chosen: int) -> list[CompressionFit]:
     return fits
 
 
-def fit_rlc(trial: Trial, codes: int, recipe: Recipe, progress: Progress | None = None) -> RLC:
+def fit_rlc(trial: Trial, codes: int, recipe: Recipe) -> RLC:
     """For its codes and row weights. The regressor has no say in those, so the quickest one serves."""
     model = RLC(codes, alpha=recipe.alpha, dependence=recipe.dependence, epsilon=recipe.epsilon, scale=False)
     return model.fit(trial.X_train, trial.training_labels_for(model))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from trisjfsc.evaluation.measurement import Progress, held_out_record
+from trisjfsc.evaluation.measurement import held_out_record
 from trisjfsc.evaluation.settings import TOLERANCE
 from trisjfsc.evaluation.trial import HALVES, Subset, Trial
-from trisjfsc.model import Parameters, Problem, ignores_features, iterate
+from trisjfsc.model import Parameters, Problem, ignores_features, solve
 from trisjfsc.model.grid import GRID
 
 HALF_DECADES = GRID[::5]
@@ -27,13 +27,8 @@ class Probe:
     collapsed: bool
 
 
-def probe(
-    trial: Trial, problem: Problem, parameters: Parameters, solver: str, progress: Progress | None = None
-) -> Probe:
-    """Solve the trial's problem. The number of iterations is not known ahead, so ``progress`` gets 0 after each."""
-    for fit in iterate(problem, parameters, solver, TOLERANCE):  # noqa: B007 (the last counts)
-        if progress:
-            progress(0)
+def probe(trial: Trial, problem: Problem, parameters: Parameters, solver: str) -> Probe:
+    fit = solve(problem, parameters, solver, tol=TOLERANCE)
     counts = {
         "selected": float((fit.W + fit.M).any(axis=1).sum()),
         "shared": float(fit.W.any(axis=1).sum()),

@@ -4,64 +4,114 @@ A key holds the data's fingerprint and every setting that matters, so only a vis
 can reach a result. Values are shared between threads: never change one.
 """
 
-import sys
 import threading
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
-import numpy as np
-import pandas as pd
-from cachetools import LRUCache
+from trisjfsc.ui import memory
 
-MAX_BYTES = 768 * 2**20
+USUAL_BYTES = 192 * memory.MB
+LARGE_RESULTS = 5  # large data makes room for itself: its trial, problem and run must fit together
 Value = TypeVar("Value")
 
 
-def size_in_bytes(value: object) -> int:
-    """Roughly the bytes that a result holds. Its members may refer to each other, and count once."""
-    total, seen, waiting = 0, set(), [value]
-    while waiting:
-        member = waiting.pop()
-        if id(member) in seen:
-            continue
-        seen.add(id(member))
-        if isinstance(member, np.ndarray):
-            total += member.nbytes
-        elif isinstance(member, pd.DataFrame | pd.Series):
-            total += 8 * member.size
-        else:
-            total += sys.getsizeof(member)
-            waiting += _members(member)
-    return total
+class Cache:
+    """Drops the results that were used longest ago. An array that several of them share counts once."""
+
+    def __init__(self, usual_bytes: int = USUAL_BYTES, limit: int = memory.LIMIT) -> None:
+        self.usual_bytes, self._limit = usual_bytes, limit
+        self._lock = threading.Lock()
+        self._entries: OrderedDict[Hashable, tuple[Any, dict[int, int], int]] = OrderedDict()  # value, parts, their sum
+        self._holders: Counter[int] = Counter()
+        self._sizes: dict[int, int] = {}
+        self._growing: set[Hashable] = set()
+        self._computing: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+        self._uploads: WeakKeyDictionary[object, dict[int, int]] = WeakKeyDictionary()
+        self._working_bytes = 0
+        self.cached_bytes = 0
+
+    def get(self, key: Hashable) -> Any:
+        """The result cached under this key, or None."""
+        with self._lock:
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+
+    def put(self, key: Hashable, value: Value) -> Value:
+        """Cache a finished result. One above the limit is not kept."""
+        parts = memory.parts(value)
+        with self._lock:
+            self._drop(key)
+            self._entries[key] = value, parts, sum(parts.values())
+            new = {owner: size for owner, size in parts.items() if owner not in self._sizes}
+            self._sizes |= new
+            self._holders.update(parts.keys())
+            self.cached_bytes += sum(new.values())
+            self._trim()
+        return value
+
+    def get_or_compute(self, key: Hashable, compute: Callable[[], Value], *, grows: bool = False) -> Value:
+        """The cached result, computed first if there is none. Visitors who ask at once wait for one computation.
+
+        ``grows``: the result gains members as it is used, so `settle` weighs it again.
+        """
+        if (value := self.get(key)) is None:
+            with self._lock:
+                turn = self._computing.setdefault(key, threading.RLock())
+            with turn:
+                if (value := self.get(key)) is None:
+                    value = self.put(key, compute())
+        if grows:
+            self._growing.add(key)
+        return value
+
+    def count_upload(self, holder: object) -> None:
+        """Count what a visitor's session holds against the limit, for as long as it lives."""
+        parts = memory.parts(holder)
+        with self._lock:
+            self._uploads[holder] = parts
+
+    @property
+    def upload_bytes(self) -> int:
+        with self._lock:
+            return sum(self._upload_parts().values())
+
+    def settle(self, working_bytes: int) -> None:
+        """Weigh again what may have grown, and make room for the running work."""
+        while self._growing:
+            if (value := self.get(key := self._growing.pop())) is not None:
+                self.put(key, value)
+        with self._lock:
+            self._working_bytes = working_bytes
+            self._trim()
+
+    def clear(self) -> None:
+        with self._lock:
+            for key in list(self._entries):
+                self._drop(key)
+
+    def _upload_parts(self) -> dict[int, int]:
+        return {owner: size for parts in list(self._uploads.values()) for owner, size in parts.items()}
+
+    def _trim(self) -> None:
+        uploads = sum(size for owner, size in self._upload_parts().items() if owner not in self._sizes)
+        room = self._limit - uploads - self._working_bytes
+        if self.cached_bytes > self.usual_bytes:
+            largest = max(size for *_, size in self._entries.values())
+            room = min(room, max(self.usual_bytes, LARGE_RESULTS * largest))
+        while self._entries and self.cached_bytes > room:
+            self._drop(next(iter(self._entries)))
+
+    def _drop(self, key: Hashable) -> None:
+        for owner in self._entries.pop(key)[1] if key in self._entries else ():
+            self._holders[owner] -= 1
+            if not self._holders[owner]:
+                del self._holders[owner]
+                self.cached_bytes -= self._sizes.pop(owner)
 
 
-def _members(value: object) -> list[object]:
-    if isinstance(value, list | tuple):
-        return list(value)
-    if isinstance(value, dict):
-        return list(value.values())
-    return [] if callable(value) else list(getattr(value, "__dict__", {}).values())
-
-
-_results: LRUCache[Hashable, Any] = LRUCache(MAX_BYTES, getsizeof=size_in_bytes)
-_lock = threading.Lock()
-
-
-def get(key: Hashable) -> Any:
-    """The result cached under this key, or None."""
-    with _lock:
-        return _results.get(key)
-
-
-def put(key: Hashable, value: Value) -> Value:
-    """Cache a finished result, or measure one again that has grown. One above the bound is not cached."""
-    with _lock, suppress(ValueError):
-        _results[key] = value
-    return value
-
-
-def get_or_compute(key: Hashable, compute: Callable[[], Value]) -> Value:
-    """The cached result, computed first if there is none."""
-    value = get(key)
-    return put(key, compute()) if value is None else value
+shared = Cache()
+get, put, get_or_compute = shared.get, shared.put, shared.get_or_compute

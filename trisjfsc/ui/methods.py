@@ -25,8 +25,9 @@ from trisjfsc.metrics import METRICS
 from trisjfsc.selection.top_features import AT_RANDOM, random_order
 from trisjfsc.ui.elements import literal, splits_choice
 from trisjfsc.ui.link import TOGGLE, linked
-from trisjfsc.ui.progress import computed, work_through
+from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.solving import with_usable_solver
+from trisjfsc.ui.work.worker import report
 from trisjfsc.ui.workspace import Workspace, describe
 
 FEW_ROWS = 20
@@ -79,7 +80,7 @@ def compare_methods(
     def attempt(fit: Fit) -> Measurement | str:
         trial = space.but(seed=fit.seed, noise=fit.noise).trial
         try:
-            return computed(measure, contenders[fit.method], trial, design.top, HALVES)
+            return measure(contenders[fit.method], trial, design.top, HALVES, progress=report)
         except (ValueError, ArithmeticError) as error:
             return described_error(error)
 

@@ -1,13 +1,25 @@
-"""Long work that a visitor can watch and stop, and whose finished parts are cached."""
+"""Heavy work as a visitor sees it: their place in the queue, its progress, and a way to stop.
+
+The work runs in another process. So it must be picklable, call nothing of Streamlit, and not return None.
+It tells its progress through `report`.
+"""
 
 import time
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
+from contextlib import closing
+from functools import partial
+from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from trisjfsc.ui import cache
 from trisjfsc.ui.link import write_address
+from trisjfsc.ui.work import queue
+
+POLL_SECONDS = 0.15
+DRAW_SECONDS = 0.8  # between live frames, at least
+DRAWING_SHARE = 0.2  # of the time, at most, so that drawing never crowds out the work
 
 Job = TypeVar("Job", bound=Hashable)
 Result = TypeVar("Result")
@@ -21,31 +33,38 @@ _ONE_BUTTON = """<style>
 
 def allow_stop() -> None:
     """Streamlit can end a run only when its state is touched: this is where a slider move stops the work."""
-    st.session_state.get("seed")
+    if get_script_run_ctx(suppress_warning=True):  # a download's thread has no run
+        st.session_state.get("seed")
 
 
-def computed(work: Callable[..., Result], *data: object) -> Result:
-    """Run one piece of heavy work: a function of the library, of plain data and of a ``progress`` callback."""
-    return work(*data, progress=lambda _: allow_stop())
+def computed(key: Hashable, title: str, work: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
+    """The cached result under ``key``, or else that of ``work(*arguments, **options)``, through the queue."""
+    if (cached := cache.get(key)) is not None:
+        return cached
+    bar = st.empty() if get_script_run_ctx(suppress_warning=True) else None
+    with queue.shared.joined(key, partial(work, *arguments, **options)) as task:
+        started = time.monotonic()
+
+        def show(line: str, share: float) -> None:
+            if bar:
+                bar.progress(share, f"{title} {line} ({time.monotonic() - started:.0f} s)")
+
+        _wait(task, show)
+    if bar:
+        bar.empty()
+    return task.result()
 
 
-class Throttle:
-    """Says when the next live frame is due, so that drawing never crowds out the work.
-
-    It counts the visitor's own processor time. By the wall clock, a busy server would draw frames of every
-    quick solve, and so get busier.
-    """
-
-    def __init__(self, first: float, every: float) -> None:
-        self._due, self._every = time.thread_time() + first, every
-        self.frames = 0
-
-    def due(self) -> bool:
+def _wait(task: queue.Task, show: Callable[[str, float], object]) -> None:
+    """``show`` gets a line on the task's state, and the share of it that is done."""
+    while not task.done.wait(POLL_SECONDS):
         allow_stop()
-        if time.thread_time() < self._due:
-            return False
-        self._due, self.frames = time.thread_time() + self._every, self.frames + 1
-        return True
+        if place := queue.shared.place(task):
+            show(f"The server is busy: you are number {place} in line.", 0.0)
+        elif isinstance(task.progress, str):
+            show(task.progress, 0.0)
+        else:
+            show("", min(max(float(task.progress or 0), 0.0), 1.0))
 
 
 def work_through(
@@ -57,8 +76,9 @@ def work_through(
 ) -> dict[Job, Result]:
     """Compute the jobs that have no cached result, with progress, a stop button and live frames.
 
-    ``key`` gives a job's `cache` key. ``draw`` gets the results so far, never none, and a chart key for that
-    frame; the key of the last frame is ``name``. Returns the results: all, unless the visitor stopped it.
+    ``key`` gives a job's `cache` key, and ``compute`` runs in a worker. ``draw`` gets the results so far, never none,
+    and a chart key for that frame; the key of the last frame is ``name``.
+    Returns the results: all, unless the visitor stopped it.
     """
 
     def finished() -> dict[Job, Result]:
@@ -82,13 +102,20 @@ def work_through(
                     args=({f"stopped_{name}": halted},),
                 )
             bar = st.progress(len(results) / len(jobs), f"{len(results)} of {len(jobs)} done")
-    throttle = Throttle(first=0, every=0.8)
-    for job in [] if stopped else [job for job in jobs if job not in results]:
-        if throttle.due() and results:
-            with frame.container():
-                draw(finished(), f"{name}_{throttle.frames}")
-        results[job] = cache.get_or_compute(key(job), lambda: compute(job))  # noqa: B023 (called at once)
-        bar.progress(len(results) / len(jobs), f"{len(results)} of {len(jobs)} done")
+
+    def show(line: str = "", share: float = 0.0) -> None:
+        bar.progress((len(results) + share) / len(jobs), f"{len(results)} of {len(jobs)} done. {line}")
+
+    remaining, due = [] if stopped else [job for job in jobs if job not in results], 0.0
+    with closing(queue.shared.in_turn((key(job), partial(compute, job)) for job in remaining)) as tasks:
+        for job, task in zip(remaining, tasks, strict=True):
+            if results and (started := time.monotonic()) > due:
+                with frame.container():
+                    draw(finished(), f"{name}_{len(results)}")
+                due = started + max(DRAW_SECONDS, (time.monotonic() - started) / DRAWING_SHARE)
+            _wait(task, show)
+            results[job] = task.result()
+            show()
     if len(results) == len(jobs):
         controls.empty()
     if results:

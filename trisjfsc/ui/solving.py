@@ -59,15 +59,14 @@ def solve_for(space: Workspace) -> Solve:
         return _solves.get(key) or _solves.setdefault(key, Solve(key, space))
 
 
-def solved(space: Workspace, *, stoppable: bool = True) -> Run:
-    """The finished run. A move of a slider stops the wait; a download's thread has no visitor to do that."""
+def solved(space: Workspace) -> Run:
+    """The finished run. A move of a slider stops the wait."""
     solve = solve_for(space)
     while True:
         run = solve.advance(time.monotonic() + SLICE_SECONDS)
         if solve.finished:
             return run
-        if stoppable:
-            allow_stop()
+        allow_stop()
 
 
 def with_usable_solver(space: Workspace) -> Workspace:

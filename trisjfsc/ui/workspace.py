@@ -67,9 +67,8 @@ class Workspace:
 
     @property
     def problem(self) -> Problem:
-        # A problem gains its graph and factors as it is used, so it is weighed again each time.
-        key = ("problem", self.key(Stage.PROBLEM))
-        return cache.put(key, cache.get(key) or self._make_problem())
+        # A problem gains its graph and factors as it is used.
+        return cache.get_or_compute(("problem", self.key(Stage.PROBLEM)), self._make_problem, grows=True)
 
     @property
     def _noise(self) -> Noise:

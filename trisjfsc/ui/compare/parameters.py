@@ -16,7 +16,7 @@ from trisjfsc.metrics import METRICS
 from trisjfsc.ui.elements import metric_choice, metric_reading, plot, reading
 from trisjfsc.ui.link import linked
 from trisjfsc.ui.methods import rows_behind, seeds_choice, shown_subset, stamped
-from trisjfsc.ui.progress import computed, work_through
+from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.sidebar.panel import move_controls
 from trisjfsc.ui.solving import with_usable_solver
 from trisjfsc.ui.workspace import Workspace
@@ -139,4 +139,4 @@ def _key(space: Workspace) -> Hashable:
 
 
 def _probe(space: Workspace) -> Probe:
-    return computed(probe, space.trial, space.problem, space.parameters, space.settings.solver)
+    return probe(space.trial, space.problem, space.parameters, space.settings.solver)

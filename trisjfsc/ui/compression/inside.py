@@ -15,7 +15,6 @@ from trisjfsc.figures.compression import (
     losses_figure,
     row_weights_figure,
 )
-from trisjfsc.ui import cache
 from trisjfsc.ui.elements import chart
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.workspace import Workspace
@@ -24,8 +23,7 @@ from trisjfsc.ui.workspace import Workspace
 def draw_inside(space: Workspace, codes: int, recipe: Recipe) -> None:
     trial = space.trial
     key = "rlc", space.key(Stage.TRIAL), codes, recipe.alpha, recipe.dependence, recipe.epsilon
-    with st.spinner("Fitting RLC…"):
-        model = cache.get_or_compute(key, lambda: computed(fit_rlc, trial, codes, recipe))
+    model = computed(key, "Fitting RLC.", fit_rlc, trial, codes, recipe)
     losses, projection, weights = st.columns([4, 5, 5], gap="medium")
     with losses:
         _draw_losses(model)

@@ -22,7 +22,7 @@ from trisjfsc.figures.compression import off_scale, trade_off_figure
 from trisjfsc.metrics import METRICS
 from trisjfsc.ui.elements import chart
 from trisjfsc.ui.methods import export_button, rows_behind, stamped, with_source
-from trisjfsc.ui.progress import computed, work_through
+from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.workspace import Workspace
 
 
@@ -62,7 +62,7 @@ def draw_trade_off(space: Workspace, codes: int, recipe: Recipe, metric: str, su
         "compression",
         fits,
         lambda fit: ("compression", space.key(Stage.TRIAL), fit, *recipe.arguments(fit.method).values()),
-        lambda fit: computed(measure, recipe.contender(fit), space.trial, (), HALVES),
+        lambda fit: measure(recipe.contender(fit), space.trial, (), HALVES),
         draw,
     )
 

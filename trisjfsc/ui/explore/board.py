@@ -85,7 +85,7 @@ def _pager(what: str, count: int, size: int) -> int:
 
 def _downloads(space: Workspace, view: View, slider: str) -> None:
     def fit(at: Workspace) -> Iterate:
-        return solved(with_usable_solver(at), stoppable=False).latest
+        return solved(with_usable_solver(at)).latest
 
     def metrics() -> pd.DataFrame:
         methods = {f"TriS-JFSC ({view.subset} rows)": accuracy_of(space, fit(space), view.subset)}
@@ -94,7 +94,7 @@ def _downloads(space: Workspace, view: View, slider: str) -> None:
 
     def convergence() -> pd.DataFrame:
         asked = [space.but(solver="certified"), space.but(solver="paper")] if view.both_solvers else [space]
-        runs = {at.settings.solver: solved(at, stoppable=False).history for at in map(with_usable_solver, asked)}
+        runs = {at.settings.solver: solved(at).history for at in map(with_usable_solver, asked)}
         return pd.concat(runs, names=["solver"]).reset_index(0)
 
     def path() -> pd.DataFrame:

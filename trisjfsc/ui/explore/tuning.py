@@ -9,9 +9,10 @@ import streamlit as st
 from trisjfsc.evaluation.settings import SETTINGS, Stage
 from trisjfsc.model import TriSJFSC
 from trisjfsc.tuning.improvement import Improvement, improve
-from trisjfsc.ui import cache
+from trisjfsc.ui.progress import computed
 from trisjfsc.ui.sidebar.panel import move_controls
 from trisjfsc.ui.solving import with_usable_solver
+from trisjfsc.ui.work.worker import report
 from trisjfsc.ui.workspace import Workspace, workspace
 
 
@@ -28,16 +29,12 @@ def tuning_button() -> Callable[[], None]:
 
 
 def _search(space: Workspace) -> None:
-    usable, bar = with_usable_solver(space), st.empty()
+    usable = with_usable_solver(space)
     estimator, trial = TriSJFSC(**usable.settings.estimator_arguments(), scale=False), space.trial
-
-    def show(done: float) -> None:
-        bar.progress(min(done, 1.0), "Trying settings on the training rows. Move any slider to stop.")
-
-    show(0.0)
-    found = cache.get_or_compute(
+    found = computed(
         ("improvement", usable.key(Stage.SOLVE)),
-        lambda: improve(estimator, trial.X_train, trial.Y_train, trial.seed, show, trial.train_groups),
+        "Trying settings on the training rows. Move any slider to stop.",
+        partial(improve, estimator, trial.X_train, trial.Y_train, trial.seed, report, trial.train_groups),
     )
     moves = found.best if found.is_evident else {}
     st.session_state["search"] = space.but(**moves).key(Stage.SOLVE), found, asdict(space.settings.parameters)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from trisjfsc.data import Choices, Source
+from trisjfsc.ui import cache
 from trisjfsc.ui.data.attempts import Attempt, Newer, Sources, newer_version, read_keeping
 
 HELP = (
@@ -14,7 +15,7 @@ HELP = (
 )
 
 
-@dataclass
+@dataclass(eq=False)
 class Upload:
     """One visitor's files. The reading in use gives way only to one that worked."""
 
@@ -32,6 +33,7 @@ class Upload:
         if attempt.data and attempt is not self.in_use:
             self.in_use, self.is_new = attempt, True
             self.choices_by_name |= dict.fromkeys(attempt.names, attempt.choices)
+        cache.shared.count_upload(self)
 
     def replace_files(self, newer: Newer) -> None:
         """A page cannot take files out of the box, so the replaced ones are passed over while the newer are there."""

@@ -1,0 +1,58 @@
+"""What the server does between requests: it keeps the memory's books, and gives memory back when all have left."""
+
+import asyncio
+import ctypes
+import gc
+import platform
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import pyarrow
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit import runtime
+
+from trisjfsc.ui import cache
+from trisjfsc.ui.memory import MB
+from trisjfsc.ui.work import queue
+
+ROUND_SECONDS = 2.0
+
+
+@asynccontextmanager
+async def housekeeping(_: object) -> AsyncIterator[None]:
+    """The app's lifespan."""
+    # Starlette would spool an upload above 1 MB to a temporary file.
+    MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 1) * MB
+    rounds = asyncio.create_task(_make_rounds())
+    yield
+    rounds.cancel()
+
+
+async def _make_rounds() -> None:
+    before = 0
+    while True:
+        await asyncio.sleep(ROUND_SECONDS)
+        # Streamlit has no public count. It includes those who may yet reconnect, and counting drops the overdue.
+        visitors = runtime.get_instance()._session_mgr.num_sessions()
+        await asyncio.to_thread(_tidy, visitors, before)
+        before = visitors
+
+
+def _tidy(visitors: int, before: int) -> None:
+    cache.shared.settle(queue.shared.resident_bytes)
+    if visitors and before:
+        queue.shared.warm_up()
+    if before and not visitors:
+        queue.shared.retire_idle_workers()
+        cache.shared.clear()
+        st.cache_resource.clear()
+    if visitors < before:
+        _return_freed_memory()
+
+
+def _return_freed_memory() -> None:
+    gc.collect()  # a session is full of cycles
+    pyarrow.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -1,0 +1,54 @@
+"""What the server's objects weigh, and how much it may hold."""
+
+import gc
+import os
+import sys
+from types import BuiltinFunctionType, FrameType, FunctionType, ModuleType
+
+import numpy as np
+import pandas as pd
+import psutil
+
+MB = 2**20
+LIMIT_VARIABLE = "TRISJFSC_MEMORY_MB"
+# For cached results, uploads and running work together.
+LIMIT = int(os.environ.get(LIMIT_VARIABLE, 0)) * MB or psutil.virtual_memory().total // 2
+OWN_PART_BYTES = 2_000  # smaller members are summed, as it hardly matters if they are shared
+_PROGRAM = type | ModuleType | BuiltinFunctionType | FrameType
+
+
+def parts(value: object) -> dict[int, int]:
+    """The bytes that a value holds, by the ``id`` of their owner, so that what two values share can count once."""
+    sizes, small, seen, waiting = {}, 0, set(), [value]
+    while waiting:
+        member = waiting.pop()
+        if id(member) in seen or isinstance(member, _PROGRAM):
+            continue
+        seen.add(id(member))
+        size, members = _own_size_and_members(member)
+        waiting += members
+        if size < OWN_PART_BYTES:
+            small += size
+        else:
+            sizes[id(member)] = size
+    return sizes | {id(value): sizes.get(id(value), 0) + small}
+
+
+def size_in_bytes(value: object) -> int:
+    return sum(parts(value).values())
+
+
+def _own_size_and_members(value: object) -> tuple[int, list[object]]:
+    if isinstance(value, pd.DataFrame | pd.Series | pd.Index):
+        return int(np.sum(value.memory_usage(deep=True))), []
+    if isinstance(value, np.ndarray):
+        if isinstance(value.base, np.ndarray | bytes):  # a view keeps its whole base alive
+            return 0, [value.base]
+        return value.nbytes + (sum(map(sys.getsizeof, value.flat)) if value.dtype == object else 0), []
+    if isinstance(value, FunctionType):  # its globals belong to the program
+        return 0, list(value.__closure__ or ())
+    return sys.getsizeof(value), gc.get_referents(value)
+
+
+def in_words(size: float) -> str:
+    return f"{size / 1024 / MB:.1f} GB" if size >= 1000 * MB else f"{size / MB:.0f} MB"

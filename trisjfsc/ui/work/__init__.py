@@ -1,0 +1,1 @@
+"""Heavy work: one bounded queue, served by processes that can be ended at any moment."""
