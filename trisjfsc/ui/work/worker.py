@@ -38,7 +38,6 @@ class Worker:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             process_group=0,  # Ctrl-C is for the server; the worker follows when its pipe closes
         )
-        self._process.nice(getattr(psutil, "IDLE_PRIORITY_CLASS", NICENESS))
 
     def run(self, work: Callable[[], Any], on_progress: Callable[[Any], None]) -> Any:
         """The work's result. Its errors are raised here."""
@@ -84,6 +83,7 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     import trisjfsc.ui.workspace  # noqa: F401 (most work needs it, and the first should not wait for it)
 
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", NICENESS))
     threadpool_limits(1)
     cache.shared.usual_bytes = CACHE_BYTES
     while True:
