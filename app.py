@@ -13,7 +13,7 @@ from trisjfsc.ui.sidebar.panel import draw_sidebar
 
 # By menu of the top bar. Those without one stand in the bar itself.
 TITLES = {
-    "": {"explore": "Explore", "learn": "Learn"},
+    "": {"explore": "Explore", "playground": "Playground", "learn": "Learn"},
     "Your data": {"data": "Data", "features": "Features", "suspects": "Suspect rows"},
     "Experiments": {"robustness": "Robustness", "compare": "Compare", "compression": "Label compression"},
 }

@@ -23,6 +23,7 @@ from .review.label_audit import LabelAudit
 from .selection.explanation import explain
 from .selection.selector import DecoySelector
 from .storage import Model, load_model, save_model
+from .teaching.playground.key import playground_points
 from .tuning.search import tune
 
 __all__ = [
@@ -62,6 +63,7 @@ __all__ = [
     "load_model",
     "make_trial",
     "planted_demo",
+    "playground_points",
     "read_frame",
     "sample_rows",
     "save_model",

@@ -13,3 +13,4 @@ class Origin:
     files: tuple[str, ...] = ()
     choices: Choices = field(default_factory=Choices)
     unknown_as_absent: bool = False
+    points: str = ""  # the key of a sketch, if the data was drawn in the Playground

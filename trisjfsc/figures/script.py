@@ -45,6 +45,8 @@ print(json.dumps({{"objective": model.objective_, **metrics}}, indent=2))
 
 
 def _loading(origin: Origin) -> str:
+    if origin.points:
+        return f"trisjfsc.playground_points({origin.points!a})"
     if not origin.files:
         return _BUILT_IN.get(origin.key, f"trisjfsc.fetch({origin.key!r})")
     arguments = [f"{name}={value!a}" for name, value in origin.choices.arguments().items()]

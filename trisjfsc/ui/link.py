@@ -16,8 +16,8 @@ from trisjfsc.data import PAPER_SETS, Choices, DataError
 from trisjfsc.evaluation.settings import SETTINGS
 from trisjfsc.ui.released_links import stable_text
 
-UPLOAD = "upload"
-_DATA_OPTIONS = {"data": ["demo", "digits", "regions", *PAPER_SETS, UPLOAD], "unknown": ["keep", "absent"]}
+UPLOAD, DRAWN = "upload", "playground"
+_DATA_OPTIONS = {"data": ["demo", "digits", "regions", *PAPER_SETS, UPLOAD, DRAWN], "unknown": ["keep", "absent"]}
 # The sidebar's keys and values stand in users' links, so they must keep their meaning.
 OPTIONS: dict[str, Sequence[Any]] = _DATA_OPTIONS | {key: setting.options for key, setting in SETTINGS.items()}
 DEFAULTS = {key: options[0] for key, options in _DATA_OPTIONS.items()} | {
@@ -156,7 +156,8 @@ def _query() -> Query:
     origin = st.session_state["workspace"].origin
     sidebar = {key: [spelled(st.session_state[key])] for key in OPTIONS}
     choices = [f"{CHOICES_VERSION}:{origin.choices.to_json()}"] if origin.choices != Choices() else []
-    query = sidebar | {"file": list(origin.files), "choices": choices} | _controls().drawn
+    points = [origin.points] if origin.points else []
+    query = sidebar | {"file": list(origin.files), "choices": choices, "points": points} | _controls().drawn
     return {key: texts for key, texts in query.items() if texts}
 
 

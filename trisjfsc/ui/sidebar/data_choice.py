@@ -8,8 +8,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from trisjfsc.data import PAPER_SETS, DataError, Dataset, digit_segments, fetch, planted_demo, wavy_regions
+from trisjfsc.teaching.playground.key import playground_points
+from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal, refusal
-from trisjfsc.ui.link import DEFAULTS, UPLOAD
+from trisjfsc.ui.link import DEFAULTS, DRAWN, UPLOAD
 from trisjfsc.ui.sidebar.upload import upload_box
 
 
@@ -47,6 +49,8 @@ def choose_data(messages: DeltaGenerator) -> Dataset:
     titles = {key: offer.title for key, offer in OFFERS.items()}
     if uploaded:
         titles[UPLOAD] = "Your upload"
+    if "points" in state:
+        titles[DRAWN] = "Playground points"
     picker.selectbox(
         "Data set",
         list(titles),
@@ -65,9 +69,18 @@ def credit(data: Dataset) -> None:
 def _offered_or_previous(uploaded: Dataset | None) -> Dataset:
     state = st.session_state
     try:
-        if state["data"] in OFFERS:
-            return offered_data(state["data"])
+        if state["data"] != UPLOAD:
+            return _named(state["data"])
     except DataError as error:
         refusal(error, "Your data and settings are as before.")
     state["data"] = state.get("working_data", DEFAULTS["data"])
-    return uploaded if state["data"] == UPLOAD and uploaded else offered_data(state["data"])
+    return uploaded if state["data"] == UPLOAD and uploaded else _named(state["data"])
+
+
+def _named(name: str) -> Dataset:
+    if name != DRAWN:
+        return offered_data(name)
+    key = st.session_state.pop("points", "")  # so that damaged points are not offered
+    data = cache.get_or_compute(("points", key), lambda: playground_points(key))
+    st.session_state["points"] = key
+    return data

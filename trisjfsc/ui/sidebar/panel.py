@@ -15,7 +15,7 @@ from trisjfsc.model.rare_labels import needs_weights
 from trisjfsc.ui import cache
 from trisjfsc.ui.data.messages import upload_messages
 from trisjfsc.ui.elements import literal
-from trisjfsc.ui.link import DEFAULTS, UPLOAD, read_choices, read_settings
+from trisjfsc.ui.link import DEFAULTS, DRAWN, UPLOAD, read_choices, read_settings
 from trisjfsc.ui.sidebar import controls
 from trisjfsc.ui.sidebar.data_choice import choose_data, credit
 from trisjfsc.ui.sidebar.upload import visitors_upload
@@ -67,6 +67,8 @@ def draw_sidebar() -> None:
 def _arrive() -> None:
     values, notes = read_settings(st.query_params)
     st.session_state.update(DEFAULTS, link_notes=notes, suggested_for=None)
+    if values.get("data") == DRAWN:
+        st.session_state["points"] = st.query_params.get("points", "")
     if values.get("data") == UPLOAD:
         awaited = {"file": st.query_params.get_all("file"), "values": values}
         try:
@@ -106,6 +108,8 @@ def _origin() -> Origin:
     origin, in_use = Origin(state["data"]), visitors_upload().in_use
     if state["data"] == UPLOAD and in_use and in_use.data:
         origin = Origin(UPLOAD, in_use.names, in_use.data.choices)
+    if state["data"] == DRAWN:
+        origin = Origin(DRAWN, points=state["points"])
     return replace(origin, unknown_as_absent=state["unknown"] == "absent")
 
 

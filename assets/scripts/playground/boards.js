@@ -1,0 +1,228 @@
+/** The boards: the vote among neighbours, and a method's regions. Like marks share one path, which draws quickly. */
+
+import { svg } from "../dom.js";
+import { RIM, shownAt, widthsAway, wrongTags } from "./sketch.js";
+
+/** @typedef {import("./sketch.js").Place} Place */
+/** @typedef {import("./sketch.js").Setup} Setup */
+/** @typedef {import("./sketch.js").Sketch} Sketch */
+/** @typedef {{accuracy: number, missed: number[], borders: string[], shades: string[][], features: string}} Regions */
+/**
+ * @typedef {object} Vote By the points' numbers, so that it stays in place while they come, go and move.
+ * @property {number[][]} edges
+ * @property {Map<number, number[]>} enhanced
+ * @property {Map<number, string>} flags The audit's: "?" on a suspect label, and "!" on an odd place.
+ */
+
+const DOT = 2.9; // radii, in steps
+const HALO = 6.4;
+
+const path = (/** @type {string} */ d, /** @type {import("../dom.js").Attributes} */ look) =>
+  svg("path", { d, ...look });
+
+/**
+ * @param {Place} centre In the drawing, whose y runs downwards.
+ * @param {number} radius
+ */
+function disc([x, y], radius) {
+  return `M${x - radius},${y}a${radius},${radius} 0 1 0 ${2 * radius},0a${radius},${radius} 0 1 0 ${-2 * radius},0`;
+}
+
+/**
+ * One label's slice of a disc. The first lies to the left, or to the upper left.
+ * @param {Place} centre
+ * @param {number} radius
+ * @param {number} label
+ * @param {number} count
+ */
+function slice([x, y], radius, label, count) {
+  const [from, to] = [label, label + 1]
+    .map((edge) => (2 * Math.PI * edge) / count)
+    .map((angle) => `${(x - radius * Math.sin(angle)).toFixed(2)},${(y - radius * Math.cos(angle)).toFixed(2)}`);
+  return `M${x},${y}L${from}A${radius},${radius} 0 0 0 ${to}Z`;
+}
+
+/**
+ * @param {string} sign
+ * @param {string} transform
+ */
+function flag(sign, transform) {
+  return svg("g", { class: "suspect", transform }, svg("circle", { r: 3.8 }), svg("text", { y: 2.4 }, sign));
+}
+
+/**
+ * Each point's place in the drawing, by its number.
+ * @param {Setup} setup
+ * @param {Sketch} sketch
+ * @returns {Map<number, Place>}
+ */
+function centres(setup, sketch) {
+  return new Map(
+    sketch.points.map((point) => {
+      const [x, y] = shownAt(setup, point);
+      return [point[3], [x, setup.side - y]];
+    }),
+  );
+}
+
+/**
+ * The points with their given labels, a ring on those that are wrong, and the distance of those that are far away.
+ * @param {Setup} setup
+ * @param {Sketch} sketch
+ * @param {number} ring Its radius.
+ */
+function pointMarks(setup, sketch, ring) {
+  const at = [...centres(setup, sketch).values()];
+  /** @param {(point: import("./sketch.js").Point, centre: Place) => string | 0} mark */
+  const all = (mark) => sketch.points.map((point, row) => mark(point, at[row]) || "").join("");
+  const discs = all((_, centre) => disc(centre, DOT));
+  const distances = sketch.points.flatMap((point, row) => {
+    const [widths, [x, y]] = [widthsAway(setup, point), at[row]];
+    const place = { x: Math.min(Math.max(x, 38), setup.side - 38), y: Math.min(Math.max(y, 11), setup.side - 7) };
+    return widths > 1 ? [svg("text", { class: "distance", ...place }, `${widths.toFixed(1)} widths away`)] : [];
+  });
+  return [
+    path(discs, { class: "blank" }),
+    ...setup.labels.slice(0, sketch.n_labels).map(({ colour }, label) => {
+      const slices = all((point, centre) => point[2] & (1 << label) && slice(centre, DOT, label, sketch.n_labels));
+      return path(slices, { fill: colour });
+    }),
+    path(discs, { class: "outline" }),
+    path(
+      all((point, centre) => wrongTags(setup, sketch, point) && disc(centre, ring)),
+      { class: "wrong" },
+    ),
+    ...distances,
+  ];
+}
+
+/**
+ * An empty board, and its layers from the back to the front.
+ * @param {Setup} setup
+ * @param {string} name
+ */
+function board({ side }, name) {
+  const [back, front] = [svg("g"), svg("g")];
+  const root = svg(
+    "svg",
+    {
+      viewBox: `${-RIM} ${-RIM} ${side + 2 * RIM} ${side + 2 * RIM}`,
+      tabindex: 0,
+      role: "application",
+      "aria-label": `${name}. The arrow keys move the tool, and the space bar presses it.`,
+    },
+    svg("rect", { class: "edge", width: side, height: side }),
+    svg("text", { class: "axis", x: side / 2, y: side + RIM - 2 }, "x"),
+    svg("text", { class: "axis", x: -RIM / 2, y: side / 2 }, "y"),
+    back,
+    front,
+  );
+  return { root, back, front };
+}
+
+/**
+ * @param {Setup} setup
+ * @param {Sketch} sketch
+ */
+function trueBorders(setup, sketch) {
+  const borders = setup.shapes[sketch.shape].borders.slice(0, sketch.n_labels);
+  return borders.map((border, label) => path(border, { class: "truth", stroke: setup.labels[label].colour }));
+}
+
+/** @param {Setup} setup */
+export function voteBoard(setup) {
+  const { root, back, front } = board(setup, "The neighbour graph and the enhanced labels");
+
+  /**
+   * @param {Sketch} sketch
+   * @param {Vote} vote
+   */
+  function draw(sketch, { edges, enhanced, flags }) {
+    const at = centres(setup, sketch);
+    const lines = edges.map(([one, other]) => (at.has(one) && at.has(other) ? `M${at.get(one)}L${at.get(other)}` : ""));
+    const halos = setup.labels.slice(0, sketch.n_labels).map(({ colour }, label) => {
+      const slices = [...at].map(([number, centre]) => {
+        const share = Math.min(enhanced.get(number)?.[label] ?? 0, 1);
+        return share > 0.02 ? slice(centre, DOT + share * (HALO - DOT), label, sketch.n_labels) : "";
+      });
+      return path(slices.join(""), { class: "halo", fill: colour });
+    });
+    const suspects = [...flags].flatMap(([number, sign]) => {
+      const [x, y] = at.get(number) ?? [];
+      if (x === undefined || y === undefined) return [];
+      return flag(sign, `translate(${x + (x > setup.side ? -5 : 5)} ${y + (y < 0 ? 6 : -6)})`);
+    });
+    back.replaceChildren(...trueBorders(setup, sketch), path(lines.join(""), { class: "graph" }), ...halos);
+    front.replaceChildren(...pointMarks(setup, sketch, HALO + 0.4), ...suspects);
+  }
+  return { root, draw };
+}
+
+/**
+ * @param {Setup} setup
+ * @param {string} name
+ */
+export function regionBoard(setup, name) {
+  const { root, back, front } = board(setup, name);
+  /** @type {Regions | undefined} */
+  let drawn;
+
+  /** @param {Regions} regions */
+  function regionMarks({ shades, borders, missed }) {
+    const crosses = missed
+      .map((row) => setup.clean[row])
+      .map(([x, y]) => `M${x - 1},${setup.side - y - 1}l2,2m0,-2l-2,2`);
+    return [
+      ...shades.flatMap((coats, label) =>
+        coats.map((coat) => path(coat, { class: "coat", fill: setup.labels[label].colour })),
+      ),
+      ...borders.map((border, label) => path(border, { class: "border", stroke: setup.labels[label].colour })),
+      path(crosses.join(""), { class: "missed" }),
+    ];
+  }
+
+  /**
+   * @param {Sketch} sketch
+   * @param {Regions} [regions]
+   */
+  function draw(sketch, regions) {
+    if (regions !== drawn) back.replaceChildren(...(regions ? regionMarks(regions) : []));
+    drawn = regions;
+    front.replaceChildren(...trueBorders(setup, sketch), ...pointMarks(setup, sketch, DOT + 1.5));
+  }
+  return { root, draw };
+}
+
+/**
+ * What the marks mean, each beside a sample.
+ * @param {Setup} setup
+ * @returns {[SVGElement, string][]}
+ */
+export function legend({ labels: [{ colour }] }) {
+  const sample = (/** @type {SVGElement[]} */ ...marks) =>
+    svg("svg", { viewBox: "-8 -8 16 16", "aria-hidden": "true" }, ...marks);
+  const dot = (/** @type {string} */ kind, radius = DOT + 1) => path(disc([0, 0], radius), { class: kind });
+  const half = (/** @type {number} */ radius, kind = "") =>
+    path(slice([0, 0], radius, 0, 2), { fill: colour, class: kind });
+  const line = (/** @type {string} */ kind) => path("M-8,0H8", { class: kind, stroke: colour });
+  return [
+    [sample(half(DOT + 1), dot("outline")), "given label"],
+    [sample(half(HALO + 1, "halo"), dot("blank"), dot("outline")), "enhanced label, from 0 to 1"],
+    [sample(line("graph")), "neighbours"],
+    [sample(dot("outline"), dot("wrong", HALO)), "truly wrong"],
+    [
+      sample(
+        svg(
+          "g",
+          { class: "suspect", transform: "scale(1.6)" },
+          svg("circle", { r: 3.8 }),
+          svg("text", { y: 2.4 }, "?"),
+        ),
+      ),
+      "suspected",
+    ],
+    [sample(line("truth")), "true boundary"],
+    [sample(line("border")), "learned boundary"],
+    [sample(path("M-3,-3l6,6m0,-6l-6,6", { class: "missed" })), "clean point missed"],
+  ];
+}

@@ -1,0 +1,177 @@
+/** The Playground. The sketch lives here, and the server answers for it with frames: no action reruns the page. */
+
+import { html } from "../dom.js";
+import { send } from "../positions.js";
+import { button, choice, settings } from "./controls.js";
+import { listen } from "./pointer.js";
+import { results } from "./results.js";
+import { pointsNear } from "./sketch.js";
+import { timeline } from "./timeline.js";
+import { TOOLS } from "./tools.js";
+
+/** @typedef {import("./sketch.js").Sketch} Sketch */
+/** @typedef {import("./results.js").State} State */
+/** @typedef {import("../dom.js").Component<{handle: string, start: State, setup: import("./sketch.js").Setup}>} Component */
+
+const REST = 120; // milliseconds that a held pointer must rest before the audit is asked for
+
+/** @param {Component} component */
+function playground(component) {
+  const { setup, start } = component.data;
+  const steps = timeline(start);
+  let [tool, label, message, rest, painting] = ["flip", 0, "", 0, 0];
+  const sketch = () => steps.now.sketch;
+
+  const scenes = choice("Scene", setup.scenes, openScene);
+  const tools = choice("Tool", TOOLS, (key) => act(() => (tool = key)));
+  const labelTitles = Object.fromEntries(setup.labels.map(({ name }, place) => [place, { title: name }]));
+  const labels = choice("Label", labelTitles, (key) => act(() => (label = Number(key))));
+  labels.buttons.forEach((each, place) => each.style.setProperty("--accent", setup.labels[place].colour));
+  const [undo, redo] = [button("Undo", () => act(steps.undo)), button("Redo", () => act(steps.redo))];
+  const reset = button("Reset", () => openScene(steps.now.scene));
+  const clear = button("Clear", () => act(() => change({ ...sketch(), points: [] })));
+  const [story, challenge, hint] = [html("span"), html("b"), html("p", { class: "hint", role: "status" })];
+  const controls = settings(setup, sketch, change, () => act(() => {}));
+  const shown = results(setup, controls.rival, {
+    state: () => steps.now,
+    handle: () => (root.isConnected ? component.data.handle : ""),
+    isResting: () => !rest,
+    answered: refresh,
+    renew: () => send(component),
+  });
+  const root = html(
+    "div",
+    { class: "live playground", "data-state": "solving" },
+    scenes.root,
+    html("p", { class: "story" }, story, " ", challenge),
+    html(
+      "div",
+      { class: "tools" },
+      tools.root,
+      labels.root,
+      html("div", { class: "choice" }, undo, redo, reset, clear),
+    ),
+    html("div", { class: "stage" }, hint, ...shown.parts),
+    controls.root,
+  );
+
+  for (const board of shown.boards) {
+    listen(board, setup.side, {
+      press(place, reach) {
+        say("");
+        return TOOLS[tool].press({ setup, sketch, change, say, label, reach }, place);
+      },
+      done: commit,
+      hover: describe,
+      radius: () => TOOLS[tool].radius ?? 0,
+    });
+  }
+  addEventListener("keydown", (event) => {
+    if (!root.isConnected || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+    event.preventDefault();
+    act(event.shiftKey ? steps.redo : steps.undo);
+  });
+
+  /** A part of a step, such as one move of a drag. @param {Sketch} next */
+  function change(next) {
+    if (JSON.stringify(next) === JSON.stringify(sketch())) return;
+    steps.now = { ...steps.now, sketch: next };
+    clearTimeout(rest);
+    rest = setTimeout(() => {
+      rest = 0;
+      refresh();
+    }, REST);
+    refresh();
+  }
+
+  function commit() {
+    steps.commit();
+    clearTimeout(rest);
+    rest = 0;
+    refresh();
+  }
+
+  /** A whole step. @param {() => unknown} action */
+  function act(action) {
+    message = "";
+    action();
+    commit();
+  }
+
+  /** @param {string} scene */
+  function openScene(scene) {
+    act(() => (steps.now = { scene, sketch: setup.scenes[scene].sketch }));
+  }
+
+  /** @param {string} text */
+  function say(text) {
+    message = text;
+    refresh();
+  }
+
+  /**
+   * @param {import("./sketch.js").Place} place
+   * @param {number} reach
+   */
+  function describe(place, reach) {
+    const [point] = pointsNear(setup, sketch(), place, reach);
+    const lines = shown.enhanced(point?.[3])?.map((value, column) => {
+      return `${setup.labels[column].name}: given ${(point[2] >> column) & 1}, enhanced ${value.toFixed(2)}`;
+    });
+    return lines?.join("\n") ?? "";
+  }
+
+  /** The question goes out at once; the drawing waits for the screen. */
+  function refresh() {
+    label = Math.min(label, sketch().n_labels - 1);
+    if (shown.stage !== "done") root.dataset.state = "solving";
+    shown.ask();
+    painting ||= requestAnimationFrame(paint);
+  }
+
+  function paint() {
+    painting = 0;
+    const scene = setup.scenes[steps.now.scene];
+    scenes.show(steps.now.scene);
+    tools.show(tool);
+    labels.show(String(label));
+    labels.buttons.forEach((each, place) => (each.hidden = place >= sketch().n_labels));
+    [story.textContent, challenge.textContent] = [scene.story, scene.challenge];
+    [undo.disabled, redo.disabled] = [!steps.canUndo, !steps.canRedo];
+    const advice = message || TOOLS[tool].hint(setup.labels[label].name);
+    if (hint.textContent !== advice) hint.textContent = advice;
+    hint.classList.toggle("notes", Boolean(message));
+    controls.show();
+    shown.draw();
+    Object.assign(root.dataset, { stage: shown.stage, state: shown.stage === "done" ? "settled" : "solving" });
+    // Browsers limit how often the address may change, so it waits for a rest.
+    if (root.isConnected && !rest && shown.key) writeAddress({ scene: steps.now.scene, sketch: shown.key });
+  }
+
+  return {
+    root,
+    /** @param {Component} latest */
+    update(latest) {
+      component = latest;
+      refresh();
+    },
+  };
+}
+
+/** @param {Record<string, string>} values */
+function writeAddress(values) {
+  const address = new URL(location.href);
+  for (const [key, value] of Object.entries(values)) address.searchParams.set(key, value);
+  if (address.href !== location.href && address.pathname.endsWith("/playground"))
+    history.replaceState(history.state, "", address);
+}
+
+/** One for the whole visit, so that the steps to undo outlast a look at another page. @type {ReturnType<typeof playground>} */
+let view;
+
+/** @param {Component} component */
+export default function (component) {
+  view ??= playground(component);
+  if (view.root.parentElement !== component.parentElement) component.parentElement.append(view.root);
+  view.update(component);
+}

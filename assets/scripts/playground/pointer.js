@@ -1,0 +1,89 @@
+/** Turning a mouse, a finger or the keyboard on a board into the strokes of a tool. */
+
+import { svg } from "../dom.js";
+
+/** @typedef {import("./sketch.js").Place} Place */
+
+const REACH = { mouse: 10, finger: 18 }; // pixels
+const KEY_STEP = 5; // of the board's steps
+/** @type {Record<string, Place>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+/**
+ * @typedef {object} Listener
+ * @property {(place: Place, reach: number) => import("./tools.js").Stroke | null} press
+ * @property {() => void} done After each stroke.
+ * @property {(place: Place, reach: number) => string} hover Gives what there is to say of the place.
+ * @property {() => number} radius Of the tool in hand.
+ */
+
+/**
+ * @param {SVGSVGElement} board
+ * @param {number} side
+ * @param {Listener} listener
+ */
+export function listen(board, side, listener) {
+  const [cursor, tip] = [svg("circle", { class: "cursor" }), svg("title")];
+  board.append(cursor, tip);
+  /** @type {import("./tools.js").Stroke | null} */
+  let stroke = null;
+  /** @type {Place} */
+  let at = [side / 2, side / 2];
+
+  /** @param {Place} place */
+  function moveTo(place) {
+    at = place;
+    cursor.setAttribute("transform", `translate(${at[0]} ${side - at[1]})`);
+    cursor.setAttribute("r", String(listener.radius() || KEY_STEP));
+    cursor.classList.toggle("brush", listener.radius() > 0);
+    stroke?.drag?.(at);
+  }
+
+  /**
+   * Follow the pointer, and give its reach in steps.
+   * @param {PointerEvent} event
+   */
+  function follow(event) {
+    const inward = board.getScreenCTM()?.inverse();
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(inward);
+    moveTo([Math.round(x), Math.round(side - y)]);
+    return (inward?.a ?? 1) * (event.pointerType === "touch" ? REACH.finger : REACH.mouse);
+  }
+
+  /** @param {boolean} isReleased False if it was cut short. */
+  function end(isReleased) {
+    if (!stroke) return;
+    if (isReleased) stroke.release?.();
+    stroke = null;
+    listener.done();
+  }
+
+  board.addEventListener("pointerdown", (event) => {
+    if (!event.isPrimary || event.button) return;
+    end(false);
+    const reach = follow(event);
+    stroke = listener.press(at, reach);
+    if (stroke) board.setPointerCapture(event.pointerId);
+  });
+  board.addEventListener("pointermove", (event) => {
+    if (!event.isPrimary) return;
+    const reach = follow(event);
+    tip.textContent = stroke ? "" : listener.hover(at, reach);
+  });
+  board.addEventListener("pointerup", (event) => event.isPrimary && end(true));
+  for (const name of ["pointercancel", "blur"]) board.addEventListener(name, () => end(false));
+  // A finger that has nothing to act on scrolls the page.
+  board.addEventListener("touchstart", (event) => stroke && event.preventDefault(), { passive: false });
+
+  board.addEventListener("keydown", (event) => {
+    const arrow = ARROWS[event.key];
+    if (!arrow && event.key !== " ") return;
+    event.preventDefault();
+    if (!arrow && !event.repeat) stroke ??= listener.press(at, 1.5 * KEY_STEP);
+    if (!arrow) return;
+    const [x, y] = at.map((each, axis) => Math.min(Math.max(each + KEY_STEP * arrow[axis], 0), side));
+    moveTo([x, y]);
+  });
+  board.addEventListener("keyup", (event) => event.key === " " && end(true));
+  moveTo(at);
+}

@@ -1,0 +1,106 @@
+"""The Playground's outcomes as plain numbers and sentences, for its script to draw."""
+
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+
+from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.spelling import counted
+from trisjfsc.review.label_audit import LabelAudit
+from trisjfsc.teaching.playground.outcome import MESH, Outcome, Regions
+from trisjfsc.teaching.playground.sketch import Sketch
+from trisjfsc.teaching.playground.truth import LABELS, SHAPES, SIDE
+
+SHADES = (0.0, 0.15, 0.3, 0.45)  # the margins from which a region gets one more coat of its colour
+_STEPS = SIDE * MESH
+
+
+def frame(outcome: Outcome) -> dict[str, Any]:
+    sketch = outcome.sketch
+    return {
+        "model": _regions(outcome.model, outcome.collapsed),
+        "rival": _regions(outcome.rival, False),
+        "edges": outcome.edges.tolist(),
+        "enhanced": outcome.fit.enhanced_labels.round(3).tolist(),
+        "vote": _vote(outcome.outvoted, sketch.wrong),
+        "notes": _notes(outcome),
+    }
+
+
+def audit_frame(audit: LabelAudit, sketch: Sketch) -> dict[str, Any]:
+    flagged, wrong, odd = audit.flagged, sketch.wrong, audit.odd_features
+    sentence = "The audit suspects no label."
+    if flagged.any():
+        sentence = f"The audit suspects {counted(flagged.sum(), 'label')}, {(flagged & wrong).sum()} rightly."
+    elif not audit.can_judge:
+        sentence = "The audit cannot judge: it finds no pattern in these points."
+    if odd.any():
+        sentence += f" It finds {counted(odd.sum(), 'point')} oddly placed."
+    return {"suspects": _places(flagged.any(axis=1)), "odd": _places(odd), "sentence": sentence}
+
+
+def true_borders(shape: str) -> list[str]:
+    """Each label's true boundary, as an SVG path."""
+    places = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2)
+    depths = (region.depth(places).reshape(len(MESH), -1) for region in SHAPES[shape])
+    return [_path(contour_generator(_STEPS, _STEPS, depth).lines(0.0)) for depth in depths]
+
+
+def _regions(regions: Regions, collapsed: bool) -> dict[str, Any]:
+    contours = [contour_generator(_STEPS, _STEPS, each, fill_type="OuterOffset") for each in regions.margins]
+    return {
+        "accuracy": regions.accuracy,
+        "missed": _places(regions.missed),
+        "borders": [_path(each.lines(0.0)) for each in contours],
+        "shades": [[_area(*each.filled(level, np.inf)) for level in SHADES] for each in contours],
+        "features": "Collapsed: it ignores every feature." if collapsed else _features(regions.used),
+    }
+
+
+def _features(used: Bools | None) -> str:
+    if used is None:
+        return ""
+    real = " and ".join(name for name, is_used in zip("xy", used, strict=False) if is_used) or "neither x nor y"
+    return f"It uses {real}" + (
+        f", and {used[2:].sum()} of {len(used) - 2} useless features." if used[2:].size else "."
+    )
+
+
+def _vote(outvoted: Bools, wrong: Bools) -> str:
+    sentence = "No given label is wrong."
+    if wrong.any():
+        sentence = f"The vote mends {(outvoted & wrong).sum()} of {counted(wrong.sum(), 'wrong label')}."
+    spoiled = (outvoted & ~wrong).sum()
+    return f"{sentence} The vote spoils {counted(spoiled, 'right one')}." if spoiled else sentence
+
+
+def _notes(outcome: Outcome) -> list[str]:
+    sketch, notes = outcome.sketch, []
+    for name, share in zip(LABELS, sketch.Y.mean(axis=0), strict=False):
+        if share in (0, 1):
+            notes.append(f"{'Every' if share else 'No'} point has label {name}, so it has no boundary to learn.")
+    if hidden := len(sketch.points) - len(np.unique(sketch.places, axis=0)):
+        notes.append(f"Points lie on top of each other, which hides {hidden}. Each of them counts.")
+    if not outcome.fit.converged:
+        notes.append(f"This fit is not certified: it may be {outcome.fit.gap:.1%} above the optimum.")
+    return notes
+
+
+def _places(marked: Bools) -> list[int]:
+    return np.flatnonzero(marked).tolist()
+
+
+def _area(polygons: list[Floats], offsets: list[Any]) -> str:
+    """Polygons with holes as one SVG path, to be filled even-odd."""
+    return _path([ring for each, at in zip(polygons, offsets, strict=True) for ring in np.split(each, at[1:-1])])
+
+
+def _path(lines: Any) -> str:
+    """Lines (m, 2) as one SVG path, whose y runs downwards. Corners that do not turn are left out."""
+    parts = []
+    for line in lines:
+        (dx, dy), keep = np.diff(line, axis=0).T, np.ones(len(line), dtype=bool)
+        keep[1:-1] = (np.abs(dx[:-1] * dy[1:] - dy[:-1] * dx[1:]) > 1e-9) | (dx[:-1] * dx[1:] + dy[:-1] * dy[1:] <= 0)
+        parts.append("M" + " ".join(f"{x:.1f},{SIDE - y:.1f}" for x, y in line[keep].tolist()))
+    return "".join(parts)

@@ -1,0 +1,104 @@
+"""What TriS-JFSC, its rival and the audit make of a sketch."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.evaluation.registry import METHODS
+from trisjfsc.model import Iterate, Problem, TriSJFSC, solve
+from trisjfsc.model.suggestion import ignores_features
+from trisjfsc.review.audit import audit_labels
+from trisjfsc.review.label_audit import LabelAudit
+from trisjfsc.teaching.playground.sketch import RIVALS, Sketch
+
+MESH = np.linspace(0, 1, 41)  # along x and along y
+_MESH_PLACES = np.stack(np.meshgrid(MESH, MESH), axis=-1).reshape(-1, 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """One method's decisions.
+
+    Attributes
+    ----------
+    margins : (c, mesh, mesh) by label, y and x: the score less the threshold, with the useless features at 0.5.
+    missed : (clean points,) those of which the method gets a label wrong.
+    used : (d,) the features that have a weight; None if the method has no weights.
+    """
+
+    margins: Floats
+    missed: Bools
+    used: Bools | None
+
+    @property
+    def accuracy(self) -> float:
+        """The share of clean points whose labels are all right."""
+        return float(1 - self.missed.mean())
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """Both methods' regions, and the inside of TriS-JFSC's fit."""
+
+    sketch: Sketch
+    problem: Problem
+    fit: Iterate
+    model: Regions
+    rival: Regions
+
+    @property
+    def edges(self) -> Ints:
+        """(edges, 2) the neighbour graph."""
+        return self.problem.graph.edges
+
+    @property
+    def outvoted(self) -> Bools:
+        """(n, c) the given labels that the enhanced labels turn round."""
+        return (self.fit.enhanced_labels >= TriSJFSC.threshold) != self.sketch.Y
+
+    @property
+    def collapsed(self) -> bool:
+        return ignores_features(self.problem, self.fit)
+
+
+def outcome_of(sketch: Sketch) -> Outcome:
+    """Fit both methods to a sketch that has no ``obstacle``."""
+    # Each fit is remembered by what it depends on, so a slider refits only its own method.
+    drawn = sketch.drawing
+    own = replace(sketch, rival=drawn.rival, knob=drawn.knob)
+    rivals = sketch if METHODS[sketch.rival].follows_sliders else replace(drawn, rival=sketch.rival, knob=sketch.knob)
+    return Outcome(sketch, *_model(own), _rival(rivals))
+
+
+def audit_of(sketch: Sketch, progress: Callable[[float], object] | None = None) -> LabelAudit:
+    """The audit of the given labels. It knows neither the truth nor the sliders."""
+    return audit_labels(sketch.X, sketch.Y, progress=progress)
+
+
+@lru_cache(maxsize=32)
+def _model(sketch: Sketch) -> tuple[Problem, Iterate, Regions]:
+    problem = Problem(sketch.X, sketch.Y, sketch.n_neighbors)
+    fit = solve(problem, sketch.parameters)
+    return problem, fit, _regions(sketch, fit.scores, TriSJFSC.threshold, fit.W + fit.M)
+
+
+@lru_cache(maxsize=32)
+def _rival(sketch: Sketch) -> Regions:
+    knob = RIVALS[sketch.rival]
+    arguments = {knob.argument: sketch.knob} if knob else asdict(sketch.parameters)
+    rival = METHODS[sketch.rival].build(n_neighbors=sketch.n_neighbors, **arguments).fit(sketch.X, sketch.Y)
+    return _regions(sketch, rival.decision_function, rival.threshold, getattr(rival, "coef_", None))
+
+
+def _regions(sketch: Sketch, scores: Callable[[Floats], Floats], threshold: float, weights: Floats | None) -> Regions:
+    clean, truth = sketch.clean
+    mesh = np.pad(_MESH_PLACES, [(0, 0), (0, sketch.n_useless)], constant_values=0.5)
+    on_clean, on_mesh = np.split(scores(np.vstack([clean, mesh])) - threshold, [len(clean)])
+    return Regions(
+        margins=on_mesh.T.reshape(-1, len(MESH), len(MESH)),
+        missed=((on_clean >= 0) != truth).any(axis=1),
+        used=None if weights is None else weights.any(axis=1),
+    )

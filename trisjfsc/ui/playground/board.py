@@ -1,0 +1,94 @@
+"""Mounting the Playground's script, with the sketch that the address describes."""
+
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from trisjfsc.data import DataError
+from trisjfsc.evaluation.registry import METHODS, MODEL
+from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
+from trisjfsc.figures.frames.playground import true_borders
+from trisjfsc.figures.theme import BLUE, GREEN, ORANGE, TERMS
+from trisjfsc.teaching.playground.key import read_key, write_key
+from trisjfsc.teaching.playground.scenes import OPENING, SCENES
+from trisjfsc.teaching.playground.sketch import FARTHEST, MOST_POINTS, OPTIONS, RIVALS, knob_steps
+from trisjfsc.teaching.playground.truth import CLEAN_PLACES, LABELS, SHAPES, SIDE
+from trisjfsc.ui.elements import literal
+from trisjfsc.ui.link import linked_text
+from trisjfsc.ui.live.channels import open_channel
+from trisjfsc.ui.live.components import mount, slider
+from trisjfsc.ui.playground.desk import Desk
+from trisjfsc.ui.sidebar.controls import TERM_OF
+
+SHAPE_TITLES = {"lines": "Straight lines", "disc": "A disc and lines"}
+USELESS = "Features of pure noise, which each point has beside x and y. The boards show the slice where all are 0.5."
+
+
+def visitors_desk() -> Desk:
+    """The visitor's sketch: at first, the link's. It is kept in the address."""
+    state = st.session_state
+    if "desk" not in state:
+        state["desk"] = _linked_desk(linked_text("scene"), linked_text("sketch") or state.get("points", ""))
+    desk = state["desk"]
+    for key, text in {"scene": desk.scene, "sketch": write_key(desk.sketch)}.items():
+        state[key] = text
+        linked_text(key)
+    return desk
+
+
+def draw(desk: Desk) -> None:
+    handle = open_channel("playground", None, lambda: desk)
+    start = {"scene": desk.scene, "sketch": desk.sketch.to_dict()}
+    mount("playground/page", "playground", {"handle": handle, "start": start, "setup": _setup()})
+
+
+def _linked_desk(scene: str, key: str) -> Desk:
+    if scene and scene not in SCENES:
+        st.warning(f"The link's scene {literal(scene)} does not exist, and was left out.", icon=":material/link:")
+    name = scene if scene in SCENES else "clean" if key else OPENING
+    try:
+        return Desk(name, read_key(key) if key else SCENES[name].sketch)
+    except DataError as error:
+        st.warning(f"{error} The scene is shown as it starts.", icon=":material/link:")
+        return Desk(name, SCENES[name].sketch)
+
+
+@cache
+def _setup() -> dict[str, Any]:
+    """All that the script needs, and no action changes."""
+
+    def steps(key: str, title: str, options: Any, **look: Any) -> dict[str, Any]:
+        return slider(key, title, options, [f"{each:g}" for each in options], **look)
+
+    def setting(name: str, key: str, **look: Any) -> dict[str, Any]:
+        return steps(name, SETTINGS[key].title, OPTIONS[name], help=SETTINGS[key].help, **look)
+
+    return {
+        "side": SIDE,
+        "mostPoints": MOST_POINTS,
+        "farthest": FARTHEST,
+        "model": MODEL,
+        "clean": CLEAN_PLACES.tolist(),
+        "labels": [{"name": name, "colour": hue} for name, hue in zip(LABELS, (BLUE, ORANGE, GREEN), strict=True)],
+        "shapes": {
+            name: {"title": SHAPE_TITLES[name], "regions": list(map(asdict, regions)), "borders": true_borders(name)}
+            for name, regions in SHAPES.items()
+        },
+        "scenes": {name: vars(scene) | {"sketch": scene.sketch.to_dict()} for name, scene in SCENES.items()},
+        "sliders": [
+            *(setting(name, name, colour=TERMS[TERM_OF[name]].colour) for name in PARAMETERS),
+            setting("n_neighbors", "k"),
+            steps("n_useless", "Useless features", OPTIONS["n_useless"], help=USELESS),
+        ],
+        "rivals": {
+            name: {
+                "title": METHODS[name].title,
+                "summary": METHODS[name].summary,
+                "knob": knob and steps("knob", knob.title, knob_steps(name)),
+                "start": knob.start if knob else 0,
+            }
+            for name, knob in RIVALS.items()
+        },
+    }

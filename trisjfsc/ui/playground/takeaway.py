@@ -1,0 +1,30 @@
+"""Taking the points elsewhere: to Explore, or into a file."""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from trisjfsc.teaching.playground.key import write_key
+from trisjfsc.teaching.playground.sketch import Sketch
+from trisjfsc.ui.assets import PAGES
+from trisjfsc.ui.elements import csv_button
+from trisjfsc.ui.link import DRAWN
+from trisjfsc.ui.playground.desk import Desk
+from trisjfsc.ui.sidebar.panel import move_controls
+
+IN_EXPLORE = "Explore learns from two thirds of these points, and scales them anew, so its numbers differ."
+
+
+def buttons(desk: Desk) -> bool:
+    """Returns whether Explore was asked for."""
+    csv_button(lambda: desk.sketch.table(), "playground", "Download the points")
+    return st.button("Open in Explore", icon=":material/open_in_new:", type="tertiary", help=IN_EXPLORE)
+
+
+def open_in_explore(sketch: Sketch) -> None:
+    if sketch.obstacle:
+        st.toast(sketch.obstacle, icon=":material/info:")
+        return
+    st.session_state["points"] = write_key(sketch)
+    move_controls(data=DRAWN, share=0.0, solver="certified", k=sketch.n_neighbors, **asdict(sketch.parameters))
+    st.switch_page(PAGES / "explore.py")
