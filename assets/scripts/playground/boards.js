@@ -210,17 +210,8 @@ export function legend({ labels: [{ colour }] }) {
     [sample(half(HALO + 1, "halo"), dot("blank"), dot("outline")), "enhanced label, from 0 to 1"],
     [sample(line("graph")), "neighbours"],
     [sample(dot("outline"), dot("wrong", HALO)), "truly wrong"],
-    [
-      sample(
-        svg(
-          "g",
-          { class: "suspect", transform: "scale(1.6)" },
-          svg("circle", { r: 3.8 }),
-          svg("text", { y: 2.4 }, "?"),
-        ),
-      ),
-      "suspected",
-    ],
+    [sample(flag("?", "scale(1.6)")), "suspect label"],
+    [sample(flag("!", "scale(1.6)")), "odd place"],
     [sample(line("truth")), "true boundary"],
     [sample(line("border")), "learned boundary"],
     [sample(path("M-3,-3l6,6m0,-6l-6,6", { class: "missed" })), "clean point missed"],

@@ -16,7 +16,7 @@ import { legend, regionBoard, voteBoard } from "./boards.js";
  * @property {string[]} notes
  */
 /** @typedef {{finished: boolean, key: string, obstacle: string, outcome: Outcome | null}} Frame */
-/** @typedef {{finished: boolean, suspects: number[], sentence: string}} Audit */
+/** @typedef {{finished: boolean, suspects: number[], odd: number[], sentence: string}} Audit */
 
 /** All of a sketch that the audit depends on. @param {Sketch} sketch */
 const drawing = (sketch) => JSON.stringify([sketch.points, sketch.shape, sketch.n_labels, sketch.n_useless]);
@@ -60,7 +60,7 @@ export function results(setup, rivalMenu, page) {
   /** @type {{key: string, obstacle: string, outcome: Outcome | null}} */
   let frame = { key: "", obstacle: "", outcome: null };
   /** @type {import("./boards.js").Vote} */
-  let vote = { edges: [], enhanced: new Map(), suspects: [] };
+  let vote = { edges: [], enhanced: new Map(), flags: new Map() };
   let audited = "";
 
   const [votes, count, voteLine, auditLine] = [
@@ -103,7 +103,7 @@ export function results(setup, rivalMenu, page) {
       vote = {
         edges: outcome?.edges.map((ends) => ends.map((row) => numbers[row])) ?? [],
         enhanced: new Map(outcome?.enhanced.map((labels, row) => [numbers[row], labels])),
-        suspects: outcome ? vote.suspects : [],
+        flags: outcome ? vote.flags : new Map(),
       };
       if (!outcome) audited = auditLine.textContent = "";
       page.answered();
@@ -119,7 +119,8 @@ export function results(setup, rivalMenu, page) {
     function take(answer) {
       if (!answer.finished) return;
       [audited, auditLine.textContent] = [drawing(sketch), answer.sentence];
-      vote.suspects = answer.suspects.map((row) => sketch.points[row][3]);
+      vote.flags = new Map(answer.odd.map((row) => [sketch.points[row][3], "!"]));
+      for (const row of answer.suspects) vote.flags.set(sketch.points[row][3], "?");
       page.answered();
     }
     return { handle, id: `${drawing(sketch)}${audited}`, question: { task: "audit", sketch }, take };

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
+from numpy.typing import ArrayLike
 
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.spelling import counted
@@ -87,7 +88,7 @@ def _notes(outcome: Outcome) -> list[str]:
     return notes
 
 
-def _places(marked: Bools) -> list[int]:
+def _places(marked: ArrayLike) -> list[int]:
     return np.flatnonzero(marked).tolist()
 
 

@@ -100,5 +100,5 @@ def _regions(sketch: Sketch, scores: Callable[[Floats], Floats], threshold: floa
     return Regions(
         margins=on_mesh.T.reshape(-1, len(MESH), len(MESH)),
         missed=((on_clean >= 0) != truth).any(axis=1),
-        used=None if weights is None else weights.any(axis=1),
+        used=None if weights is None else np.asarray(weights.any(axis=1)),
     )

@@ -70,7 +70,7 @@ def _arrive() -> None:
     if values.get("data") == DRAWN:
         st.session_state["points"] = st.query_params.get("points", "")
     if values.get("data") == UPLOAD:
-        awaited = {"file": st.query_params.get_all("file"), "values": values}
+        awaited: dict[str, Any] = {"file": st.query_params.get_all("file"), "values": values}
         try:
             awaited["choices"] = read_choices({key: st.query_params.get_all(key) for key in st.query_params})
         except DataError as error:
