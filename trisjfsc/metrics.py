@@ -175,10 +175,16 @@ def _ranking_metrics(truth: Floats, scores: Floats, weights: Floats | None = Non
 
 
 def _by_row(truth: Floats, scores: Floats) -> dict[str, Floats]:
+    # Each row from its best score down, with the unknown labels last.
+    scores = np.where(np.isnan(truth), -np.inf, scores)
+    rows, order = np.arange(len(truth))[:, None], np.argsort(-scores, axis=1)
+    truth, scores = truth[rows, order], scores[rows, order]
     present, absent = truth == 1, truth == 0
-    # rank: the known labels that score at least as high; true_rank: the true ones among them.
-    rank = rankdata(np.where(present | absent, -scores, np.inf), method="max", axis=1)
-    true_rank = rankdata(np.where(present, -scores, np.inf), method="max", axis=1)
+    # rank: the known labels that score at least as high, so the place where a tie ends; true_rank: the true ones.
+    places = np.arange(1, truth.shape[1] + 1)
+    ends = np.where(np.c_[scores[:, :-1] > scores[:, 1:], np.ones(len(truth), bool)], places, places[-1])
+    rank = np.minimum.accumulate(ends[:, ::-1], axis=1)[:, ::-1]
+    true_rank = present.cumsum(axis=1)[rows, rank - 1]
     n_present, n_absent = present.sum(axis=1), absent.sum(axis=1)
     best_false, best_true = (np.where(side, scores, -np.inf).max(axis=1) for side in (absent, present))
     return {
