@@ -19,7 +19,7 @@ function pause(milliseconds) {
  * Keeps the page in step with the server. As answers come in order, a stale one never covers a newer one.
  * @param {"frame" | "extra"} lane Extras give way to frames.
  * @param {() => Errand<any> | null} wanted What is to be asked now. Errands of one id need the same answer.
- * @param {(message: string) => void} complain Gets what went wrong, and "" when all is well again.
+ * @param {(message: string) => void} complain Gets what went wrong or is waited for, and "" when all is well again.
  * @param {() => void} renew Makes the page run, for a new handle. A restarted server does not do so by itself.
  */
 export function asker(lane, wanted, complain, renew) {
@@ -41,9 +41,10 @@ export function asker(lane, wanted, complain, renew) {
     lapses = reply?.status === 410 ? lapses + 1 : 0;
     if (lapses > 2 && Number.isInteger(Math.log2(lapses))) renew();
     if (!reply || [410, 429].includes(reply.status)) return false;
-    complain(reply.body.error ?? "");
+    const message = reply.body.error ?? reply.body.waiting;
+    complain(message ?? "");
     done = reply.body.error || reply.body.finished ? identity(errand) : "";
-    if (!reply.body.error) errand.take(reply.body);
+    if (!message) errand.take(reply.body);
     return true;
   }
 

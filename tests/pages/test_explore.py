@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -11,6 +12,7 @@ import pytest
 from tests.pages.board import ask
 from tests.pages.visit import charts, download, move, run, table_csv, text, upload, visit
 from trisjfsc import planted_demo
+from trisjfsc.model import solve
 from trisjfsc.ui.live.channels import BadRequestError
 
 
@@ -174,3 +176,12 @@ def test_the_downloaded_script_gives_the_same_numbers(tmp_path, solver):
     assert printed["objective"] == pytest.approx(json.loads((tmp_path / "settings.json").read_text())["objective"])
     metrics = pd.read_csv(tmp_path / "metrics.csv", index_col="metric")
     assert {part: pytest.approx(printed[part]) for part in metrics} == metrics.to_dict()
+
+
+def test_all_rows_are_solved_in_a_worker_to_the_librarys_optimum():
+    app = upload(visit(), {"long.csv": table_csv(3300)})
+    app.toggle(key="all_rows").set_value(True)
+    frame = ask(run(app))
+    space = replace(app.session_state["workspace"], all_rows=True)
+    assert len(space.trial.Y_train) == 2200
+    assert frame["status"]["objective"] == pytest.approx(solve(space.problem, space.parameters).objective)

@@ -14,7 +14,8 @@ LIMIT_VARIABLE = "TRISJFSC_MEMORY_MB"
 # For cached results, uploads and running work together.
 LIMIT = int(os.environ.get(LIMIT_VARIABLE, 0)) * MB or psutil.virtual_memory().total // 2
 OWN_PART_BYTES = 2_000  # smaller members are summed, as it hardly matters if they are shared
-_PROGRAM = type | ModuleType | BuiltinFunctionType | FrameType
+_PROGRAM = (type, ModuleType, BuiltinFunctionType, FrameType)
+_TABLES = (pd.DataFrame, pd.Series, pd.Index)
 
 
 def parts(value: object) -> dict[int, int]:
@@ -22,6 +23,9 @@ def parts(value: object) -> dict[int, int]:
     sizes, small, seen, waiting = {}, 0, set(), [value]
     while waiting:
         member = waiting.pop()
+        if type(member) is float:  # the commonest by far, in a run's records
+            small += member.__sizeof__()
+            continue
         if id(member) in seen or isinstance(member, _PROGRAM):
             continue
         seen.add(id(member))
@@ -39,7 +43,7 @@ def size_in_bytes(value: object) -> int:
 
 
 def _own_size_and_members(value: object) -> tuple[int, list[object]]:
-    if isinstance(value, pd.DataFrame | pd.Series | pd.Index):
+    if isinstance(value, _TABLES):
         return int(np.sum(value.memory_usage(deep=True))), []
     if isinstance(value, np.ndarray):
         if isinstance(value.base, np.ndarray | bytes):  # a view keeps its whole base alive

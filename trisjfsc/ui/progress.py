@@ -55,12 +55,18 @@ def computed(key: Hashable, title: str, work: Callable[..., Result], *arguments:
     return task.result()
 
 
+def place_in_line(task: queue.Task) -> str:
+    """In words; "" once it has started."""
+    place = queue.shared.place(task)
+    return f"The server is busy: you are number {place} in line." if place else ""
+
+
 def _wait(task: queue.Task, show: Callable[[str, float], object]) -> None:
     """``show`` gets a line on the task's state, and the share of it that is done."""
     while not task.done.wait(POLL_SECONDS):
         allow_stop()
-        if place := queue.shared.place(task):
-            show(f"The server is busy: you are number {place} in line.", 0.0)
+        if line := place_in_line(task):
+            show(line, 0.0)
         elif isinstance(task.progress, str):
             show(task.progress, 0.0)
         else:

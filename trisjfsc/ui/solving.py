@@ -1,21 +1,31 @@
 """Solves that advance a slice at a time, and only while somebody waits for them.
 
-Each starts from nothing, so its result follows from the settings alone, whichever way the sliders came.
+Each starts from nothing, so its result follows from the settings alone, whichever way the sliders came. One on all
+rows of a large set goes through the queue, since its graph and factors take long and cannot be sliced.
 """
 
 import threading
 import time
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from weakref import WeakValueDictionary
 
 from trisjfsc.evaluation.run import Run, record
 from trisjfsc.evaluation.settings import TOLERANCE, Stage
 from trisjfsc.model import iterate, paper_refusal
 from trisjfsc.ui import cache
-from trisjfsc.ui.progress import allow_stop
+from trisjfsc.ui.progress import allow_stop, place_in_line
+from trisjfsc.ui.work import queue
+from trisjfsc.ui.work.worker import report
 from trisjfsc.ui.workspace import Workspace
 
 SLICE_SECONDS = 0.1
+
+
+class NotBegunError(Exception):
+    """A solve has no run to show yet. The message says what it waits for."""
 
 
 class Solve:
@@ -35,10 +45,7 @@ class Solve:
             return self._run
 
     def _step(self) -> None:
-        space = self._space
-        runs = self._runs or record(
-            iterate(space.problem, space.parameters, space.settings.solver, TOLERANCE, watched=True)
-        )
+        runs = self._runs or _runs_of(self._space)
         self._runs = None  # a generator that has raised cannot go on
         run = next(runs, None)
         self._run = run or self._run
@@ -49,6 +56,30 @@ class Solve:
             self._runs = runs
 
 
+class QueuedSolve(Solve):
+    """A solve in a worker. It ends soon after the last call of `advance`."""
+
+    def advance(self, until: float) -> Run:
+        if self._run is None:
+            with queue.shared.joined(self._key, partial(_last_run, self._space)) as task:
+                if not task.done.wait(max(until - time.monotonic(), 0)):
+                    if task.progress is None:
+                        raise NotBegunError(place_in_line(task) or "Building the neighbour graph of all rows…")
+                    return task.progress
+            self._run, self.finished = task.result(), True
+        return self._run
+
+
+def _runs_of(space: Workspace) -> Iterator[Run]:
+    return record(iterate(space.problem, space.parameters, space.settings.solver, TOLERANCE, watched=True))
+
+
+def _last_run(space: Workspace) -> Run:
+    for run in _runs_of(space):
+        report(replace(run, snapshots=()))
+    return run
+
+
 _solves: WeakValueDictionary[Hashable, Solve] = WeakValueDictionary()
 _solves_lock = threading.Lock()
 
@@ -56,17 +87,17 @@ _solves_lock = threading.Lock()
 def solve_for(space: Workspace) -> Solve:
     key = "run", space.key(Stage.SOLVE)
     with _solves_lock:
-        return _solves.get(key) or _solves.setdefault(key, Solve(key, space))
+        return _solves.get(key) or _solves.setdefault(key, (QueuedSolve if space.mu_unit > 1 else Solve)(key, space))
 
 
 def solved(space: Workspace) -> Run:
     """The finished run. A move of a slider stops the wait."""
     solve = solve_for(space)
-    while True:
-        run = solve.advance(time.monotonic() + SLICE_SECONDS)
-        if solve.finished:
-            return run
+    while not solve.finished:
+        with suppress(NotBegunError):
+            solve.advance(time.monotonic() + SLICE_SECONDS)
         allow_stop()
+    return solve.advance(0)
 
 
 def with_usable_solver(space: Workspace) -> Workspace:

@@ -29,7 +29,7 @@ from trisjfsc.ui.live.channels import BadRequestError
 from trisjfsc.ui.live.components import checked_values
 from trisjfsc.ui.live.routes import frames_are_waiting
 from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS
-from trisjfsc.ui.solving import Solve, solve_for, with_usable_solver
+from trisjfsc.ui.solving import NotBegunError, Solve, solve_for, with_usable_solver
 from trisjfsc.ui.workspace import Workspace
 
 FIRST_FRAME_SECONDS = 0.06  # most solves end within this; of the others, the latest iterate is shown
@@ -75,7 +75,10 @@ class Board:
         values = checked_values(request.get("values"), LIVE_SLIDERS)
         if values.keys() != LIVE_SLIDERS.keys():
             raise BadRequestError("The request lacks a slider's value.")
-        return tasks[task](self._space.but(**values), request)
+        try:
+            return tasks[task](self._space.but(**values), request)
+        except NotBegunError as reason:
+            return {"finished": False, "waiting": str(reason)}
 
     def _frame(self, space: Workspace, request: Mapping[str, Any]) -> Json:
         started, layout = time.monotonic(), self._held_layout(request.get("layout"))
@@ -119,7 +122,10 @@ class Board:
         until = started + (LATER_FRAME_SECONDS if solves == self._frame_solves else FIRST_FRAME_SECONDS)
         self._frame_solves = solves
         runs = {name: solve.advance(until) for name, solve in solves.items()}
-        return runs, all(solve.finished for solve in solves.values())
+        if all(solve.finished for solve in solves.values()):
+            # Another visitor may have finished one since.
+            return {name: solve.advance(0) for name, solve in solves.items()}, True
+        return runs, False
 
     def _path(self, space: Workspace, request: Mapping[str, Any]) -> Json:
         if not (isinstance(key := request.get("slider"), str) and key in LIVE_SLIDERS):
@@ -194,7 +200,8 @@ class Board:
                 if has_worked and (time.monotonic() > until or frames_are_waiting()):
                     raise _UnfinishedError
                 self._extra_solve, has_worked = solve, True
-                solve.advance(time.monotonic() + EXTRA_SLICE_SECONDS)
+                with suppress(NotBegunError):
+                    solve.advance(time.monotonic() + EXTRA_SLICE_SECONDS)
             return solve.advance(0).latest
 
         return solver

@@ -31,9 +31,9 @@ class NoRoomError(DataError):
 class Task:
     key: Hashable
     work: Callable[[], Any]
-    expected_bytes: int
+    expected_bytes: int = 0
     done: threading.Event = field(default_factory=threading.Event)
-    progress: float | str | None = None
+    progress: Any = None  # what it last reported
     waiters: int = 0
     left_at: float = 0.0
     value: Any = None
@@ -65,9 +65,8 @@ class WorkQueue:
     @contextmanager
     def joined(self, key: Hashable, work: Callable[[], Any]) -> Iterator[Task]:
         """The task for this key, kept alive within the block. ``work`` must be picklable, and not return None."""
-        expected = WORKER_BYTES + WORKING_COPIES * memory.size_in_bytes(work)
         with self._lock:
-            task = self._tasks.get(key) or self._admit(Task(key, work, expected))
+            task = self._tasks.get(key) or self._admit(Task(key, work))
             task.waiters += 1
         try:
             yield task
@@ -115,6 +114,7 @@ class WorkQueue:
             task.value = value
             task.done.set()
             return task
+        task.expected_bytes = WORKER_BYTES + WORKING_COPIES * memory.size_in_bytes(task.work)
         if task.expected_bytes > (room := self._room()):
             raise NoRoomError(
                 f"This needs about {in_words(task.expected_bytes)} of memory, and the server has "

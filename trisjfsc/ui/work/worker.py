@@ -68,8 +68,8 @@ class Worker:
             pass
 
 
-def report(progress: float | str) -> None:
-    """Tell the waiting visitors the share that is done, or the present step. Pass this as a ``progress`` callback."""
+def report(progress: object) -> None:
+    """Tell those who wait the share that is done, the present step, or the result so far: a ``progress`` callback."""
     if _to_server:
         _send(_to_server, ("progress", progress))
 
