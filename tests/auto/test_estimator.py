@@ -16,7 +16,8 @@ from trisjfsc import (
     wavy_regions,
 )
 from trisjfsc.auto.choice import THRESHOLDS, best_threshold
-from trisjfsc.auto.refit import KernelDesign, LinearDesign, RidgePath, city_block
+from trisjfsc.auto.refit import KernelDesign, LinearDesign, city_block
+from trisjfsc.auto.ridge import KernelPath, RidgePath
 
 DIGITS = digit_segments().take(slice(600))
 
@@ -29,7 +30,7 @@ def fitted(data, noise):
 def test_leave_one_out_scores_equal_refits():
     rng = np.random.default_rng(0)
     X, Y, weights = rng.random((30, 4)), rng.random((30, 2)), rng.random(30)
-    [scores] = RidgePath(LinearDesign(X, X), weights).left_out(Y, [0.3])
+    scores = RidgePath(LinearDesign(X, X), weights).left_out(Y, 0.3)
     for row in range(30):
         others = np.arange(30) != row
         refit = Ridge(0.3).fit(X[others], Y[others], weights[others])
@@ -44,7 +45,18 @@ def test_the_kernel_refit_solves_the_dual_equations():
     system = np.block([[laplacian_kernel(X, gamma=0.7) + np.diag(0.5 / weights), np.ones((40, 1))], [np.ones(40), 0]])
     dual = np.linalg.solve(system, np.vstack([Y, np.zeros(2)]))
     expected = laplacian_kernel(new, X, gamma=0.7) @ dual[:-1] + dual[-1]
-    np.testing.assert_allclose(RidgePath(design, weights).predictor(Y, 0.5).scores(new), expected, atol=1e-4)
+    for path in (RidgePath(design, weights), KernelPath(city_block(X, X), X, 0.7, weights)):
+        np.testing.assert_allclose(path.predictor(Y, 0.5).scores(new), expected, atol=1e-4)
+
+
+def test_the_kernel_leaves_rows_and_groups_out_as_a_refit_does():
+    rng = np.random.default_rng(0)
+    X, Y, weights, groups = rng.random((40, 3)), rng.random((40, 2)), rng.random(40), rng.integers(0, 25, 40)
+    weights[:5] = 1e-6
+    scores = KernelPath(city_block(X, X), X, 0.7, weights, groups).left_out(Y, 0.05)
+    for kept in (groups != group for group in set(groups)):
+        refit = KernelPath(city_block(X[kept], X[kept]), X[kept], 0.7, weights[kept]).predictor(Y[kept], 0.05)
+        np.testing.assert_allclose(scores[~kept], refit.scores(X[~kept]), atol=1e-4)
 
 
 def test_unknown_cells_play_no_part_in_the_refit():
@@ -103,6 +115,12 @@ def test_hidden_labels_are_filled_in():
 
 def test_large_data_gets_landmarks(monkeypatch):
     monkeypatch.setattr("trisjfsc.auto.choice.LANDMARK_RANGE", (100, 100))
+    for name, value in {
+        "choice.EXACT_ROWS": 200,
+        "examination.ROUGH_ROWS": 200,
+        "examination.ROUGH_LANDMARKS": 50,
+    }.items():
+        monkeypatch.setattr(f"trisjfsc.auto.{name}", value)
     trial, model = fitted(DIGITS, Noise())
     assert len(model.predictor_.landmarks) == 100
     assert trial.score(model)["average_precision"] > 0.97

@@ -3,7 +3,8 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from trisjfsc import AutoTriSJFSC, Model, Noise, audit_labels, load, load_model, make_trial, planted_demo, save_model
-from trisjfsc.auto.refit import LinearDesign, RidgePath
+from trisjfsc.auto.refit import LinearDesign
+from trisjfsc.auto.ridge import RidgePath
 from trisjfsc.auto.screening import FAR, outlier_scores
 from trisjfsc.data.dataset import from_arrays
 from trisjfsc.evaluation.noise import noisy_features
@@ -63,7 +64,7 @@ def test_wide_data_gets_a_selection_that_survives_saving(tmp_path):
 def test_leaving_a_group_out_equals_a_refit(size):
     rng = np.random.default_rng(0)
     X, Y, weights, groups = rng.random((31, 4)), rng.random((31, 2)), rng.random(31), rng.permutation(31) // size
-    [scores] = RidgePath(LinearDesign(X, X), weights, groups).left_out(Y, [0.3])
+    scores = RidgePath(LinearDesign(X, X), weights, groups).left_out(Y, 0.3)
     for held in (groups == group for group in set(groups)):
         refit = Ridge(0.3).fit(X[~held], Y[~held], weights[~held])
         np.testing.assert_allclose(scores[held], refit.predict(X[held]), atol=1e-5)

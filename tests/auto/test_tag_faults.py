@@ -25,8 +25,9 @@ def test_the_other_tags_predict_as_a_refit_without_the_row_would():
     rng = np.random.default_rng(0)
     tags, scores, weights = rng.random((25, 3)).round(), rng.random((25, 3)), rng.random(25) + 0.1
     inputs = np.hstack([tags[:, 1:], scores])
-    refit = Ridge(CONTEXT_PENALTY).fit(inputs[1:], tags[1:, 0], weights[1:])
-    assert from_other_tags(tags, scores, weights)[0, 0] == pytest.approx(refit.predict(inputs[:1])[0])
+    inputs, mean = inputs - np.average(inputs, 0, weights), np.average(tags[:, 0], 0, weights)
+    refit = Ridge(CONTEXT_PENALTY, fit_intercept=False).fit(inputs[1:], tags[1:, 0] - mean, weights[1:])
+    assert from_other_tags(tags, scores, weights)[0, 0] == pytest.approx(mean + refit.predict(inputs[:1])[0])
 
 
 def test_auto_restores_missing_tags_and_leaves_clean_ones():

@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from trisjfsc.auto.choice import LEAST_WEIGHT, best_threshold, mixed
+from trisjfsc.auto.choice import LEAST_WEIGHT, best_threshold, mixed, squared_error
 from trisjfsc.auto.evidence import score_evidence, tag_evidence
 from trisjfsc.auto.examination import MIN_ROWS, DistinctRows, Examination, examine, uninverted
 from trisjfsc.auto.row_faults import CAUSES, INVERTED, SWAPPED, Verdict
 from trisjfsc.auto.screening import FAR, outlier_scores, sound_scaling
-from trisjfsc.auto.sparse_fit import squared_error
 from trisjfsc.auto.tag_faults import tag_chances
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.scaling import MinMax
@@ -122,15 +121,15 @@ class AutoTriSJFSC(Selector):
         for weights in (plausible, usable, judges, usable * found.reliable):
             if all(np.abs(weights - other).mean() > SAME_WEIGHTS for other in tried):
                 tried.append(weights)
-        refits = (found.designs.refit(found.refit.width, labels, weights, judges) for weights in tried)
+        refits = (found.designs.refit(found.fits.refit.width, labels, weights, judges) for weights in tried)
         best = min(refits, key=lambda refit: refit.error)
-        sparse, self.trust_, scores = found.sparse, best.path.weights, best.left_out
+        sparse, self.trust_, scores = found.fits.sparse, best.weights, best.left_out
         if sparse and squared_error(labels, sparse.held_out, judges) >= squared_error(labels, scores, judges):
             sparse = None
         corrected = _corrected_tags(labels, found, judges, rng)
         if corrected is not None:
             labels = corrected
-            best = found.designs.refit(found.refit.width, labels, self.trust_, judges)
+            best = found.designs.refit(found.fits.refit.width, labels, self.trust_, judges)
             scores = best.left_out
         self.choices_ = {"refit": "kernel" if best.width and not sparse else "linear", "alpha": best.alpha}
         if sparse:
@@ -139,7 +138,7 @@ class AutoTriSJFSC(Selector):
             predictor, scores = sparse.predictor(X, labels, self.trust_), sparse.held_out
             self.choices_ |= {"selection": "shared" if sparse.shared else "specific", "alpha": sparse.penalty}
         else:
-            predictor = best.path.predictor(labels, best.alpha)
+            predictor = found.designs.predictor(best, labels)
         self.predictor_, scores = mixed(predictor, scores, labels, judges)
         self.threshold_ = best_threshold(labels, scores, usable * found.reliable)
         self.enhanced_labels_ = np.where(np.isnan(Y), scores.clip(0, 1), labels)
@@ -165,7 +164,7 @@ class AutoTriSJFSC(Selector):
 
 def _corrected_tags(labels: Floats, found: Examination, judges: Floats, rng: np.random.Generator) -> Floats | None:
     """Each cell's chance of a true tag (n, c), if many single tags are missing or extra."""
-    Y, weights, scores = labels.round(), np.maximum(judges, LEAST_WEIGHT), found.held_out
+    Y, weights, scores = labels.round(), np.maximum(judges, LEAST_WEIGHT), found.fits.held_out
     chances = tag_chances(Y, score_evidence(scores, weights), tag_evidence(Y, scores, weights), weights, rng)
     surely_wrong = np.quantile((chances.missing + chances.extra).sum(axis=1), 0.1)
     if not found.can_predict or surely_wrong < LEAST_WRONG_TAGS * np.nansum(weights @ np.nan_to_num(Y)):

@@ -3,14 +3,28 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 from scipy.stats import norm, rankdata
 
-from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.auto.refit import mean_filled
+from trisjfsc.data.arrays import Bools, Floats, Ints
 
 CONTEXT_PENALTY = 3.0  # of the ridge regression on the other tags; about the weight of that many rows
 FALSE_ALARM = 0.001  # the chance that any label beats chance by luck
 LEAST_SPREAD = 0.03  # scores that vary less than this are not blown up
 LEAD_SCALE, ALONE_SCALE = 3.0, 2.0  # bring these signs near the size of a standardised score
+
+
+def with_one_intercept(left_out: Floats, Y: Floats, weights: Floats, groups: Ints) -> Floats:
+    """Leave-one-out scores (n, c) that share the labels' mean.
+
+    Leaving a tag out lowers the mean. Where the features say nothing, that is all that varies, and gives the tag away.
+    """
+    shares = weights / weights.sum()
+    filled = mean_filled(Y, weights)
+    members = sparse.csr_array((shares, (groups, np.arange(len(groups)))))
+    shifts = members @ (filled - shares @ filled) / np.maximum(1 - members.sum(axis=1), 0.5)[:, None]
+    return np.asarray(left_out + shifts[groups])
 
 
 def score_evidence(scores: Sequence[Floats], weights: Floats) -> list[Floats]:
@@ -28,14 +42,14 @@ def tag_evidence(Y: Floats, scores: Sequence[Floats], weights: Floats) -> list[F
 
 
 def from_other_tags(tags: Floats, scores: Floats, weights: Floats) -> Floats:
-    """Leave-one-out ridge regression of each label on the other labels and all scores, from one inverse."""
+    """Leave-one-out ridge regression of each label on the other labels and all scores, all centred, by one inverse."""
     table = np.hstack([tags, scores])
     table -= np.average(table, 0, weights)
     precision = np.linalg.inv(table.T @ (weights[:, None] * table) + CONTEXT_PENALTY * np.eye(table.shape[1]))
     product, own = table @ precision, slice(tags.shape[1])
     residuals = product[:, own] / precision.diagonal()[own]
     # Dropping a column from the inverse takes its term out of each row's leverage.
-    leverage = (product * table).sum(axis=1, keepdims=True) - product[:, own] * residuals + 1 / weights.sum()
+    leverage = (product * table).sum(axis=1, keepdims=True) - product[:, own] * residuals
     return np.asarray(tags - residuals / np.maximum(1 - weights[:, None] * leverage, 1e-6))
 
 

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trisjfsc.auto.choice import LEAST_WEIGHT, WIDTHS, Designs, Refit, skill
-from trisjfsc.auto.evidence import beats_chance, score_evidence, tag_evidence
+from trisjfsc.auto.choice import LEAST_WEIGHT, LINEAR, USUAL_WIDTH, Designs, Refit, skill
+from trisjfsc.auto.evidence import beats_chance, score_evidence, tag_evidence, with_one_intercept
 from trisjfsc.auto.refit import mean_filled
 from trisjfsc.auto.row_faults import (
     INVERTED,
@@ -22,7 +22,7 @@ from trisjfsc.auto.row_faults import (
     sound_likelihood,
 )
 from trisjfsc.auto.screening import FAR, feature_weights
-from trisjfsc.auto.sparse_fit import FOLDS, SparseFit, sparse_fit, squared_error
+from trisjfsc.auto.sparse_fit import FOLDS, SparseFit, sparse_fit
 from trisjfsc.auto.tag_faults import row_likelihoods
 from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
@@ -30,6 +30,8 @@ from trisjfsc.data.twins import equal_rows, group_folds, row_groups
 
 MIN_ROWS = 4
 OUTLIER_SKILL = 0.5
+ROUGH_ROWS, ROUGH_LANDMARKS = 2000, 400  # of more rows, the first turn and the choice of width take few landmarks
+ACQUITTED = 0.05  # if a larger share of the rows was suspected in vain, the fits are made again
 WIDE = 0.2  # with more columns a row than this, selecting a few is tried too
 
 
@@ -57,22 +59,29 @@ class DistinctRows:
 
 
 @dataclass(frozen=True, eq=False)
+class Fits:
+    """The fits to the labels and weights of one verdict."""
+
+    refit: Refit  # the best of the kernels and the linear design
+    sparse: SparseFit | None
+    held_out: list[Floats]  # the scores (n, c) of each, from the other rows
+
+    @property
+    def best_scores(self) -> Floats:
+        return self.sparse.held_out if self.sparse and self.sparse.error < self.refit.error else self.refit.left_out
+
+
+@dataclass(frozen=True, eq=False)
 class Examination:
     designs: Designs
     reliable: Floats  # (n,) how far each row's features can be believed
-    refit: Refit  # the best of the kernels and the linear design
-    sparse: SparseFit | None
+    fits: Fits
     verdict: Verdict
     predictable: Bools  # (c,) the labels whose held-out scores beat chance
 
     @property
     def can_predict(self) -> bool:
         return bool(self.predictable.any())
-
-    @property
-    def held_out(self) -> list[Floats]:
-        """The scores (n, c) of each fit, from the other rows."""
-        return [self.refit.left_out, *([self.sparse.held_out] if self.sparse else [])]
 
 
 def examine(
@@ -89,34 +98,46 @@ def examine(
     """Judge labels (n, c) by scaled features (n, d). ``first_scores`` (n, c) come from a fit that resists bad rows."""
     reliable = np.maximum(feature_weights(outlier_scores), LEAST_WEIGHT)
     designs = Designs(X, reliable, rng, groups, tick)
-    trusting = designs.refit(WIDTHS[0], Y, reliable).left_out
+    rough = designs if len(Y) <= ROUGH_ROWS else Designs(X, reliable, rng, groups, tick, ROUGH_LANDMARKS)
+    trusting = rough.refit(USUAL_WIDTH, Y, reliable).left_out
     causes = first_guess(Y, trusting if first_scores is None else first_scores, reliable)
-    if (outlier_scores >= FAR).any() and _outliers_inform(designs, Y, causes[:, SOUND], reliable):
+    if (outlier_scores >= FAR).any() and _outliers_inform(rough, Y, causes[:, SOUND], reliable):
         reliable = np.ones(len(Y))
 
     # Judging and refitting take turns: better scores expose more rows, and cleaner rows score better.
-    refit = designs.refit(WIDTHS[0], Y, causes[:, SOUND] * reliable)
+    scores = rough.refit(USUAL_WIDTH, Y, causes[:, SOUND] * reliable).left_out
     innocent = sound_likelihood(Y, trusting, reliable, groups)
-    verdict = judge(Y, refit.left_out, causes, reliable, groups, innocent, tick)
-    labels, usable = uninverted(Y, verdict)
-    weights = np.maximum(usable * reliable, LEAST_WEIGHT)
-    refit = min((designs.refit(width, labels, weights) for width in WIDTHS), key=lambda each: each.error)
-    scores, selected = refit.left_out, None
-    if always_select or X.shape[1] > WIDE * len(Y):
-        folds = group_folds(groups, min(FOLDS, groups.max() + 1), rng)
-        kinds = (False, True) if X.shape[1] > WIDE * len(Y) and Y.shape[1] > 1 else (False,)
-        fits = (sparse_fit(X, labels, weights, folds, shared=shared, tick=tick) for shared in kinds)
-        selected = min(fits, key=lambda each: each.error)
-        if selected.error < squared_error(labels, scores, weights):
-            scores = selected.held_out
-    if verdict.causes[:, INVERTED].sum() < 1:  # no row was turned, so these scores cannot favour a fault
-        innocent = max(innocent, sound_likelihood(Y, scores, reliable, groups))
-    verdict = judge(Y, scores, verdict.causes, reliable, groups, innocent, tick)
-    held_out = [refit.left_out, *([selected.held_out] if selected else [])]
-    verdict = verdict.without(_explained_by_single_tags(Y, verdict, held_out, reliable, tick))
+    first = judge(Y, scores, causes, reliable, groups, innocent, tick)
+    width = rough.best_kernel(*_training_targets(Y, first, reliable)).width
+    del rough
+    is_wide = X.shape[1] > WIDE * len(Y)
+    kinds = (False, True) if is_wide and Y.shape[1] > 1 else (False,) * (is_wide or always_select)
+    folds = group_folds(groups, min(FOLDS, groups.max() + 1), rng)
+
+    def fitted(verdict: Verdict) -> Fits:
+        labels, weights = _training_targets(Y, verdict, reliable)
+        refit = min((designs.refit(each, labels, weights) for each in (width, LINEAR)), key=lambda each: each.error)
+        selections = (sparse_fit(X, labels, weights, folds, shared=shared, tick=tick) for shared in kinds)
+        sparse = min(selections, key=lambda each: each.error, default=None)
+        held_out = [with_one_intercept(refit.left_out, labels, weights, groups)]
+        return Fits(refit, sparse, held_out + ([sparse.held_out] if sparse else []))
+
+    fits = fitted(first)
+    if first.causes[:, INVERTED].sum() < 1:  # no row was turned, so these scores cannot favour a fault
+        innocent = max(innocent, sound_likelihood(Y, fits.best_scores, reliable, groups))
+    verdict = judge(Y, fits.best_scores, first.causes, reliable, groups, innocent, tick)
+    verdict = verdict.without(_explained_by_single_tags(Y, verdict, fits.held_out, reliable, tick))
+    if first.shares[verdict.shares == 0].sum() > ACQUITTED:  # the fits favoured the rows that agreed with them
+        fits = fitted(verdict)
     # Not only the rows that were found sound: those were picked for agreeing with the scores.
     rows, labels = reliable >= min(0.5, reliable.max()), np.where(verdict.turned[:, None], 1 - Y, Y)
-    return Examination(designs, reliable, refit, selected, verdict, beats_chance(labels[rows], scores[rows]))
+    return Examination(designs, reliable, fits, verdict, beats_chance(labels[rows], fits.best_scores[rows]))
+
+
+def _training_targets(Y: Floats, verdict: Verdict, reliable: Floats) -> tuple[Floats, Floats]:
+    """The labels to learn from (n, c), and the rows' weights (n,)."""
+    labels, usable = uninverted(Y, verdict)
+    return labels, np.maximum(usable * reliable, LEAST_WEIGHT)
 
 
 def _explained_by_single_tags(
@@ -135,7 +156,7 @@ def _explained_by_single_tags(
         blind = [np.tile(np.average(mean_filled(labels, weights), 0, weights), (len(Y), 1))]
         whole[SWAPPED] = row_likelihoods(labels, [], tag_evidence(labels, blind, weights), weights, tick)
     rows = reliable >= min(0.5, reliable.max())
-    return [cause for cause in found if not is_evident(by_tags[rows], whole[cause][rows])]
+    return [cause for cause in found if not is_evident(by_tags[rows], whole[cause][rows], verdict.shares[cause])]
 
 
 def uninverted(Y: Floats, verdict: Verdict) -> tuple[Floats, Floats]:
@@ -148,5 +169,5 @@ def uninverted(Y: Floats, verdict: Verdict) -> tuple[Floats, Floats]:
 
 def _outliers_inform(designs: Designs, Y: Floats, sound: Floats, reliable: Floats) -> bool:
     """Whether the outliers' features predict their labels. If so, they are rare rather than corrupted."""
-    scores = designs.refit(WIDTHS[0], Y, sound).left_out
+    scores = designs.refit(USUAL_WIDTH, Y, sound).left_out
     return skill(Y, scores, sound * (1 - reliable)) > OUTLIER_SKILL

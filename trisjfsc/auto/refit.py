@@ -1,6 +1,5 @@
-"""Weighted ridge regression, linear or with a kernel, and its leave-one-out scores in closed form."""
+"""What a refit learns from and predicts with: the features themselves, or their kernel with some landmarks."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from operator import matmul
@@ -10,14 +9,14 @@ from scipy import sparse
 from scipy.linalg import cholesky, eigh, solve_triangular
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import manhattan_distances
+from sklearn.utils import gen_batches
 
-from trisjfsc.data.arrays import Floats, Ints, Matrix
+from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.scaling import dense
 
 JITTER = 1e-6  # keeps the kernel of duplicate landmarks positive definite
 BLOCK_ROWS = 2000
 SPARSE_SHARE = 0.1  # with fewer nonzero cells than this, distances are quicker on sparse rows
-FILL_STEPS, FILL_TOLERANCE = 500, 1e-4
 
 
 def city_block(X: Matrix, landmarks: Matrix) -> Floats:
@@ -52,7 +51,7 @@ class Predictor:
     def scores(self, X: Matrix) -> Floats:
         if self.landmarks is None:
             return X @ self.coef + self.intercept
-        blocks = (X[first : first + BLOCK_ROWS] for first in range(0, X.shape[0], BLOCK_ROWS))
+        blocks = (X[rows] for rows in gen_batches(X.shape[0], BLOCK_ROWS))
         scores = [np.exp(-self.gamma * city_block(block, self.landmarks)) @ self.coef for block in blocks]
         return np.vstack(scores) + self.intercept
 
@@ -62,7 +61,15 @@ class LinearDesign:
 
     def __init__(self, X: Matrix, landmarks: Matrix) -> None:
         self._factors = _orthonormal_basis(landmarks) if X.shape[1] > landmarks.shape[0] else []
-        self.matrix = dense(reduce(matmul, self._factors, X))
+        self._X = X
+
+    def matrix(self) -> tuple[Matrix, Floats]:
+        """A new array (n, m) in single precision, and what was taken off its columns (m,) to keep their digits."""
+        shift = reduce(matmul, self._factors, self._X.mean(axis=0))
+        matrix = np.empty((self._X.shape[0], len(shift)), dtype=np.float32)
+        for rows in gen_batches(len(matrix), BLOCK_ROWS):
+            matrix[rows] = dense(reduce(matmul, self._factors, self._X[rows])) - shift
+        return matrix, shift
 
     def predictor(self, coef: Floats, intercept: Floats) -> Predictor:
         for factor in reversed(self._factors):
@@ -80,92 +87,26 @@ def _orthonormal_basis(rows: Matrix) -> list[Matrix]:
 
 
 class KernelDesign:
-    """Nyström features of the Laplacian kernel. They are exact if every row is a landmark."""
+    """Nyström features of the Laplacian kernel, from the distances (n, m) to the landmarks and among them (m, m)."""
 
-    def __init__(self, distances: Floats, among_landmarks: Floats, landmarks: Matrix, gamma: float) -> None:
-        self._landmarks, self._gamma = landmarks, gamma
+    def __init__(self, distances: Matrix, among_landmarks: Floats, landmarks: Matrix, gamma: float) -> None:
+        self._distances, self._landmarks, self._gamma = distances, landmarks, gamma
         self._factor = cholesky(np.exp(-gamma * among_landmarks) + JITTER * np.eye(len(among_landmarks)))
-        self.matrix = solve_triangular(self._factor, np.exp(-gamma * distances).T, trans="T").T
+
+    def matrix(self) -> tuple[Matrix, Floats]:
+        """As `LinearDesign.matrix`."""
+        kernel, factor = laplacian(self._distances, self._gamma), self._factor.astype(np.float32)
+        features = solve_triangular(factor, kernel.T, trans="T", overwrite_b=True, check_finite=False).T
+        return features, np.zeros(len(factor))
 
     def predictor(self, coef: Floats, intercept: Floats) -> Predictor:
         return Predictor(solve_triangular(self._factor, coef), intercept, self._landmarks, self._gamma)
 
 
-class RidgePath:
-    """Σᵢ wᵢ‖yᵢ − φᵢβ − b‖² + α‖β‖² for any α and labels, from one eigendecomposition."""
-
-    def __init__(self, design: LinearDesign | KernelDesign, weights: Floats, groups: Ints | None = None) -> None:
-        self.design, self.weights = design, weights
-        self._groups = [] if groups is None else _by_size(groups)
-        self._shares = weights / weights.sum()
-        self._mean = self._shares @ design.matrix
-        # Single precision halves the time, and its error is far below the smallest penalty.
-        centred = (design.matrix - self._mean).astype(np.float32)
-        rooted = np.sqrt(weights, dtype=np.float32)[:, None] * centred
-        values, self._vectors = eigh(rooted.T @ rooted, driver="evd", overwrite_a=True, check_finite=False)
-        self._values, self._rotated = (
-            np.maximum(values, 0, dtype=float),
-            (centred @ self._vectors).astype(float),
-        )
-        self._squares = np.square(self._rotated)
-        self.unit = float(self._values.sum() / weights.sum()) or 1.0  # the rows' variance: the scale of α
-
-    def left_out(self, Y: Floats, alphas: Iterable[float], rows: slice = slice(None)) -> Iterator[Floats]:
-        """For each α, the scores of these rows, each from a fit without it and the rest of its group."""
-        if self._groups:
-            yield from (self._without_groups(Y, alpha)[rows] for alpha in alphas)
-            return
-        moments, centred = self._rotated.T @ (self.weights[:, None] * Y), Y[rows] - self._shares @ Y
-        rotated, squares = (np.ascontiguousarray(A[rows]) for A in (self._rotated, self._squares))
-        for alpha in alphas:
-            inverse = 1 / (self._values + alpha)
-            leverage = self._shares[rows] + self.weights[rows] * (squares @ inverse)
-            yield Y[rows] - (centred - rotated @ (inverse[:, None] * moments)) / np.maximum(1 - leverage, 1e-9)[:, None]
-
-    def _without_groups(self, Y: Floats, alpha: float) -> Floats:
-        """A group's held-out residuals are (I − H)⁻¹ times its fitted ones. H = UUᵀW is its part of the hat matrix."""
-        residuals = Y - self._fitted(Y, alpha)
-        U = np.column_stack(
-            [self._rotated / np.sqrt(self._values + alpha), np.full(len(Y), self.weights.sum() ** -0.5)]
-        )
-        for members in self._groups:
-            own, fitted = U[members], residuals[members]
-            weighted = (own * self.weights[members, None]).mT
-            identity = (1 + 1e-9) * np.eye(min(own.shape[1:]))
-            if members.shape[1] <= U.shape[1]:
-                residuals[members] = np.linalg.solve(identity - own @ weighted, fitted)
-            else:  # the same by Woodbury's identity, which is smaller here
-                residuals[members] += own @ np.linalg.solve(identity - weighted @ own, weighted @ fitted)
-        return Y - residuals
-
-    def predictor(self, Y: Floats, alpha: float) -> Predictor:
-        """The fit to labels in which NaN is unknown: those cells play no part."""
-        Y = self._filled(Y, alpha)
-        coef = self._vectors @ self._rotated_coef(Y, alpha)
-        return self.design.predictor(coef, self._shares @ Y - self._mean @ coef)
-
-    def _rotated_coef(self, Y: Floats, alpha: float) -> Floats:
-        return self._rotated.T @ (self.weights[:, None] * Y) / (self._values + alpha)[:, None]
-
-    def _fitted(self, Y: Floats, alpha: float) -> Floats:
-        return self._rotated @ self._rotated_coef(Y, alpha) + self._shares @ Y
-
-    def _filled(self, Y: Floats, alpha: float) -> Floats:
-        """A cell that holds its own fitted value has no residual, and so no effect on the fit."""
-        unknown, filled = np.isnan(Y), mean_filled(Y, self.weights)
-        for _ in range(FILL_STEPS if unknown.any() else 0):
-            change = unknown * (self._fitted(filled, alpha) - filled)
-            filled += 1.8 * change  # the hat matrix has its spectrum in [0, 1], so any step below 2 converges
-            if np.abs(change).max() < FILL_TOLERANCE:
-                break
-        return filled
-
-
-def _by_size(groups: Ints) -> list[Ints]:
-    """For each size, the rows (groups, size) of the groups of that size. Nothing if every row is alone."""
-    order = np.argsort(groups, kind="stable")
-    sizes = np.bincount(groups)[groups[order]]
-    return [order[sizes == size].reshape(-1, size) for size in np.unique(sizes)] if sizes.max() > 1 else []
+def laplacian(distances: Matrix, gamma: float) -> Matrix:
+    """exp(−γ·distances), in single precision. The floor keeps products clear of subnormal numbers, which are slow."""
+    exponents = np.multiply(distances, -gamma, dtype=np.float32)
+    return np.exp(np.maximum(exponents, -20, out=exponents), out=exponents)
 
 
 def mean_filled(Y: Floats, weights: Floats) -> Floats:

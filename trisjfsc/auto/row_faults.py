@@ -29,6 +29,7 @@ DISCOUNT = 0.5  # taken off each set's count, so that a few doubtful rows cannot
 SOFTENING = 0.05  # added to scores before their log-odds are taken
 RANKING_SHARES = np.array([0, 1e-4, 1e-3, 1e-2])  # rows are ranked as if each fault were at least this common
 EVIDENCE = 6.0  # the log-likelihood that a fault must add before it counts as present
+ROW_EVIDENCE = 0.05  # and more for each row that it accuses: any mixture gains a little from the model's misfit
 _ALL_SOUND = np.eye(len(CAUSES))[SOUND]
 
 
@@ -135,10 +136,11 @@ def judge(
     return verdict if _log_likelihood(table, verdict.shares) >= innocent + EVIDENCE else Verdict(table, _ALL_SOUND)
 
 
-def is_evident(sound: Floats, faulty: Floats) -> bool:
-    """Whether some rows have a fault, given each row's log-likelihood (n,) without it and with it."""
+def is_evident(sound: Floats, faulty: Floats, share: float) -> bool:
+    """Whether this share of the rows has a fault, given each row's log-likelihood (n,) without it and with it."""
     table = np.column_stack([sound, faulty])
-    return bool(_log_likelihood(table, _fitted_shares(table, np.array([0.9, 0.1]))) - sound.sum() >= EVIDENCE)
+    gain = _log_likelihood(table, _fitted_shares(table, np.array([0.9, 0.1]))) - sound.sum()
+    return bool(gain >= EVIDENCE + ROW_EVIDENCE * share * len(table))
 
 
 class _LabelSets:
@@ -189,8 +191,10 @@ class _Likelihoods:
         self._fit, self._inverse_fit = (tilt * sets.present).sum(axis=1), (tilt * sets.absent).sum(axis=1)
         # Z is summed over sets that occur, since labels go together; the row's own set counts once more.
         common = np.argsort(-counts, kind="stable")[:MOST_SETS]
-        self._common_fits = tilt @ sets.members[common].T
-        self._common_counts, self._total = counts[common] + 1e-9, counts[common].sum() + 1
+        fits = np.float32(tilt) @ np.float32(sets.members[common].T)
+        self._best_fit = fits.max(axis=1)
+        self._common_fits = fits - self._best_fit[:, None]
+        self._common_counts, self._total = np.float32(counts[common] + 1e-9), counts[common].sum() + 1
 
     def most_likely(self, shares: Floats) -> Floats:
         """The table (n, 4) at the strength θ that explains the rows best."""
@@ -206,9 +210,8 @@ class _Likelihoods:
         return max(_log_likelihood(table, _fitted_shares(table, np.full(2, 0.5))) - float(self._prior.sum()), 0)
 
     def _table(self, strength: float) -> Floats:
-        fits = strength * self._common_fits
-        top = fits.max(axis=1)
-        others = top + np.log(np.exp(fits - top[:, None]) @ self._common_counts)
+        sums = np.exp(np.float32(strength) * self._common_fits) @ self._common_counts
+        others = strength * self._best_fit + np.log(sums, dtype=float)
         sound, inverted = (
             prior + strength * fit - np.logaddexp(others, strength * fit) + np.log(self._total)
             for prior, fit in ((self._prior, self._fit), (self._inverse_prior, self._inverse_fit))

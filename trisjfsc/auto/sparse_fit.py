@@ -12,7 +12,8 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import lasso_path
 
-from trisjfsc.auto.refit import Predictor, mean_filled
+from trisjfsc.auto.choice import squared_error
+from trisjfsc.auto.refit import SPARSE_SHARE, Predictor, mean_filled
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.scaling import dense
 
@@ -48,6 +49,8 @@ def sparse_fit(
 ) -> SparseFit:
     """The penalty with the least weighted squared error on the known cells of held-out folds."""
     scores = np.zeros((len(PENALTIES), *Y.shape), dtype=np.float32)
+    if not sparse.issparse(X) and np.count_nonzero(X) < SPARSE_SHARE * X.size:
+        X = sparse.csr_array(X)
     for fold in np.unique(folds):
         held = folds == fold
         rows = _by_column(X[held])
@@ -57,11 +60,6 @@ def sparse_fit(
     errors = [squared_error(Y, each, weights) for each in scores]
     best = int(np.argmin(errors))
     return SparseFit(shared, folds, float(PENALTIES[best]), scores[best].astype(float), errors[best])
-
-
-def squared_error(Y: Floats, scores: Floats, weights: Floats) -> float:
-    """Summed over the known cells, with each row's weight."""
-    return float(weights @ np.nansum(np.square(scores - Y), axis=1))
 
 
 def _paths(X: Matrix, Y: Floats, weights: Floats, shared: bool) -> Iterator[tuple[Ints, Floats, Floats]]:
@@ -74,9 +72,16 @@ def _paths(X: Matrix, Y: Floats, weights: Floats, shared: bool) -> Iterator[tupl
 
     def solved(strength: Floats, target: Floats, penalties: Floats) -> tuple[Ints, Floats]:
         columns = np.argsort(-strength, kind="stable")[:CANDIDATES]
-        A = root * (dense(X[:, columns]) - x_mean[columns]) / x_spread[columns]
+        B, mean, spread = X[:, columns], x_mean[columns], x_spread[columns]
+        if shared:
+            A, known = np.asfortranarray(root * (dense(B) - mean) / spread), {}
+        else:  # given the Gram matrix, the solver reads only the shape of A
+            gram = (dense(B.T @ (shares[:, None] * B)) - np.outer(mean, mean)) / np.outer(spread, spread)
+            A = np.broadcast_to(0.0, B.shape)
+            known = {"precompute": np.ascontiguousarray(gram), "Xy": B.T @ (root[:, 0] * target) / spread}
+        settings = {"alphas": penalties * error / len(A), "tol": TOLERANCE, "max_iter": MOST_STEPS}
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            path = lasso_path(A, target, alphas=penalties * error / len(A), tol=TOLERANCE, max_iter=MOST_STEPS)
+            path = lasso_path(A, np.asfortranarray(target), check_input=False, **settings, **known)
         return columns, path[1]
 
     targets *= root

@@ -114,7 +114,7 @@ def _cell_chances(
     given: Floats, truth: Floats, found: Examination, rng: np.random.Generator, tick: Callable[[], object]
 ) -> TagChances:
     """Each cause of a row's labels has its own answer for a cell. They are weighed by the causes' chances."""
-    causes, reliable, scores = found.verdict.causes, found.reliable[:, None], found.held_out
+    causes, reliable, scores = found.verdict.causes, found.reliable[:, None], found.fits.held_out
     turned = found.verdict.turned[:, None]
     Y = np.where(turned, 1 - given, given)
     weights = np.maximum((causes[:, SOUND] + causes[:, INVERTED]) * found.reliable, LEAST_WEIGHT)
