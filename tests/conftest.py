@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 from tests.needs import missing
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.register_profile("long", deadline=None, max_examples=500, database=None)  # --hypothesis-profile=long
 settings.load_profile("seeded")
 
 

@@ -1,42 +1,15 @@
 """Every view of every page survives a change of data, with its controls at their far ends."""
 
-import importlib
-import pkgutil
-import re
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
 
-from tests.pages.visit import run, table_csv, upload, visit
-from trisjfsc import ui
-from trisjfsc.ui import link, progress
+from tests.pages.visit import PAGES, run, table_csv, upload, visit
 
-ROOT = Path(__file__).resolve().parents[2]
-PAGES = [name for name in re.findall(r'"(\w+)"', (ROOT / "app.py").read_text()) if (ROOT / f"pages/{name}.py").exists()]
 FEATURES = pd.DataFrame(np.random.default_rng(0).normal(size=(90, 8)).round(2))
 LABELS = pd.DataFrame(FEATURES.to_numpy() @ np.random.default_rng(1).normal(size=(8, 22)) > 0)
 LARGE = {"large.csv": FEATURES.add_prefix("f").join(LABELS.add_prefix("tag")).to_csv(index=False).encode()}
 SMALL = {"small.csv": table_csv(30)}
-
-
-@pytest.fixture
-def controls(monkeypatch):
-    """The options and default of each control that is drawn. Long work is cut to its first job."""
-    drawn, linked, work_through = {}, link.linked, progress.work_through
-
-    def noted(key, options, default):
-        drawn[key] = list(options), default
-        return linked(key, options, default)
-
-    modules = [importlib.import_module(each.name) for each in pkgutil.walk_packages(ui.__path__, f"{ui.__name__}.")]
-    for module in modules:
-        if getattr(module, "linked", None) is linked:
-            monkeypatch.setattr(module, "linked", noted)
-        if getattr(module, "work_through", None) is work_through:
-            monkeypatch.setattr(module, "work_through", lambda name, jobs, *rest: work_through(name, jobs[:1], *rest))
-    return drawn
 
 
 def show(app, page, views):
@@ -47,7 +20,7 @@ def show(app, page, views):
         assert not run(app).error, app.error[0].value
 
 
-@pytest.mark.parametrize("page", dict.fromkeys(PAGES))
+@pytest.mark.parametrize("page", PAGES)
 def test_a_page_survives_smaller_data(page, controls):
     app = upload(visit("learn"), SMALL)
     controls.clear()
@@ -59,7 +32,7 @@ def test_a_page_survives_smaller_data(page, controls):
     show(upload(app, LARGE), page, views)
     assert app.session_state["workspace"].data.Y.shape[1] == 22
     far_ends = {
-        key: [options[-1]] if isinstance(default, list) else options[-1]
+        key: [list(options)[-1]] if isinstance(default, list) else list(options)[-1]
         for key, (options, default) in controls.items()
         if options and on_small.get(key, [None])[0] != options
     }

@@ -9,6 +9,10 @@ import numpy as np
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+from app import TITLES
+
+PAGES = [page for menu in TITLES.values() for page in menu]
+
 
 def visit(page="explore", **query):
     """A new visitor who arrives at a page by a link."""
