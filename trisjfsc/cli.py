@@ -38,7 +38,7 @@ from trisjfsc.figures.paper.benchmarking import benchmark
 from trisjfsc.figures.paper.files import PAPER_FILES
 from trisjfsc.figures.reproduction import REPRODUCTION_FILES, reproduction_files
 from trisjfsc.metrics import METRICS
-from trisjfsc.model import Problem, TriSJFSC, suggest
+from trisjfsc.model import TriSJFSC, suggest
 from trisjfsc.reproduction.protocol import QUICK, STUDIES, Protocol, paper_set
 from trisjfsc.reproduction.studies import reproduce
 from trisjfsc.review.audit import audit_labels
@@ -247,7 +247,7 @@ def _trisjfsc(data: Dataset, given: dict[str, Any]) -> TriSJFSC:
         raise DataError(str(error)) from None
     if given.keys() >= set(PARAMETERS):
         return estimator
-    problem = Problem(Preparation().fit_transform(data.frame), data.Y, estimator.n_neighbors)
+    problem = estimator.problem(Preparation().fit_transform(data.frame), data.Y)
     return estimator.set_params(**asdict(suggest(problem)) | given)
 
 

@@ -3,6 +3,8 @@ import subprocess
 import sys
 from dataclasses import replace
 from io import BytesIO
+from pathlib import Path
+from unittest.mock import ANY
 from zipfile import ZipFile
 
 import numpy as np
@@ -185,3 +187,10 @@ def test_all_rows_are_solved_in_a_worker_to_the_librarys_optimum():
     space = replace(app.session_state["workspace"], all_rows=True)
     assert len(space.trial.Y_train) == 2200
     assert frame["status"]["objective"] == pytest.approx(solve(space.problem, space.parameters).objective)
+
+
+def test_settings_json_keeps_its_second_format():
+    app = visit(data="regions", view="download", weights="balanced", share="0.1", mu1=1, mu2=0.8, lambda1=1, lambda2=0)
+    written = json.loads(ZipFile(BytesIO(download(app, "trisjfsc-run.zip"))).read("settings.json"))
+    stored = json.loads((Path(__file__).parents[1] / "stored" / "settings-2.json").read_text())
+    assert written == stored | {"objective": pytest.approx(stored["objective"], rel=1e-3), "fingerprint": ANY}
