@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from trisjfsc import AutoTriSJFSC, Model, Noise, Preparation, TriSJFSC, load, load_model, planted_demo
+from trisjfsc import AutoTriSJFSC, Model, Preparation, TriSJFSC, audit_labels, load, load_model, planted_demo
 from trisjfsc.data import from_arrays
 from trisjfsc.data.wild_values import WildValues, WildValuesWarning
-from trisjfsc.review.rows import audit
 from trisjfsc.storage import model_bytes
 
 DEMO = planted_demo()
@@ -101,5 +100,5 @@ def test_the_papers_heavy_tails_are_measurements(shared_data, name):
 def test_their_rows_are_still_suspects():
     X = DEMO.X[:100].copy()
     X[5, 2] = -9999
-    first = audit(from_arrays(X, DEMO.Y[:100]), Noise(), 0).feature_table().iloc[0]
-    assert (first["Row"], first["Looks wrong"], first["Oddest feature"]) == (6, True, "feature 3")
+    first = audit_labels(from_arrays(X, DEMO.Y[:100])).feature_table().iloc[0]
+    assert (first["row"], first["oddest_feature"]) == (6, "feature 3")

@@ -1,97 +1,104 @@
-"""Every row of a data set, judged by the others."""
+"""Rows as a person knows them: by their number in the file, their ID, and their own text and values."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import csv
+import io
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
 
-from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints
-from trisjfsc.evaluation.noise import Noise
-from trisjfsc.evaluation.noised import NoisedRows, noised_rows
-from trisjfsc.model.graph import nearest_neighbors
+from trisjfsc.data.spelling import as_text, number_text
+from trisjfsc.data.table import Part
+from trisjfsc.data.tables.roles import CONSTANT, ID, TEXT, WORDS
+from trisjfsc.review.label_audit import LabelAudit, row_names
 
-WITNESSES = 5
 MOST_NAMED = 12  # labels in one cell of a table
+GLIMPSE_LETTERS = 160
 
 
-@dataclass(frozen=True)
-class Catch:
-    """How many injected rows were among those that look wrong."""
+class Rows:
+    """The rows of a data set, by their places."""
 
-    injected: int
-    found: int
-    auc: float
+    def __init__(self, data: Dataset) -> None:
+        self.data, self.names = data, row_names(data)
+        parts, roles = data.provenance.parts if data.provenance else (), data.roles
+        self._names = self.names.to_dict("list")
+        self._units = {part.name: part.unit for part in parts}
+        self._sheet_rows = {part.name: _sheet_rows(part) for part in parts}
+        self._only_part = parts[0].name if parts else ""
+        id_column = next((name for name, role in roles.items() if role == ID), None)
+        self._text_columns = [name for name, role in roles.items() if role in (WORDS, TEXT)]
+        others = [name for name in data.input_columns if name not in (id_column, *self._text_columns)]
+        values = data.frame[[name for name in others if roles[name] != CONSTANT]]
+        self._columns = values.columns
+        is_number = np.array([kind.kind == "f" for kind in values.dtypes], dtype=bool)
+        self._numbers = np.full(values.shape, np.nan)
+        self._numbers[:, is_number] = values.loc[:, is_number].to_numpy(float)
+        self._others = {int(at): as_text(values.iloc[:, at]) for at in np.flatnonzero(~is_number)}
 
+    def title(self, row: int) -> str:
+        """As in "Line 64", "Row 64" or "Record 64": what an editor or a spreadsheet shows."""
+        return f"{self._units.get(self._part(row), 'row').capitalize()} {self._names['row'][row]}"
 
-@dataclass(frozen=True, eq=False)
-class Audit:
-    data: Dataset
-    rows: NoisedRows
-    estimator: AutoTriSJFSC
-    neighbours: Ints  # (n, WITNESSES), nearest first
-    distances: Floats
+    def origin(self, row: int) -> str:
+        """What else tells the row: its ID, its part, and its number in a spreadsheet where that is another."""
+        line = self._names["row"][row]
+        sheet_row = self._sheet_rows.get(self._part(row), {}).get(line, line)
+        known = [str(self._names[key][row]) for key in ("id", "part") if key in self._names]
+        return " · ".join(filter(None, [*known, f"row {sheet_row} in a spreadsheet" * (sheet_row != line)]))
 
-    def label_table(self) -> pd.DataFrame:
-        """All rows, those whose labels look most wrong first. The index holds their places in the data."""
-        fitted = self.estimator
-        table = self._identities().assign(
+    def texts(self, row: int) -> dict[str, str]:
+        """Its cells of free text, by column."""
+        cells = {name: self.data.frame[name].iat[row] for name in self._text_columns}
+        return {name: str(cell) for name, cell in cells.items() if pd.notna(cell) and cell != ""}
+
+    def values(self, row: int, most: int, first: Sequence[str | None] = ()) -> tuple[dict[str, str], int]:
+        """Its other cells that are not blank, and how many are left out. Where some are, zeros go first."""
+        numbers, is_filled = self._numbers[row], ~np.isnan(self._numbers[row])
+        is_filled[[at for at, texts in self._others.items() if texts[row]]] = True
+        filled = np.flatnonzero(is_filled)
+        is_zero = (numbers[filled] == 0) & (len(filled) > most)
+        chosen = filled[np.lexsort((is_zero, ~self._columns[filled].isin(first)))][:most]
+        cells = [self._others[at][row] if at in self._others else number_text(numbers[at]) for at in chosen]
+        return dict(zip(self._columns[chosen], cells, strict=True)), len(filled) - len(chosen)
+
+    def glimpse(self, row: int, first: Sequence[str | None] = ()) -> str:
+        """The start of its text, or else a few values."""
+        text = " ".join(self.texts(row).values())[: 2 * GLIMPSE_LETTERS]
+        text = text or ", ".join(f"{name} {value}" for name, value in self.values(row, 6, first)[0].items())
+        return shortened(" ".join(text.split()), GLIMPSE_LETTERS)
+
+    def feature_table(self, audit: LabelAudit, injected: Bools) -> pd.DataFrame:
+        """All rows, those with the oddest features first. The index holds their places."""
+        table = self._headed(np.arange(len(audit.given))).assign(
             **{
-                "Looks wrong": fitted.suspect_labels_,
-                "Suspicion": fitted.label_suspicion_.round(2),
-                "Given labels": self._named(self.rows.Y),
-                "Suggested labels": self._named(fitted.suggested_labels_),
-                "Likeliest fault": fitted.label_faults_,
-                "Nearest rows": self._nearest(),
+                "Looks wrong": audit.odd_features,
+                **({"Injected": injected} if injected.any() else {}),
+                "Remoteness": audit.feature_suspicion.round(2),
+                "Oddest feature": audit.oddest_feature,
+                "Given labels": self._tags(audit.given),
             }
         )
-        return _ranked(table, fitted.label_suspicion_, fitted.suspect_labels_, self.rows.label_noised)
+        table = table.iloc[np.argsort(-audit.feature_suspicion, kind="stable")]
+        table.insert(0, "Rank", np.arange(len(table)) + 1)
+        return table
 
-    def feature_table(self) -> pd.DataFrame:
-        """All rows, the most remote first."""
-        fitted, X = self.estimator, self.rows.X
-        departures = np.abs(X - sum(X[column] for column in self.neighbours.T) / self.neighbours.shape[1])
-        departures[self.rows.wild] = np.inf
-        table = self._identities().assign(
-            **{
-                "Looks wrong": fitted.suspect_features_,
-                "Remoteness": fitted.feature_suspicion_.round(2),
-                "Oddest feature": self.rows.preparation.get_feature_names_out()[departures.argmax(axis=1)],
-                "Given labels": self._named(self.rows.Y),
-                "Nearest rows": self._nearest(),
-            }
-        )
-        return _ranked(table, fitted.feature_suspicion_, fitted.suspect_features_, self.rows.feature_noised)
+    def beside_similar(self, audit: LabelAudit, row: int) -> pd.DataFrame:
+        """One row and then its similar rows, with their values of its oddest feature."""
+        places = np.array([row, *(near for near in audit.similar_rows[row] if near >= 0)])
+        first = [
+            dict(zip(self.data.feature_names, self.data.feature_columns, strict=True)).get(audit.oddest_feature[row])
+        ]
+        shown = {"Values": [self.glimpse(place, first) for place in places], "Labels": self._tags(audit.given[places])}
+        return self._headed(places).assign(**shown)
 
-    def evidence(self, place: int) -> pd.DataFrame:
-        """One row, and then its nearest rows."""
-        places = [place, *self.neighbours[place]]
-        shown = {"Distance": [0, *self.distances[place].round(3)], "Labels": self._named(self.rows.Y[places])}
-        return self._identities().iloc[places].assign(**shown)
+    def _headed(self, places: Ints) -> pd.DataFrame:
+        unit = self.title(0).partition(" ")[0]
+        return self.names.iloc[places].rename(columns={"part": "Part", "row": unit, "id": "ID"})
 
-    def corrected(self, accepted: Ints) -> Dataset:
-        """The data as read, without injected noise, with the suggested labels in these places."""
-        Y = self.data.Y.copy()
-        Y[accepted] = self.estimator.suggested_labels_[accepted]
-        return self.data.with_labels(Y)
-
-    def _identities(self) -> pd.DataFrame:
-        sizes = self.data.part_sizes
-        part = {"Part": np.repeat(np.arange(len(sizes)) + 1, sizes)} if len(sizes) > 1 else {}
-        ids = {} if self.data.ids is None else {"ID": self.data.ids}
-        return pd.DataFrame({**part, "Row": self.data.row_numbers, **ids})
-
-    def _nearest(self) -> list[str]:
-        rows = self._identities()
-        names = rows["Row"].astype(str)
-        if "Part" in rows:
-            names = rows["Part"].astype(str) + ":" + names
-        return [", ".join(near) for near in names.to_numpy()[self.neighbours]]
-
-    def _named(self, Y: Floats) -> list[str]:
+    def _tags(self, Y: Floats) -> list[str]:
         names = np.array(self.data.label_names)
 
         def listed(row: Floats) -> str:
@@ -102,26 +109,18 @@ class Audit:
 
         return [listed(row) for row in Y]
 
-
-def audit(data: Dataset, noise: Noise, seed: int, stage: Callable[[str], object] = str) -> Audit:
-    """Put the noise into all rows, and fit AutoTriSJFSC to them. ``stage`` is told what is being done."""
-    rows = noised_rows(data, noise, seed)
-    stage("Judging each row by the others")
-    estimator = AutoTriSJFSC(seed).fit(rows.X, rows.Y)
-    estimator.suspect_rows(np.flatnonzero(rows.wild.any(axis=1)))
-    stage("Finding each row's neighbours")
-    scaled = (rows.X - estimator.feature_min_) / estimator.feature_range_
-    return Audit(data, rows, estimator, *nearest_neighbors(scaled, WITNESSES))
+    def _part(self, row: int) -> str:
+        return self._names["part"][row] if "part" in self._names else self._only_part
 
 
-def catch(injected: Bools, flagged: Bools, suspicion: Floats) -> Catch:
-    auc = roc_auc_score(injected, suspicion) if 0 < injected.sum() < len(injected) else np.nan
-    return Catch(int(injected.sum()), int((injected & flagged).sum()), float(auc))
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
-def _ranked(table: pd.DataFrame, suspicion: Floats, flagged: Bools, injected: Bools) -> pd.DataFrame:
-    if injected.any():
-        table.insert(list(table).index("Looks wrong") + 1, "Injected", injected)
-    table = table.iloc[np.lexsort((-suspicion, ~flagged))]
-    table.insert(0, "Rank", np.arange(len(table)) + 1)
-    return table
+def _sheet_rows(part: Part) -> dict[int, int]:
+    """A spreadsheet's number for the row that starts on each line, if cells of a CSV file span several lines."""
+    if part.format != "csv" or not part.has_quotes or part.source is None or (np.diff(part.lines) == 1).all():
+        return {}
+    reader = csv.reader(io.StringIO(part.source.text()), delimiter=part.separator, skipinitialspace=True)
+    starts = [1, *(reader.line_num + 1 for _ in reader)]
+    return {line: number for number, line in enumerate(starts, start=1)}

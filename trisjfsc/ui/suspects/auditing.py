@@ -1,31 +1,36 @@
-"""Running the audit of all rows, once for each data set and noise."""
+"""Running the audit of all rows, once for each data set, noise and state of the decisions."""
 
 from collections.abc import Hashable
 
 import streamlit as st
 
-from trisjfsc.evaluation.settings import Stage
-from trisjfsc.review.rows import Audit, audit
+from trisjfsc.review.injected import NoisedAudit, audit_with_noise
 from trisjfsc.ui import cache
 from trisjfsc.ui.link import write_address
+from trisjfsc.ui.progress import computed
+from trisjfsc.ui.suspects.review import visitors_review
 from trisjfsc.ui.workspace import Workspace
 
 
 def audit_key(space: Workspace) -> Hashable:
-    return "audit", space.key(Stage.TRIAL)
+    """Identifies the audit to show. One that has to run anyway learns from all decisions so far."""
+    data, review = space.data, visitors_review(space.data)
+    asked = data.fingerprint, data.name, space.settings.noise.canonical(), space.settings.seed
+    if review.audited != asked:
+        review.audited, review.taught = asked, review.decisions
+    return "audit", asked, frozenset(review.taught.cells.items())
 
 
-def audited(space: Workspace) -> Audit:
+def audited(space: Workspace) -> NoisedAudit:
     """The audit. On data too large to be live, the page stops here until the visitor asks for it."""
-    if cached := cache.get(audit_key(space)):
+    key, data, taught = audit_key(space), space.data, visitors_review(space.data).taught
+    if cached := cache.get(key):
         return cached
     ask_first(space, "Check")
-    with st.spinner(f"Checking {len(space.data.Y):,} rows…", show_time=True):
-        stage = st.empty()
-        result = audit(space.data, space.settings.noise.canonical(), space.settings.seed, stage.caption)
-        cache.put(audit_key(space), result)
-    stage.empty()
-    return result
+    learning = ", and learning from your decisions" if taught.cells else ""
+    with st.spinner(f"Checking {len(data.Y):,} rows{learning}…", show_time=True):
+        noise = space.settings.noise.canonical()
+        return cache.put(key, computed(audit_with_noise, data, noise, space.settings.seed, taught))
 
 
 def ask_first(space: Workspace, verb: str) -> None:

@@ -1,16 +1,25 @@
 """Downloading a model, and scoring a new file with it."""
 
+import io
+from collections.abc import Callable
+
+import pandas as pd
 import streamlit as st
 
-from trisjfsc.data import Source, read_frame
-from trisjfsc.evaluation.settings import Stage
-from trisjfsc.evaluation.trial import CLEAN
+from trisjfsc.auto import AutoTriSJFSC
+from trisjfsc.data import Dataset, Source, read_frame
+from trisjfsc.data.dataset import digest
+from trisjfsc.data.spelling import counted
 from trisjfsc.model import TriSJFSC, rescale
+from trisjfsc.review.corrected.changes import differs
 from trisjfsc.storage import SUFFIX, Model, load_model, model_bytes, stored_rows_notice
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal, reading
 from trisjfsc.ui.link import linked
-from trisjfsc.ui.suspects.auditing import ask_first, audited
+from trisjfsc.ui.progress import computed
+from trisjfsc.ui.suspects.auditing import ask_first
+from trisjfsc.ui.suspects.kept_uploads import kept_uploads
+from trisjfsc.ui.suspects.review import visitors_review
 from trisjfsc.ui.workspace import Workspace
 
 KINDS = {"auto": "AutoTriSJFSC", "trisjfsc": "TriS-JFSC at the sidebar's settings", "file": "A saved model"}
@@ -25,18 +34,14 @@ def draw(space: Workspace) -> None:
     if model is None:
         return
     st.markdown("#### Score a new file")
-    files = st.file_uploader(
-        "Rows with the same feature columns, in any order. Labels are not needed.",
-        accept_multiple_files=True,
-        key="new_rows",
+    sources = kept_uploads(
+        "Rows with the same feature columns, in any order. Labels are not needed.", "new_rows", several=True
     )
-    if not files:
+    if not sources:
         return
-    sources = [Source(file.name, file.getvalue()) for file in files]
     with st.spinner("Scoring…"):
-        rows = read_frame(*sources)
-        table = model.predictions(rows)
-    for doubt in model.preparation.doubts(rows):
+        table, doubts = computed(_scored, model, sources)
+    for doubt in doubts:
         st.warning(literal(doubt))
     st.dataframe(table.head(SHOWN_ROWS), hide_index=True)
     more = f" The first {SHOWN_ROWS:,} of {len(table):,} rows are shown." if len(table) > SHOWN_ROWS else ""
@@ -48,36 +53,48 @@ def draw(space: Workspace) -> None:
     )
 
 
+def _scored(model: Model, sources: list[Source], progress: Callable[[float], object]) -> tuple[pd.DataFrame, list[str]]:
+    rows = read_frame(*sources, like=model.reading)
+    return model.predictions(rows), model.preparation.doubts(rows)
+
+
 def _uploaded() -> Model | None:
-    file = st.file_uploader(f"A {SUFFIX} file, from this page or from trisjfsc fit", key="model_file")
-    if file is None:
+    sources = kept_uploads(f"A {SUFFIX} file, from this page or from trisjfsc fit", "model_file")
+    if not sources:
         return None
+    file = io.BytesIO(sources[0].content)
+    file.name = sources[0].name
     model = load_model(file)
     n_columns = len(model.preparation.encoding_.columns)
     st.caption(f"{type(model.estimator).__name__}: {len(model.label_names)} labels from {n_columns:,} columns.")
     return model
 
 
+def _fit(data: Dataset, estimator: TriSJFSC | AutoTriSJFSC, progress: Callable[[float], object]) -> Model:
+    return Model.fit(data, estimator)
+
+
 def _fitted(space: Workspace, kind: str) -> Model:
-    data = space.data
-    if kind == "auto":
-        result = audited(space.but(noise=CLEAN))
-        model, choices = Model.of(data, result.estimator, result.rows.preparation), result.estimator.choices_
+    data, Y = space.data, visitors_review(space.data).decisions.corrected(space.data)
+    parameters = rescale(space.settings.parameters, len(space.trial.Y_train), len(Y))
+    arguments = space.but(parameters=parameters).settings.estimator_arguments()
+    estimator = AutoTriSJFSC(space.settings.seed) if kind == "auto" else TriSJFSC(**arguments)
+    key = "model", data.fingerprint, digest(Y), kind, str(estimator.get_params())
+    if (model := cache.get(key)) is None:
+        ask_first(space, "Fit")
+        with st.spinner("Fitting…", show_time=True):
+            model = cache.put(key, computed(_fit, data.with_labels(Y), estimator))
+    if isinstance(model.estimator, AutoTriSJFSC):
+        choices = model.estimator.choices_
         detail = (
             f"It chose a {choices['refit']} model and the threshold {choices['threshold']:g}, and weighted "
-            f"{choices['rows_weighted_down']:,} rows down."
+            f"{counted(choices['rows_weighted_down'], 'row')} down."
         )
     else:
-        ask_first(space, "Fit")
-        parameters = rescale(space.settings.parameters, len(space.trial.Y_train), len(data.Y))
-        arguments = space.but(parameters=parameters).settings.estimator_arguments()
-        with st.spinner("Fitting…", show_time=True):
-            model = cache.get_or_compute(
-                ("model", space.key(Stage.SOLVE)),
-                lambda: Model.fit(data, TriSJFSC(**arguments)),
-            )
         detail = f"For that many rows, μ₁ is raised to {parameters.mu1:.3g} and μ₂ to {parameters.mu2:.3g}."
-    st.caption(f"Fitted to all {len(data.Y):,} rows, without injected noise. {detail}")
+    n_changes = differs(Y, data.Y).sum()
+    changes = f"with your {counted(n_changes, 'correction')} and " if n_changes else ""
+    st.caption(f"Fitted to all {len(Y):,} rows, {changes}without injected noise. {detail}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Download the model",

@@ -1,0 +1,109 @@
+/** What the server sends to the queue, and the small elements that its parts share. */
+
+import { html } from "../dom.js";
+
+/**
+ * @typedef {object} Label
+ * @property {string} name
+ * @property {number} tags
+ * @property {number} flagged
+ * @property {number[] | null} missing The middle, low and high estimate; null if the audit cannot tell.
+ * @property {number[] | null} extra
+ */
+/** @typedef {{label: number, adds: boolean, chance: number, state: string, injected: boolean}} Suggestion */
+/** @typedef {{row: number, title: string, glimpse: string, tags: number[], unknown: number[]}} SimilarRow */
+/**
+ * @typedef {object} Card
+ * @property {number} row
+ * @property {string} title
+ * @property {string} origin
+ * @property {Suggestion[]} suggestions
+ * @property {number | null} label Of the suggestion that the keys act on.
+ * @property {string[]} why
+ * @property {[string, string][]} texts
+ * @property {[string, string][]} values
+ * @property {number} moreValues
+ * @property {{columns: string[], words: string[]}} marked
+ * @property {number[]} given
+ * @property {number[]} tags
+ * @property {number[]} unknown
+ * @property {SimilarRow[]} similar
+ */
+/**
+ * @typedef {object} View
+ * @property {true} finished
+ * @property {{label: number | null, least: number, decided: boolean}} filter
+ * @property {[number, number][]} levels Each least chance, and the open suggestions above it.
+ * @property {{above: number, count: number, injected: number, mistakes: number}[]} bulk
+ * @property {number[]} openByLabel
+ * @property {{rows: number, cells: number, open: number}} counts
+ * @property {number | null} position
+ * @property {Card | null} card
+ * @property {{row: number, title: string, suggestions: Suggestion[]}[]} list
+ * @property {string} news
+ * @property {string} effect
+ * @property {boolean} canUndo
+ * @property {number} unlearned
+ * @property {boolean} outdated Whether a new audit is due.
+ * @property {number} revision
+ */
+/** @typedef {{task: string} & Record<string, unknown>} Command */
+/**
+ * What the parts can do.
+ * @typedef {object} Actions
+ * @property {(command: Command) => void} ask
+ * @property {() => void} editTags
+ * @property {() => void} pickLabel
+ * @property {() => void} download
+ */
+
+/**
+ * @param {string} id The same from one view to the next, so that the focus can stay.
+ * @param {Node | string} title
+ * @param {() => void} act
+ * @param {{key?: string, kind?: string, name?: string, pressed?: boolean, disabled?: boolean}} look
+ */
+export function button(id, title, act, look = {}) {
+  const made = html("button", { type: "button", "data-id": id, class: look.kind ?? "" }, title);
+  if (look.key) made.append(html("kbd", { "aria-hidden": "true" }, look.key));
+  if (look.name) made.ariaLabel = made.title = look.name;
+  if (look.pressed !== undefined) made.ariaPressed = String(look.pressed);
+  made.disabled = Boolean(look.disabled);
+  made.onclick = act;
+  return made;
+}
+
+/**
+ * @param {string} name
+ * @param {[string, string][]} options Each value and its text.
+ * @param {string} chosen
+ * @param {(value: string) => void} choose
+ */
+export function choice(name, options, chosen, choose) {
+  const made = html("select", { "aria-label": name, "data-id": name });
+  made.append(...options.map(([value, text]) => html("option", { value }, text)));
+  made.value = chosen;
+  made.onchange = () => choose(made.value);
+  return made;
+}
+
+/**
+ * A chance, which is never shown as certain.
+ * @param {number} chance
+ */
+export function percent(chance) {
+  return chance < 0.005 ? "<1%" : chance > 0.99 ? ">99%" : `${Math.round(100 * chance)}%`;
+}
+
+/** @param {number} count */
+export function number(count) {
+  return count.toLocaleString("en");
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+}

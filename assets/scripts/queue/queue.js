@@ -1,0 +1,183 @@
+/** The review queue. The server holds the decisions; this sends it each command in turn, and shows its answer. */
+
+import { asker } from "../connection.js";
+import { html, mounted } from "../dom.js";
+import { send } from "../positions.js";
+import { cardBody } from "./card.js";
+import { acceptAll, ending, filters, heading, learnButton, rowList } from "./controls.js";
+import { KEYS_READING, keyAction } from "./keys.js";
+import { labelTable } from "./labels.js";
+import { picker } from "./picker.js";
+import { counted } from "./pieces.js";
+
+/**
+ * @typedef {object} Data
+ * @property {string} handle
+ * @property {string} file Tells the file that the decisions belong to.
+ * @property {string} reading Changes with the labels' places.
+ * @property {import("./pieces.js").Label[]} labels
+ * @property {boolean} canJudge
+ */
+/** @typedef {import("../dom.js").Component<Data>} Component */
+/** @typedef {import("./pieces.js").View} View */
+
+/**
+ * The browser's tab keeps a copy of the list of decisions, for after a reload.
+ * @param {string} file
+ */
+const keptList = (file) => ({
+  key: `trisjfsc decisions ${file}`,
+  read() {
+    return sessionStorage.getItem(this.key);
+  },
+  /** @param {string} text */
+  write(text) {
+    sessionStorage.removeItem(this.key); // an old list must not stay where the new one does not fit
+    sessionStorage.setItem(this.key, text);
+  },
+});
+
+export default mounted(() => {
+  /** @type {Component} */
+  let component;
+  /** @type {View | null} */
+  let view = null;
+  /** @type {import("./pieces.js").Command[]} */
+  let commands = [];
+  /** @type {ReturnType<typeof labelTable>} */
+  let table;
+  let [above, restoredFor] = [0.5, ""];
+  const [labels, bulk, list, toolbar, card, learn] = ["labels", "bulk", "list", "line toolbar", "card", "learn"].map(
+    (name) => html("div", { class: name }),
+  );
+  const [news, effect, alert] = [html("span", { role: "status" }), html("b"), html("p", { role: "alert" })];
+  const [progress, search] = [html("progress", { "aria-label": "Suggestions decided" }), picker()];
+  const root = html(
+    "div",
+    { class: "live queue", tabindex: -1, "data-state": "solving" },
+    html(
+      "div",
+      { class: "columns" },
+      labels,
+      html("div", { class: "work" }, toolbar, alert, card, html("p", { class: "reading keys" }, KEYS_READING)),
+      html("div", { class: "beside" }, html("p", { class: "effect" }, effect), learn, bulk, list),
+    ),
+    search.root,
+  );
+  const names = () => component.data.labels.map(({ name }) => name);
+
+  /** @type {import("./pieces.js").Actions} */
+  const actions = {
+    ask(command) {
+      commands.push({ ...command, id: Math.random() });
+      root.dataset.state = "solving";
+      commander.wake();
+    },
+    editTags() {
+      const shown = view?.card;
+      if (!shown) return;
+      const options = names().map((name, label) => ({
+        name,
+        chosen: shown.tags.includes(label),
+        pick: () => actions.ask({ task: "edit", row: shown.row, label }),
+      }));
+      search.open(`Add or remove a tag of ${shown.title}`, options.sort((a, b) => Number(b.chosen) - Number(a.chosen)));
+    },
+    pickLabel() {
+      const options = [null, ...names().keys()].map((label) => ({
+        name: label === null ? "All labels" : component.data.labels[label].name,
+        chosen: label === view?.filter.label,
+        pick: () => actions.ask({ task: "filter", label }),
+      }));
+      search.open("Review only one label", options);
+    },
+    download() {
+      /** @type {HTMLElement | null} */ (document.querySelector(".st-key-open_downloads button"))?.click();
+    },
+  };
+
+  const commander = asker(
+    "frame",
+    () => (commands.length ? { handle: component.data.handle, question: commands[0], take } : null),
+    (message) => {
+      alert.textContent = message;
+    },
+    () => send(component),
+  );
+  const keeper = asker(
+    "extra",
+    () => {
+      const { handle, file } = component.data;
+      const keep = (/** @type {{text: string}} */ answer) => keptList(file).write(answer.text);
+      return view?.revision ? { handle, question: { task: "list" }, id: String(view.revision), take: keep } : null;
+    },
+    () => {},
+    () => {},
+  );
+
+  /** @param {View} answer */
+  function take(answer) {
+    const { file, visit } = component.data;
+    commands.shift();
+    view = answer;
+    show(answer);
+    if (answer.outdated) send(component);
+    const kept = answer.revision || restoredFor === visit + file ? null : keptList(file).read();
+    restoredFor = visit + file;
+    if (kept) component.setStateValue("kept", kept);
+    if (!commands.length) root.dataset.state = "done";
+    keeper.wake().catch(() => (alert.textContent = "These decisions will not outlast a reload. Download their list."));
+  }
+
+  /** @param {View} shown */
+  function show(shown) {
+    const focused = root.contains(document.activeElement) ? document.activeElement : null;
+    const { cells, open } = shown.counts;
+    table.show(shown);
+    [progress.max, progress.value] = [cells || 1, cells - open];
+    progress.title = `${cells - open} of ${counted(cells, "suggestion")} decided`;
+    [news.textContent, news.title, effect.textContent] = [shown.news, shown.news, shown.effect];
+    toolbar.replaceChildren(...filters(shown, names(), actions), news);
+    const body = shown.card ? cardBody(shown.card, names(), actions) : [ending(shown, component.data.canJudge, actions)];
+    card.replaceChildren(progress, shown.card || cells ? heading(shown, actions) : "", ...body);
+    learn.replaceChildren(learnButton(shown, actions));
+    bulk.replaceChildren(...acceptAll(shown, above, (chosen) => ((above = chosen), show(shown)), actions));
+    list.replaceChildren(...rowList(shown, names(), actions));
+    const current = /** @type {HTMLElement | null} */ (card.querySelector(".suggestions .current"));
+    current?.parentElement?.scrollTo(0, current.offsetTop - current.offsetHeight);
+    if (focused instanceof HTMLElement && !focused.isConnected) {
+      const again = root.querySelector(`[data-id="${focused.dataset.id}"]:enabled`) ?? root;
+      /** @type {HTMLElement} */ (again).focus({ preventScroll: true });
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    if (!root.isConnected) return removeEventListener("keydown", onKey, true);
+    const act = keyAction(event, (view?.card?.suggestions.length ?? 0) > 1, actions);
+    if (!act) return;
+    // Streamlit would run the page again on R.
+    event.preventDefault();
+    event.stopPropagation();
+    if (!root.contains(document.activeElement)) root.focus({ preventScroll: true });
+    // A key that is held down may leaf through the rows, but decides nothing unseen.
+    const isReady = view && !view.outdated && !root.closest('[data-stale="true"]');
+    if (isReady && (!event.repeat || (event.key.startsWith("Arrow") && !commands.length))) act();
+  }
+
+  return {
+    root,
+    /** @param {Component} latest */
+    update(latest) {
+      const [before, { handle, file, reading }] = [component?.data, latest.data];
+      component = latest;
+      if (before?.file !== file || before.reading !== reading) above = 0.5;
+      if (before?.handle !== handle) {
+        [view, commands, table] = [null, [], labelTable(latest.data.labels, actions)];
+        labels.replaceChildren(...table.elements);
+      }
+      addEventListener("keydown", onKey, true);
+      actions.ask({ task: "show" });
+    },
+  };
+});

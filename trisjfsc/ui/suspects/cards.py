@@ -1,0 +1,103 @@
+"""What the queue's script shows of the labels and of one row, as plain values."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.spelling import counted
+from trisjfsc.review.clues import Clue, Clues
+from trisjfsc.review.decisions import Decisions
+from trisjfsc.review.label_audit import ROW_REASONS, LabelAudit
+from trisjfsc.review.queue import Queue
+from trisjfsc.review.rows import Rows, shortened
+
+MOST_VALUES, MOST_LETTERS, VALUE_LETTERS = 16, 5000, 60
+NO_SINGLE_CLUE = "No single word, value or tag accounts for it: the audit weighs all of them together."
+
+
+def label_states(audit: LabelAudit) -> list[dict[str, Any]]:
+    """Each label's count of tags, and the middle, low and high estimates of the missing and the extra ones."""
+
+    def estimate(label: dict[Any, Any], kind: str) -> list[int] | None:
+        return [round(label[f"{kind}_tags{end}"]) for end in ("", "_low", "_high")] if label["can_tell"] else None
+
+    return [
+        {"name": name, "tags": int(label["tags"]), "flagged": int(label["flagged"])}
+        | {kind: estimate(label, kind) for kind in ("missing", "extra")}
+        for name, label in zip(audit.label_names, audit.rates.to_dict("records"), strict=True)
+    ]
+
+
+class Cards:
+    """The rows of a queue, each with its suggestions and the evidence for one of them."""
+
+    def __init__(self, queue: Queue) -> None:
+        self.rows = Rows(queue.data)
+        self._queue, self._audit, self._clues = queue, queue.audit, Clues(queue.data, queue.audit.given)
+
+    def suggestions(self, cells: pd.DataFrame) -> list[dict[str, Any]]:
+        """Of some cells of `Queue.listing`."""
+        suggestions = []
+        for row, label, chance, value in cells[["row", "label", "chance", "value"]].itertuples(index=False):
+            suggested = self._queue.suggested(row, label)
+            state = "open" if np.isnan(value) else "accepted" if value == suggested else "rejected"
+            suggestions.append(
+                {"label": label, "adds": bool(suggested), "chance": chance, "state": state}
+                | {"injected": bool(self._queue.injected[row, label])}
+            )
+        return suggestions
+
+    def card(self, row: int, cells: pd.DataFrame, label: int | None, decisions: Decisions) -> dict[str, Any]:
+        """A row with these cells as its suggestions, and the evidence on ``label``."""
+        clues = [] if label is None else self._clues.of(row, label)
+        columns = [clue.column for clue in clues if clue.column]
+        similar = [int(near) for near in self._audit.similar_rows[row] if near >= 0]
+        now = self._decided([row, *similar], decisions)
+        values, n_more = self.rows.values(row, MOST_VALUES, columns)
+        given = self._audit.given[row]
+        return {
+            "row": row,
+            "title": self.rows.title(row),
+            "origin": self.rows.origin(row),
+            "suggestions": self.suggestions(cells),
+            "label": label,
+            "why": [] if label is None else self._why(row, label, clues, now[1:, label]),
+            "texts": [[name, shortened(text, MOST_LETTERS)] for name, text in self.rows.texts(row).items()],
+            "values": [[name, shortened(text, VALUE_LETTERS)] for name, text in values.items()],
+            "moreValues": n_more,
+            "marked": {"columns": columns, "words": [clue.word for clue in clues if clue.word]},
+            "given": _places(given == 1),
+            "tags": _places(now[0] == 1),
+            "unknown": _places(np.isnan(now[0])),
+            "similar": [
+                {"row": near, "title": self.rows.title(near), "glimpse": self.rows.glimpse(near, columns)}
+                | {"tags": _places(labels == 1), "unknown": _places(np.isnan(labels))}
+                for near, labels in zip(similar, now[1:], strict=True)
+            ],
+        }
+
+    def _decided(self, rows: list[int], decisions: Decisions) -> Floats:
+        """These rows' labels, with the decisions in them."""
+        labels, table = self._audit.given[rows], decisions.table(self._queue.data, self._audit.given)
+        table = table[table["row"].isin(rows)]
+        labels[[rows.index(row) for row in table["row"]], table["label"]] = table["value"]
+        return labels
+
+    def _why(self, row: int, label: int, clues: list[Clue], of_similar: Floats) -> list[str]:
+        given, fault = self._audit.given[row, label], ROW_REASONS.get(self._audit.row_faults[row])
+        if np.isnan(given):
+            return ["It was unknown."]
+        why = [f"As a whole, {fault}."] if fault else []
+        why += [clue.sentence for clue in clues]
+        known = of_similar[~np.isnan(of_similar)]
+        if not why and (known != given).sum() <= len(known) / 2:
+            why.append(NO_SINGLE_CLUE)
+        if len(known):
+            why.append(f"It is set in {known.sum():.0f} of the {counted(len(known), 'most similar row')}.")
+        return why
+
+
+def _places(mask: Bools) -> list[int]:
+    return np.flatnonzero(mask).tolist()

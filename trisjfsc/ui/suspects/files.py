@@ -1,0 +1,87 @@
+"""The files of a review: the corrected file, and the list of decisions, which can be uploaded again."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from trisjfsc.data import DataError, Dataset, Source
+from trisjfsc.data.arrays import Floats
+from trisjfsc.data.dataset import digest
+from trisjfsc.review.corrected import CorrectedFile, corrected_file
+from trisjfsc.review.decisions import CONFIRMED, effect
+from trisjfsc.review.decisions_file import decisions_bytes, decisions_table
+from trisjfsc.review.label_audit import LabelAudit
+from trisjfsc.ui import cache
+from trisjfsc.ui.elements import csv_button, literal, refusal
+from trisjfsc.ui.progress import computed
+from trisjfsc.ui.suspects.review import Review, owner_of
+
+SHOWN_CHANGES = 1000
+
+
+def upload_button(data: Dataset, review: Review) -> None:
+    """The box is emptied after each list, so that none is ever applied to the next data."""
+    state = st.session_state
+    key = f"decisions_file_{state.setdefault('n_lists', 0)}"
+
+    def take_up() -> None:
+        state["n_lists"] += 1
+        try:
+            review.take_up(Source(state[key].name, state[key].getvalue()), data)
+            review.taught = review.decisions
+        except DataError as error:
+            state["list_refusal"] = error
+
+    with st.popover("Upload decisions", icon=":material/upload:", key=f"open_{key}"):
+        st.file_uploader("Carry on from a list of decisions that you downloaded here.", key=key, on_change=take_up)
+
+
+def upload_refusal() -> None:
+    if error := st.session_state.pop("list_refusal", None):
+        refusal(error, "Your decisions are as they were.")
+
+
+@st.dialog("Download your review", width="medium")
+def downloads(data: Dataset, review: Review, audit: LabelAudit) -> None:
+    decisions = review.decisions
+    st.markdown(effect(decisions, data, audit.given))
+    table = decisions_table(decisions, data)
+    changes = table[table["decision"] != CONFIRMED].drop(columns=["given", "decided", "chance"]).head(SHOWN_CHANGES)
+    if len(changes):
+        st.dataframe(changes.rename(columns=str.capitalize), hide_index=True, height=min(36 + 35 * len(changes), 210))
+    _corrected_button(data, decisions.corrected(data))
+    _button("The list of decisions", decisions_bytes(decisions, data, owner_of(data)), "decisions.csv", "text/csv")
+    st.caption("Upload it another day, with your file or the corrected one, to carry on.")
+    with st.container(horizontal=True):
+        csv_button(audit.table, "suspect_labels", "The audit's suspects")
+        csv_button(audit.rates.reset_index, "label_states", "The state of each label")
+
+
+def _corrected_button(data: Dataset, Y: Floats) -> None:
+    key = "corrected file", data.fingerprint, data.name, owner_of(data), digest(Y)
+    try:
+        with st.spinner("Writing the file, and reading it back…"):
+            file = cache.get_or_compute(key, lambda: computed(_written, data, Y))
+    except DataError as error:
+        refusal(error)
+        return
+    _button("The corrected file", file.content, file.name, file.mime, is_main=True)
+    is_own = data.provenance is not None and data.provenance.files
+    kind = "is your own file, with only these labels changed" if is_own else "holds the data with these changes"
+    st.caption(f"{literal(file.name)} {kind}.")
+
+
+def _written(data: Dataset, Y: Floats, progress: Callable[[float], object]) -> CorrectedFile:
+    return corrected_file(data, Y)
+
+
+def _button(title: str, content: bytes, name: str, mime: str, *, is_main: bool = False) -> None:
+    st.download_button(
+        title,
+        lambda: content,
+        file_name=name,
+        mime=mime,
+        icon=":material/download:",
+        type="primary" if is_main else "secondary",
+        on_click="ignore",
+    )
