@@ -8,6 +8,7 @@ from scipy.special import bdtr, bdtrc
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Floats
+from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import as_text, number_text, quoted
 from trisjfsc.data.tables.roles import CATEGORY, FEATURE_TAGS, WORDS
 
@@ -35,22 +36,25 @@ class Clues:
     def __init__(self, data: Dataset, Y: Floats) -> None:
         self._data, self._Y, self._roles = data, Y, data.roles
         X = data.X
-        ranked = np.sort(X[:: -(-len(X) // QUARTILE_ROWS)], axis=0)  # NaN comes last
+        ranked = np.sort(dense(X[:: -(-X.shape[0] // QUARTILE_ROWS)]), axis=0)  # NaN comes last
         last = np.maximum((~np.isnan(ranked)).sum(axis=0) - 1, 0)
         least, self._low, self._high = (ranked[last * quarter // 4, np.arange(X.shape[1])] for quarter in (0, 1, 3))
         roles = np.array([self._roles[column] for column in data.feature_columns])
         self._is_mark = np.isin(roles, [WORDS, CATEGORY, FEATURE_TAGS]) | ((self._high == 0) & (least == 0))
-        high = np.where(self._is_mark, X > 0, self._high <= X)
-        low = ~self._is_mark & (self._low >= X)
-        self._traits = sparse.hstack([sparse.csr_array(block) for block in (high, low, Y == 1)], "csr", float)
+        self._marks, self._measures = np.flatnonzero(self._is_mark), np.flatnonzero(~self._is_mark)
+        measures = dense(X[:, self._measures])
+        high, low = measures >= self._high[self._measures], measures <= self._low[self._measures]
+        blocks = [sparse.csr_array(block) for block in (X[:, self._marks] > 0, high, low, Y == 1)]
+        self._traits = sparse.hstack(blocks, "csr", float)
+        self._features = np.concatenate([self._marks, self._measures, self._measures])  # of the traits before the tags
         self._by_trait = self._traits.T.tocsr()
 
     def of(self, row: int, label: int) -> list[Clue]:
         """The row's traits that speak most against its given value of this label, if they are beyond chance."""
-        column, d = self._Y[:, label].copy(), self._data.X.shape[1]
+        column, first_tag = self._Y[:, label].copy(), len(self._features)
         wanted, column[row] = 1 - column[row], np.nan  # the row is no witness for itself
         traits = self._traits.indices[self._traits.indptr[row] : self._traits.indptr[row + 1]]
-        traits = traits[traits != 2 * d + label]
+        traits = traits[traits != first_tag + label]
         if np.isnan(wanted) or np.isnan(column).all():
             return []
         counts = self._by_trait[traits] @ np.column_stack([column == 1, ~np.isnan(column)])
@@ -66,10 +70,10 @@ class Clues:
         return clues
 
     def _described(self, row: int, trait: int) -> tuple[str, str | None, str]:
-        data, d = self._data, self._data.X.shape[1]
-        if trait >= 2 * d:
-            return f"tagged {quoted(data.label_names[trait - 2 * d])}", None, ""
-        is_low, feature = divmod(trait, d)
+        data, first_tag = self._data, len(self._features)
+        if trait >= first_tag:
+            return f"tagged {quoted(data.label_names[trait - first_tag])}", None, ""
+        is_low, feature = trait >= first_tag - len(self._measures), self._features[trait]
         name, column = data.feature_names[feature], data.feature_columns[feature]
         if self._roles[column] == WORDS:
             word = name.removeprefix(f"{column}: ")

@@ -32,8 +32,15 @@ function suggestionLine(card, { label, adds, chance, state, injected }, names, {
     "li",
     { class: `${adds ? "adds" : "removes"} ${isCurrent ? "current" : ""}` },
     button(`why-${label}`, change, () => ask({ task: "open", ...cell }), { kind: "link change" }),
-    injected ? html("small", { class: "badge", title: "The sidebar's noise did this. It is not in the file." }, "injected") : "",
-    html("span", { class: "chance", title: "The chance that the given label is wrong" }, html("b", {}, percent(chance)), " likely"),
+    injected
+      ? html("small", { class: "badge", title: "The sidebar's noise did this. It is not in the file." }, "injected")
+      : "",
+    html(
+      "span",
+      { class: "chance", title: "The chance that the given label is wrong" },
+      html("b", {}, percent(chance)),
+      " likely",
+    ),
     html("span", { class: "verdicts" }, verdictButton("accept", "Accept"), verdictButton("reject", "Reject")),
   );
 }
@@ -120,7 +127,11 @@ function similarRows({ similar, label }, names, { ask }) {
     return html(
       "tr",
       {},
-      html("th", { scope: "row" }, button(`similar-${row}`, title, () => ask({ task: "open", row }), { kind: "link" })),
+      html(
+        "th",
+        { scope: "row" },
+        button(`similar-${row}`, title, () => ask({ task: "open", row }), { kind: "link" }),
+      ),
       html("td", { title: glimpse, dir: "auto" }, glimpse),
       html("td", {}, has),
       html("td", { title: listed }, listed),

@@ -38,7 +38,9 @@ export function acceptAll({ bulk }, above, choose, { ask }) {
     mistakes ? `By their chances, about ${number(mistakes)} of these would be wrong.` : "",
     injected ? `${number(injected)} of them undo injected noise, and leave the file as it is.` : "",
   ];
-  const accept = button("all", `Accept all ${number(count)}`, () => ask({ task: "accept_all", above }), { disabled: !count });
+  const accept = button("all", `Accept all ${number(count)}`, () => ask({ task: "accept_all", above }), {
+    disabled: !count,
+  });
   /** @type {[string, string][]} */
   const options = bulk.map((level) => [String(level.above), `above ${percent(level.above)}`]);
   const level = choice("Accept all above", options, String(above), (value) => choose(Number(value)));
@@ -71,7 +73,7 @@ export function heading({ card, position, counts }, { ask }) {
 export function rowList({ list, card }, names, { ask }) {
   return list.map(({ row, title, suggestions }) => {
     const changes = suggestions.map(({ label, adds }) => `${adds ? "+" : "−"}${names[label]}`).join("  ");
-    const states = new Set(suggestions.map(({ state }) => /** @type {keyof MARKS} */ (state)));
+    const states = new Set(suggestions.map(({ state }) => /** @type {keyof typeof MARKS} */ (state)));
     const end = states.has("open") ? percent(suggestions[0].chance) : [...states].map((state) => MARKS[state]).join("");
     const line = html("span", {}, html("b", {}, title), html("span", {}, changes), html("small", {}, end));
     const kind = `link ${row === card?.row ? "current" : ""} ${states.has("open") ? "" : "done"}`;
@@ -95,13 +97,17 @@ export function learnButton({ unlearned }, { ask }) {
  */
 export function ending({ counts, filter, levels, canUndo }, canJudge, { ask, download }) {
   const lower = levels.find(([least, open]) => least < filter.least && open > counts.open);
-  const none = canJudge ? `No tag is more than ${percent(filter.least)} likely to be wrong.` : "There is nothing to review.";
+  const none = canJudge
+    ? `No tag is more than ${percent(filter.least)} likely to be wrong.`
+    : "There is nothing to review.";
   const done = counts.open ? `${counted(counts.open, "suggestion")} still open.` : "All of these are decided.";
   const steps = [
     counts.open ? button("first", "To the first open one", () => ask({ task: "filter" })) : "",
     filter.label === null ? "" : button("every", "Show all labels", () => ask({ task: "filter", label: null })),
     lower && !filter.decided
-      ? button("lower", `Look at ${number(lower[1])} above ${percent(lower[0])}`, () => ask({ task: "filter", least: lower[0] }))
+      ? button("lower", `Look at ${number(lower[1])} above ${percent(lower[0])}`, () =>
+          ask({ task: "filter", least: lower[0] }),
+        )
       : "",
     canUndo ? button("download", "Download your review", download, { key: "D", kind: "accept" }) : "",
   ];

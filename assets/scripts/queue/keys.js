@@ -4,7 +4,8 @@
 
 export const KEYS_READING =
   "Keys: A accept, R reject, with ⇧ the whole row · ← → rows · ↑ ↓ suggestions · E edit · U undo · F filter · D download";
-const TAKES_LETTERS = "input:not([type=range], [type=radio], [type=checkbox], [type=file]), textarea, [contenteditable]";
+const TAKES_LETTERS =
+  "input:not([type=range], [type=radio], [type=checkbox], [type=file]), textarea, [contenteditable]";
 const TAKES_ARROWS = "input, select, [role=tab], [role=slider], [role=menu], [role=listbox], canvas";
 
 /**

@@ -35,10 +35,19 @@ export function labelTable(labels, { ask }) {
       missing && extra
         ? [estimateCell(missing, most, "adds"), estimateCell(extra, most, "removes")]
         : [html("td", { colspan: 2, class: "reading", title: "Too few tags, or too hard to predict" }, "cannot tell")];
-    return { open, title, label: labels[place], root: html("tr", {}, html("th", { scope: "row" }, title), ...estimates, open) };
+    return {
+      open,
+      title,
+      label: labels[place],
+      root: html("tr", {}, html("th", { scope: "row" }, title), ...estimates, open),
+    };
   });
   const ranked = rows.toSorted((a, b) => b.label.flagged - a.label.flagged || b.label.tags - a.label.tags);
-  const head = html("tr", {}, ...["Label", "Missing", "Extra", "Open"].map((name) => html("th", { scope: "col" }, name)));
+  const head = html(
+    "tr",
+    {},
+    ...["Label", "Missing", "Extra", "Open"].map((name) => html("th", { scope: "col" }, name)),
+  );
   const table = html("table", {}, html("thead", {}, head), html("tbody", {}, ...ranked.map((row) => row.root)));
   return {
     elements: [html("div", { class: "scrolls" }, table), html("p", { class: "reading" }, READING)],

@@ -6,10 +6,16 @@ import { html } from "../dom.js";
 
 export function picker() {
   /** @type {Option[]} */
-  let [options, matches] = [[], []];
+  let options = [];
+  let matches = options;
   let active = 0;
   const title = html("label", { for: "queue-search" });
-  const input = html("input", { id: "queue-search", role: "combobox", autocomplete: "off", placeholder: "Type a name" });
+  const input = html("input", {
+    id: "queue-search",
+    role: "combobox",
+    autocomplete: "off",
+    placeholder: "Type a name",
+  });
   const list = html("ul", { id: "queue-options", role: "listbox" });
   const hint = html("p", { class: "reading" }, "↑ ↓ to move, Enter to choose, Esc to close");
   const root = html("dialog", { class: "picker", closedby: "any" }, title, input, list, hint);

@@ -81,7 +81,10 @@ export default mounted(() => {
         chosen: shown.tags.includes(label),
         pick: () => actions.ask({ task: "edit", row: shown.row, label }),
       }));
-      search.open(`Add or remove a tag of ${shown.title}`, options.sort((a, b) => Number(b.chosen) - Number(a.chosen)));
+      search.open(
+        `Add or remove a tag of ${shown.title}`,
+        options.sort((a, b) => Number(b.chosen) - Number(a.chosen)),
+      );
     },
     pickLabel() {
       const options = [null, ...names().keys()].map((label) => ({
@@ -138,7 +141,9 @@ export default mounted(() => {
     progress.title = `${cells - open} of ${counted(cells, "suggestion")} decided`;
     [news.textContent, news.title, effect.textContent] = [shown.news, shown.news, shown.effect];
     toolbar.replaceChildren(...filters(shown, names(), actions), news);
-    const body = shown.card ? cardBody(shown.card, names(), actions) : [ending(shown, component.data.canJudge, actions)];
+    const body = shown.card
+      ? cardBody(shown.card, names(), actions)
+      : [ending(shown, component.data.canJudge, actions)];
     card.replaceChildren(progress, shown.card || cells ? heading(shown, actions) : "", ...body);
     learn.replaceChildren(learnButton(shown, actions));
     bulk.replaceChildren(...acceptAll(shown, above, (chosen) => ((above = chosen), show(shown)), actions));

@@ -9,6 +9,7 @@ from trisjfsc.ui import cache
 from trisjfsc.ui.link import write_address
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.suspects.review import visitors_review
+from trisjfsc.ui.work.worker import report
 from trisjfsc.ui.workspace import Workspace
 
 
@@ -28,9 +29,8 @@ def audited(space: Workspace) -> NoisedAudit:
         return cached
     ask_first(space, "Check")
     learning = ", and learning from your decisions" if taught.cells else ""
-    with st.spinner(f"Checking {len(data.Y):,} rows{learning}…", show_time=True):
-        noise = space.settings.noise.canonical()
-        return cache.put(key, computed(audit_with_noise, data, noise, space.settings.seed, taught))
+    title, noise = f"Checking {len(data.Y):,} rows{learning}.", space.settings.noise.canonical()
+    return computed(key, title, audit_with_noise, data, noise, space.settings.seed, taught, report)
 
 
 def ask_first(space: Workspace, verb: str) -> None:

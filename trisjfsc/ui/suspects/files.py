@@ -1,17 +1,14 @@
 """The files of a review: the corrected file, and the list of decisions, which can be uploaded again."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from trisjfsc.data import DataError, Dataset, Source
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.dataset import digest
-from trisjfsc.review.corrected import CorrectedFile, corrected_file
+from trisjfsc.review.corrected import corrected_file
 from trisjfsc.review.decisions import CONFIRMED, effect
 from trisjfsc.review.decisions_file import decisions_bytes, decisions_table
 from trisjfsc.review.label_audit import LabelAudit
-from trisjfsc.ui import cache
 from trisjfsc.ui.elements import csv_button, literal, refusal
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.suspects.review import Review, owner_of
@@ -60,8 +57,7 @@ def downloads(data: Dataset, review: Review, audit: LabelAudit) -> None:
 def _corrected_button(data: Dataset, Y: Floats) -> None:
     key = "corrected file", data.fingerprint, data.name, owner_of(data), digest(Y)
     try:
-        with st.spinner("Writing the file, and reading it back…"):
-            file = cache.get_or_compute(key, lambda: computed(_written, data, Y))
+        file = computed(key, "Writing the file, and reading it back.", corrected_file, data, Y)
     except DataError as error:
         refusal(error)
         return
@@ -69,10 +65,6 @@ def _corrected_button(data: Dataset, Y: Floats) -> None:
     is_own = data.provenance is not None and data.provenance.files
     kind = "is your own file, with only these labels changed" if is_own else "holds the data with these changes"
     st.caption(f"{literal(file.name)} {kind}.")
-
-
-def _written(data: Dataset, Y: Floats, progress: Callable[[float], object]) -> CorrectedFile:
-    return corrected_file(data, Y)
 
 
 def _button(title: str, content: bytes, name: str, mime: str, *, is_main: bool = False) -> None:

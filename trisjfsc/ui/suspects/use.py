@@ -1,13 +1,13 @@
 """Downloading a model, and scoring a new file with it."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Hashable
 
 import pandas as pd
 import streamlit as st
 
 from trisjfsc.auto import AutoTriSJFSC
-from trisjfsc.data import Dataset, Source, read_frame
+from trisjfsc.data import Source, read_frame
 from trisjfsc.data.dataset import digest
 from trisjfsc.data.spelling import counted
 from trisjfsc.model import TriSJFSC, rescale
@@ -30,17 +30,18 @@ def draw(space: Workspace) -> None:
     kind = st.radio(
         "Model", list(KINDS), format_func=KINDS.__getitem__, horizontal=True, key=linked("model", list(KINDS), "auto")
     )
-    model = _uploaded() if kind == "file" else _fitted(space, kind)
-    if model is None:
+    found = _uploaded() if kind == "file" else _fitted(space, kind)
+    if found is None:
         return
+    key, model = found
     st.markdown("#### Score a new file")
     sources = kept_uploads(
         "Rows with the same feature columns, in any order. Labels are not needed.", "new_rows", several=True
     )
     if not sources:
         return
-    with st.spinner("Scoring…"):
-        table, doubts = computed(_scored, model, sources)
+    files = tuple((source.name, digest(source.content)) for source in sources)
+    table, doubts = computed(("predictions", key, files), "Scoring.", _scored, model, sources)
     for doubt in doubts:
         st.warning(literal(doubt))
     st.dataframe(table.head(SHOWN_ROWS), hide_index=True)
@@ -53,28 +54,26 @@ def draw(space: Workspace) -> None:
     )
 
 
-def _scored(model: Model, sources: list[Source], progress: Callable[[float], object]) -> tuple[pd.DataFrame, list[str]]:
+def _scored(model: Model, sources: list[Source]) -> tuple[pd.DataFrame, list[str]]:
     rows = read_frame(*sources, like=model.reading)
     return model.predictions(rows), model.preparation.doubts(rows)
 
 
-def _uploaded() -> Model | None:
+def _uploaded() -> tuple[Hashable, Model] | None:
+    """The model, after its key in the cache."""
     sources = kept_uploads(f"A {SUFFIX} file, from this page or from trisjfsc fit", "model_file")
     if not sources:
         return None
     file = io.BytesIO(sources[0].content)
     file.name = sources[0].name
-    model = load_model(file)
+    key = "saved model", digest(sources[0].content)
+    model = cache.get_or_compute(key, lambda: load_model(file))
     n_columns = len(model.preparation.encoding_.columns)
     st.caption(f"{type(model.estimator).__name__}: {len(model.label_names)} labels from {n_columns:,} columns.")
-    return model
+    return key, model
 
 
-def _fit(data: Dataset, estimator: TriSJFSC | AutoTriSJFSC, progress: Callable[[float], object]) -> Model:
-    return Model.fit(data, estimator)
-
-
-def _fitted(space: Workspace, kind: str) -> Model:
+def _fitted(space: Workspace, kind: str) -> tuple[Hashable, Model]:
     data, Y = space.data, visitors_review(space.data).decisions.corrected(space.data)
     parameters = rescale(space.settings.parameters, len(space.trial.Y_train), len(Y))
     arguments = space.but(parameters=parameters).settings.estimator_arguments()
@@ -82,8 +81,7 @@ def _fitted(space: Workspace, kind: str) -> Model:
     key = "model", data.fingerprint, digest(Y), kind, str(estimator.get_params())
     if (model := cache.get(key)) is None:
         ask_first(space, "Fit")
-        with st.spinner("Fitting…", show_time=True):
-            model = cache.put(key, computed(_fit, data.with_labels(Y), estimator))
+        model = computed(key, f"Fitting to {len(Y):,} rows.", Model.fit, data.with_labels(Y), estimator)
     if isinstance(model.estimator, AutoTriSJFSC):
         choices = model.estimator.choices_
         detail = (
@@ -106,4 +104,4 @@ def _fitted(space: Workspace, kind: str) -> Model:
             on_click="ignore",
         )
         (st.warning if model.n_stored_rows else st.caption)(stored_rows_notice(model))
-    return model
+    return key, model
