@@ -1,29 +1,71 @@
 import re
 
 import pandas as pd
+from playwright.sync_api import expect
 
 from benchmarks.driving import settle, upload
 from tests.pages.visit import table_csv
 
 
-def saved(page, button):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=button).first.click()
-    return download.value.path()
-
-
-def test_accepted_suggestions_are_in_the_download(open_app, tmp_path):
-    file = tmp_path / "own.csv"
-    file.write_bytes(table_csv(200))
+def spoilt_file(file, seed):
+    """Writes a table with a wrong tag in each of 12 plain rows, and returns the true one."""
+    file.write_bytes(table_csv(200, seed=seed))
     true = pd.read_csv(file)
-    wrong = true["x"].add(true["y"]).abs().mul(true["x"].abs()).nlargest(80).index[::4]
-    given = true.copy()
-    given.loc[wrong, ["a", "b"]] = 1 - true.loc[wrong, ["a", "b"]]
+    given, wrong = true.copy(), true["x"].abs().nlargest(60).index[::5]
+    given.loc[wrong, "a"] = 1 - true.loc[wrong, "a"]
     given.to_csv(file, index=False)
+    return true
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+    settle(page)
+
+
+def saved(page, button, folder):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path
+
+
+def test_a_review_by_keyboard_lasts_until_its_download_and_goes_on_another_day(open_app, tmp_path):
+    file, other = tmp_path / "own.csv", tmp_path / "other.csv"
+    true, _ = spoilt_file(file, 0), spoilt_file(other, 1)
     page = open_app("suspects")
     upload(page, file)
-    page.get_by_text(re.compile(r"Accept all \d+ suggestions")).click()
+    expect(page.get_by_text("own.csv: 200 rows, 3 features")).to_be_visible()
     settle(page)
-    corrected = pd.read_csv(saved(page, re.compile(r"Download with \d+ corrections")))
-    assert corrected[list("xyz")].equals(true[list("xyz")])
-    assert (corrected.loc[wrong] == true.loc[wrong]).all(axis="columns").mean() > 0.7
+    effect = page.locator(".queue .effect")
+    press(page, "a", "r", "u", "a")
+    expect(effect).to_contain_text("2 changes to the file, in 2 rows")
+    for tab in ("Odd features", "Wrong labels"):
+        page.get_by_role("tab", name=tab).click()
+        settle(page)
+    press(page, "l")
+    expect(page.get_by_text("The audit has learned from 2 decisions.")).to_be_visible()
+    page.get_by_role("button", name=re.compile(r"Accept all \d+")).click()
+    settle(page)
+    promised = effect.inner_text()
+    press(page, "d")
+    corrected, given = pd.read_csv(saved(page, "The corrected file", tmp_path)), pd.read_csv(file)
+    assert promised.startswith(f"{(corrected != given).sum(axis=None)} changes")
+    assert (corrected != true).sum(axis=None) <= 4
+    decisions = saved(page, "The list of decisions", tmp_path)
+
+    page.reload()
+    settle(page)
+    for each, wanted in [(other, "No change to the file."), (file, promised)]:
+        upload(page, each)
+        expect(page.get_by_text(f"{each.name}: 200 rows, 3 features")).to_be_visible()
+        expect(effect).to_have_text(wanted)
+        page.get_by_test_id("stFileChipDeleteBtn").get_by_role("button").click()
+        settle(page)
+
+    page = open_app("suspects")
+    upload(page, file)
+    expect(page.get_by_text("own.csv: 200 rows, 3 features")).to_be_visible()
+    page.get_by_role("button", name="Upload decisions").click()
+    page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(decisions)
+    expect(page.locator(".queue .effect")).to_have_text(promised)

@@ -1,17 +1,25 @@
+import re
 from io import BytesIO
 
 import pandas as pd
 import pytest
 
 from tests.pages.visit import download, run, table_csv, text, upload, visit
-from trisjfsc import AutoTriSJFSC, TriSJFSC, load_model
+from trisjfsc import AutoTriSJFSC, Noise, TriSJFSC, load_model
+from trisjfsc.evaluation.noise import noisy_labels
 
 
-def test_suspects_are_counted_also_when_there_are_none():
-    assert "None of the 600 rows" in text(visit("suspects"))
-    assert "Of the 60 rows with injected noise, **60 were found**" in text(
-        visit("suspects", noise="label", share="0.1")
-    )
+def test_clean_data_has_no_suspects():
+    assert "in 0 of 600 rows" in text(visit("suspects"))
+    assert "None of the 600 rows" in text(visit("suspects", check="features"))
+
+
+@pytest.mark.parametrize("kind", ["missing", "extra", "swap"])
+def test_injected_wrong_tags_are_counted(kind):
+    app = visit("suspects", noise=kind, share="0.2")
+    data, noise = app.session_state["workspace"].data, Noise(kind, 0.2)
+    found, injected = map(int, re.search(r"Found (\d+) of (\d+) injected", text(app)).groups())
+    assert 0 < found <= injected == (noisy_labels(data.Y, noise, 0)[0] != data.Y).sum()
 
 
 @pytest.mark.parametrize(
@@ -25,3 +33,18 @@ def test_the_downloaded_model_scores_as_the_page_does(model, kind):
     loaded = load_model(BytesIO(download(app, "model.trisjfsc")))
     assert type(loaded.estimator) is kind
     pd.testing.assert_frame_equal(shown, loaded.predictions(pd.read_csv(BytesIO(new))))
+
+
+def test_an_uploaded_model_outlasts_a_change_of_tab_and_page_and_doubts_a_file_in_other_units():
+    app = upload(visit("suspects", check="model", model="trisjfsc"), {"own.csv": table_csv()})
+    saved = download(app, "model.trisjfsc")
+    app.radio(key="model").set_value("file")
+    run(app).file_uploader(key="model_file").set_value(("own.trisjfsc", saved, "application/zip"))
+    new = (pd.read_csv(BytesIO(table_csv(20, seed=1))) * [1000, 1, 1, 1, 1]).to_csv(index=False).encode()
+    run(app).file_uploader(key="new_rows").set_value([("new.csv", new, "text/csv")])
+    shown = run(app).dataframe[0].value
+    assert "'x'" in app.warning[0].value
+    for page, tab in [("suspects", "Odd features"), ("data", "Odd features"), ("suspects", "Use the model")]:
+        app.switch_page(f"../../pages/{page}.py").session_state["check"] = tab
+        run(app)
+    pd.testing.assert_frame_equal(app.dataframe[0].value, shown)

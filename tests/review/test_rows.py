@@ -2,14 +2,13 @@ import numpy as np
 import pytest
 
 from tests.data.samples import read
+from tests.review.planted import audited, tickets
 from trisjfsc import Noise
-from trisjfsc.data.export import dataset_csv
 from trisjfsc.evaluation.noised import noised_dataset
-from trisjfsc.review.rows import audit
+from trisjfsc.review.rows import Rows
 
 X = np.random.default_rng(0).normal(size=(150, 2)).round(3)
 TRUE = np.column_stack([X[:, 0] > 0.5, X[:, 1] > 0.5, X.sum(axis=1) > 0.5, X[:, 0] > 1, X[:, 1] > 1]).astype(int)
-WRONG = [10, 20, 30, 40, 50, 60]
 
 
 def table(Y):
@@ -17,24 +16,20 @@ def table(Y):
     return read({"own.csv": "\n".join(["id,note,x,y,a,b,c,d,e", *rows])}, labels=-5)
 
 
-def test_planted_faults_are_ranked_first_and_corrected():
-    Y = TRUE.copy()
-    Y[WRONG] = 1 - Y[WRONG]
-    result = audit(table(Y), Noise(), 0)
-    top = result.label_table().head(len(WRONG))
-    assert sorted(top["Row"]) == [place + 1 for place in WRONG]
-    assert set(top["ID"]) == {f"k{place}" for place in WRONG}
-    assert dataset_csv(result.corrected(top.index)) == dataset_csv(table(TRUE))
-    nearest = result.evidence(10)["Row"].to_numpy() - 1
-    scaled = X / result.estimator.feature_range_ / np.ptp(X, axis=0)
-    assert list(nearest) == list(np.argsort(np.linalg.norm(scaled - scaled[10], axis=1))[:6])
+def test_a_row_has_the_number_that_its_file_shows():
+    rows = Rows(audited()[0])
+    line = tickets().decode().splitlines()[64 - 1]
+    assert (rows.title(60), rows.origin(60)) == ("Line 64", "T-060")
+    assert line.startswith("T-060,")
 
 
-def test_injected_noise_stays_out_of_the_corrected_data():
-    data = table(TRUE)
-    result = audit(data, Noise("hybrid", 0.2), 0)
-    assert result.label_table()["Injected"].sum() == 30
-    assert dataset_csv(result.corrected(np.zeros(0, dtype=int))) == dataset_csv(data)
+def test_a_row_names_its_part_and_its_place_in_a_spreadsheet():
+    def part(first):
+        lines = [f'k{row},{row**1.5},"two\nlines",{row % 2},{int(row % 3 == 0)}' for row in range(first, first + 8)]
+        return "\n".join(["id,x,note,a,b", *lines])
+
+    rows = Rows(read({"train.csv": part(0), "test.csv": part(8)}, labels=["a", "b"], roles={"id": "id"}))
+    assert (rows.title(10), rows.origin(10)) == ("Line 6", "k10 · test.csv · row 4 in a spreadsheet")
 
 
 def test_the_noised_copy_is_in_the_files_units():
