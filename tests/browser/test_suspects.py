@@ -35,7 +35,7 @@ def test_a_review_by_keyboard_lasts_until_its_download_and_goes_on_another_day(o
     true, _ = spoilt_file(file, 0), spoilt_file(other, 1)
     page = open_app("suspects")
     upload(page, file)
-    expect(page.get_by_text("own.csv: 200 rows, 3 features")).to_be_visible()
+    expect(page.locator(".queue .suggestions")).to_be_in_viewport()
     settle(page)
     effect = page.locator(".queue .effect")
     press(page, "a", "r", "u", "a")
@@ -60,7 +60,7 @@ def test_a_review_by_keyboard_lasts_until_its_download_and_goes_on_another_day(o
         upload(page, each)
         expect(page.get_by_text(f"{each.name}: 200 rows, 3 features")).to_be_visible()
         expect(effect).to_have_text(wanted)
-        page.get_by_test_id("stFileChipDeleteBtn").get_by_role("button").click()
+        page.get_by_role("button", name=f"Remove {each.name}").click()
         settle(page)
 
     page = open_app("suspects")
