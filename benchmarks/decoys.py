@@ -1,27 +1,34 @@
 """How many selected features are false, for DecoySelector and the peers that a user would try.
 
-python -m benchmarks.decoys [planted] [shuffled_columns] [shuffled_labels] [speed] [rare_labels]
+python -m benchmarks.decoys [planted] [shuffled_columns] [shuffled_labels] [speed] [growth] [rare_labels]
 """
 
 import time
+import timeit
+import tracemalloc
 import warnings
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from scipy import sparse
 from sklearn.feature_selection import SelectFdr
 from sklearn.linear_model import MultiTaskLassoCV
 from sklearn.preprocessing import scale
 
 from benchmarks.common import dataset, print_table, run_sections
 from trisjfsc import RFS, DecoySelector, MLkNN, TriSJFSC, make_trial, tune
-from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.baselines import LabelFrequency
+from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
+from trisjfsc.evaluation.trial import Trial
 
 SHARE = 0.1
 SEEDS = range(10)
 NULL_SEEDS = range(40)
 SETS = ("emotions", "yeast", "birds")
 N_SHUFFLED = 50
+FEW_ROWS = 2000
 PLANTED = {  # rows, columns, the correlation of neighbouring columns, and the share of inverted rows
     "600 × 100": (600, 100, 0.5, 0.0),
     "600 × 100, 20% inverted": (600, 100, 0.5, 0.2),
@@ -31,8 +38,12 @@ PLANTED = {  # rows, columns, the correlation of neighbouring columns, and the s
 Selection = tuple[Bools, Bools]  # the kept features (d,) and the links (d, c)
 
 
+def fitted(X: Floats, Y: Floats, seed: int) -> DecoySelector:
+    return DecoySelector(SHARE, seed).fit(X, Y)
+
+
 def decoys(X: Floats, Y: Floats, seed: int) -> Selection:
-    selector = DecoySelector(SHARE, seed).fit(X, Y)
+    selector = fitted(X, Y, seed)
     return selector.get_support(), selector.link_support_
 
 
@@ -84,7 +95,7 @@ def planted() -> None:
         results: dict[str, list[list[float]]] = {name: [] for name in METHODS}
         for seed in SEEDS:
             X, Y, true = planted_links(*PLANTED[case], seed)
-            selector = DecoySelector(SHARE, seed).fit(X, Y)
+            selector = fitted(X, Y, seed)
             for name, method in METHODS.items():
                 found = selector.link_support_ if method is decoys else method(X, Y, seed)[1]
                 grouped = false_share(by_group(found, selector.groups_), by_group(true, selector.groups_))
@@ -95,24 +106,30 @@ def planted() -> None:
     print_table("Planted links", header, (row for case in PLANTED for row in rows(case)))
 
 
-def shuffled_columns() -> None:
-    def row(key: str, name: str) -> list[str]:
-        data, results = dataset(key), []
-        for seed in SEEDS:
-            trial, rng = make_trial(data, seed=seed), np.random.default_rng(seed)
-            copied = rng.choice(len(trial.feature_names), N_SHUFFLED, replace=False)
-            train, test = (np.c_[X, rng.permuted(X[:, copied], axis=0)] for X in (trial.X_train, trial.X_test))
-            kept = METHODS[name](train, trial.Y_train, seed)[0]
-            on_kept, on_all = (
-                MLkNN().fit(train[:, columns], trial.Y_train).score(test[:, columns], trial.Y_test)
-                for columns in (kept if kept.any() else ~kept, slice(None))
-            )
-            results.append([kept.sum(), kept[-N_SHUFFLED:].sum() / max(kept.sum(), 1), on_kept, on_all])
-        count, shuffled, on_kept, on_all = np.mean(results, axis=0)
-        return [key, name, f"{count:.0f}", f"{shuffled:.1%}", f"{on_kept:.3f}", f"{on_all:.3f}"]
+def with_shuffled_columns(trial: Trial) -> tuple[Floats, Floats]:
+    """The training and the test rows, each with shuffled copies of some columns at the end."""
+    rng = np.random.default_rng(trial.seed)
+    copied = rng.choice(len(trial.feature_names), N_SHUFFLED, replace=False)
+    train, test = (np.c_[X, rng.permuted(X[:, copied], axis=0)] for X in (trial.X_train, trial.X_test))
+    return train, test
 
-    header = ["Set", "Method", "Kept", "Shuffled among them", "ML-kNN on the kept", "On all"]
-    print_table(f"{N_SHUFFLED} shuffled columns added", header, (row(key, name) for key in SETS for name in METHODS))
+
+def shuffled_columns() -> None:
+    def rows(key: str) -> list[list[str]]:
+        data, results = dataset(key), defaultdict(list)
+        for seed in SEEDS:
+            trial = make_trial(data, seed=seed)
+            train, test = with_shuffled_columns(trial)
+            choices = {name: method(train, trial.Y_train, seed)[0] for name, method in METHODS.items()}
+            for name, kept in (choices | {"All columns": np.ones(train.shape[1], dtype=bool)}).items():
+                judge, columns = (MLkNN(), kept) if kept.any() else (LabelFrequency(), ~kept)
+                accuracy = judge.fit(train[:, columns], trial.Y_train).score(test[:, columns], trial.Y_test)
+                results[name].append([kept.sum(), kept[-N_SHUFFLED:].sum() / max(kept.sum(), 1), accuracy])
+        means = {name: np.mean(runs, axis=0) for name, runs in results.items()}
+        return [[key, name, f"{m[0]:.0f}", f"{m[1]:.1%}", f"{m[2]:.3f}"] for name, m in means.items()]
+
+    header = ["Set", "Method", "Kept", "Shuffled among them", "ML-kNN on the kept"]
+    print_table(f"{N_SHUFFLED} shuffled columns added", header, (row for key in SETS for row in rows(key)))
 
 
 def shuffled_labels() -> None:
@@ -128,21 +145,42 @@ def shuffled_labels() -> None:
     print_table("Emotions with shuffled labels", header, map(row, METHODS))
 
 
+def seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    return float(np.median(timeit.repeat(work, timer=time.process_time, repeat=repeats, number=1)))
+
+
+def megabytes(work: Callable[[], object]) -> float:
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
 def speed() -> None:
     data = dataset("emotions")
-
-    def seconds(work: Callable[[], object]) -> float:
-        times = []
-        for _ in range(5):
-            start = time.process_time()
-            work()
-            times.append(time.process_time() - start)
-        return float(np.median(times))
-
     plain = seconds(lambda: TriSJFSC().fit(data.X, data.Y))
     times = {name: seconds(partial(method, data.X, data.Y, 0)) for name, method in METHODS.items()}
     rows = ([name, f"{each:.2f}", f"{each / plain:.1f}"] for name, each in times.items())
     print_table("Time on Emotions", ["Method", "Processor seconds", "Plain fits"], rows)
+
+
+def growth() -> None:
+    def row(name: str, X: Matrix, Y: Floats) -> list[str]:
+        rows = np.random.default_rng(0).permutation(len(Y))
+        parts = [(X[rows[:n]], Y[rows[:n]]) for n in (FEW_ROWS, 10 * FEW_ROWS)]
+        # Every shuffle costs the same, so a few will do.
+        fits = [partial(DecoySelector(n_shuffles=2).fit, *part) for part in parts]
+        measures = [seconds(fit, repeats=3) for fit in fits], [megabytes(fit) for fit in fits]
+        return [name, *(f"{few:.3g} to {many:.3g}: {many / few:.1f} times" for few, many in measures)]
+
+    text = dataset("tmc2007-500")
+    cases = {
+        "Planted, 100 columns": planted_links(10 * FEW_ROWS, 100, 0.5, 0.0, seed=0)[:2],
+        "tmc2007-500, sparse": (sparse.csr_array(text.X), text.Y),
+    }
+    title = f"Two shuffles, from {FEW_ROWS:,} to {10 * FEW_ROWS:,} rows"
+    print_table(title, ["Data", "Processor seconds", "Peak MB"], (row(name, *case) for name, case in cases.items()))
 
 
 def rare_labels() -> None:
@@ -154,4 +192,4 @@ def rare_labels() -> None:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # the peers' own, on convergence and constant columns
-    run_sections(planted, shuffled_columns, shuffled_labels, speed, rare_labels)
+    run_sections(planted, shuffled_columns, shuffled_labels, speed, growth, rare_labels)

@@ -4,10 +4,12 @@ import pytest
 from joblib import parallel_config
 from scipy import sparse
 from scipy.stats import false_discovery_control
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from trisjfsc import DataError, DecoySelector, Preparation, Ridge, load
+from trisjfsc.selection.confirmation import PRIOR_LOG_ODDS, _logistic_fit
 from trisjfsc.selection.false_share import decoys_above, q_values
 from trisjfsc.selection.groups import stand_in_groups
 
@@ -51,6 +53,43 @@ def test_a_feature_that_adds_nothing_to_another_is_only_related():
     selector = DecoySelector().fit(X, Y)
     assert selector.get_support()[3]
     assert not selector.link_support_[3].any()
+
+
+def test_a_true_features_close_neighbour_is_only_related_but_one_of_two_twins_is_linked():
+    X, Y = planted()
+    X[:, 3] = 0.9 * X[:, 1] + 0.44 * X[:, 3]
+    X[:, 4] = X[:, 2]
+    selector = DecoySelector(n_shuffles=5).fit(X, Y)
+    assert links(selector) - {(2, 2), (4, 2)} == PLANTED - {(2, 2)}
+    assert selector.link_support_[[2, 4], 2].sum() == 1
+    assert selector.get_support()[:5].all()
+    assert selector.groups_[[1, 2]].tolist() == selector.groups_[[3, 4]].tolist()
+
+
+def test_a_rare_word_that_decides_a_label_is_linked():
+    X, Y = planted(600)
+    X[:, 5] = Y[:, 1] = np.arange(600) < 4
+    assert (5, 1) in links(DecoySelector(n_shuffles=5).fit(X, Y))
+
+
+def test_a_weak_link_is_found_on_many_rows():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(20_000, 5))
+    Y = np.c_[X[:, 0] + rng.normal(size=20_000), 0.06 * X[:, 1] + rng.normal(size=20_000)] > 0
+    assert links(DecoySelector(0.3, n_shuffles=2).fit(X, Y)) == {(0, 0), (1, 1)}
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csc_array])
+def test_the_logistic_refit_is_scikit_learns(form):
+    X, Y = planted(d=3)
+    scales = PRIOR_LOG_ODDS / np.ptp(X, axis=0)
+    expected = LogisticRegression(tol=1e-8).fit(X * scales, Y[:, 2]).coef_[0] * scales
+    np.testing.assert_allclose(_logistic_fit(form(X), Y[:, 2])[0], expected, atol=0.01)
+
+
+def test_constant_features_give_nothing():
+    X, Y = planted(40)
+    assert not DecoySelector(n_shuffles=2).fit(0 * X, Y).get_support().any()
 
 
 def test_shuffled_labels_seldom_give_anything():

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
 
@@ -17,9 +17,12 @@ from trisjfsc.data.scaling import dense
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.noised import noised_rows
 from trisjfsc.evaluation.trial import CLEAN, Trial
-from trisjfsc.model import Parameters, Problem, solve
+from trisjfsc.model import Parameters, Problem
 from trisjfsc.model.centred import CentredFeatures
 from trisjfsc.model.rare_labels import balancing_weights
+from trisjfsc.model.solvers.certified import cold_start, step_sizes
+from trisjfsc.model.solvers.splitting import Splitting
+from trisjfsc.selection.confirmation import confirmed, label_deviations
 from trisjfsc.selection.evidence import Evidence
 from trisjfsc.selection.false_share import decoys_above, q_values
 from trisjfsc.selection.groups import stand_in_groups
@@ -29,10 +32,8 @@ QUICK_SHUFFLES = 10  # of the test of one feature at a time, for each fit
 MIN_ROWS = 10
 PRICE = 0.7  # μ1, against the gradient that a feature has by chance
 LAMBDA1 = 2.0
-# What a weak link gains does not grow with the rows, but the objective does, so the relative gap must shrink.
-GAP_ROWS, TOLERANCES, MAX_ITER = 10, (1e-3, 1e-2), 300
-REFIT_RIDGE = 0.25  # of a feature's variance: features that stand in for each other share the credit
-LEAST_T = 2.5  # standard errors
+STEPS = 60  # a rough fit will do, since features and decoys are treated alike
+PENALTY_STEP = 0.1  # σ4 for each row. It grows with XᵀX, so that many rows need no more steps than few
 
 _thread_pools = cache(ThreadpoolController)
 
@@ -77,8 +78,7 @@ class DecoyTest:
         self.feature_names, self.label_names, self.seed = list(feature_names), list(label_names), seed
         self.encoding = preparation and preparation.encoding_
         self.Z, self.Y = _standardised(X[labelled]), Y[labelled]
-        self.known = np.maximum((~np.isnan(self.Y)).sum(axis=0), 1)
-        self.deviations = np.nan_to_num(self.Y - np.nansum(self.Y, axis=0) / self.known)
+        self.deviations = label_deviations(self.Y)
         if not self.deviations.any():
             raise DataError("No label varies, so no feature can bear on one. Give rows with and without a label.")
         self.row_weights = balancing_weights(self.Y)
@@ -113,17 +113,10 @@ class DecoyTest:
     def shuffle(self, number: int) -> Shuffle:
         """Fit to the features and a copy of them all, shuffled together so that it keeps their correlations."""
         rng, Z = np.random.default_rng([self.seed, 5, number]), self.Z
-        (n, d), c = Z.shape, self.Y.shape[1]
+        n, d = Z.shape
         halves = [Z, Z[rng.permutation(n)]]
         both = sparse.hstack(halves, format="csr") if sparse.issparse(Z) else np.hstack(halves)
-        mu1 = PRICE * float(np.linalg.norm(self.row_weights))
-        fit = solve(
-            Problem(both, self.Y, sample_weight=self.row_weights),
-            Parameters(mu1, mu1 * c**-0.25, LAMBDA1, 0.0),
-            tol=float(np.clip(GAP_ROWS / n, *TOLERANCES)),
-            max_iter=MAX_ITER,
-        )
-        weights = self._confirmed(both, fit.W + fit.M)
+        weights = confirmed(both, self.Y, self._fit(both))
         decoys = np.abs(weights[d:])
         relations = [self._relations(self.deviations[rng.permutation(n)]) for _ in range(QUICK_SHUFFLES)]
         return Shuffle(weights[:d], decoys[decoys > 0], decoys.max(axis=1), np.array(relations))
@@ -165,22 +158,22 @@ class DecoyTest:
         """(d,) the norm of each feature's covariances with the labels, rounded so that equal ones tie."""
         return np.linalg.norm(self.Z.T @ deviations / len(deviations), axis=1).round(12)
 
-    def _confirmed(self, X: Matrix, weights: Floats) -> Floats:
-        """The weights that an unweighted ridge refit on the selected features bears out, label by label.
+    def _fit(self, X: Matrix) -> Floats:
+        """W + M (features, c), after a fixed number of the solver's steps.
 
-        A shared feature has a weight for every label, also for those that it does not bear on. And with row
-        weights, a feature gets one for telling a label from the other rare labels.
+        A gap would be the wrong stop. What a weak link gains does not grow with the rows, but the objective does,
+        so on many rows the model without features is within any fixed gap.
         """
-        selected = np.flatnonzero(weights.any(axis=1))
-        confirmed = np.zeros_like(weights)
-        if len(selected):
-            features = CentredFeatures(X[:, selected])
-            inverse = np.linalg.inv(features.gram + REFIT_RIDGE * len(self.Y) * np.eye(len(selected)))
-            coef = inverse @ features.transposed_times(self.deviations)
-            residuals = np.where(np.isnan(self.Y), 0, self.deviations - features.times(coef))
-            errors = np.sqrt(np.outer(((inverse @ features.gram) * inverse).sum(axis=1), (residuals**2).mean(axis=0)))
-            confirmed[selected] = weights[selected] * (coef * np.sign(weights[selected]) > LEAST_T * errors)
-        return confirmed
+        mu1, c = PRICE * float(np.linalg.norm(self.row_weights)), self.Y.shape[1]
+        problem, weights = Problem(X, self.Y, sample_weight=self.row_weights), np.zeros((X.shape[1], c))
+        parameters = Parameters(mu1, mu1 * c**-0.25, LAMBDA1, 0.0)
+        sizes = replace(step_sizes(problem, parameters), sigma4=PENALTY_STEP * len(self.Y))
+        splitting = Splitting(problem, parameters, sizes, cold_start(problem))
+        for _ in range(STEPS):
+            splitting.step()
+        state = splitting.state()
+        weights[problem.features.varying] = state.W + state.M
+        return weights
 
 
 def _standardised(X: Matrix) -> Matrix:
