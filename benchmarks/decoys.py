@@ -100,7 +100,7 @@ def planted() -> None:
                 found = selector.link_support_ if method is decoys else method(X, Y, seed)[1]
                 grouped = false_share(by_group(found, selector.groups_), by_group(true, selector.groups_))
                 results[name].append([false_share(found, true), grouped, found[true].mean()])
-        return [[case, name, *(f"{mean:.0%}" for mean in np.mean(runs, axis=0))] for name, runs in results.items()]
+        return [[case, name, *(f"{mean:.1%}" for mean in np.mean(runs, axis=0))] for name, runs in results.items()]
 
     header = ["Data", "Method", "False", "False, by group", "Found"]
     print_table("Planted links", header, (row for case in PLANTED for row in rows(case)))
@@ -121,7 +121,9 @@ def shuffled_columns() -> None:
             trial = make_trial(data, seed=seed)
             train, test = with_shuffled_columns(trial)
             choices = {name: method(train, trial.Y_train, seed)[0] for name, method in METHODS.items()}
-            for name, kept in (choices | {"All columns": np.ones(train.shape[1], dtype=bool)}).items():
+            is_real = np.arange(train.shape[1]) < len(trial.feature_names)
+            choices |= {"All columns": np.ones_like(is_real), "The real columns": is_real}
+            for name, kept in choices.items():
                 judge, columns = (MLkNN(), kept) if kept.any() else (LabelFrequency(), ~kept)
                 accuracy = judge.fit(train[:, columns], trial.Y_train).score(test[:, columns], trial.Y_test)
                 results[name].append([kept.sum(), kept[-N_SHUFFLED:].sum() / max(kept.sum(), 1), accuracy])

@@ -62,7 +62,7 @@ def test_shuffled_labels_give_nothing():
 def test_the_linked_features_predict_as_well_as_all():
     auc = table(opened("Keeping only these"), "kept.csv").query("method == 'Ridge'").set_index("features")["auc"]
     assert auc["Linked"] > 0.95
-    assert auc["None"] == 0.5
+    assert auc["No features"] == 0.5
 
 
 def test_a_row_is_explained_by_its_own_values():

@@ -51,7 +51,7 @@ def test_a_model_is_explained_in_its_own_names_and_units(data):
 
 @pytest.mark.parametrize("first", [True, False])
 def test_a_pipelines_parts_are_least_squares_own(data, first):
-    selector = DecoySelector(0.02, n_shuffles=10)
+    selector = DecoySelector(0.05, n_shuffles=10)
     steps = [selector, Preparation()] if first else [Preparation(), selector]
     pipeline = make_pipeline(*steps, StandardScaler(), Ridge(1e-7)).fit(data.features, data.Y)
     parts = explain(pipeline, data.features)

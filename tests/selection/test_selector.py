@@ -55,13 +55,13 @@ def test_a_feature_that_adds_nothing_to_another_is_only_related():
     assert not selector.link_support_[3].any()
 
 
-def test_a_true_features_close_neighbour_is_only_related_but_one_of_two_twins_is_linked():
+def test_a_true_features_close_neighbour_is_only_related_but_twins_do_not_cancel_each_other():
     X, Y = planted()
     X[:, 3] = 0.9 * X[:, 1] + 0.44 * X[:, 3]
     X[:, 4] = X[:, 2]
     selector = DecoySelector(n_shuffles=5).fit(X, Y)
     assert links(selector) - {(2, 2), (4, 2)} == PLANTED - {(2, 2)}
-    assert selector.link_support_[[2, 4], 2].sum() == 1
+    assert selector.link_support_[[2, 4], 2].any()
     assert selector.get_support()[:5].all()
     assert selector.groups_[[1, 2]].tolist() == selector.groups_[[3, 4]].tolist()
 

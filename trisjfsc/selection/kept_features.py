@@ -17,7 +17,7 @@ from trisjfsc.metrics import accuracy_by_row, per_label
 from trisjfsc.selection.evidence import Evidence
 
 JUDGES = {"ML-kNN": MLkNN, "Ridge": Ridge}
-ALL, NONE = "All", "None"
+ALL, NONE = "All", "No features"  # pandas would read "None" in the download as a missing value
 STANDARD_ERRORS = 2
 
 

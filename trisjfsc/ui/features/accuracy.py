@@ -5,10 +5,10 @@ import streamlit as st
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.features import kept_figure
 from trisjfsc.selection.kept_features import kept_accuracy, loss_sentences
-from trisjfsc.ui import cache
 from trisjfsc.ui.elements import chart, literal
 from trisjfsc.ui.features.decoy_test import share_choice, training_evidence
 from trisjfsc.ui.methods import shown_subset, subset_choice, warn_of_test_rows
+from trisjfsc.ui.progress import computed
 from trisjfsc.ui.workspace import Workspace, describe
 
 
@@ -25,10 +25,8 @@ def draw(space: Workspace) -> None:
     if evidence is None:
         return
     subset = shown_subset()
-    table = cache.get_or_compute(
-        ("kept accuracy", space.key(Stage.TRIAL), share, subset),
-        lambda: kept_accuracy(space.trial, evidence, share, subset),
-    )
+    key = "kept accuracy", space.key(Stage.TRIAL), share, subset
+    table = computed(key, "Fitting with each choice of features.", kept_accuracy, space.trial, evidence, share, subset)
     st.markdown("\n".join(f"- {sentence}" for sentence in loss_sentences(table)))
     chart(
         kept_figure(table),

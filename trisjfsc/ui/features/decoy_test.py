@@ -1,6 +1,7 @@
 """The decoy test as the page runs it: a shuffle at a time, each cached."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 
 import streamlit as st
 
@@ -12,7 +13,7 @@ from trisjfsc.selection.false_share import FALSE_SHARE
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal
 from trisjfsc.ui.link import linked
-from trisjfsc.ui.progress import work_through
+from trisjfsc.ui.progress import computed, work_through
 from trisjfsc.ui.workspace import Workspace
 
 SHARES = [0.01, 0.02, 0.05, 0.1, 0.2, 0.3]
@@ -32,15 +33,13 @@ def share_choice() -> float:
 
 def training_evidence(space: Workspace) -> Evidence | None:
     """Of the training rows alone, so that the held-out rows can judge it."""
-    return _evidence(("training", space.key(Stage.TRIAL)), lambda: DecoyTest.of_trial(space.trial))
+    return _evidence(("training", space.key(Stage.TRIAL)), partial(DecoyTest.of_trial, space.trial))
 
 
 def whole_evidence(space: Workspace) -> Evidence | None:
     """Of all the workspace's rows."""
-    settings = space.settings
-    return _evidence(
-        ("whole", space.key(Stage.TRIAL)), lambda: DecoyTest.of_data(space.sample, settings.seed, settings.noise)
-    )
+    prepare = partial(DecoyTest.of_data, space.sample, space.settings.seed, space.settings.noise)
+    return _evidence(("whole", space.key(Stage.TRIAL)), prepare)
 
 
 def _evidence(key: tuple[Hashable, ...], prepare: Callable[[], DecoyTest]) -> Evidence | None:
@@ -48,7 +47,7 @@ def _evidence(key: tuple[Hashable, ...], prepare: Callable[[], DecoyTest]) -> Ev
     if found := cache.get(("evidence", *key)):
         return found
     try:
-        test = cache.get_or_compute(("decoy test", *key), prepare)
+        test = computed(("decoy test", *key), "Preparing the rows.", prepare)
     except DataError as error:
         st.info(literal(error), icon=":material/info:")
         return None
@@ -60,4 +59,4 @@ def _evidence(key: tuple[Hashable, ...], prepare: Callable[[], DecoyTest]) -> Ev
     shuffles = work_through("shuffles", range(SHUFFLES), lambda number: ("shuffle", *key, number), test.shuffle, draw)
     if len(shuffles) < SHUFFLES:
         return None
-    return cache.put(("evidence", *key), test.evidence(list(shuffles.values())))
+    return computed(("evidence", *key), "Counting the decoys.", test.evidence, list(shuffles.values()))

@@ -12,10 +12,10 @@ from trisjfsc.figures.weights import FEATURES_A_PAGE, LABELS_A_PAGE, Window, col
 from trisjfsc.selection.evidence import Evidence
 from trisjfsc.selection.kept_features import reduced_csv
 from trisjfsc.selection.link_shape import link_shape
-from trisjfsc.ui import cache
 from trisjfsc.ui.elements import chart, literal, plot, reading
 from trisjfsc.ui.features.decoy_test import share_choice, whole_evidence
 from trisjfsc.ui.link import TOGGLE, linked
+from trisjfsc.ui.progress import computed
 from trisjfsc.ui.workspace import Workspace, describe
 
 QUICK_ROWS, QUICK_WORK = 10_000, 1e7  # up to so many rows, and rows × features × labels, all rows are tested unasked
@@ -113,9 +113,8 @@ def _link(space: Workspace, evidence: Evidence, share: float) -> None:
         feature = st.selectbox("Feature", features, key=linked("feature", features, features[strongest]))
         label = st.selectbox("Label", labels, key=linked("label", labels, labels[its_label]))
     i, j, settings = features.index(feature), labels.index(label), space.settings
-    rows = cache.get_or_compute(
-        ("link rows", space.key(Stage.TRIAL)), lambda: noised_rows(space.sample, settings.noise, settings.seed)
-    )
+    key = "link rows", space.key(Stage.TRIAL)
+    rows = computed(key, "Preparing the rows.", noised_rows, space.sample, settings.noise, settings.seed)
     shape = link_shape(rows, i, j)
     verdict = f"A link, with q = {evidence.link_q[i, j]:.2g}." if evidence.links(share)[i, j] else "Not a link."
     chart(

@@ -8,10 +8,10 @@ from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.features import parts_figure
 from trisjfsc.selection.explanation import explain
 from trisjfsc.storage import Model
-from trisjfsc.ui import cache
 from trisjfsc.ui.elements import chart, literal
 from trisjfsc.ui.features.sidebar_model import sidebar_model
 from trisjfsc.ui.link import linked
+from trisjfsc.ui.progress import computed
 from trisjfsc.ui.workspace import Workspace, describe
 
 BEST = -1
@@ -33,10 +33,11 @@ def draw(space: Workspace) -> None:
             key=linked("scored", options, BEST),
             width=320,
         )
-    with st.spinner("Solving…"):
-        model = cache.get_or_compute(("explained model", space.key(Stage.SOLVE)), lambda: _fit(space))
+    key = "explained model", space.key(Stage.SOLVE)
+    estimator = computed(key, "Solving.", sidebar_model(space).fit, trial.X_train, trial.Y_train)
+    model = Model.of(space.sample, estimator, trial.preparation)
     explanation = explain(model, data.frame.iloc[[row]])
-    scores, threshold = explanation.scores[0], model.estimator.threshold
+    scores, threshold = explanation.scores[0], estimator.threshold
     label = int(scores.argmax()) if label == BEST else label
     parts, base = explanation.table(0, label), explanation.base[label]
     identity = "" if data.ids is None else f" ({literal(data.ids[row])})"
@@ -62,8 +63,3 @@ def draw(space: Workspace) -> None:
         given = pd.Series(data.Y[row]).map({1.0: "present", 0.0: "absent"}).fillna("unknown")
         table = pd.DataFrame({"label": names, "score": scores.round(2), "in the data": given})
         st.dataframe(table.iloc[np.argsort(-scores)[:SHOWN_LABELS]], hide_index=True)
-
-
-def _fit(space: Workspace) -> Model:
-    trial = space.trial
-    return Model.of(space.sample, sidebar_model(space).fit(trial.X_train, trial.Y_train), trial.preparation)
