@@ -1,5 +1,7 @@
 """People's own tables: words as features, and values that are not measurements. docs/preparation.md has the results."""
 
+import json
+import resource
 import time
 import warnings
 from collections.abc import Iterator
@@ -13,9 +15,10 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 
-from trisjfsc import AutoTriSJFSC, Preparation, TriSJFSC
-from trisjfsc.data import PAPER_SETS
+from trisjfsc import AutoTriSJFSC, Preparation, TriSJFSC, load
+from trisjfsc.data import PAPER_SETS, Source
 from trisjfsc.data.arrays import Floats
+from trisjfsc.data.inspection.measures import measures
 from trisjfsc.data.tables.roles import WORDS, mark
 from trisjfsc.data.wild_values import WildValues, WildValuesWarning
 from trisjfsc.metrics import average_precision
@@ -61,6 +64,36 @@ def clean() -> None:
     print_table("Clean data", ["Data", "Wild cells, over all rows and 20 splits"], map(row, PAPER_SETS))
 
 
+def large() -> None:
+    """Target: the largest public sets have their known figures, and 100,000 tagged texts stay sparse."""
+    expected = json.loads((DATA / "expected.json").read_text())["datasets"]
+
+    def rows() -> Iterator[list[object]]:
+        content, start = _many_texts(100_000), time.process_time()
+        data = load(Source("texts.csv", content))
+        seconds = time.process_time() - start
+        stored = Preparation().fit_transform(data.features).nnz
+        yield [data, f"{seconds:.0f}", f"prepared in {time.process_time() - start - seconds:.0f} s, {stored:,} cells"]
+        yield ["Peak memory so far", "", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB"]
+        for name in ("bibtex", "delicious", "tmc2007-500"):
+            start, entry = time.process_time(), expected[name]
+            data = load(*(DATA / file for file in entry["files"]))
+            seconds, found = time.process_time() - start, measures(data)
+            is_right = all(abs(found[key] - entry[key]) < 1e-3 for key in ("rows", "features", "labels", "cardinality"))
+            yield [data, f"{seconds:.0f}", "as expected" if is_right else "WRONG"]
+
+    print_table("Large files", ["Data", "Processor s to read", "Result"], rows())
+
+
+def _many_texts(n_rows: int) -> bytes:
+    """Each is the start of one cooking question, with its tags, and a few words of another."""
+    cooking = pd.read_json(DATA / "wild" / "cooking-train.jsonl", lines=True)
+    first, second = (cooking.sample(n_rows, replace=True, random_state=seed, ignore_index=True) for seed in (0, 1))
+    tags = [";".join(tag for tag, is_set in each.items() if is_set) for each in first["cats"]]
+    texts = first["text"].str[:500] + " " + second["text"].str[:60]
+    return pd.DataFrame({"text": texts, "tags": tags}).to_csv(index=False).encode()
+
+
 def _texts() -> Iterator[tuple[str, pd.Series, Floats]]:
     cooking = pd.read_json(DATA / "wild" / "cooking-train.jsonl", lines=True)
     yield "Cooking", cooking["text"], pd.DataFrame(cooking["cats"].tolist()).to_numpy(float)
@@ -87,4 +120,4 @@ def _word_row(name: str, texts: pd.Series, Y: Floats) -> list[str]:
 
 
 if __name__ == "__main__":
-    run_sections(sentinels, clean, words)
+    run_sections(large, sentinels, clean, words)

@@ -1,5 +1,7 @@
 """Small files, made in memory."""
 
+import io
+
 import numpy as np
 import pandas as pd
 
@@ -26,3 +28,8 @@ def read(files, **options):
 
 def csv_of(separator=",", **columns):
     return pd.DataFrame(columns).to_csv(index=False, sep=separator)
+
+
+def written(write, *arguments, **options):
+    write(buffer := io.BytesIO(), *arguments, **options)
+    return buffer.getvalue()

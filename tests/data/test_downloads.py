@@ -4,6 +4,7 @@ import pytest
 
 from trisjfsc.data import Source, load
 from trisjfsc.data.export import dataset_arff, dataset_csv, zip_bytes
+from trisjfsc.data.scaling import dense
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.noised import noised_dataset
 
@@ -42,7 +43,7 @@ def assert_reads_back(data, form):
     np.testing.assert_array_equal(again.Y, data.Y)
     assert [again.roles[name] for name in again.input_columns] == [data.roles[name] for name in data.input_columns]
     assert again.feature_names == data.feature_names
-    np.testing.assert_array_equal(again.X, data.X)
+    np.testing.assert_array_equal(dense(again.X), dense(data.X))
     np.testing.assert_array_equal(again.ids, data.ids)
     assert again.open_question is None
 

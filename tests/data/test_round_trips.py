@@ -10,17 +10,10 @@ from hypothesis import strategies as st
 from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file
 
-from tests.data.samples import read
+from tests.data.samples import read, written
 from trisjfsc import DataError
 from trisjfsc.data.dataset import from_arrays
 from trisjfsc.data.export import dataset_arff, dataset_csv, zip_bytes
-
-
-def written(write):
-    buffer = io.BytesIO()
-    write(buffer)
-    return buffer.getvalue()
-
 
 WRITERS = {
     "csv": lambda data: {"d.csv": dataset_csv(data)},

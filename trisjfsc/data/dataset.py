@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.choices import Choices
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
 from trisjfsc.data.limits import check_shape
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.reading import Reading
-from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import as_text, counted
+from trisjfsc.data.steps import tell
 from trisjfsc.data.tables.encoding import SKIPPED, Encoding, skipped_questions
 from trisjfsc.data.tables.notes import feature_notes, label_notes
 from trisjfsc.data.tables.roles import ID, LABEL, TAGS, infer_roles, mark, roles_of
@@ -40,7 +40,7 @@ class Dataset:
     ----------
     frame : DataFrame
         Every column as read, with label columns as 0, 1 or NaN. Its attrs mark those that are not features.
-    X : ndarray of shape (n_rows, n_features)
+    X : ndarray of shape (n_rows, n_features), or a sparse array if some features are words
         The features, encoded but not scaled; NaN where missing. Words are those of all rows, so this is for
         looking at: to fit a model, give ``features`` to `Preparation`.
     feature_columns : list of str
@@ -71,7 +71,7 @@ class Dataset:
 
     name: str
     frame: pd.DataFrame
-    X: Floats
+    X: Matrix
     Y: Floats
     feature_names: list[str]
     label_names: list[str]
@@ -174,14 +174,16 @@ def assemble(
     roles = infer_roles(frame, known_roles)
     mark(frame, roles)
     frame.attrs[SKIPPED] = json.dumps(skipped_questions(frame, roles))
-    encoding = Encoding.of(frame)
+    encoding, weights = Encoding.learned(frame)
     if not encoding.feature_names:
         raise DataError(
             f"{name}: no column is left to predict from. Each is a label, an ID, free text, a date or constant. "
             "Add a column of numbers or categories, or choose fewer labels."
         )
-    check_shape(name, len(frame), len(encoding.feature_names) + len(label_names))
-    X = dense(encoding.encode(frame))
+    n_words = sum(block.shape[1] for block in weights.values())  # which stay sparse
+    check_shape(name, len(frame), len(encoding.feature_names) - n_words + len(label_names))
+    tell("Looking for wild values.")
+    X = encoding.encode(frame, weights)
     wild = WildValues.of(X).describe(X, encoding.feature_names)
     notes = [*notes, f"Warning: {wild}"] if wild else notes
     id_column = next((column for column, role in roles.items() if role == ID), None)

@@ -5,8 +5,10 @@ from trisjfsc.data.errors import DataError
 MAX_BYTES = 200_000_000  # all files together, after unpacking
 MAX_FILES = 100
 MAX_ROWS = 1_000_000
+MAX_LINES = 10_000_000  # of a text table, with empty lines, comments and those inside cells
 MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000  # rows × columns, zeros included: 400 MB as dense numbers
+SPARE_ROWS = 200  # titles, totals and footnotes, which a quick count cannot tell from data
 MAX_MAGNITUDE = 1e150  # of a value, so that its square is finite
 
 
@@ -30,3 +32,9 @@ def check_shape(name: str, n_rows: int, n_columns: int) -> None:
     else:
         return
     raise DataError(f"{name} is too large: it reaches {size}, and the limit is {limit}. Give a part of it.")
+
+
+def check_rough_shape(name: str, n_rows: int, n_columns: int) -> None:
+    """For rows that are counted before they are read, with their header and any titles."""
+    if n_rows - SPARE_ROWS > min(MAX_ROWS, MAX_CELLS / max(n_columns, 1)):
+        check_shape(name, n_rows - 1, n_columns)

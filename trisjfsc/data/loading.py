@@ -1,7 +1,7 @@
 """The way from files to a data set."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -19,6 +19,7 @@ from trisjfsc.data.readers.sources import File, opened, unpacked
 from trisjfsc.data.reading import VECTORS, ColumnReading, Reading
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted
+from trisjfsc.data.steps import steps_told_to, tell
 from trisjfsc.data.table import Table
 from trisjfsc.data.tables.column_types import typed_frame, typed_like
 from trisjfsc.data.tables.encoding import OMITS_ZEROS, skipped_questions
@@ -46,6 +47,7 @@ def load(
     key: str | None = None,
     label_values: LabelValues | None = None,
     sheet: str | None = None,
+    progress: Callable[[str], object] | None = None,
 ) -> Dataset:
     """Read a multi-label data set.
 
@@ -65,6 +67,8 @@ def load(
         What the values of the labels mean: 1 is present, 0 absent and None unknown. "nonzero" is for counts.
     sheet : str, optional
         The sheet of a workbook. By default the fullest, or those named as train and test parts.
+    progress : callable, optional
+        Gets a sentence on each step, and on every few thousand rows.
 
     Raises
     ------
@@ -74,15 +78,16 @@ def load(
         For any other refusal. Its ``remedies`` are the choices that lead on.
     """
     choices = Choices.of(labels, roles, key, label_values, sheet)
-    given = _read(files, choices)
-    try:
-        return _dataset(given, choices)
-    except DataError as error:
-        if (sheets := given.table.sheets) and sheet is None:
-            error.remedies += (Remedy("Choose another sheet", "sheet", found=sheets),)
-            advice = f"To read another of the sheets {listing(sheets)}, give sheet=."
-            error.args = (f"{error} {advice}", *error.args[1:])
-        raise
+    with steps_told_to(progress):
+        given = _read(files, choices)
+        try:
+            return _dataset(given, choices)
+        except DataError as error:
+            if (sheets := given.table.sheets) and sheet is None:
+                error.remedies += (Remedy("Choose another sheet", "sheet", found=sheets),)
+                advice = f"To read another of the sheets {listing(sheets)}, give sheet=."
+                error.args = (f"{error} {advice}", *error.args[1:])
+            raise
 
 
 def read_frame(*files: File | pd.DataFrame, like: Reading | None = None, sheet: str | None = None) -> pd.DataFrame:
@@ -148,6 +153,7 @@ def _frame_like(table: Table, like: Reading) -> tuple[pd.DataFrame, dict[str, Co
 
 
 def _dataset(given: _Input, choices: Choices) -> Dataset:
+    tell("Recognising the columns.")
     table, choices_by_name = opened_for_choice(given.table, choices)
     choice = label_columns(table, choices_by_name, given.label_lists)
     table, chosen, sizes = _opened_features(table, choices_by_name, choice.columns)

@@ -33,7 +33,7 @@ class Preparation(TransformerMixin, BaseEstimator):
     Parameters
     ----------
     max_words : int, optional
-        The most words that become features. By default 2,000, or fewer from 12,500 rows on.
+        The most words that become features. By default 2,000.
 
     Attributes
     ----------
@@ -60,10 +60,10 @@ class Preparation(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: pd.DataFrame | Matrix, y: object = None) -> Matrix:
         """As ``fit`` and then ``transform``, encoding the rows only once."""
         rows = _named(X) if isinstance(X, pd.DataFrame) else _array(X)
-        self._choose_columns(rows, varying_labels(y, len(rows)))
+        weights = self._choose_columns(rows, varying_labels(y, len(rows)))
         if not (len(rows) and self.encoding_.feature_names):
             raise DataError("There is nothing to prepare: give at least one row and one feature that varies.")
-        features = self._encoded(rows)
+        features = self._encoded(rows, weights)
         self.wild_values_: WildValues | None = WildValues.of(features)
         self.fill_ = self.wild_values_.fill
         features = self._tamed(features, rows)
@@ -136,14 +136,16 @@ class Preparation(TransformerMixin, BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
-    def _choose_columns(self, rows: pd.DataFrame | Floats, Y: Floats | None) -> None:
+    def _choose_columns(self, rows: pd.DataFrame | Floats, Y: Floats | None) -> dict[str, Matrix]:
+        """Returns the weights of the columns of words, which are found on the way."""
         self.n_features_in_ = rows.shape[1]
+        weights: dict[str, Matrix] = {}
         if isinstance(rows, pd.DataFrame):
             if self.max_words is not None:
                 check_scalar(self.max_words, "max_words", (int, np.integer), min_val=1)
             self.feature_names_in_ = rows.columns.to_numpy(dtype=object)
             self.label_copies_ = [] if Y is None else copied_columns(rows[_may_copy_labels(rows)], Y)
-            self.encoding_ = Encoding.of(rows, self.max_words, without=self.label_copies_)
+            self.encoding_, weights = Encoding.learned(rows, self.max_words, without=self.label_copies_)
             self.reading_, self._array_columns = Reading.of(rows), None
         else:
             if hasattr(self, "feature_names_in_"):
@@ -158,14 +160,15 @@ class Preparation(TransformerMixin, BaseEstimator):
                 f"{listing(self.label_copies_)}. To keep such columns, fit the preparation without y.",
                 stacklevel=4,
             )
+        return weights
 
-    def _encoded(self, rows: pd.DataFrame | Floats) -> Matrix:
+    def _encoded(self, rows: pd.DataFrame | Floats, weights: dict[str, Matrix] | None = None) -> Matrix:
         """A new matrix, which the later steps may change."""
         names = self.encoding_.feature_names
         if isinstance(rows, pd.DataFrame):
             if self.reading_ is not None:
                 self.reading_.check(rows)
-            X = self.encoding_.encode(rows)
+            X = self.encoding_.encode(rows, weights)
         else:
             kept = np.ones(len(names), dtype=bool) if self._array_columns is None else self._array_columns
             if rows.shape[1] != len(kept):

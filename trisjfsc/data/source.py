@@ -32,5 +32,6 @@ class Source:
             raise DataError(f"{self.name} is neither text nor a table in a format that is read. Give {FORMATS}.")
         if match is None:
             raise DataError(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-        text = re.sub(r"\r+\n|\r", "\n", str(match)) if b"\r" in self.content else str(match)
+        text = re.sub(r"(?<!\r)\r++\n", "\n", str(match)) if "\r\r\n" in str(match) else str(match)
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
         return unicodedata.normalize("NFC", text), match.encoding

@@ -11,6 +11,7 @@ from trisjfsc.data.dataset import assemble, digest
 from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import distinct_names
 from trisjfsc.data.tables.roles import FEATURE_ROLES, LABEL, NUMBER, TAGS
+from trisjfsc.data.tables.words import affordable_words
 from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
 
 
@@ -26,7 +27,7 @@ class NoisedRows:
 
 def noised_rows(data: Dataset, noise: Noise, seed: int) -> NoisedRows:
     """Prepare all rows, then add the noise."""
-    preparation = Preparation()
+    preparation = Preparation(max_words=affordable_words(len(data.Y)))
     X, feature_noised = noisy_features(dense(preparation.fit_transform(data.frame)), noise, seed)
     Y, label_noised = noisy_labels(data.Y, noise, seed)
     wild = np.zeros(X.shape, dtype=bool)

@@ -12,6 +12,7 @@ from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.errors import UnlearnableLabelWarning
 from trisjfsc.data.scaling import dense
 from trisjfsc.data.tables.notes import unlearnable_labels
+from trisjfsc.data.tables.words import affordable_words
 from trisjfsc.data.twins import split_groups
 from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
 from trisjfsc.metrics import evaluate
@@ -99,7 +100,7 @@ def make_trial(data: Dataset, noise: Noise = CLEAN, seed: int = 0, split: str = 
     """Split, prepare on the training rows, then add the noise. Fit the result with ``scale=False``."""
     groups = split_groups(data.X, data.groups)
     train, test = split_rows(data, seed, split, groups)
-    preparation = Preparation()
+    preparation = Preparation(max_words=affordable_words(len(data.Y)))
     X_train = dense(preparation.fit_transform(data.frame.iloc[train]))
     untouched = np.zeros(len(train), dtype=bool)
     clean = Trial(

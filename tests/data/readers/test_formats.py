@@ -10,18 +10,12 @@ import pytest
 from scipy import sparse
 from scipy.io import savemat
 
-from tests.data.samples import IDS, NAMES, ROWS, TAG_LISTS, X, Y, arff, csv_of, read
+from tests.data.samples import IDS, NAMES, ROWS, TAG_LISTS, X, Y, arff, csv_of, read, written
 from trisjfsc import DataError, load
 from trisjfsc.data import LabelChoiceNeeded, limits
 
 FRAME = pd.DataFrame({"id": IDS, "x": X[:, 0], "z": X[:, 1], "tags": TAG_LISTS})
 WIDE = FRAME.drop(columns="tags").join(pd.DataFrame(Y, columns=NAMES))
-
-
-def written(write, *arguments, **options):
-    buffer = io.BytesIO()
-    write(buffer, *arguments, **options)
-    return buffer.getvalue()
 
 
 def zipped(members):

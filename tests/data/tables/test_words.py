@@ -56,8 +56,9 @@ def test_the_words_of_a_text(text, words):
 def test_the_weights_are_capped_tf_idf():
     texts = reviews()["review"].tolist()
     expected = TfidfVectorizer(sublinear_tf=True, min_df=2).fit_transform([*texts, "once"]).toarray()
-    weights = Vocabulary.of([*texts, "once"], 100).weights([*texts, "once"]).toarray()
-    np.testing.assert_allclose(weights, np.minimum(expected / CEILING, 1))
+    vocabulary, learned = Vocabulary.learned([*texts, "once"], 100)
+    for weights in (learned, vocabulary.weights([*texts, "once"])):
+        np.testing.assert_allclose(weights.toarray(), np.minimum(expected / CEILING, 1))
 
 
 @pytest.mark.parametrize("script", SCRIPTS)

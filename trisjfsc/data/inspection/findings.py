@@ -4,20 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import Remedy
 from trisjfsc.data.inspection.overview import row_places
+from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import counted, quoted
 from trisjfsc.data.tables.notes import unvarying_labels
 from trisjfsc.data.tables.roles import WORDS
+from trisjfsc.data.twins import equal_rows
 from trisjfsc.data.wild_values import WildValues
 
 GIVEAWAY_F1 = 0.95
 MIN_CASES = 10  # with fewer, some feature separates them by chance
 MIN_CORRELATION = 0.25  # pairs below this are not examined
 MOST_NAMED = 5
+BLOCK_CELLS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ def _wild_values(data: Dataset, wild: WildValues) -> list[DataFinding]:
 
 
 def _conflicts(data: Dataset) -> list[DataFinding]:
-    group = pd.factorize(pd.Series([hash((row + 0.0).tobytes()) for row in data.X]))[0]  # + 0.0 turns −0 into 0
+    group = equal_rows(data.X)
     repeated = np.flatnonzero(np.bincount(group)[group] > 1)
     labels = pd.DataFrame(data.Y[repeated]).groupby(group[repeated])
     disagree = (labels.max() > labels.min()).any(axis="columns")
@@ -98,18 +102,22 @@ def _conflicts(data: Dataset) -> list[DataFinding]:
     return [DataFinding("conflicts", message, tuple(rows.tolist()))]
 
 
-def _giveaways(data: Dataset, X: Floats) -> list[DataFinding]:
+def _giveaways(data: Dataset, X: Matrix) -> list[DataFinding]:
     """Features on which one threshold all but gives a label, or tells the labelled rows from the rest."""
     present = data.Y == 1
     targets = np.column_stack([present.any(axis=1), present])
     names = ["whether a row has any label", *map(quoted, data.label_names)]
-    correlations = np.abs(_unit_columns(X).T @ _unit_columns(targets))
+    X = sparse.csc_array(X) if sparse.issparse(X) else X
+    step, unit_targets = max(BLOCK_CELLS // len(targets), 1), _unit_columns(targets)
+    blocks = (_unit_columns(dense(X[:, start : start + step])) for start in range(0, X.shape[1], step))
+    correlations = np.abs(np.vstack([block.T @ unit_targets for block in blocks]))
     pairs, features = [], []
     for target, feature in enumerate(correlations.argmax(axis=0)):
         if correlations[feature, target] < MIN_CORRELATION:
             continue
-        known = ~np.isnan(X[:, feature] + (data.Y[:, target - 1] if target else 0))
-        if (f1 := _best_f1(X[known, feature], targets[known, target])) >= GIVEAWAY_F1:
+        values = dense(X[:, [feature]]).ravel()
+        known = ~np.isnan(values + (data.Y[:, target - 1] if target else 0))
+        if (f1 := _best_f1(values[known], targets[known, target])) >= GIVEAWAY_F1:
             pairs.append(f"{quoted(data.feature_names[feature])} gives away {names[target]} (F1 {f1:.2f})")
             features.append(feature)
     if not pairs:

@@ -8,6 +8,7 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
 from trisjfsc.data.dataset import Dataset
+from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import counted, listing, quoted
 from trisjfsc.data.tables.roles import FEATURE_ROLES, LABEL, TAGS, WORDS
 from trisjfsc.data.wild_values import WildValues
@@ -97,7 +98,7 @@ def distribution(data: Dataset, feature: int, label: int) -> pd.DataFrame:
 
     Missing and wild values are left out.
     """
-    values, answers = data.X[:, feature], data.Y[:, label]
+    values, answers = dense(data.X[:, [feature]]).ravel(), data.Y[:, label]
     known = ~np.isnan(values)
     known[WildValues.of(values[:, None]).cells(values[:, None])[0]] = False
     distinct = np.unique(values[known])

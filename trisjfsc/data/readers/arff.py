@@ -11,8 +11,9 @@ from trisjfsc.data.dataset import with_columns
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.limits import check_shape
 from trisjfsc.data.readers.arff_header import QUOTED, Attribute, read_header, split_values
-from trisjfsc.data.readers.text import numbered_lines
+from trisjfsc.data.readers.text import check_lines, numbered_lines
 from trisjfsc.data.spelling import UNKNOWN, column_names, counted, listing, plain, quoted, truth
+from trisjfsc.data.steps import ROWS_READ, counting
 from trisjfsc.data.table import Part, Table
 from trisjfsc.data.tables.roles import DATE
 
@@ -36,6 +37,7 @@ class _Codes(dict[str, float]):
 
 
 def read_arff(name: str, text: str) -> Table:
+    check_lines(name, text, ",\t")
     lines = numbered_lines(text, comment="%")
     header = read_header(name, lines)
     attributes = header.attributes
@@ -85,7 +87,7 @@ def _matrix(
     matrix = np.zeros((len(rows), len(attributes)))
     matrix[:, [place for place in codes if codes[place].is_open]] = np.nan
     n_weighted = n_sparse = 0
-    for row, (number, line) in zip(matrix, rows, strict=True):
+    for row, (number, line) in counting(zip(matrix, rows, strict=True), ROWS_READ):
         line = _LAST_COMMENT.sub("", _COMMENT.sub(r"\1", line)).rstrip() if "%" in line else line
         if line.endswith("}") and (weight := _WEIGHT.search(line)):
             line, n_weighted = line[: weight.start()], n_weighted + 1

@@ -8,17 +8,17 @@ from dataclasses import replace
 from itertools import islice
 
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.limits import MAX_CELLS, MAX_ROWS, check_shape
+from trisjfsc.data.limits import MAX_CELLS, MAX_ROWS, check_rough_shape
 from trisjfsc.data.readers.sheet import Row, read_sheet
-from trisjfsc.data.readers.text import lines_of
+from trisjfsc.data.readers.text import check_lines, lines_of
 from trisjfsc.data.source import FORMATS
 from trisjfsc.data.table import Table
 
 SEPARATORS = "\t;|,"  # of two that fit equally, the one that is rarer inside cells comes first
-SPARE_LINES = 200  # titles, totals and footnotes, which do not count towards the limits
 
 
 def read_delimited(name: str, text: str) -> Table:
+    check_lines(name, text, SEPARATORS + " ")
     lines = list(islice(filter(str.strip, lines_of(text)), 60))
     separator = _separator(lines)
     if _is_prose(lines, separator):
@@ -74,11 +74,9 @@ def _check_size(name: str, text: str, separator: str, lines: list[str]) -> None:
     """Count before cutting, which takes a hundred times as long."""
     n_lines, width = text.count("\n"), _widths(lines, separator).most_common(1)[0][0]
     if n_lines * width > MAX_CELLS or n_lines > MAX_ROWS:
-        if '"' in text:
-            text = re.sub(rf'"(?<![^\n{re.escape(separator)}]")[^"]*+(?:""[^"]*+)*+"', "x", text)
-        n_rows = text.count("\n") - len(re.findall(rf"\n[ {re.escape(separator)}]*+(?=\n)", text))
-        if (n_rows - SPARE_LINES) * width > MAX_CELLS or n_rows - SPARE_LINES > MAX_ROWS:
-            check_shape(name, n_rows - text.endswith("\n"), width)
+        cut = re.escape(separator)
+        row = rf'(?=[^\s{cut}])(?:[^"\n]++|(?<![^\n{cut}])"[^"]*+(?:""[^"]*+)*+"|")++'
+        check_rough_shape(name, sum(1 for _ in islice(re.finditer(row, text), 2 * MAX_ROWS)), width)
 
 
 def _rows(name: str, text: str, separator: str, has_quotes: bool) -> Iterator[Row]:

@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.limits import MAX_CELLS, check_shape
+from trisjfsc.data.limits import MAX_CELLS, MAX_ROWS, check_shape
 from trisjfsc.data.readers.frames import read_data_frame
 from trisjfsc.data.spelling import without_half_letters
+from trisjfsc.data.steps import ROWS_READ, counting
 from trisjfsc.data.table import Part, Table
 
 _GAP = re.compile(r"(?:[\s,]+|(?://|#|```)[^\n]*)*+")  # comments may stand between records
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{},"'))
+_BLOCK = 1 << 22
 
 
 def looks_like_json(name: str, text: str) -> bool:
@@ -26,10 +28,9 @@ def looks_like_json(name: str, text: str) -> bool:
 
 
 def read_json(name: str, text: str) -> Table:
-    if text.count(",") >= MAX_CELLS:
-        check_shape(name, _STRING.sub("", text).count(",") + 1, 1)
+    _check_size(name, text)
     values, lines = [], []
-    for line, value in _values(name, without_half_letters(text)):
+    for line, value in counting(_values(name, without_half_letters(text)), ROWS_READ):
         values.append(value)
         lines.append(line)
         check_shape(name, len(values), 0)
@@ -37,6 +38,27 @@ def read_json(name: str, text: str) -> Table:
         frame = _document_frame(name, values[0])
         return read_data_frame(frame, Part(name, np.arange(1, len(frame) + 1), "record", format="json"))
     return read_data_frame(_frame(name, values), Part(name, np.array(lines), format="jsonl"))
+
+
+def _check_size(name: str, text: str) -> None:
+    """From the brackets and commas alone, as the parsed values would take twenty times the memory."""
+    if text.count(",") + text.count("\n") < MAX_ROWS:
+        return
+    text = text.replace("\\\\", "").replace('\\"', "") if '\\"' in text else text
+    blocks = (text[start : start + _BLOCK].encode() for start in range(0, len(text), _BLOCK))
+    marks = b"".join(block.translate(None, _NOT_STRUCTURE).replace(b'""', b"") for block in blocks)
+    marks = re.sub(rb'"[^"]*"', b"", marks)
+    if (n_cells := marks.count(b",") + 1) > MAX_CELLS:
+        raise DataError(
+            f"{name} is too large: it has {n_cells:,} values, and the limit is {MAX_CELLS:,} cells. Give a part of it."
+        )
+    steps = np.frombuffer(marks.translate(bytes.maketrans(b"[{,]}", b"\1\1\0\xff\xff")), dtype=np.int8)
+    depths = np.cumsum(steps, dtype=np.int8)
+    check_shape(name, n_records := int(np.count_nonzero(depths == 0)), 0)
+    if n_records == 1:  # a list of rows, or else a document with lists or objects of them
+        check_shape(name, int(np.count_nonzero((depths == 1) & (steps == 0))) + 1, 0)
+        if commas := re.search(rb"(?<!\0)\0{%d,}" % MAX_ROWS, steps[depths == 2].tobytes()):
+            check_shape(name, commas.end() - commas.start() + 1, 0)
 
 
 def _values(name: str, text: str) -> Iterator[tuple[int, Any]]:

@@ -11,22 +11,23 @@ from sklearn.datasets import load_svmlight_file
 from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.limits import MAX_CELLS, check_shape
-from trisjfsc.data.readers.text import numbered_lines
+from trisjfsc.data.readers.text import LONG_LINE, check_lines, numbered_lines
 from trisjfsc.data.spelling import quoted
 from trisjfsc.data.table import Part, Table
 
-_ROW = re.compile(r"([-+\d.]+(, ?[-+\d.]+)*\s+)?(qid:\d+\s+)?\d+:[-+\d.eE]+(\s+\d+:\S*)*+\s*(#.*)?")
+_ROW = re.compile(r"([-+\d.]+(, ?[-+\d.]+)*+\s+)?(qid:\d+\s+)?\d+:[-+\d.eE]+(\s+\d+:\S*)*+\s*(#.*)?")
 _SIZES = re.compile(r"(\d{1,12}) (\d{1,12}) (\d{1,12})")  # the Extreme Classification Repository's first line
 
 
 def looks_like_libsvm(name: str, text: str) -> bool:
-    lines = [line for _, line in islice(numbered_lines(text, comment="#"), 20)]
+    lines = [line for _, line in islice(numbered_lines(text[:LONG_LINE], comment="#"), 20)]
     n_rows = sum(bool(_ROW.fullmatch(line)) for line in lines)
     return name.lower().endswith((".svm", ".libsvm", ".svmlight")) or n_rows > len(lines) / 2
 
 
 def read_libsvm(name: str, text: str) -> Table:
     """Columns keep the file's own numbers, so that parts and new rows line up however they count."""
+    check_lines(name, text, ",:")
     rows = []
     for number, line in numbered_lines(text, comment="#"):
         rows.append((number, re.sub(r",\s+", ",", line)))
@@ -34,7 +35,7 @@ def read_libsvm(name: str, text: str) -> Table:
     sizes = _SIZES.fullmatch(rows[0][1]) if rows else None
     n_rows, n_features, n_labels = map(int, sizes.groups()) if sizes else (len(rows), 0, 0)
     rows = rows[bool(sizes) :]
-    check_shape(name, n_rows, n_features + n_labels)
+    check_shape(name, n_rows, max([n_features + n_labels, *(_last_index(line) for _, line in rows)]))
     if not rows or len(rows) != n_rows:
         promised = f", but its first line promises {n_rows:,}" if sizes else ""
         raise DataError(f"{name} has {len(rows):,} rows{promised}. Check that the file is complete.")
@@ -62,6 +63,11 @@ def read_libsvm(name: str, text: str) -> Table:
     columns = [*(f"feature {feature}" for feature in features), *label_names]
     part = Part(name, np.array([number for number, _ in rows]))
     return Table(pd.DataFrame(matrix, columns=columns, copy=False), (part,), labels=label_names, omits_zeros=True)
+
+
+def _last_index(line: str) -> int:
+    index = line.partition("#")[0].rpartition(":")[0].rpartition(" ")[2]
+    return int(index) if index.isdecimal() and len(index) < 20 else 0
 
 
 def _parsed(name: str, rows: list[tuple[int, str]]) -> tuple[Matrix, list[tuple[float, ...]]]:

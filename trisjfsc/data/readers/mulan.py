@@ -3,10 +3,13 @@
 from defusedxml import DefusedXmlException, ElementTree
 
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.limits import MAX_COLUMNS
 
 
 def read_label_names(name: str, text: str) -> list[str]:
     """The names in order. A hierarchy of labels is read as a flat list."""
+    if text.count("<") > 3 * MAX_COLUMNS:
+        raise DataError(f"{name} is not a list of labels, or is past the limit of {MAX_COLUMNS:,}. Give fewer.")
     try:
         root = ElementTree.fromstring(text.lstrip())
     except DefusedXmlException:

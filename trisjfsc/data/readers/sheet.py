@@ -12,6 +12,7 @@ from trisjfsc.data.errors import DataError
 from trisjfsc.data.limits import check_shape
 from trisjfsc.data.readers.heading import Heading, Row, find_heading
 from trisjfsc.data.spelling import column_names, counted, listing, unguarded
+from trisjfsc.data.steps import ROWS_READ, counting
 from trisjfsc.data.table import Part, Table
 
 __all__ = ["Row", "read_sheet"]
@@ -23,7 +24,7 @@ _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean|coun
 
 def read_sheet(name: str, rows: Iterable[Row], unit: str = "line", ragged: bool = False) -> Table:
     """Find the header, and leave out what is not data. ``ragged`` rows may end before their blank cells."""
-    filled = _filled(name, rows)
+    filled = _filled(name, counting(rows, ROWS_READ))
     top = list(islice(filled, 100))
     if not top:
         raise DataError(f"{name} is empty. Give a header row, and rows of data below it.")

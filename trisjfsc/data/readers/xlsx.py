@@ -11,10 +11,10 @@ from itertools import islice
 from typing import Any
 
 import openpyxl
-from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+from openpyxl.utils.cell import column_index_from_string, coordinate_to_tuple, range_boundaries
 
 from trisjfsc.data.errors import DataError, Notes, Remedy
-from trisjfsc.data.limits import MAX_FILES, check_bytes
+from trisjfsc.data.limits import MAX_CELLS, MAX_FILES, MAX_ROWS, check_bytes, check_rough_shape
 from trisjfsc.data.readers.sheet import Row, read_sheet
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import folded, listing, quoted, stored_number_text, truth
@@ -23,6 +23,8 @@ from trisjfsc.data.table import TEST, TRAIN, UNMARKED, Table, part_kind
 LAST_ROW = 1_048_576  # Excel's own limit
 _FORMULA = re.compile(rb'<c r="(\w+)"([^>]*)><f(?:[^>]*/>|[^<]*</f>)(?:<v>([^<]*)</v>)?')
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})\d+"[^<>]*><(?:v|is|f)')
+_FILLED_ROW = re.compile(rb"</(?:v|is)>.*?(?:</row>|\Z)", re.DOTALL)
 _COMPUTE = "Open the workbook in a spreadsheet program, have it recalculate, and save it."
 
 
@@ -36,6 +38,9 @@ def read_xlsx(source: Source, title: str | None = None) -> list[Table]:
                     f"{source.name} is in the Strict Open XML format, which is not read. "
                     "Save it as an ordinary Excel Workbook, or as CSV."
                 )
+            sheets = [path for path in package.namelist() if re.fullmatch(r"xl/worksheets/[^/]+", path)]
+            if len(sheets) == 1:  # openpyxl goes through every sheet that does not state its size
+                _check_size(source.name, package.read(sheets[0]))
             book = openpyxl.load_workbook(io.BytesIO(source.content), read_only=True, data_only=True)
             return _tables(source, package, book.worksheets, title)
     except DataError:
@@ -54,6 +59,7 @@ def _tables(source: Source, package: zipfile.ZipFile, sheets: list[Any], title: 
         xml = package.read(sheet._worksheet_path)  # openpyxl's streaming reader tells neither formulas nor merges
         name = f"{source.name} [{sheet.title}]" if len(sheets) > 1 else source.name
         try:
+            _check_size(name, xml)
             table = read_sheet(name, _unmerged(_rows(sheet), xml), "row", ragged=True)
         except DataError as error:
             if len(titles) == 1:
@@ -69,6 +75,14 @@ def _tables(source: Source, package: zipfile.ZipFile, sheets: list[Any], title: 
         remedies: Notes = {note: Remedy("Choose another sheet", "sheet", found=titles)}
         tables[0] = replace(tables[0], notes=[note, *tables[0].notes], remedies=remedies)
     return tables
+
+
+def _check_size(name: str, xml: bytes) -> None:
+    """Count the rows that hold a value, and take their width from the first ones."""
+    letters = set(_FILLED_CELL.findall(xml, 0, 1_000_000))
+    width = max((column_index_from_string(each.decode()) for each in letters), default=1)
+    if xml.count(b"</row>") > min(MAX_ROWS, MAX_CELLS / width):
+        check_rough_shape(name, sum(1 for _ in _FILLED_ROW.finditer(xml)), width)
 
 
 def _place(name: str, titles: tuple[str, ...], title: str) -> int:

@@ -16,7 +16,7 @@ from trisjfsc.data.errors import DataError
 from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted, truth
 from trisjfsc.data.tables.roles import CATEGORY, FEATURE_ROLES, FEATURE_TAGS, WORDS, roles_of
 from trisjfsc.data.tables.tag_cells import split_tags
-from trisjfsc.data.tables.words import Vocabulary, affordable_words
+from trisjfsc.data.tables.words import MAX_WORDS, Vocabulary
 
 OMITS_ZEROS = "omits_zeros"  # in a frame's attrs: its format leaves out the columns that hold only zeros
 SKIPPED = "skipped"  # in a frame's attrs: the category columns in which a blank is a value
@@ -63,18 +63,22 @@ class Encoding:
     vocabularies: dict[str, Vocabulary] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, max_words: int | None = None, without: Collection[str] = ()) -> Self:
-        """Learn from a frame's rows. Its columns of words share ``max_words``."""
+    def learned(
+        cls, frame: pd.DataFrame, max_words: int | None = None, without: Collection[str] = ()
+    ) -> tuple[Self, dict[str, Matrix]]:
+        """Learn from a frame's rows, whose columns of words share ``max_words``. Also gives those columns' weights."""
         roles = {name: role for name, role in roles_of(frame).items() if role in FEATURE_ROLES and name not in without}
         skipped = json.loads(frame.attrs[SKIPPED]) if SKIPPED in frame.attrs else skipped_questions(frame, roles)
         texts = [name for name, role in roles.items() if role == WORDS]
-        each = max((max_words or affordable_words(len(frame))) // max(len(texts), 1), 1)
-        return cls(
+        each = max((max_words or MAX_WORDS) // max(len(texts), 1), 1)
+        words = {name: Vocabulary.learned(as_text(frame[name]).tolist(), each) for name in texts}
+        encoding = cls(
             list(roles),
             {name: _categories(frame[name]) + [""] * (name in skipped) for name in roles if roles[name] == CATEGORY},
             {name: Answers.of(frame[name]) for name, role in roles.items() if role == FEATURE_TAGS},
-            {name: Vocabulary.of(as_text(frame[name]).tolist(), each) for name in texts},
+            {name: vocabulary for name, (vocabulary, _) in words.items()},
         )
+        return encoding, {name: weights for name, (_, weights) in words.items()}
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -123,15 +127,19 @@ class Encoding:
         """The column that each feature comes from."""
         return [column for column in self.columns for _ in self.names_of(column)]
 
-    def encode(self, frame: pd.DataFrame) -> Matrix:
-        """The features of a frame's rows (n_rows, n_features), NaN where missing. Sparse if some are words."""
-        frame = self._matched(frame)
+    def encode(self, frame: pd.DataFrame, weights: Mapping[str, Matrix] | None = None) -> Matrix:
+        """The features of a frame's rows (n_rows, n_features), NaN where missing. Sparse if some are words.
+
+        ``weights`` are those that `learned` gave for the same rows, which saves reading their texts again.
+        """
+        frame, weights = self._matched(frame), weights or {}
         numeric = np.array([pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes], dtype=bool)
         numeric &= ~frame.columns.isin([*self.categories, *self.answers, *self.vocabularies])
         numbers = frame.loc[:, numeric].to_numpy(dtype=float, na_value=np.nan)
         if numeric.all():
             return np.array(numbers, order="C")
-        blocks = [numbers, *(self._block(frame[name]) for name in frame.columns[~numeric])]
+        others = frame.columns[~numeric]
+        blocks = [numbers, *(weights[name] if name in weights else self._block(frame[name]) for name in others)]
         places = np.repeat(np.flatnonzero(~numeric), [block.shape[1] for block in blocks[1:]])
         order = np.argsort(np.concatenate([np.flatnonzero(numeric), places]), kind="stable")
         if self.vocabularies:

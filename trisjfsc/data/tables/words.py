@@ -1,6 +1,7 @@
 """Text as features: the TF-IDF weights of its commonest words, in any script."""
 
 import html
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -8,11 +9,12 @@ from typing import Self
 import numpy as np
 import regex
 from scipy import sparse
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
 from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.limits import MAX_CELLS
 from trisjfsc.data.spelling import folded
+from trisjfsc.data.steps import counting
 
 MAX_WORDS = 2000
 # Min-max scaling stretches each word to its own greatest weight, which undoes TF-IDF.
@@ -27,7 +29,7 @@ _PIECE = regex.compile(
     rf"([{_SYLLABIC}]+)|([\w&&[{_UNSPACED}]]+)|((?!\p{{M}}){_LETTER}+(?:'{_LETTER}+)?|[?!\p{{Extended_Pictographic}}])",
     regex.VERSION1,
 )
-_ASCII_WORD = regex.compile(r"\w+(?:'\w+)?|[?!]", regex.ASCII)
+_ASCII_WORD = re.compile(r"\w+(?:'\w+)?|[?!]", re.ASCII)  # three times as fast as _PIECE
 _CHARACTER = regex.compile(r"\X")  # a letter with its marks
 
 
@@ -39,29 +41,36 @@ class Vocabulary:
     idf: list[float]
 
     @classmethod
-    def of(cls, texts: Sequence[str], most: int) -> Self:
-        """The commonest words of those that are in two texts or more; failing that, of all."""
-        documents = [split_words(text) for text in texts]
-        if not any(documents):
-            return cls([], [])
-        vectoriser = TfidfVectorizer(analyzer=list).fit(documents)
-        words, idf = vectoriser.get_feature_names_out(), vectoriser.idf_
-        once = np.log((1 + len(texts)) / 2) + 1  # the idf of a word that is in one text
-        repeated = int((idf < once - 1e-9).sum())
-        kept = np.sort(np.argsort(idf, kind="stable")[: min(most, repeated or most)])
-        return cls(words[kept].tolist(), idf[kept].tolist())
+    def learned(cls, texts: Sequence[str], most: int) -> tuple[Self, Matrix]:
+        """The commonest words of those that are in two texts or more, or failing that of all; and their `weights`."""
+        if not any(map(split_words, texts)):
+            return cls([], []), sparse.csr_array((len(texts), 0))
+        vectoriser = CountVectorizer(analyzer=split_words)
+        counts = vectoriser.fit_transform(_told(texts))
+        n_texts = np.bincount(counts.indices)
+        kept = np.sort(np.argsort(-n_texts, kind="stable")[: min(most, int((n_texts > 1).sum()) or most)])
+        idf = TfidfTransformer().fit(counts := counts[:, kept]).idf_
+        vocabulary = cls(vectoriser.get_feature_names_out()[kept].tolist(), idf.tolist())
+        return vocabulary, vocabulary._weighted(counts)
 
     def weights(self, texts: Sequence[str]) -> Matrix:
         """Sparse weights (n_texts, n_words), from 0 to 1. Other words are passed over."""
         if not (self.words and len(texts)):
             return sparse.csr_array((len(texts), len(self.words)))
-        vectoriser = TfidfVectorizer(analyzer=split_words, vocabulary=self.words, sublinear_tf=True)
-        vectoriser.idf_ = np.array(self.idf)
-        return sparse.csr_array(vectoriser.transform(texts)).minimum(CEILING) / CEILING
+        return self._weighted(CountVectorizer(analyzer=split_words, vocabulary=self.words).transform(_told(texts)))
+
+    def _weighted(self, counts: Matrix) -> Matrix:
+        transformer = TfidfTransformer(sublinear_tf=True)
+        transformer.idf_ = np.array(self.idf)
+        return sparse.csr_array(transformer.transform(counts.sorted_indices())).minimum(CEILING) / CEILING
+
+
+def _told(texts: Sequence[str]) -> Iterator[str]:
+    return counting(texts, f"Counting the words of {{}} of {len(texts):,} texts.")
 
 
 def affordable_words(n_rows: int) -> int:
-    """How many words these rows can have, if they are to fit the limit on cells as a dense matrix too."""
+    """How many words these rows can have, for work that holds the features densely."""
     return min(MAX_WORDS, MAX_CELLS // (2 * max(n_rows, 1)))
 
 
@@ -72,7 +81,7 @@ def split_words(text: str) -> list[str]:
     """
     text = folded(html.unescape(_MARKUP.sub(" ", text))).replace("’", "'")
     if text.isascii():
-        return list(_ASCII_WORD.findall(text))
+        return _ASCII_WORD.findall(text)
     words: list[str] = []
     for syllables, letters, word in _PIECE.findall(text):
         words.extend([word] if word else _runs(syllables, (1, 2)) if syllables else _runs(letters, (2, 3)))

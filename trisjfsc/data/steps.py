@@ -1,0 +1,33 @@
+"""How far the reading has come, for whoever waits. The readers need no argument for it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+EVERY = 5_000
+ROWS_READ = "{} rows so far."
+Item = TypeVar("Item")
+_listener: ContextVar[Callable[[str], object] | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def steps_told_to(progress: Callable[[str], object] | None) -> Iterator[None]:
+    token = _listener.set(progress)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def tell(step: str) -> None:
+    if listener := _listener.get():
+        listener(step)
+
+
+def counting(items: Iterable[Item], step: str) -> Iterator[Item]:
+    """The items. Now and then the step is told, with their count in place of its braces."""
+    for count, item in enumerate(items, start=1):
+        if not count % EVERY:
+            tell(step.format(f"{count:,}"))
+        yield item
