@@ -8,8 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.pages.visit import run, table_csv, text, upload, visit
+from tests.pages.visit import charts, run, table_csv, text, upload, visit
 from trisjfsc.figures.script import repeat_script
+from trisjfsc.ui import cache
+from trisjfsc.ui.data import attempts, heavy
+from trisjfsc.ui.work import queue
 
 STORED_LINK = (
     "data=upload&file=own.csv&mu1=0.016&choices=1%3A%7B%22labels%22%3A-2%2C%22roles%22%3A%7B%22z%22%3A%22ignore%22%7D"
@@ -192,3 +195,23 @@ def test_a_column_that_sums_up_the_labels_is_left_out_as_said(shared_data):
     assert "MachineFailure" not in data_of(app).feature_names
     assert "MachineFailure" in data_of(press(app, "Use 'MachineFailure' as a feature")).feature_names
     assert "'MachineFailure' is left out" not in text(app)
+
+
+def test_a_large_file_is_read_and_examined_in_the_queue(monkeypatch):
+    monkeypatch.setattr(heavy, "LIGHT_BYTES", 100)
+    monkeypatch.setattr(heavy, "LIGHT_CELLS", 100)
+    app = visit("data", show="Map of rows")
+    monkeypatch.delattr(attempts, "load")  # a worker has its own
+    upload(app, {"own.csv": table_csv(77)})
+    assert data_of(press(app, "Leave out 'x'")).X.shape == (77, 2)
+    assert any("row_map" in key for key in charts(app))
+    assert cache.shared.upload_bytes > data_of(app).X.nbytes
+
+
+def test_a_file_for_which_there_is_no_room_loses_nothing(app, monkeypatch):
+    before = data_of(app)
+    monkeypatch.setattr(heavy, "LIGHT_BYTES", 100)
+    monkeypatch.setattr(queue.shared, "_limit", 1)
+    upload(app, {"other.csv": table_csv(78)})
+    assert "of memory" in app.error[0].value
+    assert data_of(app) is before

@@ -4,12 +4,16 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import partial
 from pathlib import PurePosixPath
 from typing import TypeAlias
 
 from trisjfsc.data import Choices, DataError, Dataset, LabelChoiceNeeded, Remedy, Source, load, read_frame
 from trisjfsc.data.table import part_kind
 from trisjfsc.data.tables.roles import LABEL, TAGS
+from trisjfsc.ui.data.heavy import from_files
+from trisjfsc.ui.work.queue import NoRoomError
+from trisjfsc.ui.work.worker import report
 
 AUTOMATIC = "automatic"  # in place of a role: take back the one that was chosen
 MOST_NAMES = 30  # more labels at an end of the table are given as a count, to keep links short
@@ -140,9 +144,20 @@ def newer_version(before: Attempt, together: Attempt) -> Newer | None:
 
 def _loaded(sources: Sources, choices: Choices) -> Attempt:
     try:
-        return Attempt(sources, choices, load(*sources, **choices.arguments()))
+        outcome = from_files(("loaded", choices), sources, partial(_data_or_refusal, sources, choices))
+    except NoRoomError as error:
+        outcome = error.with_traceback(None)
+    return (
+        Attempt(sources, choices, outcome) if isinstance(outcome, Dataset) else Attempt(sources, choices, error=outcome)
+    )
+
+
+def _data_or_refusal(sources: Sources, choices: Choices) -> Dataset | DataError:
+    """A refusal is a result too, so that it is cached."""
+    try:
+        return load(*sources, **choices.arguments(), progress=report)
     except DataError as error:
-        return Attempt(sources, choices, error=error.with_traceback(None))
+        return error.with_traceback(None)
 
 
 def _columns(attempt: Attempt) -> tuple[str, ...]:
@@ -156,7 +171,8 @@ def _columns(attempt: Attempt) -> tuple[str, ...]:
             return remedy.found
     if attempt.remedies:
         with suppress(DataError):
-            return tuple(read_frame(*attempt.sources, sheet=attempt.choices.sheet).columns)
+            sources, sheet = attempt.sources, attempt.choices.sheet
+            return from_files(("columns", sheet), sources, lambda: tuple(read_frame(*sources, sheet=sheet).columns))
     return ()
 
 

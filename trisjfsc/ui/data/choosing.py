@@ -59,9 +59,7 @@ def undo_button(attempt: Attempt, title: str, key: str) -> None:
 
 
 def _go_on(reading: Callable[[], Attempt]) -> None:
-    upload = visitors_upload()
-    with st.spinner("Reading…"):
-        upload.accept(reading())
+    visitors_upload().wanted = reading
     st.rerun()
 
 

@@ -1,7 +1,7 @@
 """The measures of a data set, and its downloads."""
 
 import math
-from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -9,14 +9,16 @@ import streamlit as st
 from trisjfsc.data import Dataset
 from trisjfsc.data.export import dataset_arff, dataset_csv, zip_bytes
 from trisjfsc.data.inspection.measures import MEASURES, measures
+from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.noised import noised_dataset
-from trisjfsc.ui import cache
+from trisjfsc.evaluation.trial import CLEAN
+from trisjfsc.ui.data.heavy import from_data
 from trisjfsc.ui.elements import reading
 from trisjfsc.ui.workspace import Workspace
 
 
 def draw_measures(space: Workspace) -> None:
-    values = cache.get_or_compute(("measures", space.data.fingerprint), lambda: measures(space.data))
+    values = from_data("measures", space.data, "Measuring.", measures, space.data)
     table = pd.DataFrame(
         [(measure.title, values[key], measure.meaning) for key, measure in MEASURES.items()],
         columns=["Measure", "Value", "Meaning"],
@@ -27,9 +29,9 @@ def draw_measures(space: Workspace) -> None:
 
 def draw_downloads(space: Workspace) -> None:
     data, noise, seed = space.data, space.settings.noise, space.settings.seed
-    _downloads("As read", "data", lambda: data)
+    _downloads("As read", "data", data, CLEAN, 0)
     if noise.share:
-        _downloads("As noised", "noised", lambda: noised_dataset(data, noise, seed))
+        _downloads("As noised", "noised", data, noise, seed)
     st.caption(
         f"The noised copy has the sidebar's noise in {noise.share:.0%} of all rows, as on Suspect rows. Feature noise "
         "is added in each column's own units, and turns categories into their 0/1 columns."
@@ -38,15 +40,17 @@ def draw_downloads(space: Workspace) -> None:
     )
 
 
-def _downloads(title: str, name: str, data: Callable[[], Dataset]) -> None:
-    files: dict[str, tuple[str, Callable[[], bytes]]] = {
-        "CSV": (f"{name}.csv", lambda: dataset_csv(data())),
-        "ARFF with XML": (f"{name}.zip", lambda: zip_bytes(dataset_arff(data()))),
-    }
+def _downloads(title: str, name: str, data: Dataset, noise: Noise, seed: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{title}**", width=90)
-        for label, (file, content) in files.items():
+        for label, file in {"CSV": f"{name}.csv", "ARFF with XML": f"{name}.zip"}.items():
+            content = partial(from_data, (file, noise, seed), data, "Writing.", _content, file, data, noise, seed)
             st.download_button(label, content, file, key=file, icon=":material/download:", on_click="ignore")
+
+
+def _content(file: str, data: Dataset, noise: Noise, seed: int) -> bytes:
+    data = noised_dataset(data, noise, seed) if noise.share else data
+    return dataset_csv(data) if file.endswith(".csv") else zip_bytes(dataset_arff(data))
 
 
 def _number(value: float) -> str:

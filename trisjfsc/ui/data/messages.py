@@ -49,7 +49,7 @@ def _replace_or_extend(upload: Upload, together: Attempt, newer: Newer) -> None:
             upload.replace_files(newer)
             st.rerun()
         if together.data and st.button(f"It adds rows, to {len(together.data.Y):,} in all", key="extend_file"):
-            upload.accept(together)
+            upload.wanted = lambda: together
             st.rerun()
 
 

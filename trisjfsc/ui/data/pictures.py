@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 from sklearn.decomposition import PCA
 
-from trisjfsc.data.arrays import Floats
+from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.inspection.measures import commonest_sets, label_table
 from trisjfsc.data.inspection.overview import cooccurrence, distribution, labels_per_row
 from trisjfsc.evaluation.settings import Stage
@@ -18,7 +18,8 @@ from trisjfsc.figures.overview import (
     row_map_figure,
     size_bars,
 )
-from trisjfsc.ui import cache
+from trisjfsc.model import Problem
+from trisjfsc.ui.data.heavy import from_data
 from trisjfsc.ui.elements import chart, reading
 from trisjfsc.ui.link import linked
 from trisjfsc.ui.workspace import Workspace
@@ -35,8 +36,10 @@ LABEL_TITLES = {
 
 def draw_labels(space: Workspace) -> None:
     data = space.data
-    labels, sizes, sets = cache.get_or_compute(
-        ("label tables", data.fingerprint),
+    labels, sizes, sets = from_data(
+        "label tables",
+        data,
+        "Counting.",
         lambda: (label_table(data), labels_per_row(data), commonest_sets(data, MOST_BARS)),
     )
     labels = labels.sort_values("rows", ascending=False, kind="stable")
@@ -89,9 +92,10 @@ def draw_map(space: Workspace) -> None:
     with st.columns(2)[0]:
         label = _name_choice("Label", space.data.label_names)
     trial = space.trial
-    with st.spinner("Placing the rows…"):
-        points = cache.get_or_compute(("map", space.key(Stage.TRIAL)), lambda: _plane(trial.X_train))
-        edges = space.problem.graph.edges
+    key = "map", space.key(Stage.PROBLEM)
+    points, edges = from_data(
+        key, space.sample, "Placing the rows.", _map, trial.X_train, trial.Y_train, space.settings.n_neighbors
+    )
     numbers, present = space.sample.row_numbers[trial.train_rows], trial.Y_train[:, label] == 1
     noised = {"noised features": trial.feature_noised, "noised labels": trial.label_noised}
     chart(
@@ -104,9 +108,10 @@ def draw_map(space: Workspace) -> None:
     )
 
 
-def _plane(X: Floats) -> Floats:
+def _map(X: Floats, Y: Floats, n_neighbors: int) -> tuple[Floats, Ints]:
+    """The rows in a plane, and the edges of their graph."""
     points = PCA(min(2, *X.shape), random_state=0).fit_transform(X)
-    return np.pad(points, [(0, 0), (0, 2 - points.shape[1])])
+    return np.pad(points, [(0, 0), (0, 2 - points.shape[1])]), Problem(X, Y, n_neighbors).graph.edges
 
 
 def _name_choice(title: str, names: Sequence[str]) -> int:

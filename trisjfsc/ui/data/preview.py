@@ -8,9 +8,9 @@ import streamlit as st
 from trisjfsc.data import Dataset, Remedy
 from trisjfsc.data.inspection.findings import DataFinding, examine
 from trisjfsc.data.inspection.overview import row_places
-from trisjfsc.ui import cache
 from trisjfsc.ui.data.attempts import Attempt
 from trisjfsc.ui.data.choosing import remedy_buttons
+from trisjfsc.ui.data.heavy import from_data
 from trisjfsc.ui.elements import literal
 
 PAGE_ROWS, MOST_COLUMNS = 1000, 60
@@ -77,8 +77,7 @@ def _actions(data: Dataset, attempt: Attempt | None, finding: DataFinding, key: 
 
 
 def _findings(data: Dataset) -> list[DataFinding]:
-    with st.spinner("Looking…"):
-        return cache.get_or_compute(("findings", data.fingerprint), lambda: examine(data))
+    return from_data("findings", data, "Looking for what stands out.", examine, data)
 
 
 def _finding_pages(finding: DataFinding) -> dict[str, tuple[np.ndarray, Sequence[str]]]:

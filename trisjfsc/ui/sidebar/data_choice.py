@@ -39,7 +39,7 @@ def choose_data(messages: DeltaGenerator) -> Dataset:
     state = st.session_state
     picker = st.container()
     awaited = state.get("awaited", {})
-    upload = upload_box(awaited.get("choices"), awaited.get("file", []))
+    upload = upload_box(messages, awaited.get("choices"), awaited.get("file", []))
     if upload.is_new:
         state["data"], upload.is_new = UPLOAD, False
     uploaded = upload.in_use.data if upload.in_use else None

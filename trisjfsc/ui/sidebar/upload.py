@@ -1,8 +1,10 @@
 """The upload box, and what a visitor's files and choices have come to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from trisjfsc.data import Choices, Source
 from trisjfsc.ui import cache
@@ -24,6 +26,7 @@ class Upload:
     newer: Newer | None = None  # until the visitor has said whether it replaces or extends
     replacements: list[tuple[Sources, Sources]] = field(default_factory=list)  # added files, and those they replace
     choices_by_name: dict[str, Choices] = field(default_factory=dict)
+    wanted: Callable[[], Attempt] | None = None  # a new reading; it stays until done, as a rerun may cut it short
     file_ids: list[str] = field(default_factory=list)
     revision: int = 0  # in the keys of the controls that show the choices, so that they start afresh
     is_new: bool = False  # whether the sidebar has yet to switch to the reading in use
@@ -33,12 +36,11 @@ class Upload:
         if attempt.data and attempt is not self.in_use:
             self.in_use, self.is_new = attempt, True
             self.choices_by_name |= dict.fromkeys(attempt.names, attempt.choices)
-        cache.shared.count_upload(self)
 
     def replace_files(self, newer: Newer) -> None:
         """A page cannot take files out of the box, so the replaced ones are passed over while the newer are there."""
         self.replacements.append((newer.added, newer.replaced))
-        self.accept(newer.instead)
+        self.wanted = lambda: newer.instead
 
     def set_files(self, files: Sources, linked: Choices | None, linked_names: list[str]) -> None:
         self.replacements = [(added, old) for added, old in self.replacements if set(added) & set(files)]
@@ -66,12 +68,20 @@ def visitors_upload() -> Upload:
     return st.session_state.setdefault("upload", Upload())
 
 
-def upload_box(linked: Choices | None, linked_names: list[str]) -> Upload:
-    """Draw the box, and read its files if they have changed. The arguments are those of a link that awaits files."""
+def upload_box(messages: DeltaGenerator, linked: Choices | None, linked_names: list[str]) -> Upload:
+    """Draw the box, and read its files if they or the choices have changed.
+
+    The progress shows in ``messages``. The other arguments are those of a link that awaits files.
+    """
     files = st.file_uploader("Or upload your own", accept_multiple_files=True, key="files", help=HELP)
     upload, ids = visitors_upload(), [file.file_id for file in files]
-    if ids != upload.file_ids:
-        with st.spinner("Reading…"):
+    with messages:
+        if ids != upload.file_ids:
             upload.set_files(tuple(Source(file.name, file.getvalue()) for file in files), linked, linked_names)
-            upload.file_ids = ids
+        elif upload.wanted:
+            upload.accept(upload.wanted())
+        else:
+            return upload
+    upload.file_ids, upload.wanted = ids, None
+    cache.shared.count_upload(upload)
     return upload
