@@ -32,5 +32,8 @@ else:
         recipe, subset = further_choices(regressor)
     unknown_label_notice(space, COMPRESSORS)
 
+    # The answer stands first, but takes many fits. The one fit below it is drawn meanwhile.
+    answer = st.container()
     draw_inside(space, codes, recipe)
-    draw_trade_off(space, codes, recipe, metric, subset)
+    with answer:
+        draw_trade_off(space, codes, recipe, metric, subset)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from trisjfsc.evaluation.noise import NOISE_KINDS
+from trisjfsc.evaluation.registry import PREDICTORS
 from trisjfsc.evaluation.robustness import PAPER_KINDS
 from trisjfsc.ui.elements import literal, method_choice, metric_choice
 from trisjfsc.ui.link import TOGGLE, linked
@@ -17,7 +18,7 @@ st.caption(literal(describe(space, noise=False)))
 
 methods_column, metric_column, splits_column = st.columns([4, 2, 1.2])
 with methods_column:
-    methods = method_choice(["TriS-JFSC", "BR", "ML-kNN", "AutoTriSJFSC"], key="curves")
+    methods = method_choice(["TriS-JFSC", "BR", "ML-kNN", "AutoTriSJFSC"], key="curves", offered=PREDICTORS)
 with metric_column:
     metric = metric_choice()
 with splits_column:

@@ -22,11 +22,15 @@ EXAMPLES = {
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_examples_run(name, shared_data, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
     for file in shared_data.glob("paper/emotions.*"):
         shutil.copy(file, tmp_path)
     Path("table.csv").write_bytes(table_csv())
     names = {"__name__": "example"}
     for language, code in EXAMPLES[name]:
+        if module := re.match(r"# (\w+\.py)\n", code):  # a file that later examples import
+            Path(module[1]).write_text(code, encoding="utf-8")
+            continue
         if language == "python":
             exec(code, names)
         else:

@@ -32,6 +32,10 @@ from trisjfsc.evaluation.trial import CLEAN, Subset, Trial
 from trisjfsc.tuning.search import FOLDS
 
 SPLIT_WORDS = {"random": "random", "stratified": "stratified by label"}
+SEARCH_SENTENCE = (
+    f"Grids are searched by average precision, with successive halving over {FOLDS} folds of the training rows "
+    "(drawn three times on small sets), anew for each split and condition."
+)
 _by_value = threading.Lock()  # cloudpickle keeps one list of modules for the whole process
 
 
@@ -70,8 +74,6 @@ class Design:
             use,
             f"Scores are on {rows}, which stay clean. Ranking metrics skip rows with no label or with every label. "
             "A method that cannot leave unknown labels out takes them as absent.",
-            f"Grids are searched by average precision, with successive halving over {FOLDS} folds of the training rows "
-            "(drawn three times on small sets), anew for each split and condition.",
         ]
 
     def comparison(
@@ -107,7 +109,8 @@ class Design:
             }
             for name, data in sets.items()
         )
-        return Comparison(complete.reset_index(drop=True), failed, methods, sizes, self.described())
+        protocol = [*self.described(), SEARCH_SENTENCE if any(methods["searched"]) else "No grid is searched."]
+        return Comparison(complete.reset_index(drop=True), failed, methods, sizes, protocol)
 
 
 class _Shipment:

@@ -1,14 +1,13 @@
 """Methods side by side over paired splits: means, ranks, wins, and tests."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation import significance
 from trisjfsc.evaluation.measurement import Record
 from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
@@ -75,12 +74,6 @@ class Comparison:
         if runs.empty:
             raise ValueError(f"No run has {values}.")
         return replace(self, runs=runs, failures=failures)
-
-    def conditions(self) -> Iterator[tuple[str, Self]]:
-        """Each condition in words, and its part of the runs."""
-        for (kind, share, size, top), runs in self.runs.groupby(CONDITION, sort=False, dropna=False):
-            kept = "" if pd.isna(top) else f", {counted(int(top), self.unit)} kept"
-            yield noise_title(kind, share, size) + kept, replace(self, runs=runs)
 
     def summary(self, metric: str = PRECISION) -> pd.DataFrame:
         """One row a data set, condition and method: the metric's mean, spread and rank, and its fewest rows."""

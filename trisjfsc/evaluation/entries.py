@@ -19,7 +19,9 @@ from trisjfsc.model.validation import label_matrix
 def contenders_of(methods: Any, grids: Any, *, selecting: bool) -> dict[str, Contender]:
     """See `trisjfsc.benchmark` for the forms of ``methods`` and ``grids``."""
     named = {name: _method(name, method) for name, method in _named(methods, "method").items()}
-    grids = dict.fromkeys(named, OWN_GRID) if grids == OWN_GRID else dict(grids or {})
+    grids = dict.fromkeys(named, OWN_GRID) if grids == OWN_GRID else grids or {}
+    if not isinstance(grids, Mapping):
+        raise DataError(f'Give the grids as {{"RFS": {{"gamma": [0.1, 1]}}}}, or as "{OWN_GRID}".')
     if strangers := [name for name in grids if name not in named]:
         raise DataError(f"There is a grid for {strangers[0]!r}, but the methods are {', '.join(named)}.")
     contenders = {}
@@ -36,7 +38,7 @@ def contenders_of(methods: Any, grids: Any, *, selecting: bool) -> dict[str, Con
 
 def sets_of(data: Any) -> dict[str, Dataset]:
     """See `trisjfsc.benchmark` for the forms of ``data``."""
-    is_pair = isinstance(data, tuple) and len(data) == 2 and hasattr(data[0], "shape")
+    is_pair = isinstance(data, tuple | list) and len(data) == 2 and hasattr(data[0], "shape")
     return {
         name: _dataset(name, each) for name, each in _named({"data": data} if is_pair else data, "data set").items()
     }
@@ -47,7 +49,7 @@ def noises_of(noise: Noise | Iterable[Noise] | Mapping[str, Any] | None) -> list
     if isinstance(noise, Mapping):
         shares = {kind: [each] if isinstance(each, Real) else each for kind, each in noise.items()}
         noise = [Noise(kind, float(share)) for kind in shares for share in shares[kind]]
-    given = [noise] if isinstance(noise, Noise) else list(noise or [CLEAN])
+    given = list(noise or [CLEAN]) if noise is None or isinstance(noise, Iterable) else [noise]
     if not all(isinstance(each, Noise) for each in given):
         raise DataError('Give the noise as {"label": [0, 0.1, 0.2]}, or as a list of trisjfsc.Noise.')
     return list(dict.fromkeys(each.canonical() for each in given))

@@ -82,3 +82,5 @@ ALL_METHODS = METHODS | {
         Method("Multi-task Lasso", baselines.MultiTaskLasso),
     ]
 }
+PREDICTORS = [name for name, method in ALL_METHODS.items() if not issubclass(method.estimator, Filter)]
+SELECTORS = [name for name, method in ALL_METHODS.items() if method.selects_features]

@@ -20,7 +20,7 @@ def robustness_figure(points: pd.DataFrame, metric: str, kinds: Sequence[str]) -
     ``points`` has the columns method, kind, share, the metric and perhaps collapsed, and a row for each split.
     """
     titles = [NOISE_KINDS[kind].title.replace(" ", "<br>", 1) for kind in kinds]
-    panels = make_subplots(1, len(kinds), shared_yaxes="all", subplot_titles=titles, horizontal_spacing=0.05)
+    panels = make_subplots(1, len(kinds), shared_yaxes="all", subplot_titles=titles, horizontal_spacing=0.065)
     in_legend = set()
 
     def add(traces: list[go.Scatter], kind: str) -> None:
@@ -36,7 +36,7 @@ def robustness_figure(points: pd.DataFrame, metric: str, kinds: Sequence[str]) -
         cross = {"symbol": "x-thin", "size": 13, "line": {"color": GREY, "width": 2}}
         add([go.Scatter(x=100 * dead["share"], y=dead["mean"], mode="markers", marker=cross, name=COLLAPSED)], kind)
     # Few, short ticks and one title still fit when a phone narrows the panels.
-    panels.update_xaxes(dtick=10, tickangle=0, tickfont_size=11, range=[-1.5, 100 * SHARES[-1] + 1.5])
+    panels.update_xaxes(dtick=15, tickangle=0, tickfont_size=11, range=[-1.5, 100 * SHARES[-1] + 1.5])
     panels.update_xaxes(title={"text": "Noisy training rows (%)", "standoff": 6}, col=len(kinds) // 2 + 1)
     panels.update_yaxes(title=METRICS[metric].title, col=1).update_yaxes(hoverformat=".3f")
     return panels.update_annotations(font_size=13).update_layout(

@@ -69,7 +69,8 @@ def compare_methods(
     space = with_usable_solver(space)
     contenders = {method: contender_for(space, method, tune) for method in methods}
     registered = {method: ALL_METHODS[method] for method in methods if method in ALL_METHODS}
-    fits = [Fit(*each) for each in product(design.seeds, design.noises, methods)]
+    # All splits of a point come together, so that what has been drawn stays while more is computed.
+    fits = [Fit(seed, noise, method) for noise, method, seed in product(design.noises, methods, design.seeds)]
     fits.sort(key=lambda fit: fit.method in registered and registered[fit.method].slow)
 
     def key(fit: Fit) -> Hashable:
@@ -109,6 +110,16 @@ def compare_methods(
 def with_source(comparison: Comparison, space: Workspace) -> Comparison:
     """The comparison, with a line in its protocol that says which rows were used."""
     return replace(comparison, protocol=[describe(space, noise=False), *comparison.protocol])
+
+
+def settings_sentence(methods: Sequence[str], tune: bool) -> str:
+    """Where the methods' settings come from."""
+    if tune:
+        return "Each method is tuned on the training rows of each fit, noise and all."
+    sources: dict[str, list[str]] = {}
+    for name in methods:
+        sources.setdefault("the sidebar's" if ALL_METHODS[name].follows_sliders else "the defaults", []).append(name)
+    return "Settings: " + "; ".join(f"{source} for {', '.join(names)}" for source, names in sources.items()) + "."
 
 
 def seeds_choice(space: Workspace) -> range:

@@ -3,7 +3,6 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +84,7 @@ def benchmark(
     MethodFailedWarning
         For each method that raised, or gave NaN or the wrong shape. The result's ``failures`` lists each case.
     """
-    counts = [] if top is None else [top] if isinstance(top, Integral) else list(top)  # type: ignore[arg-type]
+    counts = [] if top is None else list(top) if isinstance(top, Iterable) else [top]
     for name, value in [("splits", splits), *(("top", count) for count in counts)]:
         check_number(value, name, whole=True)
     check_number(seed, "seed", whole=True, zero=True)

@@ -54,6 +54,19 @@ def rendered(draw: Draw, comparison: Comparison, metric: str) -> dict[str, bytes
     return files
 
 
+def means(figure: Any, comparison: Comparison, metric: str) -> None:
+    """One panel a data set, for runs of one condition."""
+    summary, names = comparison.summary(metric), comparison.names
+    panels = _panels(figure, summary["data"].nunique(), 0.6 + 0.17 * len(names), 0)
+    for axes, (data, own) in zip(panels, summary.groupby("data", sort=False), strict=True):
+        places = list(map(names.index, own["method"]))
+        axes.errorbar(own["mean"], places, xerr=own["std"].fillna(0), fmt="o", color="black", capsize=2)
+        axes.set(title=data, xlabel=METRICS[metric].title, ylim=(len(names) - 0.5, -0.5))
+        axes.set_yticks(range(len(names)), [comparison.titles[name] for name in names])
+        axes.tick_params(labelleft=axes.get_subplotspec().is_first_col())
+        axes.locator_params(axis="x", nbins=4)
+
+
 def against_kept(figure: Any, comparison: Comparison, metric: str) -> None:
     """One panel a data set and noise."""
     groups = comparison.runs.groupby(["data", "noise", "share", "size"], sort=False)
@@ -101,14 +114,19 @@ def critical_difference(figure: Any, comparison: Comparison, metric: str) -> Non
         axes.plot(ends, [0.5 + 0.4 * place] * 2, color="black", linewidth=2.5, solid_capstyle="round")
 
 
+def _panels(figure: Any, count: int, panel_inches: float, legend_inches: float) -> list[Any]:
+    columns, rows = min(count, PANELS_A_ROW), math.ceil(count / PANELS_A_ROW)
+    figure.set_size_inches(max(PANEL_INCHES[0] * columns, 3.4), panel_inches * rows + legend_inches)
+    return [figure.add_subplot(rows, columns, number + 1) for number in range(count)]
+
+
 def _curves(
     figure: Any, panels: Mapping[str, pd.DataFrame], x: str, x_title: str, metric: str, titles: Mapping[str, str]
 ) -> None:
-    columns = min(len(panels), PANELS_A_ROW)
-    rows, lines = math.ceil(len(panels) / columns), {}
-    figure.set_size_inches(max(PANEL_INCHES[0] * columns, 3.4), PANEL_INCHES[1] * rows + 0.3 + 0.08 * len(titles))
-    for number, (title, runs) in enumerate(panels.items(), start=1):
-        axes = figure.add_subplot(rows, columns, number, title=title, xlabel=x_title, ylabel=METRICS[metric].title)
+    lines = {}
+    places = _panels(figure, len(panels), PANEL_INCHES[1], 0.3 + 0.08 * len(titles))
+    for axes, (title, runs) in zip(places, panels.items(), strict=True):
+        axes.set(title=title, xlabel=x_title, ylabel=METRICS[metric].title)
         for method, own in runs.groupby("method", sort=False):
             curve = own.groupby([x, "seed"])[metric].mean().groupby(x).agg(["mean", "std"]).fillna({"std": 0})
             place, at = list(titles).index(method), curve.index.to_numpy(float)
@@ -118,4 +136,6 @@ def _curves(
             axes.fill_between(at, low, high, color=colour, alpha=0.1, linewidth=0)
         axes.locator_params(axis="x", integer=True, nbins=6)
     names = [titles[method] for method in lines]
-    figure.legend(lines.values(), names, loc="outside lower center", ncols=columns + 1, frameon=False)
+    figure.legend(
+        lines.values(), names, loc="outside lower center", ncols=min(len(panels), PANELS_A_ROW) + 1, frameon=False
+    )

@@ -12,7 +12,6 @@ from trisjfsc.evaluation.benchmark import versions
 from trisjfsc.evaluation.comparison import (
     CONDITION,
     FAILURE_COLUMNS,
-    NO_NOISE,
     PLACE,
     PRECISION,
     Comparison,
@@ -39,6 +38,7 @@ FIGURES = {
         drawings.critical_difference,
         "Mean ranks over the data sets; lower is better. A bar joins methods that the tests cannot tell apart.",
     ),
+    "means": _Figure(drawings.means, "Points are means over the splits, and bars one standard deviation."),
     "features-kept": _Figure(drawings.against_kept, f"Against the number of features kept. {BANDS}"),
     "codes-kept": _Figure(drawings.against_kept, "Against the number of codes that the labels are compressed to."),
     "noise": _Figure(drawings.against_noise, f"Against noise, averaged over any numbers of features kept. {BANDS}"),
@@ -64,7 +64,8 @@ def paper_files(
     if strangers := set(drawn) - set(METRICS):
         raise ValueError(f"The figures' metrics must be among {', '.join(METRICS)}, not {', '.join(strangers)}.")
     reference = comparison.checked_reference(reference) if scored else ""
-    tables = {metric: list(metric_tables(comparison, metric, reference)) for metric in scored}
+    summary = comparison.table(scored or [PRECISION], reference)
+    tables = {metric: list(metric_tables(comparison, summary, metric, reference)) for metric in scored}
     files = {f"{metric}.tex": latex_file(tables[metric]).encode() for metric in scored}
     sections: list[tuple[str, list[Block]]] = [("Protocol", _protocol(comparison)), *_problems(comparison)]
     for metric in scored:
@@ -76,22 +77,27 @@ def paper_files(
         blocks += [block for table in tables[metric] for block in (table.caption, table.frame())]
         sections.append((METRICS[metric].title, blocks))
     sections.append(("Settings", _settings(comparison)))
-    return files | {
-        "report.html": html_report(TITLE, sections).encode(),
+    files |= {
         "runs.csv": csv_bytes(comparison.runs),
         "failures.csv": csv_bytes(comparison.failures),
-        "summary.csv": csv_bytes(comparison.table(scored or [PRECISION], reference)),
+        "summary.csv": csv_bytes(summary),
         "tables.md": _markdown(comparison, tables).encode(),
     }
+    sections.append(("Files", [f"These belong to this report; any others are older: {', '.join(sorted(files))}."]))
+    return files | {"report.html": html_report(TITLE, sections).encode()}
 
 
 def _possible_figures(comparison: Comparison, metric: str) -> Iterator[str]:
-    if len(comparison.friedman(metric).ranks) > 1:
+    test, runs = comparison.friedman(metric), comparison.runs
+    n_tops, n_noises = runs["top"].nunique(), len(runs[["noise", "share", "size"]].drop_duplicates())
+    if len(test.ranks) > 1 and test.n_sets > 1:
         yield "critical-difference"
-    if comparison.runs["top"].notna().any():
+    if n_tops > 1:
         yield f"{comparison.unit}s-kept"
-    if (comparison.runs["noise"] != NO_NOISE).any():
+    if n_noises > 1:
         yield "noise"
+    if n_tops <= 1 and n_noises == 1:
+        yield "means"
 
 
 def _versions() -> str:

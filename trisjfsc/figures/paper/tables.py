@@ -6,15 +6,18 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
+from trisjfsc.data.arrays import Ints
 from trisjfsc.data.spelling import counted
-from trisjfsc.evaluation.comparison import Comparison, mean_and_spread
+from trisjfsc.evaluation.comparison import CONDITION, Comparison, mean_and_spread, noise_title
 from trisjfsc.evaluation.significance import Friedman
 from trisjfsc.metrics import METRICS
 
 SIGNATURE = "Written by trisjfsc."
 MARKS = {"better": " ▲", "worse": " ▼"}
+LINE_LETTERS = 84  # so many fit across an article's page, in the tables' type size
 FLOATS_A_PAGE = 4  # LaTeX gives up when too many tables wait for a place
 _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -56,16 +59,11 @@ class Table:
         return pd.DataFrame(self._cells(str, "★ {}") + self.footer, columns=self.heading)
 
     def latex(self) -> str:
-        def lines(rows: Sequence[Sequence[str]]) -> str:
-            return "".join(" & ".join(row) + " \\\\\n" for row in rows)
-
-        footer = lines([list(map(latex_text, row)) for row in self.footer])
-        parts = [lines([list(map(latex_text, self.heading))]), lines(self._cells(latex_text, r"\textbf{{{}}}")), footer]
-        body = "\\midrule\n".join(part for part in parts if part)
+        """Methods that would run off the page go into further blocks, one below the other."""
+        tabulars = "\\par\\medskip\n".join(self._tabular([0, *columns]) for columns in self._blocks())
         return (
-            f"\\begin{{table}}[htbp]\n\\centering\\footnotesize\n\\caption{{{latex_text(self.caption)}}}\n"
-            f"\\begin{{tabular}}{{l{'c' * (len(self.heading) - 1)}}}\n\\toprule\n{body}\\bottomrule\n"
-            "\\end{tabular}\n\\end{table}\n"
+            "\\begin{table}[htbp]\n\\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}\n"
+            f"\\caption{{{latex_text(self.caption)}}}\\smallskip\n{tabulars}\\end{{table}}\n"
         )
 
     def markdown(self) -> str:
@@ -77,6 +75,24 @@ class Table:
         ]
         return f"{markdown_text(self.caption)}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
+    def _blocks(self) -> list[Ints]:
+        """The methods' columns, in the fewest even blocks that fit a line."""
+        widths = np.strings.str_len([self.heading, *self.rows, *self.footer]).max(axis=0) + 2
+        for count in range(1, len(widths)):
+            blocks = np.array_split(np.arange(1, len(widths)), count)
+            if all(widths[0] + widths[block].sum() <= LINE_LETTERS for block in blocks):
+                break
+        return blocks
+
+    def _tabular(self, columns: Sequence[int]) -> str:
+        heading, *footer = (list(map(latex_text, row)) for row in [self.heading, *self.footer])
+        body = "\\midrule\n".join(
+            "".join(" & ".join(row[column] for column in columns) + " \\\\\n" for row in rows)
+            for rows in ([heading], self._cells(latex_text, r"\textbf{{{}}}"), footer)
+            if rows
+        )
+        return f"\\begin{{tabular}}{{l{'c' * (len(columns) - 1)}}}\n\\toprule\n{body}\\bottomrule\n\\end{{tabular}}\n"
+
     def _cells(self, escaped: Callable[[str], str], emphasis: str) -> list[list[str]]:
         return [
             [emphasis.format(escaped(cell)) if (i, j) in self.best else escaped(cell) for j, cell in enumerate(row)]
@@ -84,33 +100,27 @@ class Table:
         ]
 
 
-def metric_tables(comparison: Comparison, metric: str, reference: str) -> Iterator[Table]:
-    """One table a condition, after that of their mean if there are several. None if the metric has no values."""
-    conditions = list(comparison.conditions())
-    if len(conditions) > 1 and not comparison.means(metric).empty:
-        means = comparison.means(metric)
-        cells = means.map(lambda mean: mean_and_spread(mean, math.nan))
-        yield _table(
-            comparison, metric, reference, cells, f"mean over the splits and all {len(conditions)} conditions."
-        )
-    for title, part in conditions:
-        if part.means(metric).empty:
-            continue
-        table = part.summary(metric).set_index(["data", "method"])
-        texts = pd.Series(list(map(mean_and_spread, table["mean"], table["std"])), table.index)
-        n_splits, fewest = table["splits"].max(), table.loc[table["splits"] > 0, "rows"].min()
-        reading = (
-            f"{title}. Mean ± standard deviation over {n_splits} splits" if n_splits > 1 else f"{title}. One split"
-        )
-        reading += f", scored on at least {counted(fewest, 'row')}."
-        if reference in part.names and n_splits > 1:
-            verdicts = part.paired(metric, reference).set_index(["data", "method"])["verdict"]
-            texts += verdicts.map(MARKS).reindex(texts.index).fillna("").astype(str)
-            reading += (
-                f" ▲ marks a method that is better than {comparison.titles[reference]}, and ▼ one that is worse "
-                "(corrected resampled t-test, with Holm's correction, at 5%)."
-            )
-        yield _table(part, metric, reference, texts.unstack(), reading)
+def metric_tables(comparison: Comparison, summary: pd.DataFrame, metric: str, reference: str) -> Iterator[Table]:
+    """One table a condition, after that of their mean if there are several. One data set has a row a condition.
+
+    ``summary`` is the comparison's `table`, with tests against the reference.
+    """
+    summary = summary[(summary["metric"] == metric) & (summary["splits"] > 0)]
+    marks = summary["verdict"].map(lambda verdict: MARKS.get(verdict, ""))
+    summary = summary.assign(text=list(map(str.__add__, map(mean_and_spread, summary["mean"], summary["std"]), marks)))
+    conditions = summary.groupby(CONDITION, sort=False, dropna=False)
+    if len(conditions) > 1 and comparison.runs["data"].nunique() == 1:
+        yield _by_condition(comparison, metric, reference, summary)
+        return
+    if len(conditions) > 1:
+        cells = comparison.means(metric).map(lambda mean: mean_and_spread(mean, math.nan))
+        reading = f"mean over the splits and all {len(conditions)} conditions."
+        yield _by_set(comparison, metric, reference, cells, reading)
+    for (*noise, top), own in conditions:
+        part = comparison.only(**dict(zip(CONDITION, (*noise, top), strict=True)))
+        kept = "" if pd.isna(top) else f", {counted(int(top), comparison.unit)} kept"
+        reading = f"{noise_title(*noise)}{kept}. {_cell_reading(own, comparison.titles[reference])}"
+        yield _by_set(part, metric, reference, own.pivot(index="data", columns="method", values="text"), reading)
 
 
 def friedman_sentence(test: Friedman) -> str:
@@ -141,10 +151,19 @@ def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|$~&#])", r"\\\1", " ".join(text.split()))
 
 
-def _table(part: Comparison, metric: str, reference: str, cells: pd.DataFrame, reading: str) -> Table:
-    ranks, test, titles = part.ranks(metric), part.friedman(metric), part.titles
-    names = list(titles)
-    cells, ranks = cells.reindex(index=ranks.index, columns=names).fillna("–"), ranks.reindex(columns=names)
+def _cell_reading(summary: pd.DataFrame, reference: str) -> str:
+    n_splits = summary["splits"].max()
+    splits = f"Mean ± standard deviation over {n_splits} splits" if n_splits > 1 else "One split"
+    marks = (
+        f" ▲ marks a method that is better than {reference}, and ▼ one that is worse "
+        "(corrected resampled t-test, with Holm's correction, at 5%)."
+    )
+    tested = summary["holm"].notna().any()
+    return f"{splits}, scored on at least {counted(summary['rows'].min(), 'row')}." + marks * bool(tested)
+
+
+def _by_set(part: Comparison, metric: str, reference: str, cells: pd.DataFrame, reading: str) -> Table:
+    ranks, test, names = part.ranks(metric), part.friedman(metric), list(part.titles)
     footer = []
     if len(ranks) > 1:
         footer.append(["Mean rank", *(f"{test.ranks[name]:.2f}" if name in test.ranks else "–" for name in names)])
@@ -153,14 +172,45 @@ def _table(part: Comparison, metric: str, reference: str, cells: pd.DataFrame, r
             counts = {name: f"{row.wins}/{row.ties}/{row.losses}" for name, row in wins.iterrows()}
             footer.append(["Wins/ties/losses", *(counts.get(name, "–") for name in names)])
             footer.append(["Wilcoxon p (Holm)", *(_p(wins["holm"].get(name, math.nan)) for name in names)])
-            reading += f" Wins and p-values are against {titles[reference]}."
+            reading += f" Wins and p-values are against {part.titles[reference]}."
         reading += f" {friedman_sentence(test)}"
+    return _table(metric, reading, part.titles, cells, ranks.rename_axis("Data set"), footer)
+
+
+def _by_condition(comparison: Comparison, metric: str, reference: str, summary: pd.DataFrame) -> Table:
+    """The conditions share their rows, so no test runs over them."""
+    summary = pd.concat(own for _, own in summary.groupby("noise", sort=False))
+    noises = summary[["noise", "share", "size"]].drop_duplicates()
+    sizes = noises.loc[noises["size"] > 0, "size"].unique()
+    fixed, parts = [summary["data"].iloc[0]], {}
+    if len(noises) == 1:
+        fixed.append(noise_title(*noises.iloc[0]))
+    else:
+        fixed += [f"noise of size {sizes[0]:g}"] if len(sizes) == 1 else []
+        parts["noisy training rows"] = [
+            kind + f" {100 * share:g}%" * (share > 0) + f" of size {size:g}" * (size > 0 and len(sizes) > 1)
+            for kind, share, size in summary[list(noises)].itertuples(index=False)
+        ]
+    if summary["top"].notna().any():
+        parts[f"{comparison.unit}s kept"] = [f"{top:.0f}" for top in summary["top"]]
+    heading = ", ".join(parts).capitalize()
+    rows = summary.assign(**{heading: list(map(", ".join, zip(*parts.values(), strict=True)))})
+    cells, ranks = (rows.pivot(index=heading, columns="method", values=name) for name in ("text", "rank"))
+    reading = f"{', '.join(fixed)}. {_cell_reading(summary, comparison.titles[reference])}"
+    return _table(metric, reading, comparison.titles, cells, ranks.loc[rows[heading].unique()], [])
+
+
+def _table(
+    metric: str, reading: str, titles: dict[str, str], cells: pd.DataFrame, ranks: pd.DataFrame, footer: list[list[str]]
+) -> Table:
+    """``ranks`` gives the rows' order and heading."""
+    cells, ranks = cells.reindex(index=ranks.index, columns=titles).fillna("–"), ranks.reindex(columns=titles)
     reading += " A dash marks a method that failed." * bool(ranks.isna().any(axis=None))
     best = ranks.eq(ranks.min(axis="columns"), axis="index").to_numpy().nonzero()
     better = "higher" if METRICS[metric].higher_is_better else "lower"
     return Table(
         f"{METRICS[metric].title} ({better} is better), {reading}",
-        ["Data set", *titles.values()],
+        [ranks.index.name, *titles.values()],
         [[name, *row] for name, row in cells.iterrows()],
         footer,
         frozenset(zip(best[0], best[1] + 1, strict=True)),

@@ -7,7 +7,7 @@ from trisjfsc.data import PAPER_SETS
 from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.benchmark import Design
 from trisjfsc.evaluation.comparison import Comparison, mean_and_spread
-from trisjfsc.evaluation.registry import ABLATIONS, METHODS, MODEL
+from trisjfsc.evaluation.registry import ABLATIONS, ALL_METHODS, MODEL, PREDICTORS
 from trisjfsc.metrics import METRICS
 from trisjfsc.reproduction.published import published_scores
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, reading
@@ -19,18 +19,20 @@ from trisjfsc.ui.methods import (
     export_button,
     rows_behind,
     seeds_choice,
+    settings_sentence,
     shown_subset,
     stamped,
 )
 from trisjfsc.ui.workspace import Workspace
 
 WINNER = "winner"
+FEW_SPLITS = 5
 
 
 def draw(space: Workspace) -> None:
     methods_column, metric_column, splits_column = st.columns([4, 2, 1.2])
     with methods_column:
-        methods = method_choice([MODEL, *ABLATIONS, "BR", "ML-kNN", "Ridge", "AutoTriSJFSC"], "methods")
+        methods = method_choice([MODEL, *ABLATIONS, "BR", "ML-kNN", "Ridge", "AutoTriSJFSC"], "methods", PREDICTORS)
         tune = st.toggle(
             "Tune each method",
             key=linked("tuned", TOGGLE, False),
@@ -41,18 +43,15 @@ def draw(space: Workspace) -> None:
         against = st.selectbox(
             "Test against",
             [WINNER, *methods],
-            format_func=lambda name: "The winner" if name == WINNER else METHODS[name].title,
+            format_func=lambda name: "The winner" if name == WINNER else ALL_METHODS[name].title,
             key=linked("against", [WINNER, *methods], WINNER),
         )
     with splits_column:
         seeds = seeds_choice(space)
     design = Design(seeds, [space.settings.noise.canonical()], split=space.settings.split, subset=shown_subset())
-    settings = (
-        "Each method is tuned on each split's training rows."
-        if tune
-        else "TriS-JFSC and its ablations (nF: no feature selection; nG: a quadratic graph term) have the sidebar's "
-        "parameters, and the rest their defaults."
-    )
+    settings = settings_sentence(methods, tune)
+    if set(ABLATIONS) & set(methods):
+        settings += " Of the ablations, nF selects no features, and nG has a quadratic graph term."
 
     def show(frame: Frame) -> None:
         comparison = frame.comparison
@@ -97,7 +96,9 @@ def _lead(comparison: Comparison, metric: str, order: list[str]) -> str:
         return f"**{winner} and {second} are level** at the top."
     endings = {"worse": "more than chance explains", "within noise": "which chance can explain"}
     ending = endings.get(test["verdict"], "which cannot be tested without splits that differ")
-    return f"**{winner} leads {second} by {abs(test['difference']):.3f}**, {ending}."
+    is_weak = test["verdict"] == "within noise" and comparison.runs["seed"].nunique() < FEW_SPLITS
+    advice = " With so few splits, only a large gap can show: raise **Splits**." * bool(is_weak)
+    return f"**{winner} leads {second} by {abs(test['difference']):.3f}**, {ending}.{advice}"
 
 
 def _published(space: Workspace) -> tuple[pd.DataFrame, str]:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from trisjfsc.evaluation.benchmark import Design
-from trisjfsc.evaluation.registry import ALL_METHODS, MODEL
+from trisjfsc.evaluation.registry import MODEL, SELECTORS
 from trisjfsc.figures.top_features import kept_figure
 from trisjfsc.selection.top_features import AT_RANDOM, kept_counts, ranking_table
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, plot, reading
@@ -14,12 +14,12 @@ from trisjfsc.ui.methods import (
     export_button,
     rows_behind,
     seeds_choice,
+    settings_sentence,
     shown_subset,
     stamped,
 )
 from trisjfsc.ui.workspace import Workspace
 
-SELECTORS = [name for name, method in ALL_METHODS.items() if method.selects_features]
 PLACES_SHOWN = 10
 
 
@@ -42,7 +42,7 @@ def draw(space: Workspace) -> None:
             reading(
                 "Each method ranks the features, and ML-kNN learns from the best few. A hollow marker lies beyond "
                 f"what the method selects: the other places are filled at random. {metric_reading(metric)} Means over "
-                f"the splits, each on {rows}. TriS-JFSC has the sidebar's settings, and the others their defaults.",
+                f"the splits, each on {rows}. {settings_sentence(methods, tune=False)}",
                 lambda: stamped(runs, space),
                 frame.key,
             )

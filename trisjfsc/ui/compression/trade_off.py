@@ -36,7 +36,7 @@ def draw_trade_off(space: Workspace, codes: int, recipe: Recipe, metric: str, su
         runs, finished = comparison.runs, len(results) == len(fits)
         if not (rows := rows_behind(runs, metric, subset)):
             return
-        st.markdown(_at_chosen(runs, codes, n_labels, metric) + (_enough(runs, metric) if finished else ""))
+        st.markdown((_enough(runs, metric) if finished else "") + _at_chosen(runs, codes, n_labels, metric))
         accuracy, speed = st.columns(2, gap="medium")
         with accuracy:
             chart(
@@ -81,8 +81,11 @@ def _at_chosen(runs: pd.DataFrame, codes: int, n_labels: int, metric: str) -> st
 
 def _enough(runs: pd.DataFrame, metric: str) -> str:
     fewest = {method: enough_codes(runs, method, metric) for method in COMPRESSORS}
-    listed = ", ".join(f"{method} {count or 'none of those tried'}" for method, count in fewest.items())
+    listed = ", ".join(f"{count} for {method}" for method, count in fewest.items() if count) or "none of those tried"
+    lacking = [method for method, count in fewest.items() if not count]
     return (
-        f"\n\n**Codes that suffice: {listed}.** That is the fewest tried that come within {NEAR_ENOUGH:.0%} of the "
+        f"**Codes that suffice: {listed}.** That is the fewest tried that come within {NEAR_ENOUGH:.0%} of the "
         "method's best score, or of no compression if that is better."
+        + f" No number does for {', '.join(lacking)}." * (0 < len(lacking) < len(fewest))
+        + "\n\n"
     )

@@ -12,6 +12,7 @@ from trisjfsc.ui.methods import (
     compare_methods,
     export_button,
     rows_behind,
+    settings_sentence,
     shown_subset,
     stamped,
 )
@@ -23,11 +24,6 @@ def draw_curves(
 ) -> None:
     settings = space.settings
     design = Design(seeds, curve_noises(kinds, settings.noise.size), split=settings.split, subset=shown_subset())
-    parameters = (
-        "Each method is tuned on the noisy training rows of each point."
-        if tune
-        else "TriS-JFSC has the sidebar's settings, AutoTriSJFSC tunes itself, and the rest have their defaults."
-    )
 
     def show(frame: Frame) -> None:
         runs = frame.comparison.runs
@@ -37,7 +33,8 @@ def draw_curves(
         plot(robustness_figure(curve_points(runs, kinds), metric, kinds), frame.key)
         reading(
             f"{metric_reading(metric)} A method resists the noise if its line starts well and stays so. Lines are "
-            f"means over the splits, each on {rows}, and bands are one standard deviation. {parameters}",
+            f"means over the splits, each on {rows}, and bands are one standard deviation. "
+            + settings_sentence(methods, tune),
             lambda: stamped(runs.merge(frame.comparison.methods[["method", "settings"]]), space),
             frame.key,
         )
