@@ -54,6 +54,9 @@ def test_a_review_by_keyboard_lasts_until_its_download_and_goes_on_another_day(o
     assert (corrected != true).sum(axis=None) <= 4
     decisions = saved(page, "The list of decisions", tmp_path)
 
+    press(page, "Escape")
+    expect(page.get_by_test_id("stDialog")).to_have_count(0)
+
     page.reload()
     settle(page)
     for each, wanted in [(other, "No change to the file."), (file, promised)]:

@@ -4,6 +4,7 @@ import pytest
 from tests.review.planted import TRUE, audited
 from trisjfsc.review.queue import Queue
 from trisjfsc.ui.live.channels import BadRequestError
+from trisjfsc.ui.suspects.cards import FEATURE_NOISE
 from trisjfsc.ui.suspects.desk import Desk
 from trisjfsc.ui.suspects.review import Review, owner_of
 
@@ -50,6 +51,23 @@ def test_a_similar_row_can_be_edited_and_the_queue_goes_on_where_it_was(ask, rev
     before = ask("open", row=near)["card"]["tags"]
     assert set(ask("edit", label=2)["card"]["tags"]) == set(before) ^ {2}
     assert ask("move", by=-1)["card"]["row"] == 20
+
+
+def test_the_filter_outlasts_learning(ask, review):
+    ask("filter", label=1)
+    ask("decide", verdict="accept")
+    assert ask("learn")["outdated"]
+    data, audit = audited()
+    view = Desk(Queue(data, audit, review.taught), review, owner_of(data))({"task": "show"})
+    assert (view["outdated"], view["filter"]["label"], view["card"]["row"]) == (False, 1, 40)
+
+
+def test_a_suggestion_that_injected_feature_noise_may_have_caused_says_so(review):
+    data, audit = audited()
+    desk = Desk(Queue(data, audit, review.taught, np.arange(len(TRUE)) == 10), review, owner_of(data))
+    first, second = desk({"task": "show"}), desk({"task": "move", "by": 1})
+    assert [FEATURE_NOISE in view["card"]["why"] for view in (first, second)] == [True, False]
+    assert first["bulk"][0]["misled"] == 1
 
 
 def test_a_command_that_is_sent_again_acts_once(ask, review):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data import Dataset
+from trisjfsc.data.arrays import Bools
 from trisjfsc.review.decisions import Cell, Decision, Decisions
 from trisjfsc.review.label_audit import LabelAudit
 
@@ -29,10 +30,14 @@ class Queue:
     audit : LabelAudit
     taught : Decisions
         Those that the audit learned from. It does not ask about them again, unless they are taken back.
+    feature_noised : (n,) the rows in whose features noise was injected, if any.
     """
 
-    def __init__(self, data: Dataset, audit: LabelAudit, taught: Decisions) -> None:
+    def __init__(
+        self, data: Dataset, audit: LabelAudit, taught: Decisions, feature_noised: Bools | None = None
+    ) -> None:
         self.data, self.audit, self.taught = data, audit, taught
+        self.feature_noised = np.zeros(len(data.Y), dtype=bool) if feature_noised is None else feature_noised
         self.injected = ~np.isclose(audit.given, data.Y, equal_nan=True)
         chance = audit.chance_wrong
         doubted = audit.can_judge & (chance > LEAST_CHANCES[-1]) & (chance <= LEAST_CHANCES[0])

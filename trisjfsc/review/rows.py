@@ -95,8 +95,7 @@ class Rows:
         return self._headed(places).assign(**shown)
 
     def _headed(self, places: Ints) -> pd.DataFrame:
-        unit = self.title(0).partition(" ")[0]
-        return self.names.iloc[places].rename(columns={"part": "Part", "row": unit, "id": "ID"})
+        return self.names.iloc[places].rename(columns=headings(self.data))
 
     def _tags(self, Y: Floats) -> list[str]:
         names = np.array(self.data.label_names)
@@ -111,6 +110,12 @@ class Rows:
 
     def _part(self, row: int) -> str:
         return self._names["part"][row] if "part" in self._names else self._only_part
+
+
+def headings(data: Dataset) -> dict[str, str]:
+    """The titles for the columns of `row_names`."""
+    parts = data.provenance.parts if data.provenance else ()
+    return {"part": "Part", "row": parts[0].unit.capitalize() if parts else "Row", "id": "ID"}
 
 
 def shortened(text: str, most: int) -> str:

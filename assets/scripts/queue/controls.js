@@ -33,10 +33,11 @@ export function filters({ filter, levels, canUndo }, names, { ask, pickLabel }) 
  * @param {Actions} actions
  */
 export function acceptAll({ bulk }, above, choose, { ask }) {
-  const { count, injected, mistakes } = bulk.find((level) => level.above === above) ?? bulk[0];
+  const { count, injected, misled, mistakes } = bulk.find((level) => level.above === above) ?? bulk[0];
   const notes = [
     mistakes ? `By their chances, about ${number(mistakes)} of these would be wrong.` : "",
     injected ? `${number(injected)} of them undo injected noise, and leave the file as it is.` : "",
+    misled ? `${number(misled)} would change the file in rows whose features hold injected noise.` : "",
   ];
   const accept = button("all", `Accept all ${number(count)}`, () => ask({ task: "accept_all", above }), {
     disabled: !count,

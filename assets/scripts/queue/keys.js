@@ -17,6 +17,9 @@ const TAKES_ARROWS = "input, select, [role=tab], [role=slider], [role=menu], [ro
 export function keyAction(event, hasSeveral, { ask, editTags, pickLabel, download }) {
   const [key, target] = [event.key.toLowerCase(), /** @type {Element} */ (event.target)];
   const isCovered = document.querySelector("dialog[open], [data-testid=stDialog]");
+  // A download button drops the focus, and Streamlit's dialog then no longer hears this key.
+  const close = /** @type {HTMLElement | null | undefined} */ (isCovered?.querySelector("[aria-label=Close]"));
+  if (close && key === "escape" && target === document.body) return () => close.click();
   if (isCovered || event.altKey || target.closest(key.startsWith("arrow") ? TAKES_ARROWS : TAKES_LETTERS)) return;
   const undo = () => ask({ task: "undo" });
   if (event.ctrlKey || event.metaKey) return key === "z" && !event.shiftKey ? undo : undefined;

@@ -15,7 +15,7 @@ const READING = "Likely numbers of wrong tags, with 90% intervals. Click a label
 function estimateCell([middle, low, high], most, kind) {
   const [left, width] = [low, high - low].map((count) => `${(100 * count) / most}%`);
   const bar = html("div", { class: `interval ${kind}` }, html("i", { style: `margin-left: ${left}; width: ${width}` }));
-  return html("td", {}, html("b", {}, number(middle)), html("small", {}, ` ${number(low)}–${number(high)}`), bar);
+  return html("td", {}, html("b", {}, number(middle)), html("small", {}, ` (${number(low)}–${number(high)})`), bar);
 }
 
 /**

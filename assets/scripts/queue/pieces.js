@@ -34,7 +34,7 @@ import { html } from "../dom.js";
  * @property {true} finished
  * @property {{label: number | null, least: number, decided: boolean}} filter
  * @property {[number, number][]} levels Each least chance, and the open suggestions above it.
- * @property {{above: number, count: number, injected: number, mistakes: number}[]} bulk
+ * @property {{above: number, count: number, injected: number, misled: number, mistakes: number}[]} bulk
  * @property {number[]} openByLabel
  * @property {{rows: number, cells: number, open: number}} counts
  * @property {number | null} position

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 import streamlit as st
 
 from trisjfsc.review.injected import NoisedAudit, audit_with_noise
+from trisjfsc.review.queue import Filter
 from trisjfsc.ui import cache
 from trisjfsc.ui.link import write_address
 from trisjfsc.ui.progress import computed
@@ -18,7 +19,7 @@ def audit_key(space: Workspace) -> Hashable:
     data, review = space.data, visitors_review(space.data)
     asked = data.fingerprint, data.name, space.settings.noise.canonical(), space.settings.seed
     if review.audited != asked:
-        review.audited, review.taught = asked, review.decisions
+        review.audited, review.taught, review.filter = asked, review.decisions, Filter()
     return "audit", asked, frozenset(review.taught.cells.items())
 
 

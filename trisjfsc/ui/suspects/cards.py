@@ -14,6 +14,7 @@ from trisjfsc.review.queue import Queue
 from trisjfsc.review.rows import Rows, shortened
 
 MOST_VALUES, MOST_LETTERS, VALUE_LETTERS = 16, 5000, 60
+FEATURE_NOISE = "Injected noise changed this row's features, and may have misled the audit. The file's are shown."
 NO_SINGLE_CLUE = "No single word, value or tag accounts for it: the audit weighs all of them together."
 
 
@@ -89,7 +90,8 @@ class Cards:
         given, fault = self._audit.given[row, label], ROW_REASONS.get(self._audit.row_faults[row])
         if np.isnan(given):
             return ["It was unknown."]
-        why = [f"As a whole, {fault}."] if fault else []
+        why = [FEATURE_NOISE] if self._queue.feature_noised[row] else []
+        why += [f"As a whole, {fault}."] if fault else []
         why += [clue.sentence for clue in clues]
         known = of_similar[~np.isnan(of_similar)]
         if not why and (known != given).sum() <= len(known) / 2:

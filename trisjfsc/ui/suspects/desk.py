@@ -29,7 +29,6 @@ class Desk:
     def __init__(self, queue: Queue, review: Review, owner: Owner) -> None:
         self._queue, self._review, self._owner, self._cards = queue, review, owner, Cards(queue)
         self._lock, self._last_id = threading.Lock(), None
-        self._filter = Filter()
         self._listed_for: object = None  # the decisions and the filter that the tables were made for
         self._row: int | None = None  # None at the end of the queue
         self._label: int | None = None
@@ -73,7 +72,7 @@ class Desk:
         step: Step = self._queue.deciding(cells, accept=verdict == "accept")
         self._take(dict.fromkeys(step) if verdict == "reopen" else step, row)
         self._row, self._label = row, int(cells["label"].iloc[-1])
-        if verdict != "reopen" and not self._filter.decided:
+        if verdict != "reopen" and not self._review.filter.decided:
             self._advance(after=row)
 
     def _edit(self, command: Command) -> None:
@@ -83,7 +82,7 @@ class Desk:
 
     def _accept_all(self, command: Command) -> None:
         above = _one_of(command, "above", BULK_CHANCES)
-        cells = still_open(self._suspects, above, self._filter.label)
+        cells = still_open(self._suspects, above, self._review.filter.label)
         news = f"Accepted {counted(len(cells), 'suggestion')} above {above:.0%}."
         self._review.change(self._review.decisions.after(self._queue.deciding(cells, accept=True)), news)
         self._advance()
@@ -120,10 +119,10 @@ class Desk:
         self._go_to(self._named_row(command), label)
 
     def _set_filter(self, command: Command) -> None:
-        self._filter = Filter(
-            _one_of(command, "label", [None, *range(len(self._queue.data.label_names))], self._filter.label),
-            _one_of(command, "least", LEAST_CHANCES, self._filter.least_chance),
-            _one_of(command, "decided", [False, True], self._filter.decided),
+        self._review.filter = Filter(
+            _one_of(command, "label", [None, *range(len(self._queue.data.label_names))], self._review.filter.label),
+            _one_of(command, "least", LEAST_CHANCES, self._review.filter.least_chance),
+            _one_of(command, "decided", [False, True], self._review.filter.decided),
         )
         self._advance()
 
@@ -148,7 +147,7 @@ class Desk:
         """To the first open suggestion: in this row, else further down the queue, else from its start."""
         rows, listing = self._listed_rows(), self._listing
         start = next((rows.index(row) for row in (after, self._left_at) if row in rows), 0) if after is not None else 0
-        waiting = listing[listing["value"].isna() | self._filter.decided]
+        waiting = listing[listing["value"].isna() | self._review.filter.decided]
         own = self._cells_of(after)
         found = [*own["row"][own["value"].isna()], *waiting["row"][waiting["position"] >= start], *waiting["row"]]
         self._go_to(next(iter(found), None))
@@ -172,9 +171,9 @@ class Desk:
 
     def _tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         decisions = self._review.decisions
-        if self._listed_for != (decisions, self._filter):
-            self._listed = self._queue.suspects(decisions), self._queue.listing(decisions, self._filter)
-            self._listed_for = decisions, self._filter
+        if self._listed_for != (decisions, self._review.filter):
+            self._listed = self._queue.suspects(decisions), self._queue.listing(decisions, self._review.filter)
+            self._listed_for = decisions, self._review.filter
         return self._listed
 
     def _listed_rows(self) -> list[int]:
@@ -186,7 +185,7 @@ class Desk:
         return cells if len(cells) else self._suspects[self._suspects["row"] == row]
 
     def _view(self) -> dict[str, Any]:
-        queue, review, shown, listing = self._queue, self._review, self._filter, self._listing
+        queue, review, shown, listing = self._queue, self._review, self._review.filter, self._listing
         rows, row, decisions = self._listed_rows(), self._row, review.decisions
         position = rows.index(row) if row in rows else None
         centre = next((rows.index(each) for each in (row, self._left_at) if each in rows), len(rows))
@@ -215,11 +214,13 @@ class Desk:
         }
 
     def _bulk(self, above: float) -> dict[str, Any]:
-        cells = still_open(self._suspects, above, self._filter.label)
+        cells = still_open(self._suspects, above, self._review.filter.label)
+        injected = self._queue.injected[cells["row"], cells["label"]]
         return {
             "above": above,
             "count": len(cells),
-            "injected": int(self._queue.injected[cells["row"], cells["label"]].sum()),
+            "injected": int(injected.sum()),
+            "misled": int((self._queue.feature_noised[cells["row"]] & ~injected).sum()),
             "mistakes": round((1 - cells["chance"]).sum()),
         }
 

@@ -9,6 +9,7 @@ from trisjfsc.review.corrected import corrected_file
 from trisjfsc.review.decisions import CONFIRMED, effect
 from trisjfsc.review.decisions_file import decisions_bytes, decisions_table
 from trisjfsc.review.label_audit import LabelAudit
+from trisjfsc.review.rows import headings
 from trisjfsc.ui.elements import csv_button, literal, refusal
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.suspects.review import Review, owner_of
@@ -45,7 +46,8 @@ def downloads(data: Dataset, review: Review, audit: LabelAudit) -> None:
     table = decisions_table(decisions, data)
     changes = table[table["decision"] != CONFIRMED].drop(columns=["given", "decided", "chance"]).head(SHOWN_CHANGES)
     if len(changes):
-        st.dataframe(changes.rename(columns=str.capitalize), hide_index=True, height=min(36 + 35 * len(changes), 210))
+        titles = headings(data) | {"label": "Label", "decision": "Decision"}
+        st.dataframe(changes.rename(columns=titles), hide_index=True, height=min(36 + 35 * len(changes), 210))
     _corrected_button(data, decisions.corrected(data))
     _button("The list of decisions", decisions_bytes(decisions, data, owner_of(data)), "decisions.csv", "text/csv")
     st.caption("Upload it another day, with your file or the corrected one, to carry on.")

@@ -9,6 +9,7 @@ from trisjfsc.data import Dataset, Source
 from trisjfsc.data.spelling import counted, listing
 from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.decisions_file import Owner, read_decisions
+from trisjfsc.review.queue import Filter
 from trisjfsc.ui import cache
 
 
@@ -17,6 +18,7 @@ class Review:
     decisions: Decisions = field(default_factory=Decisions)
     taught: Decisions = field(default_factory=Decisions)  # those that the audit on the page learned from
     audited: Hashable = None  # the reading, noise and seed of that audit
+    filter: Filter = field(default_factory=Filter)  # stays while the audit only learns
     revision: int = 0  # counts the changes of the decisions
     news: str = ""  # what was done last
 

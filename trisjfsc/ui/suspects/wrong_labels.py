@@ -29,7 +29,9 @@ def draw(space: Workspace) -> None:
     result = audited(space)
     summary.markdown(f"{result.audit.summary()} {result.found_tags()}", width="stretch")
     view = audit_key(space), id(review)
-    handle = open_channel("queue", view, lambda: Desk(Queue(data, result.audit, review.taught), review, owner))
+    handle = open_channel(
+        "queue", view, lambda: Desk(Queue(data, result.audit, review.taught, result.feature_noised), review, owner)
+    )
     shown = {"handle": handle, "file": owner.file, "reading": data.fingerprint, "revision": review.revision}
     mount("queue/queue", "queue", shown | {"labels": label_states(result.audit), "canJudge": result.audit.can_judge})
     if wants_download:
