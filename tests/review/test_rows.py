@@ -5,7 +5,7 @@ from tests.data.samples import read
 from tests.review.planted import audited, tickets
 from trisjfsc import Noise
 from trisjfsc.evaluation.noised import noised_dataset
-from trisjfsc.review.rows import Rows
+from trisjfsc.review.rows import Rows, rounded
 
 X = np.random.default_rng(0).normal(size=(150, 2)).round(3)
 TRUE = np.column_stack([X[:, 0] > 0.5, X[:, 1] > 0.5, X.sum(axis=1) > 0.5, X[:, 0] > 1, X[:, 1] > 1]).astype(int)
@@ -30,6 +30,11 @@ def test_a_row_names_its_part_and_its_place_in_a_spreadsheet():
 
     rows = Rows(read({"train.csv": part(0), "test.csv": part(8)}, labels=["a", "b"], roles={"id": "id"}))
     assert (rows.title(10), rows.origin(10)) == ("Line 6", "k10 · test.csv · row 4 in a spreadsheet")
+
+
+def test_only_long_numbers_are_rounded():
+    numbers = [-1.72657064822339, 1234567.891234, 3.3333333333e-9, 123456.78, 50.937531, 1234567890123]
+    assert list(map(rounded, numbers)) == [-1.727, 1234568, 3.333e-9, 123456.78, 50.937531, 1234567890123]
 
 
 def test_the_noised_copy_is_in_the_files_units():

@@ -11,6 +11,7 @@ from trisjfsc.data.arrays import Floats
 from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import as_text, number_text, quoted
 from trisjfsc.data.tables.roles import CATEGORY, FEATURE_TAGS, WORDS
+from trisjfsc.review.rows import rounded
 
 LEVEL = 0.01  # the chance that a cell gets a clue though nothing bears on its label
 MOST_CLUES = 2
@@ -42,6 +43,8 @@ class Clues:
         roles = np.array([self._roles[column] for column in data.feature_columns])
         self._is_mark = np.isin(roles, [WORDS, CATEGORY, FEATURE_TAGS]) | ((self._high == 0) & (least == 0))
         self._marks, self._measures = np.flatnonzero(self._is_mark), np.flatnonzero(~self._is_mark)
+        for edges in (self._low, self._high):  # so that the counts hold for the numbers that are shown
+            edges[self._measures] = [rounded(edge) for edge in edges[self._measures]]
         measures = dense(X[:, self._measures])
         high, low = measures >= self._high[self._measures], measures <= self._low[self._measures]
         blocks = [sparse.csr_array(block) for block in (X[:, self._marks] > 0, high, low, Y == 1)]

@@ -15,7 +15,7 @@ from trisjfsc.data.tables.roles import CONSTANT, ID, TEXT, WORDS
 from trisjfsc.review.label_audit import LabelAudit, row_names
 
 MOST_NAMED = 12  # labels in one cell of a table
-GLIMPSE_LETTERS = 160
+GLIMPSE_LETTERS, NUMBER_LETTERS = 160, 11
 
 
 class Rows:
@@ -61,7 +61,7 @@ class Rows:
         filled = np.flatnonzero(is_filled)
         is_zero = (numbers[filled] == 0) & (len(filled) > most)
         chosen = filled[np.lexsort((is_zero, ~self._columns[filled].isin(first)))][:most]
-        cells = [self._others[at][row] if at in self._others else number_text(numbers[at]) for at in chosen]
+        cells = [self._others[at][row] if at in self._others else number_text(rounded(numbers[at])) for at in chosen]
         return dict(zip(self._columns[chosen], cells, strict=True)), len(filled) - len(chosen)
 
     def glimpse(self, row: int, first: Sequence[str | None] = ()) -> str:
@@ -116,6 +116,13 @@ def headings(data: Dataset) -> dict[str, str]:
     """The titles for the columns of `row_names`."""
     parts = data.provenance.parts if data.provenance else ()
     return {"part": "Part", "row": parts[0].unit.capitalize() if parts else "Row", "id": "ID"}
+
+
+def rounded(number: float) -> float:
+    """A number that a person may have typed stays. A longer one keeps its whole part, and at least four digits."""
+    if len(number_text(number)) <= NUMBER_LETTERS:
+        return number
+    return round(number, 0) if abs(number) >= 1000 else float(f"{number:.4g}")
 
 
 def shortened(text: str, most: int) -> str:

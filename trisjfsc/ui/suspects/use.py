@@ -48,7 +48,7 @@ def draw(space: Workspace) -> None:
     more = f" The first {SHOWN_ROWS:,} of {len(table):,} rows are shown." if len(table) > SHOWN_ROWS else ""
     reading(
         f"A label is predicted (1) where its score reaches {model.estimator.threshold:g}. Scores rank the labels, "
-        f"and are not probabilities.{more}",
+        f"and are not probabilities. Rows are counted from 1, without the header.{more}",
         table,
         "predictions",
     )
