@@ -13,7 +13,7 @@ from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.scaling import dense
 from trisjfsc.model.centred import CentredFeatures
 
-STANDARD_ERRORS = 2.8  # that a weight must reach in each refit
+STANDARD_ERRORS = 2.65  # that a weight must reach in each refit
 RIDGE = 0.25  # of a feature's variance. Stand-ins share the credit, so that the first refit does not drop them all
 ROWS_A_FEATURE = 10  # with fewer, a logistic regression can separate anything
 PRIOR_LOG_ODDS = 6.0  # the prior's deviation, across a feature's range. Without it, a perfect feature has no z
