@@ -174,6 +174,11 @@ def _dataset(given: _Input, choices: Choices) -> Dataset:
     if items.max() + 1 < len(Y):
         features, merge_notes = merged(features, items, str(key))
         Y, notes = pd.DataFrame(Y).groupby(items).max().to_numpy().copy(order="C"), notes | merge_notes
+        if tags.form == NAMES and Y.shape[1] > 1 and (Y == 1).all():
+            raise DataError(
+                f"{table.name}: every item has a row for every tag in {quoted(choice.columns[0])}. If another column "
+                "says whether the tag applies, keep only the rows where it does."
+            )
     elif key is None and tags.form == NAMES:
         notes |= key_proposal(features, Y)
     for name in {key, table.key} - {None, *known}:

@@ -78,3 +78,24 @@ def test_parts_that_number_their_rows_alike_are_not_joined():
     one = FEATURES.assign(a=Y[:, 0])
     with pytest.raises(DataError, match="lacks the column 'z'"):
         read(files(a=one, b=one.assign(x=one.x + 1).rename(columns={"z": "w"})), labels="a")
+
+
+def test_ids_with_other_names_are_known_by_their_values():
+    data = read(files(a=FEATURES, b=LABELS.rename(columns={"id": "item_id"})), labels=NAMES)
+    assert (data.X.tolist(), data.Y.tolist()) == (X.tolist(), Y.tolist())
+
+
+def test_tables_without_ids_are_paired_in_order_and_say_so():
+    features, labels = FEATURES[["x", "z"]], LABELS[NAMES][::-1]
+    given = files(y_test=labels[20:], X_train=features[:20], y_train=labels[:20], X_test=features[20:])
+    data = read(given, labels=-3)
+    assert (data.X.tolist(), data.Y.tolist(), data.part_sizes) == (X.tolist(), Y.tolist(), (20, 4))
+    assert "paired in their order" in data.notes[0]
+    for one, two in ((features, labels[1:]), (FEATURES, labels.assign(row_id=range(24)))):
+        with pytest.raises(DataError, match="lacks the column"):
+            read(files(X=one, y=two), labels=NAMES)
+
+
+def test_a_row_for_every_tag_is_not_taken_for_having_them_all():
+    with pytest.raises(DataError, match="keep only the rows"):
+        read(files(long=FEATURES.merge(LABELS).melt(["id", "x", "z"])), labels="variable", key="id")

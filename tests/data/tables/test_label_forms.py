@@ -40,6 +40,10 @@ NAMED = {
     "wrapped object": lambda tags: json.dumps({"cats": {name: int(name in tags) for name in NAMES}}),
     "java map": lambda tags: "{" + ", ".join(f"{name}={name in tags}".lower() for name in NAMES) + "}",
     "hstore": lambda tags: ", ".join(f'"{name}"=>"{int(name in tags)}"' for name in NAMES),
+    "json twice": lambda tags: json.dumps(json.dumps(tags)),
+    "spark map": lambda tags: "{" + ", ".join(f"{name} -> {name in tags}".lower() for name in NAMES) + "}",
+    "answers": lambda tags: ";".join(f"{name}:{int(name in tags)}" for name in NAMES),
+    "bare scores": lambda tags: "|".join(f"{tag}=0.{len(tags)}5" for tag in tags),
     "quoted": lambda tags: str(tags)[1:-1],
     "angles": lambda tags: "".join(f"<{tag}>" for tag in tags),
     **{sign: sign.join for sign in ("#", ";#", "; ", "|", "\n", "、", " / ", " & ", "+")},
@@ -181,3 +185,20 @@ def test_public_files_of_text_and_counts(shared_data, name, labels, meanings, sh
         with pytest.raises(LabelChoiceNeeded) as question:
             load(shared_data / "wild" / name)
         assert question.value.proposed == labels
+
+
+def test_tags_that_end_in_a_number_are_no_answers():
+    assert tagged(["size:0;hue:1", "size:1", "hue:0"] * 4).label_names == ["hue:0", "hue:1", "size:0", "size:1"]
+
+
+def test_ticked_answers_that_are_written_out_lead_on():
+    files = {"own.csv": csv_of(x=X[:, 0], **{f"q1_{at}": np.where(Y[:, at], NAMES[at], "") for at in range(3)})}
+    with pytest.raises(DataError) as refusal:
+        read(files, labels=-3)
+    assert read(files, labels=-3, label_values=refusal.value.remedies[0].value).Y.tolist() == Y.tolist()
+
+
+def test_a_column_for_each_place_in_a_list_of_tags_is_named_as_such():
+    columns = {f"tag{at}": [[*tags, "", "", ""][at] for tags in TAG_LISTS] for at in range(3)}
+    with pytest.raises(DataError, match="join them in one column"):
+        read({"own.csv": csv_of(x=X[:, 0], **columns)}, labels=-3)

@@ -76,3 +76,8 @@ def test_typographic_minus_signs_are_not_taken_for_windows_letters():
     values = [(-1) ** row * (row + 0.25) for row in range(24)]
     rows = [f"r{row},{value},{row % 2}".replace("-", "−") for row, value in enumerate(values)]
     assert read({"minus.csv": "\n".join(["id,x,a", *rows])}, labels=-1).X[:, 0].tolist() == values
+
+
+def test_a_row_of_empty_cells_is_left_out_with_a_note():
+    data = read({"own.csv": "x,a,b\n1,0,1\n,,\n\n2,1,0\n4,1,1\n,,\n"}, labels=-2)
+    assert data.notes == ["1 line of own.csv left out, with every cell empty: 'line 3'."]

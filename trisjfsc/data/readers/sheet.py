@@ -24,7 +24,8 @@ _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean|coun
 
 def read_sheet(name: str, rows: Iterable[Row], unit: str = "line", ragged: bool = False) -> Table:
     """Find the header, and leave out what is not data. ``ragged`` rows may end before their blank cells."""
-    filled = _filled(name, counting(rows, ROWS_READ))
+    blank: list[int] = []
+    filled = _filled(name, counting(rows, ROWS_READ), blank)
     top = list(islice(filled, 100))
     if not top:
         raise DataError(f"{name} is empty. Give a header row, and rows of data below it.")
@@ -50,6 +51,8 @@ def read_sheet(name: str, rows: Iterable[Row], unit: str = "line", ragged: bool 
     if skipped:
         where = [f"{unit} {line}: {' '.join(cells)}" for line, cells in skipped]
         notes.append(f"{counted(len(skipped), unit)} of {name} left out as not data: {listing(where, 3)}.")
+    if empty := [f"{unit} {line}" for line in blank if lines[0] < line < lines[-1]]:
+        notes.append(f"{counted(len(empty), unit)} of {name} left out, with every cell empty: {listing(empty, 3)}.")
     frame = pd.DataFrame({title: columns[place] for title, place in zip(names, retained, strict=True)})
     by_place = dict(zip(retained, names, strict=True))
     part = Part(name, np.array(lines), unit, header_line=heading.line)
@@ -57,12 +60,15 @@ def read_sheet(name: str, rows: Iterable[Row], unit: str = "line", ragged: bool 
     return Table(frame, (part,), [*heading.notes, *notes], untyped=True)
 
 
-def _filled(name: str, rows: Iterable[Row]) -> Iterator[Row]:
+def _filled(name: str, rows: Iterable[Row], blank: list[int]) -> Iterator[Row]:
+    """Adds to ``blank`` the rows that have cells, all empty: one may be an example that nobody filled in."""
     for line, cells in rows:
         check_shape(name, 1, len(cells))
         cells = [cell.strip() for cell in cells]
         if any(cells) and not all(map(_RULE.fullmatch, cells)):
             yield line, cells
+        elif len(cells) > 1 and not any(cells):
+            blank.append(line)
 
 
 def _data_rows(rows: Iterator[Row], heading: Heading, skipped: list[Row]) -> Iterator[Row]:

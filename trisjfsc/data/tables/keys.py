@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -28,10 +29,13 @@ def combined(tables: list[Table], choices: Choices) -> Table:
         return joined(tables)
     first, *others = sorted(map(joined, groups), key=lambda table: _holds_labels(table, choices))
     for other in others:
-        keys = _shared_key(first, other, choices.key)
-        if keys is None:
+        if keys := _alike_ids(first, other, choices.key) or _shared_key(first, other, choices.key):
+            first = _side_by_side(first, other, *keys, choices)
+        elif _pair_up(first, other):
+            note = f"Warning: {first.name} and {other.name} share no ID, so their rows are paired in their order."
+            first = _beside(first, other, first.key, [note])
+        else:
             return joined(tables)  # which refuses, and names the columns that differ
-        first = _side_by_side(first, other, *keys, choices)
     return first
 
 
@@ -93,6 +97,34 @@ def _key_texts(key: pd.Series) -> np.ndarray:
     return np.array([re.sub(r"^(\d+)\.0$", r"\1", text) for text in texts], dtype=object)[codes]
 
 
+def _share_no_name(one: Table, two: Table) -> bool:
+    return set(map(folded, one.frame.columns)).isdisjoint(map(folded, two.frame.columns))
+
+
+def _ids(table: Table, key: str | None = None) -> list[str]:
+    return [name for name in table.frame.columns if name == key or ID_NAME.search(name)]
+
+
+def _alike_ids(one: Table, two: Table, key: str | None) -> tuple[str, str] | None:
+    """The only pair of IDs with the same values under other names, such as "id" and "item_id"."""
+    if not _share_no_name(one, two):
+        return None
+    left, right = ({name: set(_key_texts(table.frame[name])) for name in _ids(table, key)[:10]} for table in (one, two))
+    pairs = [
+        (name, other)
+        for name, other in product(left, right)
+        if key in (None, name) and len(left[name] & right[other]) > min(len(left[name]), len(right[other])) / 2
+    ]
+    return pairs[0] if len(pairs) == 1 else None
+
+
+def _pair_up(one: Table, two: Table) -> bool:
+    """Whether two tables are like X.csv and y.csv: other columns, as many rows, and no IDs to tell another order."""
+    sizes = [[len(part.lines) for part in table.parts] for table in (one, two)]
+    is_whole = len(one.frame) == len(two.frame) == sum(sizes[0])
+    return _share_no_name(one, two) and sizes[0] == sizes[1] and is_whole and not (_ids(one) and _ids(two))
+
+
 def _shared_key(one: Table, two: Table, key: str | None) -> tuple[str, str] | None:
     """The key's name in each table, or None if they are better taken as parts that disagree."""
     names = {folded(name): name for name in two.frame.columns}
@@ -136,8 +168,7 @@ def _side_by_side(one: Table, two: Table, key: str, other_key: str, choices: Cho
             f"{one.name} and {two.name} have no value of {quoted(key)} in common, so they cannot be joined: the one "
             f"has {listing(left[:2].tolist())}, the other {listing(right[:2].tolist())}. Write the IDs alike in both."
         )
-    check_shape(one.name, len(left_rows), one.frame.shape[1] + two.frame.shape[1])
-    notes = [f"{one.name} and {two.name} are joined on {quoted(key)}."]
+    notes = [f"{one.name} and {two.name} are joined on {listing(list(dict.fromkeys([key, other_key])))}."]
     for table, texts, rows in ((one, left, left_rows), (two, right, right_rows)):
         if alone := np.delete(texts, rows).tolist():
             notes.append(
@@ -146,7 +177,13 @@ def _side_by_side(one: Table, two: Table, key: str, other_key: str, choices: Cho
             )
     if both := [name for name in two.frame.columns if name in one.frame and name != other_key]:
         notes.append(f"Columns that both tables have are taken from {one.name}: {listing(both)}.")
-    one, two = one.take(left_rows), replace(two, frame=two.frame.drop(columns=[other_key, *both])).take(right_rows)
+    check_shape(one.name, len(left_rows), one.frame.shape[1])
+    two = replace(two, frame=two.frame.drop(columns=[other_key, *both]))
+    return _beside(one.take(left_rows), two.take(right_rows), key, notes)
+
+
+def _beside(one: Table, two: Table, key: str | None, notes: list[str]) -> Table:
+    check_shape(one.name, len(one.frame), one.frame.shape[1] + two.frame.shape[1])
     return replace(
         one,
         frame=pd.concat([one.frame, two.frame], axis="columns"),

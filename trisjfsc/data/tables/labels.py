@@ -133,12 +133,28 @@ def _refuse_values(table: Table, names: list[str], name: str, row: int, meanings
     if are_counts:
         remedies.insert(0, Remedy("Take every number but 0 as present", "label_values", NONZERO, name))
         advice = "If they are counts, give label_values='nonzero' (on the command line, --label-values nonzero)"
+    elif len(said) > 2 and meanings is None and all(len(set(spellings(table.frame[n])) & {*said}) < 2 for n in names):
+        ticks = dict.fromkeys(said, 1)  # surveys write the answer's own text where it was ticked
+        remedies.insert(0, Remedy("Take every filled cell as present", "label_values", ticks, name))
+        advice = f"If a filled cell means present, give each value the meaning 1, as in label_values={ {value: 1} }"
+    elif len(said) > 2 and len(names) > 1 and not _repeats_in_a_row(table, names, said):
+        advice = (
+            "Say what the values mean, with label_values=. Or, if each of these columns holds one of a row's tags, "
+        )
+        advice += "join them in one column, as cat;dog"
     else:
         example = dict(meanings) if isinstance(meanings, tuple) else {}
-        example |= {value: 1} | {text: 0 for text in said[:3] if text != value and not example}
+        example |= {value: 1} | {
+            text: 0 for text in spellings(table.frame[name])[:3] if text in said and text != value and not example
+        }
         advice = f"Say which values mean present (1), absent (0) and unknown (None), as in label_values={example}"
     raise DataError(
         f"{table.place(row, name)}: label column {quoted(name)} holds {quoted(value)}, so it is not a yes/no label; "
         f"its values are {listing(_found(table, [name]))}. {advice}; or choose other columns.",
         remedies=[*remedies, Remedy("Choose other labels", "labels", found=tuple(table.frame.columns))],
     )
+
+
+def _repeats_in_a_row(table: Table, names: list[str], values: list[str]) -> bool:
+    cells = table.frame[names[:50]].iloc[:200].astype(object)
+    return bool((cells.isin(values).sum(axis=1) > cells.where(cells.isin(values)).nunique(axis=1)).any())

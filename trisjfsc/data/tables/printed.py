@@ -13,32 +13,37 @@ MAX_DEPTH = 20
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
 _COLLECTION = (
     r"(?:np\.|numpy\.)?array|ARRAY|tensor|Index|c|list|tuple|set|frozenset|dict_keys|Counter|OrderedDict"
-    r"|List|Set|Seq|Vector|Array|WrappedArray|ArrayBuffer|ArraySeq|Row"
+    r"|List|Map|Set|Seq|Vector|Array|WrappedArray|ArrayBuffer|ArraySeq|Row"
 )
 _OPENER = re.compile(rf"(?P<name>{_COLLECTION})?(?P<bracket>[\[{{(])")
 _SCALAR_CALL = re.compile(r"(?:np\.|numpy\.)\w+\(|Decimal\(")
 _R_EMPTY = re.compile(r"(character|integer|numeric|logical)\(0\)")
 # A quotation mark closes its text only before a space or a sign, so that the one in 'children's' does not.
 _STRING = re.compile(r"""[ubr]?(['"])((?:\\.|\1\1(?=\w)|.)*?)\1(?=[\s,;:=)\]}]|$)""", re.DOTALL)
-_BARE = re.compile(r"(?:[^,\[\]{}()=:]|\([^()]*\)|\[[^\[\]]*\]|(?<=\d):(?=\d\d)|:(?=[^\W\d]\w*(?![^,\]})])))+")
+_BARE = re.compile(r"(?:(?! -> )[^,\[\]{}()=:]|\([^()]*\)|\[[^\[\]]*\]|(?<=\d):(?=\d\d)|:(?=[^\W\d]\w*(?![^,\]})])))+")
 _BARE_IN_LIST = re.compile(r"(?:[^,\[\]{}()]|\([^()]*\)|\[[^\[\]]*\])+")
-_PAIR_SIGN = re.compile(r"\s*(=>|=|:)\s*")
+_PAIR_SIGN = re.compile(r"\s*(=>|->|=|:)\s*")
 _GAP = re.compile(r"[\s,;]*")
 _ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5}|.)", re.DOTALL | re.IGNORECASE)
 _ENTRY = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|true|false|nan|\.\.\.", re.IGNORECASE)
 _NULLS = {"None", "null", "NULL", "nil", "nan", "NaN", "<NA>", "np.nan"}
 _ARGUMENTS = {"dtype", "shape", "device", "grad_fn"}
 _HSTORE = re.compile(r'"[^"]*"\s*=>')
+_PRINTED_TWICE = re.compile(r'"[\[{](?:[^"\\]|\\.)*+(?<=[\]}])"')  # as JSON text inside JSON
 
 
 def opens_like_structure(text: str) -> bool:
-    return bool(_OPENER.match(text) or _R_EMPTY.fullmatch(text) or _HSTORE.match(text))
+    return bool(
+        _OPENER.match(text) or _R_EMPTY.fullmatch(text) or _HSTORE.match(text) or _PRINTED_TWICE.fullmatch(text)
+    )
 
 
 def structure(text: str) -> list[Value] | dict[str, Value] | None:
     """The list or the object that a cell prints, with all its scalars as text. None if it prints neither."""
     if not opens_like_structure(text):
         return None
+    if _PRINTED_TWICE.fullmatch(text):
+        return structure(re.sub(r'\\([\\"])', r"\1", text[1:-1]))
     text = without_half_letters(text)
     text = f"{{{text}}}" if _HSTORE.match(text) else re.sub(r"::\w+\[\]$", "", text)
     with suppress(ValueError, RecursionError):

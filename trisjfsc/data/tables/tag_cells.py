@@ -22,6 +22,8 @@ NAME_KEYS = ("name", "label", "tag", "tag_name", "class", "category", "title", "
 VALUE_KEYS = ("present", "selected", "checked", "value", "score", "confidence", "probability")
 _HASH = re.compile(r";?#(?=[^#\s])")  # not the one that ends C#
 _MARKED = re.compile(r"(<[^<>]+>)+|(__label__\S+\s*)+")  # as Stack Exchange and fastText write tags
+ANSWER = r"\s*[:=]\s*([01]|\d*\.\d+|(?i:true|false|yes|no))(?![\w.])"  # after its tag, as in cat:1;dog:0
+_ANSWERED = re.compile(rf"([^:=]*[^:=\s]){ANSWER}")
 _QUOTED_TAGS = re.compile(r"""(['"]).*\1""", re.DOTALL)
 
 
@@ -134,7 +136,19 @@ def _split_all(cells: list[str], separator: str | None) -> tuple[str, list[Conte
     separator = _separator(cells) if separator is None else separator
     lists = [_split(cell, separator) for cell in cells]
     known = {tag for tags in lists for tag in tags}
-    return separator, [_resplit(tags, known) for tags in lists]
+    return separator, _with_answers(lists) or [_resplit(tags, known) for tags in lists]
+
+
+def _with_answers(lists: list[list[str]]) -> list[Content] | None:
+    """Cells that all answer the same names, or that give each tag a score. Tags such as size:1 are neither."""
+    objects: list[dict[str, str]] = []
+    for tags in lists:
+        objects.append({pair[1]: pair[2] for tag in tags if (pair := _ANSWERED.fullmatch(tag))})
+        if len(objects[-1]) < len(tags):
+            return None
+    names = {frozenset(each) for each in objects if each}
+    are_scores = all(re.fullmatch(r"0?\.\d+|1\.0+", value) for each in objects for value in each.values())
+    return list(objects) if max(map(len, names), default=0) > 1 and (len(names) == 1 or are_scores) else None
 
 
 def _separator(cells: list[str]) -> str:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from trisjfsc.data.tables.printed import Value, opens_like_structure, structure
+from trisjfsc.data.tables.tag_cells import ANSWER
 
 Span: TypeAlias = tuple[int, int]
 
@@ -46,7 +47,7 @@ def layout(text: str, tags: list[str], depth: int | None = None) -> Layout | Non
         return min(fitting, key=lambda each: each.depth != depth)
     spans, end = [], 0
     for tag in tags:
-        match = re.compile(rf"""(?:(?<![^\W_])|(?<=__))(["']?){re.escape(tag)}\1""").search(text, end)
+        match = re.compile(rf"""(?:(?<![^\W_])|(?<=__))(["']?){re.escape(tag)}\1(?:{ANSWER})?""").search(text, end)
         if not (match := match or re.compile(re.escape(tag)).search(text, end)):
             return None
         spans.append(match.span())
@@ -56,7 +57,7 @@ def layout(text: str, tags: list[str], depth: int | None = None) -> Layout | Non
 
 def bracketed(text: str) -> list[Layout]:
     """The entries of every pair of brackets, the innermost first."""
-    if not opens_like_structure(text):
+    if not opens_like_structure(text) or text.startswith(('"[', '"{')):
         return []
     found, stack, previous = [], list[list[Span]]([[]]), ","
     for token in _TOKEN.finditer(text):
