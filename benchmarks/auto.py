@@ -14,6 +14,7 @@ from sklearn.model_selection import KFold
 
 from benchmarks.common import dataset, print_table, run_sections
 from trisjfsc import AutoTriSJFSC, Noise, Ridge, TriSJFSC, make_trial, tune
+from trisjfsc.auto.choice import best_threshold
 from trisjfsc.data.arrays import Floats
 from trisjfsc.evaluation.trial import Trial
 from trisjfsc.metrics import average_precision
@@ -42,25 +43,29 @@ def oracle(trial: Trial) -> float:
 
 
 def kernel_ridge(trial: Trial) -> float:
-    """scikit-learn's, with the same kernel; width and penalty by three-fold average precision."""
+    return average_precision(trial.Y_test, tuned_kernel_ridge(trial)[0])
+
+
+def tuned_kernel_ridge(trial: Trial) -> tuple[Floats, float]:
+    """The test scores of scikit-learn's, with the same kernel, and their threshold.
+
+    Width and penalty are chosen by three-fold average precision, and the threshold by micro F1 on those folds.
+    """
     Y, distances = trial.Y_train, manhattan_distances(trial.X_train)
     median = np.median(distances[distances > 0])
+    folds = list(KFold(3, shuffle=True, random_state=trial.seed).split(Y))
 
     def scores(setting: tuple[float, float], among: Floats, labels: Floats, new: Floats) -> Floats:
         gamma, mean = setting[0] / median, labels.mean(axis=0)
         ridge = KernelRidge(alpha=setting[1], kernel="precomputed").fit(np.exp(-gamma * among), labels - mean)
         return ridge.predict(np.exp(-gamma * new)) + mean
 
-    folds = [
-        (distances[np.ix_(fit, fit)], Y[fit], distances[np.ix_(held, fit)], Y[held])
-        for fit, held in KFold(3, shuffle=True, random_state=trial.seed).split(Y)
-    ]
-    best = max(
-        product(WIDTHS, ALPHAS),
-        key=lambda setting: sum(average_precision(fold[3], scores(setting, *fold[:3])) for fold in folds),
-    )
+    parts = [(distances[np.ix_(fit, fit)], Y[fit], distances[np.ix_(held, fit)]) for fit, held in folds]
+    truth = Y[np.concatenate([held for _, held in folds])]
+    tried = {setting: np.vstack([scores(setting, *part) for part in parts]) for setting in product(WIDTHS, ALPHAS)}
+    best = max(tried, key=lambda setting: average_precision(truth, tried[setting]))
     new = manhattan_distances(trial.X_test, trial.X_train)
-    return average_precision(trial.Y_test, scores(best, distances, Y, new))
+    return scores(best, distances, Y, new), best_threshold(truth, tried[best], np.ones(len(Y)))
 
 
 def clean() -> None:

@@ -20,6 +20,7 @@ OF_MEANS = (3.0, 3.0, 1.5, 1.5)
 TAG_WEIGHT_SPREAD = 0.7  # were the other tags as free as the scores, they could explain the extra ones away
 USUAL_RATE = -3.0  # log-odds; the rate of extra tags is counted against the share of cells that are set
 FIRST_RATE, FIRST_WEIGHT = -0.7, 3.0  # the likelihood is flat where the rates are low, so they start high
+MOST_USUAL_WEIGHT = 12.0  # of the scores together, at the centre of their prior
 FITTED_CELLS = 1_500_000  # of larger data, evenly spaced rows are fitted
 STEPS, TOLERANCE, DRAWS = 60, 0.02, 30
 
@@ -93,10 +94,12 @@ class _Posterior:
         counts = (1, evidence.shape[2] - 1, 1, 1)
         self.pull, self.mean_pull = (np.repeat(spreads, counts) ** -2.0 for spreads in (AMONG_LABELS, OF_MEANS))
         self.mean_pull[-2 - n_from_tags : -2] = TAG_WEIGHT_SPREAD**-2
-        self.prior_mean = np.repeat([0, 0, USUAL_RATE, USUAL_RATE], counts)
+        self.prior_mean = np.repeat([0.0, 0, USUAL_RATE, USUAL_RATE], counts)
         self.start = np.repeat([0, 0, FIRST_RATE, FIRST_RATE], counts)
         n_scores = max(counts[1] - n_from_tags - 1, 1)  # the last sign from the scores is their lead
         self.start[1 : 1 + n_scores] = FIRST_WEIGHT / n_scores
+        usual = _discriminant_weight(self.Y, evidence[..., 1 : 1 + n_scores].mean(axis=2), known)
+        self.prior_mean[1 : 1 + n_scores] = usual / n_scores
         density = ((known * self.Y).sum(axis=1) + 0.5) / (known.sum(axis=1) + 1)
         self.offsets = np.zeros((len(Y), len(self.pull)))
         self.offsets[:, 0], self.offsets[:, -1] = logit(density), logit(min(density.mean(), 0.5))
@@ -148,6 +151,18 @@ class _Posterior:
             gradient += np.vecmat(precision * (value - chance), jacobian)
             information += (jacobian * precision[..., None]).mT @ jacobian
         return gradient, information
+
+
+def _discriminant_weight(Y: Floats, scores: Floats, known: Floats) -> float:
+    """The weight that Fisher's discriminant gives to the scores (c, n) of a typical label: gap over variance.
+
+    It centres the prior. Where the scores part tags from absent cells by a wide gap, the likelihood cannot tell a
+    stray cell from the tail of a gentle slope, and the gap is what shows that the slope is steep.
+    """
+    means = [np.vecdot(cells, scores) / np.maximum(cells.sum(axis=1), 1) for cells in (known * (1 - Y), known * Y)]
+    within = np.vecdot(known, np.square(scores - np.where(Y, means[1][:, None], means[0][:, None])))
+    weights = (means[1] - means[0]) * known.sum(axis=1) / (within + 1)
+    return float(np.clip(np.median(weights), 0, MOST_USUAL_WEIGHT))
 
 
 def _chances(evidence: Floats, parameters: Floats) -> tuple[Floats, Floats, Floats, Floats]:

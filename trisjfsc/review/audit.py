@@ -28,6 +28,7 @@ from trisjfsc.review.label_audit import LabelAudit
 from trisjfsc.review.rates import label_rates
 
 SIMILAR_ROWS, MOST_SEARCHED = 5, 50
+UNTOLD = 0.02  # of wrong tags, the share taken to look just like right ones; so no chance is quite 0 or 1
 SCORES_SAY = 0.1  # a row's faults may go together and vouch for each other, so the features alone keep this say
 
 
@@ -125,8 +126,8 @@ def _cell_chances(
     single = (1 - SCORES_SAY) * full.wrong + SCORES_SAY * alone.wrong
 
     # Corrupted features say nothing of a row's labels, so there the usual chances hold.
-    usual = sum(cells * (weights @ (single * cells)) / np.maximum(weights @ cells, 1) for cells in (Y == 0, Y == 1))
-    single = reliable * single + (1 - reliable) * usual
+    single = reliable * single + (1 - reliable) * _usual(single, Y, weights, axis=0)
+    single = (1 - UNTOLD) * single + UNTOLD * _usual(single, Y, weights, axis=None)
     true = reliable * alone.true + (1 - reliable) * np.average(alone.true, 0, weights)
     wrong = (
         causes[:, [SOUND]] * np.where(turned, 0, single)
@@ -134,6 +135,13 @@ def _cell_chances(
         + (causes[:, [SCRAMBLED]] + causes[:, [SWAPPED]]) * np.abs(given - true)
     )
     return replace(full, wrong=np.where(np.isnan(given) | ~np.isnan(truth), 0, wrong.clip(0, 1)))
+
+
+def _usual(chances: Floats, Y: Floats, weights: Floats, axis: int | None) -> Floats:
+    """(n, c) the mean chance of the cells with the same given value: in the same label, or with no axis in all."""
+    kinds = (weights[:, None] * (value == Y) for value in (0, 1))
+    absent, present = ((cells * chances).sum(axis) / np.maximum(cells.sum(axis), 1) for cells in kinds)
+    return np.where(Y == 1, present, absent)
 
 
 def _prepared(X: pd.DataFrame | Matrix, Y: Floats) -> tuple[Matrix, Matrix, tuple[Ints, Ints]]:
