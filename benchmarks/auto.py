@@ -1,18 +1,21 @@
 """AutoTriSJFSC against tuned kernel ridge and an oracle, on ten splits of the paper's sets.
 
-python -m benchmarks.auto [clean] [hybrid] [other] [hidden] [mirflickr]
+python -m benchmarks.auto [clean] [hybrid] [other] [hidden] [tags] [mirflickr] [wide] [large]
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import product
 
 import numpy as np
 from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import MultiTaskLassoCV
+from sklearn.metrics import f1_score
 from sklearn.metrics.pairwise import manhattan_distances
 from sklearn.model_selection import KFold
 
-from benchmarks.common import dataset, print_table, run_sections
+from benchmarks import generated_data
+from benchmarks.common import dataset, in_own_process, print_table, run_sections
 from trisjfsc import AutoTriSJFSC, Noise, Ridge, TriSJFSC, make_trial, tune
 from trisjfsc.auto.choice import best_threshold
 from trisjfsc.data.arrays import Floats
@@ -24,6 +27,13 @@ SEEDS, FEWER_SEEDS = range(10), range(3)
 FIVE = ("birds", "cal500", "emotions", "yeast", "scene")
 SEVEN = (*FIVE, "genbase", "langlog")
 WIDTHS, ALPHAS = (0.5, 1, 2, 3.5), (0.03, 0.1, 0.3, 1, 3, 10, 30)
+TAGGED_SETS = ("emotions", "yeast", "scene", "genbase", "medical", "birds", "cooking-train.jsonl")
+TAG_NOISES = {
+    "Clean": Noise(),
+    "20% missing": Noise("missing", 1, 0.2),
+    "40% missing": Noise("missing", 1, 0.4),
+    "40% extra": Noise("extra", 1, 0.4),
+}
 
 Scorer = Callable[[Trial], float]
 
@@ -100,7 +110,57 @@ def hidden() -> None:
     )
 
 
+def tags() -> None:
+    """Target: win back a third of the micro F1 that tuned kernel ridge loses to missing or extra tags."""
+
+    def f1s(trial: Trial) -> list[float]:
+        scores, threshold = tuned_kernel_ridge(trial)
+        ours = AutoTriSJFSC(scale=False).fit(trial.X_train, trial.Y_train).predict(trial.X_test)
+        return [f1_score(trial.Y_test, each, average="micro") for each in (scores >= threshold, ours)]
+
+    def row(name: str, means: Floats) -> list[str]:
+        (usual, ours), *noisy = means
+        cells = (f"{peer:.3f} / {own:.3f} ({(own - peer) / (usual - peer):.0%})" for peer, own in noisy)
+        return [name, f"{usual:.3f} / {ours:.3f}", *cells]
+
+    def rows() -> Iterator[list[str]]:
+        means = []
+        for name in TAGGED_SETS:
+            trials = [make_trial(dataset(name), seed=seed) for seed in FEWER_SEEDS]
+            means.append(np.mean([[f1s(t.with_noise(noise)) for noise in TAG_NOISES.values()] for t in trials], axis=0))
+            yield row(name, means[-1])
+        yield row("Mean", np.mean(means, axis=0))
+
+    print_table("Micro F1 of kernel ridge / ours (share of its loss won back)", ["Set", *TAG_NOISES], rows())
+
+
+def wide() -> None:
+    """Target: within .02 of MultiTaskLassoCV on 120 rows of 1,500 columns."""
+
+    def precisions(seed: int) -> list[float]:
+        X, Y = generated_data.wide(np.random.default_rng(seed), 1120)
+        lasso = MultiTaskLassoCV(alphas=20, eps=0.05).fit(X[:120], Y[:120])
+        scores = AutoTriSJFSC().fit(X[:120], Y[:120]).decision_function(X[120:]), lasso.predict(X[120:])
+        return [average_precision(Y[120:], each) for each in scores]
+
+    means = np.mean([precisions(seed) for seed in range(5)], axis=0)
+    print_table("Average precision over 5 seeds", ["Ours", "MultiTaskLassoCV"], [[f"{mean:.3f}" for mean in means]])
+
+
+def large() -> None:
+    """Target: 30,000 rows of 20 columns in 1 GB, as accurate as when they took 2.1 GB."""
+    precision, seconds, megabytes = in_own_process(_large_precision)
+    row = [f"{precision:.4f}", f"{seconds:.0f}", f"{megabytes:.0f}"]
+    print_table("30,000 × 20", ["Average precision", "Processor s", "Peak MB"], [row])
+
+
+def _large_precision() -> float:
+    X, Y = generated_data.curved(np.random.default_rng(0), 35_000)
+    return AutoTriSJFSC().fit(X[:30_000], Y[:30_000]).score(X[30_000:], Y[30_000:])
+
+
 def mirflickr() -> None:
+    """Target: .82 from the noisy labels."""
     true, noisy = dataset("mirflickr.mat", "target"), dataset("mirflickr.mat", "partial_labels")
     trials = [make_trial(true, seed=seed) for seed in FEWER_SEEDS]
 
@@ -138,4 +198,4 @@ def _paired(
 _data = cache(paper_set)
 
 if __name__ == "__main__":
-    run_sections(clean, hybrid, other, hidden, mirflickr)
+    run_sections(clean, hybrid, other, hidden, tags, mirflickr, wide, large)

@@ -1,9 +1,15 @@
 """What the benchmarks share: finding data, and printing tables."""
 
 import argparse
+import multiprocessing
 import os
+import resource
+import time
+import tracemalloc
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -26,6 +32,31 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
     for row in rows:
         print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def traced(work: Callable[[], object]) -> tuple[float, float]:
+    """The work's processor seconds, and the peak of what it allocates in MB. Tracing is slow, so it runs twice."""
+    start = time.process_time()
+    work()
+    seconds = time.process_time() - start
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return seconds, peak / 1e6
+
+
+def in_own_process(work: Callable[..., Any], *arguments: object) -> tuple[Any, float, float]:
+    """The work's result, its processor seconds on one thread, and the peak resident MB of its process."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
+        return pool.submit(_measured, work, *arguments).result()
+
+
+def _measured(work: Callable[..., Any], *arguments: object) -> tuple[Any, float, float]:
+    start = time.process_time()
+    with threadpool_limits(1):
+        result = work(*arguments)
+    return result, time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 
 
 def run_sections(*sections: Callable[[], None]) -> None:

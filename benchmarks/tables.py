@@ -8,13 +8,14 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from common import DATA, dataset, print_table, run_sections
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 
+from benchmarks.common import DATA, dataset, print_table, run_sections
+from benchmarks.generated_data import many_texts
 from trisjfsc import AutoTriSJFSC, Preparation, TriSJFSC, load
 from trisjfsc.data import PAPER_SETS, Source
 from trisjfsc.data.arrays import Floats
@@ -69,7 +70,7 @@ def large() -> None:
     expected = json.loads((DATA / "expected.json").read_text())["datasets"]
 
     def rows() -> Iterator[list[object]]:
-        content, start = _many_texts(100_000), time.process_time()
+        content, start = many_texts(100_000), time.process_time()
         data = load(Source("texts.csv", content))
         seconds = time.process_time() - start
         stored = Preparation().fit_transform(data.features).nnz
@@ -83,15 +84,6 @@ def large() -> None:
             yield [data, f"{seconds:.0f}", "as expected" if is_right else "WRONG"]
 
     print_table("Large files", ["Data", "Processor s to read", "Result"], rows())
-
-
-def _many_texts(n_rows: int) -> bytes:
-    """Each is the start of one cooking question, with its tags, and a few words of another."""
-    cooking = pd.read_json(DATA / "wild" / "cooking-train.jsonl", lines=True)
-    first, second = (cooking.sample(n_rows, replace=True, random_state=seed, ignore_index=True) for seed in (0, 1))
-    tags = [";".join(tag for tag, is_set in each.items() if is_set) for each in first["cats"]]
-    texts = first["text"].str[:500] + " " + second["text"].str[:60]
-    return pd.DataFrame({"text": texts, "tags": tags}).to_csv(index=False).encode()
 
 
 def _texts() -> Iterator[tuple[str, pd.Series, Floats]]:

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+from tests.data.samples import read
+from tests.review import planted
 from trisjfsc import DataError, Noise, audit_labels, planted_demo
 from trisjfsc.cli import main
 from trisjfsc.evaluation.noise import noisy_features, noisy_labels
@@ -152,3 +154,10 @@ def test_the_command_names_rows_as_the_file_does(tmp_path, capsys):
     assert main([*command, str(source)]) == 1
     assert "also an input" in capsys.readouterr().err
     assert source.read_bytes() == before
+
+
+def test_a_few_slips_in_labels_that_the_features_settle():
+    audit = audit_labels(read({"tickets.csv": planted.tickets()}, labels="tags"))
+    table = audit.table().reset_index()
+    assert sorted(zip(table["row_index"], map(planted.LABELS.index, table["label"]), strict=True)) == planted.WRONG
+    assert table["chance"].between(0.7, 0.99).all()

@@ -1,6 +1,6 @@
 """The estimator that needs no parameters."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from trisjfsc.auto.choice import LEAST_WEIGHT, best_threshold, mixed, squared_error
 from trisjfsc.auto.evidence import score_evidence, tag_evidence
 from trisjfsc.auto.examination import MIN_ROWS, DistinctRows, Examination, examine, uninverted
+from trisjfsc.auto.nesting import parent_lifts
 from trisjfsc.auto.row_faults import CAUSES, INVERTED, SWAPPED, Verdict
 from trisjfsc.auto.screening import FAR, outlier_scores, sound_scaling
 from trisjfsc.auto.tag_faults import tag_chances
@@ -123,23 +124,22 @@ class AutoTriSJFSC(Selector):
                 tried.append(weights)
         refits = (found.designs.refit(found.fits.refit.width, labels, weights, judges) for weights in tried)
         best = min(refits, key=lambda refit: refit.error)
-        sparse, self.trust_, scores = found.fits.sparse, best.weights, best.left_out
-        if sparse and squared_error(labels, sparse.held_out, judges) >= squared_error(labels, scores, judges):
-            sparse = None
-        corrected = _corrected_tags(labels, found, judges, rng)
-        if corrected is not None:
+        sparse, self.trust_ = found.fits.sparse, best.weights
+        sparse_trust = np.maximum(usable * found.reliable, LEAST_WEIGHT)
+        if (corrected := _corrected_tags(labels, found, judges, rng)) is not None:
             labels = corrected
             best = found.designs.refit(found.fits.refit.width, labels, self.trust_, judges)
-            scores = best.left_out
-        self.choices_ = {"refit": "kernel" if best.width and not sparse else "linear", "alpha": best.alpha}
-        if sparse:
-            self.trust_ = np.maximum(usable * found.reliable, LEAST_WEIGHT)
-            sparse = sparse if corrected is None else sparse.for_labels(X, labels, self.trust_)
-            predictor, scores = sparse.predictor(X, labels, self.trust_), sparse.held_out
-            self.choices_ |= {"selection": "shared" if sparse.shared else "specific", "alpha": sparse.penalty}
-        else:
-            predictor = found.designs.predictor(best, labels)
-        self.predictor_, scores = mixed(predictor, scores, labels, judges)
+            sparse = sparse and sparse.for_labels(X, labels, sparse_trust)
+        predictor, scores = mixed(found.designs.predictor(best, labels), best.left_out, labels, judges)
+        self.choices_ = {"refit": "kernel" if best.width else "linear", "alpha": best.alpha}
+        if sparse:  # compared after mixing, which helps a dense fit far more
+            selective, held_out = mixed(sparse.predictor(X, labels, sparse_trust), sparse.held_out, labels, judges)
+            if squared_error(labels, held_out, judges) < squared_error(labels, scores, judges):
+                predictor, scores, self.trust_ = selective, held_out, sparse_trust
+                kind = "shared" if sparse.shared else "specific"
+                self.choices_ = {"refit": "linear", "selection": kind, "alpha": sparse.penalty}
+        lifts = parent_lifts(labels[judges > 0.5], scores[judges > 0.5])
+        self.predictor_, scores = replace(predictor, intercept=predictor.intercept + lifts), scores + lifts
         self.threshold_ = best_threshold(labels, scores, usable * found.reliable)
         self.enhanced_labels_ = np.where(np.isnan(Y), scores.clip(0, 1), labels)
         self.choices_ |= {

@@ -20,7 +20,7 @@ OF_MEANS = (3.0, 3.0, 1.5, 1.5)
 TAG_WEIGHT_SPREAD = 0.7  # were the other tags as free as the scores, they could explain the extra ones away
 USUAL_RATE = -3.0  # log-odds; the rate of extra tags is counted against the share of cells that are set
 FIRST_RATE, FIRST_WEIGHT = -0.7, 3.0  # the likelihood is flat where the rates are low, so they start high
-MOST_USUAL_WEIGHT = 12.0  # of the scores together, at the centre of their prior
+MOST_USUAL_WEIGHT = 20.0  # of the scores together, at the centre of their prior
 FITTED_CELLS = 1_500_000  # of larger data, evenly spaced rows are fitted
 STEPS, TOLERANCE, DRAWS = 60, 0.02, 30
 

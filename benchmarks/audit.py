@@ -1,0 +1,160 @@
+"""audit_labels beside cleanlab, on sound data, and on large data. docs/audit.md has the results.
+
+python -m benchmarks.audit [single] [mirflickr] [generated] [sound] [growth] [texts]
+"""
+
+import tempfile
+import warnings
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from time import process_time
+
+import numpy as np
+import pandas as pd
+from cleanlab.multilabel_classification.filter import find_multilabel_issues_per_class
+from cleanlab.multilabel_classification.rank import get_label_quality_scores_per_class
+from scipy.stats import gmean
+from sklearn.metrics import average_precision_score
+
+from benchmarks import generated_data
+from benchmarks.common import dataset, in_own_process, print_table, run_sections, traced
+from benchmarks.suspects import logistic_chances
+from trisjfsc import AutoTriSJFSC, Dataset, Noise, Preparation, audit_labels, load, make_trial
+from trisjfsc.data.arrays import Bools, Floats, Matrix
+from trisjfsc.data.catalogue.builtin import planted_demo, wavy_regions
+
+SEEDS = range(3)
+HELD_OUT = ("birds", "cooking-train.jsonl")  # no choice in the model of single tags was made on these
+SETS = ("emotions", "yeast", "scene", "genbase", "medical", *HELD_OUT)
+NOISES = {"missing": Noise("missing", 1, 0.2), "extra": Noise("extra", 1, 0.4)}
+
+
+def single() -> None:
+    """Targets: twice cleanlab's average precision, never .03 behind it, and flags within .15 of their chance."""
+    results = []
+
+    def rows() -> Iterator[list[str]]:
+        for name, kind in product(SETS, NOISES):
+            trials = (make_trial(dataset(name), NOISES[kind], seed) for seed in SEEDS)
+            results.append(result := _beside_cleanlab([(t.X_train, t.Y_train, t.Y_given) for t in trials]))
+            yield [name + " (held out)" * (name in HELD_OUT), kind, *(f"{value:.3f}" for value in result)]
+
+    print_table(f"Single wrong tags, over {len(SEEDS)} splits", ["Set", "Noise", *_COLUMNS], rows())
+    ours, peer, right, stated = np.transpose(results)[:4]
+    targets = [
+        ["Average precision over cleanlab's, geometric mean", "2", f"{gmean(ours / peer):.2f}"],
+        ["Least lead over cleanlab", "-0.03", f"{(ours - peer).min():+.3f}"],
+        ["Right flags against their stated chance, widest gap", "0.15", f"{np.abs(right - stated).max():.3f}"],
+    ]
+    print_table("Targets", ["Measure", "Target", "Measured"], targets)
+
+
+def mirflickr() -> None:
+    """Target: an average precision of .60."""
+    true, noisy = dataset("mirflickr.mat", "target"), dataset("mirflickr.mat", "partial_labels")
+    result = _beside_cleanlab([(Preparation().fit_transform(true.features), noisy.Y, true.Y)])
+    print_table("mirflickr's real noise, all rows", _COLUMNS, [[f"{value:.3f}" for value in result]])
+
+
+def generated() -> None:
+    """Target: under 0.2% of the cells flagged, where no tag is wrong."""
+    makers = {
+        "Planted demo": lambda seed: _arrays(planted_demo(seed)),
+        "Wavy regions": lambda seed: _arrays(wavy_regions(seed)),
+        "Labels drawn from a logistic model": lambda seed: generated_data.logistic(np.random.default_rng(seed)),
+    }
+    rows = (
+        [name, f"{np.mean([audit_labels(*make(seed)).flagged.mean() for seed in range(10)]):.3%}"]
+        for name, make in makers.items()
+    )
+    print_table("No wrong tag, over 10 seeds", ["Data", "Flagged cells"], rows)
+
+
+def sound() -> None:
+    """Target: at most 5% of the rows flagged, for their labels or their features."""
+
+    def shares(X: Matrix | pd.DataFrame, Y: Floats) -> list[float]:
+        audit, model = audit_labels(X, Y), AutoTriSJFSC().fit(Preparation().fit_transform(X), Y)
+        suspects = audit.flagged.any(axis=1) | audit.odd_features, model.suspect_labels_ | model.suspect_features_
+        return [each.mean() for each in suspects]
+
+    def rows() -> Iterator[list[str]]:
+        for name, make in generated_data.SOUND.items():
+            worst = np.max([shares(*make(np.random.default_rng(seed))) for seed in range(5)], axis=0)
+            yield [f"{name}, worst of 5 seeds", *(f"{share:.1%}" for share in worst)]
+        for name, labels in _SOUND_FILES.items():
+            data = dataset(name, labels)
+            yield [name, *(f"{share:.1%}" for share in shares(data.features, data.Y))]
+
+    print_table("Flagged rows with no noise added", ["Data", "audit_labels", "AutoTriSJFSC"], rows())
+
+
+def growth() -> None:
+    """Target: ten times the rows in 12 times the time and memory."""
+
+    def row(name: str, X: Matrix, Y: Floats) -> list[str]:
+        cells, costs = [name], []
+        for n_rows in (len(Y) // 10, len(Y)):
+            costs.append(cost := traced(lambda n=n_rows: audit_labels(X[:n], Y[:n])))
+            cells.append(f"{n_rows:,} rows: {cost[0]:.1f} s, {cost[1]:.0f} MB")
+        return [*cells, *(f"{ratio:.1f}" for ratio in np.divide(costs[1], costs[0]))]
+
+    def rows() -> Iterator[list[str]]:
+        yield row("Generated, 20 columns", *generated_data.curved(np.random.default_rng(0), 50_000))
+        data = dataset("tmc2007-500")
+        order = np.random.default_rng(0).permutation(len(data.Y))[:20_000]
+        yield row("tmc2007-500", data.X[order], data.Y[order])
+
+    print_table(
+        "Processor time and peak of arrays", ["Data", "Small", "Large", "Times as long", "Times the memory"], rows()
+    )
+
+
+def texts() -> None:
+    """Target: 100,000 tagged texts from file to audit in 4 GB, with progress."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "texts.csv")
+        path.write_bytes(generated_data.many_texts(100_000))
+        (summary, silence), seconds, megabytes = in_own_process(_audit_file, path)
+    row = [f"{seconds:.0f}", f"{megabytes:.0f}", f"{silence:.1f}", summary]
+    print_table("100,000 texts", ["Processor s", "Peak MB", "Longest s without progress", "Result"], [row])
+
+
+def _audit_file(path: Path) -> tuple[str, float]:
+    times = [process_time()]
+    data = load(path, progress=lambda _: times.append(process_time()))
+    audit = audit_labels(data, progress=lambda _: times.append(process_time()))
+    return audit.summary(), float(np.diff(times).max())
+
+
+def _beside_cleanlab(cases: list[tuple[Matrix, Floats, Floats]]) -> list[float]:
+    """The `_COLUMNS` for features with given and true labels: means of rankings, and shares of all cases' flags."""
+    precisions, cells = [], []
+    for X, Y, true in cases:
+        audit, (suspicion, flagged), wrong = audit_labels(X, Y), _cleanlab(X, Y), (true != Y).ravel()
+        precisions.append([average_precision_score(wrong, each.ravel()) for each in (audit.chance_wrong, suspicion)])
+        cells.append([wrong, audit.chance_wrong.ravel(), audit.flagged.ravel(), flagged.ravel()])
+    wrong, chance, ours, theirs = map(np.concatenate, zip(*cells, strict=True))
+    flags = wrong[ours].mean(), chance[ours].mean(), ours[wrong].mean(), wrong[theirs].mean(), theirs[wrong].mean()
+    return [*np.mean(precisions, axis=0), *flags]
+
+
+def _cleanlab(X: Matrix, Y: Floats) -> tuple[Floats, Bools]:
+    """Its suspicion of each cell, and its flags."""
+    tags, chances = [np.flatnonzero(row).tolist() for row in Y], logistic_chances(X, Y, 0)
+    flagged = find_multilabel_issues_per_class(tags, chances, n_jobs=1)
+    return -get_label_quality_scores_per_class(tags, chances), np.asarray(flagged)
+
+
+def _arrays(data: Dataset) -> tuple[Floats, Floats]:
+    return data.X, data.Y
+
+
+_COLUMNS = ["AP", "cleanlab's AP", "Right flags", "Stated", "Found", "cleanlab's right flags", "cleanlab found"]
+_SOUND_FILES = {"survey.csv": "tags", **dict.fromkeys(["genbase", "medical", "langlog", "flags", "emotions", "yeast"])}
+_SOUND_FILES |= dict.fromkeys(HELD_OUT)
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", UserWarning)  # of labels too rare for a fold
+    run_sections(single, mirflickr, generated, sound, growth, texts)
