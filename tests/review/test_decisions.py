@@ -5,7 +5,7 @@ import pytest
 
 from tests.data.samples import read
 from tests.review.planted import GIVEN, TRUE, tickets
-from trisjfsc.data import DataError, Source
+from trisjfsc.data import DataError, Source, from_arrays
 from trisjfsc.review.decisions import Cell, Decision, Decisions, effect
 from trisjfsc.review.decisions_file import decisions_bytes, read_decisions
 
@@ -49,6 +49,18 @@ def test_the_stored_list_is_read_and_is_what_we_write():
 def test_a_list_that_a_spreadsheet_sorted_and_saved_is_read():
     head, *lines = LIST.decode().replace(",", ";").replace("0.", "0,").splitlines()
     assert listed("\n".join([head, *lines[::-1], ";;;"]).encode("utf-16")) == STEP
+
+
+def test_a_list_that_was_touched_up_by_hand_is_read():
+    head, *lines = LIST.decode().splitlines()
+    touched = "\n".join([head.upper(), "  ", *(line.replace(",1,", ",1.0,").replace(",", ", ") for line in lines)])
+    assert listed(touched.encode()) == STEP
+
+
+def test_a_label_keeps_the_space_in_front_of_its_name():
+    data = from_arrays(DATA.X, DATA.Y, label_names=[" cat", "cat", "dog"])
+    step = {Cell(0, " cat"): Decision(1, 0.9)}
+    assert listed(decisions_bytes(Decisions().after(step), data), data) == step
 
 
 def test_a_list_fits_the_renamed_file_other_roles_and_the_corrected_copy():

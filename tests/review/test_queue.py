@@ -65,6 +65,15 @@ def test_a_clue_gives_counts_that_can_be_checked():
     assert Clues(data, data.Y).of(31, 2) == []
 
 
+def test_other_tags_are_clues_only_where_they_are_trusted():
+    Y = np.repeat(TRUE[:, :1], 2, axis=1).astype(float)
+    row = int(Y[:, 0].argmax())
+    Y[row, 1] = 0
+    clues = Clues(from_arrays(np.random.default_rng(1).normal(size=(len(Y), 2)), Y), Y)
+    assert "other rows tagged" in clues.of(row, 1)[0].sentence
+    assert clues.of(row, 1, trust_tags=False) == []
+
+
 def test_labels_that_nothing_bears_on_get_almost_no_clues():
     rng = np.random.default_rng(0)
     data = from_arrays(rng.normal(size=(200, 30)), rng.random((200, 6)) < 0.5)

@@ -65,18 +65,18 @@ def read_decisions(file: Source, data: Dataset) -> dict[Cell, Decision]:
     same_file, same_values = Owner.of(data)
     numbers, step = row_names(data)["row"].tolist(), dict[Cell, Decision]()
     for line, record in records:
-        _check_format(file.name, record["format"], line)
-        its_file, _, its_values = record["belongs_to"].partition("-")
+        _check_format(file.name, record["format"].strip(), line)
+        its_file, _, its_values = record["belongs_to"].strip().partition("-")
         if its_file != same_file and its_values != same_values:
             raise DataError(
                 f"{file.name} belongs to other data than {data.name}, or to another sheet, key or meaning of its "
                 "labels. Upload the file that it was made for, or the corrected copy, and read it as you did then."
             )
         try:
-            row, value = int(record["position"]) - 1, ["0", "1"].index(record["decided"].strip())
+            row, value = _whole(record["position"]) - 1, [0, 1].index(_whole(record["decided"]))
             chance = float(record["chance"].replace(",", ".") or 0)
             fits = 0 <= row < len(numbers) and 0 <= chance <= 1
-            fits = fits and (its_file != same_file or int(record["row"]) == numbers[row])
+            fits = fits and (its_file != same_file or _whole(record["row"]) == numbers[row])
         except ValueError:
             fits = False
         if not fits:
@@ -84,7 +84,8 @@ def read_decisions(file: Source, data: Dataset) -> dict[Cell, Decision]:
                 f"{file.name}, line {line}: decided must be 0 or 1, and row, position and chance must stay as they "
                 "were written. Mend that line, or delete it."
             )
-        cell = Cell(row, unguarded(record["label"]))
+        name = unguarded(record["label"])
+        cell = Cell(row, name if name in data.label_names else unguarded(record["label"].strip()))
         if cell in step and step[cell].value != value:
             raise DataError(f"{file.name}, line {line}: an earlier line decides this cell the other way. Delete one.")
         step[cell] = Decision(value, chance)
@@ -98,11 +99,16 @@ def _records(file: Source) -> list[tuple[int, dict[str, str]]]:
         text = file.text()
         separator = max(",;\t", key=text.partition("\n")[0].count)
         reader = csv.DictReader(io.StringIO(text), delimiter=separator, restval="")
-        if not set(_NEEDED) <= set(reader.fieldnames or ()):
+        reader.fieldnames = [name.strip().lower() for name in reader.fieldnames or ()]
+        if not set(_NEEDED) <= set(reader.fieldnames):
             raise refusal
-        return [(reader.line_num, record) for record in reader if any(record.values())]
+        return [(reader.line_num, record) for record in reader if any(str(cell).strip() for cell in record.values())]
     except (csv.Error, DataError):
         raise refusal from None
+
+
+def _whole(text: str) -> int:
+    return int(text.strip().removesuffix(".0"))
 
 
 def _check_format(name: str, text: str, line: int) -> None:

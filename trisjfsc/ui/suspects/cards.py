@@ -52,7 +52,7 @@ class Cards:
 
     def card(self, row: int, cells: pd.DataFrame, label: int | None, decisions: Decisions) -> dict[str, Any]:
         """A row with these cells as its suggestions, and the evidence on ``label``."""
-        clues = [] if label is None else self._clues.of(row, label)
+        clues = [] if label is None else self._clues.of(row, label, trust_tags=not self._audit.row_faults[row])
         columns = [clue.column for clue in clues if clue.column]
         similar = [int(near) for near in self._audit.similar_rows[row] if near >= 0]
         now = self._decided([row, *similar], decisions)

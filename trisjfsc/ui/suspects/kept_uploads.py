@@ -14,9 +14,12 @@ def kept_uploads(title: str, key: str, *, several: bool = False) -> list[Source]
         files = held if isinstance(held, list) else [held] if held else []
         kept[key] = [Source(file.name, file.getvalue()) for file in files]
 
+    def forget() -> None:
+        kept[key] = []
+
     in_box = st.file_uploader(title, accept_multiple_files=several, key=key, on_change=keep)
     if kept.get(key) and not in_box:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(f"Still in use: {literal(', '.join(file.name for file in kept[key]))}", width="content")
-            st.button("Remove", key=f"remove_{key}", type="tertiary", on_click=kept.pop, args=(key, None))
+            st.button("Remove", key=f"remove_{key}", type="tertiary", on_click=forget)
     return kept.get(key, [])

@@ -86,7 +86,7 @@ def _fitted(space: Workspace, kind: str) -> tuple[Hashable, Model]:
         choices = model.estimator.choices_
         detail = (
             f"It chose a {choices['refit']} model and the threshold {choices['threshold']:g}, and weighted "
-            f"{counted(choices['rows_weighted_down'], 'row')} down."
+            f"{counted(int(choices['rows_weighted_down']), 'row')} down."
         )
     else:
         detail = f"For that many rows, μ₁ is raised to {parameters.mu1:.3g} and μ₂ to {parameters.mu2:.3g}."
