@@ -147,8 +147,9 @@ def shuffled_labels() -> None:
     print_table("Emotions with shuffled labels", header, map(row, METHODS))
 
 
-def seconds(work: Callable[[], object], repeats: int = 5) -> float:
-    return float(np.median(timeit.repeat(work, timer=time.process_time, repeat=repeats, number=1)))
+def seconds(work: Callable[[], object]) -> float:
+    """The least of five runs: other programs only ever add to it."""
+    return min(timeit.repeat(work, timer=time.process_time, repeat=5, number=1))
 
 
 def megabytes(work: Callable[[], object]) -> float:
@@ -173,7 +174,7 @@ def growth() -> None:
         parts = [(X[rows[:n]], Y[rows[:n]]) for n in (FEW_ROWS, 10 * FEW_ROWS)]
         # Every shuffle costs the same, so a few will do.
         fits = [partial(DecoySelector(n_shuffles=2).fit, *part) for part in parts]
-        measures = [seconds(fit, repeats=3) for fit in fits], [megabytes(fit) for fit in fits]
+        measures = [seconds(fit) for fit in fits], [megabytes(fit) for fit in fits]
         return [name, *(f"{few:.3g} to {many:.3g}: {many / few:.1f} times" for few, many in measures)]
 
     text = dataset("tmc2007-500")

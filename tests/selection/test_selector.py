@@ -9,9 +9,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from trisjfsc import DataError, DecoySelector, Preparation, Ridge, load
+from trisjfsc.evaluation.noise import Noise
 from trisjfsc.selection.confirmation import PRIOR_LOG_ODDS, _logistic_fit
+from trisjfsc.selection.decoys import DecoyTest
 from trisjfsc.selection.false_share import decoys_above, q_values
 from trisjfsc.selection.groups import stand_in_groups
+from trisjfsc.selection.link_shape import link_shape
+from trisjfsc.selection.prepared_rows import PreparedRows
 
 
 def planted(n=300, d=12, seed=0):
@@ -152,7 +156,21 @@ def test_a_frame_is_judged_by_column_and_a_category_is_a_group():
     assert links(selector) == {(2, 0), (3, 1), (4, 2)}
     groups = selector.table().set_index("feature")["group"]
     assert set(groups.filter(like="shop=")) == {"shop=q"}
+    assert selector.evidence_.sentence(0, 0.05).startswith("y0 goes with shop=q (")
     assert pipeline.score(data.features, data.Y) > 0.9
+
+
+@pytest.mark.parametrize("noise", [Noise(), Noise("hybrid", 0.1)])
+def test_a_words_link_is_found_and_plotted_on_a_whole_data_set(noise):
+    word = np.random.default_rng(0).choice(["late", "fine", "lost"], 300)
+    table = pd.DataFrame({"note": [f"a {each} parcel" for each in word], "a": word == "late", "b": word == "lost"})
+    data = load(table, labels=["a", "b"], roles={"note": "words"})
+    evidence, rows = DecoyTest.of_data(data, 0, noise).run(10), PreparedRows.of(data, noise, 0)
+    assert sparse.issparse(rows.X) == (noise == Noise())
+    late = evidence.weights[:, 0].argmax()
+    assert "late" in evidence.feature_names[late]
+    shares = link_shape(rows, late, 0)["share"]
+    assert shares.iloc[0] < 0.3 < 0.7 < shares.iloc[-1]
 
 
 def test_groups_gather_round_the_strongest_and_do_not_chain():

@@ -14,8 +14,8 @@ from threadpoolctl import ThreadpoolController
 from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.scaling import dense
+from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.noise import Noise
-from trisjfsc.evaluation.noised import noised_rows
 from trisjfsc.evaluation.trial import CLEAN, Trial
 from trisjfsc.model import Parameters, Problem
 from trisjfsc.model.centred import CentredFeatures
@@ -26,6 +26,7 @@ from trisjfsc.selection.confirmation import confirmed, label_deviations
 from trisjfsc.selection.evidence import Evidence
 from trisjfsc.selection.false_share import decoys_above, q_values
 from trisjfsc.selection.groups import stand_in_groups
+from trisjfsc.selection.prepared_rows import PreparedRows
 
 SHUFFLES = 20
 QUICK_SHUFFLES = 10  # of the test of one feature at a time, for each fit
@@ -72,7 +73,7 @@ class DecoyTest:
         labelled = np.flatnonzero(~np.isnan(Y).all(axis=1))
         if len(labelled) < MIN_ROWS:
             raise DataError(
-                f"There are too few labelled rows to tell features from chance (n_samples={len(labelled)}). "
+                f"There are too few labelled rows to tell features from chance: {counted(len(labelled), 'sample')}. "
                 f"Give at least {MIN_ROWS}; a hundred or more are needed for all but the strongest links."
             )
         self.feature_names, self.label_names, self.seed = list(feature_names), list(label_names), seed
@@ -91,7 +92,7 @@ class DecoyTest:
     @classmethod
     def of_data(cls, data: Dataset, seed: int, noise: Noise = CLEAN) -> Self:
         """On all rows of a data set."""
-        rows = noised_rows(data, noise, seed)
+        rows = PreparedRows.of(data, noise, seed)
         names = rows.preparation.encoding_.feature_names
         return cls(rows.X, rows.Y, names, data.label_names, seed, rows.preparation)
 
@@ -139,6 +140,7 @@ class DecoyTest:
             feature_names=self.feature_names,
             label_names=self.label_names,
             columns=columns,
+            is_category=np.array([category is not None for category in categories]),
             feature_q=feature_q,
             link_q=np.maximum(link_q, feature_q[:, None]),
             weights=weights,

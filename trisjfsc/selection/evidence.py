@@ -26,6 +26,7 @@ class Evidence:
     Attributes
     ----------
     feature_names, label_names, columns : The last names the column that each feature comes from.
+    is_category : (d,) whether each feature is one value of a category.
     feature_q, link_q : (d,) and (d, c) q-values.
     weights : (d, c) the change in a label's score for one standard deviation of a feature, the others being equal.
     correlations : (d, c) of each feature, on its own, with each label.
@@ -38,6 +39,7 @@ class Evidence:
     feature_names: list[str]
     label_names: list[str]
     columns: list[str]
+    is_category: Bools
     feature_q: Floats
     link_q: Floats
     weights: Floats
@@ -115,10 +117,12 @@ class Evidence:
         phrases, named = [], []
         for leader in leaders[:NAMED_GROUPS]:
             members = found[self.groups[found] == leader][:NAMED_MEMBERS]
-            first, *others = (
-                f"{'higher' if weights[i] > 0 else 'lower'} {quote(self.feature_names[i])}" for i in members
-            )
+            first, *others = (self._direction(i, label) + quote(self.feature_names[i]) for i in members)
             phrases.append(first + "".join(f" (and, in its group, {other})" for other in others))
             named += list(members)
         more = f", and {len(found) - len(named)} more" if len(found) > len(named) else ""
         return f"{name} goes with {', '.join(phrases)}{more} (q ≤ {self.link_q[found, label].max():.2g})."
+
+    def _direction(self, feature: int, label: int) -> str:
+        raises, lowers = ("", "the absence of ") if self.is_category[feature] else ("higher ", "lower ")
+        return raises if self.weights[feature, label] > 0 else lowers

@@ -12,8 +12,9 @@ from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.export import dataset_csv
 from trisjfsc.data.spelling import counted
 from trisjfsc.data.tables.roles import ID, LABEL, TAGS
+from trisjfsc.evaluation.standing import Accuracy
 from trisjfsc.evaluation.trial import Subset, Trial
-from trisjfsc.metrics import accuracy_by_row, per_label
+from trisjfsc.metrics import per_label
 from trisjfsc.selection.evidence import Evidence
 
 JUDGES = {"ML-kNN": MLkNN, "Ridge": Ridge}
@@ -24,7 +25,7 @@ STANDARD_ERRORS = 2
 def kept_accuracy(trial: Trial, evidence: Evidence, share: float, subset: Subset) -> pd.DataFrame:
     """Held-out accuracy of each judge with all, the kept, the linked and no features, chosen on the training rows.
 
-    ``change`` is against all features, and ``margin`` is twice its standard error over the held-out rows.
+    ``change`` is against all features, and ``margin`` is twice its standard error over the held-out rows or tags.
     """
     everything = np.ones(len(evidence.feature_q), dtype=bool)
     choices = {
@@ -43,17 +44,16 @@ def kept_accuracy(trial: Trial, evidence: Evidence, share: float, subset: Subset
     rows = []
     for name, judge in JUDGES.items():
         outputs = {title: scores(judge, kept) for title, kept in choices.items()}
-        with_all = accuracy_by_row(Y, outputs[ALL])[1]
+        accuracies = {title: Accuracy.of(Y, output) for title, output in outputs.items()}
         for title, kept in choices.items():
-            metric, by_row = accuracy_by_row(Y, outputs[title])
-            change = pd.Series(by_row - with_all, dtype=float)
+            change = pd.Series(accuracies[title].by_case - accuracies[ALL].by_case, dtype=float)
             rows.append(
                 {
                     "method": name,
                     "features": title,
                     "count": int(kept.sum()),
-                    "metric": metric,
-                    "accuracy": pd.Series(by_row, dtype=float).mean(),
+                    "metric": accuracies[title].title,
+                    "accuracy": accuracies[title].mean,
                     "change": change.mean(),
                     "margin": STANDARD_ERRORS * change.sem(),
                     "auc": per_label(Y, outputs[title])["auc"].mean(),
@@ -74,7 +74,7 @@ def loss_sentences(table: pd.DataFrame) -> list[str]:
         verdict = "a real loss" if row["change"] < 0 else "a real gain"
         verdict = verdict if abs(row["change"]) > row["margin"] else "within chance"
         sentences.append(
-            f"{opening} {row['method']}'s {row['metric'].lower()} is {row['accuracy']:.3f}. Against all features "
+            f"{opening} {row['method']} reaches {row['accuracy']:.3f} ({row['metric']}). Against all features "
             f"that is {row['change']:+.3f} ± {row['margin']:.3f}, {verdict}."
         )
     return sentences

@@ -4,15 +4,16 @@ import numpy as np
 import pandas as pd
 from scipy.stats import beta
 
-from trisjfsc.evaluation.noised import NoisedRows
+from trisjfsc.data.scaling import dense
+from trisjfsc.selection.prepared_rows import PreparedRows
 
 MOST_BINS, ROWS_A_BIN = 20, 30
 
 
-def link_shape(rows: NoisedRows, feature: int, label: int) -> pd.DataFrame:
+def link_shape(rows: PreparedRows, feature: int, label: int) -> pd.DataFrame:
     """For bins of about equal size: the mean value in own units, the share with the label, and its 95% interval."""
     preparation, known = rows.preparation, ~np.isnan(rows.Y[:, label])
-    values = pd.Series(rows.X[known, feature] * preparation.span_[feature] + preparation.low_[feature])
+    values = pd.Series(dense(rows.X[:, [feature]])[known, 0] * preparation.span_[feature] + preparation.low_[feature])
     n_bins = int(np.clip(len(values) // ROWS_A_BIN, 3, MOST_BINS))
     # Equal values share their rank, and so their bin.
     bins = values if values.nunique() <= n_bins else np.ceil(values.rank(pct=True) * n_bins)

@@ -22,6 +22,7 @@ from trisjfsc.model import Iterate, Parameters, diagnose, ignores_features, pape
 from trisjfsc.model.grid import snap
 from trisjfsc.model.rare_labels import BALANCED
 from trisjfsc.selection.decoys import SHUFFLES, DecoyTest
+from trisjfsc.selection.false_share import FALSE_SHARE
 from trisjfsc.selection.paths import PathPoint, path_values
 from trisjfsc.selection.weights import planted_cells
 from trisjfsc.ui import cache
@@ -36,7 +37,6 @@ FIRST_FRAME_SECONDS = 0.06  # most solves end within this; of the others, the la
 LATER_FRAME_SECONDS = 0.2
 EXTRA_SECONDS, EXTRA_SLICE_SECONDS = 0.3, 0.01
 WEIGHTED = "The rows are weighted for rare labels, which departs from the paper."
-FALSE_SHARE = 0.1
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """What is lost by keeping only the features that beat the decoys."""
 
+import numpy as np
 import streamlit as st
 
 from trisjfsc.evaluation.settings import Stage
@@ -28,11 +29,11 @@ def draw(space: Workspace) -> None:
     key = "kept accuracy", space.key(Stage.TRIAL), share, subset
     table = computed(key, "Fitting with each choice of features.", kept_accuracy, space.trial, evidence, share, subset)
     st.markdown("\n".join(f"- {sentence}" for sentence in loss_sentences(table)))
+    unknown = " In their fits, an unknown label counts as absent." if np.isnan(space.trial.Y_train).any() else ""
     chart(
         kept_figure(table),
-        f"Two simple methods, untuned, on the {subset} rows; further right is better. Average precision ranks each "
-        "row's labels, and skips rows that have none. The AUC ranks each label's rows, so it suits rare labels: "
-        "0.5 is chance.",
+        f"Two simple methods, untuned, on the {subset} rows; further right is better. An AUC says how well a label's "
+        f"rows are ranked above the others: 0.5 is chance.{unknown}",
         table,
         "kept",
     )

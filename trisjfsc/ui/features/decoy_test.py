@@ -7,7 +7,7 @@ import streamlit as st
 
 from trisjfsc.data import DataError
 from trisjfsc.evaluation.settings import Stage
-from trisjfsc.selection.decoys import SHUFFLES, DecoyTest, Shuffle
+from trisjfsc.selection.decoys import SHUFFLES, DecoyTest
 from trisjfsc.selection.evidence import Evidence
 from trisjfsc.selection.false_share import FALSE_SHARE
 from trisjfsc.ui import cache
@@ -52,11 +52,12 @@ def _evidence(key: tuple[Hashable, ...], prepare: Callable[[], DecoyTest]) -> Ev
         st.info(literal(error), icon=":material/info:")
         return None
 
-    def draw(shuffles: dict[int, Shuffle], _: str) -> None:
-        if len(shuffles) < SHUFFLES:
-            st.caption(f"Fitting TriS-JFSC to the features and shuffled copies of them, {SHUFFLES} times.")
-
-    shuffles = work_through("shuffles", range(SHUFFLES), lambda number: ("shuffle", *key, number), test.shuffle, draw)
+    notice = st.empty()
+    notice.caption(f"Fitting TriS-JFSC to the features and shuffled copies of them, {SHUFFLES} times.")
+    shuffles = work_through(
+        "shuffles", range(SHUFFLES), lambda number: ("shuffle", *key, number), test.shuffle, draw=lambda *_: None
+    )
+    notice.empty()
     if len(shuffles) < SHUFFLES:
         return None
     return computed(("evidence", *key), "Counting the decoys.", test.evidence, list(shuffles.values()))

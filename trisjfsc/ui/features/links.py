@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from trisjfsc.evaluation.noised import noised_rows
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.features import link_figure
 from trisjfsc.figures.weights import FEATURES_A_PAGE, LABELS_A_PAGE, Window, colour_limit, label_page, weight_figure
 from trisjfsc.selection.evidence import Evidence
 from trisjfsc.selection.kept_features import reduced_csv
 from trisjfsc.selection.link_shape import link_shape
+from trisjfsc.selection.prepared_rows import PreparedRows
 from trisjfsc.ui.elements import chart, literal, plot, reading
 from trisjfsc.ui.features.decoy_test import share_choice, whole_evidence
 from trisjfsc.ui.link import TOGGLE, linked
@@ -48,7 +48,7 @@ def draw(space: Workspace) -> None:
         _link(space, evidence, share)
     _sentences(evidence, share)
     table = evidence.table(share)
-    st.dataframe(table, hide_index=True, height=min(38 + 35 * len(table), 390))
+    st.dataframe(table, hide_index=True)
     reading(VERDICTS, table, "features")
     _downloads(space, evidence, share)
 
@@ -114,7 +114,7 @@ def _link(space: Workspace, evidence: Evidence, share: float) -> None:
         label = st.selectbox("Label", labels, key=linked("label", labels, labels[its_label]))
     i, j, settings = features.index(feature), labels.index(label), space.settings
     key = "link rows", space.key(Stage.TRIAL)
-    rows = computed(key, "Preparing the rows.", noised_rows, space.sample, settings.noise, settings.seed)
+    rows = computed(key, "Preparing the rows.", PreparedRows.of, space.sample, settings.noise, settings.seed)
     shape = link_shape(rows, i, j)
     verdict = f"A link, with q = {evidence.link_q[i, j]:.2g}." if evidence.links(share)[i, j] else "Not a link."
     chart(

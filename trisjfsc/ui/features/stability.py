@@ -1,5 +1,6 @@
 """How often the sidebar's model selects the same features again, beside how often it selects decoys."""
 
+import pandas as pd
 import streamlit as st
 
 from trisjfsc.evaluation.settings import Stage
@@ -18,6 +19,8 @@ from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.solving import solved, with_usable_solver
 from trisjfsc.ui.workspace import Workspace, describe
 
+PRICES = {"shared": "μ₁", "specific": "μ₂"}
+
 
 def draw(space: Workspace) -> None:
     st.caption(f"{literal(describe(space))} TriS-JFSC at the sidebar's settings, refitted beside shuffled decoys.")
@@ -27,9 +30,7 @@ def draw(space: Workspace) -> None:
 
     def draw_refits(refits: dict[int, Refit], key: str) -> None:
         table = stability_table(fit, list(refits.values()), trial)
-        above = (table["selected_again"] > table["decoy_level"]).sum()
-        advice = "" if above else " At these settings stability is no evidence: raise **μ₁** and **μ₂**, or see Links."
-        st.markdown(f"**{above:,} of the {len(table):,} selections are more stable than the decoys.**{advice}")
+        st.markdown(_verdict(table))
         for column, kind in zip(st.columns(2), ("shared", "specific"), strict=True):
             with column:
                 plot(stability_figure(table, kind), f"{key}_{kind}")
@@ -48,3 +49,14 @@ def draw(space: Workspace) -> None:
         lambda resample: selected_on_resample(trial, estimator, resample),
         draw_refits,
     )
+
+
+def _verdict(table: pd.DataFrame) -> str:
+    above = (table["selected_again"] > table["decoy_level"]).sum()
+    verdict = (
+        f"**{above:,} of the {len(table):,} selections are more stable than the decoys.** Of the features that mean "
+        f"nothing, about {1 - DECOY_QUANTILE:.0%} get that far too: Links is the stricter test."
+    )
+    for kind in table.loc[table["decoy_level"] == 1, "kind"].unique():
+        verdict += f" Some {kind} decoys are selected every time, so none can be beaten: raise **{PRICES[kind]}**."
+    return verdict
