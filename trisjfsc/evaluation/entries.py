@@ -27,12 +27,13 @@ def contenders_of(methods: Any, grids: Any, *, selecting: bool) -> dict[str, Con
     contenders = {}
     for name, method in named.items():
         contenders[name] = contender = Contender(method, grids.get(name))
-        if contender.is_function and not selecting:
-            raise DataError(f"{name} is a function that scores features. Give top, the numbers of features to keep.")
+        if not (selecting or hasattr(method, "predict")):
+            raise DataError(f"{name} predicts nothing. Give top, the numbers of features to keep, to judge its choice.")
         try:
-            contender.candidates(n_labels=1)
+            if contender.grid:
+                contender.build(0, contender.candidates(n_labels=1)[0])
         except (TypeError, ValueError) as error:
-            raise DataError(f"The grid of {name} must give a list of values for each argument. {error}") from None
+            raise DataError(f"The grid of {name} must give a list of values for its arguments. {error}") from None
     return contenders
 
 

@@ -1,3 +1,4 @@
+import logging
 import os
 import subprocess
 import sys
@@ -63,7 +64,8 @@ def test_a_job_that_dask_gives_up_on_is_named_after_the_others_are_done(cluster)
     assert sorted(done) == [(1, 6), (2, 3), (3, 2)]
 
 
-def test_jobs_limits_a_cluster_and_its_closing_stops_the_run(cluster):
+def test_jobs_limits_a_cluster_and_its_closing_stops_the_run(cluster, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("distributed"), "propagate", True)
     tasks = ((job, None) for job in range(9))
     with workers(1, cluster.scheduler_address) as pool:
         results = pool.completed(lambda job, trial: job, tasks)
@@ -71,3 +73,4 @@ def test_jobs_limits_a_cluster_and_its_closing_stops_the_run(cluster):
         cluster.close()
         with pytest.raises(RunStopped, match="closed"):
             list(results)
+    assert "Traceback" not in caplog.text

@@ -149,6 +149,8 @@ def test_the_files_own_split_counts_once():
     ("methods", "options", "cause"),
     [
         ([correlation], {}, "Give top"),
+        (["ReliefF"], {}, "Give top"),
+        (["Ridge"], {"grids": {"Ridge": {"alfa": [1, 2]}}}, "Invalid parameter 'alfa'"),
         (["Ridge"], {"grids": {"RFS": {"gamma": [1]}}}, "grid for 'RFS'"),
         (["Ridge"], {"grids": {"Ridge": {"alpha": 1}}}, "list of values"),
         ([Ridge(), Ridge(2)], {}, "Two methods"),

@@ -1,5 +1,7 @@
 """Where jobs run: in this process, in processes that end with it, or on a Dask cluster."""
 
+import asyncio
+import logging
 import os
 import signal
 import threading
@@ -122,7 +124,7 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[W
     if jobs is not None:
         check_number(jobs, "jobs", whole=True)
     if scheduler:
-        with _client(scheduler) as client:
+        with _quiet_reconnection(), _client(scheduler) as client:
             yield _Cluster(client, jobs)
     elif (count := jobs or cpu_count()) == 1:
         yield Workers()
@@ -147,6 +149,21 @@ def _end_with_parent(reader: Any) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which ends the workers
     threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _quiet_reconnection() -> Iterator[None]:
+    """Closing a client that is trying to reach a lost cluster logs a long traceback, which would bury our message."""
+
+    def is_news(record: logging.LogRecord) -> bool:
+        return not isinstance(record.msg, asyncio.CancelledError)
+
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(is_news)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_news)
 
 
 def _client(address: str) -> Any:

@@ -17,7 +17,7 @@ from trisjfsc.metrics import METRICS
 
 SIGNATURE = "Written by trisjfsc."
 MARKS = {"better": " ▲", "worse": " ▼"}
-LINE_LETTERS = 84  # so many fit across an article's page, in the tables' type size
+LINE_LETTERS = 78  # so many fit across an article's page, in the tables' type size
 FLOATS_A_PAGE = 4  # LaTeX gives up when too many tables wait for a place
 _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -30,6 +30,7 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "[": "{[}",  # at the start of a row, these two would be read as arguments of the line break
     "*": "{*}",
     "±": r"$\pm$",
+    "²": "$^2$",  # as text it would take a bitmap font, which publishers refuse
     "–": "--",
     "−": "$-$",
     "≤": r"$\le$",
