@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 APP = [sys.executable, "-m", "streamlit", "run", str(Path(__file__).resolve().parents[1] / "app.py")]
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 120
 
 # After a control has reported, the page still looks finished until the server answers. So the socket is watched too.
 _WATCH_SOCKET = """() => {

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 
 def test_a_click_on_the_map_moves_the_sliders(open_app):
-    page = open_app("compare?comparison=Two+parameters")
+    page = open_app("compare?data=regions&comparison=Two+parameters")
     box = page.locator(".nsewdrag").bounding_box()
     page.mouse.click(box["x"] + 15, box["y"] + box["height"] - 10, delay=100)
     expect(page).to_have_url(re.compile(r"mu1=0\.001&.*lambda2=0\.001&"))
