@@ -1,6 +1,7 @@
 """Tables whose cells have types already: DataFrames, and the records of JSON and Parquet files."""
 
 import json
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
@@ -14,6 +15,7 @@ from trisjfsc.data.spelling import column_names, stored_number_text
 from trisjfsc.data.table import Part, Table
 
 EXACT_WHOLE = 10**15  # longer whole numbers may lose digits as floats
+_CONTROL = re.compile("[\0-\b]")  # a text file with these is refused, so a download must not have them
 _NESTED = (list, tuple, set, frozenset, Mapping, np.ndarray)
 
 
@@ -27,7 +29,7 @@ def read_data_frame(frame: pd.DataFrame, part: Part | None = None) -> Table:
     levels = range(index.nlevels) if any(index.names) or not pd.api.types.is_integer_dtype(index) else []
     titles = [*(index.names[level] or "" for level in levels), *frame.columns]
     columns = [*(pd.Series(index.get_level_values(level)) for level in levels), *(cells for _, cells in frame.items())]
-    names, notes = column_names([" ".join(map(str, t if isinstance(t, tuple) else [t])).strip() for t in titles])
+    names, notes = column_names([cell_text(" ".join(map(str, t if isinstance(t, tuple) else [t]))) for t in titles])
     try:
         typed = pd.DataFrame({title: _column(cells) for title, cells in zip(names, columns, strict=True)})
     except (RecursionError, TypeError, UnicodeError) as error:
@@ -39,13 +41,13 @@ def read_data_frame(frame: pd.DataFrame, part: Part | None = None) -> Table:
 def cell_text(value: object) -> str:
     """A cell as a file would spell it, with lists and objects as JSON."""
     if isinstance(value, str):
-        return value.strip()
+        return _CONTROL.sub("\ufffd", value.strip())
     if isinstance(value, _NESTED):
         return json.dumps(value, ensure_ascii=False, default=_json_value)
     if value is None or pd.isna(value):
         return ""
     if isinstance(value, bytes):
-        return value.decode(errors="replace").strip()
+        return cell_text(value.decode(errors="replace"))
     return stored_number_text(float(value)) if isinstance(value, float | np.floating) else str(value)
 
 

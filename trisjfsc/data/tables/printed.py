@@ -24,7 +24,7 @@ _BARE = re.compile(r"(?:(?! -> )[^,\[\]{}()=:]|\([^()]*\)|\[[^\[\]]*\]|(?<=\d):(
 _BARE_IN_LIST = re.compile(r"(?:[^,\[\]{}()]|\([^()]*\)|\[[^\[\]]*\])+")
 _PAIR_SIGN = re.compile(r"\s*(=>|->|=|:)\s*")
 _GAP = re.compile(r"[\s,;]*")
-_ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5}|.)", re.DOTALL | re.IGNORECASE)
+_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-f]|10)[0-9a-f]{4}|.)", re.DOTALL)
 _ENTRY = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|true|false|nan|\.\.\.", re.IGNORECASE)
 _NULLS = {"None", "null", "NULL", "nil", "nan", "NaN", "<NA>", "np.nan"}
 _ARGUMENTS = {"dtype", "shape", "device", "grad_fn"}

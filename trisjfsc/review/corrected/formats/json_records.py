@@ -41,9 +41,10 @@ class JsonGrid(TextGrid):
         for column, text in cells.items():
             value = self._value(column, text)
             if (span := self._span(line, column)) is None:
-                end = [*self._members(start).values()][-1][1]
+                end = max((end for _, end in self._members(start).values()), default=start + 1)
                 space = " " * ('": ' in self.row(line))
-                span, value = (end, end), f",{space}{json.dumps(column, ensure_ascii=self._is_ascii)}:{space}{value}"
+                comma = f",{space}" if edits or end > start + 1 else ""
+                span, value = (end, end), f"{comma}{json.dumps(column, ensure_ascii=self._is_ascii)}:{space}{value}"
             edits.append(((span[0] - start, span[1] - start), value))
         return spliced(self.row(line), edits)
 
@@ -89,15 +90,16 @@ class JsonGrid(TextGrid):
     def _document(self) -> list[Span]:
         """The records, in the layouts that the reader knows."""
         top = self._members(self._next(self.starts[0]))
-        inner = {
-            key: [*self._members(at).values()]
-            for key, (at, _) in top.items()
-            if isinstance(key, str) and self.text[at] in "[{"
+        members = {
+            key: self._members(at) for key, (at, _) in top.items() if isinstance(key, str) and self.text[at] in "[{"
         }
+        inner = {key: [*spans.values()] for key, spans in members.items()}
         tables = {key: spans for key, spans in inner.items() if len(spans) == len(self.part.lines)}
         if "columns" in top and "data" in tables:
             return tables["data"]
-        if len(tables) > 1 and tables.keys() <= set(self.part.columns):
+        if len(inner) > 1 and inner.keys() == top.keys() <= set(self.part.columns):
+            if len({tuple(spans) for spans in members.values()}) > 1:
+                raise DataError(f"The columns of {self.part.name} do not list the same rows. Save it as records.")
             self.columns = tables
             return []
         if len(top) == len(self.part.lines) and all(self.text[at] == "{" or 0 in top for at, _ in top.values()):
