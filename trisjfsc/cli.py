@@ -375,14 +375,16 @@ def _load(options: argparse.Namespace, files: Sequence[str] = ()) -> Dataset:
     meanings = {"1": 1, "0": 0, "?": None, "none": None, "unknown": None}
     if values and values != [NONZERO]:
         values = {value: meanings.get(word.lower(), word) for value, word in _pairs("--label-values", values).items()}
-    return load(
-        *(files or options.files),
-        labels=_label_choice(options.labels),
-        roles=_pairs("--roles", options.roles or []),
-        key=options.key,
-        label_values=NONZERO if values == [NONZERO] else values,
-        sheet=options.sheet,
-    )
+    with tqdm(bar_format="Reading. {desc}", leave=False, disable=None) as line:
+        return load(
+            *(files or options.files),
+            labels=_label_choice(options.labels),
+            roles=_pairs("--roles", options.roles or []),
+            key=options.key,
+            label_values=NONZERO if values == [NONZERO] else values,
+            sheet=options.sheet,
+            progress=line.set_description_str,
+        )
 
 
 def _pairs(option: str, words: list[str]) -> dict[str, str]:
