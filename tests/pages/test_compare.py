@@ -30,6 +30,7 @@ def test_the_winner_meets_the_runner_up_and_the_downloads_say_what_was_run():
     assert row["rows_used"] == len(app.session_state["workspace"].data.Y)
     with ZipFile(BytesIO(download(app, "trisjfsc-methods.zip"))) as archive:
         assert {"report.html", "runs.csv", "coverage.tex", "tables.md"} <= set(archive.namelist())
+        assert b"validation rows" in archive.read("coverage.tex")
 
 
 def test_the_table_has_the_score_of_the_sidebars_solver():

@@ -59,7 +59,9 @@ class Design:
             else f"Splits: {len(self.seeds)}, {SPLIT_WORDS[self.split]}, with two thirds of the rows for training "
             f"({seeds}). All methods meet the same splits and the same noise."
         )
-        noises = "; ".join(noise_title(*noise_columns(noise)) for noise in self.noises)
+        kinds = pd.DataFrame(map(noise_columns, self.noises), columns=["kind", "share", "size"])
+        shares = kinds.groupby(["kind", "size"], sort=False)["share"]
+        noises = "; ".join(noise_title(kind, own, size) for (kind, size), own in shares)
         rows = "the held-out rows" if self.subset == "all" else f"the {self.subset} half of the held-out rows"
         use = (
             f"Each method ranks the features on the training rows, with ties broken at random. The best "

@@ -76,7 +76,10 @@ class Comparison:
         return replace(self, runs=runs, failures=failures)
 
     def summary(self, metric: str = PRECISION) -> pd.DataFrame:
-        """One row a data set, condition and method: the metric's mean, spread and rank, and its fewest rows."""
+        """One row a data set, condition and method: the metric's mean, spread and rank.
+
+        ``rows`` is the fewest that a split was scored on, and ``collapsed`` counts the fits that ignored the features.
+        """
         sign = _sign(metric)
         groups = self.runs.groupby(["data", *CONDITION, "method"], sort=False, dropna=False)
         table = groups[metric].agg(mean="mean", std="std", splits="count")
@@ -84,7 +87,7 @@ class Comparison:
         table["rank"] = gains.groupby(level=["data", *CONDITION], dropna=False).rank(ascending=False)
         tuned = groups["tuned"].agg(lambda texts: " / ".join(dict.fromkeys(texts.dropna())))
         rows, seconds = groups[rows_column(metric)].min(), groups["seconds"].mean()
-        return table.assign(rows=rows, seconds=seconds, tuned=tuned).reset_index()
+        return table.assign(rows=rows, seconds=seconds, tuned=tuned, collapsed=groups["collapsed"].sum()).reset_index()
 
     def table(self, metrics: Sequence[str] = (PRECISION,), reference: str | None = None) -> pd.DataFrame:
         """Each metric's `summary`, with its `paired` tests against the reference."""
@@ -177,10 +180,12 @@ def rows_column(metric: str) -> str:
     return "held_out_rows" if metric in ("hamming_loss", "micro_f1", "macro_f1") else "rows"
 
 
-def noise_title(kind: str, share: float, size: float) -> str:
+def noise_title(kind: str, share: float | Iterable[float], size: float) -> str:
+    """In words, for one share of the rows or for several."""
     if kind == NO_NOISE:
         return "no noise"
-    return f"{NOISE_KINDS[kind].title.lower()}{f' of size {size:g}' * bool(size)} in {100 * share:g}% of the rows"
+    shares = ", ".join(f"{100 * each:g}%" for each in (share if isinstance(share, Iterable) else [share]))
+    return f"{NOISE_KINDS[kind].title.lower()}{f' of size {size:g}' * bool(size)} in {shares} of the rows"
 
 
 def mean_and_spread(mean: float, std: float) -> str:

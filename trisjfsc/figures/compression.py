@@ -92,7 +92,9 @@ def trade_off_figure(runs: pd.DataFrame, column: str, title: str, chosen: int) -
         trace = go.Scatter(x=curve["top"], y=curve[column], mode="lines+markers", **style)
         traces.append(trace.update(line_dash=dash, marker=marker))
     curves = figure(traces, "Codes (log scale)", title, HEIGHT + 70, yaxis_hoverformat=".3f", hovermode="x unified")
-    curves.update_xaxes(type="log", tickvals=runs["top"].unique())
+    counts = runs["top"].unique()
+    is_crowded = (counts != chosen) & (np.abs(np.log(counts / chosen)) < np.log(counts.max()) / 12)
+    curves.update_xaxes(type="log", tickvals=counts[~is_crowded], tickangle=0)
     if column in METRICS and off_scale(runs, column):
         near = runs.loc[runs["method"] != SENSING, column]
         pad = 0.1 * (near.max() - near.min())

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import threading
@@ -222,3 +223,9 @@ def test_the_command_imports_a_method_and_groups_files(tmp_path, monkeypatch, ca
     ]
     assert main(f"{words} own_selector:absent".split()) == 1
     assert "has no attribute 'absent'" in capsys.readouterr().err
+
+
+def test_one_set_gives_a_row_a_method_and_marks_a_collapsed_one(tmp_path):
+    run({"Flat": trisjfsc.TriSJFSC(mu1=1e3, mu2=1e3), "Ridge": "Ridge"}, splits=1).save(tmp_path, figures=[])
+    table = (tmp_path / "tables.md").read_text()
+    assert re.search(r"held-out rows.*\n\n\| Method \| set 0 .*\n.*\n\| Flat \| [.\d]+ † \|\n\| Ridge \| \*\*", table)

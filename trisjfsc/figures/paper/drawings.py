@@ -16,6 +16,7 @@ from trisjfsc.metrics import METRICS
 
 FORMATS = ("svg", "pdf")
 PANEL_INCHES, PANELS_A_ROW = (2.3, 1.9), 3
+LOG_SPAN = 20  # counts that span this factor get a log axis
 _COLOURS, _MARKERS, _DASHES = ("black", RED, BLUE, GREEN, ORANGE, PINK, GREY), "osD^vPX*", ("-", "--", "-.", ":")
 _STYLE: dict[Any, Any] = {
     "font.family": "serif",
@@ -101,17 +102,22 @@ def critical_difference(figure: Any, comparison: Comparison, metric: str) -> Non
     for rank in range(1, count + 1):
         axes.plot([rank, rank], [0, -0.25], color="black")
         axes.text(rank, -0.35, str(rank), ha="center", va="bottom")
-    axes.text(0.8, -0.35, "Mean rank  ", ha="right", va="bottom")
+    _beside(axes, "Mean rank", 0.85, -0.7, on_left=True)
     axes.plot([1, 1 + test.critical_difference], [-1.7, -1.7], color="black", marker="|", markersize=5)
     axes.text(1, -2, f"Critical difference {test.critical_difference:.2f}; Friedman p = {test.pvalue:.2g}", va="bottom")
     for place, (name, rank) in enumerate(test.ranks.items()):
         on_left = place < half
         x, y = (0.85, first_line + place) if on_left else (count + 0.15, first_line + count - 1 - place)
         axes.plot([rank, rank, x], [0, y, y], color="black", linewidth=0.7)
-        axes.text(x, y, f" {titles[name]} ({rank:.2f}) ", ha="right" if on_left else "left", va="center")
+        _beside(axes, f"{titles[name]} ({rank:.2f})", x, y, on_left=on_left)
     for place, group in enumerate(groups):
         ends = test.ranks[group[0]] - 0.03, test.ranks[group[-1]] + 0.03
         axes.plot(ends, [0.5 + 0.4 * place] * 2, color="black", linewidth=2.5, solid_capstyle="round")
+
+
+def _beside(axes: Any, text: str, x: float, y: float, *, on_left: bool) -> None:
+    shift, side = (-3, "right") if on_left else (3, "left")
+    axes.annotate(text, (x, y), (shift, 0), textcoords="offset points", ha=side, va="center", annotation_clip=False)
 
 
 def _panels(figure: Any, count: int, panel_inches: float, legend_inches: float) -> list[Any]:
@@ -123,7 +129,8 @@ def _panels(figure: Any, count: int, panel_inches: float, legend_inches: float) 
 def _curves(
     figure: Any, panels: Mapping[str, pd.DataFrame], x: str, x_title: str, metric: str, titles: Mapping[str, str]
 ) -> None:
-    lines = {}
+    lines: dict[str, Any] = {}
+    crosses: dict[str, Any] = {}
     places = _panels(figure, len(panels), PANEL_INCHES[1], 0.3 + 0.08 * len(titles))
     for axes, (title, runs) in zip(places, panels.items(), strict=True):
         axes.set(title=title, xlabel=x_title, ylabel=METRICS[metric].title)
@@ -131,11 +138,15 @@ def _curves(
             curve = own.groupby([x, "seed"])[metric].mean().groupby(x).agg(["mean", "std"]).fillna({"std": 0})
             place, at = list(titles).index(method), curve.index.to_numpy(float)
             colour, marker, dash = (each[place % len(each)] for each in (_COLOURS, _MARKERS, _DASHES))
-            (lines[method],) = axes.plot(at, curve["mean"], color=colour, marker=marker, linestyle=dash)
+            (lines[titles[method]],) = axes.plot(at, curve["mean"], color=colour, marker=marker, linestyle=dash)
             low, high = curve["mean"] - curve["std"], curve["mean"] + curve["std"]
             axes.fill_between(at, low, high, color=colour, alpha=0.1, linewidth=0)
-        axes.locator_params(axis="x", integer=True, nbins=6)
-    names = [titles[method] for method in lines]
-    figure.legend(
-        lines.values(), names, loc="outside lower center", ncols=min(len(panels), PANELS_A_ROW) + 1, frameon=False
-    )
+            if len(flat := curve.loc[own.groupby(x)["collapsed"].any(), "mean"]):
+                (crosses["Collapsed: ignores the features"],) = axes.plot(flat, "x", color=GREY, markersize=7)
+        if 0 < LOG_SPAN * runs[x].min() <= runs[x].max():
+            axes.set_xscale("log")
+            axes.xaxis.set_major_formatter("{x:g}")
+        else:
+            axes.locator_params(axis="x", integer=True, nbins=6)
+    keys, columns = lines | crosses, min(len(panels), PANELS_A_ROW) + 1
+    figure.legend(keys.values(), keys, loc="outside lower center", ncols=columns, frameon=False)

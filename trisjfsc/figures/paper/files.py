@@ -106,7 +106,7 @@ def _versions() -> str:
 
 
 def _protocol(comparison: Comparison) -> list[Block]:
-    star = "In the tables, ★ marks the best mean of a row."
+    star = "In the tables, ★ marks the best method."
     return [*comparison.protocol, _versions(), star, comparison.sets.rename(columns=str.capitalize)]
 
 

@@ -17,6 +17,7 @@ from trisjfsc.metrics import METRICS
 
 SIGNATURE = "Written by trisjfsc."
 MARKS = {"better": " ▲", "worse": " ▼"}
+COLLAPSED = " †"
 LINE_LETTERS = 78  # so many fit across an article's page, in the tables' type size
 FLOATS_A_PAGE = 4  # LaTeX gives up when too many tables wait for a place
 _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
@@ -35,6 +36,7 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "−": "$-$",
     "≤": r"$\le$",
     "≥": r"$\ge$",
+    "†": r"$\dagger$",
     "▲": r"$\bullet$",
     "▼": r"$\circ$",
 }
@@ -56,8 +58,13 @@ class Table:
     best: frozenset[tuple[int, int]]  # (row, column)
 
     def frame(self) -> pd.DataFrame:
-        """With a star on the best of each row."""
+        """With a star on the best."""
         return pd.DataFrame(self._cells(str, "★ {}") + self.footer, columns=self.heading)
+
+    def upright(self) -> "Table":
+        """A table of one row and no footer, with one row a method instead."""
+        heading, *rows = map(list, zip(["Method", *self.heading[1:]], *self.rows, strict=True))
+        return Table(self.caption, heading, rows, [], frozenset((column - 1, 1) for _, column in self.best))
 
     def latex(self) -> str:
         """Methods that would run off the page go into further blocks, one below the other."""
@@ -108,6 +115,7 @@ def metric_tables(comparison: Comparison, summary: pd.DataFrame, metric: str, re
     """
     summary = summary[(summary["metric"] == metric) & (summary["splits"] > 0)]
     marks = summary["verdict"].map(lambda verdict: MARKS.get(verdict, ""))
+    marks = [mark + COLLAPSED * bool(count) for mark, count in zip(marks, summary["collapsed"], strict=True)]
     summary = summary.assign(text=list(map(str.__add__, map(mean_and_spread, summary["mean"], summary["std"]), marks)))
     conditions = summary.groupby(CONDITION, sort=False, dropna=False)
     if len(conditions) > 1 and comparison.runs["data"].nunique() == 1:
@@ -120,8 +128,9 @@ def metric_tables(comparison: Comparison, summary: pd.DataFrame, metric: str, re
     for (*noise, top), own in conditions:
         part = comparison.only(**dict(zip(CONDITION, (*noise, top), strict=True)))
         kept = "" if pd.isna(top) else f", {counted(int(top), comparison.unit)} kept"
-        reading = f"{noise_title(*noise)}{kept}. {_cell_reading(own, comparison.titles[reference])}"
-        yield _by_set(part, metric, reference, own.pivot(index="data", columns="method", values="text"), reading)
+        reading = f"{noise_title(*noise)}{kept}. {_cell_reading(own, comparison, reference)}"
+        table = _by_set(part, metric, reference, own.pivot(index="data", columns="method", values="text"), reading)
+        yield table if len(table.rows) > 1 else table.upright()
 
 
 def friedman_sentence(test: Friedman) -> str:
@@ -152,15 +161,20 @@ def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|$~&#])", r"\\\1", " ".join(text.split()))
 
 
-def _cell_reading(summary: pd.DataFrame, reference: str) -> str:
-    n_splits = summary["splits"].max()
+def _cell_reading(summary: pd.DataFrame, comparison: Comparison, reference: str) -> str:
+    n_splits, subset = summary["splits"].max(), comparison.runs["scored_on"].iloc[0]
     splits = f"Mean ± standard deviation over {n_splits} splits" if n_splits > 1 else "One split"
-    marks = (
-        f" ▲ marks a method that is better than {reference}, and ▼ one that is worse "
+    rows = counted(summary["rows"].min(), f"{'held-out' if subset == 'all' else subset} row")
+    tests = (
+        f" ▲ marks a method that is better than {comparison.titles[reference]}, and ▼ one that is worse "
         "(corrected resampled t-test, with Holm's correction, at 5%)."
     )
-    tested = summary["holm"].notna().any()
-    return f"{splits}, scored on at least {counted(summary['rows'].min(), 'row')}." + marks * bool(tested)
+    return (
+        f"{splits}, scored on at least {rows}."
+        + tests * bool(summary["holm"].notna().any())
+        + f"{COLLAPSED} marks one that collapsed on some split, and ignored the features."
+        * bool(summary["collapsed"].any())
+    )
 
 
 def _by_set(part: Comparison, metric: str, reference: str, cells: pd.DataFrame, reading: str) -> Table:
@@ -197,7 +211,7 @@ def _by_condition(comparison: Comparison, metric: str, reference: str, summary: 
     heading = ", ".join(parts).capitalize()
     rows = summary.assign(**{heading: list(map(", ".join, zip(*parts.values(), strict=True)))})
     cells, ranks = (rows.pivot(index=heading, columns="method", values=name) for name in ("text", "rank"))
-    reading = f"{', '.join(fixed)}. {_cell_reading(summary, comparison.titles[reference])}"
+    reading = f"{', '.join(fixed)}. {_cell_reading(summary, comparison, reference)}"
     return _table(metric, reading, comparison.titles, cells, ranks.loc[rows[heading].unique()], [])
 
 

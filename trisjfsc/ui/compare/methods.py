@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.data import PAPER_SETS
-from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.benchmark import Design
 from trisjfsc.evaluation.comparison import Comparison, mean_and_spread
 from trisjfsc.evaluation.registry import ABLATIONS, ALL_METHODS, MODEL, PREDICTORS
@@ -27,6 +26,8 @@ from trisjfsc.ui.workspace import Workspace
 
 WINNER = "winner"
 FEW_SPLITS = 5
+LEVEL = 0.0005  # a smaller gap does not show in three decimals
+WIDTHS = {"Rank": 52, "p": 60, "Fit time": 72, "Settings": 400}  # pixels
 
 
 def draw(space: Workspace) -> None:
@@ -68,11 +69,16 @@ def draw(space: Workspace) -> None:
             + f" Not ranked until it has all splits: {', '.join(waiting)}." * bool(waiting)
         )
         shown = _shown(table.set_index("method").loc[order], comparison, metric, reference)
-        st.dataframe(shown, hide_index=True, height="content", placeholder="–")
+        widths = {name: st.column_config.Column(width=width) for name, width in WIDTHS.items()}
+        st.dataframe(shown, hide_index=True, height="content", placeholder="–", column_config=widths)
+        n_splits = table["splits"].max()
+        basis = f"Means ± standard deviations over {n_splits} splits, each" if n_splits > 1 else "One split, scored"
+        tests = (
+            "p is from a t-test corrected for splits that share rows, and by Holm's method for the number of methods; "
+            "from 0.05 up, it is “within noise”. "
+        )
         reading(
-            f"{metric_reading(metric)} Means ± standard deviations over {counted(table['splits'].max(), 'split')}, "
-            f"each on {rows}. {settings} p is from a t-test corrected for splits that share rows, and by Holm's "
-            f"method for the number of methods; from 0.05 up, it is “within noise”. {remark}",
+            f"{metric_reading(metric)} {basis} on {rows}. {settings} {tests * ('p' in shown)}{remark}",
             lambda: stamped(
                 comparison.table(list(METRICS), reference).merge(comparison.methods, on="method"),
                 space,
@@ -91,9 +97,10 @@ def _lead(comparison: Comparison, metric: str, order: list[str]) -> str:
     if len(order) < 2:
         return f"**{comparison.titles[order[0]]}** has no rival here."
     winner, second = (comparison.titles[name] for name in order[:2])
-    test = comparison.paired(metric, order[0]).set_index("method").loc[order[1]]
-    if abs(test["difference"]) < 0.0005:
-        return f"**{winner} and {second} are level** at the top."
+    tests = comparison.paired(metric, order[0]).set_index("method")
+    if n_level := int((tests["difference"].abs() < LEVEL).sum()):
+        return f"**{winner} and {second if n_level == 1 else f'{n_level} others'} are level** at the top."
+    test = tests.loc[order[1]]
     endings = {"worse": "more than chance explains", "within noise": "which chance can explain"}
     ending = endings.get(test["verdict"], "which cannot be tested without splits that differ")
     is_weak = test["verdict"] == "within noise" and comparison.runs["seed"].nunique() < FEW_SPLITS
@@ -113,13 +120,15 @@ def _published(space: Workspace) -> tuple[pd.DataFrame, str]:
 def _shown(table: pd.DataFrame, comparison: Comparison, metric: str, reference: str) -> pd.DataFrame:
     tests = [None if pd.isna(row.difference) else f"{row.difference:+.3f}  {row.verdict}" for row in table.itertuples()]
     shown = {
-        "Rank": table["rank"],
+        "Rank": table["rank"].rank(method="min"),
         "Method": table.index.map(comparison.titles),
         METRICS[metric].title: list(map(mean_and_spread, table["mean"], table["std"])),
         f"Against {reference}": tests,
         "p": table["holm"].map("{:.2g}".format, na_action="ignore"),
         "Fit time": [f"{1000 * each:.2g} ms" if each < 0.099 else f"{each:.2f} s" for each in table["seconds"]],
     }
+    if table["holm"].isna().all():
+        del shown["p"]
     if table["published_mean"].notna().any():
         shown["Published"] = list(map(mean_and_spread, table["published_mean"], table["published_std"]))
     main = comparison.methods.set_index("method")["main settings"]
