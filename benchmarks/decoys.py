@@ -28,7 +28,6 @@ SEEDS = range(10)
 NULL_SEEDS = range(40)
 SETS = ("emotions", "yeast", "birds")
 N_SHUFFLED = 50
-FEW_ROWS = 2000
 PLANTED = {  # rows, columns, the correlation of neighbouring columns, and the share of inverted rows
     "600 × 100": (600, 100, 0.5, 0.0),
     "600 × 100, 20% inverted": (600, 100, 0.5, 0.2),
@@ -147,9 +146,9 @@ def shuffled_labels() -> None:
     print_table("Emotions with shuffled labels", header, map(row, METHODS))
 
 
-def seconds(work: Callable[[], object]) -> float:
-    """The least of five runs: other programs only ever add to it."""
-    return min(timeit.repeat(work, timer=time.process_time, repeat=5, number=1))
+def seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    """The least of some runs: other programs only ever add to it."""
+    return min(timeit.repeat(work, timer=time.process_time, repeat=repeats, number=1))
 
 
 def megabytes(work: Callable[[], object]) -> float:
@@ -169,21 +168,21 @@ def speed() -> None:
 
 
 def growth() -> None:
-    def row(name: str, X: Matrix, Y: Floats) -> list[str]:
+    def row(name: str, n_rows: int, X: Matrix, Y: Floats) -> list[str]:
         rows = np.random.default_rng(0).permutation(len(Y))
-        parts = [(X[rows[:n]], Y[rows[:n]]) for n in (FEW_ROWS, 10 * FEW_ROWS)]
+        parts = [(X[rows[:n]], Y[rows[:n]]) for n in (n_rows, 10 * n_rows)]
         # Every shuffle costs the same, so a few will do.
         fits = [partial(DecoySelector(n_shuffles=2).fit, *part) for part in parts]
-        measures = [seconds(fit) for fit in fits], [megabytes(fit) for fit in fits]
-        return [name, *(f"{few:.3g} to {many:.3g}: {many / few:.1f} times" for few, many in measures)]
+        measures = [seconds(fit, repeats=3) for fit in fits], [megabytes(fit) for fit in fits]
+        ratios = (f"{few:.3g} to {many:.3g}: {many / few:.1f} times" for few, many in measures)
+        return [name, f"{n_rows:,} to {10 * n_rows:,}", *ratios]
 
     text = dataset("tmc2007-500")
-    cases = {
-        "Planted, 100 columns": planted_links(10 * FEW_ROWS, 100, 0.5, 0.0, seed=0)[:2],
-        "tmc2007-500, sparse": (sparse.csr_array(text.X), text.Y),
-    }
-    title = f"Two shuffles, from {FEW_ROWS:,} to {10 * FEW_ROWS:,} rows"
-    print_table(title, ["Data", "Processor seconds", "Peak MB"], (row(name, *case) for name, case in cases.items()))
+    X, Y, _ = planted_links(60_000, 100, 0.5, 0.0, seed=0)
+    cases = [("Planted, 100 columns", n_rows, X, Y) for n_rows in (600, 2000, 6000)]
+    cases.append(("tmc2007-500, sparse", 2000, sparse.csr_array(text.X), text.Y))
+    header = ["Data", "Rows", "Processor seconds", "Peak MB"]
+    print_table("Two shuffles, on ten times the rows", header, (row(*case) for case in cases))
 
 
 def rare_labels() -> None:

@@ -22,9 +22,10 @@ Refit: TypeAlias = tuple[Bools, Bools]  # the non-zero cells of W and of M (2d, 
 def selected_on_resample(trial: Trial, estimator: JointModel, resample: int) -> Refit:
     """Refit on a seeded part of the training rows. The decoys are shuffled once, so that their luck can recur."""
     X, n_rows = trial.X_train, len(trial.X_train)
-    shuffled = np.random.default_rng([trial.seed, 6]).permutation(n_rows)
+    # Each column on its own: correlated decoys would take turns, and seem less stable than a lone useless feature.
+    decoys = np.random.default_rng([trial.seed, 6]).permuted(X, axis=0)
     rows = np.random.default_rng([trial.seed, 4, resample]).permutation(n_rows)[: round(RESAMPLE_SHARE * n_rows)]
-    problem = estimator.problem(np.hstack([X[rows], X[shuffled[rows]]]), trial.Y_train[rows])
+    problem = estimator.problem(np.hstack([X[rows], decoys[rows]]), trial.Y_train[rows])
     problem.graph = Graph(X[rows], estimator.n_neighbors)  # the decoys must not change who is a neighbour
     fit = solve(problem, rescale(estimator.parameters, n_rows, len(rows)), tol=estimator.tol)
     return fit.W != 0, fit.M != 0
