@@ -53,7 +53,7 @@ def lasso(X: Floats, Y: Floats, seed: int) -> Selection:
 
 def select_fdr(X: Floats, Y: Floats, seed: int) -> Selection:
     links = np.column_stack([SelectFdr(alpha=SHARE).fit(X, label).get_support() for label in Y.T])
-    return links.any(axis=1), links
+    return np.asarray(links.any(axis=1)), links
 
 
 def rfs(X: Floats, Y: Floats, seed: int) -> Selection:

@@ -17,7 +17,7 @@ from trisjfsc.evaluation.trial import Subset, Trial
 from trisjfsc.metrics import per_label
 from trisjfsc.selection.evidence import Evidence
 
-JUDGES = {"ML-kNN": MLkNN, "Ridge": Ridge}
+JUDGES: dict[str, type[MLkNN | Ridge]] = {"ML-kNN": MLkNN, "Ridge": Ridge}
 ALL, NONE = "All", "No features"  # pandas would read "None" in the download as a missing value
 STANDARD_ERRORS = 2
 

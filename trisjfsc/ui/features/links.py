@@ -1,6 +1,7 @@
 """Which features bear on which label, and what such a link looks like."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -141,7 +142,7 @@ def _downloads(space: Workspace, evidence: Evidence, share: float) -> None:
         for name, (title, kept) in files.items():
             st.download_button(
                 title,
-                lambda kept=kept: reduced_csv(space.data, evidence, kept),
+                partial(reduced_csv, space.data, evidence, kept),
                 file_name=name,
                 mime="text/csv",
                 icon=":material/download:",
