@@ -46,8 +46,8 @@ _METHOD_SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down"
 def method_style(name: str) -> dict[str, Any]:
     """Name, line and marker of a registered method's trace. They follow from its place in the registry."""
     number = list(ALL_METHODS).index(name)
-    lap, place = divmod(number, len(_METHOD_COLOURS))
-    dash, symbol = _METHOD_DASHES[lap % len(_METHOD_DASHES)], _METHOD_SYMBOLS[number % len(_METHOD_SYMBOLS)]
+    cycle, place = divmod(number, len(_METHOD_COLOURS))
+    dash, symbol = _METHOD_DASHES[cycle % len(_METHOD_DASHES)], _METHOD_SYMBOLS[number % len(_METHOD_SYMBOLS)]
     colour = _METHOD_COLOURS[place]
     return {
         "name": ALL_METHODS[name].title,

@@ -43,11 +43,11 @@ def _best_overall(table2: pd.DataFrame) -> Iterator[Claim]:
     cases = []
     for model in [name for name in SOLVERS if name in set(table2["method"])]:
         counts = places(table2, model).set_index("method")
-        podium = counts["first"] + counts["second"]
-        rivals = podium.drop(model)
+        top_two = counts["first"] + counts["second"]
+        rivals = top_two.drop(model)
         if not rivals.empty:
             best = {"best rival": rivals.idxmax(), "its places": rivals.max()}
-            cases.append({"method": model, "places": podium[model], **best, "holds": podium[model] > rivals.max()})
+            cases.append({"method": model, "places": top_two[model], **best, "holds": top_two[model] > rivals.max()})
     yield Claim(
         "Best overall",
         "Over the sets and the five metrics, it takes more first and second places than any of the paper's rivals.",
