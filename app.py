@@ -7,7 +7,7 @@ from trisjfsc.data import DataError
 from trisjfsc.ui.assets import ASSETS, PAGES
 from trisjfsc.ui.elements import refusal
 from trisjfsc.ui.housekeeping import housekeeping
-from trisjfsc.ui.link import enter_page, write_address
+from trisjfsc.ui.link import enter_page, leave_page
 from trisjfsc.ui.live.routes import live_routes
 from trisjfsc.ui.sidebar.panel import draw_sidebar
 
@@ -38,7 +38,7 @@ def main() -> None:
         page.run()
     except DataError as error:
         refusal(error)
-    write_address()
+    leave_page()
 
 
 # A callable entry point turns off Streamlit's own routing of pages/, which would skip the sidebar.

@@ -150,3 +150,13 @@ def test_under_a_base_path_the_board_outlives_its_server(browser):
             expect(page.locator(".board")).not_to_contain_text("connection to the server is lost")
             nudge(page, "mu1", 1)
             expect(board(page, share=0.11).locator(".status")).to_contain_text("Certified")
+
+
+def test_on_a_phone_a_slider_stays_beside_the_board(open_app):
+    page = open_app()
+    expect(page.locator(".dock")).to_be_hidden()
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.get_by_label("The slider to show").select_option("Trust in given labels λ₁")
+    page.locator("#slider-docked-lambda1").press("ArrowRight")
+    expect(page).to_have_url(re.compile(r"lambda1=1\.25&"))
+    expect(page.locator(".board")).to_have_attribute("data-values", re.compile(r'"lambda1":1\.25'))

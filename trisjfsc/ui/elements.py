@@ -1,5 +1,6 @@
 """Small pieces that every page draws with."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
@@ -92,6 +93,21 @@ def splits_choice() -> int:
         10,
         key=linked("splits", range(1, 11), 3),
         help="Repeats, each with its own split and noise.",
+    )
+
+
+def pager(what: str, count: int, size: int) -> int:
+    """Which page of ``size`` rows or columns of a heatmap to show, from 0."""
+    if count <= size:
+        return 0
+    pages = range(math.ceil(count / size))
+    return st.selectbox(
+        f"{what} shown",
+        pages,
+        format_func=lambda page: f"{what} {page * size + 1}–{min((page + 1) * size, count)} of {count}",
+        key=linked(f"{what.lower()}_shown", pages, 0),
+        label_visibility="collapsed",
+        width=200,
     )
 
 

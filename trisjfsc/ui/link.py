@@ -36,6 +36,7 @@ class _PageControls:
 
     unread: Query  # what a link asked of controls that have not been drawn yet
     page: str | None = None
+    data: str = ""  # the fingerprint of what the last whole run showed
     values: dict[tuple[str | None, str], Any] = field(default_factory=dict)  # by page and key
     drawn: Query = field(default_factory=dict)  # in this run; with no text where a control is at its default
 
@@ -53,6 +54,12 @@ def enter_page(page: str) -> None:
     controls.page, controls.drawn = page, {}
 
 
+def leave_page() -> None:
+    """Call after a page has run."""
+    _controls().data = st.session_state["workspace"].data.fingerprint
+    write_address()
+
+
 def linked(key: str, options: Options, default: Any) -> str:
     """Tie the control with this key to the address, and return the key. Call it before the control is drawn.
 
@@ -68,7 +75,8 @@ def linked(key: str, options: Options, default: Any) -> str:
         if "awaited" not in state:  # else it is meant for an upload that has yet to come
             del controls.unread[key]
     value = [each for each in value if each in options] if several else value if value in options else default
-    if key not in state or state[key] != value:
+    # New data may reword the same value, and the browser shows that only if the value is set again.
+    if key not in state or state[key] != value or controls.data != state["workspace"].data.fingerprint:
         state[key] = value
     texts = [spelled(each, options) for each in (value if several else [value])] or [""]
     controls.values[place], controls.drawn[key] = value, [] if value == default else texts

@@ -1,7 +1,7 @@
 """The live board, with the controls and downloads that belong to it."""
 
-import math
 from collections.abc import Callable
+from contextlib import nullcontext
 
 import pandas as pd
 import streamlit as st
@@ -12,7 +12,7 @@ from trisjfsc.figures.weights import FEATURES_A_PAGE, LABELS_A_PAGE
 from trisjfsc.model import Iterate
 from trisjfsc.selection.paths import path_table, path_values
 from trisjfsc.selection.weights import weight_table
-from trisjfsc.ui.elements import csv_button, literal
+from trisjfsc.ui.elements import csv_button, literal, pager
 from trisjfsc.ui.explore.answers import Board, View, accuracy_of, path_point, rivals_of, view_key
 from trisjfsc.ui.explore.pin import pin_button, pinned
 from trisjfsc.ui.explore.tuning import tuning_button
@@ -20,14 +20,15 @@ from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.live.channels import open_channel
 from trisjfsc.ui.live.components import mount
 from trisjfsc.ui.methods import shown_subset, subset_choice, warn_of_test_rows
-from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS
+from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS, docked_slider
 from trisjfsc.ui.solving import solved, with_usable_solver
 from trisjfsc.ui.workspace import Workspace
 
 
 def draw(space: Workspace) -> None:
     """The script asks for its own frames, so nothing here waits for a solve."""
-    trial = space.trial
+    with st.spinner("Preparing all rows…") if space.all_rows else nullcontext():
+        trial = space.trial
     bar = st.container(horizontal=True, vertical_alignment="center", key="board_controls")
     messages = st.container()
     with bar:
@@ -36,8 +37,8 @@ def draw(space: Workspace) -> None:
             "Mark the planted features", "planted", "This data was made from known weights. Rings mark the true cells."
         )
         pages = (
-            _pager("Features", len(trial.feature_names), FEATURES_A_PAGE),
-            _pager("Labels", len(trial.label_names), LABELS_A_PAGE),
+            pager("Features", len(trial.feature_names), FEATURES_A_PAGE),
+            pager("Labels", len(trial.label_names), LABELS_A_PAGE),
         )
         subset_choice()
         pin_button(space)
@@ -54,6 +55,7 @@ def draw(space: Workspace) -> None:
         handle = open_channel("board", view_key(space, view), lambda: Board(space, view))
         steps = {key: {"title": SETTINGS[key].title, "options": list(each)} for key, each in LIVE_SLIDERS.items()}
         mount("board", "board", {"handle": handle, "path": path, "steps": steps, "palette": PALETTE}, LIVE_SLIDERS)
+    docked_slider(len(trial.label_names))
     with messages:
         search()
 
@@ -67,20 +69,6 @@ def _path_slider() -> str:
     if (moved := st.session_state.pop("last_moved", None)) in LIVE_SLIDERS:
         st.session_state["path"] = moved
     return st.session_state[linked("path", list(LIVE_SLIDERS), "share")]
-
-
-def _pager(what: str, count: int, size: int) -> int:
-    if count <= size:
-        return 0
-    pages = range(math.ceil(count / size))
-    return st.selectbox(
-        f"{what} shown",
-        pages,
-        format_func=lambda page: f"{what} {page * size + 1}–{min((page + 1) * size, count)} of {count}",
-        key=linked(f"{what.lower()}_shown", pages, 0),
-        label_visibility="collapsed",
-        width=200,
-    )
 
 
 def _downloads(space: Workspace, view: View, slider: str) -> None:

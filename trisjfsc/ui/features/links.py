@@ -13,7 +13,7 @@ from trisjfsc.selection.evidence import Evidence
 from trisjfsc.selection.kept_features import reduced_csv
 from trisjfsc.selection.link_shape import link_shape
 from trisjfsc.selection.prepared_rows import PreparedRows
-from trisjfsc.ui.elements import chart, literal, plot, reading
+from trisjfsc.ui.elements import chart, literal, pager, plot, reading
 from trisjfsc.ui.features.decoy_test import share_choice, whole_evidence
 from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.progress import computed
@@ -72,8 +72,8 @@ def _heatmap(evidence: Evidence, share: float) -> None:
         return
     weights, controls = evidence.weights * links, st.container(horizontal=True)
     with controls:
-        first = FEATURES_A_PAGE * _page("Features", n_linked, FEATURES_A_PAGE)
-        labels = label_page(weights, 0 * weights, _page("Labels", links.shape[1], LABELS_A_PAGE))
+        first = FEATURES_A_PAGE * pager("Features", n_linked, FEATURES_A_PAGE)
+        labels = label_page(weights, 0 * weights, pager("Labels", links.shape[1], LABELS_A_PAGE))
     window = Window(evidence.order(share)[:n_linked][first : first + FEATURES_A_PAGE], labels)
     figure = weight_figure(weights, window, evidence.feature_names, evidence.label_names, colour_limit(weights))
     clicked = plot(figure, "links", clickable=True)
@@ -88,19 +88,6 @@ def _heatmap(evidence: Evidence, share: float) -> None:
         names = {"feature": evidence.feature_names[cell["feature"]], "label": evidence.label_names[cell["label"]]}
         st.session_state.update(names)
     st.session_state["clicked_link"] = cell
-
-
-def _page(title: str, count: int, size: int) -> int:
-    pages = range(-(-count // size))
-    if len(pages) == 1:
-        return 0
-    return st.selectbox(
-        title,
-        pages,
-        format_func=lambda page: f"{title} {page * size + 1}–{min((page + 1) * size, count)} of {count}",
-        key=linked(f"{title.lower()}_shown", pages, 0),
-        label_visibility="collapsed",
-    )
 
 
 def _link(space: Workspace, evidence: Evidence, share: float) -> None:

@@ -13,7 +13,7 @@ from trisjfsc.figures.theme import TERMS
 from trisjfsc.model import Parameters
 from trisjfsc.tuning.splits import SPLITS
 from trisjfsc.ui.link import OPTIONS
-from trisjfsc.ui.live.components import draw_sliders, slider
+from trisjfsc.ui.live.components import draw_sliders, mount, slider
 
 TERM_OF = {"mu1": "shared", "mu2": "specific", "lambda1": "fidelity", "lambda2": "graph"}
 LIVE_SLIDERS = {key: SETTINGS[key].options for key in ("share", "size", *PARAMETERS)}
@@ -21,25 +21,27 @@ LIVE_SLIDERS = {key: SETTINGS[key].options for key in ("share", "size", *PARAMET
 
 def live_controls(n_labels: int) -> None:
     """The noise and the four parameters."""
+    _selectbox("noise")
+    draw_sliders("sidebar", _live_sliders(n_labels))
+
+
+def docked_slider(n_labels: int) -> None:
+    """For a page that follows the sliders: on a phone, one of them stays in view."""
+    mount("dock", "dock", {"sliders": _live_sliders(n_labels)}, LIVE_SLIDERS)
+
+
+def _live_sliders(n_labels: int) -> list[dict[str, Any]]:
+    settings = Settings.from_keys(st.session_state)
     looks: dict[str, dict[str, Any]] = {key: {"colour": TERMS[term].colour} for key, term in TERM_OF.items()}
     looks["share"] = {"narrow": True}
-    looks["size"] = {"narrow": True, "disabled": not NOISE_KINDS[_selectbox("noise")].sized}
-    looks["mu2"]["note"] = _band(Settings.from_keys(st.session_state).parameters, n_labels)
-    settings = [SETTINGS[key] for key in LIVE_SLIDERS]
-    draw_sliders(
-        "sidebar",
-        [
-            slider(
-                each.key,
-                each.title,
-                each.options,
-                list(map(each.shown, each.options)),
-                help=each.help,
-                **looks[each.key],
-            )
-            for each in settings
-        ],
-    )
+    looks["size"] = {"narrow": True, "disabled": not NOISE_KINDS[settings.noise_kind].sized}
+    looks["mu2"]["note"] = _band(settings.parameters, n_labels)
+    return [
+        slider(
+            each.key, each.title, each.options, list(map(each.shown, each.options)), help=each.help, **looks[each.key]
+        )
+        for each in map(SETTINGS.__getitem__, LIVE_SLIDERS)
+    ]
 
 
 def splits_for(data: Dataset, *, sampled: bool) -> list[str]:
