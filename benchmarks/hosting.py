@@ -31,12 +31,12 @@ HEAVY = {
 
 
 def memory() -> None:
-    """Each visitor uploads other rows of Emotions, drags a slider, and opens every page, all at once."""
+    """Each visitor uploads other rows of Emotions, drags a slider, and opens every page; Robustness on one split."""
     emotions = dataset("emotions")
 
     def use_every_page(visitor: Visitor, seed: int) -> None:
         rows = emotions.take(sample_rows(len(emotions.Y), ROWS, seed))
-        visitor.open()
+        visitor.open(query="splits=1")
         visitor.upload(f"rows-{seed}.csv", rows.frame.to_csv(index=False).encode())
         visitor.open()
         for share in (0.0, 0.1, 0.2, 0.3):

@@ -19,7 +19,7 @@ from trisjfsc.ui.work import queue
 
 POLL_SECONDS = 0.15
 DRAW_SECONDS = 0.8  # between live frames, at least
-DRAWING_SHARE = 0.2  # of the time, at most, so that drawing never crowds out the work
+DRAWING_SHARE = 0.2  # of the time, for all visitors together, so that it crowds out neither work nor sliders
 
 Job = TypeVar("Job", bound=Hashable)
 Result = TypeVar("Result")
@@ -116,9 +116,11 @@ def work_through(
     with closing(queue.shared.in_turn((key(job), partial(compute, job)) for job in remaining)) as tasks:
         for job, task in zip(remaining, tasks, strict=True):
             if results and (started := time.monotonic()) > due:
+                used = time.thread_time()
                 with frame.container():
                     draw(finished(), f"{name}_{len(results)}")
-                due = started + max(DRAW_SECONDS, (time.monotonic() - started) / DRAWING_SHARE)
+                share = DRAWING_SHARE / max(queue.shared.n_tasks / 2, 1)  # each of them has two tasks
+                due = started + max(DRAW_SECONDS, (time.thread_time() - used) / share)
             _wait(task, show)
             results[job] = task.result()
             show()
