@@ -4,12 +4,14 @@ from scipy import sparse
 from sklearn.neighbors import NearestNeighbors
 
 from tests.model.reference import brute_force_edges
-from trisjfsc.model.graph import Graph, nearest_neighbors
+from trisjfsc import TriSJFSC
+from trisjfsc.model.graph import Graph
+from trisjfsc.model.neighbors import nearest_neighbors
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_ties_and_duplicates_are_broken_by_index_across_blocks(form, monkeypatch):
-    monkeypatch.setattr("trisjfsc.model.graph.BLOCK_CELLS", 500)
+    monkeypatch.setattr("trisjfsc.model.neighbors.BLOCK_CELLS", 500)
     X = np.random.default_rng(0).integers(0, 2, (80, 4)).astype(float)
     assert list(map(tuple, Graph(form(X), 5).edges)) == brute_force_edges(X, 5)
 
@@ -26,3 +28,17 @@ def test_flow_is_the_least_squares_one():
     rng = np.random.default_rng(0)
     graph, demand = Graph(rng.random((40, 2)) + 9 * (np.arange(40) % 2)[:, None], 3), rng.normal(size=(40, 2))
     assert graph.flow(demand, 200) == pytest.approx(np.linalg.pinv(graph.S.T.toarray()) @ demand, abs=1e-5)
+
+
+def test_the_fit_says_which_search_ran(monkeypatch):
+    monkeypatch.setattr("trisjfsc.model.graph.MOST_EXACT_ROWS", 30)
+    monkeypatch.setattr("trisjfsc.model.graph.approximate_neighbors", lambda X, k: nearest_neighbors(X[:, :1], k))
+    X = np.random.default_rng(0).random((40, 3))
+    auto, exact, small = (
+        TriSJFSC(0.1, 0.1, neighbor_search=search).fit(X[:rows], X[:rows] > 0.5)
+        for search, rows in (("auto", 40), ("exact", 40), ("auto", 30))
+    )
+    assert [fit.neighbor_search_ for fit in (auto, exact, small)] == ["approximate", "exact", "exact"]
+    assert auto.objective_ > 1.01 * exact.objective_
+    with pytest.raises(ValueError, match="neighbor_search must be"):
+        TriSJFSC(neighbor_search="fast").fit(X, X > 0.5)

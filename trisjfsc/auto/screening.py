@@ -6,7 +6,7 @@ from scipy import sparse
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.scaling import MinMax, dense, extremes
 from trisjfsc.data.twins import equal_rows
-from trisjfsc.model.graph import nearest_neighbors
+from trisjfsc.model.neighbors import nearest_neighbors
 
 NEIGHBOURS = 5
 FAR = 4.0  # the outlier score at which a row's weight is halved

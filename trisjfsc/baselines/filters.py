@@ -16,7 +16,7 @@ from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.scaling import MinMax, dense
 from trisjfsc.model.base import Grid
-from trisjfsc.model.graph import nearest_neighbors
+from trisjfsc.model.neighbors import nearest_neighbors
 from trisjfsc.model.validation import check_number, either_y, label_matrix
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.errors import DataError
 from trisjfsc.model.base import Grid, MultiLabelEstimator
-from trisjfsc.model.graph import nearest_neighbors
+from trisjfsc.model.neighbors import nearest_neighbors
 from trisjfsc.model.validation import check_number
 
 

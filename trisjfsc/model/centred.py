@@ -42,8 +42,7 @@ class CentredFeatures:
         self.shape: tuple[int, int] = X.shape
         self._total = X.shape[0] if weights is None else weights.sum()
         self.mean: Floats = np.asarray(X.mean(axis=0)).ravel() if weights is None else weights @ X / self._total
-        size, filled = X.shape[0] * X.shape[1], X.nnz if sparse.issparse(X) else np.count_nonzero(X)
-        self.is_sparse = size > SPARSE_CELLS and filled < SPARSE_SHARE * size
+        self.is_sparse = is_mostly_zero(X)
         if self.is_sparse:
             stored = _scale_rows(sparse.csr_array(X), self._counted)
             self.squares: Floats = _scale_rows(stored.power(2), weights).sum(axis=0) - self._total * self.mean**2
@@ -141,6 +140,12 @@ class RidgeSystem:
         if self._features:
             return self._inverse @ X.times(B / self._ridge)
         return _scale_rows(X.times(self._inverse @ B), X.weights)
+
+
+def is_mostly_zero(X: Matrix) -> bool:
+    """Whether X is quicker to work on as a sparse matrix."""
+    size, filled = X.shape[0] * X.shape[1], X.nnz if sparse.issparse(X) else np.count_nonzero(X)
+    return size > SPARSE_CELLS and filled < SPARSE_SHARE * size
 
 
 def _scale_rows(A: Matrix, factors: Floats | None) -> Matrix:

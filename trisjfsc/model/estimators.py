@@ -11,6 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.model.base import Grid
+from trisjfsc.model.graph import AUTO
 from trisjfsc.model.linear import LinearSelector
 from trisjfsc.model.objective import Iterate
 from trisjfsc.model.parameters import Parameters
@@ -33,6 +34,7 @@ class JointModel(LinearSelector):
     lambda1: float
     lambda2: float
     n_neighbors: int
+    neighbor_search = AUTO
     solver = "certified"
     tol: float
     max_iter: int
@@ -53,7 +55,14 @@ class JointModel(LinearSelector):
             raise ValueError(f"row_weights must be {EQUAL!r} or {BALANCED!r}, not {self.row_weights!r}.")
         if self.row_weights == BALANCED:
             sample_weight = balancing_weights(Y, sample_weight)
-        return Problem(X, Y, self.n_neighbors, self.quadratic_graph, sample_weight=sample_weight)
+        return Problem(
+            X,
+            Y,
+            self.n_neighbors,
+            self.quadratic_graph,
+            sample_weight=sample_weight,
+            neighbor_search=self.neighbor_search,
+        )
 
     def iter_fit(
         self, X: ArrayLike, y: Matrix = None, sample_weight: ArrayLike | None = None, *, Y: Matrix = None
@@ -64,6 +73,7 @@ class JointModel(LinearSelector):
     def _iterates(self, X: Matrix, Y: Floats, weights: Floats | None, watched: bool = False) -> Iterator[Iterate]:
         records = []
         problem = self.problem(X, Y) if weights is None else self.problem(X, Y, weights)
+        self.neighbor_search_ = problem.graph.search
         arguments = self.parameters, self.solver, self.tol, self.max_iter
         for latest in iterate(problem, *arguments, watched=watched, rho_growth=self.rho_growth):
             records.append(latest.record())
@@ -109,6 +119,8 @@ class TriSJFSC(JointModel):
     row_weights : "balanced" lightens the rows of a label set that outweighs all others, as where labels are rare.
         That departs from the paper, and raises the rare labels' scores. On other data it changes nothing.
         "equal" or None is the paper's objective.
+    neighbor_search : "exact" takes time with the square of the rows. "approximate" finds at least 95% of the true
+        neighbours, and "auto" chooses it above 5,000 rows. The certificate is for the graph that was found.
     scale : Whether to min-max scale the features first.
 
     Attributes
@@ -118,6 +130,7 @@ class TriSJFSC(JointModel):
         weight zero.
     objective_, lower_bound_, gap_ : The last two are NaN for the paper's solver.
     n_iter_, history_ : The iterations taken, and a table of the objective and its terms along the way.
+    neighbor_search_ : "exact" or "approximate": the search that was chosen.
     """
 
     full_grid: ClassVar[Grid] = dict.fromkeys(["mu1", "mu2", "lambda1", "lambda2"], DECADES)
@@ -135,11 +148,13 @@ class TriSJFSC(JointModel):
         max_iter: int = MAX_ITER,
         rho_growth: float = RHO_GROWTH,
         row_weights: str | None = None,
+        neighbor_search: str = AUTO,
         scale: bool = True,
     ) -> None:
         self.mu1, self.mu2, self.lambda1, self.lambda2 = mu1, mu2, lambda1, lambda2
         self.n_neighbors, self.solver, self.tol, self.max_iter = n_neighbors, solver, tol, max_iter
         self.rho_growth, self.row_weights, self.scale = rho_growth, row_weights, scale
+        self.neighbor_search = neighbor_search
 
 
 class TriSJFSCnF(JointModel):
@@ -160,10 +175,12 @@ class TriSJFSCnF(JointModel):
         *,
         max_iter: int = MAX_ITER,
         row_weights: str | None = None,
+        neighbor_search: str = AUTO,
         scale: bool = True,
     ) -> None:
         self.lambda1, self.lambda2, self.n_neighbors = lambda1, lambda2, n_neighbors
         self.tol, self.max_iter, self.row_weights, self.scale = tol, max_iter, row_weights, scale
+        self.neighbor_search = neighbor_search
 
 
 class TriSJFSCnG(TriSJFSC):

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.model.centred import CentredFeatures
-from trisjfsc.model.graph import Graph
+from trisjfsc.model.graph import AUTO, Graph
 from trisjfsc.model.median import MedianModel
 from trisjfsc.model.proximal import TINY
 from trisjfsc.model.row_weights import RowWeights
@@ -35,6 +35,8 @@ class Problem:
         Whether the graph term is the ablation's tr(ŶᵀLŶ).
     sample_weight : (n,), optional
         Multiplies each row's loss and fidelity. Edges are unweighted, and a row of weight 0 stays in the graph.
+    neighbor_search : {"auto", "exact", "approximate"}
+        "auto" is exact up to 5,000 rows. ``graph.search`` says which runs.
 
     Attributes
     ----------
@@ -56,10 +58,11 @@ class Problem:
         quadratic_graph: bool = False,
         *,
         sample_weight: ArrayLike | None = None,
+        neighbor_search: str = AUTO,
     ) -> None:
         if not (isinstance(n_neighbors, int | np.integer) and n_neighbors >= 1):
             raise ValueError(f"n_neighbors must be a whole number of at least 1, not {n_neighbors!r}.")
-        self.X, self.quadratic_graph, self.graph = X, quadratic_graph, Graph(X, n_neighbors)
+        self.X, self.quadratic_graph, self.graph = X, quadratic_graph, Graph(X, n_neighbors, neighbor_search)
         self._set_weights(sample_weight)
         self._set_labels(Y)
 

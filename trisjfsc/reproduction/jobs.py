@@ -12,6 +12,9 @@ from trisjfsc.model.base import MultiLabelEstimator
 from trisjfsc.tuning.candidates import candidates
 from trisjfsc.tuning.search import tune
 
+# Stored jobs are older than these arguments, so their defaults are no part of a job's inputs.
+LATER_DEFAULTS = (("row_weights", None), ("neighbor_search", "auto"))
+
 
 @dataclass(frozen=True)
 class Job:
@@ -37,9 +40,8 @@ class Job:
             "seed": self.seed,
             "noise": asdict(self.noise),
             "estimator": type(estimator).__name__,
-            # Stored jobs are older than row_weights, so its default is left out.
             "arguments": {
-                name: value for name, value in estimator.get_params().items() if (name, value) != ("row_weights", None)
+                name: value for name, value in estimator.get_params().items() if (name, value) not in LATER_DEFAULTS
             },
             "searched": searched,
             **({"revision": revision} if revision else {}),

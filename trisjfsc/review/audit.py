@@ -21,7 +21,7 @@ from trisjfsc.data.dataset import numbered
 from trisjfsc.data.scaling import dense
 from trisjfsc.data.tables.roles import TEXT, WORDS, mark, roles_of
 from trisjfsc.data.wild_values import WildValues, WildValuesWarning
-from trisjfsc.model.graph import nearest_neighbors
+from trisjfsc.model.neighbors import nearest_neighbors
 from trisjfsc.model.validation import label_matrix
 from trisjfsc.review import label_audit
 from trisjfsc.review.label_audit import LabelAudit

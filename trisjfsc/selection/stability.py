@@ -26,7 +26,8 @@ def selected_on_resample(trial: Trial, estimator: JointModel, resample: int) -> 
     decoys = np.random.default_rng([trial.seed, 6]).permuted(X, axis=0)
     rows = np.random.default_rng([trial.seed, 4, resample]).permutation(n_rows)[: round(RESAMPLE_SHARE * n_rows)]
     problem = estimator.problem(np.hstack([X[rows], decoys[rows]]), trial.Y_train[rows])
-    problem.graph = Graph(X[rows], estimator.n_neighbors)  # the decoys must not change who is a neighbour
+    # The decoys must not change who is a neighbour.
+    problem.graph = Graph(X[rows], estimator.n_neighbors, estimator.neighbor_search)
     fit = solve(problem, rescale(estimator.parameters, n_rows, len(rows)), tol=estimator.tol)
     return fit.W != 0, fit.M != 0
 

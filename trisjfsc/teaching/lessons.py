@@ -14,8 +14,8 @@ from trisjfsc.evaluation.run import Run, record
 from trisjfsc.evaluation.settings import TOLERANCE, Settings
 from trisjfsc.evaluation.trial import Trial, make_trial
 from trisjfsc.model import Iterate, Parameters, Problem, iterate, solve
-from trisjfsc.model.graph import nearest_neighbors
 from trisjfsc.model.median import geometric_median
+from trisjfsc.model.neighbors import nearest_neighbors
 
 CLOUD_POINTS = 100
 DEMO_PARAMETERS = Parameters(8.0, 5.0, 1.0, 0.02)  # at these, the planted demo's true features are found

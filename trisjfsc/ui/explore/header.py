@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from trisjfsc.figures.theme import TERMS
+from trisjfsc.model.graph import chosen_search
 from trisjfsc.ui.elements import literal
 from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.workspace import Workspace, describe
@@ -31,5 +32,7 @@ def draw(space: Workspace) -> Workspace:
         ):
             space = replace(space, all_rows=True)
     adjusted = f"μ₁ and μ₂ count {space.mu_unit:.3g} times on all rows." if space.all_rows else ""
+    if space.all_rows:
+        adjusted += f" The search for neighbours is {chosen_search(len(space.trial.Y_train))}."
     summary.caption(f"{literal(describe(space, noise=False))} {adjusted}", width="content")
     return space

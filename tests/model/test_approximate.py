@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.neighbors import NearestNeighbors
+
+from trisjfsc.data.scaling import dense
+from trisjfsc.model import approximate
+from trisjfsc.model.approximate import approximate_neighbors
+
+ROWS = 1500
+TABLES = {
+    "narrow": lambda rng: rng.random((ROWS, 3)),
+    "no clusters": lambda rng: rng.normal(size=(ROWS, 67)),
+    "words": lambda rng: sparse.csr_array((rng.random((ROWS, 300)) < 2 / np.arange(3, 303)) * 1.0),
+    "beyond single precision": lambda rng: 1e40 * (1e9 + rng.random((ROWS, 5))),
+    "copies": lambda rng: rng.integers(0, 2, (ROWS, 3)) * 1.0,
+    "constant": lambda rng: np.ones((ROWS, 40)),
+    "few rows": lambda rng: rng.random((8, 2)),
+}
+
+
+def assert_nearly_true(X, k):
+    indices, distances = approximate_neighbors(X, k)
+    X = dense(X)
+    assert distances == pytest.approx(np.linalg.norm(X[indices] - X[:, None], axis=2), rel=1e-5)
+    assert all(len({row, *others}) == k + 1 for row, others in enumerate(indices))
+    kth = NearestNeighbors(n_neighbors=k).fit(X - X.mean(axis=0)).kneighbors()[0][:, -1:]
+    assert np.mean(distances <= kth * (1 + 1e-5)) >= 0.95
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_nearly_all_true_neighbours_are_found(name, capfd):
+    assert_nearly_true(TABLES[name](np.random.default_rng(0)), 5)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_effort_rises_until_it_is_enough(monkeypatch):
+    monkeypatch.setattr(approximate, "FIRST_CLUSTERS", 1)  # some clusters hold fewer rows than are asked for
+    assert_nearly_true(np.random.default_rng(0).normal(size=(ROWS, 6)), 10)
+
+
+def test_only_the_sample_is_searched_exactly_and_the_result_repeats(monkeypatch):
+    exact = approximate.nearest_neighbors
+    monkeypatch.setattr(approximate, "nearest_neighbors", lambda X, k, queries: exact(X, k, queries))
+    X = TABLES["words"](np.random.default_rng(0))
+    assert np.array_equal(approximate_neighbors(X, 5)[0], approximate_neighbors(X, 5)[0])
