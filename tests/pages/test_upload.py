@@ -215,3 +215,13 @@ def test_a_file_for_which_there_is_no_room_loses_nothing(app, monkeypatch):
     upload(app, {"other.csv": table_csv(78)})
     assert "of memory" in app.error[0].value
     assert data_of(app) is before
+
+
+def test_every_role_shows_and_advice_names_the_controls():
+    table = TABLE[["x"]].assign(day="2025-01-31", one=1, tags=["a;b", "b", "none"] * 20)
+    app = upload(visit("data"), {"own.csv": csv(table)})
+    editor = app.dataframe[1]
+    assert set(editor.value["Role"]) <= set(json.loads(editor.proto.columns)["Role"]["type_config"]["options"])
+    assert "If it means no tag, use “Label values”." in text(app)
+    give_role(app, "day", "number")
+    assert "with a button below" in app.error[0].value

@@ -114,7 +114,7 @@ def _n_unspaced(text: str) -> int:
 def _notes(proposed: dict[str, str], unused_prose: list[str]) -> Notes:
     notes = Notes()
     if names := [column for column in proposed if proposed[column] == WORDS]:
-        notes[f"The text in {listing(names)} is what there is to learn from. roles= can change that."] = None
+        notes[f"The text in {listing(names)} is what there is to learn from. Change that with roles=."] = None
     for column in unused_prose[:3]:
         note = f"The words of {quoted(column)} can be features too, with roles={{{column!r}: 'words'}}."
         notes[note] = Remedy(f"Use the words of {quoted(column)}", "roles", {column: "words"}, column)

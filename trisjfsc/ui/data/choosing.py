@@ -1,5 +1,6 @@
 """The controls by which a visitor says how their files are read."""
 
+import re
 from collections.abc import Callable, Iterable
 
 import streamlit as st
@@ -22,7 +23,20 @@ ROLE_TITLES = {
     AUTOMATIC: "automatic",
 }
 MEANINGS = {"Present": 1, "Absent": 0, "Unknown": None}
-WIDTH = 420
+WIDTH = 460
+_ADVICE = re.compile(
+    r"\b(give|with|as in) (labels|roles|label_values|key|sheet)=(?:\{.*?\}|\[.*?\]|'.*?')?", re.IGNORECASE
+)
+
+
+def for_visitors(sentence: str, control: str = "") -> str:
+    """The library's advice, with a control in place of each argument: by default the Data page's own."""
+
+    def worded(advice: re.Match[str]) -> str:
+        verb = {"give": "use", "Give": "Use"}.get(advice[1], "with")
+        return f"{verb} {control or f'“{_FORMS[advice[2].lower()][0]}”'}"
+
+    return _ADVICE.sub(worded, re.sub(r" \(on the command line, [^)]*\)", "", sentence))
 
 
 def choose(attempt: Attempt, choices: Choices) -> None:
@@ -78,8 +92,13 @@ def _labels(attempt: Attempt, _: Remedy, key: str) -> Choices | None:
         return None
     labels: int | list[str] | None = None
     by_name, by_range, by_count = st.tabs(["By name", "A range", "The last or first"])
-    with by_name, st.form(f"{key}_names", border=False):
-        names = st.multiselect("Label columns", columns, now, placeholder="Yes/no columns, or one column of tags")
+    # An open list covers what is below it, so the buttons stand beside or above.
+    with (
+        by_name,
+        st.form(f"{key}_names", border=False),
+        st.container(horizontal=True, wrap=False, vertical_alignment="bottom"),
+    ):
+        names = st.multiselect("Label columns", columns, now, placeholder="Yes/no columns, or one of tags")
         if st.form_submit_button("Use these", type="primary"):
             labels = names
     with by_range, st.form(f"{key}_range", border=False):
@@ -102,15 +121,16 @@ def _roles(attempt: Attempt, remedy: Remedy, key: str) -> Choices | None:
     # A column that was chosen but is not in these files is listed too, so that its choice can be taken back.
     columns = list(dict.fromkeys([*attempt.columns, *named, *dict(attempt.choices.roles)]))
     with st.form(f"{key}_form", border=False):
-        chosen = st.multiselect("Columns", columns, named, placeholder="Type a part of their names")
-        role = st.selectbox(
+        top = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
+        role = top.selectbox(
             "Role",
             list(ROLE_TITLES),
             format_func=ROLE_TITLES.__getitem__,
             help="**Words** are learned from free text. **Several answers** is for cells such as “car; bike”. "
             "An **ID** names the row and is no feature. **Automatic** takes your choice back.",
         )
-        is_given = st.form_submit_button("Give this role", type="primary")
+        is_given = top.form_submit_button("Give this role", type="primary")
+        chosen = st.multiselect("Columns", columns, named, placeholder="Type a part of their names")
     return attempt.with_role(chosen, role) if is_given and chosen else None
 
 

@@ -4,15 +4,16 @@ import streamlit as st
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.inspection.overview import column_summary, column_table
-from trisjfsc.data.tables.roles import CHOSEN_ROLES
+from trisjfsc.data.tables.roles import CHOSEN_ROLES, CONSTANT, DATE, LABEL, TAGS, TEXT
 from trisjfsc.ui import cache
 from trisjfsc.ui.data.attempts import Attempt
 from trisjfsc.ui.data.choosing import ROLE_TITLES, choose
 from trisjfsc.ui.elements import reading
 from trisjfsc.ui.sidebar.upload import visitors_upload
 
-_TITLES = {role: ROLE_TITLES[chosen] for chosen, role in CHOSEN_ROLES.items()}
-_CHOICES = {title: chosen for chosen, title in ROLE_TITLES.items()}
+_TITLES = {role: ROLE_TITLES[chosen] for chosen, role in CHOSEN_ROLES.items()} | {TAGS: LABEL}
+# A role that is not among the options would show as a blank.
+_CHOICES = {title: chosen for chosen, title in ROLE_TITLES.items()} | dict.fromkeys((TEXT, DATE, CONSTANT), "ignore")
 
 
 def draw_columns(data: Dataset, attempt: Attempt | None, height: int) -> None:

@@ -7,7 +7,7 @@ from trisjfsc.data.inspection.overview import reading_summary
 from trisjfsc.data.spelling import counted
 from trisjfsc.ui.assets import PAGES
 from trisjfsc.ui.data.attempts import Attempt, Newer, Sources
-from trisjfsc.ui.data.choosing import remedy_buttons, undo_button
+from trisjfsc.ui.data.choosing import for_visitors, remedy_buttons, undo_button
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.sidebar.upload import Upload
 
@@ -26,6 +26,8 @@ def _refusal(attempt: Attempt, error: DataError, newer: Newer | None) -> None:
     remedies = attempt.remedies
     if isinstance(error, LabelChoiceNeeded):  # its own message speaks of arguments
         error = DataError(f"{' + '.join(attempt.names)} does not say which columns are labels. {error.reason}")
+    elif remedies:
+        error = DataError(for_visitors(str(error), "a button below"))
     is_file_at_fault = len(attempt.sources) > 1 and not remedies and not newer and not attempt.earlier
     together = "The files in the upload box are read together: remove any that does not belong. " * is_file_at_fault
     refusal(error, f"{together}Your data and settings are as before.")

@@ -9,7 +9,7 @@ from trisjfsc.data import Dataset, Remedy
 from trisjfsc.data.inspection.findings import DataFinding, examine
 from trisjfsc.data.inspection.overview import row_places
 from trisjfsc.ui.data.attempts import Attempt
-from trisjfsc.ui.data.choosing import remedy_buttons
+from trisjfsc.ui.data.choosing import for_visitors, remedy_buttons
 from trisjfsc.ui.data.heavy import from_data
 from trisjfsc.ui.elements import literal
 
@@ -52,7 +52,7 @@ def draw_remarks(data: Dataset, attempt: Attempt | None) -> None:
         elif not data.notes:
             st.caption("Nothing was dropped, filled or guessed.")
         for place, note in enumerate(data.notes):
-            _sentence(note)
+            _sentence(for_visitors(note) if attempt else note)
             if attempt and note in data.remedies:
                 remedy_buttons(attempt, [data.remedies[note]], f"note_{place}")
     with found:
