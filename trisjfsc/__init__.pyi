@@ -15,6 +15,7 @@ from .data import (
 from .evaluation.noise import Noise
 from .evaluation.sampling import sample_rows
 from .evaluation.trial import make_trial
+from .figures.displays import ConvergenceDisplay, WeightsDisplay
 from .figures.paper.benchmarking import Benchmark, benchmark
 from .metrics import evaluate
 from .model import TriSJFSC, TriSJFSCnF, TriSJFSCnG
@@ -38,6 +39,7 @@ __all__ = [
     "AutoTriSJFSC",
     "Benchmark",
     "CompressedSensing",
+    "ConvergenceDisplay",
     "DataError",
     "Dataset",
     "DecoySelector",
@@ -53,6 +55,7 @@ __all__ = [
     "TriSJFSC",
     "TriSJFSCnF",
     "TriSJFSCnG",
+    "WeightsDisplay",
     "audit_labels",
     "benchmark",
     "digit_segments",

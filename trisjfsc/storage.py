@@ -24,7 +24,7 @@ from trisjfsc.data.export import write_atomically
 from trisjfsc.data.outputs import FileKind
 from trisjfsc.data.reading import Reading
 from trisjfsc.data.scaling import dense
-from trisjfsc.data.spelling import distinct_names
+from trisjfsc.data.spelling import counted, distinct_names
 from trisjfsc.data.tables.notes import unlearnable_labels
 from trisjfsc.data.tables.roles import ID
 from trisjfsc.data.wild_values import WildValues
@@ -41,7 +41,7 @@ _DAMAGE = (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """A fitted estimator with all that it needs to score rows as they stand in a file."""
 
@@ -50,6 +50,10 @@ class Model:
     label_names: list[str]
     id_column: str | None = None  # copied into the table of predictions, where new rows have it
     choices: Choices = field(default_factory=Choices)  # the arguments with which the training file was read
+
+    def __repr__(self) -> str:
+        sizes = f"{counted(self.estimator.n_features_in_, 'feature')}, {counted(len(self.label_names), 'label')}"
+        return f"<Model: {type(self.estimator).__name__} on {sizes}>"
 
     @classmethod
     def fit(cls, data: Dataset, estimator: TriSJFSC | AutoTriSJFSC) -> Self:

@@ -14,6 +14,7 @@ from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.choices import Choices
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
 from trisjfsc.data.limits import check_shape
+from trisjfsc.data.notebook import result_html
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.reading import Reading
 from trisjfsc.data.spelling import as_text, counted
@@ -24,12 +25,16 @@ from trisjfsc.data.tables.roles import ID, LABEL, TAGS, infer_roles, mark, roles
 from trisjfsc.data.wild_values import WildValues
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Planted:
     """The features that truly decide the labels of generated data."""
 
     shared: Bools  # (n_features,)
     specific: Bools  # (n_features, n_labels)
+
+    def __repr__(self) -> str:
+        sizes = map(counted, (self.shared.sum(), self.specific.sum()), ("shared feature", "specific cell"))
+        return f"<Planted: {', '.join(sizes)}>"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,6 +99,9 @@ class Dataset:
     def __repr__(self) -> str:
         sizes = zip((*self.X.shape, self.Y.shape[1]), ("row", "feature", "label"), strict=True)
         return f"<Dataset {self.name!r}: {', '.join(counted(*size) for size in sizes)}>"
+
+    def _repr_html_(self) -> str:
+        return result_html(self, self.frame)
 
     @property
     def roles(self) -> dict[str, str]:

@@ -8,6 +8,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from trisjfsc.data.notebook import result_html
+from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation import significance
 from trisjfsc.evaluation.measurement import Record
 from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
@@ -46,8 +48,14 @@ class Comparison:
     unit: str = "feature"
 
     def __repr__(self) -> str:
-        counts = f"{len(self.names)} methods, {self.runs['data'].nunique()} data sets, {len(self.runs)} runs"
-        return f"<{type(self).__name__}: {counts}, {len(self.failures)} failures>"
+        sizes = len(self.names), self.runs["data"].nunique(), len(self.runs), len(self.failures)
+        counts = map(counted, sizes, ("method", "data set", "run", "failure"))
+        return f"<{type(self).__name__}: {', '.join(counts)}>"
+
+    def _repr_html_(self) -> str:
+        return result_html(
+            self, self.means().rename(columns=self.titles).rename_axis(columns=METRICS[PRECISION].title), index=True
+        )
 
     @property
     def names(self) -> list[str]:

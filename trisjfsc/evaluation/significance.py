@@ -10,13 +10,15 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from trisjfsc.data.arrays import Floats
+from trisjfsc.data.notebook import result_html
+from trisjfsc.data.spelling import counted
 from trisjfsc.tuning.splits import TRAIN_SHARE
 
 ALPHA = 0.05
 ROUNDING = 12  # decimals; sums that were taken in another order still tie
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Friedman:
     """Friedman's test that all methods are alike, with Nemenyi's test of each pair.
 
@@ -36,6 +38,13 @@ class Friedman:
     n_sets: int
     alpha: float = ALPHA
     left_out: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        sizes = f"{counted(len(self.ranks), 'method')} on {counted(self.n_sets, 'data set')}"
+        return f"<Friedman: {sizes}, p = {self.pvalue:.3g}, critical difference {self.critical_difference:.3g}>"
+
+    def _repr_html_(self) -> str:
+        return result_html(self, self.ranks.to_frame("mean rank"), index=True)
 
     @property
     def groups(self) -> list[list[str]]:

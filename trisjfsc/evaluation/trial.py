@@ -11,6 +11,7 @@ from trisjfsc.data import Dataset, Preparation
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.errors import UnlearnableLabelWarning
 from trisjfsc.data.scaling import dense
+from trisjfsc.data.spelling import counted
 from trisjfsc.data.tables.notes import unlearnable_labels
 from trisjfsc.data.tables.words import affordable_words
 from trisjfsc.data.twins import split_groups
@@ -24,7 +25,7 @@ HALVES: tuple[Subset, ...] = ("validation", "test")
 CLEAN = Noise()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Trial:
     """Training rows with their noise, and clean held-out rows, both scaled as learned on the former.
 
@@ -52,6 +53,13 @@ class Trial:
     preparation: Preparation
     seed: int
     groups: Ints | None = None
+
+    def __repr__(self) -> str:
+        rows = (
+            f"{len(self.Y_train):,} training rows, {(self.feature_noised | self.label_noised).sum():,} of them noised"
+        )
+        columns = f"{counted(len(self.feature_names), 'feature')}, {counted(len(self.label_names), 'label')}"
+        return f"<Trial: {rows}, {len(self.Y_test):,} held out; {columns}; seed {self.seed}>"
 
     @property
     def train_groups(self) -> Ints | None:

@@ -7,7 +7,7 @@ multiply the norms of the first and the fourth term.
 """
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from trisjfsc.model.proximal import norms, squared_norms
 ROUNDING = 1e-9  # an objective this small counts as zero
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Iterate:
     """A solver's answer so far.
 
@@ -52,7 +52,12 @@ class Iterate:
     seconds: float = 0.0
     lower_bound: float = math.nan
     converged: bool = False
-    state: Any = field(default=None, repr=False)
+    state: Any = None
+
+    def __repr__(self) -> str:
+        bound = "no bound" if math.isnan(self.lower_bound) else f"at most {self.gap:.2%} above the optimum"
+        kept = f"{(self.W + self.M).any(axis=1).sum():,} of {len(self.W):,} features kept"
+        return f"<Iterate {self.iteration}: objective {self.objective:.6g}, {bound}; {kept}>"
 
     @property
     def objective(self) -> float:

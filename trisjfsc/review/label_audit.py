@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.notebook import result_html
 from trisjfsc.data.outputs import FileKind
 from trisjfsc.data.spelling import counted
 
@@ -63,6 +64,9 @@ class LabelAudit:
 
     def __repr__(self) -> str:
         return f"<LabelAudit: {self.summary()}>"
+
+    def _repr_html_(self) -> str:
+        return result_html(self, self.table())
 
     @property
     def suggested(self) -> Floats:

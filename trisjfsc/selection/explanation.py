@@ -8,7 +8,6 @@ import pandas as pd
 from sklearn.base import OneToOneFeatureMixin
 from sklearn.feature_selection import SelectorMixin
 from sklearn.linear_model import Ridge
-from sklearn.pipeline import Pipeline
 
 from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.baselines import RFS, SFUS
@@ -16,10 +15,13 @@ from trisjfsc.compression import CompressedSensing
 from trisjfsc.compression.base import LabelCompressor
 from trisjfsc.data import DataError, Preparation
 from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.data.notebook import result_html
 from trisjfsc.data.scaling import MinMax, dense
+from trisjfsc.data.spelling import counted
 from trisjfsc.model.base import MultiLabelEstimator
 from trisjfsc.model.estimators import JointModel
 from trisjfsc.model.linear import LinearEstimator
+from trisjfsc.tuning.pipelines import steps_of
 
 SURROGATE_ROWS = 10
 SURROGATE_RIDGE = 1e-3
@@ -27,7 +29,7 @@ EXACT = "The model is linear, so the parts are exactly its own."
 REMAINDER = "The remainder is what the model's real score adds to that."
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Explanation:
     """``scores = base + (shared + specific).sum(axis=1) + remainder``, where a linear model has no remainder.
 
@@ -52,6 +54,14 @@ class Explanation:
     offsets: Floats  # (n, d) the rows less the reference, as the model sees them
     W: Floats
     M: Floats
+
+    def __repr__(self) -> str:
+        sizes = map(counted, (*self.offsets.shape, len(self.label_names)), ("row", "feature", "label"))
+        return f"<Explanation: {', '.join(sizes)}. {self.note}>"
+
+    def _repr_html_(self) -> str:
+        parts = self.table().sort_values("part", key=abs, ascending=False)
+        return result_html(self, parts.rename_axis(columns="first row").set_index("label"), index=True)
 
     @property
     def shared(self) -> Floats:
@@ -98,7 +108,7 @@ def explain(model: Any, X: pd.DataFrame | Matrix) -> Explanation:
     model : A fitted estimator of this package, a pipeline that ends in one, or a `Model`.
     X : (n, columns) rows, as the model's ``decision_function`` takes them.
     """
-    *steps, final = _steps(model)
+    *steps, final = steps_of(model)
     if not isinstance(final, MultiLabelEstimator):
         raise TypeError(f"explain takes trisjfsc's estimators, their pipelines and Model, not {type(final).__name__}.")
     rows = _Rows(X)
@@ -160,12 +170,6 @@ class _Rows:
             named = pd.DataFrame(given, columns=step.feature_names_in_) if hasattr(step, "feature_names_in_") else given
             return _Rows(output, self.feature_names, self.own_values, dense(step.transform(named))[0], own_mean)
         return _Rows(output, step.get_feature_names_out() if hasattr(step, "get_feature_names_out") else None)
-
-
-def _steps(model: Any) -> list[Any]:
-    if isinstance(model, Pipeline):
-        return [each for _, step in model.steps if step not in (None, "passthrough") for each in _steps(step)]
-    return [model.preparation, model.estimator] if hasattr(model, "preparation") else [model]
 
 
 def _linear_form(model: MultiLabelEstimator, inputs: Floats, scores: Floats) -> tuple[Floats, Floats, Floats, str]:

@@ -22,6 +22,13 @@ def final_step(estimator: BaseEstimator) -> tuple[str, Any]:
     return f"{name}__{prefix}", final
 
 
+def steps_of(model: Any) -> list[Any]:
+    """The steps of a pipeline or a `Model`, in order; or a lone estimator."""
+    if isinstance(model, Pipeline):
+        return [each for _, step in model.steps if step not in (None, "passthrough") for each in steps_of(step)]
+    return [model.preparation, model.estimator] if hasattr(model, "preparation") else [model]
+
+
 def fit_with_groups(estimator: BaseEstimator, X: Matrix, Y: Matrix, groups: ArrayLike | None) -> BaseEstimator:
     """Fit, and give the rows' groups (n,) to an estimator that leaves rows out itself."""
     takes_groups = groups is not None and has_fit_parameter(estimator, "groups")

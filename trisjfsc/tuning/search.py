@@ -13,6 +13,8 @@ from sklearn.utils import indexable
 
 from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Matrix
+from trisjfsc.data.notebook import result_html
+from trisjfsc.data.spelling import counted
 from trisjfsc.data.twins import group_folds
 from trisjfsc.metrics import tuning_metric
 from trisjfsc.model.base import Grid
@@ -27,7 +29,7 @@ FINAL_SHARE = 1 / 9  # of the candidates, which run on every fold
 MIN_SURVIVORS = 4  # one fold is too noisy to tell the best few apart
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tuning:
     """What a search found.
 
@@ -43,6 +45,12 @@ class Tuning:
     score: float
     table: pd.DataFrame
     skipped: int
+
+    def __repr__(self) -> str:
+        return f"<Tuning: {self.best} scores {self.score:.3f}, the best of {counted(len(self.table), 'candidate')}>"
+
+    def _repr_html_(self) -> str:
+        return result_html(self, self.table.sort_values(["folds", "score"], ascending=False))
 
 
 def tune(

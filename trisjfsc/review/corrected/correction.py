@@ -2,7 +2,7 @@
 
 import mimetypes
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -36,7 +36,7 @@ class CorrectedFile:
     """
 
     name: str
-    content: bytes
+    content: bytes = field(repr=False)
     files: tuple[Source, ...]
 
     @property

@@ -1,0 +1,242 @@
+"""A fitted model's pictures for a notebook, in the manner of scikit-learn's displays."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.cbook import normalize_kwargs
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+from sklearn.base import clone
+from sklearn.utils.validation import check_is_fitted
+
+from trisjfsc.data.arrays import Floats, Ints, Matrix
+from trisjfsc.data.spelling import counted
+from trisjfsc.figures.names import short_names
+from trisjfsc.figures.theme import ACCENT, SIGNED, TERMS
+from trisjfsc.figures.weights import colour_limit
+from trisjfsc.model.estimators import JointModel
+from trisjfsc.model.linear import LinearEstimator
+from trisjfsc.tuning.pipelines import steps_of
+
+_NOT_TERMS = ["iteration", "seconds", "objective", "lower_bound", "gap"]
+_SIGNED = LinearSegmentedColormap.from_list("signed", SIGNED).with_extremes(bad="#80808019")
+
+
+class ConvergenceDisplay:
+    """A solver's objective against the iterations, with its proven lower bound if it has one.
+
+    Parameters
+    ----------
+    history : An estimator's ``history_``.
+    name : The objective's name in the legend.
+
+    Attributes
+    ----------
+    figure_, ax_ : What was drawn on.
+    lines_ : Each line, by its column of ``history``.
+    """
+
+    def __init__(self, history: pd.DataFrame, *, name: str | None = None) -> None:
+        self.history, self.name = history, name
+
+    @classmethod
+    def from_estimator(
+        cls,
+        estimator: Any,
+        X: Matrix = None,
+        y: Matrix = None,
+        *,
+        sample_weight: ArrayLike | None = None,
+        name: str | None = None,
+        **options: Any,
+    ) -> Self:
+        """Draw how a fit converged.
+
+        Parameters
+        ----------
+        estimator : A fitted iterative method, or a pipeline, search or `Model` that ends in one. Of `AutoTriSJFSC`,
+            the TriS-JFSC fit inside is drawn.
+        X, y, sample_weight : What it was fitted to. To save time, `TriSJFSC` records only the few iterations at
+            which it checks its gap. Given the rows, a copy is solved again, and those between are drawn too.
+        name : By default the estimator's class.
+        **options : Passed to `plot`.
+        """
+        if (X is None) != (y is None):
+            raise ValueError("Give both X and y, or neither.")
+        *steps, final = _fitted_steps(estimator)
+        solved = getattr(final, "linear_model_", final)
+        if X is not None and isinstance(final, JointModel):
+            for step in steps:
+                X = step.transform(X)
+            solved = clone(final)
+            for _ in solved.iter_fit(X, y, sample_weight):
+                pass
+        if not hasattr(solved, "history_"):
+            raise TypeError(
+                f"This {type(final).__name__} has no history_: it records no iterations, or came from a model file."
+            )
+        return cls(solved.history_, name=name or _title(final)).plot(**options)
+
+    def plot(self, ax: Axes | None = None, *, terms: bool = False, **line_options: Any) -> Self:
+        """Draw on ``ax``, or on a new figure.
+
+        Parameters
+        ----------
+        terms : Whether to draw also the terms that add up to the objective.
+        **line_options : Passed to Matplotlib's ``plot`` for the objective.
+        """
+        ax = plt.subplots(figsize=(5.5, 3.4), layout="constrained")[1] if ax is None else ax
+        history = self.history
+        # Further runs on the same axes take Matplotlib's next colours.
+        look: dict[str, Any] = {"label": self.name or "objective", "marker": "."} | (
+            {} if ax.lines else {"color": ACCENT}
+        )
+        look |= normalize_kwargs(line_options, Line2D)
+        self.lines_ = {"objective": ax.plot(history["iteration"], history["objective"], **look)[0]}
+        if "lower_bound" in history and len(bounded := history[history["lower_bound"] > 0]):
+            look |= {"label": "lower bound", "color": self.lines_["objective"].get_color(), "linestyle": "--"}
+            (self.lines_["lower_bound"],) = ax.plot(bounded["iteration"], bounded["lower_bound"], **look)
+        for term in history.columns.difference(_NOT_TERMS, sort=False) if terms else ():
+            look = {"label": TERMS[term].title, "color": TERMS[term].colour} if term in TERMS else {"label": term}
+            (self.lines_[term],) = ax.plot(history["iteration"], history[term], linewidth=1, **look)
+        ax.set(xlabel="Iteration", ylabel="Objective")
+        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        ax.legend(fontsize="small")
+        self.ax_, self.figure_ = ax, ax.figure
+        return self
+
+
+class WeightsDisplay:
+    """Heatmaps of a model's weights on one colour scale, strongest features first. Exact zeros are grey.
+
+    Parameters
+    ----------
+    weights : Each heatmap's title, and its matrix (d, c).
+    feature_names, label_names : d and c names.
+    name : The title above all heatmaps.
+
+    Attributes
+    ----------
+    figure_, axes_, images_ : What was drawn on, and one image for each heatmap.
+    features_, labels_ : For each heatmap the places of the features shown, and for all those of the labels.
+    """
+
+    def __init__(
+        self,
+        weights: Mapping[str, Floats],
+        *,
+        feature_names: Sequence[str] | None = None,
+        label_names: Sequence[str] | None = None,
+        name: str | None = None,
+    ) -> None:
+        n_features, n_labels = next(iter(weights.values())).shape
+        self.weights, self.name = dict(weights), name
+        self.feature_names = _names(feature_names, n_features, "feature", "x")
+        self.label_names = _names(label_names, n_labels, "label", "y")
+
+    @classmethod
+    def from_estimator(
+        cls,
+        estimator: Any,
+        *,
+        feature_names: Sequence[str] | None = None,
+        label_names: Sequence[str] | None = None,
+        **options: Any,
+    ) -> Self:
+        """Draw the shared weights W and the specific M; of another linear method, its one matrix.
+
+        Parameters
+        ----------
+        estimator : A fitted linear method, or a pipeline, search or `Model` that ends in one. Of `AutoTriSJFSC`,
+            the TriS-JFSC fit inside is drawn.
+        feature_names : Those of the columns that ``estimator`` was given. By default a DataFrame's own.
+        label_names : By default those of a `Model`.
+        **options : Passed to `plot`.
+        """
+        *steps, final = _fitted_steps(estimator)
+        if hasattr(final, "shared_coef_"):
+            weights = {"Shared W": final.shared_coef_, "Specific M": final.specific_coef_}
+        elif isinstance(final, LinearEstimator):
+            weights = {"Weights": final.coef_}
+        else:
+            raise TypeError(f"{type(final).__name__} is not one of trisjfsc's linear methods, so has no heatmap.")
+        for step in steps:
+            feature_names = step.get_feature_names_out(feature_names)
+        return cls(
+            weights,
+            feature_names=getattr(final, "feature_names_in_", None) if feature_names is None else feature_names,
+            label_names=getattr(estimator, "label_names", None) if label_names is None else label_names,
+            name=_title(final),
+        ).plot(**options)
+
+    def plot(self, ax: Axes | Sequence[Axes] | None = None, *, max_features: int = 20, max_labels: int = 20) -> Self:
+        """Draw on ``ax``, one for each heatmap, or on a new figure.
+
+        Parameters
+        ----------
+        max_features, max_labels : Where there are more, the strongest are shown, and the axis says so.
+        """
+        if min(max_features, max_labels) < 1:
+            raise ValueError("max_features and max_labels must be at least 1.")
+        matrices = list(self.weights.values())
+        self.labels_ = np.sort(_strongest(np.vstack(matrices).T)[:max_labels])
+        self.features_ = [_strongest(matrix[:, self.labels_])[:max_features] for matrix in matrices]
+        self.axes_ = self._new_axes() if ax is None else np.ravel(np.array(ax, dtype=object))
+        if len(self.axes_) != len(matrices):
+            raise ValueError(f"There are {len(matrices)} heatmaps, so ax must hold as many, not {len(self.axes_)}.")
+        limit, self.images_ = colour_limit(*matrices), []
+        for axes, (title, matrix), features in zip(self.axes_, self.weights.items(), self.features_, strict=True):
+            cells = np.ma.masked_equal(matrix[np.ix_(features, self.labels_)], 0)
+            self.images_.append(axes.imshow(cells, _SIGNED, vmin=-limit, vmax=limit, aspect="auto"))
+            axes.set_title(f"{title}: {counted(matrix.any(axis=1).sum(), 'feature')}", fontsize="medium")
+            _name_axis(axes.yaxis, "Feature", self.feature_names, features)
+            _name_axis(axes.xaxis, "Label", self.label_names, self.labels_)
+        self.figure_ = self.axes_[0].figure
+        self.figure_.colorbar(self.images_[0], ax=list(self.axes_), label="Weight on the scaled feature")
+        return self
+
+    def _new_axes(self) -> Any:
+        count, width = len(self.weights), 2.6 + 0.22 * len(self.labels_)
+        size = 1 + count * width, 2.2 + 0.17 * len(self.features_[0])
+        figure, axes = plt.subplots(1, count, figsize=size, layout="constrained", squeeze=False)
+        figure.suptitle(self.name or "")
+        return axes[0]
+
+
+def _fitted_steps(estimator: Any) -> list[Any]:
+    steps = steps_of(getattr(estimator, "best_estimator_", estimator))
+    check_is_fitted(steps[-1])
+    return steps
+
+
+def _title(estimator: Any) -> str:
+    name = type(estimator).__name__ + " (reconstructed)" * getattr(estimator, "reconstructed", False)
+    return f"The TriSJFSC inside {name}" if hasattr(estimator, "linear_model_") else name
+
+
+def _names(names: Sequence[str] | None, count: int, kind: str, prefix: str) -> list[str]:
+    if names is not None and len(names) != count:
+        raise ValueError(f"The model has {counted(count, kind)}, but {kind}_names has {len(names)}.")
+    return [f"{prefix}{place}" for place in range(count)] if names is None else list(map(str, names))
+
+
+def _strongest(rows: Floats) -> Ints:
+    return np.argsort(-np.linalg.norm(rows, axis=1), kind="stable")
+
+
+def _name_axis(axis: Axis, title: str, names: Sequence[str], shown: Ints) -> None:
+    texts = short_names([names[place] for place in shown], 24)
+    is_slanted = axis.axis_name == "x" and max(map(len, texts)) > 3
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if is_slanted else {}
+    # A dollar in a name is a dollar.
+    axis.set_ticks(range(len(shown)), texts, fontsize="small", parse_math=False, usetex=False, **slant)
+    axis.set_label_text(
+        title if len(shown) == len(names) else f"{title} (the strongest {len(shown)} of {len(names):,})"
+    )
