@@ -1,26 +1,12 @@
 /** Explore's live board: it follows the sliders with frames from real solves. */
 
-import { accuracyBars, metricTable } from "./accuracy.js";
-import { lineChart } from "./chart.js";
 import { asker } from "./connection.js";
 import { html, mounted } from "./dom.js";
-import { heatmapPair } from "./heatmap.js";
+import { HEIGHT, panels } from "./panels.js";
 import { sliderPath } from "./path.js";
 import { accept, follow, isHeld, move, positions, release, send } from "./positions.js";
 
-/**
- * @typedef {object} Frame
- * @property {boolean} finished
- * @property {{badge: string, tone: string, text: string, reading: string, objective: number}} status
- * @property {string} meaning
- * @property {string} note
- * @property {import("./accuracy.js").Accuracy} accuracy
- * @property {Record<"objective" | "gap" | "terms", import("./chart.js").Chart>} charts
- * @property {Record<"W" | "M", import("./heatmap.js").Heatmap>} heatmaps
- * @property {object} layout
- * @property {("W" | "M")[]} empty
- * @property {number} seconds
- */
+/** @typedef {import("./panels.js").Frame} Frame */
 /** @typedef {{finished: boolean, message: string, moves: Record<string, number>, button: string}} Advice */
 /** @typedef {{finished: boolean, cells: [number, number][] | null, reading: string}} Evidence */
 /**
@@ -32,74 +18,8 @@ import { accept, follow, isHeld, move, positions, release, send } from "./positi
  */
 /** @typedef {import("./dom.js").Component<Data>} Component */
 
-const HEIGHT = 132;
 const QUICK = 0.6; // seconds a solve, above which the path and the decoy test wait for a request
 const REST = 200; // milliseconds that the sliders must rest before the path and the advice are asked for
-
-/**
- * @param {string} name
- * @param {(Node | string)[]} children
- */
-const panel = (name, ...children) => html("div", { class: name }, ...children);
-const title = (/** @type {string} */ text) => html("p", { class: "title" }, html("b", {}, text));
-const reading = (text = "") => html("p", { class: "reading" }, text);
-
-/** The pictures and texts that a frame fills. @param {HTMLElement} path */
-function panels(path) {
-  const [meaning, status, notice] = [
-    html("p", { class: "meaning" }),
-    html("p", { class: "status" }),
-    html("p", { role: "alert" }),
-  ];
-  const [bars, table, rows, stopping] = [panel("bars"), panel("table"), reading(), reading()];
-  const charts = { objective: lineChart(HEIGHT), gap: lineChart(HEIGHT + 20), terms: lineChart(HEIGHT + 20) };
-  const heatmaps = heatmapPair();
-  const root = html(
-    "div",
-    { class: "live board", "data-state": "solving" },
-    meaning,
-    status,
-    notice,
-    panel(
-      "upper",
-      panel("accuracy", bars, rows),
-      panel("objective", title("Convergence"), charts.objective.root, reading("The optimum lies between the lines.")),
-      path,
-    ),
-    heatmaps.root,
-    panel(
-      "lower",
-      panel("gap", title("Distance from the optimum"), charts.gap.root, stopping),
-      panel("terms", title("The five terms"), charts.terms.root, reading("They add up to the objective.")),
-      panel("metrics", table, reading("↑ higher is better, ↓ lower is. Ridge has its default penalty.")),
-    ),
-  );
-  meaning.textContent = "Solving…";
-
-  /**
-   * @param {Frame} frame
-   * @param {import("./heatmap.js").Palette} palette
-   * @param {boolean} isFirst Of this view.
-   */
-  function draw(frame, palette, isFirst) {
-    meaning.textContent = frame.meaning || "Solving: this is the best answer so far.";
-    status.replaceChildren(
-      html("b", { class: frame.status.tone }, frame.status.badge),
-      ` ${frame.status.text} ${frame.note}`,
-    );
-    stopping.textContent = frame.status.reading;
-    for (const name of /** @type {const} */ (["objective", "gap", "terms"])) charts[name].draw(frame.charts[name]);
-    // A solve starts from the model that has no weights, which would flash between two frames.
-    const isBlank = !frame.finished && frame.empty.length === 2 && !isFirst;
-    for (const element of [heatmaps.root, bars]) element.classList.toggle("stale", isBlank);
-    if (isBlank) return;
-    heatmaps.draw(frame.heatmaps, palette);
-    bars.replaceChildren(...accuracyBars(frame.accuracy));
-    rows.textContent = `Higher is better; ${frame.accuracy.rows}.`;
-    table.replaceChildren(metricTable(frame.accuracy));
-  }
-  return { root, notice, heatmaps, draw };
-}
 
 export default mounted(() => {
   /** @type {Component} */

@@ -1,6 +1,7 @@
-/** A line chart that is redrawn within a few milliseconds. Plotly takes ten times as long. */
+/** A chart of lines and dots that is redrawn within a few milliseconds. Plotly takes ten times as long. */
 
 import { brief, html, onWidth, pointerIn, svg } from "./dom.js";
+import { shapes } from "./shapes.js";
 
 /**
  * @typedef {object} Axis
@@ -11,11 +12,14 @@ import { brief, html, onWidth, pointerIn, svg } from "./dom.js";
  * @property {boolean} [log] Then the values are shares, shown as percentages.
  */
 /** @typedef {{name: string, x: number[], y: (number | null)[], colour: string, dash: string, faint?: boolean}} Line */
-/** @typedef {{x: Axis, y: Axis, lines: Line[], shades?: [number, number][]}} Chart */
+/** @typedef {import("./shapes.js").Dots} Dots */
+/** @typedef {{x: number[], y: number[], edges: [number, number][]}} Graph Its edges join places in `x` and `y`. */
+/** @typedef {{x: Axis, y: Axis, lines: Line[], dots?: Dots[], graph?: Graph, shades?: [number, number][]}} Chart */
 
 const MARGIN = { left: 50, right: 14, top: 6, bottom: 32 };
 /** @type {Record<string, string>} */
 const DASHES = { dash: "6 3", dot: "2 3" };
+let made = 0; // charts, for ids of their own
 
 /**
  * An axis's range, widened to hold the values, and a few round ticks within it.
@@ -48,7 +52,7 @@ function extent(axis, values) {
  */
 export function lineChart(height, onClick) {
   const [picture, legend] = [svg("svg", { height, role: "img" }), html("div", { class: "legend" })];
-  const tip = html("div", { class: "tip" });
+  const [tip, clip] = [html("div", { class: "tip" }), `chart-${(made += 1)}`];
   const root = html("div", { class: onClick ? "chart clickable" : "chart" }, legend, picture, tip);
   /** @type {{chart: Chart, marker?: number} | undefined} */
   let shown;
@@ -60,13 +64,14 @@ export function lineChart(height, onClick) {
     if (!shown || !width) return;
     const { chart, marker } = shown;
     const scaled = (/** @type {number} */ value) => (chart.y.log ? Math.log10(value) : value);
+    const series = [...chart.lines, ...(chart.dots ?? [])];
     const x = extent(
       chart.x,
-      chart.lines.flatMap((line) => line.x),
+      series.flatMap((line) => line.x),
     );
     const y = extent(
       chart.y,
-      chart.lines.flatMap((line) => line.y.filter((value) => value !== null).map(scaled)),
+      series.flatMap((line) => line.y.filter((value) => value !== null).map(scaled)),
     );
     const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
     const leftOf = (/** @type {number} */ at) =>
@@ -75,14 +80,26 @@ export function lineChart(height, onClick) {
     valueAt = (left) => x.low + ((left - MARGIN.left) / (right - MARGIN.left)) * (x.high - x.low);
     points = [];
 
-    /** @param {Line} line */
-    function curve(line) {
+    /** @param {Line | Dots} line */
+    function placed(line) {
       const own = line.y.flatMap((value, place) => {
         if (value === null) return [];
         const text = () => `${line.name}: ${chart.y.log ? `${brief(100 * value)}%` : brief(value)}`;
         return [{ left: leftOf(line.x[place]), top: topOf(scaled(value)), text }];
       });
       points.push(...own);
+      return own;
+    }
+
+    /** @param {Graph} graph */
+    function web({ x, y, edges }) {
+      const at = (/** @type {number} */ node) => `${leftOf(x[node]).toFixed(1)},${topOf(y[node]).toFixed(1)}`;
+      return svg("path", { class: "edges", d: edges.map(([from, to]) => `M${at(from)}L${at(to)}`).join("") });
+    }
+
+    /** @param {Line} line */
+    function curve(line) {
+      const own = placed(line);
       if (own.length === 1) return svg("circle", { cx: own[0].left, cy: own[0].top, r: 3, fill: line.colour });
       return svg("polyline", {
         class: line.faint ? "faint" : "",
@@ -106,12 +123,15 @@ export function lineChart(height, onClick) {
       ...x.ticks.map(([at, text]) => svg("text", { x: leftOf(at), y: bottom + 13, "text-anchor": "middle" }, text)),
       svg("text", { x: (MARGIN.left + right) / 2, y: height - 4, "text-anchor": "middle" }, chart.x.title),
       svg("text", { transform: `translate(10 ${middle}) rotate(-90)`, "text-anchor": "middle" }, chart.y.title),
-      ...chart.lines.map(curve),
+      ...(chart.graph ? [web(chart.graph)] : []),
+      svg("clipPath", { id: clip }, svg("rect", { width, height: bottom + 2 })),
+      svg("g", { "clip-path": `url(#${clip})` }, ...chart.lines.map(curve)),
+      ...(chart.dots ?? []).map((dots) => shapes(dots, placed(dots))),
       ...(marker === undefined
         ? []
         : [svg("rect", { class: "marker", x: leftOf(marker) - 0.75, width: 1.5, ...upright })]),
     );
-    legend.replaceChildren(...chart.lines.filter((line) => !line.faint).map(legendEntry));
+    legend.replaceChildren(...chart.lines.filter((line) => !line.faint).map(legendEntry), ...(chart.dots ?? []).map(dotsEntry));
   }
 
   onWidth(root, (latest) => {
@@ -144,4 +164,10 @@ function legendEntry(line) {
   const sample = html("i");
   sample.style.borderTop = `2px ${{ dash: "dashed", dot: "dotted" }[line.dash] ?? "solid"} ${line.colour}`;
   return html("span", {}, sample, line.name);
+}
+
+/** @param {Dots} dots */
+function dotsEntry(dots) {
+  const sample = shapes({ ...dots, radius: Math.min(dots.radius, 4.5) }, [{ left: 6, top: 6 }]);
+  return html("span", {}, svg("svg", { viewBox: "0 0 12 12", "aria-hidden": "true" }, sample), dots.name);
 }

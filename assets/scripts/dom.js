@@ -46,14 +46,14 @@ export function svg(tag, attributes = {}, ...children) {
 /**
  * Streamlit calls a script again whenever its data changes. This makes one view a place, and updates it.
  * @template Data
- * @param {() => {root: HTMLElement, update: (component: Component<Data>) => void}} create
+ * @param {(first: Component<Data>) => {root: HTMLElement, update: (component: Component<Data>) => void}} create
  * @returns {(component: Component<Data>) => void}
  */
 export function mounted(create) {
   /** @type {WeakMap<HTMLElement, ReturnType<typeof create>>} */
   const views = new WeakMap();
   return (component) => {
-    const view = views.get(component.parentElement) ?? create();
+    const view = views.get(component.parentElement) ?? create(component);
     views.set(component.parentElement, view);
     if (view.root.parentElement !== component.parentElement) component.parentElement.append(view.root);
     view.update(component);

@@ -14,6 +14,7 @@ import { brief, html, onWidth, pointerIn, svg } from "./dom.js";
  * @property {number[][]} M
  * @property {boolean[][] | null} planted
  * @property {number} limit
+ * @property {number} [row] The height of a row, in pixels.
  */
 /** @typedef {{signed: string[], empty: string, planted: string}} Palette `signed`: least, just below and above 0, most. */
 
@@ -63,7 +64,7 @@ function geometry(map, width) {
   const longest = (/** @type {Name[]} */ names) => LETTER * Math.max(...names.map((name) => name.short.length));
   const left = TITLE + Math.min(Math.max(longest(map.features) + 8, 60), width / 2);
   const across = (width - left - SCALE) / map.labels.length;
-  const down = (ROW * Math.max(map.features.length, FEWEST_ROWS)) / map.features.length;
+  const down = ((map.row ?? ROW) * Math.max(map.features.length, FEWEST_ROWS)) / map.features.length;
   const tilt = longest(map.labels) < across - 2 ? 0 : across > 20 ? TILT : 60;
   const bottom = down * map.features.length;
   const below = 16 + longest(map.labels) * Math.sin((tilt * Math.PI) / 180) + (tilt ? 0 : TITLE);
@@ -219,10 +220,12 @@ function heatmap(explain) {
   };
 }
 
-/** W beside M, over a line that says how to read them, or what the picked cell means. */
-export function heatmapPair() {
-  const READING =
-    "Red raises a label's score, blue lowers it, grey is exactly zero. Strongest features first. Click a cell.";
+/**
+ * W beside M, over a line that says how to read them, or what the picked cell means.
+ * @param {string} order What is to be said of the rows' order.
+ */
+export function heatmapPair(order = "Strongest features first.") {
+  const READING = `Red raises a label's score, blue lowers it, grey is exactly zero. ${order} Click a cell.`;
   const reading = html("p", { class: "reading explanation", "aria-live": "polite" }, READING);
   const caution = html("p", { class: "reading caution" }, CAUTION);
   const explain = (/** @type {string} */ sentence) => (reading.textContent = sentence || READING);

@@ -9,6 +9,30 @@ import { positions } from "./positions.js";
 
 /**
  * @param {number} height
+ * @param {(place: number) => void} onClick Gets a place among the slider's steps, which need not be whole.
+ */
+export function pathCharts(height, onClick) {
+  const [accuracy, weights] = [lineChart(height, onClick), lineChart(height, onClick)];
+  const [title, charts] = [html("p", { class: "title" }), html("div", { class: "pair" }, accuracy.root, weights.root)];
+  const reading =
+    "Each point is a solve; on the right, each line a feature. Shaded: collapsed. Click to move the slider.";
+  return {
+    root: html("div", { class: "path" }, title, charts, html("p", { class: "reading" }, reading)),
+    title,
+    charts,
+    /**
+     * @param {Path | undefined} path
+     * @param {number | undefined} marker
+     */
+    draw(path, marker) {
+      accuracy.draw(path?.charts?.accuracy, marker);
+      weights.draw(path?.charts?.weights, marker);
+    },
+  };
+}
+
+/**
+ * @param {number} height
  * @param {(key: string, value: number) => void} onPick
  * @param {() => void} onRequest
  */
@@ -18,33 +42,21 @@ export function sliderPath(height, onPick, onRequest) {
   let requested = "";
   const pick = (/** @type {number} */ x) =>
     shown && onPick(shown.key, shown.options[Math.min(Math.max(Math.round(x), 0), shown.options.length - 1)]);
-  const [accuracy, weights] = [lineChart(height, pick), lineChart(height, pick)];
-  const [title, button] = [
-    html("p", { class: "title" }),
-    html("button", { type: "button" }, "Draw the path, and test the weights"),
-  ];
+  const { root, title, charts, draw } = pathCharts(height, pick);
+  const button = html("button", { type: "button" }, "Draw the path, and test the weights");
   const offer = html(
     "div",
     { class: "overlay", hidden: "" },
     html("p", {}, "Each takes twenty solves of this data."),
     button,
   );
-  const reading =
-    "Each point is a solve; on the right, each line a feature. Shaded: collapsed. Click to move the slider.";
-  const charts = html("div", { class: "pair" }, accuracy.root, weights.root);
-  const root = html("div", { class: "path" }, title, charts, offer, html("p", { class: "reading" }, reading));
+  charts.after(offer);
 
   /**
    * @param {string} handle
    * @param {string} key
    */
   const idOf = (handle, key) => JSON.stringify([handle, key, { ...positions, [key]: null }]);
-
-  function paint() {
-    const marker = shown?.options.indexOf(positions[shown.key]);
-    accuracy.draw(shown?.path.charts?.accuracy, marker);
-    weights.draw(shown?.path.charts?.weights, marker);
-  }
 
   return {
     root,
@@ -62,7 +74,7 @@ export function sliderPath(height, onPick, onRequest) {
       root.dataset.finished = String(!isStale && shown?.path.finished);
       title.replaceChildren(html("b", {}, `Along “${name}”`), root.dataset.finished === "true" ? "" : " …");
       if (shown?.key !== key || shown.handle !== handle) shown = undefined;
-      paint();
+      draw(shown?.path, shown?.options.indexOf(positions[shown.key]));
     },
     /**
      * @param {string} handle

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from trisjfsc.data.arrays import Floats
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import TOLERANCE, Setting
 from trisjfsc.evaluation.standing import RIDGE
@@ -26,6 +27,12 @@ def number(value: float) -> float | None:
 
 def line(name: str, x: Iterable[float], y: Iterable[float], color: str, dash: str = "", **style: Any) -> Json:
     return {"name": name, "x": list(x), "y": list(map(number, y)), "colour": color, "dash": dash, **style}
+
+
+def dots(name: str, points: Floats, colour: str, shape: str = "dot", radius: float = 2.5) -> Json:
+    """Points (n, 2) for a chart's "dots". The shapes are those of assets/scripts/shapes.js."""
+    x, y = np.round(points, 3).T.tolist()
+    return {"name": name, "x": x, "y": y, "colour": colour, "shape": shape, "radius": radius}
 
 
 def convergence_charts(runs: Mapping[str, Run], shown: str, bound: Run) -> Json:

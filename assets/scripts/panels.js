@@ -1,0 +1,91 @@
+/** The pictures and texts of one run: the body of Explore's board, and of its hand-out. */
+
+import { accuracyBars, metricTable } from "./accuracy.js";
+import { lineChart } from "./chart.js";
+import { html } from "./dom.js";
+import { heatmapPair } from "./heatmap.js";
+
+/**
+ * @typedef {object} Frame
+ * @property {boolean} finished
+ * @property {{badge: string, tone: string, text: string, reading: string, objective: number}} status
+ * @property {string} meaning
+ * @property {string} note
+ * @property {import("./accuracy.js").Accuracy} accuracy
+ * @property {Record<"objective" | "gap" | "terms", import("./chart.js").Chart>} charts
+ * @property {Record<"W" | "M", import("./heatmap.js").Heatmap>} heatmaps
+ * @property {object} layout
+ * @property {("W" | "M")[]} empty
+ * @property {number} seconds
+ */
+
+export const HEIGHT = 132;
+
+/**
+ * @param {string} name
+ * @param {(Node | string)[]} children
+ */
+const panel = (name, ...children) => html("div", { class: name }, ...children);
+const title = (/** @type {string} */ text) => html("p", { class: "title" }, html("b", {}, text));
+const reading = (text = "") => html("p", { class: "reading" }, text);
+
+/**
+ * The pictures and texts that a frame fills.
+ * @param {HTMLElement} path
+ * @param {string} [order] What is to be said of the order of the heatmaps' rows.
+ */
+export function panels(path, order) {
+  const [meaning, status, notice] = [
+    html("p", { class: "meaning" }),
+    html("p", { class: "status" }),
+    html("p", { role: "alert" }),
+  ];
+  const [bars, table, rows, stopping] = [panel("bars"), panel("table"), reading(), reading()];
+  const charts = { objective: lineChart(HEIGHT), gap: lineChart(HEIGHT + 20), terms: lineChart(HEIGHT + 20) };
+  const heatmaps = heatmapPair(order);
+  const root = html(
+    "div",
+    { class: "live board", "data-state": "solving" },
+    meaning,
+    status,
+    notice,
+    panel(
+      "upper",
+      panel("accuracy", bars, rows),
+      panel("objective", title("Convergence"), charts.objective.root, reading("The optimum lies between the lines.")),
+      path,
+    ),
+    heatmaps.root,
+    panel(
+      "lower",
+      panel("gap", title("Distance from the optimum"), charts.gap.root, stopping),
+      panel("terms", title("The five terms"), charts.terms.root, reading("They add up to the objective.")),
+      panel("metrics", table, reading("↑ higher is better, ↓ lower is. Ridge has its default penalty.")),
+    ),
+  );
+  meaning.textContent = "Solving…";
+
+  /**
+   * @param {Frame} frame
+   * @param {import("./heatmap.js").Palette} palette
+   * @param {boolean} isFirst Of this view.
+   */
+  function draw(frame, palette, isFirst) {
+    meaning.textContent = frame.meaning || "Solving: this is the best answer so far.";
+    status.replaceChildren(
+      html("b", { class: frame.status.tone }, frame.status.badge),
+      ` ${frame.status.text} ${frame.note}`,
+    );
+    stopping.textContent = frame.status.reading;
+    for (const name of /** @type {const} */ (["objective", "gap", "terms"])) charts[name].draw(frame.charts[name]);
+    // A solve starts from the model that has no weights, which would flash between two frames.
+    const isBlank = !frame.finished && frame.empty.length === 2 && !isFirst;
+    for (const element of [heatmaps.root, bars]) element.classList.toggle("stale", isBlank);
+    if (isBlank) return;
+    heatmaps.draw(frame.heatmaps, palette);
+    bars.replaceChildren(...accuracyBars(frame.accuracy));
+    rows.textContent = `Higher is better; ${frame.accuracy.rows}.`;
+    table.replaceChildren(metricTable(frame.accuracy));
+  }
+  return { root, notice, heatmaps, draw };
+}

@@ -1,0 +1,72 @@
+"""One HTML file with the app's own scripts and frames solved ahead. Its sliders need no server and no network."""
+
+import json
+import re
+from base64 import b64encode
+from collections.abc import Callable, Mapping
+from html import escape
+
+import streamlit as st
+
+from trisjfsc.figures.frames.charts import Json
+from trisjfsc.figures.frames.heatmaps import PALETTE
+from trisjfsc.ui.assets import ASSETS, SCRIPTS
+
+_IMPORT = re.compile(r'^(import [^"]*)"\./([\w.]+)";', re.MULTILINE)
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>{style}</style>
+<h1>{title}</h1>
+<main>The pictures need JavaScript. If this is a preview, save the file and open it in a browser.</main>
+<footer>
+<p><b>Held fixed.</b> {fixed}.</p>
+<p>{about} Made with trisjfsc: each position of a slider is a real result, computed ahead.</p>
+</footer>
+<script type="application/json" id="data">{data}</script>
+<script type="importmap">{imports}</script>
+<script type="module">
+import show from "handout.js";
+show(document.querySelector("main"), JSON.parse(document.getElementById("data").textContent));
+</script>
+</html>
+"""
+
+
+def handout_page(title: str, about: str, fixed: Mapping[str, str], data: Json) -> str:
+    """``fixed`` holds what no slider changes, by its title. ``data`` is as assets/scripts/handout.js takes it."""
+    return _PAGE.format(
+        title=escape(title),
+        style="".join((ASSETS / sheet).read_text(encoding="utf-8") for sheet in ("live.css", "handout.css")),
+        fixed=escape("; ".join(f"{name}: {value}" for name, value in fixed.items())),
+        about=escape(about),
+        # Without "<", no name can end the element.
+        data=json.dumps(data | {"palette": PALETTE}, separators=(",", ":")).replace("<", r"\u003c"),
+        imports=json.dumps({"imports": _modules("handout.js")}),
+    )
+
+
+def handout_button(page: Callable[[], str], name: str) -> None:
+    st.download_button(
+        "A page to hand out",
+        page,
+        file_name=f"trisjfsc-{name}.html",
+        mime="text/html",
+        icon=":material/download:",
+        help="One HTML file for a course site or a talk. It works with no server and no network.",
+        on_click="ignore",
+    )
+
+
+def _modules(name: str) -> dict[str, str]:
+    """A script and all that it imports, each as a data URL. Those have no folder, so imports go by bare names."""
+    source = (SCRIPTS / name).read_text(encoding="utf-8")
+    encoded = b64encode(_IMPORT.sub(r'\1"\2";', source).encode()).decode()
+    modules = {name: f"data:text/javascript;base64,{encoded}"}
+    for _, imported in _IMPORT.findall(source):
+        modules |= _modules(imported)
+    return modules

@@ -1,0 +1,58 @@
+"""A lesson as its script takes it: the words and sliders, a frame on request, or all frames in a hand-out."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from trisjfsc.evaluation.settings import SETTINGS
+from trisjfsc.figures.frames.charts import Json
+from trisjfsc.figures.frames.lessons import lesson_frame
+from trisjfsc.teaching.lessons import LESSONS
+from trisjfsc.teaching.lessons.runs import dataset
+from trisjfsc.ui.assets import ASSETS
+from trisjfsc.ui.handout import handout_page
+from trisjfsc.ui.live.channels import BadRequestError
+from trisjfsc.ui.live.components import checked_values, slider
+
+WITHOUT_THE_MODEL = ("noise", "seed")  # the settings that bear on a lesson which does not solve TriS-JFSC
+
+
+def steps(name: str) -> dict[str, Sequence[float]]:
+    return {each.key: each.options for each in LESSONS[name].sliders}
+
+
+@cache
+def outline(name: str) -> Json:
+    sliders = [
+        slider(each.key, each.title, each.options, list(map(each.form.format, each.options)))
+        for each in LESSONS[name].sliders
+    ]
+    words = tomllib.loads((ASSETS / "lessons" / f"{name}.toml").read_text(encoding="utf-8"))
+    return {"sliders": sliders, "words": words}
+
+
+def answer(name: str, request: Mapping[str, Any]) -> Json:
+    values = checked_values(request.get("values"), steps(name))
+    if values.keys() != steps(name).keys():
+        raise BadRequestError("The request lacks a slider's value.")
+    return lesson_frame(name, *(values[key] for key in steps(name)))
+
+
+def handout(name: str, values: Mapping[str, float]) -> str:
+    """The lesson with every position of its sliders, which start at ``values``."""
+    lesson = LESSONS[name]
+    setups = [lesson.setup(*position) for position in lesson.positions]
+    data, first = dataset(setups[0].data), setups[0].settings.by_key()
+    fixed = {
+        SETTINGS[key].title: SETTINGS[key].shown(first[key])
+        for key in (SETTINGS if setups[0].page == "explore" else WITHOUT_THE_MODEL)
+        if all(setup.settings.by_key()[key] == first[key] for setup in setups)
+    }
+    frames = [lesson_frame(name, *position) for position in lesson.positions]
+    return handout_page(
+        f"Lesson {lesson.title}",
+        data.credit,
+        {"Data set": data.name} | fixed,
+        outline(name) | {"values": dict(values), "frames": frames},
+    )
