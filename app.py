@@ -7,6 +7,7 @@ from trisjfsc.data import DataError
 from trisjfsc.ui.assets import ASSETS, PAGES
 from trisjfsc.ui.elements import refusal
 from trisjfsc.ui.housekeeping import housekeeping
+from trisjfsc.ui.learn.detour import draw_way_back
 from trisjfsc.ui.link import enter_page, leave_page
 from trisjfsc.ui.live.routes import live_routes
 from trisjfsc.ui.sidebar.panel import draw_sidebar
@@ -34,6 +35,7 @@ def main() -> None:
     page = st.navigation(pages, position="top")
     draw_sidebar()
     enter_page(page.url_path)
+    draw_way_back(page.url_path)
     try:
         page.run()
     except DataError as error:

@@ -17,7 +17,7 @@ if unread("view") == ["stability"] and not st.session_state.get("led_to_stabilit
     st.switch_page(PAGES / "features.py")
 
 space = header.draw(workspace())
-board.draw(space)
+shown = board.draw(space)
 space = with_usable_solver(space)
 
 views = {
@@ -25,7 +25,7 @@ views = {
     "enhanced": ("Enhanced labels", details.draw_label_cells),
     "replay": ("Replay", details.draw_replay),
     "pinned": ("Pinned run", comparison.draw),
-    "download": ("Take it away", takeaway.draw),
+    "download": ("Take it away", partial(takeaway.draw, view=shown)),
 }
 if space.data.image_shape:
     views = {"pictures": ("Weight pictures", details.draw_pictures), **views}

@@ -25,15 +25,16 @@ let made = 0; // charts, for ids of their own
  * An axis's range, widened to hold the values, and a few round ticks within it.
  * @param {Axis} axis
  * @param {number[]} values
+ * @param {number} length In pixels.
  * @returns {{low: number, high: number, ticks: [number, string][]}}
  */
-function extent(axis, values) {
+function extent(axis, values, length) {
   let [low, high] = axis.range ?? (values.length ? [Math.min(...values), Math.max(...values)] : [0, 1]);
   if (!axis.range) {
     const room = Math.max(0.06 * (high - low), 0.005 * Math.abs(high)) || 0.5;
     [low, high] = [low - room, high + room];
   }
-  const rough = (high - low) / 4;
+  const rough = (high - low) / Math.max(4, length / 70);
   const decade = 10 ** Math.floor(Math.log10(rough));
   const round = decade * ([1, 2, 5].find((factor) => factor * decade >= rough) ?? 10);
   const step = axis.whole || axis.log ? Math.max(1, round) : round;
@@ -68,10 +69,12 @@ export function lineChart(height, onClick) {
     const x = extent(
       chart.x,
       series.flatMap((line) => line.x),
+      width,
     );
     const y = extent(
       chart.y,
-      series.flatMap((line) => line.y.filter((value) => value !== null).map(scaled)),
+      series.flatMap((line) => line.y.flatMap((value) => (value === null ? [] : [scaled(value)]))),
+      height,
     );
     const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
     const leftOf = (/** @type {number} */ at) =>
@@ -131,7 +134,10 @@ export function lineChart(height, onClick) {
         ? []
         : [svg("rect", { class: "marker", x: leftOf(marker) - 0.75, width: 1.5, ...upright })]),
     );
-    legend.replaceChildren(...chart.lines.filter((line) => !line.faint).map(legendEntry), ...(chart.dots ?? []).map(dotsEntry));
+    legend.replaceChildren(
+      ...chart.lines.filter((line) => !line.faint).map(legendEntry),
+      ...(chart.dots ?? []).map(dotsEntry),
+    );
   }
 
   onWidth(root, (latest) => {

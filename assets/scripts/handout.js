@@ -69,7 +69,11 @@ export default function show(parent, data) {
   const { sliders, values, words, path } = data;
   const view = words ? lessonView(data, words) : path && boardView(data, path, pick);
   if (!view) return;
-  const component = { data: { sliders, values, serial: 0, visit: "" }, parentElement: view.sliders, setStateValue() {} };
+  const component = {
+    data: { sliders, values, serial: 0, visit: "" },
+    parentElement: view.sliders,
+    setStateValue() {},
+  };
 
   /** @param {number} place */
   function pick(place) {

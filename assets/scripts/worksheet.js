@@ -95,7 +95,7 @@ function exercise(words, progress, keep) {
     const { guess } = progress;
     [asking.hidden, task.hidden] = [guess !== undefined, guess === undefined];
     guessed.textContent = guess ? `${words.prediction} You said: “${guess}”. ` : `${words.prediction} `;
-    const lead = guess === words.answer ? "Your prediction holds" : guess ? "Not as you predicted" : "The answer";
+    const lead = guess === words.answer ? "Your prediction holds" : `${guess ? "Not quite. " : ""}The answer is`;
     outcome.replaceChildren(html("b", {}, `${lead}: `), `“${words.answer}”.`);
   }
 

@@ -37,7 +37,9 @@ def test_the_installed_command_starts_the_whole_app(open_app, tmp_path, source):
     lesson.write_text("This is the installed copy.")
     with served([str(site / "bin" / "trisjfsc")], tmp_path, PYTHONPATH=str(site)) as server:
         page = open_app("learn", server.url)
+        page.get_by_role("button", name="The model in one picture").click()
         expect(page.get_by_text("This is the installed copy.")).to_be_visible()
+        page.keyboard.press("Escape")
         page.get_by_role("link", name="Explore").click()
         expect(page.get_by_text("Shared features W")).to_be_visible()
         assert page.evaluate("getComputedStyle(document.documentElement).fontSize") == "15px"  # our config.toml

@@ -87,7 +87,7 @@ def heatmaps(W: Floats, M: Floats, layout: Layout, names: Names, planted: Mappin
         return {
             "name": name,
             "title": f"{'Shared' if name == 'W' else 'Specific'} features {name}",
-            "count": _count(name, weights, marks),
+            "count": _count(name, weights, window, marks),
             "features": names.of("features", window.features),
             "labels": names.of("labels", window.labels),
             "W": window.of(W).tolist(),
@@ -99,11 +99,16 @@ def heatmaps(W: Floats, M: Floats, layout: Layout, names: Names, planted: Mappin
     return {name: heatmap(name, weights, (planted or {}).get(name)) for name, weights in {"W": W, "M": M}.items()}
 
 
-def _count(name: str, weights: Floats, planted: Bools | None) -> str:
+def _count(name: str, weights: Floats, window: Window, planted: Bools | None) -> str:
     n_features = int(weights.any(axis=1).sum())
     count = (
         f"{n_features:,} of {len(weights):,} selected"
         if name == "W"
         else f"{counted(int(np.count_nonzero(weights)), 'cell')}, in {counted(n_features, 'feature')}"
     )
+    total, drawn = (
+        np.count_nonzero(each.any(axis=1) if name == "W" else each) for each in (weights, window.of(weights))
+    )
+    if drawn < total:
+        count += f" ({counted(int(drawn), 'feature' if name == 'W' else 'cell')} drawn)"
     return count if planted is None else f"{count}; F1 {planted_f1(weights, planted):.2f} against the planted"

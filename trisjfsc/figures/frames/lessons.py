@@ -1,4 +1,4 @@
-"""The lessons' pictures, as assets/scripts/worksheet.js takes them. Axes hold still, so that the eye can follow a drag."""
+"""The lessons' pictures, as assets/scripts/worksheet.js takes them. Axes hold still during a drag."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -8,7 +8,7 @@ import pandas as pd
 
 from trisjfsc.evaluation.settings import TOLERANCE
 from trisjfsc.figures.frames import summary
-from trisjfsc.figures.frames.charts import Json, convergence_charts, dots, line
+from trisjfsc.figures.frames.charts import RUN_TITLES, Json, convergence_charts, dots, line
 from trisjfsc.figures.frames.heatmaps import Layout, Names, heatmaps
 from trisjfsc.figures.theme import ACCENT, BLUE, GREEN, GREY, NOISED, ORANGE, PINK, method_style
 from trisjfsc.figures.weights import Window, colour_limit
@@ -48,8 +48,8 @@ def _norms(share: float, distance: float) -> Picture:
     accuracy = summary.accuracies(*norms.accuracies(share), "validation")
     whole = f"The whole model, with inverted labels in {share:.0%} of the rows: {accuracy['title'].lower()}"
     return Picture(
-        [_panel(240, chart), {"accuracy": accuracy | {"title": whole}}],
-        f"Squares miss the true centre, 0, by **{cloud.mean_error:.2f}**, and the norm by **{cloud.median_error:.2f}**. "
+        [_panel(320, chart), {"accuracy": accuracy | {"title": whole}}],
+        f"Squares miss the true centre by **{cloud.mean_error:.2f}**, and the norm by **{cloud.median_error:.2f}**. "
         f"The bars are from the planted demo, {accuracy['rows']}; ridge regression uses squares, and higher is better.",
         pd.DataFrame(cloud.points, columns=["first", "second"]).assign(outlier=cloud.moved),
     )
@@ -82,14 +82,16 @@ def _enhancement(lambda2: float, share: float) -> Picture:
                 dots(name, points[((enhanced >= 0.5) == (east, north)).all(axis=1)], colour, radius=4)
                 for name, (east, north, colour) in LABEL_SETS.items()
             ),
-            dots("wrong", points[wrong], NOISED, "ring", 7),
+            dots("wrong", points[wrong], "currentColor", "ring", 7.5),
         ],
     }
     return Picture(
         [_panel(390, chart)],
         f"Colours are the enhanced labels Ŷ, rounded. {trial.label_noised.sum()} of the {len(wrong)} rows were given "
         f"wrong labels; in Ŷ, **{wrong.sum()}** are wrong.",
-        pd.DataFrame(np.hstack([points, enhanced]), columns=trial.feature_names + trial.label_names).assign(wrong=wrong),
+        pd.DataFrame(np.hstack([points, enhanced]), columns=trial.feature_names + trial.label_names).assign(
+            wrong=wrong
+        ),
     )
 
 
@@ -104,9 +106,10 @@ def _bound(lambda1: float) -> Picture:
     objective = {
         "x": steps,
         "y": {"title": "Objective", "range": [low, high]},
-        "lines": [certified | {"name": "certified solver"}, *others, onwards],
+        "lines": [certified | {"name": "certified"}, *others, onwards],
     }
     gap = charts["gap"] | {"x": steps, "y": charts["gap"]["y"] | {"range": [np.log10(TOLERANCE / 10), 0]}}
+    gap["lines"][1]["name"] = RUN_TITLES["paper"]
     return Picture(
         [_panel(230, objective), _panel(140, gap)],
         f"The optimum lies between {best.lower_bound:.5g} and {best.objective:.5g}. Algorithm 1 stops after "
@@ -120,9 +123,11 @@ def _features(size: float) -> Picture:
     rows = features.symptoms(size)
     points = rows[["residual", "distance"]].to_numpy()
     labels, corrupted = rows[features.LABELS].to_numpy(), rows[features.FEATURES].to_numpy()
+    ends = pd.concat(features.symptoms(features.SIZE.options[end]) for end in (0, -1))
+    spans = {name: [0.9 * ends[name].min(), 1.05 * ends[name].max()] for name in ("residual", "distance")}
     chart = {
-        "x": {"title": "Residual: labels against scores", "range": [0, 3.5]},
-        "y": {"title": "Distance to its neighbours", "range": [0.5, 5]},
+        "x": {"title": "Residual: labels against scores", "range": spans["residual"]},
+        "y": {"title": "Distance to its neighbours", "range": spans["distance"]},
         "dots": [
             dots("sound", points[~labels & ~corrupted], GREY),
             dots(features.LABELS, points[labels], NOISED, radius=3.5),
@@ -174,8 +179,8 @@ def _chance(mu1: float, false_share: float) -> Picture:
         }
         panels.append(_panel(175, chart, name))
         counts.append(
-            f"{name}: the model selects {selected.sum()}, of which **{(selected & ~useful).sum()}** are useless; "
-            f"DecoySelector keeps {kept.sum()}, of which **{(kept & ~useful).sum()}**."
+            f"{name}: the model selects {selected.sum()} (**{(selected & ~useful).sum()}** useless), "
+            f"and DecoySelector keeps {kept.sum()} (**{(kept & ~useful).sum()}** useless)."
         )
         columns = {"strength": result.strengths, "q": result.q_values, "useful": useful}
         tables[name] = pd.DataFrame({"feature": dataset("demo").feature_names} | columns)

@@ -25,8 +25,8 @@ from trisjfsc.ui.solving import solved, with_usable_solver
 from trisjfsc.ui.workspace import Workspace
 
 
-def draw(space: Workspace) -> None:
-    """The script asks for its own frames, so nothing here waits for a solve."""
+def draw(space: Workspace) -> View:
+    """Returns the view that it shows. The script asks for its own frames, so nothing here waits for a solve."""
     with st.spinner("Preparing all rows…") if space.all_rows else nullcontext():
         trial = space.trial
     bar = st.container(horizontal=True, vertical_alignment="center", key="board_controls")
@@ -58,6 +58,7 @@ def draw(space: Workspace) -> None:
     docked_slider(len(trial.label_names))
     with messages:
         search()
+    return view
 
 
 def _toggle(title: str, key: str, meaning: str) -> bool:

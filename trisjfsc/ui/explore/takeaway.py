@@ -1,16 +1,19 @@
-"""The link to this view, and the download of this run."""
+"""The link to this view, the download of this run, and the board as a page to hand out."""
 
 import streamlit as st
 
 from trisjfsc.evaluation.run import Run
 from trisjfsc.figures.bundle import run_bundle
 from trisjfsc.figures.script import INSTALL, repeat_script
+from trisjfsc.ui.explore import handout
+from trisjfsc.ui.explore.answers import View
 from trisjfsc.ui.link import query_text
 from trisjfsc.ui.solving import solved
 from trisjfsc.ui.workspace import Workspace
 
 
-def draw(space: Workspace, run: Run) -> None:
+def draw(space: Workspace, run: Run, view: View) -> None:
+    handing_out = st.container()
     runs = {"certified": solved(space.but(solver="certified")), space.settings.solver: run}
     settings = space.settings.but(parameters=space.parameters)
     sample = (len(space.data.Y), space.n_rows) if space.is_sampled else None
@@ -31,3 +34,5 @@ def draw(space: Workspace, run: Run) -> None:
     upload = " It holds none of your data: it asks for the same files." if space.origin.files else ""
     st.caption(f"This link restores the view, as the page's address does.{upload}")
     st.code(f"{st.context.url or ''}?{query_text()}", language=None, wrap_lines=True)
+    with handing_out:  # last, as it may take long
+        handout.draw(space, view, run)
