@@ -34,7 +34,7 @@ def test_a_view_of_an_upload_has_the_librarys_numbers_its_names_as_text_and_none
     table, file = table_csv(150, (NAME, "y", "z", "a", "b")), "<i>own.csv"
     app = visit(data="upload", file=file, mu1="1", mu2="0.8", lambda1="1", lambda2="0.02", view="download")
     text = download(upload(app, {file: table}), "trisjfsc-share.html")
-    data = trisjfsc.load(trisjfsc.data.Source(file, table))
+    data = trisjfsc.load(trisjfsc.data.Source(file, table), labels=-2)
     cells = [f"{value}," for value in data.X.ravel() if len(str(abs(value))) == 5]
     assert np.mean([cell in text for cell in cells]) < 0.05  # a few numbers end alike by chance
 
