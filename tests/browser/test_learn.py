@@ -41,7 +41,7 @@ def test_a_student_predicts_solves_visits_explore_and_comes_back(open_app):
 def test_back_finds_the_lesson_after_a_reload_of_explore(open_app):
     page = open_app("learn?lesson=4.+The+lower+bound&trust=0.01")
     page.get_by_role("button", name="Open in Explore").click()
-    expect(page).to_have_url(re.compile("overlay=true"))
+    expect(page).to_have_url(re.compile(r"/\?.*overlay=true"))
     page.reload()
     settle(page)
     page.go_back()

@@ -48,6 +48,9 @@ def enter_page(page: str) -> None:
         for key in controls.drawn:
             st.session_state.pop(key, None)
         controls.drawn = {}
+        # After a reload, Back leads to a page of which only its address knows.
+        unknown = {key: texts for key, texts in _page_query().items() if (page, key) not in controls.values}
+        controls.unread = unknown | controls.unread
     controls.drawn |= controls.unread
     if controls.page is not None:  # on arrival, the address is right, and the browser would add it to its history
         write_address()  # the page may take long, and the sidebar's part is known already
@@ -173,9 +176,14 @@ def _address() -> Query:
     return {key: st.query_params.get_all(key) for key in st.query_params}
 
 
+def _page_query() -> Query:
+    """The address without the sidebar's part."""
+    return {key: texts for key, texts in _address().items() if key not in (*OPTIONS, "file", "choices", "points")}
+
+
 def _controls() -> _PageControls:
     if "page_controls" not in st.session_state:
-        st.session_state["page_controls"] = _PageControls(_address())
+        st.session_state["page_controls"] = _PageControls(_page_query())
     return st.session_state["page_controls"]
 
 
