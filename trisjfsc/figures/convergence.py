@@ -18,7 +18,7 @@ def objective_figure(histories: Mapping[str, pd.DataFrame], certified: pd.DataFr
     else:
         bound = histories["paper"].assign(lower_bound=certified["lower_bound"].iloc[-1])
     traces.append(_curve(bound, "lower_bound", "lower bound", {"color": ACCENT, "dash": "dash"}))
-    return figure(traces, "Iteration", "Objective", height, hovermode="x unified")
+    return _by_iteration(traces, "Objective", height, hovermode="x unified", yaxis_rangemode="tozero")
 
 
 def gap_figure(
@@ -34,13 +34,18 @@ def gap_figure(
     target = {"color": GREY, "dash": "dot", "width": 1}
     traces.append(go.Scatter(x=[0, max(last, 1)], y=[tol, tol], name="target", mode="lines", line=target))
     percent = {"type": "log", "tickformat": ".2~%", "dtick": 1}
-    return figure(traces, "Iteration", "Gap to the bound", height, yaxis=percent)
+    return _by_iteration(traces, "Gap to the bound", height, yaxis=percent)
 
 
 def terms_figure(history: pd.DataFrame, height: int = HEIGHT) -> go.Figure:
     """The five terms that add up to the objective."""
     traces = [_curve(history, term, style.title, {"color": style.colour}) for term, style in TERMS.items()]
-    return figure(traces, "Iteration", "Term's value", height, hovermode="x unified")
+    return _by_iteration(traces, "Term's value", height, hovermode="x unified")
+
+
+def _by_iteration(traces: list[go.Scatter], title: str, height: int, **layout: object) -> go.Figure:
+    is_short = max(max(trace.x, default=0) for trace in traces) < 5  # plotly would tick fractions
+    return figure(traces, "Iteration", title, height, **layout).update_xaxes(dtick=1 if is_short else None)
 
 
 def _curve(history: pd.DataFrame, column: str, name: str, line: Mapping[str, object]) -> go.Scatter:
