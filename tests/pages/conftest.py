@@ -16,10 +16,13 @@ def controls(monkeypatch):
         drawn[key] = options, default
         return linked(key, options, default)
 
+    def first_job_only(name, jobs, *rest, **named):
+        return work_through(name, jobs[:1], *rest, **named)
+
     modules = [importlib.import_module(each.name) for each in pkgutil.walk_packages(ui.__path__, f"{ui.__name__}.")]
     for module in modules:
         if getattr(module, "linked", None) is linked:
             monkeypatch.setattr(module, "linked", noted)
         if getattr(module, "work_through", None) is work_through:
-            monkeypatch.setattr(module, "work_through", lambda name, jobs, *rest: work_through(name, jobs[:1], *rest))
+            monkeypatch.setattr(module, "work_through", first_job_only)
     return drawn

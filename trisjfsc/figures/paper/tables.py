@@ -63,7 +63,8 @@ class Table:
 
     def upright(self) -> "Table":
         """A table of one row and no footer, with one row a method instead."""
-        heading, *rows = map(list, zip(["Method", *self.heading[1:]], *self.rows, strict=True))
+        (data, *cells), methods = self.rows[0], self.heading[1:]
+        heading, rows = ["Method", data], [[method, cell] for method, cell in zip(methods, cells, strict=True)]
         return Table(self.caption, heading, rows, [], frozenset((column - 1, 1) for _, column in self.best))
 
     def latex(self) -> str:
