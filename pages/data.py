@@ -17,12 +17,13 @@ if attempt:
     choosing.draw_choices(attempt)
 else:
     st.caption("Labels and roles can be chosen for uploads. To change this set's, download it below and upload it.")
+findings = preview.findings_of(space.data)
 left, right = st.columns(2)
 with left:
-    preview.draw_rows(space.data, TABLE_HEIGHT)
+    preview.draw_rows(space.data, findings, TABLE_HEIGHT)
 with right:
     columns.draw_columns(space.data, attempt, TABLE_HEIGHT)
-preview.draw_remarks(space.data, attempt)
+preview.draw_remarks(space.data, findings, attempt)
 
 views = {
     "measures": ("Measures", contents.draw_measures),

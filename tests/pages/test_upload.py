@@ -215,6 +215,10 @@ def test_a_file_for_which_there_is_no_room_loses_nothing(app, monkeypatch):
     upload(app, {"other.csv": table_csv(78)})
     assert "of memory" in app.error[0].value
     assert data_of(app) is before
+    monkeypatch.setattr(heavy, "LIGHT_CELLS", 100)
+    cache.shared.clear()
+    assert "was not examined" in text(run(app))
+    assert len(app.dataframe[0].value) == 60
 
 
 def test_every_role_shows_and_advice_names_the_controls():

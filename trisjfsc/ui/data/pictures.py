@@ -100,7 +100,8 @@ def draw_map(space: Workspace) -> None:
     noised = {"noised features": trial.feature_noised, "noised labels": trial.label_noised}
     chart(
         row_map_figure(points, edges, numbers, present, trial.label_names[label], noised),
-        f"The {len(points):,} training rows, flattened to their two main directions. A line joins each to its "
+        f"The {len(points):,} training rows{' of a random sample' * space.is_sampled}, flattened to their two main "
+        "directions. A line joins each to its "
         f"{space.settings.n_neighbors} nearest in all features: λ₂ pulls joined rows towards the same labels. "
         "Rows with the sidebar's noise are framed in red.",
         pd.DataFrame({"row": numbers, "first": points[:, 0], "second": points[:, 1], **noised}),

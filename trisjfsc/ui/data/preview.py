@@ -12,6 +12,7 @@ from trisjfsc.ui.data.attempts import Attempt
 from trisjfsc.ui.data.choosing import for_visitors, remedy_buttons
 from trisjfsc.ui.data.heavy import from_data
 from trisjfsc.ui.elements import literal
+from trisjfsc.ui.work.queue import NoRoomError
 
 PAGE_ROWS, MOST_COLUMNS = 1000, 60
 _FINDING_ROWS = {
@@ -21,10 +22,10 @@ _FINDING_ROWS = {
 }
 
 
-def draw_rows(data: Dataset, height: int) -> None:
+def draw_rows(data: Dataset, findings: list[DataFinding], height: int) -> None:
     """A page of all rows, or of those that a finding concerns."""
     pages = _pages("Rows", np.arange(len(data.Y)), ())
-    for finding in _findings(data):
+    for finding in findings:
         pages |= _finding_pages(finding)
     table = st.container()
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
@@ -42,7 +43,7 @@ def draw_rows(data: Dataset, height: int) -> None:
     table.dataframe(frame.set_index([places[name] for name in places]), height=height, column_config=config)
 
 
-def draw_remarks(data: Dataset, attempt: Attempt | None) -> None:
+def draw_remarks(data: Dataset, findings: list[DataFinding], attempt: Attempt | None) -> None:
     """``attempt`` is the reading that gave the data, or None if it is no upload."""
     notes, found = st.columns(2)
     with notes:
@@ -57,7 +58,7 @@ def draw_remarks(data: Dataset, attempt: Attempt | None) -> None:
                 remedy_buttons(attempt, [data.remedies[note]], f"note_{place}")
     with found:
         st.markdown("**What stands out**")
-        for place, finding in enumerate(findings := _findings(data)):
+        for place, finding in enumerate(findings):
             _sentence(finding.message)
             _actions(data, attempt, finding, f"finding_{place}")
         if not findings:
@@ -76,8 +77,11 @@ def _actions(data: Dataset, attempt: Attempt | None, finding: DataFinding, key: 
             remedy_buttons(attempt, remedies, key)
 
 
-def _findings(data: Dataset) -> list[DataFinding]:
-    return from_data("findings", data, "Looking for what stands out.", examine, data)
+def findings_of(data: Dataset) -> list[DataFinding]:
+    try:
+        return from_data("findings", data, "Looking for what stands out.", examine, data)
+    except NoRoomError as error:  # the rows and their roles can still be shown
+        return [DataFinding("no room", f"Warning: the data was not examined. {error}")]
 
 
 def _finding_pages(finding: DataFinding) -> dict[str, tuple[np.ndarray, Sequence[str]]]:
