@@ -27,6 +27,7 @@ from trisjfsc.data.catalogue.builtin import planted_demo, wavy_regions
 SEEDS = range(3)
 HELD_OUT = ("birds", "cooking-train.jsonl")  # no choice in the model of single tags was made on these
 SETS = ("emotions", "yeast", "scene", "genbase", "medical", *HELD_OUT)
+SOUND_SETS = ("survey.csv", "genbase", "medical", "langlog", "flags", "emotions", "yeast", *HELD_OUT)
 NOISES = {"missing": Noise("missing", 1, 0.2), "extra": Noise("extra", 1, 0.4)}
 
 
@@ -63,6 +64,7 @@ def generated() -> None:
         "Planted demo": lambda seed: _arrays(planted_demo(seed)),
         "Wavy regions": lambda seed: _arrays(wavy_regions(seed)),
         "Labels drawn from a logistic model": lambda seed: generated_data.logistic(np.random.default_rng(seed)),
+        "Labels that turn back at the extremes": lambda seed: generated_data.curved(np.random.default_rng(seed), 600),
     }
     rows = (
         [name, f"{np.mean([audit_labels(*make(seed)).flagged.mean() for seed in range(10)]):.3%}"]
@@ -83,8 +85,8 @@ def sound() -> None:
         for name, make in generated_data.SOUND.items():
             worst = np.max([shares(*make(np.random.default_rng(seed))) for seed in range(5)], axis=0)
             yield [f"{name}, worst of 5 seeds", *(f"{share:.1%}" for share in worst)]
-        for name, labels in _SOUND_FILES.items():
-            data = dataset(name, labels)
+        for name in SOUND_SETS:
+            data = dataset(name)
             yield [name, *(f"{share:.1%}" for share in shares(data.features, data.Y))]
 
     print_table("Flagged rows with no noise added", ["Data", "audit_labels", "AutoTriSJFSC"], rows())
@@ -101,7 +103,7 @@ def growth() -> None:
         return [*cells, *(f"{ratio:.1f}" for ratio in np.divide(costs[1], costs[0]))]
 
     def rows() -> Iterator[list[str]]:
-        yield row("Generated, 20 columns", *generated_data.curved(np.random.default_rng(0), 50_000))
+        yield row("Generated, 10 columns", *generated_data.logistic(np.random.default_rng(0), 50_000))
         data = dataset("tmc2007-500")
         order = np.random.default_rng(0).permutation(len(data.Y))[:20_000]
         yield row("tmc2007-500", data.X[order], data.Y[order])
@@ -152,8 +154,6 @@ def _arrays(data: Dataset) -> tuple[Floats, Floats]:
 
 
 _COLUMNS = ["AP", "cleanlab's AP", "Right flags", "Stated", "Found", "cleanlab's right flags", "cleanlab found"]
-_SOUND_FILES = {"survey.csv": "tags", **dict.fromkeys(["genbase", "medical", "langlog", "flags", "emotions", "yeast"])}
-_SOUND_FILES |= dict.fromkeys(HELD_OUT)
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", UserWarning)  # of labels too rare for a fold

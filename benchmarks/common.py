@@ -17,6 +17,7 @@ from trisjfsc.data import Dataset, load
 
 # Laid out as paper/ (the paper's seven sets) and wild/ (other public sets).
 DATA = Path(os.environ.get("TRISJFSC_BENCHMARK_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
+LABEL_COLUMNS = {"cooking-train.jsonl": "cats", "survey.csv": "tags"}
 
 
 def dataset(name: str, labels: str | list[str] | None = None) -> Dataset:
@@ -24,7 +25,7 @@ def dataset(name: str, labels: str | list[str] | None = None) -> Dataset:
     files = sorted([*DATA.glob(f"*/{name}*.arff"), *DATA.glob(f"*/{name}*.xml")]) or [*DATA.glob(f"*/{name}")]
     if not files:
         raise SystemExit(f"No files of {name} under {DATA}. Set TRISJFSC_BENCHMARK_DATA to their folder.")
-    return load(*files, labels=labels)
+    return load(*files, labels=labels or LABEL_COLUMNS.get(name))
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

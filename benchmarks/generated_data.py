@@ -41,9 +41,9 @@ def categories(rng: np.random.Generator) -> tuple[Floats, Bools]:
     return X, X @ rng.standard_normal((48, 4)) + rng.logistic(size=(300, 4)) > 0
 
 
-def logistic(rng: np.random.Generator) -> tuple[Floats, Bools]:
-    X = rng.standard_normal((600, 10))
-    return X, X @ rng.standard_normal((10, 5)) + rng.logistic(size=(600, 5)) > 1
+def logistic(rng: np.random.Generator, n_rows: int = 600) -> tuple[Floats, Bools]:
+    X = rng.standard_normal((n_rows, 10))
+    return X, X @ rng.standard_normal((10, 5)) + rng.logistic(size=(n_rows, 5)) > 1
 
 
 def curved(rng: np.random.Generator, n_rows: int) -> tuple[Floats, Bools]:

@@ -78,3 +78,27 @@ def test_a_copy_does_not_vouch_for_its_original():
     nearly = X + np.random.default_rng(0).normal(0, 1e-3, X.shape)
     keyed = AutoTriSJFSC().fit(nearly, Y, groups=np.arange(320) % 160).label_suspicion_
     assert np.corrcoef(keyed[160:], once)[0, 1] > 0.9
+
+
+def test_a_trend_that_turns_back_is_not_blamed_on_the_tags():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((500, 20))
+    Y = np.sin(X @ rng.normal(0, 0.3, (20, 10))) > 0.4
+    audit = audit_labels(X, Y)
+    assert not audit.can_judge
+    assert audit.chance_wrong.max() < 0.5
+    assert not AutoTriSJFSC().fit(X, Y).choices_["tags_corrected"]
+
+
+def test_in_large_data_a_sample_shows_the_outliers_and_suspects_get_their_nearest_rows(monkeypatch):
+    for module in ("auto.neighbours", "review.audit"):
+        monkeypatch.setattr(f"trisjfsc.{module}.SAMPLE_ROWS", 100)
+    X = np.random.default_rng(0).random((300, 4))
+    X, Y = np.vstack([X, [3, 3, 3, 3]]), np.vstack([X[:, :2] > 0.5, [1, 1]])
+    slip = X[:300, 0].argmax()
+    Y[slip, 0] = 0
+    audit = audit_labels(X, Y)
+    assert np.flatnonzero(audit.odd_features).tolist() == [300]
+    scaled = X / np.ptp(X[:300], axis=0)
+    assert audit.similar_rows[slip].tolist() == np.linalg.norm(scaled - scaled[slip], axis=1).argsort()[1:6].tolist()
+    assert (audit.similar_rows != np.arange(301)[:, None]).all()

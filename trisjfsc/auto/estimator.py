@@ -167,7 +167,7 @@ def _corrected_tags(labels: Floats, found: Examination, judges: Floats, rng: np.
     Y, weights, scores = labels.round(), np.maximum(judges, LEAST_WEIGHT), found.fits.held_out
     chances = tag_chances(Y, score_evidence(scores, weights), tag_evidence(Y, scores, weights), weights, rng)
     surely_wrong = np.quantile((chances.missing + chances.extra).sum(axis=1), 0.1)
-    if not found.can_predict or surely_wrong < LEAST_WRONG_TAGS * np.nansum(weights @ np.nan_to_num(Y)):
+    if chances.refuted or not found.can_predict or surely_wrong < LEAST_WRONG_TAGS * (weights @ (Y == 1)).sum():
         return None
     return np.abs(labels - chances.wrong * found.reliable[:, None])
 

@@ -16,6 +16,7 @@ from trisjfsc.data.scaling import dense
 
 JITTER = 1e-6  # keeps the kernel of duplicate landmarks positive definite
 BLOCK_ROWS = 2000
+BASIS_CELLS = 5_000_000
 SPARSE_SHARE = 0.1  # with fewer nonzero cells than this, distances are quicker on sparse rows
 
 
@@ -78,12 +79,13 @@ class LinearDesign:
 
 
 def _orthonormal_basis(rows: Matrix) -> list[Matrix]:
-    """Matrices whose product (d, rank) spans these rows. For sparse rows, that product is never formed."""
+    """Matrices whose product (d, rank) spans these rows. For sparse rows, it is formed only if it is small."""
     if not sparse.issparse(rows):
         return [np.linalg.qr(rows.T)[0]]
     values, vectors = eigh(dense(rows @ rows.T), driver="evd")
     kept = values >= 1e-10 * values[-1]
-    return [rows.T, vectors[:, kept] / np.sqrt(np.maximum(values[kept], 1e-300))]
+    factors = [rows.T, vectors[:, kept] / np.sqrt(np.maximum(values[kept], 1e-300))]
+    return factors if rows.shape[1] * kept.sum() > BASIS_CELLS else [factors[0] @ factors[1]]
 
 
 class KernelDesign:

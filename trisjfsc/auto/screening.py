@@ -1,12 +1,14 @@
 """Finding rows with corrupted features: they lie far from all others, or hold values that their columns do not take."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
+from trisjfsc.auto.neighbours import near_in_sample
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.scaling import MinMax, dense, extremes
 from trisjfsc.data.twins import equal_rows
-from trisjfsc.model.neighbors import nearest_neighbors
 
 NEIGHBOURS = 5
 FAR = 4.0  # the outlier score at which a row's weight is halved
@@ -19,7 +21,7 @@ LUMPY = 0.25  # a column is lumpy if its common values fill this share of it
 LEAST_COUNT_SPREAD = 0.3  # of the logarithm of a row's stray values; where most rows have none, three are far
 
 
-def outlier_scores(X: Matrix) -> Floats:
+def outlier_scores(X: Matrix, tick: Callable[[], object] = lambda: None) -> Floats:
     """How odd each row (n,) of features (n, d) is, in robust standard deviations above the sound rows.
 
     Distance suits measurements. In categories, counts and words it only tells how much a row holds: a long text, or
@@ -30,16 +32,17 @@ def outlier_scores(X: Matrix) -> Floats:
     distinct = X[np.unique(numbers, return_index=True)[1]]
     if distinct.shape[0] <= NEIGHBOURS:
         return np.zeros(len(numbers))
+    tick()
     lumpy, strays = _stray_values(distinct)
     scores = [_count_scores(strays[numbers])] if lumpy.any() else []
     if not lumpy.all():
-        scores.append(_distance_scores(dense(distinct[:, ~lumpy]))[numbers])
+        scores.append(_distance_scores(dense(distinct[:, ~lumpy]), tick)[numbers])
     return np.asarray(np.max(scores, axis=0))
 
 
-def _distance_scores(X: Floats) -> Floats:
+def _distance_scores(X: Floats, tick: Callable[[], object]) -> Floats:
     """Each row's mean distance to its nearest rows, against that of all sound rows and that of those neighbours."""
-    neighbours, lengths = nearest_neighbors(X, NEIGHBOURS)
+    neighbours, lengths = near_in_sample(X, NEIGHBOURS, tick)
     distances = lengths.mean(axis=1)
     # Many outliers would inflate the spread and hide themselves, so the sound set grows from a core.
     sound = distances <= np.quantile(distances, CORE)
@@ -92,14 +95,14 @@ def feature_weights(scores: Floats) -> Floats:
     return 1 / (1 + np.clip(scores / FAR, 0, 1e3) ** 6)
 
 
-def sound_scaling(X: Matrix) -> MinMax:
+def sound_scaling(X: Matrix, tick: Callable[[], object] = lambda: None) -> MinMax:
     """Each column's minimum and range over the rows that are not outliers."""
     # Scaled by its own extreme, one wild value would look no further out than any other maximum.
     (low, high), (least, greatest) = _tails(X), extremes(X)
     wild = (greatest - least > 20 * (high - low)) & (high > low)
     span = np.where(wild, high - low, greatest - least)
     rough = MinMax(low, np.where(span > 0, span, 1.0))
-    return MinMax.of(X, rows=outlier_scores(rough.apply(X)) < FAR)
+    return MinMax.of(X, rows=outlier_scores(rough.apply(X), tick) < FAR)
 
 
 def _tails(X: Matrix) -> Floats:

@@ -22,6 +22,8 @@ USUAL_RATE = -3.0  # log-odds; the rate of extra tags is counted against the sha
 FIRST_RATE, FIRST_WEIGHT = -0.7, 3.0  # the likelihood is flat where the rates are low, so they start high
 MOST_USUAL_WEIGHT = 20.0  # of the scores together, at the centre of their prior
 FITTED_CELLS = 1_500_000  # of larger data, evenly spaced rows are fitted
+SURE, LEAST_SUREST = 0.95, 20
+REFUTING = 0.1  # how much more often, beyond two standard errors, the surest tenth may be contradicted
 STEPS, TOLERANCE, DRAWS = 60, 0.02, 30
 
 
@@ -31,6 +33,7 @@ class TagChances:
     wrong: Floats  # (n, c) the chance that the given cell is wrong; 0 where it is unknown
     missing: Floats  # (DRAWS, c) the expected number of missing tags, under each draw of the parameters
     extra: Floats
+    refuted: bool  # the surest scores are contradicted most, so the fault is theirs and not the tags'
 
 
 def tag_chances(
@@ -58,7 +61,16 @@ def tag_chances(
         missing.append(dropped @ weights)
         extra.append(added @ weights)
         tick()
-    return TagChances(_chances(evidence, mode)[0].T, wrong.T, np.array(missing), np.array(extra))
+    true, rows = _chances(evidence, mode)[0].T, weights > 0.5
+    refuted = any(_is_refuted(*side) for side in ((true[rows], Y[rows]), (1 - true[rows], 1 - Y[rows])))
+    return TagChances(true, wrong.T, np.array(missing), np.array(extra), refuted)
+
+
+def _is_refuted(true: Floats, Y: Floats) -> bool:
+    """Slips strike all sure tags alike. A fit that runs on past the end of a trend fails where it is surest."""
+    sure = (true > SURE) & ~np.isnan(Y)
+    surest, rest = np.split(1 - Y[sure][np.argsort(-true[sure], kind="stable")], [sure.sum() // 10])
+    return len(surest) >= LEAST_SUREST and bool(surest.mean() - rest.mean() > REFUTING + 1 / np.sqrt(len(surest)))
 
 
 def row_likelihoods(

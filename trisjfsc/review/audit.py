@@ -12,6 +12,7 @@ from scipy import sparse
 from trisjfsc.auto.choice import LEAST_WEIGHT
 from trisjfsc.auto.evidence import score_evidence, tag_evidence
 from trisjfsc.auto.examination import DistinctRows, Examination, examine
+from trisjfsc.auto.neighbours import SAMPLE_ROWS, near_among, near_in_sample
 from trisjfsc.auto.row_faults import CAUSES, INVERTED, SCRAMBLED, SOUND, SWAPPED
 from trisjfsc.auto.screening import FAR, outlier_scores, sound_scaling
 from trisjfsc.auto.tag_faults import TagChances, tag_chances
@@ -21,7 +22,6 @@ from trisjfsc.data.dataset import numbered
 from trisjfsc.data.scaling import dense
 from trisjfsc.data.tables.roles import TEXT, WORDS, mark, roles_of
 from trisjfsc.data.wild_values import WildValues, WildValuesWarning
-from trisjfsc.model.neighbors import nearest_neighbors
 from trisjfsc.model.validation import label_matrix
 from trisjfsc.review import label_audit
 from trisjfsc.review.label_audit import LabelAudit
@@ -73,24 +73,26 @@ def audit_labels(
     features, feature_names, wild = _prepared(X, given)
     tick()
     rows = DistinctRows.of(features, np.hstack([given, truth]), groups)
-    features = sound_scaling(features).apply(features)
+    tick()
+    features = sound_scaling(features, tick).apply(features)
     distinct, labels = features[rows.kept], np.where(np.isnan(truth), given, truth)[rows.kept]
     tick()
-    suspicion = outlier_scores(distinct)
+    suspicion = outlier_scores(distinct, tick)
     tick.until(0.8)
     found = examine(distinct, labels, rows.groups, suspicion, rng, always_select=True, tick=tick)
-    tick.until(0.97)
+    tick.until(0.99)
     chances = _cell_chances(given[rows.kept], truth[rows.kept], found, rng, tick)
-    similar = _similar_rows(distinct, rows.groups)
+    similar = _similar_rows(distinct, rows.groups, np.maximum(chances.wrong.max(axis=1), suspicion >= FAR), tick)
     tick()
 
     chance_wrong, causes = chances.wrong[rows.places], found.verdict.causes[rows.places]
     faults = np.where(causes[:, SOUND] < 0.5, np.array(CAUSES)[found.verdict.faults[rows.places]], "")
+    can_judge = found.can_predict and not chances.refuted
     # How many labels a row has shows these two faults, whatever the features say.
-    flagged = (chance_wrong > 0.5) & (found.can_predict | np.isin(faults, ["inverted", "scrambled"]))[:, None]
+    flagged = (chance_wrong > 0.5) & (can_judge | np.isin(faults, ["inverted", "scrambled"]))[:, None]
     copies = len(given) / len(rows.kept)
     counted = replace(chances, missing=copies * chances.missing, extra=copies * chances.extra)
-    rates = label_rates(given, truth, chance_wrong, counted, found.predictable).assign(flagged=flagged.sum(axis=0))
+    rates = label_rates(given, truth, chance_wrong, counted, found.predictable & can_judge)
     suspicion, oddest = suspicion[rows.places], _oddest_features(distinct, similar)[rows.places]
     suspicion[wild[0]], oddest[wild[0]] = max(suspicion.max(), FAR) + 1, wild[1]
     if progress:
@@ -99,8 +101,8 @@ def audit_labels(
         given=given,
         chance_wrong=chance_wrong,
         flagged=flagged,
-        rates=rates.set_axis(pd.Index(names, name="label")),
-        can_judge=found.can_predict,
+        rates=rates.assign(flagged=flagged.sum(axis=0)).set_axis(pd.Index(names, name="label")),
+        can_judge=can_judge,
         row_faults=faults,
         feature_suspicion=suspicion,
         odd_features=suspicion >= FAR,
@@ -127,14 +129,16 @@ def _cell_chances(
 
     # Corrupted features say nothing of a row's labels, so there the usual chances hold.
     single = reliable * single + (1 - reliable) * _usual(single, Y, weights, axis=0)
-    single = (1 - UNTOLD) * single + UNTOLD * _usual(single, Y, weights, axis=None)
+    untold = 1 if alone.refuted else UNTOLD
+    single = (1 - untold) * single + untold * _usual(single, Y, weights, axis=None)
     true = reliable * alone.true + (1 - reliable) * np.average(alone.true, 0, weights)
     wrong = (
         causes[:, [SOUND]] * np.where(turned, 0, single)
         + causes[:, [INVERTED]] * np.where(turned, 1 - single, 1)
         + (causes[:, [SCRAMBLED]] + causes[:, [SWAPPED]]) * np.abs(given - true)
     )
-    return replace(full, wrong=np.where(np.isnan(given) | ~np.isnan(truth), 0, wrong.clip(0, 1)))
+    wrong = np.where(np.isnan(given) | ~np.isnan(truth), 0, wrong.clip(0, 1))
+    return replace(full, wrong=wrong, refuted=alone.refuted)
 
 
 def _usual(chances: Floats, Y: Floats, weights: Floats, axis: int | None) -> Floats:
@@ -160,9 +164,13 @@ def _prepared(X: pd.DataFrame | Matrix, Y: Floats) -> tuple[Matrix, Matrix, tupl
     return features, preparation.get_feature_names_out(), wild.cells(encoded)
 
 
-def _similar_rows(X: Matrix, groups: Ints) -> Ints:
-    """(n, SIMILAR_ROWS) each row's nearest rows of other groups, filled up with −1."""
-    near = nearest_neighbors(X, min(SIMILAR_ROWS + np.bincount(groups).max() - 1, MOST_SEARCHED))[0]
+def _similar_rows(X: Matrix, groups: Ints, urgency: Floats, tick: Callable[[], object]) -> Ints:
+    """(n, SIMILAR_ROWS) each row's near rows of other groups, filled up with −1. The most urgent get the nearest."""
+    k = min(SIMILAR_ROWS + np.bincount(groups).max() - 1, MOST_SEARCHED)
+    near = near_in_sample(X, k, tick)[0]
+    if len(groups) > SAMPLE_ROWS:
+        urgent = np.argsort(-urgency, kind="stable")[:SAMPLE_ROWS]
+        near[urgent] = near_among(X, urgent, np.arange(len(groups)), k, tick)[0]
     own = groups[near] == groups[:, None]
     return np.take_along_axis(np.where(own, -1, near), np.argsort(own, axis=1, kind="stable"), 1)[:, :SIMILAR_ROWS]
 

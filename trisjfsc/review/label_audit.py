@@ -13,7 +13,7 @@ from trisjfsc.data.outputs import FileKind
 from trisjfsc.data.spelling import counted
 
 CANNOT_JUDGE = (
-    "The features predict none of the labels better than chance, so single tags cannot be judged. "
+    "The features do not predict the labels reliably, so single tags cannot be judged. "
     "More rows, or columns that bear on the labels, would help."
 )
 AUDIT_FILE = FileKind.opening_with("an audit's table", r"(part,)?row,(id,)?label,given,suggested,chance,")
@@ -39,12 +39,14 @@ class LabelAudit:
         ``extra`` the share of its truly absent cells that are set. ``missing_tags`` and ``extra_tags`` count the
         wrong cells that are still undecided. Each has a 90% interval, in ``…_low`` and ``…_high``. All are NaN
         where ``can_tell`` is False. ``tags`` and ``flagged`` count the given tags and the flagged cells.
-    can_judge : Whether the features predict any label. If not, only inverted and random rows can be flagged.
+    can_judge : Whether the features predict any label, and do not fail most where they are surest. If not, only
+        inverted and random rows can be flagged.
     row_faults : (n,) "inverted", "scrambled" or "swapped" where the whole row looks wrong, and otherwise "".
     feature_suspicion, odd_features : (n,) how odd each row's features are, and the rows that look corrupted.
     oddest_feature : (n,) the name of the feature in which each row differs most from its similar rows.
     similar_rows : (n, k) the places of the nearest rows, nearest first, other than its twins and rows of its key.
-        −1 fills the list where there are too few.
+        −1 fills the list where there are too few. Of over 3,000 rows, all but the 3,000 most suspect get the nearest
+        in a sample.
     label_names : The labels' names.
     row_names : (n, …) the columns that name a row in the tables.
     """
