@@ -20,6 +20,7 @@ from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import numbered
 from trisjfsc.data.scaling import dense
+from trisjfsc.data.steps import steps_told_to
 from trisjfsc.data.tables.roles import TEXT, WORDS, mark, roles_of
 from trisjfsc.data.wild_values import WildValues, WildValuesWarning
 from trisjfsc.model.validation import label_matrix
@@ -70,7 +71,8 @@ def audit_labels(
     identities = _row_names(row_names, len(given))
     rng, tick = np.random.default_rng(random_state), _Progress(progress)
 
-    features, feature_names, wild = _prepared(X, given)
+    with steps_told_to(lambda _: tick()):
+        features, feature_names, wild = _prepared(X, given)
     tick()
     rows = DistinctRows.of(features, np.hstack([given, truth]), groups)
     tick()
