@@ -17,6 +17,8 @@ from trisjfsc.data import Dataset, load
 
 # Laid out as paper/ (the paper's seven sets) and wild/ (other public sets).
 DATA = Path(os.environ.get("TRISJFSC_BENCHMARK_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
+if (DATA / "paper").is_dir():  # so that the paper's sets are not downloaded again
+    os.environ.setdefault("TRISJFSC_DATA", str(DATA / "paper"))
 LABEL_COLUMNS = {"cooking-train.jsonl": "cats", "survey.csv": "tags"}
 
 

@@ -102,3 +102,11 @@ def test_in_large_data_a_sample_shows_the_outliers_and_suspects_get_their_neares
     scaled = X / np.ptp(X[:300], axis=0)
     assert audit.similar_rows[slip].tolist() == np.linalg.norm(scaled - scaled[slip], axis=1).argsort()[1:6].tolist()
     assert (audit.similar_rows != np.arange(301)[:, None]).all()
+
+
+@pytest.mark.parametrize("n_columns", [1, 2, 3])
+def test_the_thin_edge_of_a_few_columns_is_not_odd(n_columns):
+    X = np.random.default_rng(0).standard_normal((200, n_columns))
+    scores = outlier_scores(np.vstack([X, np.full(n_columns, 8)]))
+    assert scores[200] >= FAR
+    assert (scores[:200] >= FAR).mean() <= 0.01

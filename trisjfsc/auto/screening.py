@@ -14,6 +14,7 @@ NEIGHBOURS = 5
 FAR = 4.0  # the outlier score at which a row's weight is halved
 MAD_TO_DEVIATION = 1.4826
 LEAST_SPREAD = 0.05  # of the median distance; on a few discrete features the MAD can be zero
+LEAST_THINNING = 20  # in few columns distances vary widely, so an outlier's density must be this many times lower
 CORE = 0.6
 TAIL = 0.01  # the share of each column's values that the first, rough scaling ignores
 COMMON, LEAST_COMMON = 0.03, 3  # a value is common if this share of the rows hold it, and at least so many
@@ -44,11 +45,12 @@ def _distance_scores(X: Floats, tick: Callable[[], object]) -> Floats:
     """Each row's mean distance to its nearest rows, against that of all sound rows and that of those neighbours."""
     neighbours, lengths = near_in_sample(X, NEIGHBOURS, tick)
     distances = lengths.mean(axis=1)
+    least = max(LEAST_SPREAD, (LEAST_THINNING ** (1 / X.shape[1]) - 1) / FAR)
     # Many outliers would inflate the spread and hide themselves, so the sound set grows from a core.
     sound = distances <= np.quantile(distances, CORE)
     while True:
         centre = np.median(distances[sound])
-        spread = max(MAD_TO_DEVIATION * np.median(np.abs(distances[sound] - centre)), LEAST_SPREAD * centre) or 1.0
+        spread = max(MAD_TO_DEVIATION * np.median(np.abs(distances[sound] - centre)), least * centre) or 1.0
         scores = (distances - centre) / spread
         if not (~sound & (scores < FAR)).any():
             break

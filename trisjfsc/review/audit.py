@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
+from scipy.special import expit, logit
 
 from trisjfsc.auto.choice import LEAST_WEIGHT
 from trisjfsc.auto.evidence import score_evidence, tag_evidence
@@ -30,6 +31,7 @@ from trisjfsc.review.rates import label_rates
 
 SIMILAR_ROWS, MOST_SEARCHED = 5, 50
 UNTOLD = 0.02  # of wrong tags, the share taken to look just like right ones; so no chance is quite 0 or 1
+EXTRA_SHIFT, MISSING_SLOPE = 0.6, 0.75  # of log-odds; chosen on tags that were added and dropped on purpose
 SCORES_SAY = 0.1  # a row's faults may go together and vouch for each other, so the features alone keep this say
 
 
@@ -127,7 +129,12 @@ def _cell_chances(
     from_tags = tag_evidence(np.where(np.isnan(truth), Y, truth), scores, weights)
     alone = tag_chances(Y, from_scores, [], weights, rng, truth=truth, tick=tick)
     full = tag_chances(Y, from_scores, from_tags, weights, rng, truth=truth, tick=tick)
-    single = (1 - SCORES_SAY) * full.wrong + SCORES_SAY * alone.wrong
+    modelled = (1 - SCORES_SAY) * full.wrong + SCORES_SAY * alone.wrong
+    single = _calibrated(modelled, Y)
+    # Not all data needs the correction, so its size is part of the doubt about the count.
+    extra = full.extra + np.outer(
+        np.resize([1, 1, -1, -1], len(full.extra)), weights @ ((single - modelled) * (Y == 1))
+    )
 
     # Corrupted features say nothing of a row's labels, so there the usual chances hold.
     single = reliable * single + (1 - reliable) * _usual(single, Y, weights, axis=0)
@@ -140,7 +147,13 @@ def _cell_chances(
         + (causes[:, [SCRAMBLED]] + causes[:, [SWAPPED]]) * np.abs(given - true)
     )
     wrong = np.where(np.isnan(given) | ~np.isnan(truth), 0, wrong.clip(0, 1))
-    return replace(full, wrong=wrong, refuted=alone.refuted)
+    return replace(full, wrong=wrong, extra=extra, refuted=alone.refuted)
+
+
+def _calibrated(chances: Floats, Y: Floats) -> Floats:
+    """(n, c) The model takes some extra tags for the tail of its curve, and is too sure of which tag is missing."""
+    log_odds, shift = logit(chances.clip(0, 1)), EXTRA_SHIFT * chances.sum(where=Y == 1) / max(chances.sum(), 1)
+    return np.asarray(expit(np.where(Y == 1, log_odds + shift, np.minimum(log_odds, MISSING_SLOPE * log_odds))))
 
 
 def _usual(chances: Floats, Y: Floats, weights: Floats, axis: int | None) -> Floats:
