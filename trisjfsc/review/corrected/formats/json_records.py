@@ -37,7 +37,7 @@ class JsonGrid(TextGrid):
         return self.records[place - 1][1], self.records[place][0]
 
     def written(self, line: int, cells: dict[str, str]) -> str:
-        (start, _), edits = self.span(line), []
+        (start, _), edits = self.span(line), list[tuple[Span, str]]()
         for column, text in cells.items():
             value = self._value(column, text)
             if (span := self._span(line, column)) is None:
