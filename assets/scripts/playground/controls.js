@@ -35,12 +35,12 @@ export function choice(name, options, chosen) {
 /**
  * @param {string} name
  * @param {Record<string, {title: string}>} options
- * @param {(key: string) => void} chosen
+ * @param {(key: string) => unknown} [chosen]
  */
-function menu(name, options, chosen) {
+export function menu(name, options, chosen) {
   const entries = Object.entries(options).map(([value, { title }]) => html("option", { value }, title));
   const select = html("select", { "aria-label": name }, ...entries);
-  select.onchange = () => chosen(select.value);
+  select.onchange = () => chosen?.(select.value);
   return select;
 }
 

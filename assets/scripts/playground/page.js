@@ -6,6 +6,7 @@ import { button, choice, settings } from "./controls.js";
 import { listen } from "./pointer.js";
 import { results } from "./results.js";
 import { pointsNear } from "./sketch.js";
+import { spoiler } from "./spoiling.js";
 import { timeline } from "./timeline.js";
 import { TOOLS } from "./tools.js";
 
@@ -32,17 +33,19 @@ function playground(component) {
   const clear = button("Clear", () => act(() => change({ ...sketch(), points: [] })));
   const [story, challenge, hint] = [html("span"), html("b"), html("p", { class: "hint", role: "status" })];
   const controls = settings(setup, sketch, change, () => act(() => {}));
+  const server = { handle: () => (root.isConnected ? component.data.handle : ""), renew: () => send(component) };
   const shown = results(setup, controls.rival, {
+    ...server,
     state: () => steps.now,
-    handle: () => (root.isConnected ? component.data.handle : ""),
     isResting: () => !rest,
     answered: refresh,
-    renew: () => send(component),
   });
+  const noise = spoiler(setup, { ...server, sketch, say, step: (next) => act(() => change(next)) });
+  const isSettled = () => shown.stage === "done" && noise.asking.settled;
   const root = html(
     "div",
     { class: "live playground", "data-state": "solving" },
-    scenes.root,
+    html("div", { class: "tools scenes" }, scenes.root, noise.root),
     html("p", { class: "story" }, story, " ", challenge),
     html(
       "div",
@@ -124,7 +127,8 @@ function playground(component) {
   /** The question goes out at once; the drawing waits for the screen. */
   function refresh() {
     label = Math.min(label, sketch().n_labels - 1);
-    if (shown.stage !== "done") root.dataset.state = "solving";
+    if (!isSettled()) root.dataset.state = "solving";
+    noise.asking.wake();
     shown.ask();
     painting ||= requestAnimationFrame(paint);
   }
@@ -143,7 +147,7 @@ function playground(component) {
     hint.classList.toggle("notes", Boolean(message));
     controls.show();
     shown.draw();
-    Object.assign(root.dataset, { stage: shown.stage, state: shown.stage === "done" ? "settled" : "solving" });
+    Object.assign(root.dataset, { stage: shown.stage, state: isSettled() ? "settled" : "solving" });
     // Browsers limit how often the address may change, so it waits for a rest.
     if (root.isConnected && !rest && shown.key) writeAddress({ scene: steps.now.scene, sketch: shown.key });
   }

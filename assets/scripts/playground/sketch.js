@@ -24,6 +24,8 @@
  * @property {Record<string, {title: string, regions: Region[], borders: string[]}>} shapes
  * @property {Record<string, {title: string, story: string, challenge: string, sketch: Sketch}>} scenes
  * @property {Slider[]} sliders
+ * @property {Record<string, {title: string, summary: string}>} noises
+ * @property {Record<string, {title: string}>} shares
  * @property {Record<string, {title: string, summary: string, knob: Slider | null, start: number}>} rivals
  */
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.spelling import counted
+from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
 from trisjfsc.review.label_audit import LabelAudit
 from trisjfsc.teaching.playground.outcome import MESH, Outcome, Regions
 from trisjfsc.teaching.playground.sketch import Sketch
@@ -39,6 +40,12 @@ def audit_frame(audit: LabelAudit, sketch: Sketch) -> dict[str, Any]:
     if odd.any():
         sentence += f" It finds {counted(odd.sum(), 'point')} oddly placed."
     return {"suspects": _places(flagged.any(axis=1)), "odd": _places(odd), "sentence": sentence}
+
+
+def spoiled_frame(before: Sketch, after: Sketch, noise: Noise) -> dict[str, Any]:
+    changed = counted((before.Y != after.Y).sum(), "label")
+    sentence = f"{NOISE_KINDS[noise.kind].title}, tried on {noise.share:.0%} of the points: {changed} changed."
+    return {"points": after.to_dict()["points"], "sentence": sentence}
 
 
 def true_borders(shape: str) -> list[str]:

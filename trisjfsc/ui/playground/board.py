@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from trisjfsc.data import DataError
+from trisjfsc.evaluation.noise import NOISE_KINDS, Noise, NoiseKind
 from trisjfsc.evaluation.registry import METHODS, MODEL
 from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
 from trisjfsc.figures.frames.playground import true_borders
@@ -14,6 +15,7 @@ from trisjfsc.figures.theme import BLUE, GREEN, ORANGE, TERMS
 from trisjfsc.teaching.playground.key import read_key, write_key
 from trisjfsc.teaching.playground.scenes import OPENING, SCENES
 from trisjfsc.teaching.playground.sketch import FARTHEST, MOST_POINTS, OPTIONS, RIVALS, knob_steps
+from trisjfsc.teaching.playground.spoiling import KINDS, SHARES
 from trisjfsc.teaching.playground.truth import CLEAN_PLACES, LABELS, SHAPES, SIDE
 from trisjfsc.ui.elements import literal
 from trisjfsc.ui.link import linked_text
@@ -55,6 +57,11 @@ def _linked_desk(scene: str, key: str) -> Desk:
         return Desk(name, SCENES[name].sketch)
 
 
+def _noise_entry(kind: NoiseKind) -> dict[str, str]:
+    size = f" Here the size is {Noise.size}." if kind.sized else ""
+    return {"title": kind.title, "summary": f"It {kind.meaning}.{size}"}
+
+
 @cache
 def _setup() -> dict[str, Any]:
     """All that the script needs, and no action changes."""
@@ -82,6 +89,8 @@ def _setup() -> dict[str, Any]:
             setting("n_neighbors", "k"),
             steps("n_useless", "Useless features", OPTIONS["n_useless"], help=USELESS),
         ],
+        "noises": {kind: _noise_entry(NOISE_KINDS[kind]) for kind in KINDS},
+        "shares": {str(share): {"title": f"in {share:.0%}"} for share in SHARES},
         "rivals": {
             name: {
                 "title": METHODS[name].title,

@@ -1,15 +1,17 @@
-"""What the Playground's script asks the server for: a sketch's frame, and its audit."""
+"""What the Playground's script asks the server for: a sketch's frame, its audit, and noise for its labels."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from trisjfsc.data import DataError
-from trisjfsc.figures.frames.playground import audit_frame, frame
+from trisjfsc.evaluation.noise import Noise
+from trisjfsc.figures.frames.playground import audit_frame, frame, spoiled_frame
 from trisjfsc.teaching.playground.key import write_key
 from trisjfsc.teaching.playground.outcome import audit_of, outcome_of
 from trisjfsc.teaching.playground.scenes import SCENES
 from trisjfsc.teaching.playground.sketch import Sketch
+from trisjfsc.teaching.playground.spoiling import KINDS, SHARES, spoiled
 from trisjfsc.ui import cache
 from trisjfsc.ui.live.channels import BadRequestError
 
@@ -33,6 +35,8 @@ class Desk:
         task, scene = request.get("task"), request.get("scene")
         if task == "audit" and not sketch.obstacle:
             return self._audit(sketch.drawing)
+        if task == "spoil":
+            return _spoil(sketch, request.get("kind"), request.get("share"), request.get("seed"))
         if task != "frame" or not (isinstance(scene, str) and scene in SCENES):
             raise BadRequestError("There is no such task or scene.")
         self.scene, self.sketch, obstacle = scene, sketch, sketch.obstacle
@@ -51,3 +55,10 @@ class Desk:
         except _OvertakenError:
             return {"finished": False}
         return {"finished": True, **found}
+
+
+def _spoil(sketch: Sketch, kind: Any, share: Any, seed: Any) -> dict[str, Any]:
+    if kind not in KINDS or share not in SHARES or type(seed) is not int or not 0 <= seed < 2**32:
+        raise BadRequestError("There is no such noise.")
+    noise = Noise(kind, share)
+    return {"finished": True, **spoiled_frame(sketch, spoiled(sketch, noise, seed), noise)}
