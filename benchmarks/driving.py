@@ -94,6 +94,18 @@ def nudge(page: Page, key: str, steps: int) -> None:
         thumb.press("ArrowRight" if steps > 0 else "ArrowLeft")
 
 
+def on_board(page: Page, x: int, y: int) -> tuple[float, float]:
+    """Where a place of the Playground's first board, in its steps, lies in the window."""
+    across, down = page.locator(".playground .edge").first.evaluate(
+        """(edge, [x, y]) => {
+            const at = new DOMPoint(x, edge.height.baseVal.value - y).matrixTransform(edge.getScreenCTM());
+            return [at.x, at.y];
+        }""",
+        [x, y],
+    )
+    return across, down
+
+
 def upload(page: Page, *files: Path) -> None:
     page.locator(".st-key-files input[type=file]").set_input_files(list(files))
 

@@ -41,7 +41,7 @@ function playground(component) {
     answered: refresh,
   });
   const noise = spoiler(setup, { ...server, sketch, say, step: (next) => act(() => change(next)) });
-  const isSettled = () => shown.stage === "done" && noise.asking.settled;
+  const stage = () => (noise.asking.settled ? shown.stage : "fitting");
   const root = html(
     "div",
     { class: "live playground", "data-state": "solving" },
@@ -127,7 +127,7 @@ function playground(component) {
   /** The question goes out at once; the drawing waits for the screen. */
   function refresh() {
     label = Math.min(label, sketch().n_labels - 1);
-    if (!isSettled()) root.dataset.state = "solving";
+    if (stage() !== "done") root.dataset.state = "solving";
     noise.asking.wake();
     shown.ask();
     painting ||= requestAnimationFrame(paint);
@@ -141,13 +141,14 @@ function playground(component) {
     labels.show(String(label));
     labels.buttons.forEach((each, place) => (each.hidden = place >= sketch().n_labels));
     [story.textContent, challenge.textContent] = [scene.story, scene.challenge];
+    story.classList.toggle("past", JSON.stringify(scene.sketch) !== JSON.stringify(sketch()));
     [undo.disabled, redo.disabled] = [!steps.canUndo, !steps.canRedo];
     const advice = message || TOOLS[tool].hint(setup.labels[label].name);
     if (hint.textContent !== advice) hint.textContent = advice;
     hint.classList.toggle("notes", Boolean(message));
     controls.show();
     shown.draw();
-    Object.assign(root.dataset, { stage: shown.stage, state: isSettled() ? "settled" : "solving" });
+    Object.assign(root.dataset, { stage: stage(), state: stage() === "done" ? "settled" : "solving" });
     // Browsers limit how often the address may change, so it waits for a rest.
     if (root.isConnected && !rest && shown.key) writeAddress({ scene: steps.now.scene, sketch: shown.key });
   }

@@ -30,7 +30,9 @@ def frame(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def audit_frame(audit: LabelAudit, sketch: Sketch) -> dict[str, Any]:
+def audit_frame(audit: LabelAudit | None, sketch: Sketch) -> dict[str, Any]:
+    if audit is None:
+        return {"suspects": [], "odd": [], "sentence": "The audit needs more points."}
     flagged, wrong, odd = audit.flagged, sketch.wrong, audit.odd_features
     sentence = "The audit suspects no label."
     if flagged.any():
@@ -76,11 +78,11 @@ def _features(used: Bools | None) -> str:
 
 
 def _vote(outvoted: Bools, wrong: Bools) -> str:
-    sentence = "No given label is wrong."
-    if wrong.any():
-        sentence = f"The vote mends {(outvoted & wrong).sum()} of {counted(wrong.sum(), 'wrong label')}."
     spoiled = (outvoted & ~wrong).sum()
-    return f"{sentence} The vote spoils {counted(spoiled, 'right one')}." if spoiled else sentence
+    if not wrong.any():
+        return f"No given label is wrong, but the vote spoils {spoiled}." if spoiled else "No given label is wrong."
+    harm = f", and spoils {counted(spoiled, 'right one')}" if spoiled else ""
+    return f"The vote mends {(outvoted & wrong).sum()} of {counted(wrong.sum(), 'wrong label')}{harm}."
 
 
 def _notes(outcome: Outcome) -> list[str]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from trisjfsc.auto.examination import MIN_ROWS
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.model import Iterate, Problem, TriSJFSC, solve
@@ -73,9 +74,9 @@ def outcome_of(sketch: Sketch) -> Outcome:
     return Outcome(sketch, *_model(own), _rival(rivals))
 
 
-def audit_of(sketch: Sketch, progress: Callable[[float], object] | None = None) -> LabelAudit:
-    """The audit of the given labels. It knows neither the truth nor the sliders."""
-    return audit_labels(sketch.X, sketch.Y, progress=progress)
+def audit_of(sketch: Sketch, progress: Callable[[float], object] | None = None) -> LabelAudit | None:
+    """The audit of the given labels, or None if the points are too few. It knows neither the truth nor the sliders."""
+    return audit_labels(sketch.X, sketch.Y, progress=progress) if len(sketch.points) >= MIN_ROWS else None
 
 
 @lru_cache(maxsize=32)

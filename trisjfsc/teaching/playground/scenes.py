@@ -34,7 +34,7 @@ def scenes(seed: int = 4) -> dict[str, Scene]:
         ),
         "outlier": Scene(
             "A lone outlier",
-            "One point was thrown far off the right edge. Ridge squares its error, and swings round for it. "
+            "One point was thrown far to the right, with its labels. Ridge squares its error, and swings round for it. "
             "TriS-JFSC counts only the error's length, and stays.",
             "Throw it farther, and TriS-JFSC gives way too.",
             _moved(clean, _nearest(clean, (30, 150))[0], (860, -140)),
@@ -42,7 +42,7 @@ def scenes(seed: int = 4) -> dict[str, Scene]:
         "cluster": Scene(
             "A wrong cluster",
             "These wrong labels are each other's neighbours, so they win the vote. Both methods are misled, and "
-            "the audit suspects none of them.",
+            "so is the audit.",
             "Flip some back. When does the vote turn?",
             _flipped(clean, _nearest(clean, (45, 45))[:18]),
         ),
@@ -69,17 +69,17 @@ def scenes(seed: int = 4) -> dict[str, Scene]:
         ),
         "clean": Scene(
             "Nothing wrong",
-            "Three labels, and all of them right. With nothing to resist, TriS-JFSC is no better than ridge.",
-            "Spoil them your own way.",
+            "While no label is wrong, TriS-JFSC has nothing to resist, and is no better than ridge.",
+            "Spoil the labels your own way.",
             replace(clean, n_labels=3),
         ),
     }
 
 
-def clean_sketch(shape: str, seed: int) -> Sketch:
-    places = spread_places(POINTS, seed)
+def clean_sketch(shape: str, seed: int, count: int = POINTS) -> Sketch:
+    places = spread_places(count, seed)
     tags = true_labels(shape, places) @ 2 ** np.arange(len(LABELS))
-    return Sketch(tuple(Point(*row) for row in np.column_stack([places, tags, range(POINTS)]).tolist()), shape)
+    return Sketch(tuple(Point(*row) for row in np.column_stack([places, tags, range(count)]).tolist()), shape)
 
 
 def _nearest(sketch: Sketch, place: tuple[int, int]) -> list[int]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from trisjfsc.auto.examination import MIN_ROWS
 from trisjfsc.data import DataError, Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.dataset import from_arrays
@@ -144,6 +145,8 @@ class Sketch:
             return "All points have the same labels, so there is nothing to tell apart. Flip one, or add one elsewhere."
         if len(np.unique(self.places, axis=0)) == 1:
             return "All points lie on top of each other, so no boundary can pass between them. Drag one away."
+        if self.rival == "AutoTriSJFSC" and len(self.points) < MIN_ROWS:
+            return f"{self.rival} needs at least {MIN_ROWS} points. Add some, or choose another rival."
         return ""
 
     def table(self) -> pd.DataFrame:
