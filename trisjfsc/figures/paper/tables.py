@@ -84,7 +84,7 @@ class Table:
         ]
         return f"{markdown_text(self.caption)}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
-    def _blocks(self) -> list[Ints]:
+    def _blocks(self) -> Sequence[Ints]:
         """The methods' columns, in the fewest even blocks that fit a line."""
         widths = np.strings.str_len([self.heading, *self.rows, *self.footer]).max(axis=0) + 2
         for count in range(1, len(widths)):

@@ -1,5 +1,7 @@
 """The table of methods, with the paper's figures beside ours where it has some."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -26,8 +28,8 @@ from trisjfsc.ui.workspace import Workspace
 
 WINNER = "winner"
 FEW_SPLITS = 5
+LETTER_PIXELS, PADDING_PIXELS = 6.2, 22
 LEVEL = 0.0005  # a smaller gap does not show in three decimals
-WIDTHS = {"Rank": 52, "p": 60, "Fit time": 72, "Settings": 400}  # pixels
 
 
 def draw(space: Workspace) -> None:
@@ -69,8 +71,7 @@ def draw(space: Workspace) -> None:
             + f" Not ranked until it has all splits: {', '.join(waiting)}." * bool(waiting)
         )
         shown = _shown(table.set_index("method").loc[order], comparison, metric, reference)
-        widths = {name: st.column_config.Column(width=width) for name, width in WIDTHS.items()}
-        st.dataframe(shown, hide_index=True, height="content", placeholder="–", column_config=widths)
+        st.dataframe(shown, hide_index=True, height="content", placeholder="–", column_config=_fitted_columns(shown))
         n_splits = table["splits"].max()
         basis = f"Means ± standard deviations over {n_splits} splits, each" if n_splits > 1 else "One split, scored"
         tests = (
@@ -134,3 +135,12 @@ def _shown(table: pd.DataFrame, comparison: Comparison, metric: str, reference: 
     main = comparison.methods.set_index("method")["main settings"]
     shown["Settings"] = [f"tuned: {tuned}" if tuned else main[name] for name, tuned in table["tuned"].items()]
     return pd.DataFrame(shown).reset_index(drop=True)
+
+
+def _fitted_columns(shown: pd.DataFrame) -> dict[str, Any]:
+    """Left to themselves, the columns would keep the widths that they had for the first method."""
+    letters = {name: max(len(str(cell)) for cell in [name, *column]) for name, column in shown.items()}
+    return {
+        name: st.column_config.Column(width=round(LETTER_PIXELS * count) + PADDING_PIXELS)
+        for name, count in letters.items()
+    }
