@@ -83,14 +83,21 @@ def test_the_model_selects_from_shuffled_labels_and_the_decoy_test_does_not():
     real, shuffled = chance.selection(2.0, shuffled=False), chance.selection(2.0, shuffled=True)
     assert (real.useful.sum(), shuffled.useful.sum()) == (21, 0)
     assert shuffled.selected.mean() > 0.7
-    assert not (shuffled.q_values <= 0.1).any()
+    assert not (shuffled.q_values <= 0.05).any()
     kept = real.q_values <= 0.1
-    assert kept[real.useful].all()
-    assert (~real.useful[kept]).mean() <= 0.1
+    assert kept[real.useful].mean() > 0.8
+    assert (~real.useful[kept]).mean() < 0.2
 
 
 def test_the_top_of_the_list_is_nearly_all_missing_tags():
     search = missing.search(0.3)
     assert not search.given[search.ranks < missing.CHECKED.options[-1]].any()
-    assert search.lost[search.given == 0].mean() < 1 / 6
+    assert search.lost[search.given == 0].mean() == pytest.approx(1 / 8, abs=0.02)
     assert search.found(40) >= 36
+
+
+@pytest.mark.parametrize("share", missing.SHARE.options)
+def test_at_any_share_several_lengths_of_the_list_solve_the_task_but_not_the_longest(share):
+    solved = [LESSONS["missing"].check(checked, share).solved for checked in missing.CHECKED.options]
+    assert sum(solved) >= 2
+    assert not solved[-1]

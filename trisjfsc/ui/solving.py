@@ -18,7 +18,7 @@ from trisjfsc.model import iterate, paper_refusal
 from trisjfsc.ui import cache
 from trisjfsc.ui.progress import allow_stop, place_in_line
 from trisjfsc.ui.work import queue
-from trisjfsc.ui.work.worker import report
+from trisjfsc.ui.work.worker import in_worker, report
 from trisjfsc.ui.workspace import Workspace
 
 SLICE_SECONDS = 0.1
@@ -86,8 +86,9 @@ _solves_lock = threading.Lock()
 
 def solve_for(space: Workspace) -> Solve:
     key = "run", space.key(Stage.SOLVE)
+    kind = QueuedSolve if space.mu_unit > 1 and not in_worker() else Solve
     with _solves_lock:
-        return _solves.get(key) or _solves.setdefault(key, (QueuedSolve if space.mu_unit > 1 else Solve)(key, space))
+        return _solves.get(key) or _solves.setdefault(key, kind(key, space))
 
 
 def solved(space: Workspace) -> Run:

@@ -216,8 +216,8 @@ def _missing(checked: int, share: float) -> Picture:
     table = pd.DataFrame({"row": rows + 1, "label": np.take(names, labels)})
     return Picture(
         [*map(plane, range(len(names))), _panel(125, curve)],
-        f"Of the {n_untagged} untagged cells, {n_lost} are missing tags. Checking the {checked} that the audit "
-        f"suspects most finds **{result.found(checked)}**.",
+        f"Of the {n_untagged} untagged cells, {n_lost} are missing tags. You have checked {checked}, the most "
+        f"suspect first, and found **{result.found(checked)}**.",
         table.assign(**{name: values[rows, labels] for name, values in cells.items()}).sort_values("rank"),
     )
 

@@ -12,7 +12,7 @@ from trisjfsc.review.audit import audit_labels
 from trisjfsc.teaching.lessons.lesson import Lesson, Setup, Slider, Verdict
 from trisjfsc.teaching.lessons.runs import dataset
 
-FOUND, HITS = 0.9, 2 / 3  # the task's shares of the lost tags, and of the cells checked
+FOUND, HITS = 0.85, 0.5  # the task's shares of the lost tags, and of the cells checked
 CHECKED = Slider("checked", "Cells that you check", range(0, 201, 10), 0)
 SHARE = Slider("careless", "Rows tagged carelessly", [0.1, 0.2, 0.3, 0.4, 0.5], 0.3, "{:.0%}")
 

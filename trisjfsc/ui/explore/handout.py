@@ -1,64 +1,82 @@
 """The board as a page to hand out, with one of its sliders."""
 
-from collections.abc import Callable, Hashable
-from functools import partial
+from collections.abc import Hashable
+from dataclasses import dataclass
 
 import streamlit as st
 
 from trisjfsc.evaluation.noise import NOISE_KINDS
 from trisjfsc.evaluation.run import Run
-from trisjfsc.evaluation.settings import SETTINGS, Settings, Stage
-from trisjfsc.figures.frames.charts import Json
+from trisjfsc.evaluation.settings import SETTINGS, Settings
+from trisjfsc.evaluation.standing import RIDGE
+from trisjfsc.figures.frames.charts import Json, path_charts
 from trisjfsc.selection.paths import path_values
-from trisjfsc.ui import cache
-from trisjfsc.ui.explore.answers import Board, View
+from trisjfsc.ui.explore.answers import Board, View, path_point, rivals_of
 from trisjfsc.ui.handout import handout_button, handout_page
 from trisjfsc.ui.link import linked
 from trisjfsc.ui.live.components import slider
-from trisjfsc.ui.progress import allow_stop, work_through
+from trisjfsc.ui.progress import computed
 from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS
+from trisjfsc.ui.solving import solved, with_usable_solver
+from trisjfsc.ui.work.worker import report
 from trisjfsc.ui.workspace import Workspace, describe
 
 QUICK_SECONDS = 0.15  # a solve. Slower frames are solved in sight, before the download is offered.
 
 
+@dataclass(frozen=True)
 class Handout:
     """The board's frames along the slider ``key``. As in a drag, they keep the rows and colours of the present one."""
 
-    def __init__(self, space: Workspace, view: View, key: str) -> None:
-        self._space, self._view, self._key = space, view, key
-        self._board, self._present = Board(space, view), getattr(space.settings, key)
-        self.values = sorted({*path_values(LIVE_SLIDERS[key], self._present), self._present})
+    space: Workspace
+    view: View
+    key: str
 
-    def cache_key(self, value: float) -> Hashable:
-        return "hand-out frame", self._space.key(Stage.SOLVE), self._view, self._key, value
+    @property
+    def values(self) -> list[float]:
+        """The present one first."""
+        present = getattr(self.space.settings, self.key)
+        return list(dict.fromkeys([present, *path_values(LIVE_SLIDERS[self.key], present)]))
 
-    def frame(self, value: float, wait: Callable[[], None] = lambda: None) -> Json:
-        """``wait`` is called between the slices of a solve."""
+    @property
+    def cache_key(self) -> Hashable:
+        # All settings: one that has no effect here, as the noise's kind at 0%, has one further along the slider.
+        return "hand-out", self.space.data.fingerprint, self.space.n_rows, self.space.settings, self.view, self.key
 
-        def compute() -> Json:
-            layout = None if value == self._present else self.frame(self._present, wait)["layout"]
-            return self._answer({"task": "frame", "layout": layout}, value, wait)
-
-        return cache.get_or_compute(self.cache_key(value), compute)
+    def frames(self) -> Json:
+        return computed(self.cache_key, f"Solving {len(self.values)} frames.", self._solve)
 
     def page(self) -> str:
-        space, setting = self._space, SETTINGS[self._key]
-        path = self._answer({"task": "path", "slider": self._key}, self._present, lambda: None)
-        data = {
-            "sliders": [slider(self._key, setting.title, self.values, list(map(setting.shown, self.values)))],
-            "values": {self._key: self._present},
-            "frames": list(map(self.frame, self.values)),
-            "path": {"charts": path["charts"], "places": list(map(setting.options.index, self.values))},
-        }
+        space = self.space
         about = f"{describe(space, noise=False)} The file holds weights, accuracies and names, and none of the rows."
-        return handout_page(f"TriS-JFSC on {space.data.name}", f"{about} {space.data.credit}", self._fixed(), data)
+        title = f"TriS-JFSC on {space.data.name}"
+        return handout_page(title, f"{about} {space.data.credit}", self._fixed(), self.frames())
+
+    def _solve(self) -> Json:
+        space, subset, setting = self.space, self.view.subset, SETTINGS[self.key]
+        board, layout, frames, points = Board(space, self.view), None, {}, {}
+        for value in self.values:
+            at = space.but(**{self.key: value})
+            positions = {key: getattr(at.settings, key) for key in LIVE_SLIDERS}
+            while not (frame := board({"task": "frame", "values": positions, "layout": layout}))["finished"]:
+                pass  # each request advances the solve
+            frames[value], layout = frame, frame["layout"]
+            points[value] = path_point(at, subset, lambda each: solved(with_usable_solver(each)).latest)
+            report(len(frames) / len(self.values))
+        steps = sorted(frames)
+        charts = path_charts(setting, points, rivals_of(space, subset)[RIDGE].title, space.trial.feature_names)
+        return {
+            "sliders": [slider(self.key, setting.title, steps, list(map(setting.shown, steps)))],
+            "values": {self.key: self.values[0]},
+            "frames": [frames[value] for value in steps],
+            "path": {"charts": charts, "places": list(map(setting.options.index, steps))},
+        }
 
     def _fixed(self) -> dict[str, str]:
-        space, pin = self._space, self._view.pin
+        space, pin = self.space, self.view.pin
         fixed = space.settings.described()
-        del fixed[SETTINGS[self._key].title]
-        fixed["Scored on"] = f"the {self._view.subset} rows"
+        del fixed[SETTINGS[self.key].title]
+        fixed["Scored on"] = f"the {self.view.subset} rows"
         if space.mu_unit != 1:
             fixed["On all rows"] = f"μ₁ and μ₂ count {space.mu_unit:.3g} times"
         if space.origin.unknown_as_absent:
@@ -66,12 +84,6 @@ class Handout:
         if pin:
             fixed["The pinned run"] = ", ".join(f"{title} {value}" for title, value in pin.described().items())
         return fixed
-
-    def _answer(self, request: Json, value: float, wait: Callable[[], None]) -> Json:
-        values = {key: getattr(self._space.settings, key) for key in LIVE_SLIDERS} | {self._key: value}
-        while not (answer := self._board(request | {"values": values}))["finished"]:
-            wait()
-        return answer
 
 
 def draw(space: Workspace, view: View, run: Run) -> None:
@@ -91,19 +103,21 @@ def draw(space: Workspace, view: View, run: Run) -> None:
         "does name the features and labels, and so any categories and words among them."
     )
     handout = Handout(space, view, key)
-    if run.latest.seconds > QUICK_SECONDS:
-        work = handout.cache_key(handout.values[0])
-        if st.session_state.get("handout_asked") != work:
-            title, asked = f"Solve {len(handout.values)} frames for a page to hand out", {"handout_asked": work}
-            button.button(title, key="solve_handout", on_click=st.session_state.update, args=(asked,))
+    if run.latest.seconds > QUICK_SECONDS or space.all_rows:
+        if st.session_state.get("handout_asked") != handout.cache_key:
+            title = f"Solve {len(handout.values)} frames for a page to hand out"
+            button.button(title, key="solve_handout", on_click=_ask_for, args=(handout.cache_key,))
             return
-        solve = partial(handout.frame, wait=allow_stop)
-        if len(work_through("handout", handout.values, handout.cache_key, solve, lambda *_: None)) < len(
-            handout.values
-        ):
-            return
+        stop = button.empty()
+        stop.button("Stop", key="stop_handout", icon=":material/stop:", on_click=_ask_for, args=(None,))
+        handout.frames()
+        stop.empty()
     with button:
         handout_button(handout.page, key)
+
+
+def _ask_for(work: Hashable) -> None:
+    st.session_state["handout_asked"] = work
 
 
 def _acting_sliders(settings: Settings) -> list[str]:

@@ -14,6 +14,7 @@ from trisjfsc.ui.assets import ASSETS
 from trisjfsc.ui.handout import handout_page
 from trisjfsc.ui.live.channels import BadRequestError
 from trisjfsc.ui.live.components import checked_values, slider
+from trisjfsc.ui.progress import computed
 
 WITHOUT_THE_MODEL = ("noise", "seed")  # the settings that bear on a lesson which does not solve TriS-JFSC
 
@@ -49,10 +50,14 @@ def handout(name: str, values: Mapping[str, float]) -> str:
         for key in (SETTINGS if setups[0].page == "explore" else WITHOUT_THE_MODEL)
         if all(setup.settings.by_key()[key] == first[key] for setup in setups)
     }
-    frames = [lesson_frame(name, *position) for position in lesson.positions]
+    frames = computed(("hand-out", name), "Solving the frames.", _all_frames, name)
     return handout_page(
         f"Lesson {lesson.title}",
         data.credit,
         {"Data set": data.name} | fixed,
         outline(name) | {"values": dict(values), "frames": frames},
     )
+
+
+def _all_frames(name: str) -> list[Json]:
+    return [lesson_frame(name, *position) for position in LESSONS[name].positions]

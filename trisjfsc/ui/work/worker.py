@@ -68,6 +68,10 @@ class Worker:
             pass
 
 
+def in_worker() -> bool:
+    return _to_server is not None
+
+
 def report(progress: object) -> None:
     """Tell those who wait the share that is done, the present step, or the result so far: a ``progress`` callback."""
     if _to_server:
