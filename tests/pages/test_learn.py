@@ -9,7 +9,7 @@ from tests.pages.board import ask
 from tests.pages.visit import download, move, run, table_csv, text, upload, visit
 from trisjfsc.evaluation.settings import SETTINGS
 from trisjfsc.figures.frames.lessons import lesson_frame
-from trisjfsc.teaching.lessons import LESSONS, bound, compression, norms
+from trisjfsc.teaching.lessons import LESSONS, bound, compression, missing, norms
 from trisjfsc.teaching.lessons.runs import solved
 from trisjfsc.ui.learn import content
 from trisjfsc.ui.live.channels import BadRequestError
@@ -85,6 +85,11 @@ def test_explore_opens_the_lessons_own_run(name, values):
     if name == "bound":
         paper = frame["charts"]["objective"]["lines"][1]
         assert paper["y"][-1] == pytest.approx(bound.race(0.01).paper.latest.objective)
+
+
+def test_the_missing_tags_page_has_the_lessons_own_audit():
+    app = click(visit("learn", lesson="missing", careless="0.4"), "open", "missing")
+    assert f"of {missing.search(0.4).lost.sum()} injected" in text(app)
 
 
 def test_the_numbers_follow_the_sliders():

@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass
 import numpy as np
 import pandas as pd
 
+from trisjfsc.evaluation.registry import ALL_METHODS
 from trisjfsc.evaluation.settings import TOLERANCE
 from trisjfsc.figures.frames import summary
 from trisjfsc.figures.frames.charts import RUN_TITLES, Json, convergence_charts, dots, line
 from trisjfsc.figures.frames.heatmaps import Layout, Names, heatmaps
-from trisjfsc.figures.theme import ACCENT, BLUE, GREEN, GREY, NOISED, ORANGE, PINK, method_style
+from trisjfsc.figures.theme import ACCENT, BLUE, GREEN, GREY, NOISED, ORANGE, PINK, method_colour
 from trisjfsc.figures.weights import Window, colour_limit
 from trisjfsc.selection.weights import weight_table
 from trisjfsc.teaching.lessons import LESSONS, band, bound, chance, compression, enhancement, features, missing, norms
@@ -147,10 +148,10 @@ def _compression(codes: int, share: float) -> Picture:
     table = compression.precisions(share)
     chart = {
         "x": {"title": "Codes", "whole": True},
-        "y": {"title": "Average precision", "range": [0.85, 1]},
+        "y": {"title": "Average precision", "range": [0.9, 1]},
         "lines": [
-            line(style["name"], table.index.tolist(), table[name], **style["line"])
-            for name, style in zip(table, map(method_style, table), strict=True)
+            line(ALL_METHODS[name].title, table.index.tolist(), table[name], method_colour(name), dash)
+            for name, dash in zip(table, ("", "dash"), strict=True)
         ],
     }
     return Picture(

@@ -6,9 +6,11 @@ from functools import cache
 import numpy as np
 
 from trisjfsc.data.arrays import Bools, Floats, Ints
-from trisjfsc.evaluation.noised import noised_rows
+from trisjfsc.data.scaling import dense
+from trisjfsc.evaluation.noise import noisy_labels
 from trisjfsc.evaluation.settings import Settings
-from trisjfsc.review.audit import audit_labels
+from trisjfsc.review.decisions import Decisions
+from trisjfsc.review.injected import audit_with_noise
 from trisjfsc.teaching.lessons.lesson import Lesson, Setup, Slider, Verdict
 from trisjfsc.teaching.lessons.runs import dataset
 
@@ -35,15 +37,16 @@ class Search:
 @cache
 def search(share: float) -> Search:
     data, settings = dataset("regions"), _setup(0, share).settings
-    rows = noised_rows(data, settings.noise, settings.seed)
-    chance = audit_labels(rows.X, rows.Y, settings.seed).chance_wrong
-    ranks = np.lexsort((-chance.ravel(), rows.Y.ravel())).argsort().reshape(chance.shape)
-    return Search(rows.X, rows.Y, rows.Y != data.Y, chance, ranks)
+    given = noisy_labels(data.Y, settings.noise, settings.seed)[0]
+    result = audit_with_noise(data, settings.noise, settings.seed, Decisions())  # as on the Suspect rows page
+    chance = result.audit.chance_wrong
+    ranks = np.lexsort((-chance.ravel(), given.ravel())).argsort().reshape(chance.shape)
+    return Search(dense(data.X), given, given != data.Y, chance, ranks)
 
 
 def _setup(_checked: int, share: float) -> Setup:
     settings = Settings(mu1=1.0, mu2=0.8, lambda2=0.0, noise_kind="missing", share=share, size=0.5)
-    return Setup("regions", settings, "suspects")
+    return Setup("regions", settings, "suspects", {"check": "labels"})
 
 
 def _check(checked: int, share: float) -> Verdict:

@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from trisjfsc.evaluation.settings import SETTINGS
+from trisjfsc.evaluation.noise import NOISE_KINDS
+from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
 from trisjfsc.figures.frames.charts import Json
 from trisjfsc.figures.frames.lessons import lesson_frame
 from trisjfsc.teaching.lessons import LESSONS
+from trisjfsc.teaching.lessons.lesson import Setup
 from trisjfsc.teaching.lessons.runs import dataset
 from trisjfsc.ui.assets import ASSETS
 from trisjfsc.ui.handout import handout_page
@@ -16,7 +18,7 @@ from trisjfsc.ui.live.channels import BadRequestError
 from trisjfsc.ui.live.components import checked_values, slider
 from trisjfsc.ui.progress import computed
 
-WITHOUT_THE_MODEL = ("noise", "seed")  # the settings that bear on a lesson which does not solve TriS-JFSC
+MODEL_SETTINGS = (*PARAMETERS, "k", "weights", "split")
 
 
 def steps(name: str) -> dict[str, Sequence[float]]:
@@ -47,7 +49,7 @@ def handout(name: str, values: Mapping[str, float]) -> str:
     data, first = dataset(setups[0].data), setups[0].settings.by_key()
     fixed = {
         SETTINGS[key].title: SETTINGS[key].shown(first[key])
-        for key in (SETTINGS if setups[0].page == "explore" else WITHOUT_THE_MODEL)
+        for key in _acting_settings(setups[-1])
         if all(setup.settings.by_key()[key] == first[key] for setup in setups)
     }
     frames = computed(("hand-out", name), "Solving the frames.", _all_frames, name)
@@ -57,6 +59,13 @@ def handout(name: str, values: Mapping[str, float]) -> str:
         {"Data set": data.name} | fixed,
         outline(name) | {"values": dict(values), "frames": frames},
     )
+
+
+def _acting_settings(setup: Setup) -> list[str]:
+    """The keys of those that bear on a lesson's picture."""
+    noise = setup.settings.noise
+    of_noise = ["noise", "share", "size"] if NOISE_KINDS[noise.kind].sized else ["noise", "share"]
+    return [*(of_noise if noise.share else ()), *(MODEL_SETTINGS if setup.page == "explore" else ()), "seed"]
 
 
 def _all_frames(name: str) -> list[Json]:
