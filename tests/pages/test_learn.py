@@ -92,6 +92,21 @@ def test_the_missing_tags_page_has_the_lessons_own_audit():
     assert f"of {missing.search(0.4).lost.sum()} injected" in text(app)
 
 
+def test_a_lesson_borrows_the_controls_of_a_page_and_gives_them_back():
+    def toggles():
+        return {toggle.key for toggle in app.toggle if toggle.value}
+
+    app = visit(planted="true", test_rows="true")
+    app.query_params.clear()  # as the top bar does
+    app.switch_page("../../pages/learn.py")
+    app.session_state["lesson"] = LESSONS["bound"].title
+    click(run(app), "open", "bound")
+    assert toggles() == {"overlay"}
+    app.switch_page("../../pages/explore.py")  # AppTest forgets a switch made by the page
+    click(run(app), "detour_restore")
+    assert toggles() == {"planted", "test_rows"}
+
+
 def test_the_numbers_follow_the_sliders():
     app = visit("learn", lesson="compression", inverted="0.3")
     numbers = pd.read_csv(io.BytesIO(download(app, "compression.csv")), index_col="codes")

@@ -102,6 +102,17 @@ def ask_of_page(**texts: str) -> None:
     _controls().unread |= {key: [text] for key, text in texts.items()}
 
 
+def swap_controls(page: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Give a page's controls these values, and the others their defaults. Returns what they held."""
+    controls = _controls()
+    held = {key: controls.values.pop((at, key)) for at, key in list(controls.values) if at == page}
+    controls.values |= {(page, key): value for key, value in values.items()}
+    if controls.page == page:
+        for key in held:
+            st.session_state.pop(key, None)
+    return held
+
+
 def unread(key: str) -> list[str]:
     """What the link says of a control that has not been drawn yet, in its stable spelling."""
     return [stable_text(key, text) for text in _controls().unread.get(key, [])]

@@ -46,7 +46,7 @@ def search(share: float) -> Search:
 
 def _setup(_checked: int, share: float) -> Setup:
     settings = Settings(mu1=1.0, mu2=0.8, lambda2=0.0, noise_kind="missing", share=share, size=0.5)
-    return Setup("regions", settings, "suspects", {"check": "labels"})
+    return Setup("regions", settings, "suspects")
 
 
 def _check(checked: int, share: float) -> Verdict:

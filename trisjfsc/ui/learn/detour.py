@@ -1,4 +1,4 @@
-"""A lesson's run on another page. It borrows the sidebar, so what the visitor had there is kept for them."""
+"""A lesson's run on another page. It borrows the sidebar and that page's controls, and keeps what they held."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,7 +8,7 @@ import streamlit as st
 from trisjfsc.teaching.lessons import LESSONS
 from trisjfsc.teaching.lessons.lesson import Setup
 from trisjfsc.ui.assets import PAGES
-from trisjfsc.ui.link import DEFAULTS, ask_of_page
+from trisjfsc.ui.link import DEFAULTS, ask_of_page, swap_controls
 from trisjfsc.ui.sidebar.panel import move_controls
 
 
@@ -18,15 +18,17 @@ class Detour:
     data: str  # the lesson's
     sidebar: dict[str, Any]  # the visitor's own values
     tuned_for: dict[str, dict[str, Any]]  # and their parameters on each data set
+    controls: dict[str, dict[str, Any]]  # and the controls of each borrowed page, by its path
 
 
 def begin(lesson: str, setup: Setup) -> None:
     state = st.session_state
-    earlier = state.get("detour")
-    if earlier and earlier.data == state["data"]:  # the sidebar is still a lesson's
-        state["detour"] = replace(earlier, lesson=lesson, data=setup.data)
-    else:
-        state["detour"] = Detour(lesson, setup.data, dict(state["sidebar_values"]), dict(state["tuned_for"]))
+    own = state.get("detour")
+    if not own or own.data != state["data"]:  # else the sidebar is still a lesson's
+        own = Detour(lesson, setup.data, dict(state["sidebar_values"]), dict(state["tuned_for"]), {})
+    path = "" if setup.page == "explore" else setup.page  # the first page has none
+    controls = {path: swap_controls(path, {})} | own.controls
+    state["detour"] = replace(own, lesson=lesson, data=setup.data, controls=controls)
     move_controls(**DEFAULTS | {"data": setup.data} | setup.settings.by_key())
     ask_of_page(**setup.query)
     st.switch_page(PAGES / f"{setup.page}.py")
@@ -54,3 +56,5 @@ def _restore() -> None:
     if detour := st.session_state.pop("detour", None):
         st.session_state["tuned_for"] = detour.tuned_for
         move_controls(**detour.sidebar)
+        for path, values in detour.controls.items():
+            swap_controls(path, values)
