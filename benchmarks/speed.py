@@ -23,8 +23,9 @@ from trisjfsc import Preparation, make_trial, sample_rows
 from trisjfsc.model import Parameters, Problem, iterate, rescale, solve
 from trisjfsc.model.estimators import DECADES
 from trisjfsc.model.grid import GRID
-from trisjfsc.model.solvers.certified import cold_start, step_sizes
+from trisjfsc.model.solvers.certified import cold_start
 from trisjfsc.model.solvers.splitting import Splitting
+from trisjfsc.model.solvers.step_sizes import step_sizes
 
 USUAL = Parameters(1, 0.6, 1, 0.1)
 GRID_POINTS = {"emotions": 625, "genbase": 150, "birds": 150}
@@ -161,7 +162,7 @@ def _fastest(work: Callable[[], object]) -> float:
 
 
 def _scs(problem: Problem) -> tuple[float, float]:
-    """Its solve time, and the objective at its answer."""
+    """Its processor time without that of its set-up, and the objective at its answer."""
     (n, d), c = problem.X.shape, problem.Y.shape[1]
     W, M, b, enhanced = cp.Variable((d, c)), cp.Variable((d, c)), cp.Variable((1, c)), cp.Variable((n, c))
     # A variable for W + M halves the cells that SCS must factorise.
@@ -177,8 +178,17 @@ def _scs(problem: Problem) -> tuple[float, float]:
         return USUAL.mu2 * cp.sum(cp.abs(M)) + sum(price * cp.sum(cp.norm(rows, 2, axis=1)) for price, rows in terms)
 
     stated = cp.Problem(cp.Minimize(objective(Q)), [Q == W + M])
-    stated.solve(solver=cp.SCS, eps=1e-3)
-    return float(np.asarray(stated.solver_stats.solve_time)), float(np.asarray(objective(W + M).value))
+    cones, chain, inverse = stated.get_problem_data(cp.SCS, solver_opts={})
+    started = time.process_time()
+    answer = chain.solve_via_data(stated, cones, solver_opts={"eps": 1e-3})
+    seconds, clock = (
+        time.process_time() - started,
+        answer["info"],
+    )  # SCS's own clock also runs while it waits for a core
+    stated.unpack_results(answer, chain, inverse)
+    return seconds * clock["solve_time"] / (clock["solve_time"] + clock["setup_time"]), float(
+        np.asarray(objective(W + M).value)
+    )
 
 
 if __name__ == "__main__":

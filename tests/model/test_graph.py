@@ -27,7 +27,7 @@ def test_neighbours_of_new_rows_match_scikit_learn():
 def test_flow_is_the_least_squares_one():
     rng = np.random.default_rng(0)
     graph, demand = Graph(rng.random((40, 2)) + 9 * (np.arange(40) % 2)[:, None], 3), rng.normal(size=(40, 2))
-    assert graph.flow(demand, 200) == pytest.approx(np.linalg.pinv(graph.S.T.toarray()) @ demand, abs=1e-5)
+    assert graph.flow(demand, 200, float) == pytest.approx(np.linalg.pinv(graph.S.T.toarray()) @ demand, abs=1e-5)
 
 
 def test_the_fit_says_which_search_ran(monkeypatch):

@@ -1,12 +1,14 @@
 """Products with the centred feature matrix, which stays sparse if it is."""
 
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iadd
 
 import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
 
 from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.model.blocks import product_blocks
 
 SPARSE_SHARE = 0.08  # with fewer non-zero cells than this, sparse products are the faster
 SPARSE_CELLS = 200_000  # and with fewer cells than this, their overhead is not repaid
@@ -52,21 +54,28 @@ class CentredFeatures:
             self.squares = np.einsum("ij,ij->j", _scale_rows(stored, weights), stored)
         self._stored = {"d": stored, "f": stored.astype(np.float32)}
         self._last_system: tuple[float, RidgeSystem] | None = None
+        self._last_fitting: tuple[float, RidgeSystem] | None = None
 
     def times(self, Q: Floats) -> Floats:
         """XQ (n, c), for Q (d, c)."""
-        product = self._stored[Q.dtype.char] @ Q
+        X = self._stored[Q.dtype.char]
         if self.is_sparse:
+            product = X @ Q
             product -= (self.mean @ Q).astype(Q.dtype)
-            product = _scale_rows(product, self._counted)
+            return _scale_rows(product, self._counted)
+        product = np.empty((len(X), Q.shape[1]), Q.dtype)
+        for rows in product_blocks(*self.shape, Q.shape[1]):
+            np.matmul(X[rows], Q, out=product[rows])
         return product
 
     def transposed_times(self, U: Floats) -> Floats:
         """XᵀU (d, c), for U (n, c)."""
-        product = self._stored[U.dtype.char].T @ U
+        X = self._stored[U.dtype.char]
         if self.is_sparse:
+            product = X.T @ U
             product -= np.outer(self.mean, np.ones(len(U), U.dtype) @ _scale_rows(U, self._counted))
-        return product
+            return product
+        return reduce(iadd, (X[rows].T @ U[rows] for rows in product_blocks(*self.shape, U.shape[1])))
 
     @property
     def is_wide(self) -> bool:
@@ -101,10 +110,13 @@ class CentredFeatures:
             last = self._last_system = ridge, RidgeSystem(self, np.full(self.shape[1], ridge), np.float32)
         return last[1]
 
-    @cached_property
-    def least_squares(self) -> "RidgeSystem":
-        """Solves with XᵀRX as a pseudo-inverse would."""
-        return RidgeSystem(self, self.squares * NEGLIGIBLE * (self.shape[1] if self.is_wide else 1), np.float64)
+    def fitting_system(self, ridge: float) -> "RidgeSystem":
+        """The same in double precision. With a ridge of 0 it solves as a pseudo-inverse would."""
+        last = self._last_fitting
+        if last is None or last[0] != ridge:
+            least = self.squares * NEGLIGIBLE * (self.shape[1] if self.is_wide else 1)
+            last = self._last_fitting = ridge, RidgeSystem(self, ridge + least, np.float64)
+        return last[1]
 
 
 class RidgeSystem:
@@ -139,7 +151,7 @@ class RidgeSystem:
         """RXQ (n, c), without the cancellation that a tiny ridge causes in `solve`."""
         if self._features:
             return self._inverse @ X.times(B / self._ridge)
-        return _scale_rows(X.times(self._inverse @ B), X.weights)
+        return _scale_rows(X.times((self._inverse @ B).astype(B.dtype, copy=False)), X.weights)
 
 
 def is_mostly_zero(X: Matrix) -> bool:

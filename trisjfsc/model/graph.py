@@ -9,6 +9,7 @@ from scipy.sparse.linalg import splu
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.model.approximate import approximate_neighbors
+from trisjfsc.model.blocks import column_blocks
 from trisjfsc.model.neighbors import nearest_neighbors
 
 SEARCHES = AUTO, EXACT, APPROXIMATE = "auto", "exact", "approximate"
@@ -102,24 +103,32 @@ class Graph:
     def _laplacian(self) -> Matrix:
         return sparse.csr_array(self.S.T @ self.S)
 
-    def flow(self, demand: Floats, steps: int) -> Floats:
-        """S·L⁺·demand (m, c) for a demand (n, c), by conjugate gradients on all columns at once, unlike SciPy's."""
-        residual = demand - group_means(demand, self.components)
-        scale = 1 / np.maximum(self.degrees, 1)[:, None]
+    def flow(self, demand: Floats, steps: int, dtype: type) -> Floats:
+        """S·L⁺·demand (m, c) in single precision, for a demand (n, c), by so many steps in that dtype."""
+        flow = np.empty((len(self.edges), demand.shape[1]), np.float32)
+        for labels in column_blocks(*flow.shape):
+            flow[:, labels] = self.S @ self._potential(demand[:, labels].astype(dtype), steps)
+        return flow
+
+    def _potential(self, demand: Floats, steps: int) -> Floats:
+        """L⁺·demand, by conjugate gradients on all columns at once, unlike SciPy's."""
+        laplacian = self._laplacian.astype(demand.dtype, copy=False)
+        residual = (demand - group_means(demand, self.components)).astype(demand.dtype, copy=False)
+        scale = 1 / np.maximum(self.degrees, 1).astype(demand.dtype)[:, None]
         potential, direction = np.zeros_like(demand), scale * residual
         size = np.vdot(residual, direction)
-        enough = 1e-14 * size
+        enough = 100 * np.finfo(demand.dtype).eps * size
         for _ in range(steps):
             if size <= enough:
                 break
-            image = self._laplacian @ direction
+            image = laplacian @ direction
             length = size / np.vdot(direction, image)
             potential += length * direction
             residual -= length * image
             scaled = scale * residual
             size, before = np.vdot(residual, scaled), size
             direction = scaled + size / before * direction
-        return self.S @ potential
+        return potential
 
     def without_divergence(self, flow: Floats, rows: Ints) -> Floats:
         """The nearest flow (m, c) whose divergence is zero at these rows."""

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.model.blocks import row_blocks
 from trisjfsc.model.centred import CentredFeatures
 from trisjfsc.model.graph import Graph
 from trisjfsc.model.proximal import TINY, norms
@@ -34,7 +35,7 @@ class MedianModel:
     distance : float
         The weighted sum of the label rows' distances to the center.
     subgradient : (n, c)
-        G of (18): that sum's subgradient in Ŷ, with columns that sum to zero.
+        G of (18): that sum's subgradient in Ŷ, with columns that sum to zero. In single precision.
     feature_gradient : (varying features, c)
         XᵀG: the slope of the loss in Q, at Q = 0.
     """
@@ -43,27 +44,26 @@ class MedianModel:
         self, labels: Floats, known: Bools | None, weights: Floats, features: CentredFeatures, graph: Graph
     ) -> None:
         self._graph = graph
-        mask = np.ones_like(labels) if known is None else known.astype(float)
-        self.center = geometric_median(labels, mask, weights)
-        self.subgradient = _subgradient(self.center, labels, mask, weights)
-        self.distance = float((weights * norms((labels - self.center) * mask)).sum())
-        self.feature_gradient = features.transposed_times(self.subgradient)
+        self.center = geometric_median(labels, known, weights)
+        G = _subgradient(self.center, labels, known, weights)
+        self.distance = float(weights @ _distances(self.center, labels, known))
+        self.subgradient, self.feature_gradient = G.astype(np.float32), features.transposed_times(G)
 
     @cached_property
     def flow(self) -> Floats:
         """S·L⁺G (m, c): the least flow whose divergence is G, as far as the graph is connected."""
-        return self._graph.flow(self.subgradient, FLOW_STEPS)
+        return self._graph.flow(self.subgradient, FLOW_STEPS, np.float64)
 
 
-def geometric_median(labels: Floats, known: Floats, weights: Floats | None = None) -> Floats:
+def geometric_median(labels: Floats, known: Bools | None = None, weights: Floats | None = None) -> Floats:
     """The point with the least weighted sum of distances to the rows, by Weiszfeld's iteration.
 
     Parameters
     ----------
     labels : (n, c)
         0 where unknown.
-    known : (n, c)
-        1 for the cells that count, and 0 for the others.
+    known : (n, c) booleans, optional
+        The cells that count.
     weights : (n,), optional
 
     Returns
@@ -71,7 +71,7 @@ def geometric_median(labels: Floats, known: Floats, weights: Floats | None = Non
     center : (c,)
     """
     weights = np.ones(len(labels)) if weights is None else weights / weights.mean()
-    center = weights @ labels / np.maximum(weights @ known, TINY)
+    center = weights @ labels / np.maximum(_known_sums(weights, known), TINY)
     for step in range(MAX_STEPS):
         # The iteration nears a median that is a data row only slowly, so the nearest corner is tested now and then.
         if step % 10 == 5:
@@ -79,17 +79,32 @@ def geometric_median(labels: Floats, known: Floats, weights: Floats | None = Non
             G = _subgradient(corner, labels, known, weights)
             if (norms(G) <= weights + ON_THE_POINT).all() and np.abs(G.sum(axis=0)).max() < ON_THE_POINT:
                 return corner
-        nearness = weights / np.maximum(norms((center - labels) * known), ON_THE_POINT)
-        center, before = nearness @ labels / np.maximum(nearness @ known, ON_THE_POINT), center
+        nearness = weights / np.maximum(_distances(center, labels, known), ON_THE_POINT)
+        center, before = nearness @ labels / np.maximum(_known_sums(nearness, known), ON_THE_POINT), center
         if np.abs(center - before).max() < ON_THE_POINT / 10:
             break
     return center
 
 
-def _subgradient(center: Floats, labels: Floats, known: Floats, weights: Floats) -> Floats:
+def _known_sums(values: Floats, known: Bools | None) -> Floats:
+    """For each label, the sum of the rows' values (n,) where it is known."""
+    return values.sum(keepdims=True) if known is None else np.einsum("i,ij->j", values, known)
+
+
+def _offsets(center: Floats, labels: Floats, known: Bools | None, rows: slice = slice(None)) -> Floats:
+    return center - labels[rows] if known is None else (center - labels[rows]) * known[rows]
+
+
+def _distances(center: Floats, labels: Floats, known: Bools | None) -> Floats:
+    return np.concatenate([norms(_offsets(center, labels, known, rows)) for rows in row_blocks(*labels.shape)])
+
+
+def _subgradient(center: Floats, labels: Floats, known: Bools | None, weights: Floats) -> Floats:
     """(18): weighted unit vectors towards the center. Rows that lie on it share what balances the rest."""
-    offsets = (center - labels) * known
-    lengths = norms(offsets)
-    G = offsets / np.maximum(lengths, ON_THE_POINT)[:, None] * weights[:, None]
-    sharing = known * (weights * (lengths < ON_THE_POINT))[:, None]
-    return G - sharing * G.sum(axis=0) / np.maximum(sharing.sum(axis=0), TINY)
+    G = _offsets(center, labels, known)
+    lengths = norms(G)
+    G *= (weights / np.maximum(lengths, ON_THE_POINT))[:, None]
+    on_it = lengths < ON_THE_POINT
+    sharing = weights[on_it, None] * (1 if known is None else known[on_it])
+    G[on_it] -= sharing * G.sum(axis=0) / np.maximum(sharing.sum(axis=0), TINY)
+    return G

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.model.blocks import row_blocks
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import norms, squared_norms
@@ -40,7 +41,7 @@ class Iterate:
         Proven to be at most the optimum. The paper's solver has none, and gives NaN.
     converged : bool
     state : object
-        What a warm start needs, or None.
+        What a warm start needs. Only the certified solver's last iterate has it.
     """
 
     W: Floats
@@ -83,16 +84,23 @@ def objective_terms(
     problem: Problem, parameters: Parameters, W: Floats, M: Floats, scores: Floats, enhanced: Floats
 ) -> dict[str, float]:
     """The five terms at W, M (d, c) and Ŷ (n, c), given the training rows' scores X(W+M) + 1b (n, c)."""
-    weights, changes = problem.weights.values, problem.on_known(problem.labels - enhanced)
+    loss = fidelity = 0.0
+    for rows in row_blocks(*enhanced.shape):
+        weights, changes = problem.weights.values[rows], problem.labels[rows] - enhanced[rows]
+        loss += float(weights @ norms(scores[rows] - enhanced[rows]))
+        fidelity += float(weights @ norms(changes if problem.known is None else changes * problem.known[rows]))
     return {
-        "loss": float((weights * norms(scores - enhanced)).sum()),
+        "loss": loss,
         "shared": parameters.mu1 * float(norms(W).sum()),
         "specific": parameters.mu2 * float(np.abs(M).sum()),
-        "fidelity": parameters.lambda1 * float((weights * norms(changes)).sum()),
+        "fidelity": parameters.lambda1 * fidelity,
         "graph": parameters.lambda2 and parameters.lambda2 * _roughness(problem, enhanced),
     }
 
 
 def _roughness(problem: Problem, enhanced: Floats) -> float:
-    squares = squared_norms(problem.graph.S @ enhanced)
+    squares = np.empty(len(problem.edges))
+    for edges in row_blocks(len(squares), enhanced.shape[1]):
+        first, second = problem.edges[edges].T
+        squares[edges] = squared_norms(enhanced.take(first, 0) - enhanced.take(second, 0))
     return float(problem.graph.similarities @ squares if problem.quadratic_graph else np.sqrt(squares).sum())

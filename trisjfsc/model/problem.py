@@ -115,8 +115,8 @@ class Problem:
         self.features = CentredFeatures(self.X, self.weights.of_features)
 
     def _set_labels(self, Y: Floats) -> None:
-        self.Y = np.asarray(Y, dtype=float)
+        self.Y = np.ascontiguousarray(Y, dtype=float)
         known, weights = ~np.isnan(self.Y), self.weights.values
         self.known = None if known.all() else known
-        self.labels = np.where(known, self.Y, 0.0)
-        self.frequencies = weights @ self.labels / np.maximum(weights @ known, TINY)
+        self.labels = self.Y if self.known is None else np.where(known, self.Y, 0.0)
+        self.frequencies = weights @ self.labels / np.maximum(np.einsum("i,ij->j", weights, known), TINY)

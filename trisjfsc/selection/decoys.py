@@ -20,8 +20,9 @@ from trisjfsc.evaluation.trial import CLEAN, Trial
 from trisjfsc.model import Parameters, Problem
 from trisjfsc.model.centred import CentredFeatures
 from trisjfsc.model.rare_labels import balancing_weights
-from trisjfsc.model.solvers.certified import cold_start, step_sizes
+from trisjfsc.model.solvers.certified import cold_start
 from trisjfsc.model.solvers.splitting import Splitting
+from trisjfsc.model.solvers.step_sizes import step_sizes
 from trisjfsc.selection.confirmation import confirmed, label_deviations
 from trisjfsc.selection.evidence import Evidence
 from trisjfsc.selection.false_share import decoys_above, q_values

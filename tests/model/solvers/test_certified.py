@@ -105,7 +105,7 @@ def test_early_reports_need_no_least_squares_factor():
     data = Problem(*problem())
     early = list(islice(iterate(data, USUAL, watched=True), 5))
     assert early[-1].objective < early[0].objective
-    assert "least_squares" not in vars(data.features)
+    assert data.features._last_fitting is None
 
 
 @pytest.mark.parametrize("solver", ["certified", "paper"])

@@ -31,6 +31,16 @@ def test_wide_features_and_the_quadratic_graph_term(name):
     assert_certified(*problem(20, 70), USUAL, weights=WEIGHTS[name][::3])
 
 
+@pytest.mark.parametrize("parameters", [USUAL, Parameters(0.3, 0.2, 1, 0.4)])
+def test_work_in_blocks_is_certified_too(monkeypatch, parameters):
+    sizes = {"ROW_BLOCK_CELLS": 100, "COLUMN_BLOCK_CELLS": 180, "SMALL_PRODUCT": 800, "LEAST_PRODUCT_ROWS": 1}
+    for name, size in sizes.items():
+        monkeypatch.setattr(f"trisjfsc.model.blocks.{name}", size)
+    X, Y = problem()
+    Y[np.random.default_rng(1).random(Y.shape) < 0.2] = np.nan
+    assert_certified(X, Y, parameters, weights=WEIGHTS["some zero"])
+
+
 def test_a_whole_component_may_be_weightless():
     X, Y = problem()
     weights = (ROWS % 3 > 0) * 1.0

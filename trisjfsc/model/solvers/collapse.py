@@ -5,14 +5,14 @@ Equation numbers are those of docs/solver.md.
 
 import numpy as np
 
-from trisjfsc.data.arrays import Floats
 from trisjfsc.model.objective import Iterate
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import TINY, norms
 from trisjfsc.model.solvers.certificate import Certificate
+from trisjfsc.model.solvers.state import ScaledRows
 
-FLOW_RATIO = 0.25  # where λ2 is below this share of λ1, the edges carry too little for a flow to be worth trying
+FLOW_RATIO = 0.25  # of λ2 to λ1
 
 
 def collapsed_model(problem: Problem, parameters: Parameters) -> Iterate:
@@ -29,12 +29,18 @@ def collapsed_model(problem: Problem, parameters: Parameters) -> Iterate:
     return Iterate(nothing, nothing, median.center, np.broadcast_to(median.center, problem.Y.shape), terms)
 
 
+def has_strong_edges(problem: Problem, parameters: Parameters) -> bool:
+    """Whether the edges can carry enough of G for the flow of (19) to be worth finding."""
+    return parameters.lambda2 >= FLOW_RATIO * parameters.lambda1 and not problem.quadratic_graph
+
+
 def collapse_bound(problem: Problem, parameters: Parameters) -> float:
     """A lower bound from the duals (19). It meets the collapsed model's objective where (20) holds."""
     median, lambda1, lambda2 = problem.median_model, parameters.lambda1, parameters.lambda2
-    U3: Floats = np.zeros((0, len(median.center)))
-    if lambda2 >= FLOW_RATIO * lambda1 and not problem.quadratic_graph:
-        U3 = -min(lambda1, lambda2 / (norms(median.flow).max(initial=0) + TINY)) * median.flow
+    U3 = ScaledRows.zeros(0, len(median.center))
+    if has_strong_edges(problem, parameters):
+        share = min(lambda1, lambda2 / (norms(median.flow).max(initial=0) + TINY))
+        U3 = ScaledRows(median.flow, np.full(len(median.flow), -share))
     certificate = Certificate(problem, parameters, U3)
     return certificate.bound(lambda1 * median.subgradient + certificate.divergence)
 

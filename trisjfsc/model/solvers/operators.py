@@ -1,4 +1,4 @@
-"""K and Kᵀ for the first three blocks, each as one sparse matrix.
+"""K and Kᵀ for the first three blocks, as sparse matrices.
 
 Projecting these blocks only scales rows: U = diag(factors)·V. The factors are written into the matrices, so U is
 never formed, and an iteration passes over V three times. Equation numbers are those of docs/solver.md.
@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from trisjfsc.data.arrays import Floats, Ints
-
-SINGLE = np.float32
+from trisjfsc.model.blocks import row_blocks
+from trisjfsc.model.solvers.state import SINGLE
 
 
 class Layout:
@@ -52,11 +52,12 @@ class Adjoint:
 
 
 class Forward:
-    """(1 − α)V + α(U + ΣKx), which is (12) but for its constant term.
+    """V = (1 − α)V + α(U + ΣKx), which is (12) but for its constant term.
 
     Parameters
     ----------
     layout : Layout
+    n_labels : int
     edges : (m, 2)
     row_steps : (2n + m,)
         Σ.
@@ -64,7 +65,7 @@ class Forward:
         α.
     """
 
-    def __init__(self, layout: Layout, edges: Ints, row_steps: Floats, relaxation: float) -> None:
+    def __init__(self, layout: Layout, n_labels: int, edges: Ints, row_steps: Floats, relaxation: float) -> None:
         self._relaxation = relaxation
         places = np.arange(layout.height, dtype=np.int32)
         own, x = places[layout.V], places[layout.x]
@@ -74,11 +75,16 @@ class Forward:
         second = np.concatenate([Z, np.full_like(Z, b), Z[edges[:, 1]]])
         signs, steps = np.repeat([-1, 1, -1], [len(Z), len(Z), len(edges)]), relaxation * row_steps
         entries = np.column_stack([np.zeros(len(own)), steps, signs * steps]).astype(SINGLE)
-        starts = 3 * np.minimum(np.arange(layout.height + 1, dtype=np.int32), len(own))
         columns = np.column_stack([own, first, second])
-        self._matrix = sparse.csr_array((entries.ravel(), columns.ravel(), starts), shape=(layout.height,) * 2)
+        self._blocks = []
+        for rows in row_blocks(len(own), n_labels):
+            starts = np.arange(0, entries[rows].size + 1, 3, dtype=np.int32)
+            cells = entries[rows].flatten(), columns[rows].flatten(), starts
+            self._blocks.append((rows, sparse.csr_array(cells, shape=(len(starts) - 1, layout.height))))
 
-    def __call__(self, state: Floats, factors: Floats) -> Floats:
-        """The next state, in which the rows of x are zero."""
-        np.add(self._relaxation * factors, 1 - self._relaxation, out=self._matrix.data[::3])
-        return self._matrix @ state
+    def __call__(self, state: Floats, factors: Floats) -> None:
+        """Overwrite V in the state, a block at a time: no row of V needs another."""
+        kept = self._relaxation * factors + (1 - self._relaxation)
+        for rows, matrix in self._blocks:
+            matrix.data[::3] = kept[rows]
+            state[rows] = matrix @ state

@@ -9,59 +9,18 @@ docs/solver.md derives it, and has the numbered equations. The unknowns are x = 
     4       Q             U4     σ4          penalties
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.arrays import Floats
+from trisjfsc.model.blocks import row_blocks
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import BallAndBox, ball_factors
-from trisjfsc.model.solvers.operators import SINGLE, Adjoint, Forward, Layout
+from trisjfsc.model.solvers.operators import Adjoint, Forward, Layout
+from trisjfsc.model.solvers.state import SINGLE, ScaledRows, SolverState
+from trisjfsc.model.solvers.step_sizes import StepSizes
 
 RELAXATION = 1.6  # α. Nearer 2, degenerate problems such as Genbase circle the optimum for thousands of steps
-
-
-@dataclass(frozen=True)
-class StepSizes:
-    """One step size a block. (7) spreads them over the block's rows."""
-
-    sigma1: float
-    sigma2: float
-    sigma3: float
-    sigma4: float
-
-
-@dataclass(frozen=True, eq=False)
-class SolverState:
-    """The iteration's state, in double precision. Features are centred, and only the d that vary are counted.
-
-    Attributes
-    ----------
-    W, M : (d, c)
-        Exactly sparse, by (13).
-    b : (c,)
-    Z : (n, c)
-        Ŷ − 1b.
-    U1, U2, U3, U4 : (n, c), (n, c), (m, c), (d, c)
-        The duals, each in its set. U3 has no rows if λ2 = 0.
-    loss_residual, fidelity_residual : (n, c)
-        The residuals of blocks 1 and 2, with exactly zero rows, by (13).
-    fused_edges : (at most m,)
-        The edges whose residual is exactly zero.
-    """
-
-    W: Floats
-    M: Floats
-    b: Floats
-    Z: Floats
-    U1: Floats
-    U2: Floats
-    U3: Floats
-    U4: Floats
-    loss_residual: Floats
-    fidelity_residual: Floats
-    fused_edges: Ints
 
 
 class Splitting:
@@ -75,12 +34,10 @@ class Splitting:
     start : SolverState
     """
 
-    _stack: Floats  # V1, V2, V3 and room for x: see Layout
+    _stack: Floats  # V1, V2, V3 and x: see Layout
     _V4: Floats
     _x: Floats
     _x_bar: Floats
-    _D: Floats
-    _right: Floats  # room for U1 + σ1·F/a in (10)
 
     def __init__(self, problem: Problem, parameters: Parameters, sizes: StepSizes, start: SolverState) -> None:
         self._problem, self._parameters, self._sizes = problem, parameters, sizes
@@ -103,8 +60,8 @@ class Splitting:
         self._ridge = problem.features.ridge_system(sizes.sigma4 / self._kappa)
 
         self._adjoint = Adjoint(n, self._edges, self._a)
-        self._forward = Forward(at, self._edges, self._row_steps, RELAXATION)
-        self._label_term = (RELAXATION * self._row_steps[at.V2, None] * problem.labels).astype(SINGLE)
+        self._forward = Forward(at, c, self._edges, self._row_steps, RELAXATION)
+        self._label_term = np.multiply(RELAXATION * self._row_steps[at.V2, None], problem.labels, dtype=SINGLE)
         self._start_from(start)
 
     def step(self) -> None:
@@ -117,26 +74,14 @@ class Splitting:
 
     def state(self) -> SolverState:
         """The state after the last step, read out by (13)."""
-        at = self._at
-        V, V4 = self._stack[at.V].astype(float), self._V4.astype(float)
+        at, V, V4 = self._at, self._stack[self._at.V], self._V4.astype(float)
         factors = self._projection_factors(V)
-        U = V * factors[:, None]
         penalty_set = BallAndBox(self._parameters, V.shape[1])
         W, M = (part / self._sizes.sigma4 for part in penalty_set.split(V4))
-        loss, fidelity = ((V[block] - U[block]) / self._row_steps[block, None] for block in (at.V1, at.V2))
-        return SolverState(
-            W,
-            M,
-            b=self._x[at.b].astype(float),
-            Z=self._x[at.Z].astype(float),
-            U1=U[at.V1],
-            U2=U[at.V2],
-            U3=U[at.V3],
-            U4=penalty_set.project(V4),
-            loss_residual=loss,
-            fidelity_residual=fidelity,
-            fused_edges=np.flatnonzero(factors[at.V3] == 1),
-        )
+        U1, U2, U3 = (ScaledRows(V[block], factors[block]) for block in (at.V1, at.V2, at.V3))
+        residuals = (ScaledRows(V[block], (1 - factors[block]) / self._row_steps[block]) for block in (at.V1, at.V2))
+        b = self._x[at.b].astype(float)
+        return SolverState(W, M, b, self._x[at.Z], U1, U2, U3, penalty_set.project(V4), *residuals)
 
     def _projection_factors(self, V: Floats) -> Floats:
         """(8) for the first three blocks, where it only scales rows: by these factors (2n + m,)."""
@@ -147,13 +92,13 @@ class Splitting:
         return factors
 
     def _direction(self, V: Floats, factors: Floats, U4: Floats) -> Floats:
-        """Solve (9) by the three lines of (10)."""
-        X, at, D = self._problem.features, self._at, self._D
+        """Solve (9) by the three lines of (10). D takes the place of x, which is not needed again."""
+        X, at, D = self._problem.features, self._at, self._x
         sigma1, sigma2, a = self._sizes.sigma1, self._sizes.sigma2, self._a
         F_over_a = self._adjoint(V, factors)
 
-        right = np.multiply(V[at.V1], factors[at.V1, None], out=self._right)
-        right += sigma1 * F_over_a
+        right = np.multiply(V[at.V1], factors[at.V1, None], out=D[at.XQ])  # these two parts of D are room so far
+        right += np.multiply(F_over_a, sigma1, out=D[at.Z])
         D[at.Q] = self._ridge.solve(X.transposed_times(right) + U4) / self._kappa
         D[at.XQ] = X.times(D[at.Q])
 
@@ -166,16 +111,16 @@ class Splitting:
         return D
 
     def _update_x(self, D: Floats) -> None:
-        """(11). x is written below V in the stack, where the forward operator reads it. D is used up."""
-        self._x = np.subtract(self._x_bar, D, out=self._stack[self._at.x])
-        self._x -= D
+        """(11), in place: x = x̄ − 2D is the new x̄, less (2 − α)D."""
         D *= RELAXATION
         self._x_bar -= D
+        D *= (2 - RELAXATION) / RELAXATION
+        np.subtract(self._x_bar, D, out=self._x)
 
     def _update_v(self, factors: Floats, U4: Floats) -> None:
         """(12)."""
         self._V4 += RELAXATION * (U4 - self._V4 + self._sizes.sigma4 * self._x[self._at.Q])
-        self._stack = self._forward(self._stack, factors)
+        self._forward(self._stack, factors)
         V2 = self._stack[self._at.V2]
         V2 -= self._label_term
         if self._problem.known is not None:
@@ -192,13 +137,18 @@ class Splitting:
 
     def _start_from(self, start: SolverState) -> None:
         """V = U + Σ(Kx − y) and x̄ = x: the fixed point, if the start is optimal."""
-        problem, at, steps, Q = self._problem, self._at, self._row_steps[:, None], start.W + start.M
-        XQ, (first, second) = problem.features.times(Q), self._edges.T
-        U3 = start.U3 if len(start.U3) == len(first) else 0
-        V1 = start.U1 + steps[at.V1] * (XQ - start.Z)
-        V2 = problem.on_known(start.U2 + steps[at.V2] * (start.Z + start.b - problem.labels))
-        V3 = U3 + steps[at.V3] * (start.Z.take(first, 0) - start.Z.take(second, 0))
-        self._stack = np.concatenate([V1, V2, V3, XQ, start.Z, start.b[None], Q], dtype=SINGLE)
+        problem, at, Q = self._problem, self._at, start.W + start.M
+        steps, c = self._row_steps.astype(SINGLE)[:, None], Q.shape[1]
+        self._stack = stack = np.empty((at.height, c), SINGLE)
+        self._x = x = stack[at.x]
+        x[at.XQ], x[at.Z], x[at.b], x[at.Q] = problem.features.times(Q.astype(SINGLE)), start.Z, start.b, Q
+        self._x_bar, Z = x.copy(), x[at.Z]
+        stack[at.V1] = start.U1.formed() + steps[at.V1] * (x[at.XQ] - Z)
+        stack[at.V2] = start.U2.formed() + steps[at.V2] * (Z + x[at.b]) - self._label_term / RELAXATION
+        if problem.known is not None:
+            stack[at.V2] *= problem.known
+        U3 = start.U3 if len(start.U3) == len(self._edges) else ScaledRows.zeros(len(self._edges), c)
+        for rows in row_blocks(len(U3), c):
+            first, second = self._edges[rows].T
+            stack[at.V3][rows] = U3.formed(rows) + steps[at.V3][rows] * (Z.take(first, 0) - Z.take(second, 0))
         self._V4 = (start.U4 + self._sizes.sigma4 * Q).astype(SINGLE)
-        self._x, self._x_bar = self._stack[at.x], self._stack[at.x].copy()
-        self._D, self._right = np.empty_like(self._x), np.empty(XQ.shape, SINGLE)

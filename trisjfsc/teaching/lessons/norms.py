@@ -40,7 +40,7 @@ def cloud(share: float, distance: float) -> Cloud:
     points = np.random.default_rng(0).standard_normal((POINTS, 2))
     moved = np.arange(POINTS) < round(share * POINTS)
     points[moved, 0] += distance
-    return Cloud(points, moved, points.mean(axis=0), geometric_median(points, np.ones_like(points)))
+    return Cloud(points, moved, points.mean(axis=0), geometric_median(points))
 
 
 @cache

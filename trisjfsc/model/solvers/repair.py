@@ -1,0 +1,65 @@
+"""Brings the iteration's duals near to feasibility, by (16) of docs/solver.md, so that (15) loses little.
+
+Nothing here needs to be exact: `Certificate.bound` is true of any U1.
+"""
+
+import math
+
+import numpy as np
+
+from trisjfsc.data.arrays import Floats
+from trisjfsc.model.parameters import Parameters
+from trisjfsc.model.problem import Problem
+from trisjfsc.model.proximal import BallAndBox, ball_factors, norms
+from trisjfsc.model.solvers.certificate import Certificate, balanced
+from trisjfsc.model.solvers.state import SINGLE, SolverState
+from trisjfsc.model.solvers.step_sizes import dual_sizes
+
+MOST_ROUNDS = 16  # each costs three products with X, and none with S
+RIDGE_SHARE = 0.1  # of the squared ratio of U4's size to U1's
+SINGLE_ERROR = 1e-3  # times √n: below this ratio, XᵀU1 in single precision misses U4 by more than the tolerance
+
+
+def repaired(
+    problem: Problem, parameters: Parameters, certificate: Certificate, state: SolverState, aim: float
+) -> Floats:
+    """U1 (n, c) after rounds of (16). They end when its bound reaches the aim, or is not going to."""
+    X, (row_dual, penalty_dual) = problem.features, dual_sizes(problem, parameters)
+    ratio = penalty_dual / row_dual
+    dtype = SINGLE if ratio > SINGLE_ERROR * math.sqrt(X.shape[0]) else np.float64
+    # A power of ten, so that neighbouring parameters share the factor.
+    system = X.fitting_system(ratio and 10.0 ** round(math.log10(RIDGE_SHARE * ratio**2)))
+    penalty_set = BallAndBox(parameters, problem.labels.shape[1], dtype)
+    divergence, radii = certificate.divergence.astype(dtype, copy=False), problem.weights.values.astype(dtype)
+
+    U1, U4 = state.U1.formed(dtype=dtype), state.U4.astype(dtype)
+    U1 += state.U2.formed(dtype=dtype)
+    U1 += divergence
+    U1 /= 2
+    last1, last4, last_bound = U1.copy(), U4, 0.0
+    for done in range(MOST_ROUNDS):
+        # Into the sets (3),
+        U1 *= ball_factors(U1, radii)[:, None]
+        U1 -= divergence
+        U1 *= ball_factors(U1, parameters.lambda1 * radii)[:, None]
+        U1 += divergence
+        U1, U4 = balanced(problem, U1, divergence), penalty_set.project(U4)
+        # and back to the conditions (5).
+        U1 -= system.weighted_fit(X.transposed_times(U1) + U4, X)
+        U4 = -X.transposed_times(balanced(problem, U1, divergence))
+
+        gain, lengths2 = _gain_and_lengths(U1 - divergence, problem.labels)
+        bound = certificate.shrunk(gain, norms(U1), lengths2, U4)
+        rounds_left = MOST_ROUNDS - 1 - done
+        if bound >= aim or certificate.unshrunk(gain) < aim or bound + rounds_left * 2 * (bound - last_bound) < aim:
+            break
+        momentum, last_bound = done / (done + 2), bound
+        last1 -= U1
+        last1 *= -momentum
+        last1 += U1
+        U1, last1, U4, last4 = last1, U1, U4 + momentum * (U4 - last4), U4
+    return U1
+
+
+def _gain_and_lengths(U2: Floats, labels: Floats) -> tuple[float, Floats]:
+    return -float(np.einsum("ij,ij->", U2, labels)), norms(U2)

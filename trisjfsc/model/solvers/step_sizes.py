@@ -1,0 +1,41 @@
+"""The four step sizes σ of (7) in docs/solver.md."""
+
+from dataclasses import dataclass
+
+from trisjfsc.model.parameters import Parameters
+from trisjfsc.model.problem import Problem
+
+# A step size is a dual's size over its residual's. The factors are empirical: `benchmarks.speed grid` tests them.
+ROW_STEP = 2.5  # a row's residual is about 0.4 long
+PENALTY_STEP = 5.0  # and a row of Q about 0.2
+PENALTY_RANGE = (1e-3, 10.0)  # of U4's size over U1's: it keeps the ridge system regular, and Q free to move
+
+
+@dataclass(frozen=True)
+class StepSizes:
+    """One step size a block. (7) spreads them over the block's rows."""
+
+    sigma1: float
+    sigma2: float
+    sigma3: float
+    sigma4: float
+
+
+def dual_sizes(problem: Problem, parameters: Parameters) -> tuple[float, float]:
+    """The length that a row of U1 or U2 can reach, and that of a row of U4."""
+    # U1 = U2 but for the edges, so the smaller of their balls limits both.
+    row_dual = min(1.0, parameters.lambda1) * problem.weights.mean
+    # A row of U4 lies in the ball, and reaches about half-way to a corner of the box.
+    return row_dual, min(parameters.mu1, parameters.band(problem.Y.shape[1])[1] / 2)
+
+
+def step_sizes(problem: Problem, parameters: Parameters) -> StepSizes:
+    """Each in proportion to the size that its block's duals can reach. Adapting them on the way is slower."""
+    row_dual, penalty_dual = dual_sizes(problem, parameters)
+    least, most = (share * row_dual for share in PENALTY_RANGE)
+    return StepSizes(
+        sigma1=ROW_STEP * row_dual,
+        sigma2=ROW_STEP * row_dual,
+        sigma3=min(parameters.lambda2, row_dual),
+        sigma4=PENALTY_STEP * min(max(penalty_dual, least), most),
+    )
