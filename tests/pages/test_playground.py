@@ -39,7 +39,8 @@ def test_a_damaged_link_gives_a_note_and_a_scene(query, note, scene):
     assert app.session_state["desk"].sketch == SCENES[scene].sketch
 
 
-def test_an_empty_board_does_not_leave_for_explore():
-    app = open_in_explore(visit("playground", sketch=write_key(replace(SKETCH, points=()))))
-    assert "no points" in app.toast[0].value
+@pytest.mark.parametrize(("count", "sentence"), [(0, "no points"), (5, "at least 6 points")])
+def test_too_few_points_do_not_leave_for_explore(count, sentence):
+    app = open_in_explore(visit("playground", sketch=write_key(replace(SKETCH, points=SKETCH.points[:count]))))
+    assert sentence in app.toast[0].value
     assert app.session_state["data"] == "demo"

@@ -1,7 +1,7 @@
 /** The boards: the vote among neighbours, and a method's regions. Like marks share one path, which draws quickly. */
 
 import { svg } from "../dom.js";
-import { RIM, shownAt, widthsAway, wrongTags } from "./sketch.js";
+import { drawing, RIM, shownAt, widthsAway, wrongTags } from "./sketch.js";
 
 /** @typedef {import("./sketch.js").Place} Place */
 /** @typedef {import("./sketch.js").Setup} Setup */
@@ -96,13 +96,29 @@ function pointMarks(setup, sketch, ring) {
   ];
 }
 
+/** A group of marks that is drawn anew only when what it shows has changed. */
+function layer() {
+  const root = svg("g");
+  /** @type {unknown[]} */
+  let shown = [];
+  /**
+   * @param {unknown[]} causes
+   * @param {() => SVGElement[]} marks
+   */
+  function draw(causes, marks) {
+    if (causes.some((cause, place) => cause !== shown[place])) root.replaceChildren(...marks());
+    shown = causes;
+  }
+  return { root, draw };
+}
+
 /**
  * An empty board, and its layers from the back to the front.
  * @param {Setup} setup
  * @param {string} name
  */
 function board({ side }, name) {
-  const [back, front] = [svg("g"), svg("g")];
+  const layers = [layer(), layer(), layer()];
   const root = svg(
     "svg",
     {
@@ -114,10 +130,9 @@ function board({ side }, name) {
     svg("rect", { class: "edge", width: side, height: side }),
     svg("text", { class: "axis", x: side / 2, y: side + RIM - 2 }, "x"),
     svg("text", { class: "axis", x: -RIM / 2, y: side / 2 }, "y"),
-    back,
-    front,
+    ...layers.map((each) => each.root),
   );
-  return { root, back, front };
+  return { root, layers };
 }
 
 /**
@@ -131,13 +146,14 @@ function trueBorders(setup, sketch) {
 
 /** @param {Setup} setup */
 export function voteBoard(setup) {
-  const { root, back, front } = board(setup, "The neighbour graph and the enhanced labels");
+  const { root, layers } = board(setup, "The neighbour graph and the enhanced labels");
+  const [graph, points, suspects] = layers;
 
   /**
    * @param {Sketch} sketch
    * @param {Vote} vote
    */
-  function draw(sketch, { edges, enhanced, flags }) {
+  function graphMarks(sketch, { edges, enhanced }) {
     const at = centres(setup, sketch);
     const lines = edges.map(([one, other]) => (at.has(one) && at.has(other) ? `M${at.get(one)}L${at.get(other)}` : ""));
     const halos = setup.labels.slice(0, sketch.n_labels).map(({ colour }, label) => {
@@ -147,13 +163,31 @@ export function voteBoard(setup) {
       });
       return path(slices.join(""), { class: "halo", fill: colour });
     });
-    const suspects = [...flags].flatMap(([number, sign]) => {
+    return [...trueBorders(setup, sketch), path(lines.join(""), { class: "graph" }), ...halos];
+  }
+
+  /**
+   * @param {Sketch} sketch
+   * @param {Vote} vote
+   */
+  function flagMarks(sketch, { flags }) {
+    const at = centres(setup, sketch);
+    return [...flags].flatMap(([number, sign]) => {
       const [x, y] = at.get(number) ?? [];
       if (x === undefined || y === undefined) return [];
       return flag(sign, `translate(${x + (x > setup.side ? -5 : 5)} ${y + (y < 0 ? 6 : -6)})`);
     });
-    back.replaceChildren(...trueBorders(setup, sketch), path(lines.join(""), { class: "graph" }), ...halos);
-    front.replaceChildren(...pointMarks(setup, sketch, HALO + 0.4), ...suspects);
+  }
+
+  /**
+   * @param {Sketch} sketch
+   * @param {Vote} vote
+   */
+  function draw(sketch, vote) {
+    const drawn = drawing(sketch);
+    graph.draw([drawn, vote.enhanced], () => graphMarks(sketch, vote));
+    points.draw([drawn], () => pointMarks(setup, sketch, HALO + 0.4));
+    suspects.draw([drawn, vote.flags], () => flagMarks(sketch, vote));
   }
   return { root, draw };
 }
@@ -163,9 +197,8 @@ export function voteBoard(setup) {
  * @param {string} name
  */
 export function regionBoard(setup, name) {
-  const { root, back, front } = board(setup, name);
-  /** @type {Regions | undefined} */
-  let drawn;
+  const { root, layers } = board(setup, name);
+  const [learned, truth, points] = layers;
 
   /** @param {Regions} regions */
   function regionMarks({ shades, borders, missed }) {
@@ -186,9 +219,9 @@ export function regionBoard(setup, name) {
    * @param {Regions} [regions]
    */
   function draw(sketch, regions) {
-    if (regions !== drawn) back.replaceChildren(...(regions ? regionMarks(regions) : []));
-    drawn = regions;
-    front.replaceChildren(...trueBorders(setup, sketch), ...pointMarks(setup, sketch, DOT + 1.5));
+    learned.draw([regions], () => (regions ? regionMarks(regions) : []));
+    truth.draw([sketch.shape, sketch.n_labels], () => trueBorders(setup, sketch));
+    points.draw([drawing(sketch)], () => pointMarks(setup, sketch, DOT + 1.5));
   }
   return { root, draw };
 }

@@ -143,9 +143,9 @@ function playground(component) {
     [story.textContent, challenge.textContent] = [scene.story, scene.challenge];
     story.classList.toggle("past", JSON.stringify(scene.sketch) !== JSON.stringify(sketch()));
     [undo.disabled, redo.disabled] = [!steps.canUndo, !steps.canRedo];
-    const advice = message || TOOLS[tool].hint(setup.labels[label].name);
+    const advice = shown.obstacle || message || TOOLS[tool].hint(setup.labels[label].name);
     if (hint.textContent !== advice) hint.textContent = advice;
-    hint.classList.toggle("notes", Boolean(message));
+    hint.classList.toggle("notes", Boolean(shown.obstacle || message));
     controls.show();
     shown.draw();
     Object.assign(root.dataset, { stage: stage(), state: stage() === "done" ? "settled" : "solving" });

@@ -3,6 +3,7 @@
 import { asker } from "../connection.js";
 import { html } from "../dom.js";
 import { legend, regionBoard, voteBoard } from "./boards.js";
+import { drawing } from "./sketch.js";
 
 /** @typedef {import("./sketch.js").Sketch} Sketch */
 /** @typedef {{scene: string, sketch: Sketch}} State */
@@ -17,9 +18,6 @@ import { legend, regionBoard, voteBoard } from "./boards.js";
  */
 /** @typedef {{finished: boolean, key: string, obstacle: string, outcome: Outcome | null}} Frame */
 /** @typedef {{finished: boolean, suspects: number[], odd: number[], sentence: string}} Audit */
-
-/** All of a sketch that the audit depends on. @param {Sketch} sketch */
-const drawing = (sketch) => JSON.stringify([sketch.points, sketch.shape, sketch.n_labels, sketch.n_useless]);
 
 /**
  * @param {import("./sketch.js").Setup} setup
@@ -133,7 +131,7 @@ export function results(setup, rivalMenu, page) {
     rival.draw(sketch, outcome?.rival);
     count.textContent = `${sketch.points.length} of at most ${setup.mostPoints} points`;
     voteLine.textContent = outcome?.vote ?? "";
-    notes.textContent = frame.obstacle || (outcome?.notes.join(" ") ?? "");
+    notes.textContent = outcome?.notes.join(" ") ?? "";
   }
 
   return {
@@ -146,6 +144,10 @@ export function results(setup, rivalMenu, page) {
     },
     /** A point's enhanced labels, if they are known. @param {number} number */
     enhanced: (number) => vote.enhanced.get(number),
+    /** Why nothing can be learned, if that is so. */
+    get obstacle() {
+      return frame.obstacle;
+    },
     /** The sketch's key for the address, once the server has sent it. */
     get key() {
       return frames.settled ? frame.key : "";

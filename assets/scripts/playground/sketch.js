@@ -32,6 +32,11 @@
 export const RIM = 9; // steps around the board, in which the points beyond it are shown
 const THROW = 4; // board widths
 
+/** All of a sketch but the methods' settings, as a text to compare. @param {Sketch} sketch */
+export function drawing(sketch) {
+  return JSON.stringify([sketch.points, sketch.shape, sketch.n_labels, sketch.n_useless]);
+}
+
 /**
  * The tags that belong to a place.
  * @param {Setup} setup
@@ -65,7 +70,7 @@ export function wrongTags(setup, sketch, point) {
  */
 export function shownAt(setup, point) {
   const [[x, y], half] = [fromMiddle(setup, point), setup.side / 2];
-  const shrink = Math.min(1, (half + RIM / 3) / Math.max(Math.abs(x), Math.abs(y)));
+  const shrink = Math.min(1, (half + RIM / 6) / Math.max(Math.abs(x), Math.abs(y)));
   return [half + shrink * x, half + shrink * y];
 }
 

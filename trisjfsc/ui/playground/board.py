@@ -24,7 +24,7 @@ from trisjfsc.ui.live.components import mount, slider
 from trisjfsc.ui.playground.desk import Desk
 from trisjfsc.ui.sidebar.controls import TERM_OF
 
-SHAPE_TITLES = {"lines": "Straight lines", "disc": "A disc and lines"}
+SHAPE_TITLES = {"lines": "Straight lines", "disc": "Disc and lines"}
 USELESS = "Features of pure noise, which each point has beside x and y. The boards show the slice where all are 0.5."
 
 

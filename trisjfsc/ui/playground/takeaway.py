@@ -6,6 +6,7 @@ import streamlit as st
 
 from trisjfsc.teaching.playground.key import write_key
 from trisjfsc.teaching.playground.sketch import Sketch
+from trisjfsc.tuning.splits import MIN_ROWS
 from trisjfsc.ui.assets import PAGES
 from trisjfsc.ui.elements import csv_button
 from trisjfsc.ui.link import DRAWN
@@ -22,8 +23,8 @@ def buttons(desk: Desk) -> bool:
 
 
 def open_in_explore(sketch: Sketch) -> None:
-    if sketch.obstacle:
-        st.toast(sketch.obstacle, icon=":material/info:")
+    if sketch.obstacle or len(sketch.points) < MIN_ROWS:
+        st.toast(sketch.obstacle or f"Explore needs at least {MIN_ROWS} points.", icon=":material/info:")
         return
     st.session_state["points"] = write_key(sketch)
     move_controls(data=DRAWN, share=0.0, solver="certified", k=sketch.n_neighbors, **asdict(sketch.parameters))
