@@ -13,7 +13,7 @@ import numpy as np
 from playwright.sync_api import Page
 
 from benchmarks.common import print_table, run_sections
-from benchmarks.driving import chromium, nudge, on_board, served, settle
+from benchmarks.driving import chromium, on_board, served, settle
 from benchmarks.serving import bare_seconds
 from trisjfsc.teaching.playground import scenes as playground_scenes
 from trisjfsc.teaching.playground.key import write_key
@@ -130,7 +130,7 @@ ACTIONS: dict[str, Callable[[Page, int, int], Any]] = {
     "Drag": _drag,
     "Erase": _clicking("Erase", "pointerdown"),
     "Throw": _clicking("Throw", "pointerup"),
-    "Slider": lambda page, *_: _timed(page, "input", lambda: nudge(page, "lambda2", -1)),
+    "Slider": lambda page, *_: _timed(page, "input", lambda: page.press("#sketch-lambda2", "ArrowLeft")),
     "Spoil at random": lambda page, *_: _timed(page, "click", page.get_by_role("button", name="at random").click),
 }
 

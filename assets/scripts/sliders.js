@@ -24,9 +24,9 @@ const KEY_PAUSE = 400; // milliseconds without an arrow key, which count as a re
  * @param {Slider} slider
  * @param {(key: string, value: number) => void} moved
  * @param {() => void} letGo
+ * @param {string} id Of its own, if the sidebar has a slider with the same key.
  */
-export function sliderRow(slider, moved, letGo) {
-  const id = `slider-${slider.key}`;
+export function sliderRow(slider, moved, letGo, id = `slider-${slider.key}`) {
   const input = html("input", { type: "range", id, name: slider.key, min: 0, max: slider.options.length - 1 });
   const [value, note] = [html("span", { class: "value", "aria-hidden": "true" }), html("small")];
   const heading = html("div", { class: "heading" }, html("label", { for: id }, slider.title));

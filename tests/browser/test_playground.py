@@ -1,3 +1,5 @@
+import re
+from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 import pandas as pd
@@ -70,8 +72,11 @@ def test_a_student_draws_with_mouse_finger_and_keys_and_takes_the_points_along(o
     spoiled = shown(page)
     assert set((spoiled.Y - added.Y).flat) == {0, 1}
 
+    page.get_by_role("slider", name="Neighbour agreement").press("ArrowLeft")
+    expect(page).not_to_have_url(re.compile(write_key(spoiled)))
+
     page.reload()
-    assert shown(page) == spoiled
+    assert shown(page) == replace(spoiled, lambda2=0.2)
     press(page, "A lone outlier")
     latest = shown(page)
     with page.expect_download() as download:

@@ -60,7 +60,7 @@ export function settings(setup, sketch, change, commit) {
   /** @param {import("../sliders.js").Slider} slider */
   const row = (slider) => ({
     slider,
-    ...sliderRow(slider, (key, value) => change({ ...sketch(), [key]: value }), commit),
+    ...sliderRow(slider, (key, value) => change({ ...sketch(), [key]: value }), commit, `sketch-${slider.key}`),
   });
   const rows = setup.sliders.map(row);
   const knobs = new Map(Object.entries(setup.rivals).map(([name, { knob }]) => [name, knob && row(knob)]));

@@ -15,12 +15,14 @@ import { TOOLS } from "./tools.js";
 /** @typedef {import("../dom.js").Component<{handle: string, start: State, setup: import("./sketch.js").Setup}>} Component */
 
 const REST = 120; // milliseconds that a held pointer must rest before the audit is asked for
+const NOTICED = 300; // milliseconds of waiting, after which what is out of date fades
 
 /** @param {Component} component */
 function playground(component) {
   const { setup, start } = component.data;
   const steps = timeline(start);
-  let [tool, label, message, rest, painting] = ["flip", 0, "", 0, 0];
+  let [tool, label, message, controlsShown] = ["flip", 0, "", ""];
+  let [rest, painting, fading] = [0, 0, 0];
   const sketch = () => steps.now.sketch;
 
   const scenes = choice("Scene", setup.scenes, openScene);
@@ -133,20 +135,39 @@ function playground(component) {
     painting ||= requestAnimationFrame(paint);
   }
 
-  function paint() {
-    painting = 0;
-    const scene = setup.scenes[steps.now.scene];
+  /** Text that is written again is painted again, so this waits for a change. */
+  function paintControls() {
+    const wanted = JSON.stringify([steps.now.scene, tool, label, { ...sketch(), points: [] }]);
+    if (wanted === controlsShown) return;
+    controlsShown = wanted;
     scenes.show(steps.now.scene);
     tools.show(tool);
     labels.show(String(label));
     labels.buttons.forEach((each, place) => (each.hidden = place >= sketch().n_labels));
-    [story.textContent, challenge.textContent] = [scene.story, scene.challenge];
+    ({ story: story.textContent, challenge: challenge.textContent } = setup.scenes[steps.now.scene]);
+    controls.show();
+  }
+
+  function fadeIfLate() {
+    if (stage() !== "done") {
+      fading ||= setTimeout(() => root.classList.add("late"), NOTICED);
+      return;
+    }
+    clearTimeout(fading);
+    fading = 0;
+    root.classList.remove("late");
+  }
+
+  function paint() {
+    painting = 0;
+    const scene = setup.scenes[steps.now.scene];
+    paintControls();
+    fadeIfLate();
     story.classList.toggle("past", JSON.stringify(scene.sketch) !== JSON.stringify(sketch()));
     [undo.disabled, redo.disabled] = [!steps.canUndo, !steps.canRedo];
     const advice = shown.obstacle || message || TOOLS[tool].hint(setup.labels[label].name);
     if (hint.textContent !== advice) hint.textContent = advice;
     hint.classList.toggle("notes", Boolean(shown.obstacle || message));
-    controls.show();
     shown.draw();
     Object.assign(root.dataset, { stage: stage(), state: stage() === "done" ? "settled" : "solving" });
     // Browsers limit how often the address may change, so it waits for a rest.
