@@ -13,7 +13,7 @@ import numpy as np
 from playwright.sync_api import Page
 
 from benchmarks.common import print_table, run_sections
-from benchmarks.driving import chromium, on_board, served, settle
+from benchmarks.driving import PATIENCE_SECONDS, chromium, on_board, served, settle
 from benchmarks.serving import bare_seconds
 from trisjfsc.teaching.playground import scenes as playground_scenes
 from trisjfsc.teaching.playground.key import write_key
@@ -60,6 +60,7 @@ def latency() -> None:
     bare = bare_seconds()
     with chromium() as browser, served() as server:
         page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page.set_default_timeout(1000 * PATIENCE_SECONDS)
         title = f"From input to paint: medians of {REPEATS} actions, and their share of the bare page's {bare:.2f} s"
         rows = (row(sketch, action) for sketch in SKETCHES for action in ACTIONS)
         print_table(title, ["Sketch", "Action", "Regions, vote and accuracy", "With the audit"], rows)

@@ -165,7 +165,7 @@ def bare_seconds() -> float:
     with chromium() as browser, served(command, ROOT) as server:
         page, waits = browser.new_page(viewport={"width": 1440, "height": 900}), []
         page.goto(server.url)
-        page.locator(".st-key-M .main-svg").first.wait_for()
+        page.locator(".st-key-M .main-svg").first.wait_for(timeout=120_000)
         for _ in range(8):
             settle(page)
             page.evaluate(_BARE_STOPWATCH, BARE_CHARTS)
