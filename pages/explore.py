@@ -1,5 +1,6 @@
 """What do noise and the four parameters do to the solver and to the selected features?"""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -20,7 +21,7 @@ space = header.draw(workspace())
 shown = board.draw(space)
 space = with_usable_solver(space)
 
-views = {
+views: dict[str, tuple[str, Callable[..., None]]] = {
     "labels": ("Each label", accuracy.draw_per_label),
     "enhanced": ("Enhanced labels", details.draw_label_cells),
     "replay": ("Replay", details.draw_replay),
