@@ -103,7 +103,8 @@ def crowding() -> None:
 
 
 def _processes(server: Server) -> list[psutil.Process]:
-    return [main := psutil.Process(server.pid), *main.children(recursive=True)]
+    main = psutil.Process(server.pid)
+    return [main, *main.children(recursive=True)]
 
 
 def _megabytes(server: Server, *, with_workers: bool = True) -> float:

@@ -50,7 +50,7 @@ class Visitor:
         self.socket.send(message.SerializeToString())
         place = self._next("file_urls_response").file_urls[0]
         self.http.get(f"{self.url}/_stcore/health")  # sets the cookie
-        token = {"X-Xsrftoken": self.http.cookies["_streamlit_xsrf"]}
+        token = {"X-Xsrftoken": str(self.http.cookies["_streamlit_xsrf"])}
         self.http.put(self.url + place.upload_url, files={"file": (name, content)}, headers=token).raise_for_status()
         state = WidgetState(id=next(box.id for box in self.drawn("file_uploader") if box.id.endswith("-files")))
         files = state.file_uploader_state_value.uploaded_file_info
