@@ -23,7 +23,7 @@ from trisjfsc.evaluation.trial import Trial
 from trisjfsc.metrics import average_precision
 from trisjfsc.reproduction.protocol import paper_set, set_title
 
-SEEDS, FEWER_SEEDS = range(10), range(3)
+SEEDS, FEWER_SEEDS, TAG_SEEDS = range(10), range(3), range(1)
 FIVE = ("birds", "cal500", "emotions", "yeast", "scene")
 SEVEN = (*FIVE, "genbase", "langlog")
 WIDTHS, ALPHAS = (0.5, 1, 2, 3.5), (0.03, 0.1, 0.3, 1, 3, 10, 30)
@@ -126,7 +126,7 @@ def tags() -> None:
     def rows() -> Iterator[list[str]]:
         means = []
         for name in TAGGED_SETS:
-            trials = [make_trial(dataset(name), seed=seed) for seed in FEWER_SEEDS]
+            trials = [make_trial(dataset(name), seed=seed) for seed in TAG_SEEDS]
             means.append(np.mean([[f1s(t.with_noise(noise)) for noise in TAG_NOISES.values()] for t in trials], axis=0))
             yield row(name, means[-1])
         yield row("Mean", np.mean(means, axis=0))

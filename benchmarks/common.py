@@ -38,13 +38,11 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
 
 
 def traced(work: Callable[[], object]) -> tuple[float, float]:
-    """The work's processor seconds, and the peak of what it allocates in MB. Tracing is slow, so it runs twice."""
+    """The work's processor seconds, and the peak of what it allocates in MB."""
+    tracemalloc.start()
     start = time.process_time()
     work()
-    seconds = time.process_time() - start
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
+    seconds, peak = time.process_time() - start, tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return seconds, peak / 1e6
 

@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
@@ -110,3 +112,11 @@ def test_the_thin_edge_of_a_few_columns_is_not_odd(n_columns):
     scores = outlier_scores(np.vstack([X, np.full(n_columns, 8)]))
     assert scores[200] >= FAR
     assert (scores[:200] >= FAR).mean() <= 0.01
+
+
+def test_inverted_rows_are_found_where_sound_ones_have_many_copies(shared_data):
+    data = load(*(shared_data / "paper" / f"genbase.{ending}" for ending in ("arff", "xml")))
+    with warnings.catch_warnings(action="ignore"):  # of labels that no training row has
+        trial = make_trial(data, Noise("hybrid", 0.3), seed=8)
+    model = AutoTriSJFSC(scale=False).fit(trial.X_train, trial.Y_train)
+    assert np.array_equal(model.suspect_labels_, trial.label_noised)

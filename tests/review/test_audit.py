@@ -161,3 +161,12 @@ def test_a_few_slips_in_labels_that_the_features_settle():
     table = audit.table().reset_index()
     assert sorted(zip(table["row_index"], map(planted.LABELS.index, table["label"]), strict=True)) == planted.WRONG
     assert table["chance"].between(0.7, 0.99).all()
+
+
+def test_one_label_that_alone_is_forgotten():
+    Y = DEMO.Y.copy()
+    Y[::10, 0] = 0
+    audit, dropped = audit_labels(DEMO.X, Y), (Y != DEMO.Y).sum()
+    assert audit.rates["missing_tags_low"].iloc[0] <= dropped <= audit.rates["missing_tags_high"].iloc[0]
+    assert audit.flagged[Y != DEMO.Y].mean() > 0.6
+    assert not audit.flagged[:, 1:].any()

@@ -107,7 +107,7 @@ class AutoTriSJFSC(Selector):
         self.suspect_features_ = self.feature_suspicion_ >= FAR
         self.linear_model_ = _linear_model(X, Y, ~self.suspect_features_, rng)
         first_scores = self.linear_model_.decision_function(X)
-        found = examine(X, Y, rows.groups, self.feature_suspicion_, rng, first_scores=first_scores)
+        found = examine(X, Y, rows, self.feature_suspicion_, rng, first_scores=first_scores)
         self._report(Y, found.verdict, self._refit_finally(X, Y, found, rng))
         for name in BY_ROW:
             setattr(self, name, getattr(self, name)[rows.places])

@@ -87,7 +87,7 @@ class Examination:
 def examine(
     X: Matrix,
     Y: Floats,
-    groups: Ints,
+    distinct: DistinctRows,
     outlier_scores: Floats,
     rng: np.random.Generator,
     *,
@@ -96,11 +96,11 @@ def examine(
     tick: Callable[[], object] = lambda: None,
 ) -> Examination:
     """Judge labels (n, c) by scaled features (n, d). ``first_scores`` (n, c) come from a fit that resists bad rows."""
-    reliable = np.maximum(feature_weights(outlier_scores), LEAST_WEIGHT)
+    groups, reliable = distinct.groups, np.maximum(feature_weights(outlier_scores), LEAST_WEIGHT)
     designs = Designs(X, reliable, rng, groups, tick)
     rough = designs if len(Y) <= ROUGH_ROWS else Designs(X, reliable, rng, groups, tick, ROUGH_LANDMARKS)
     trusting = rough.refit(USUAL_WIDTH, Y, reliable).left_out
-    causes = first_guess(Y, trusting if first_scores is None else first_scores, reliable)
+    causes = first_guess(Y, trusting if first_scores is None else first_scores, reliable, np.bincount(distinct.places))
     if (outlier_scores >= FAR).any() and _outliers_inform(rough, Y, causes[:, SOUND], reliable):
         reliable = np.ones(len(Y))
 

@@ -17,12 +17,13 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import expit, logsumexp, softmax
 
+from trisjfsc.auto.refit import mean_filled
 from trisjfsc.data.arrays import Bools, Floats, Ints
 
 CAUSES = ("sound", "inverted", "scrambled", "swapped")
 SOUND, INVERTED, SCRAMBLED, SWAPPED = range(len(CAUSES))
 FIRST_SHARES = (0.85, 0.05, 0.05, 0.05)
-FIRST_SAY = 0.4
+FIRST_SAY, PLAINLY_INVERTED = 0.4, 3.0
 ROUNDS, SHARE_STEPS = 4, 25
 MOST_SETS = 500  # of the commonest label sets, over which Z is summed
 DISCOUNT = 0.5  # taken off each set's count, so that a few doubtful rows cannot vouch for each other
@@ -82,19 +83,28 @@ class Verdict:
         return ranked
 
 
-def first_guess(Y: Floats, scores: Floats, reliable: Floats) -> Floats:
+def first_guess(Y: Floats, scores: Floats, reliable: Floats, copies: Ints) -> Floats:
     """Causes (n, 4) from the residuals of a robust fit, which are long where the labels are wrong."""
     scores = np.clip(scores, 0, 1)
-    usual = np.average(scores, 0, reliable)
-    scores = usual + reliable[:, None] * (scores - usual)
+    mean = np.average(scores, 0, reliable)
+    scores = mean + reliable[:, None] * (scores - mean)
     given = np.nansum(np.square(Y - scores), axis=1)
     typical = max(float(np.median(given[reliable >= 0.5])), 0.5)
     # The mixture cannot tell a common inverted set from a sound one by its count, so it must start right.
     # The fit may have learned the inverted rows of a rare feature, so the usual labels have the larger say.
-    expected = usual + FIRST_SAY * (scores - usual)
-    inverted = expit(4 * np.nansum((2 * Y - 1) * (1 - 2 * expected), axis=1))
+    # They are counted with the rows' ``copies`` (n,), since sound rows repeat more than faulty ones, and with the
+    # plainly inverted rows turned back. Turning doubtful ones too would invent a pattern in balanced labels.
+    filled = mean_filled(Y, copies)
+    plain = _contrariness(Y, np.average(filled, 0, copies)) > PLAINLY_INVERTED
+    usual = np.average(np.abs(filled - plain[:, None]), 0, copies)
+    inverted = expit(4 * _contrariness(Y, usual + FIRST_SAY * (scores - mean)))
     sound = (1 - inverted) / (1 + (given / (2.5 * typical)) ** 4)
     return np.column_stack([sound, inverted, 1 - sound - inverted, np.zeros(len(Y))])
+
+
+def _contrariness(Y: Floats, expected: Floats) -> Floats:
+    """(n,) how much nearer each row's inverse is to the expected labels than the row itself, in squared error."""
+    return np.asarray(np.nansum((2 * Y - 1) * (1 - 2 * expected), axis=1))
 
 
 def sound_likelihood(Y: Floats, scores: Floats, reliable: Floats, groups: Ints) -> float:

@@ -16,6 +16,8 @@ from trisjfsc.data.arrays import Floats
 
 # Standard deviations of the intercept, of a weight, and of the log-odds of missing and of extra tags.
 AMONG_LABELS = (1.0, 0.5, 0.15, 1.3)
+UNEVEN, STANDS_OUT = 1.3, 3.5  # the spread of missing tags, if one label's lie so many standard errors above the rest
+LEAST_APART = 0.025  # and if its own rate then reaches this
 OF_MEANS = (3.0, 3.0, 1.5, 1.5)
 TAG_WEIGHT_SPREAD = 0.7  # were the other tags as free as the scores, they could explain the extra ones away
 USUAL_RATE = -3.0  # log-odds; the rate of extra tags is counted against the share of cells that are set
@@ -118,6 +120,18 @@ class _Posterior:
 
     def mode(self, tick: Callable[[], object]) -> tuple[Floats, Floats]:
         """Each label's likeliest parameters (c, k + 2), and their covariance (c, k + 2, k + 2)."""
+        own, mean, covariance, variances = self._climb(tick)
+        # People may forget all tags alike, or one above all. Only the first lets the labels share their evidence.
+        errors = np.sqrt(np.maximum(1 / self.pull[-2] - variances[:, -2], 1e-12))
+        if (apart := (own - mean)[:, -2] > STANDS_OUT * errors).any():
+            self.pull[-2] = UNEVEN**-2
+            freer, _, wider, _ = self._climb(tick)
+            if expit(freer[apart, -2]).max() >= LEAST_APART:
+                own, covariance = freer, wider
+        return own + self.offsets, covariance
+
+    def _climb(self, tick: Callable[[], object]) -> tuple[Floats, Floats, Floats, Floats]:
+        """The labels' parameters, their means, their covariance, and their variances (c, k + 2) given the means."""
         mean, own = self.start, np.tile(self.start, (len(self.Y), 1))
         loss = self._loss(own, mean)
         for _ in range(STEPS):
@@ -135,7 +149,7 @@ class _Posterior:
             tick()
             if gain < TOLERANCE:
                 break
-        return own + self.offsets, inverse + following @ np.linalg.inv(schur) @ following.mT
+        return own, mean, inverse + following @ np.linalg.inv(schur) @ following.mT, inverse.diagonal(0, 1, 2)
 
     def _loss(self, own: Floats, mean: Floats) -> float:
         q, m, e, given = _chances(self.evidence, own + self.offsets)

@@ -83,7 +83,7 @@ def audit_labels(
     tick()
     suspicion = outlier_scores(distinct, tick)
     tick.until(0.8)
-    found = examine(distinct, labels, rows.groups, suspicion, rng, always_select=True, tick=tick)
+    found = examine(distinct, labels, rows, suspicion, rng, always_select=True, tick=tick)
     tick.until(0.99)
     chances = _cell_chances(given[rows.kept], truth[rows.kept], found, rng, tick)
     similar = _similar_rows(distinct, rows.groups, np.maximum(chances.wrong.max(axis=1), suspicion >= FAR), tick)
