@@ -1,13 +1,13 @@
 """A fitted model's pictures for a notebook, in the manner of scikit-learn's displays."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.cbook import normalize_kwargs
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.lines import Line2D
@@ -26,7 +26,7 @@ from trisjfsc.model.linear import LinearEstimator
 from trisjfsc.tuning.pipelines import steps_of
 
 _NOT_TERMS = ["iteration", "seconds", "objective", "lower_bound", "gap"]
-_SIGNED = LinearSegmentedColormap.from_list("signed", SIGNED).with_extremes(bad="#80808019")
+_SIGNED = LinearSegmentedColormap.from_list("signed", cast(Any, SIGNED)).with_extremes(bad="#80808019")
 
 
 class ConvergenceDisplay:
@@ -233,7 +233,7 @@ def _strongest(rows: Floats) -> Ints:
 
 def _name_axis(axis: Axis, title: str, names: Sequence[str], shown: Ints) -> None:
     texts = short_names([names[place] for place in shown], 24)
-    is_slanted = axis.axis_name == "x" and max(map(len, texts)) > 3
+    is_slanted = isinstance(axis, XAxis) and max(map(len, texts)) > 3
     slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if is_slanted else {}
     # A dollar in a name is a dollar.
     axis.set_ticks(range(len(shown)), texts, fontsize="small", parse_math=False, usetex=False, **slant)
