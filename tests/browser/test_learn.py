@@ -46,3 +46,10 @@ def test_back_finds_the_lesson_after_a_reload_of_explore(open_app):
     settle(page)
     page.go_back()
     expect(page.locator("#slider-trust")).to_have_attribute("aria-valuetext", "0.01")
+
+
+def test_progress_of_the_first_format_is_taken_up(open_app):
+    page = open_app("learn?lesson=band")
+    page.evaluate("""sessionStorage.setItem("trisjfsc.lesson.1.band", '{"guess": "", "solved": true}')""")
+    page.reload()
+    expect(page.locator(".verdict")).to_contain_text("Solved before")

@@ -84,7 +84,7 @@ def test_explore_opens_the_lessons_own_run(name, values):
         assert frame["accuracy"]["bars"][0]["value"] == pytest.approx(norms.accuracies(0.45)[0].mean)
     if name == "bound":
         paper = frame["charts"]["objective"]["lines"][1]
-        assert paper["y"][-1] == pytest.approx(bound.race(0.01).paper.latest.objective)
+        assert paper["y"][-1] == pytest.approx(bound.both_solvers(0.01).paper.latest.objective)
 
 
 def test_the_missing_tags_page_has_the_lessons_own_audit():

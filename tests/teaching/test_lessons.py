@@ -53,13 +53,13 @@ def test_wrong_labels_are_outvoted_and_then_all_collapses():
 
 
 def test_the_papers_solver_may_stop_while_falling_or_flatten_too_high():
-    falling, flat, good = map(bound.race, (0.01, 0.5, 1.0))
+    falling, flat, good = map(bound.both_solvers, (0.01, 0.5, 1.0))
     assert falling.last_fall > 0.05
     assert "still falling" in LESSONS["bound"].check(0.01).reason
     assert flat.last_fall < 0.01 < 0.1 < flat.excess
     assert good.excess < 0.01
-    for race, lambda1 in ((falling, 0.01), (flat, 0.5)):
-        best = race.certified.latest
+    for both, lambda1 in ((falling, 0.01), (flat, 0.5)):
+        best = both.certified.latest
         assert best.lower_bound <= best.objective <= 1.00101 * best.lower_bound
         assert best.objective == pytest.approx(lambda1 * good.certified.latest.objective, rel=2e-3)
 

@@ -20,7 +20,7 @@ from trisjfsc.model.neighbors import nearest_neighbors
 from trisjfsc.model.validation import check_number, either_y, label_matrix
 
 
-class Filter(SelectorMixin, BaseEstimator, ABC):
+class FilterSelector(SelectorMixin, BaseEstimator, ABC):
     """A scikit-learn selector that keeps the ``top`` features. A subclass writes ``_importances``.
 
     Attributes
@@ -57,7 +57,7 @@ class Filter(SelectorMixin, BaseEstimator, ABC):
         return tags
 
 
-class MutualInformation(Filter):
+class MutualInformation(FilterSelector):
     """Ranks features by their mutual information with each label, summed over the labels.
 
     Parameters
@@ -89,7 +89,7 @@ class MutualInformation(Filter):
         return np.searchsorted(np.quantile(column, np.arange(1, self.bins) / self.bins), column)
 
 
-class ReliefF(Filter):
+class ReliefF(FilterSelector):
     """Ranks features by how they differ between neighbouring rows whose labels differ.
 
     This is the regression form of ReliefF, with the Hamming distance between label sets as its target. Over

@@ -7,7 +7,7 @@ from typing import Any
 
 from trisjfsc import baselines, compression, model
 from trisjfsc.auto import AutoTriSJFSC
-from trisjfsc.baselines.filters import Filter
+from trisjfsc.baselines.filters import FilterSelector
 from trisjfsc.model.base import MultiLabelEstimator
 
 MODEL = "TriS-JFSC"
@@ -18,7 +18,7 @@ ABLATIONS = ("TriS-JFSC-nF", "TriS-JFSC-nG")
 @dataclass(frozen=True, eq=False)
 class Method:
     name: str
-    estimator: type[MultiLabelEstimator | Filter]
+    estimator: type[MultiLabelEstimator | FilterSelector]
     preset: Mapping[str, Any] = field(default_factory=dict)  # arguments that make it this method
     slow: bool = False  # pages run it after the others
     revision: int = 0  # raise it when the method's results change, so that `reproduce` computes them again
@@ -39,7 +39,7 @@ class Method:
 
     @property
     def selects_features(self) -> bool:
-        scores_features = issubclass(self.estimator, Filter) or hasattr(self.estimator, "feature_importances_")
+        scores_features = issubclass(self.estimator, FilterSelector) or hasattr(self.estimator, "feature_importances_")
         return scores_features and self.estimator is not model.TriSJFSCnF
 
     def build(self, seed: int | None = 0, **arguments: Any) -> Any:
@@ -82,5 +82,5 @@ ALL_METHODS = METHODS | {
         Method("Multi-task Lasso", baselines.MultiTaskLasso),
     ]
 }
-PREDICTORS = [name for name, method in ALL_METHODS.items() if not issubclass(method.estimator, Filter)]
+PREDICTORS = [name for name, method in ALL_METHODS.items() if not issubclass(method.estimator, FilterSelector)]
 SELECTORS = [name for name, method in ALL_METHODS.items() if method.selects_features]

@@ -1,8 +1,8 @@
 """Row weights for data in which most rows share one label set. They depart from the paper.
 
-The ℓ2,1 loss is robust: a label set that outweighs the pull of all other rows is the labels' geometric median, the
+The ℓ2,1 loss is robust: a label set that outweighs the gradient of all other rows is the labels' geometric median, the
 other rows count as outliers, and the optimum ignores the features. Lightening that set until it only just
-balances their pull removes the cause. With one label, this gives both classes the same weight.
+balances their gradient removes the cause. With one label, this gives both classes the same weight.
 """
 
 import numpy as np
@@ -23,8 +23,8 @@ def balancing_weights(Y: Floats, sample_weight: Floats | None = None) -> Floats:
     departures = _departures(Y, given)
     common = ~departures.any(axis=1)
     others = departures[~common]
-    pull = np.linalg.norm(given[~common] @ (others / norms(others)[:, None]))
-    weights = given * np.where(common, min(pull / given[common].sum(), 1.0) or 1.0, 1.0)
+    gradient = np.linalg.norm(given[~common] @ (others / norms(others)[:, None]))
+    weights = given * np.where(common, min(gradient / given[common].sum(), 1.0) or 1.0, 1.0)
     return weights * (given.sum() / weights.sum())
 
 

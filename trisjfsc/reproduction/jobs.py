@@ -17,7 +17,7 @@ LATER_DEFAULTS = (("row_weights", None), ("neighbor_search", "auto"))
 
 
 @dataclass(frozen=True)
-class Job:
+class PaperJob:
     """A method on one split of a set: a search if ``setting`` is None, or else a fit at that setting."""
 
     dataset: str

@@ -14,7 +14,7 @@ from trisjfsc.evaluation.registry import MODEL, PAPER_SOLVER
 from trisjfsc.evaluation.robustness import PAPER_KINDS
 from trisjfsc.evaluation.trial import CLEAN
 from trisjfsc.metrics import METRICS
-from trisjfsc.reproduction.jobs import Job
+from trisjfsc.reproduction.jobs import PaperJob
 from trisjfsc.reproduction.protocol import (
     ROBUSTNESS_SETS,
     SENSITIVITY_SETS,
@@ -59,7 +59,7 @@ class Reproduction:
 def reproduce(protocol: Protocol, runner: Runner) -> Reproduction:
     """Carry out each study on the runner's sets: first its searches, then its fits."""
     rows = []
-    jobs: set[Job] = set()
+    jobs: set[PaperJob] = set()
     for study in protocol.studies:
         searches = {
             run: _search_for(run, protocol, runner.sets[run.dataset]) for run in plan(study, protocol, runner.sets)
@@ -123,7 +123,7 @@ def _tables(protocol: Protocol, sets: Mapping[str, Dataset]) -> Iterator[Planned
 def _test_choice(protocol: Protocol, sets: Mapping[str, Dataset]) -> Iterator[PlannedFit]:
     """The tuned setting, then every other one, so that the best on test rows can be set beside it."""
     for dataset, seed in product(sets, range(protocol.figure_splits)):
-        estimator = Job(dataset, MODEL, seed, CLEAN).estimator
+        estimator = PaperJob(dataset, MODEL, seed, CLEAN).estimator
         for setting in [{}, *candidates(estimator, sets[dataset].Y.shape[1], full=protocol.full_grids)]:
             yield PlannedFit("test-choice", dataset, MODEL, seed, changes=setting)
 
@@ -142,18 +142,18 @@ def _sensitivity(protocol: Protocol, sets: Mapping[str, Dataset]) -> Iterator[Pl
             yield from (PlannedFit("sensitivity", dataset, method, seed, changes={name: value}) for value in values)
 
 
-def _search_for(run: PlannedFit, protocol: Protocol, data: Dataset) -> Job:
+def _search_for(run: PlannedFit, protocol: Protocol, data: Dataset) -> PaperJob:
     seed = run.seed if protocol.tunes_each_split(data) else 0
     noise = run.noise.canonical() if protocol.tune_each_noise else CLEAN
-    return Job(run.dataset, run.method, seed, noise, full_grid=protocol.full_grids)
+    return PaperJob(run.dataset, run.method, seed, noise, full_grid=protocol.full_grids)
 
 
-def _fit_for(run: PlannedFit, best: Candidate) -> Job:
+def _fit_for(run: PlannedFit, best: Candidate) -> PaperJob:
     setting = tuple(sorted({**best, **run.changes}.items()))
-    return Job(run.dataset, run.method, run.seed, run.noise.canonical(), setting)
+    return PaperJob(run.dataset, run.method, run.seed, run.noise.canonical(), setting)
 
 
-def _described(run: PlannedFit, fit: Job) -> dict[str, Any]:
+def _described(run: PlannedFit, fit: PaperJob) -> dict[str, Any]:
     """The run's ``RUN_COLUMNS``. ``parameter`` names what was changed; ``value`` is given if that is one."""
     value = next(iter(run.changes.values())) if len(run.changes) == 1 else None
     place = run.study, run.dataset, run.method, run.seed, run.noise.kind, run.noise.share

@@ -64,7 +64,7 @@ class Rows:
         cells = [self._others[at][row] if at in self._others else number_text(rounded(numbers[at])) for at in chosen]
         return dict(zip(self._columns[chosen], cells, strict=True)), len(filled) - len(chosen)
 
-    def glimpse(self, row: int, first: Sequence[str | None] = ()) -> str:
+    def excerpt(self, row: int, first: Sequence[str | None] = ()) -> str:
         """The start of its text, or else a few values."""
         text = " ".join(self.texts(row).values())[: 2 * GLIMPSE_LETTERS]
         text = text or ", ".join(f"{name} {value}" for name, value in self.values(row, 6, first)[0].items())
@@ -91,7 +91,7 @@ class Rows:
         first = [
             dict(zip(self.data.feature_names, self.data.feature_columns, strict=True)).get(audit.oddest_feature[row])
         ]
-        shown = {"Values": [self.glimpse(place, first) for place in places], "Labels": self._tags(audit.given[places])}
+        shown = {"Values": [self.excerpt(place, first) for place in places], "Labels": self._tags(audit.given[places])}
         return self._headed(places).assign(**shown)
 
     def _headed(self, places: Ints) -> pd.DataFrame:

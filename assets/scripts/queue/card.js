@@ -119,7 +119,7 @@ function tagLine(card, names, { ask, editTags }) {
  * @param {Actions} actions
  */
 function similarRows({ similar, label }, names, { ask }) {
-  const rows = similar.map(({ row, title, glimpse, tags, unknown }) => {
+  const rows = similar.map(({ row, title, excerpt, tags, unknown }) => {
     const others = tags.filter((tag) => tag !== label).map((tag) => names[tag]);
     const more = others.length > MOST_NAMED ? ` and ${others.length - MOST_NAMED} more` : "";
     const listed = others.slice(0, MOST_NAMED).join(", ") + more;
@@ -132,13 +132,17 @@ function similarRows({ similar, label }, names, { ask }) {
         { scope: "row" },
         button(`similar-${row}`, title, () => ask({ task: "open", row }), { kind: "link" }),
       ),
-      html("td", { title: glimpse, dir: "auto" }, glimpse),
+      html("td", { title: excerpt, dir: "auto" }, excerpt),
       html("td", {}, has),
       html("td", { title: listed }, listed),
     );
   });
-  const titles = ["Similar rows", "", ...(label === null ? ["", "Tags"] : [names[label], "Other tags"])];
-  const head = html("tr", {}, ...titles.map((title) => html("th", { scope: "col", title }, title)));
+  const titles = ["Similar rows", "Values", ...(label === null ? ["", "Tags"] : [names[label], "Other tags"])];
+  const head = html(
+    "tr",
+    {},
+    ...titles.map((title) => (title ? html("th", { scope: "col", title }, title) : html("td"))),
+  );
   return rows.length ? html("table", { class: "similar" }, html("thead", {}, head), html("tbody", {}, ...rows)) : "";
 }
 

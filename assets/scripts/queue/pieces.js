@@ -11,7 +11,7 @@ import { html } from "../dom.js";
  * @property {number[] | null} extra
  */
 /** @typedef {{label: number, adds: boolean, chance: number, state: string, injected: boolean}} Suggestion */
-/** @typedef {{row: number, title: string, glimpse: string, tags: number[], unknown: number[]}} SimilarRow */
+/** @typedef {{row: number, title: string, excerpt: string, tags: number[], unknown: number[]}} SimilarRow */
 /**
  * @typedef {object} Card
  * @property {number} row

@@ -34,7 +34,7 @@ class Names:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class HeatmapLayout:
     """Which cells the heatmaps show, and the end of their colour scale. It holds still during a drag."""
 
     windows: dict[str, Window]
@@ -79,7 +79,9 @@ class Layout:
         return features | {"labels": self.windows["W"].labels.tolist(), "limit": self.limit}
 
 
-def heatmaps(W: Floats, M: Floats, layout: Layout, names: Names, planted: Mapping[str, Bools] | None = None) -> Json:
+def heatmaps(
+    W: Floats, M: Floats, layout: HeatmapLayout, names: Names, planted: Mapping[str, Bools] | None = None
+) -> Json:
     """For "W" and "M": the title, the names, and both matrices' cells in that one's window."""
 
     def heatmap(name: str, weights: Floats, marks: Bools | None) -> Json:

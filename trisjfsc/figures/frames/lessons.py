@@ -10,7 +10,7 @@ from trisjfsc.evaluation.registry import ALL_METHODS
 from trisjfsc.evaluation.settings import TOLERANCE
 from trisjfsc.figures.frames import summary
 from trisjfsc.figures.frames.charts import RUN_TITLES, Json, convergence_charts, dots, line
-from trisjfsc.figures.frames.heatmaps import Layout, Names, heatmaps
+from trisjfsc.figures.frames.heatmaps import HeatmapLayout, Names, heatmaps
 from trisjfsc.figures.theme import ACCENT, BLUE, GREEN, GREY, NOISED, ORANGE, PINK, method_colour
 from trisjfsc.figures.weights import Window, colour_limit
 from trisjfsc.selection.weights import weight_table
@@ -60,7 +60,7 @@ def _band(mu1: float) -> Picture:
     result, start = band.fitted(mu1), band.fitted(band.PRICE.start).fit
     W, M, trial = result.fit.W, result.fit.M, result.trial
     everything = Window(np.arange(W.shape[0]), np.arange(W.shape[1]))
-    layout = Layout(dict.fromkeys("WM", everything), colour_limit(start.W, start.M))
+    layout = HeatmapLayout(dict.fromkeys("WM", everything), colour_limit(start.W, start.M))
     maps = heatmaps(W, M, layout, Names(trial.feature_names, trial.label_names))
     mu2, top = DEMO_PARAMETERS.band(W.shape[1])
     tables = {"W": weight_table(W, trial), "M": weight_table(M, trial)}
@@ -97,9 +97,9 @@ def _enhancement(lambda2: float, share: float) -> Picture:
 
 
 def _bound(lambda1: float) -> Picture:
-    race = bound.race(lambda1)
-    runs, best = {"certified": race.certified, "paper": race.paper}, race.certified.latest
-    charts = convergence_charts(runs, "certified", race.certified)
+    both = bound.both_solvers(lambda1)
+    runs, best = {"certified": both.certified, "paper": both.paper}, both.certified.latest
+    charts = convergence_charts(runs, "certified", both.certified)
     low, high = 0.9 * best.objective, 1.7 * best.objective
     steps = {"title": "Iteration", "range": [0, 100], "whole": True}
     certified, *others = charts["objective"]["lines"]
@@ -114,8 +114,8 @@ def _bound(lambda1: float) -> Picture:
     return Picture(
         [_panel(230, objective), _panel(140, gap)],
         f"The optimum lies between {best.lower_bound:.5g} and {best.objective:.5g}. Algorithm 1 stops after "
-        f"{race.paper.latest.iteration} steps, **{race.excess:.1%}** higher. In its last {bound.LAST_STEPS} steps it "
-        f"fell by **{race.last_fall:.1%}**. Curves are cut where they leave the chart.",
+        f"{both.paper.latest.iteration} steps, **{both.excess:.1%}** higher. In its last {bound.LAST_STEPS} steps it "
+        f"fell by **{both.last_fall:.1%}**. Curves are cut where they leave the chart.",
         pd.concat({name: run.history for name, run in runs.items()}, names=["solver"]).reset_index(0),
     )
 

@@ -19,7 +19,14 @@ from trisjfsc.evaluation.comparison import (
 )
 from trisjfsc.evaluation.engine.code_digest import library_digest
 from trisjfsc.figures.paper import drawings
-from trisjfsc.figures.paper.tables import SIGNATURE, Table, friedman_sentence, latex_file, markdown_text, metric_tables
+from trisjfsc.figures.paper.tables import (
+    SIGNATURE,
+    PrintTable,
+    friedman_sentence,
+    latex_file,
+    markdown_text,
+    metric_tables,
+)
 from trisjfsc.figures.report import Block, Drawing, html_report, report_kind
 from trisjfsc.metrics import METRICS
 
@@ -138,7 +145,7 @@ def _settings(comparison: Comparison) -> list[Block]:
     return blocks
 
 
-def _markdown(comparison: Comparison, tables: dict[str, list[Table]]) -> str:
+def _markdown(comparison: Comparison, tables: dict[str, list[PrintTable]]) -> str:
     parts = [f"<!-- {SIGNATURE} -->", f"# {TITLE}", markdown_text(" ".join([*comparison.protocol, _versions()]))]
     for metric, own in tables.items():
         parts += [f"## {METRICS[metric].title}", *(table.markdown() for table in own)]

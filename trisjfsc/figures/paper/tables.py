@@ -50,7 +50,7 @@ _LATEX |= {digit: f"$_{place}$" for place, digit in enumerate("₀₁₂₃₄�
 
 
 @dataclass(frozen=True)
-class Table:
+class PrintTable:
     caption: str
     heading: list[str]
     rows: list[list[str]]
@@ -61,11 +61,11 @@ class Table:
         """With a star on the best."""
         return pd.DataFrame(self._cells(str, "★ {}") + self.footer, columns=self.heading)
 
-    def upright(self) -> "Table":
+    def upright(self) -> "PrintTable":
         """A table of one row and no footer, with one row a method instead."""
         (data, *cells), methods = self.rows[0], self.heading[1:]
         heading, rows = ["Method", data], [[method, cell] for method, cell in zip(methods, cells, strict=True)]
-        return Table(self.caption, heading, rows, [], frozenset((column - 1, 1) for _, column in self.best))
+        return PrintTable(self.caption, heading, rows, [], frozenset((column - 1, 1) for _, column in self.best))
 
     def latex(self) -> str:
         """Methods that would run off the page go into further blocks, one below the other."""
@@ -109,7 +109,7 @@ class Table:
         ]
 
 
-def metric_tables(comparison: Comparison, summary: pd.DataFrame, metric: str, reference: str) -> Iterator[Table]:
+def metric_tables(comparison: Comparison, summary: pd.DataFrame, metric: str, reference: str) -> Iterator[PrintTable]:
     """One table a condition, after that of their mean if there are several. One data set has a row a condition.
 
     ``summary`` is the comparison's `table`, with tests against the reference.
@@ -144,7 +144,7 @@ def friedman_sentence(test: Friedman) -> str:
     )
 
 
-def latex_file(tables: Sequence[Table]) -> str:
+def latex_file(tables: Sequence[PrintTable]) -> str:
     texts = [
         "\\clearpage\n" * (place > 0 and place % FLOATS_A_PAGE == 0) + table.latex()
         for place, table in enumerate(tables)
@@ -178,7 +178,7 @@ def _cell_reading(summary: pd.DataFrame, comparison: Comparison, reference: str)
     )
 
 
-def _by_set(part: Comparison, metric: str, reference: str, cells: pd.DataFrame, reading: str) -> Table:
+def _by_set(part: Comparison, metric: str, reference: str, cells: pd.DataFrame, reading: str) -> PrintTable:
     ranks, test, names = part.ranks(metric), part.friedman(metric), list(part.titles)
     footer = []
     if len(ranks) > 1:
@@ -193,7 +193,7 @@ def _by_set(part: Comparison, metric: str, reference: str, cells: pd.DataFrame, 
     return _table(metric, reading, part.titles, cells, ranks.rename_axis("Data set"), footer)
 
 
-def _by_condition(comparison: Comparison, metric: str, reference: str, summary: pd.DataFrame) -> Table:
+def _by_condition(comparison: Comparison, metric: str, reference: str, summary: pd.DataFrame) -> PrintTable:
     """The conditions share their rows, so no test runs over them."""
     summary = pd.concat(own for _, own in summary.groupby("noise", sort=False))
     noises = summary[["noise", "share", "size"]].drop_duplicates()
@@ -218,13 +218,13 @@ def _by_condition(comparison: Comparison, metric: str, reference: str, summary: 
 
 def _table(
     metric: str, reading: str, titles: dict[str, str], cells: pd.DataFrame, ranks: pd.DataFrame, footer: list[list[str]]
-) -> Table:
+) -> PrintTable:
     """``ranks`` gives the rows' order and heading."""
     cells, ranks = cells.reindex(index=ranks.index, columns=titles).fillna("–"), ranks.reindex(columns=titles)
     reading += " A dash marks a method that failed." * bool(ranks.isna().any(axis=None))
     best = ranks.eq(ranks.min(axis="columns"), axis="index").to_numpy().nonzero()
     better = "higher" if METRICS[metric].higher_is_better else "lower"
-    return Table(
+    return PrintTable(
         f"{METRICS[metric].title} ({better} is better), {reading}",
         [ranks.index.name, *titles.values()],
         [[name, *row] for name, row in cells.iterrows()],

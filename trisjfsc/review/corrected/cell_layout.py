@@ -16,7 +16,7 @@ _NEEDS_NO_COMMA = re.compile(r"""[ubr]?['"].*|[-+]?[\d.][\d.e+-]*|true|false|nan
 
 
 @dataclass(frozen=True)
-class Layout:
+class CellLayout:
     text: str
     spans: list[Span]
     depth: int = 0  # of the brackets around the entries; 0 for tags between separators
@@ -38,7 +38,7 @@ class Layout:
         return start + "".join(before + entry for before, entry in zip(["", *gaps], entries, strict=False)) + end
 
 
-def layout(text: str, tags: list[str], depth: int | None = None) -> Layout | None:
+def layout(text: str, tags: list[str], depth: int | None = None) -> CellLayout | None:
     """The entry of each tag. With one tag, several brackets may fit, and those at ``depth`` are taken."""
     fitting = [
         each for each in bracketed(text) if len(each.spans) == len(tags) and all(map(_holds, each.entries, tags))
@@ -52,10 +52,10 @@ def layout(text: str, tags: list[str], depth: int | None = None) -> Layout | Non
             return None
         spans.append(match.span())
         end = match.end()
-    return Layout(text, spans) if spans else None
+    return CellLayout(text, spans) if spans else None
 
 
-def bracketed(text: str) -> list[Layout]:
+def bracketed(text: str) -> list[CellLayout]:
     """The entries of every pair of brackets, the innermost first."""
     if not opens_like_structure(text) or text.startswith(('"[', '"{')):
         return []
@@ -63,7 +63,7 @@ def bracketed(text: str) -> list[Layout]:
     for token in _TOKEN.finditer(text):
         word = token[0]
         if word in ")]}" and len(stack) > 1:
-            found.append(Layout(text, stack.pop(), len(stack)))
+            found.append(CellLayout(text, stack.pop(), len(stack)))
         if word != ",":
             entries = stack[-1]
             if (
@@ -77,7 +77,7 @@ def bracketed(text: str) -> list[Layout]:
         if word in "([{":
             stack.append([])
         previous = word
-    return [*found, Layout(text, stack[0], 1)] if text.startswith('"') else found  # Postgres's hstore has none
+    return [*found, CellLayout(text, stack[0], 1)] if text.startswith('"') else found  # Postgres's hstore has none
 
 
 def value_span(entry: str) -> Span:

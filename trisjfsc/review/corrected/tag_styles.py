@@ -15,7 +15,7 @@ from trisjfsc.data.provenance import VECTOR
 from trisjfsc.data.spelling import UNKNOWN, quoted
 from trisjfsc.data.tables.tag_cells import cell_contents
 from trisjfsc.review.corrected.answers import new_answer
-from trisjfsc.review.corrected.cell_layout import Layout, layout
+from trisjfsc.review.corrected.cell_layout import CellLayout, layout
 
 NEIGHBOURS = 50  # distinct cells that show a style
 
@@ -29,16 +29,16 @@ class _Style:
         self.contents = {text: content or [] for text, content in zip(self.texts, contents, strict=True)}
         self.unknown = next((text for text, row in self.rows.items() if np.isnan(row).all()), "?")
 
-    def layout(self, text: str) -> Layout | None:
+    def layout(self, text: str) -> CellLayout | None:
         return layout(text, list(self.contents[text]), self.several[0].depth if self.several else None)
 
     @cached_property
-    def several(self) -> list[Layout]:
+    def several(self) -> list[CellLayout]:
         """Of the commonest cells with more than one entry."""
         texts = [text for text in self.texts if len(self.contents[text]) > 1][:NEIGHBOURS]
         return [found for text in texts if (found := layout(text, list(self.contents[text])))]
 
-    def gap(self, like: Layout) -> str:
+    def gap(self, like: CellLayout) -> str:
         gaps = Counter(gap for each in self.several if bool(each.depth) == bool(like.depth) for gap in each.gaps)
         return gaps.most_common(1)[0][0] if gaps else ", " if like.depth else self.data.tag_separator
 
@@ -64,7 +64,7 @@ class NameStyle(_Style):
         self.order = {name: place for place, name in enumerate(data.label_names)}
         lists = [self.labels(text) for text in self.by_size[2]]
         self.is_sorted = all(labels == sorted(labels, key=self.order.__getitem__) for labels in lists)
-        self.layouts: dict[str, Layout | None] = {}
+        self.layouts: dict[str, CellLayout | None] = {}
 
     def labels(self, text: str) -> list[str]:
         return [label for tag in self.contents[text] if (label := self._label(tag))]
@@ -90,20 +90,20 @@ class NameStyle(_Style):
     def _label(self, tag: str) -> str:
         return self.spellings.get(tag) or self.spellings.get(unicodedata.normalize("NFC", tag), "")
 
-    def _layout(self, text: str) -> Layout | None:
+    def _layout(self, text: str) -> CellLayout | None:
         if text not in self.layouts:
             self.layouts[text] = self.layout(text)
         return self.layouts[text]
 
-    def _entries(self, found: Layout) -> list[tuple[str, str]]:
+    def _entries(self, found: CellLayout) -> list[tuple[str, str]]:
         return list(zip(map(self._label, self.contents[found.text]), found.entries, strict=True))
 
-    def _empty(self, own: Layout | None) -> str:
+    def _empty(self, own: CellLayout | None) -> str:
         known = (text for text in self.by_size[0] if text in self.rows and not np.isnan(self.rows[text]).any())
         emptied = own.holding([], "") if own and (own.depth or own.text.startswith("[")) else ""
         return next(known, emptied if emptied[:1] not in "\"'" else "")
 
-    def _entry(self, label: str, model: Layout) -> str:
+    def _entry(self, label: str, model: CellLayout) -> str:
         """As another cell of this style has it; or else one of the model's own, under the other name."""
         found = [each for text in self.by_label[label][:NEIGHBOURS] if (each := self._layout(text))]
         alike = [each for each in found if each.depth == model.depth and each.text[:1] == model.text[:1]]
@@ -145,12 +145,12 @@ class AnswerStyle(_Style):
             entries[label] = next(self._answers(label, wanted[label], own))
         return own.holding([entry for entry in entries.values() if entry], self.gap(own))
 
-    def _entries(self, found: Layout) -> dict[int, str]:
+    def _entries(self, found: CellLayout) -> dict[int, str]:
         keys = (unicodedata.normalize("NFC", key) for key in self.contents[found.text])
         labels = range(len(found.spans)) if self.is_vector else map(self.data.label_names.index, keys)
         return dict(zip(labels, found.entries, strict=True))
 
-    def _answers(self, label: int, value: float, own: Layout) -> Iterator[str]:
+    def _answers(self, label: int, value: float, own: CellLayout) -> Iterator[str]:
         """The entry for a value, best first: as this label has it elsewhere, as another has it, or made anew."""
         names = self.data.label_names
         for other in (label, *range(len(names))):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import Settings
 from trisjfsc.model.grid import snap
-from trisjfsc.teaching.lessons.lesson import Lesson, Setup, Slider, Verdict
+from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider
 from trisjfsc.teaching.lessons.runs import solved
 
 LAST_STEPS = 10
@@ -14,7 +14,7 @@ TRUST = Slider("trust", "Trust in given labels λ₁ (μ₁ and μ₂ follow it)
 
 
 @dataclass(frozen=True, eq=False)
-class Race:
+class BothSolvers:
     """Both solvers on one problem."""
 
     certified: Run
@@ -35,9 +35,9 @@ class Race:
         return self.last_fall < FLAT
 
 
-def race(lambda1: float) -> Race:
+def both_solvers(lambda1: float) -> BothSolvers:
     settings = _setup(lambda1).settings
-    return Race(solved("demo", settings).run, solved("demo", settings.but(solver="paper")).run)
+    return BothSolvers(solved("demo", settings).run, solved("demo", settings.but(solver="paper")).run)
 
 
 def _setup(lambda1: float) -> Setup:
@@ -46,12 +46,12 @@ def _setup(lambda1: float) -> Setup:
     return Setup("demo", settings, query={"overlay": "true"})
 
 
-def _check(lambda1: float) -> Verdict:
-    result = race(lambda1)
+def _check(lambda1: float) -> Assessment:
+    result = both_solvers(lambda1)
     if not result.looks_flat:
-        return Verdict(False, "Its curve is still falling when it stops.")
+        return Assessment(False, "Its curve is still falling when it stops.")
     is_far = result.excess > FAR
-    return Verdict(is_far, f"Its curve is flat, {'yet' if is_far else 'but only'} {result.excess:.1%} too high.")
+    return Assessment(is_far, f"Its curve is flat, {'yet' if is_far else 'but only'} {result.excess:.1%} too high.")
 
 
 LESSON = Lesson("4. The lower bound", (TRUST,), _setup, _check)

@@ -13,7 +13,7 @@ from trisjfsc.model import Problem, solve
 from trisjfsc.model.grid import GRID, snap
 from trisjfsc.selection.selector import DecoySelector
 from trisjfsc.selection.weights import planted_cells
-from trisjfsc.teaching.lessons.lesson import Lesson, Setup, Slider, Verdict, least_that
+from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider, least_that
 from trisjfsc.teaching.lessons.runs import dataset, solved, trial_of
 
 PRICE = Slider("sparsity", "Price μ₁ (μ₂ follows it)", [value for value in GRID if 1 <= value <= 20], 16.0)
@@ -65,7 +65,7 @@ def _counts(mu1: float) -> tuple[int, int]:
     return int(shuffled.selected.sum()), int((real.useful & ~real.selected).sum())
 
 
-def _check(mu1: float, _false_share: float) -> Verdict:
+def _check(mu1: float, _false_share: float) -> Assessment:
     by_chance, missed = _counts(mu1)
     found = f"The model selects {counted(by_chance, 'feature')} by chance, and misses {counted(missed, 'useful one')}."
     return least_that(lambda price: _counts(price) == (0, 0), PRICE, mu1, found)

@@ -8,7 +8,7 @@ from trisjfsc.compression import PLST, RLC
 from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.settings import Settings
-from trisjfsc.teaching.lessons.lesson import Lesson, Setup, Slider, Verdict, least_that
+from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider, least_that
 from trisjfsc.teaching.lessons.runs import DEMO_PARAMETERS, trial_of
 
 ENOUGH = 0.98
@@ -41,7 +41,7 @@ def _setup(codes: int, share: float) -> Setup:
     return Setup("digits", settings, "compression", {"codes": str(codes)})
 
 
-def _check(codes: int, share: float) -> Verdict:
+def _check(codes: int, share: float) -> Assessment:
     found = f"With {counted(codes, 'code')}, RLC keeps {kept_share(codes, share):.1%}."
     return least_that(lambda fewer: kept_share(fewer, share) >= ENOUGH, CODES, codes, found)
 

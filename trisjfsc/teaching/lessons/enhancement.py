@@ -2,11 +2,11 @@
 
 from trisjfsc.data.arrays import Bools
 from trisjfsc.evaluation.settings import Settings
-from trisjfsc.teaching.lessons.lesson import Lesson, Setup, Slider, Verdict, least_that
+from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider, least_that
 from trisjfsc.teaching.lessons.runs import Solved, solved
 
-_PULLS = [0.0, 0.1, 0.16, 0.2, 0.25, 0.32, 0.5, 1.0, 2.0, 3.2, 4.0, 6.3, 10.0, 16.0, 25.0]
-PULL = Slider("pull", "Neighbour agreement λ₂", _PULLS, 0.0)
+_LAMBDA2_STEPS = [0.0, 0.1, 0.16, 0.2, 0.25, 0.32, 0.5, 1.0, 2.0, 3.2, 4.0, 6.3, 10.0, 16.0, 25.0]
+AGREEMENT = Slider("pull", "Neighbour agreement λ₂", _LAMBDA2_STEPS, 0.0)
 SHARE = Slider("wrong", "Rows with wrong labels", [step / 20 for step in range(7)], 0.15, "{:.0%}")
 
 
@@ -25,9 +25,9 @@ def _setup(lambda2: float, share: float) -> Setup:
     return Setup("regions", settings, query={"view": "enhanced"})
 
 
-def _check(lambda2: float, share: float) -> Verdict:
+def _check(lambda2: float, share: float) -> Assessment:
     found = "The model has collapsed." if fitted(lambda2, share).collapsed else "The model still tells rows apart."
-    return least_that(lambda pull: fitted(pull, share).collapsed, PULL, lambda2, found)
+    return least_that(lambda step: fitted(step, share).collapsed, AGREEMENT, lambda2, found)
 
 
-LESSON = Lesson("3. Enhanced labels", (PULL, SHARE), _setup, _check)
+LESSON = Lesson("3. Enhanced labels", (AGREEMENT, SHARE), _setup, _check)

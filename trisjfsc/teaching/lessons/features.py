@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from trisjfsc.evaluation.settings import Settings
 from trisjfsc.model.neighbors import nearest_neighbors
-from trisjfsc.teaching.lessons.lesson import Lesson, Setup, Slider, Verdict, least_that
+from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider, least_that
 from trisjfsc.teaching.lessons.runs import DEMO_PARAMETERS, solved
 
 LABELS, FEATURES = "wrong labels", "corrupted features"
@@ -42,7 +42,7 @@ def _setup(size: float) -> Setup:
     return Setup("demo", Settings(share=0.15, size=size).but(parameters=DEMO_PARAMETERS))
 
 
-def _check(size: float) -> Verdict:
+def _check(size: float) -> Assessment:
     found = f"The distance finds the corrupted rows with an AUC of {auc(size, FEATURES, 'distance'):.2f}."
     return least_that(lambda step: auc(step, FEATURES, "distance") >= GOOD_AUC, SIZE, size, found)
 

@@ -22,7 +22,7 @@ class Slider:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Assessment:
     """Whether a position of the sliders solves the task, and the result that says so."""
 
     solved: bool
@@ -46,7 +46,7 @@ class Lesson:
     title: str
     sliders: tuple[Slider, ...]
     setup: Callable[..., Setup]
-    check: Callable[..., Verdict]
+    check: Callable[..., Assessment]
 
     @property
     def positions(self) -> list[tuple[float, ...]]:
@@ -54,10 +54,10 @@ class Lesson:
         return list(product(*(slider.options for slider in self.sliders)))
 
 
-def least_that(holds: Callable[[float], bool], slider: Slider, value: float, found: str) -> Verdict:
+def least_that(holds: Callable[[float], bool], slider: Slider, value: float, found: str) -> Assessment:
     """The verdict on a task to find the lowest step at which something ``holds``. ``found`` tells of this step."""
     if not holds(value):
-        return Verdict(False, found)
+        return Assessment(False, found)
     if (below := slider.below(value)) is not None and holds(below):
-        return Verdict(False, f"{found} But a lower step does it too.")
-    return Verdict(True, f"{found} One step lower does not do it.")
+        return Assessment(False, f"{found} But a lower step does it too.")
+    return Assessment(True, f"{found} One step lower does not do it.")

@@ -11,7 +11,7 @@ from trisjfsc.evaluation.noise import noisy_labels
 from trisjfsc.evaluation.settings import Settings
 from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.injected import audit_with_noise
-from trisjfsc.teaching.lessons.lesson import Lesson, Setup, Slider, Verdict
+from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider
 from trisjfsc.teaching.lessons.runs import dataset
 
 FOUND, HITS = 0.85, 0.5  # the task's shares of the lost tags, and of the cells checked
@@ -49,14 +49,14 @@ def _setup(_checked: int, share: float) -> Setup:
     return Setup("regions", settings, "suspects")
 
 
-def _check(checked: int, share: float) -> Verdict:
+def _check(checked: int, share: float) -> Assessment:
     result = search(share)
     found, lost = result.found(checked), int(result.lost.sum())
     if found < FOUND * lost:
-        return Verdict(False, f"You have found {found / lost:.0%} of them.")
+        return Assessment(False, f"You have found {found / lost:.0%} of them.")
     is_worthwhile = found >= HITS * checked
     hits = f"{'and' if is_worthwhile else 'but only'} {found / checked:.0%} of your checks are hits"
-    return Verdict(is_worthwhile, f"You have found {found / lost:.0%}, {hits}.")
+    return Assessment(is_worthwhile, f"You have found {found / lost:.0%}, {hits}.")
 
 
 LESSON = Lesson("8. Missing tags", (CHECKED, SHARE), _setup, _check)

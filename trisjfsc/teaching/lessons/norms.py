@@ -9,7 +9,7 @@ from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.evaluation.settings import Settings
 from trisjfsc.evaluation.standing import Accuracy, rival_accuracies
 from trisjfsc.model.median import geometric_median
-from trisjfsc.teaching.lessons.lesson import Lesson, Setup, Slider, Verdict
+from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider
 from trisjfsc.teaching.lessons.runs import solved
 
 POINTS = 100
@@ -56,13 +56,15 @@ def _settings(share: float) -> Settings:
     return Settings(mu1=2.0, mu2=1.25, lambda2=0.0, noise_kind="label", share=share)
 
 
-def _check(share: float, distance: float) -> Verdict:
+def _check(share: float, distance: float) -> Assessment:
     centres = cloud(share, distance)
     if centres.mean_error <= FAR:
-        return Verdict(False, f"Squares miss by only {centres.mean_error:.2f}.")
+        return Assessment(False, f"Squares miss by only {centres.mean_error:.2f}.")
     if centres.median_error >= NEAR:
-        return Verdict(False, f"Squares are far enough off, but the norm misses by {centres.median_error:.2f}.")
-    return Verdict(True, f"Squares miss by {centres.mean_error / centres.median_error:.0f} times as much as the norm.")
+        return Assessment(False, f"Squares are far enough off, but the norm misses by {centres.median_error:.2f}.")
+    return Assessment(
+        True, f"Squares miss by {centres.mean_error / centres.median_error:.0f} times as much as the norm."
+    )
 
 
 LESSON = Lesson("1. Outliers", (SHARE, DISTANCE), lambda share, _: Setup("demo", _settings(share)), _check)

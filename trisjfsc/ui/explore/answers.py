@@ -17,7 +17,7 @@ from trisjfsc.evaluation.standing import RIDGE, Accuracy, rival_accuracies
 from trisjfsc.evaluation.trial import CLEAN, Subset
 from trisjfsc.figures.frames import summary
 from trisjfsc.figures.frames.charts import Json, convergence_charts, path_charts
-from trisjfsc.figures.frames.heatmaps import Layout, Names, heatmaps
+from trisjfsc.figures.frames.heatmaps import HeatmapLayout, Names, heatmaps
 from trisjfsc.model import Iterate, Parameters, diagnose, ignores_features, paper_refusal
 from trisjfsc.model.grid import snap
 from trisjfsc.model.rare_labels import BALANCED
@@ -97,7 +97,7 @@ class Board:
             refusal and f"{refusal}. The certified solver is shown instead.",
             WEIGHTED if np.ptp(space.problem.weights.values) else "",
         )
-        layout = layout or Layout.strongest(fit.W, fit.M, self._view.pages, self._planted, self._promise)
+        layout = layout or HeatmapLayout.strongest(fit.W, fit.M, self._view.pages, self._planted, self._promise)
         return {
             "finished": finished,
             "status": summary.status(fit, certified.latest, solver, finished=finished),
@@ -206,9 +206,13 @@ class Board:
 
         return solver
 
-    def _held_layout(self, held: object) -> Layout | None:
+    def _held_layout(self, held: object) -> HeatmapLayout | None:
         try:
-            return None if held is None else Layout.from_json(held, len(self._names.features), len(self._names.labels))
+            return (
+                None
+                if held is None
+                else HeatmapLayout.from_json(held, len(self._names.features), len(self._names.labels))
+            )
         except ValueError as error:
             raise BadRequestError(str(error)) from None
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from trisjfsc.evaluation.run import Run
 from trisjfsc.figures.frames.charts import convergence_charts
-from trisjfsc.figures.frames.heatmaps import PALETTE, Layout, Names, heatmaps
+from trisjfsc.figures.frames.heatmaps import PALETTE, HeatmapLayout, Names, heatmaps
 from trisjfsc.figures.labels import label_cells_figure
 from trisjfsc.figures.pictures import picture_figure
 from trisjfsc.figures.weights import colour_limit, label_page
@@ -60,7 +60,7 @@ def draw_label_cells(space: Workspace, run: Run) -> None:
 
 def draw_replay(space: Workspace, run: Run) -> None:
     final, names = run.latest, Names(space.trial.feature_names, space.trial.label_names)
-    layout, solver = Layout.strongest(final.W, final.M), space.settings.solver
+    layout, solver = HeatmapLayout.strongest(final.W, final.M), space.settings.solver
     frames = [
         {"iteration": each.iteration, "heatmaps": heatmaps(each.W, each.M, layout, names)} for each in run.snapshots
     ]

@@ -73,7 +73,7 @@ class Cards:
             "tags": _places(now[0] == 1),
             "unknown": _places(np.isnan(now[0])),
             "similar": [
-                {"row": near, "title": self.rows.title(near), "glimpse": self.rows.glimpse(near, columns)}
+                {"row": near, "title": self.rows.title(near), "excerpt": self.rows.excerpt(near, columns)}
                 | {"tags": _places(labels == 1), "unknown": _places(np.isnan(labels))}
                 for near, labels in zip(similar, now[1:], strict=True)
             ],

@@ -23,7 +23,7 @@ BULK_CHANCES = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 LISTED_ROWS = 8
 
 
-class Desk:
+class ReviewDesk:
     """One visitor's place in one audit's queue. A command that names no row or label means those that are shown."""
 
     def __init__(self, queue: Queue, review: Review, owner: Owner) -> None:

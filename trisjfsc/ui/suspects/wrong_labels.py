@@ -12,7 +12,7 @@ from trisjfsc.ui.live.components import mount
 from trisjfsc.ui.suspects import files
 from trisjfsc.ui.suspects.auditing import audit_key, audited
 from trisjfsc.ui.suspects.cards import label_states
-from trisjfsc.ui.suspects.desk import Desk
+from trisjfsc.ui.suspects.desk import ReviewDesk
 from trisjfsc.ui.suspects.review import Review, owner_of, visitors_review
 from trisjfsc.ui.workspace import Workspace
 
@@ -30,7 +30,9 @@ def draw(space: Workspace) -> None:
     summary.markdown(f"{result.audit.summary()} {result.found_tags()}", width="stretch")
     view = audit_key(space), id(review)
     handle = open_channel(
-        "queue", view, lambda: Desk(Queue(data, result.audit, review.taught, result.feature_noised), review, owner)
+        "queue",
+        view,
+        lambda: ReviewDesk(Queue(data, result.audit, review.taught, result.feature_noised), review, owner),
     )
     shown = {"handle": handle, "file": owner.file, "reading": data.fingerprint, "revision": review.revision}
     mount("queue/queue", "queue", shown | {"labels": label_states(result.audit), "canJudge": result.audit.can_judge})

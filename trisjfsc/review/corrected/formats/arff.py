@@ -7,7 +7,7 @@ from trisjfsc.data.readers.arff_header import QUOTED, read_header, split_values
 from trisjfsc.data.readers.text import numbered_lines
 from trisjfsc.data.source import Source
 from trisjfsc.data.table import Part
-from trisjfsc.review.corrected.cell_layout import Layout
+from trisjfsc.review.corrected.cell_layout import CellLayout
 from trisjfsc.review.corrected.formats.grid import TextGrid, spliced
 
 _VALUE = re.compile(rf"(?:{QUOTED})(?![^\s,}}%])|[^\s,{{}}%]+")
@@ -45,7 +45,7 @@ class ArffGrid(TextGrid):
             entries[place] = "" if text == self.omitted[place] else f"{place} {self._cell(column, text)}"
         spans = [match.span() for match in found] or [(row.index("{") + 1,) * 2]
         gap = ", " if re.search(r", \d+ ", self.text[self.starts[self.part.lines[0] - 1] :][:2000]) else ","
-        return Layout(row, spans).holding([entry for _, entry in sorted(entries.items()) if entry], gap)
+        return CellLayout(row, spans).holding([entry for _, entry in sorted(entries.items()) if entry], gap)
 
     def _values(self, row: str) -> list[re.Match[str]]:
         values = list(_VALUE.finditer(_body(row)))
