@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import weakref
 from types import BuiltinFunctionType, FrameType, FunctionType, ModuleType
 
 import numpy as np
@@ -16,6 +17,7 @@ LIMIT = int(os.environ.get(LIMIT_VARIABLE, 0)) * MB or psutil.virtual_memory().t
 OWN_PART_BYTES = 2_000  # smaller members are summed, as it hardly matters if they are shared
 _PROGRAM = (type, ModuleType, BuiltinFunctionType, FrameType)
 _TABLES = (pd.DataFrame, pd.Series, pd.Index)
+_table_sizes: dict[int, int] = {}  # by id
 
 
 def parts(value: object) -> dict[int, int]:
@@ -44,7 +46,7 @@ def size_in_bytes(value: object) -> int:
 
 def _own_size_and_members(value: object) -> tuple[int, list[object]]:
     if isinstance(value, _TABLES):
-        return int(np.sum(value.memory_usage(deep=True))), []
+        return _table_size(value), []
     if isinstance(value, np.ndarray):
         if isinstance(value.base, np.ndarray | bytes):  # a view keeps its whole base alive
             return 0, [value.base]
@@ -52,6 +54,14 @@ def _own_size_and_members(value: object) -> tuple[int, list[object]]:
     if isinstance(value, FunctionType):  # its globals belong to the program
         return 0, list(value.__closure__ or ())
     return sys.getsizeof(value), gc.get_referents(value)
+
+
+def _table_size(table: pd.DataFrame | pd.Series | pd.Index) -> int:
+    """Weighed once, since that is slow, and every task holds its data's table."""
+    if id(table) not in _table_sizes:
+        _table_sizes[id(table)] = int(np.sum(table.memory_usage(deep=True)))
+        weakref.finalize(table, _table_sizes.pop, id(table), None)
+    return _table_sizes[id(table)]
 
 
 def in_words(size: float) -> str:

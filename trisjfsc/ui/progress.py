@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -23,6 +24,7 @@ DRAWING_SHARE = 0.2  # of the time, for all visitors together, so that it crowds
 
 Job = TypeVar("Job", bound=Hashable)
 Result = TypeVar("Result")
+_drawing: WeakSet[object] = WeakSet()  # one for each visitor who gets live frames
 
 # Once Streamlit's own Stop has ended a run, nothing more can be drawn. So both buttons are there, and one is hidden.
 _ONE_BUTTON = """<style>
@@ -63,14 +65,14 @@ def place_in_line(task: queue.Task) -> str:
 
 def _wait(task: queue.Task, show: Callable[[str, float], object]) -> None:
     """``show`` gets a line on the task's state, and the share of it that is done."""
+    shown = None
     while not task.done.wait(POLL_SECONDS):
         allow_stop()
-        if line := place_in_line(task):
-            show(line, 0.0)
-        elif isinstance(task.progress, str):
-            show(task.progress, 0.0)
-        else:
-            show("", min(max(float(task.progress or 0), 0.0), 1.0))
+        is_text = isinstance(task.progress, str)
+        line = place_in_line(task) or (task.progress if is_text else "")
+        share = 0.0 if is_text else min(max(float(task.progress or 0), 0.0), 1.0)
+        if shown != (shown := (line, round(share, 2), int(time.monotonic()))):  # a bar may count the seconds
+            show(line, share)
 
 
 def work_through(
@@ -114,13 +116,13 @@ def work_through(
 
     remaining, due = [] if stopped else [job for job in jobs if job not in results], 0.0
     with closing(queue.shared.in_turn((key(job), partial(compute, job)) for job in remaining)) as tasks:
+        _drawing.add(tasks)
         for job, task in zip(remaining, tasks, strict=True):
             if results and (started := time.monotonic()) > due:
                 used = time.thread_time()
                 with frame.container():
                     draw(finished(), f"{name}_{len(results)}")
-                share = DRAWING_SHARE / max(queue.shared.n_tasks / 2, 1)  # each of them has two tasks
-                due = started + max(DRAW_SECONDS, (time.thread_time() - used) / share)
+                due = started + max(DRAW_SECONDS, len(_drawing) * (time.thread_time() - used) / DRAWING_SHARE)
             _wait(task, show)
             results[job] = task.result()
             show()

@@ -94,10 +94,6 @@ class WorkQueue:
             return waiting.index(task) + 1 if task in waiting else 0
 
     @property
-    def n_tasks(self) -> int:
-        return len(self._tasks)
-
-    @property
     def resident_bytes(self) -> int:
         return sum(worker.resident_bytes for seat in self._seats if (worker := seat.worker))
 
