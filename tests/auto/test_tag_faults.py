@@ -37,3 +37,11 @@ def test_auto_restores_missing_tags_and_leaves_clean_ones():
     assert model.predict(trial.X_test).sum() == pytest.approx(trial.Y_test.sum(), rel=0.15)
     assert f1_score(trial.Y_test, model.predict(trial.X_test), average="micro") > 0.8
     assert not AutoTriSJFSC().fit(trial.X_train, trial.Y_given).choices_["tags_corrected"]
+
+
+def test_a_tag_that_nearly_all_rows_have_is_not_called_extra():
+    rng = np.random.default_rng(0)
+    sign = rng.standard_normal((6000, 4))
+    Y = rng.random(sign.shape) < expit(5 * sign - 5)
+    Y[:, 0] |= rng.random(6000) < 0.9
+    assert tag_chances(Y.astype(float), [sign], [], np.ones(6000), rng).wrong[Y[:, 0], 0].max() < 0.5

@@ -163,7 +163,7 @@ class _Posterior:
     def _derivatives(self, own: Floats) -> tuple[Floats, Floats]:
         """The log-likelihood's gradient (c, k + 2), and its Fisher information (c, k + 2, k + 2)."""
         q, m, e, given = _chances(self.evidence, own + self.offsets)
-        slope, by_m, by_e, none = q * (1 - q), -m * (1 - m), e * (1 - e), np.zeros_like(q)
+        slope, by_m, by_e, none = q * (1 - q), -m * (1 - m), e * (1 - 2 * e), np.zeros_like(q)
         # Each outcome: its cells, its value, its chance, and that chance's derivatives by θ·evidence and the rates.
         outcomes = [(self.open, self.Y, given, (1 - m - e) * slope, q * by_m, (1 - q) * by_e)]
         if self.checked.any():
@@ -195,6 +195,7 @@ def _chances(evidence: Floats, parameters: Floats) -> tuple[Floats, Floats, Floa
     """The chance of a true tag (c, n), the two rates (c, 1), and the chance of a given tag (c, n)."""
     log_odds = np.matvec(evidence, parameters[:, :-2].astype(evidence.dtype)).astype(float)
     q, m, e = (expit(each.clip(-20, 20)) for each in (log_odds, parameters[:, -2:-1], parameters[:, -1:]))
+    e = e / (1 + e)  # below a half, or a tag that nearly all rows have could pass for nothing but noise
     return q, m, e, e * (1 - q) + (1 - m) * q
 
 
