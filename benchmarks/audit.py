@@ -6,6 +6,7 @@ python -m benchmarks.audit [single] [mirflickr] [generated] [sound] [growth] [te
 import tempfile
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from pathlib import Path
 from time import process_time
@@ -76,7 +77,7 @@ def generated() -> None:
 def sound() -> None:
     """Target: at most 5% of the rows flagged, for their labels or their features."""
 
-    def shares(X: Matrix | pd.DataFrame, Y: Floats) -> list[float]:
+    def shares(X: Matrix | pd.DataFrame, Y: Floats | Bools) -> list[float]:
         audit, model = audit_labels(X, Y), AutoTriSJFSC().fit(Preparation().fit_transform(X), Y)
         suspects = audit.flagged.any(axis=1) | audit.odd_features, model.suspect_labels_ | model.suspect_features_
         return [each.mean() for each in suspects]
@@ -95,10 +96,10 @@ def sound() -> None:
 def growth() -> None:
     """Target: ten times the rows in 12 times the time and memory."""
 
-    def row(name: str, X: Matrix, Y: Floats) -> list[str]:
+    def row(name: str, X: Matrix, Y: Floats | Bools) -> list[str]:
         cells, costs = [name], []
         for n_rows in (len(Y) // 10, len(Y)):
-            costs.append(cost := traced(lambda n=n_rows: audit_labels(X[:n], Y[:n])))
+            costs.append(cost := traced(partial(audit_labels, X[:n_rows], Y[:n_rows])))
             cells.append(f"{n_rows:,} rows: {cost[0]:.1f} s, {cost[1]:.0f} MB")
         return [*cells, *(f"{ratio:.1f}" for ratio in np.divide(costs[1], costs[0]))]
 

@@ -13,7 +13,7 @@ OBEYED = 0.95  # the share of a child's rows in which the parent is to rank high
 def parent_lifts(Y: Floats, scores: Floats) -> Floats:
     """(c,) the least constants that lift each label's held-out scores (n, c) above those of its children."""
     present, absent = Y >= 0.5, Y < 0.5
-    with_parent, without = (np.float32(present.T) @ np.float32(cells) for cells in (present, absent))
+    with_parent, without = (present.T.astype(np.float32) @ cells.astype(np.float32) for cells in (present, absent))
     rows, tags = with_parent + without, present.sum(axis=0)  # by child and parent
     children, parents = np.nonzero((without <= EXCEPTIONS * rows) & (tags[:, None] < tags))
     absence = absent.sum(axis=0) / np.maximum(tags + absent.sum(axis=0), 1)

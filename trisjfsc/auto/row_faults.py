@@ -94,7 +94,7 @@ def first_guess(Y: Floats, scores: Floats, reliable: Floats, copies: Ints) -> Fl
     # The fit may have learned the inverted rows of a rare feature, so the usual labels have the larger say.
     # They are counted with the rows' ``copies`` (n,), since sound rows repeat more than faulty ones, and with the
     # plainly inverted rows turned back. Turning doubtful ones too would invent a pattern in balanced labels.
-    filled = mean_filled(Y, copies)
+    filled = mean_filled(Y, copies.astype(float))
     plain = _contrariness(Y, np.average(filled, 0, copies)) > PLAINLY_INVERTED
     usual = np.average(np.abs(filled - plain[:, None]), 0, copies)
     inverted = expit(4 * _contrariness(Y, usual + FIRST_SAY * (scores - mean)))
@@ -170,14 +170,15 @@ class _LabelSets:
     def once_a_group(self, weights: Floats) -> tuple[Floats, Floats]:
         """Rows of one group with one set count as one. Returns each row's part, and the sum that it is part of."""
         parts = weights / np.bincount(self._alike)[self._alike]
-        return parts, np.bincount(self._alike, parts)[self._alike]
+        return parts, np.asarray(np.bincount(self._alike, parts)[self._alike], dtype=float)
 
 
 class _Likelihoods:
     """Each row's log-likelihood under each cause, given who was found sound so far."""
 
     def __init__(self, sets: _LabelSets, scores: Floats, causes: Floats, reliable: Floats) -> None:
-        straight, turned = causes[:, SOUND] + causes[:, SWAPPED], causes[:, INVERTED]
+        straight: Floats = causes[:, SOUND] + causes[:, SWAPPED]
+        turned = causes[:, INVERTED]
         rates = (straight @ sets.present + turned @ sets.absent + 0.5) / ((straight + turned) @ sets.known + 1)
         straight, own_straight = sets.once_a_group(straight * sets.complete)
         turned, own_turned = sets.once_a_group(turned * sets.complete)
@@ -201,7 +202,7 @@ class _Likelihoods:
         self._fit, self._inverse_fit = (tilt * sets.present).sum(axis=1), (tilt * sets.absent).sum(axis=1)
         # Z is summed over sets that occur, since labels go together; the row's own set counts once more.
         common = np.argsort(-counts, kind="stable")[:MOST_SETS]
-        fits = np.float32(tilt) @ np.float32(sets.members[common].T)
+        fits = tilt.astype(np.float32) @ sets.members[common].T.astype(np.float32)
         self._best_fit = fits.max(axis=1)
         self._common_fits = fits - self._best_fit[:, None]
         self._common_counts, self._total = np.float32(counts[common] + 1e-9), counts[common].sum() + 1

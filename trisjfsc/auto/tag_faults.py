@@ -54,7 +54,7 @@ def tag_chances(
     """
     truth = np.full(Y.shape, np.nan) if truth is None else truth
     evidence, mode, covariance = _fitted(Y, truth, from_scores, from_tags, weights, tick)
-    present, absent = ((value == Y).T & np.isnan(truth).T for value in (1, 0))
+    present, absent = (np.equal(Y, value).T & np.isnan(truth).T for value in (1, 0))
     wrong, missing, extra = np.zeros(Y.T.shape), [], []
     for drawn in _draws(mode, covariance, rng):
         q, m, e, given = _chances(evidence, drawn)
@@ -165,7 +165,7 @@ class _Posterior:
         q, m, e, given = _chances(self.evidence, own + self.offsets)
         slope, by_m, by_e, none = q * (1 - q), -m * (1 - m), e * (1 - 2 * e), np.zeros_like(q)
         # Each outcome: its cells, its value, its chance, and that chance's derivatives by θ·evidence and the rates.
-        outcomes = [(self.open, self.Y, given, (1 - m - e) * slope, q * by_m, (1 - q) * by_e)]
+        outcomes: list[tuple[Floats, ...]] = [(self.open, self.Y, given, (1 - m - e) * slope, q * by_m, (1 - q) * by_e)]
         if self.checked.any():
             true = self.truth
             outcomes.append((self.checked, true, q, slope, none, none))

@@ -15,7 +15,8 @@ def label_rates(
 ) -> pd.DataFrame:
     """The numbers of `LabelAudit.rates`, from the given labels, the decided cells and the chances, each (n, c)."""
     present, absent = Y == 1, Y == 0
-    counts, settled, table = {}, {}, {}
+    counts, settled = {}, {}
+    table: dict[str, Floats] = {}
     for kind, cells, draws in (("missing", absent, chances.missing), ("extra", present, chances.extra)):
         chance = chance_wrong * cells
         # The rate is uncertain, and at any one rate so is each cell.
