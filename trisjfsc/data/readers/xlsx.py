@@ -71,7 +71,7 @@ def _tables(source: Source, package: zipfile.ZipFile, sheets: list[Any], title: 
         tables.append(replace(_with_formula_faults(table, xml, is_stale), sheets=titles * (len(titles) > 1)))
     if others := [sheet.title for sheet in sheets if sheet not in chosen]:
         read = listing([sheet.title for sheet in chosen])
-        note = f"Of the sheets of {source.name}, only {read} is read, and not {listing(others)}. sheet= chooses."
+        note = f"Of the sheets of {source.name}, only {read} is read, and not {listing(others)}. Another can be chosen."
         remedies: Notes = {note: Remedy("Choose another sheet", "sheet", found=titles)}
         tables[0] = replace(tables[0], notes=[note, *tables[0].notes], remedies=remedies)
     return tables
