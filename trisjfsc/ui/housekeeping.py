@@ -17,6 +17,8 @@ from trisjfsc.ui.memory import MB
 from trisjfsc.ui.work import queue
 
 ROUND_SECONDS = 2.0
+M_ARENA_MAX = -8  # of glibc's malloc.h
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 @asynccontextmanager
@@ -24,6 +26,8 @@ async def housekeeping(_: object) -> AsyncIterator[None]:
     """The app's lifespan."""
     # Starlette would spool an upload above 1 MB to a temporary file.
     MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 1) * MB
+    if _GLIBC:  # else each visitor's thread gets a heap of its own, whose top is never given back
+        _GLIBC.mallopt(M_ARENA_MAX, 1)
     rounds = asyncio.create_task(_make_rounds())
     yield
     rounds.cancel()
@@ -54,5 +58,5 @@ def _tidy(visitors: int, before: int) -> None:
 def _return_freed_memory() -> None:
     gc.collect()  # a session is full of cycles
     pyarrow.default_memory_pool().release_unused()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
