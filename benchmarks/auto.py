@@ -28,6 +28,7 @@ FIVE = ("birds", "cal500", "emotions", "yeast", "scene")
 SEVEN = (*FIVE, "genbase", "langlog")
 WIDTHS, ALPHAS = (0.5, 1, 2, 3.5), (0.03, 0.1, 0.3, 1, 3, 10, 30)
 TAGGED_SETS = ("emotions", "yeast", "scene", "genbase", "medical", "birds", "cooking-train.jsonl")
+LEAST_LOSS = 0.005  # a share of less would mean nothing
 TAG_NOISES = {
     "Clean": Noise(),
     "20% missing": Noise("missing", 1, 0.2),
@@ -120,7 +121,10 @@ def tags() -> None:
 
     def row(name: str, means: Floats) -> list[str]:
         (usual, ours), *noisy = means
-        cells = (f"{peer:.3f} / {own:.3f} ({(own - peer) / (usual - peer):.0%})" for peer, own in noisy)
+        cells = (
+            f"{peer:.3f} / {own:.3f}" + (f" ({(own - peer) / (usual - peer):.0%})" if usual - peer > LEAST_LOSS else "")
+            for peer, own in noisy
+        )
         return [name, f"{usual:.3f} / {ours:.3f}", *cells]
 
     def rows() -> Iterator[list[str]]:

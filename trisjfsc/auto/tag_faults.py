@@ -17,7 +17,7 @@ from trisjfsc.data.arrays import Floats
 # Standard deviations of the intercept, of a weight, and of the log-odds of missing and of extra tags.
 AMONG_LABELS = (1.0, 0.5, 0.15, 1.3)
 UNEVEN, STANDS_OUT = 1.3, 3.5  # the spread of missing tags, if one label's lie so many standard errors above the rest
-LEAST_APART = 0.025  # and if its own rate then reaches this
+LEAST_APART, LEAST_TAGS = 0.025, 20  # and if its own rate then reaches this, with enough tags to measure it
 OF_MEANS = (3.0, 3.0, 1.5, 1.5)
 TAG_WEIGHT_SPREAD = 0.7  # were the other tags as free as the scores, they could explain the extra ones away
 USUAL_RATE = -3.0  # log-odds; the rate of extra tags is counted against the share of cells that are set
@@ -123,7 +123,8 @@ class _Posterior:
         own, mean, covariance, variances = self._climb(tick)
         # People may forget all tags alike, or one above all. Only the first lets the labels share their evidence.
         errors = np.sqrt(np.maximum(1 / self.pull[-2] - variances[:, -2], 1e-12))
-        if (apart := (own - mean)[:, -2] > STANDS_OUT * errors).any():
+        apart = ((own - mean)[:, -2] > STANDS_OUT * errors) & (self.Y.sum(axis=1) >= LEAST_TAGS)
+        if apart.any():
             self.pull[-2] = UNEVEN**-2
             freer, _, wider, _ = self._climb(tick)
             if expit(freer[apart, -2]).max() >= LEAST_APART:
