@@ -115,8 +115,10 @@ class AutoTriSJFSC(Selector):
 
     def _refit_finally(self, X: Matrix, Y: Floats, found: Examination, rng: np.random.Generator) -> Floats:
         """Choose which rows to weight down, if any, and the threshold. Returns the held-out scores."""
-        labels, usable = uninverted(Y, found.verdict)
-        plausible = usable + found.verdict.causes[:, SWAPPED]
+        labels, usable, plausible = _usable(Y, found.verdict)
+        corrected = _corrected_tags(labels, found, plausible * found.reliable, rng)
+        if corrected is None:  # then the only remedy for the doubtful rows is to weight them down
+            labels, usable, plausible = _usable(Y, found.strict)
         judges = plausible * found.reliable
         tried: list[Floats] = []
         for weights in (plausible, usable, judges, usable * found.reliable):
@@ -126,7 +128,7 @@ class AutoTriSJFSC(Selector):
         best = min(refits, key=lambda refit: refit.error)
         sparse, self.trust_ = found.fits.sparse, best.weights
         sparse_trust = np.maximum(usable * found.reliable, LEAST_WEIGHT)
-        if (corrected := _corrected_tags(labels, found, judges, rng)) is not None:
+        if corrected is not None:
             labels = corrected
             best = found.designs.refit(found.fits.refit.width, labels, self.trust_, judges)
             sparse = sparse and sparse.for_labels(X, labels, sparse_trust)
@@ -160,6 +162,12 @@ class AutoTriSJFSC(Selector):
 
     def _scores(self, X: Matrix) -> Floats:
         return self.predictor_.scores(X)
+
+
+def _usable(Y: Floats, verdict: Verdict) -> tuple[Floats, Floats, Floats]:
+    """The labels to learn from (n, c), the chance (n,) that they are right, and that they are at least some row's."""
+    labels, usable = uninverted(Y, verdict)
+    return labels, usable, usable + verdict.causes[:, SWAPPED]
 
 
 def _corrected_tags(labels: Floats, found: Examination, judges: Floats, rng: np.random.Generator) -> Floats | None:

@@ -77,6 +77,7 @@ class Examination:
     reliable: Floats  # (n,) how far each row's features can be believed
     fits: Fits
     verdict: Verdict
+    strict: Verdict  # the same, but with the faults that single wrong tags explain as well
     predictable: Bools  # (c,) the labels whose held-out scores beat chance
 
     @property
@@ -125,13 +126,13 @@ def examine(
     fits = fitted(first)
     if first.causes[:, INVERTED].sum() < 1:  # no row was turned, so these scores cannot favour a fault
         innocent = max(innocent, sound_likelihood(Y, fits.best_scores, reliable, groups))
-    verdict = judge(Y, fits.best_scores, first.causes, reliable, groups, innocent, tick)
-    verdict = verdict.without(_explained_by_single_tags(Y, verdict, fits.held_out, reliable, tick))
+    strict = judge(Y, fits.best_scores, first.causes, reliable, groups, innocent, tick)
+    verdict = strict.without(_explained_by_single_tags(Y, strict, fits.held_out, reliable, tick))
     if first.shares[verdict.shares == 0].sum() > ACQUITTED:  # the fits favoured the rows that agreed with them
         fits = fitted(verdict)
     # Not only the rows that were found sound: those were picked for agreeing with the scores.
     rows, labels = reliable >= min(0.5, reliable.max()), np.where(verdict.turned[:, None], 1 - Y, Y)
-    return Examination(designs, reliable, fits, verdict, beats_chance(labels[rows], fits.best_scores[rows]))
+    return Examination(designs, reliable, fits, verdict, strict, beats_chance(labels[rows], fits.best_scores[rows]))
 
 
 def _training_targets(Y: Floats, verdict: Verdict, reliable: Floats) -> tuple[Floats, Floats]:
