@@ -1,34 +1,31 @@
 """The certified solver's speed and reach. Run it on an idle machine.
 
-python -m benchmarks.speed [grid] [peers] [iteration] [warm] [watched] [scale]
+python -m benchmarks.speed [graph] [grid] [peers] [iteration] [warm] [watched] [scale]
 """
 
-import resource
 import time
 import timeit
 import tracemalloc
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import product
-from multiprocessing import get_context
 
-import cvxpy as cp
 import numpy as np
 from scipy.stats import gmean
-from threadpoolctl import threadpool_limits
 
-from benchmarks.common import dataset, print_table, run_sections
-from trisjfsc import Preparation, make_trial, sample_rows
+from benchmarks.common import dataset, in_own_process, print_table, run_sections
+from trisjfsc import Preparation, TriSJFSC, make_trial, sample_rows
+from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.model import Parameters, Problem, iterate, rescale, solve
 from trisjfsc.model.estimators import DECADES
+from trisjfsc.model.graph import APPROXIMATE, EXACT, neighbors_among
 from trisjfsc.model.grid import GRID
 from trisjfsc.model.solvers.certified import cold_start
 from trisjfsc.model.solvers.splitting import Splitting
 from trisjfsc.model.solvers.step_sizes import step_sizes
 
 USUAL = Parameters(1, 0.6, 1, 0.1)
-GRID_POINTS = {"emotions": 625, "genbase": 150, "birds": 150}
+FOR_2000_ROWS = Parameters(1, 0.6, 1, 0.02)
 LARGE = [
     ("tmc2007-500", 2000),
     ("tmc2007-500", 20_000),
@@ -38,22 +35,52 @@ LARGE = [
 ]
 
 
+def graph() -> None:
+    def row(name: str, n_rows: int) -> list[object]:
+        X, seconds, distances = _rows(name, n_rows)[0], [], []
+        for search in (EXACT, APPROXIMATE):
+            started = time.process_time()
+            distances.append(neighbors_among(X, 5, search)[1])
+            seconds.append(f"{time.process_time() - started:.2f}")
+        # A row as near as the fifth nearest is a true neighbour, however ties are broken.
+        return [name, f"{n_rows:,}", *seconds, f"{np.mean(distances[1] <= distances[0][:, -1:] + 1e-6):.1%}"]
+
+    def precisions(name: str) -> list[object]:
+        trial, scores = make_trial(dataset(name)), []
+        parameters = asdict(rescale(FOR_2000_ROWS, 2000, len(trial.Y_train)))
+        for search in (EXACT, APPROXIMATE):
+            model = TriSJFSC(**parameters, neighbor_search=search, scale=False).fit(trial.X_train, trial.Y_train)
+            scores.append(f"{model.score(trial.X_test, trial.Y_test):.4f}")
+        return [name, *scores]
+
+    import faiss  # noqa: F401 (its import is paid once, and not by the first row)
+
+    header = ["Set", "Rows", "Exact, s", "Approximate, s", "True neighbours found"]
+    print_table("The five nearest rows", header, (row(*size) for size in LARGE if size[1] != 28_596))
+    print_table("Average precision on test rows", ["Set", "Exact", "Approximate"], [precisions("tmc2007-500")])
+
+
 def grid() -> None:
     def row(name: str) -> list[object]:
-        problem, points = _problem(name), list(product(DECADES, repeat=4))
-        chosen = np.random.default_rng(0).permutation(len(points))[: GRID_POINTS[name]]
-        fits = (solve(problem, Parameters(*points[place]), max_iter=1000) for place in chosen)
+        problem, points = _problem(name), [Parameters(*point) for point in product(DECADES, repeat=4)]
+        # Outside the band the dearer μ changes no step, so 225 solves stand for the 625 points.
+        distinct = {point.canonical(problem.Y.shape[1]): point for point in points}
+        fits = (solve(problem, point, max_iter=1000) for point in distinct.values())
+        results = {
+            key: (fit.converged, np.isfinite(fit.objective), fit.iteration, fit.seconds)
+            for key, fit in zip(distinct, fits, strict=True)
+        }
         certified, finite, iterations, seconds = np.array(
-            [(fit.converged, np.isfinite(fit.objective), fit.iteration, fit.seconds) for fit in fits]
+            [results[point.canonical(problem.Y.shape[1])] for point in points]
         ).T
         effort = (
             f"{np.median(iterations):.0f} / {iterations.max():.0f}",
             f"{np.median(seconds):.3f} / {seconds.max():.2f}",
         )
-        return [name, len(chosen), f"{certified.mean():.1%}", int((1 - finite).sum()), *effort]
+        return [name, len(points), f"{certified.mean():.1%}", int((1 - finite).sum()), *effort]
 
     header = ["Set", "Points", "Certified", "NaN", "Iterations, median / most", "Seconds, median / most"]
-    print_table("The paper's grid, within 1,000 iterations", header, map(row, GRID_POINTS))
+    print_table("The paper's grid, within 1,000 iterations", header, map(row, ["emotions", "genbase", "birds"]))
 
 
 def peers() -> None:
@@ -79,8 +106,7 @@ def iteration() -> None:
         problem = _problem(name)
         X, S = problem.features, problem.graph.S.astype(np.float32)
         Z, transposed = problem.labels.astype(np.float32), S.T.tocsr()
-        step = _fastest(_splitting(problem).step)
-        bare = _fastest(lambda: (X.times(X.transposed_times(Z)), transposed @ (S @ Z)))
+        step, bare = _fastest(_splitting(problem).step, lambda: (X.times(X.transposed_times(Z)), transposed @ (S @ Z)))
         return [name, f"{1e3 * step:.2f}", f"{1e3 * bare:.2f}", f"{step / bare:.2f}"]
 
     header = ["Set", "Iteration, ms", "Four bare products, ms", "Ratio"]
@@ -114,35 +140,28 @@ def watched() -> None:
 
 
 def scale() -> None:
-    header = [
-        "Set",
-        "Rows",
-        "Graph, s",
-        "Iteration, ms",
-        "Solve, s",
-        "Gap",
-        "Fit's peak, MB",
-        "Process's peak, MB",
-    ]
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
-        print_table("Large data, each in a process of its own", header, fresh.map(_large, *zip(*LARGE, strict=True)))
+    def row(name: str, n_rows: int) -> list[object]:
+        cells, _, process_peak = in_own_process(_large, name, n_rows)
+        return [name, f"{n_rows:,}", *cells, f"{process_peak:,.0f}"]
+
+    header = ["Set", "Rows", "Iterations", "Fit, s", "Gap", "Fit's peak, MB", "Process's peak, MB"]
+    print_table("Large data, each in a process of its own", header, (row(*size) for size in LARGE))
 
 
 def _large(name: str, n_rows: int) -> list[object]:
-    threadpool_limits(1)
+    X, Y = _rows(name, n_rows)
+    tracemalloc.start()
+    started = time.process_time()
+    model = TriSJFSC(**asdict(rescale(FOR_2000_ROWS, 2000, n_rows)), scale=False).fit(X, Y)
+    seconds, peak = time.process_time() - started, tracemalloc.get_traced_memory()[1] / 1e6
+    return [model.n_iter_, f"{seconds:.1f}", f"{model.gap_:.3%}", f"{peak:,.0f}"]
+
+
+def _rows(name: str, n_rows: int) -> tuple[Matrix, Floats]:
+    """Scaled features and labels of a sample."""
     data = dataset(name)
     data = data.take(sample_rows(len(data.Y), n_rows, seed=0))
-    X = Preparation().fit_transform(data.frame)
-    tracemalloc.start()
-    started, problem = time.thread_time(), Problem(X, data.Y)
-    _ = problem.edges
-    graph_seconds = time.thread_time() - started
-    fit = solve(problem, rescale(Parameters(1, 0.6, 1, 0.02), 2000, n_rows))
-    peak = tracemalloc.get_traced_memory()[1] / 1e6
-    tracemalloc.stop()
-    process = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
-    times = f"{graph_seconds:.1f}", f"{1e3 * _fastest(_splitting(problem).step):.1f}", f"{fit.seconds:.1f}"
-    return [name, f"{n_rows:,}", *times, f"{fit.gap:.3%}", f"{peak:.0f}", f"{process:.0f}"]
+    return Preparation().fit_transform(data.frame), data.Y
 
 
 def _problem(name: str) -> Problem:
@@ -157,12 +176,16 @@ def _splitting(problem: Problem) -> Splitting:
     return Splitting(problem, USUAL, step_sizes(problem, USUAL), cold_start(problem))
 
 
-def _fastest(work: Callable[[], object]) -> float:
-    return min(timeit.repeat(work, timer=time.thread_time, number=3, repeat=10)) / 3
+def _fastest(*works: Callable[[], object]) -> Floats:
+    """The least seconds of each. They take turns, so that a busy moment hits all alike."""
+    rounds = [[timeit.timeit(work, timer=time.thread_time, number=3) / 3 for work in works] for _ in range(30)]
+    return np.min(rounds, axis=0)
 
 
 def _scs(problem: Problem) -> tuple[float, float]:
     """Its processor time without that of its set-up, and the objective at its answer."""
+    import cvxpy as cp  # here, so that it adds nothing to the memory that `scale` measures
+
     (n, d), c = problem.X.shape, problem.Y.shape[1]
     W, M, b, enhanced = cp.Variable((d, c)), cp.Variable((d, c)), cp.Variable((1, c)), cp.Variable((n, c))
     # A variable for W + M halves the cells that SCS must factorise.
@@ -192,4 +215,4 @@ def _scs(problem: Problem) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    run_sections(grid, peers, iteration, warm, watched, scale)
+    run_sections(graph, grid, peers, iteration, warm, watched, scale)

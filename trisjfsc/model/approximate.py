@@ -72,9 +72,10 @@ class _Index:
         n_groups, n_clusters = math.ceil(n_columns / group), math.isqrt(n_rows)
         self._width = group * n_groups
         rounding = "Flat" if n_columns <= NARROW else f"PQ{n_groups}x4fs"
-        self._lists: Any = faiss.index_factory(self._width, f"IVF{n_clusters},{rounding}")
-        for k_means in (self._lists.cp,) if n_columns <= NARROW else (self._lists.cp, self._lists.pq.cp):
+        lists: Any = faiss.index_factory(self._width, f"IVF{n_clusters},{rounding}")
+        for k_means in (lists.cp,) if n_columns <= NARROW else (lists.cp, lists.pq.cp):
             k_means.niter, k_means.min_points_per_centroid, k_means.max_points_per_centroid = 8, 1, 64
+        self._lists = lists
         self._lists.train(self._single(np.random.default_rng(0).permutation(n_rows)[: TRAINING_ROWS * n_clusters]))
         for rows in _blocks(np.arange(n_rows), self._width):
             self._lists.add(self._single(rows))

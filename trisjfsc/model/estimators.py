@@ -84,7 +84,7 @@ class JointModel(LinearSelector):
         self.shared_coef_, self.specific_coef_, self.coef_ = latest.W, latest.M, latest.W + latest.M
         self.intercept_, self.enhanced_labels_ = (
             latest.intercept,
-            self._for_given_rows(np.array(latest.enhanced_labels)),
+            self._for_given_rows(np.require(latest.enhanced_labels, requirements="W")),
         )
         self.objective_, self.gap_, self.n_iter_ = latest.objective, latest.gap, latest.iteration
         self.lower_bound_, self.history_ = latest.lower_bound, history

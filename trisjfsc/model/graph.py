@@ -91,6 +91,14 @@ class Graph:
     def S(self) -> Matrix:
         return incidence(self.edges, self.n_rows)
 
+    def divergence(self, flow: Floats) -> Floats:
+        """Sᵀ·flow (n, c), in the precision of the flow (m, c)."""
+        return self._transposed @ flow
+
+    @cached_property
+    def _transposed(self) -> Matrix:
+        return self.S.T.astype(np.float32)
+
     @cached_property
     def degrees(self) -> Ints:
         return np.bincount(self.edges.ravel(), minlength=self.n_rows)

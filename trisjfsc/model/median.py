@@ -34,8 +34,6 @@ class MedianModel:
     center : (c,)
     distance : float
         The weighted sum of the label rows' distances to the center.
-    subgradient : (n, c)
-        G of (18): that sum's subgradient in Ŷ, with columns that sum to zero. In single precision.
     feature_gradient : (varying features, c)
         XᵀG: the slope of the loss in Q, at Q = 0.
     """
@@ -43,16 +41,19 @@ class MedianModel:
     def __init__(
         self, labels: Floats, known: Bools | None, weights: Floats, features: CentredFeatures, graph: Graph
     ) -> None:
-        self._graph = graph
+        self._labels, self._known, self._weights, self._graph = labels, known, weights, graph
         self.center = geometric_median(labels, known, weights)
-        G = _subgradient(self.center, labels, known, weights)
         self.distance = float(weights @ _distances(self.center, labels, known))
-        self.subgradient, self.feature_gradient = G.astype(np.float32), features.transposed_times(G)
+        self.feature_gradient = features.transposed_times(self.subgradient())
+
+    def subgradient(self) -> Floats:
+        """G (n, c) of (18): the distance's subgradient in Ŷ, with columns that sum to zero. It is too large to keep."""
+        return _subgradient(self.center, self._labels, self._known, self._weights)
 
     @cached_property
     def flow(self) -> Floats:
         """S·L⁺G (m, c): the least flow whose divergence is G, as far as the graph is connected."""
-        return self._graph.flow(self.subgradient, FLOW_STEPS, np.float64)
+        return self._graph.flow(self.subgradient(), FLOW_STEPS, np.float64)
 
 
 def geometric_median(labels: Floats, known: Bools | None = None, weights: Floats | None = None) -> Floats:

@@ -7,13 +7,14 @@ from trisjfsc.model.parameters import Parameters
 
 TINY = 1e-30  # stands for a zero divisor, in single precision too
 SHORT_ROW = 16  # below this, one matrix product beats a dot product for each row
+LONG_ROW = 64  # from here, BLAS's dot product repays its call
 
 
 def squared_norms(A: Floats) -> Floats:
     """The squared Euclidean norm (n,) of each row of A (n, c)."""
     if A.shape[1] < SHORT_ROW:
         return np.square(A) @ np.ones(A.shape[1], A.dtype)
-    return np.einsum("ij,ij->i", A, A)
+    return np.einsum("ij,ij->i", A, A) if A.shape[1] < LONG_ROW else np.vecdot(A, A)
 
 
 def norms(A: Floats) -> Floats:

@@ -17,6 +17,7 @@ from trisjfsc.model.solvers.repair import repaired
 from trisjfsc.model.solvers.state import SINGLE, ScaledRows, SolverState
 
 FLOW_STEPS = 30  # of conjugate gradients in (17); an inexact flow still gives a true bound
+NEAR_COLLAPSE = 0.5  # the share of fused edges from which (17) pays
 _objective = attrgetter("objective")
 
 
@@ -44,7 +45,8 @@ class Bounds:
         for answer in self._answers(state, thorough):
             self.best = min(self.best, answer, key=_objective)
         self._raise_dual(state, state.U3)
-        if thorough and not self.within_tol and len(state.U3) and not self.problem.quadratic_graph:
+        near_collapse = len(state.fused_edges) > NEAR_COLLAPSE * len(state.U3) and not self.problem.quadratic_graph
+        if thorough and near_collapse and not self.within_tol:
             self._raise_dual(state, self._mended_flow(state))
 
     def roughly_tightened(self, state: SolverState) -> Self:
@@ -93,5 +95,5 @@ class Bounds:
     def _mended_flow(self, state: SolverState) -> ScaledRows:
         """(17)."""
         graph, U3 = self.problem.graph, state.U3.formed()
-        U3 += graph.flow(state.U1.formed() - state.U2.formed() - graph.S.T.astype(SINGLE) @ U3, FLOW_STEPS, SINGLE)
+        U3 += graph.flow(state.U1.formed() - state.U2.formed() - graph.divergence(U3), FLOW_STEPS, SINGLE)
         return ScaledRows(U3, np.ones(len(U3), SINGLE))

@@ -46,7 +46,7 @@ class Certificate:
             flow = U3.formed(columns=labels, dtype=float)
             if len(weightless):  # U1 and U2 are zero there, so by (5) the divergence must be
                 flow = problem.graph.without_divergence(flow, weightless)
-            self.divergence[:, labels] = problem.graph.S.T @ flow
+            self.divergence[:, labels] = problem.graph.divergence(flow)
             squares += squared_norms(flow)
         self.divergence[weightless] = 0  # only rounding is left
         if problem.quadratic_graph:  # (21)

@@ -70,8 +70,8 @@ def unpenalised_iterates(
 
 
 def _interval(iteration: int, gap_over_tol: float) -> int:
-    """The iterations until the next check: too few to close the gap, as it rarely falls faster than their 4th power."""
-    share = np.clip(gap_over_tol ** (1 / 4) - 1, *INTERVAL_SHARES)
+    """The iterations until the next check: those that would close the gap if it fell with their 6th power."""
+    share = np.clip(gap_over_tol ** (1 / 6) - 1, *INTERVAL_SHARES)
     return int(np.clip(share * iteration, LEAST_INTERVAL, LONGEST_INTERVAL))
 
 
@@ -80,7 +80,7 @@ def _start(problem: Problem, parameters: Parameters) -> SolverState:
     if not has_strong_edges(problem, parameters):
         return cold_start(problem)
     median, lambda1 = problem.median_model, parameters.lambda1
-    U2 = ScaledRows(median.subgradient, np.full(len(problem.Y), lambda1))
+    U2 = ScaledRows(median.subgradient(), np.full(len(problem.Y), lambda1))
     U3 = ScaledRows(median.flow, -lambda1 * ball_factors(median.flow, parameters.lambda2 / lambda1))
     return replace(cold_start(problem), b=median.center, U2=U2, U3=U3)
 

@@ -42,7 +42,7 @@ def collapse_bound(problem: Problem, parameters: Parameters) -> float:
         share = min(lambda1, lambda2 / (norms(median.flow).max(initial=0) + TINY))
         U3 = ScaledRows(median.flow, np.full(len(median.flow), -share))
     certificate = Certificate(problem, parameters, U3)
-    return certificate.bound(lambda1 * median.subgradient + certificate.divergence)
+    return certificate.bound(lambda1 * median.subgradient() + certificate.divergence)
 
 
 def provably_collapsed(problem: Problem, parameters: Parameters, tol: float = 1e-3) -> bool:

@@ -22,7 +22,7 @@ class Layout:
     def __init__(self, n: int, m: int, d: int) -> None:
         self.XQ, self.Z, self.b, self.Q = slice(0, n), slice(n, 2 * n), 2 * n, slice(2 * n + 1, None)
         self.V1, self.V2, self.V3 = slice(0, n), slice(n, 2 * n), slice(2 * n, 2 * n + m)
-        self.V, self.x = slice(0, 2 * n + m), slice(2 * n + m, None)
+        self.V12, self.V, self.x = slice(0, 2 * n), slice(0, 2 * n + m), slice(2 * n + m, None)
         self.height = (2 * n + m) + (2 * n + 1 + d)
 
 
@@ -41,13 +41,14 @@ class Adjoint:
         counts = np.repeat([1, 2], [2 * n, len(edges)])
         starts = np.append(0, counts.cumsum()).astype(np.int32)
         rows = np.concatenate([np.arange(n), np.arange(n), edges.ravel()]).astype(np.int32)
-        signs = np.concatenate([-np.ones(n), np.ones(n), np.tile([1, -1], len(edges))])
-        self._entries, self._columns = (signs / a).astype(SINGLE), np.repeat(np.arange(len(counts)), counts)
-        self._matrix = sparse.csc_array((self._entries.copy(), rows, starts), shape=(n, len(counts)))
+        self._n, self._a = n, a
+        self._matrix = sparse.csc_array((np.empty(len(rows), SINGLE), rows, starts), shape=(n, len(counts)))
 
     def __call__(self, V: Floats, factors: Floats) -> Floats:
         """F/a (n, c), from V (2n + m, c) and its rows' factors."""
-        np.multiply(self._entries, factors.take(self._columns), out=self._matrix.data)
+        n, entries, scaled = self._n, self._matrix.data, factors / self._a
+        entries[:n], entries[n : 2 * n] = -scaled[:n], scaled[n : 2 * n]
+        entries[2 * n :: 2], entries[2 * n + 1 :: 2] = scaled[2 * n :], -scaled[2 * n :]
         return self._matrix @ V
 
 

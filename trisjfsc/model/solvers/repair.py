@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from trisjfsc.data.arrays import Floats
+from trisjfsc.model.blocks import row_blocks
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import BallAndBox, ball_factors, norms
@@ -30,7 +31,7 @@ def repaired(
     # A power of ten, so that neighbouring parameters share the factor.
     system = X.fitting_system(ratio and 10.0 ** round(math.log10(RIDGE_SHARE * ratio**2)))
     penalty_set = BallAndBox(parameters, problem.labels.shape[1], dtype)
-    divergence, radii = certificate.divergence.astype(dtype, copy=False), problem.weights.values.astype(dtype)
+    divergence, radii = certificate.divergence, problem.weights.values.astype(dtype)
 
     U1, U4 = state.U1.formed(dtype=dtype), state.U4.astype(dtype)
     U1 += state.U2.formed(dtype=dtype)
@@ -48,18 +49,24 @@ def repaired(
         U1 -= system.weighted_fit(X.transposed_times(U1) + U4, X)
         U4 = -X.transposed_times(balanced(problem, U1, divergence))
 
-        gain, lengths2 = _gain_and_lengths(U1 - divergence, problem.labels)
+        gain, lengths2 = _gain_and_lengths(U1, divergence, problem.labels)
         bound = certificate.shrunk(gain, norms(U1), lengths2, U4)
         rounds_left = MOST_ROUNDS - 1 - done
-        if bound >= aim or certificate.unshrunk(gain) < aim or bound + rounds_left * 2 * (bound - last_bound) < aim:
+        hoped = min(certificate.unshrunk(gain), bound + rounds_left * 2 * (bound - last_bound))  # momentum gains pace
+        if not bound < aim <= hoped:
             break
         momentum, last_bound = done / (done + 2), bound
-        last1 -= U1
+        last1 -= U1  # in its room: U1 + momentum·(U1 − last1)
         last1 *= -momentum
         last1 += U1
         U1, last1, U4, last4 = last1, U1, U4 + momentum * (U4 - last4), U4
     return U1
 
 
-def _gain_and_lengths(U2: Floats, labels: Floats) -> tuple[float, Floats]:
-    return -float(np.einsum("ij,ij->", U2, labels)), norms(U2)
+def _gain_and_lengths(U1: Floats, divergence: Floats, labels: Floats) -> tuple[float, Floats]:
+    """−⟨U2, Y⟩ and the lengths of the rows of U2, which is U1 − SᵀU3 by (5)."""
+    gain, lengths = 0.0, np.empty(len(U1))
+    for rows in row_blocks(*U1.shape):
+        U2 = U1[rows] - divergence[rows]
+        gain, lengths[rows] = gain - float(np.vdot(U2, labels[rows])), norms(U2)
+    return gain, lengths

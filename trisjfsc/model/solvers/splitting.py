@@ -54,10 +54,11 @@ class Splitting:
         edge_steps, graph_bound = self._edge_steps()
         self._row_steps = np.concatenate([sizes.sigma1 * weights.scales, sizes.sigma2 * weights.scales, edge_steps])
         self._scales = None if weights.are_equal else weights.scales.astype(SINGLE)[:, None]
-        self._total_scale = float(weights.scales.sum())
         self._a = sizes.sigma1 + sizes.sigma2 + graph_bound
         self._kappa = sizes.sigma1 * (1 - sizes.sigma1 / self._a)
         self._ridge = problem.features.ridge_system(sizes.sigma4 / self._kappa)
+        total = float(weights.scales.sum())  # D_b of (10) sums the rows of U1 and U2, with these weights
+        self._b_weights = np.repeat([1 / (self._a - sizes.sigma2), 1 / sizes.sigma2], n).astype(SINGLE) / total
 
         self._adjoint = Adjoint(n, self._edges, self._a)
         self._forward = Forward(at, c, self._edges, self._row_steps, RELAXATION)
@@ -102,8 +103,7 @@ class Splitting:
         D[at.Q] = self._ridge.solve(X.transposed_times(right) + U4) / self._kappa
         D[at.XQ] = X.times(D[at.Q])
 
-        sum1, sum2 = factors[at.V1] @ V[at.V1], factors[at.V2] @ V[at.V2]  # 1ᵀU1 and 1ᵀU2
-        D[at.b] = (sum2 * (a - sigma2) + sum1 * sigma2) / (self._total_scale * sigma2 * (a - sigma2))
+        D[at.b] = (self._b_weights * factors[at.V12]) @ V[at.V12]
 
         D_Z = np.multiply(D[at.XQ], sigma1 / a, out=D[at.Z])
         D_Z += F_over_a if self._scales is None else F_over_a / self._scales
