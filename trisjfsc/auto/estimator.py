@@ -22,6 +22,7 @@ from trisjfsc.model.validation import either_y
 
 LINEAR_ROWS, LINEAR_WORK = (500, 3000), 1e8
 LEAST_WRONG_TAGS = 0.08  # of all tags; fewer are left as they are, since real labels are never quite predictable
+MOST_UNKNOWN = 0.25  # of the labelled rows' cells; with more, a row's other tags are guesses, and none is corrected
 SAME_WEIGHTS = 0.003  # weightings that differ by less, on average, are not both tried
 BY_ROW = (
     *("feature_suspicion_", "suspect_features_", "label_suspicion_", "suspect_labels_", "label_faults_"),
@@ -172,6 +173,9 @@ def _usable(Y: Floats, verdict: Verdict) -> tuple[Floats, Floats, Floats]:
 
 def _corrected_tags(labels: Floats, found: Examination, judges: Floats, rng: np.random.Generator) -> Floats | None:
     """Each cell's chance of a true tag (n, c), if many single tags are missing or extra."""
+    unknown = np.isnan(labels)
+    if unknown[~unknown.all(axis=1)].mean() > MOST_UNKNOWN:
+        return None
     Y, weights, scores = labels.round(), np.maximum(judges, LEAST_WEIGHT), found.fits.held_out
     chances = tag_chances(Y, score_evidence(scores, weights), tag_evidence(Y, scores, weights), weights, rng)
     surely_wrong = np.quantile((chances.missing + chances.extra).sum(axis=1), 0.1)
