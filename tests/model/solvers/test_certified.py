@@ -28,7 +28,7 @@ def awkward_problems():
         "duplicate rows": (X[np.arange(60) % 12], Y),
         "duplicate and constant columns": (np.column_stack([X, X[:, :2], np.ones(60)]), Y),
         "more features than rows": problem(20, 45),
-        "more labels than rows": problem(30, 5, 40),
+        "more labels than rows": problem(14, 5, 18),
         "one label": (X, Y[:, :1]),
         "constant labels": (X, np.column_stack([Y, np.zeros(60), np.ones(60)])),
         "no label at all": (X, 0 * Y),
@@ -46,6 +46,10 @@ def awkward_problems():
 @pytest.mark.parametrize("lambda2", [0, 0.1, 2])
 def test_awkward_problems_match_cvxpy(name, lambda2):
     assert_certified(*awkward_problems()[name], Parameters(0.3, 0.2, 1, lambda2))
+
+
+def test_rigid_edges_match_cvxpy():
+    assert assert_certified(*awkward_problems()["several components"], Parameters(0.001, 0.01, 0.1, 10)).iteration > 0
 
 
 @pytest.mark.parametrize("lambda2", [0.01, 0.3])
@@ -158,13 +162,25 @@ def test_wide_features_with_one_dominant_direction_are_certified(n_features):
     assert solve(Problem(X, Y), Parameters(0.1, 0.06, 1, 0.01), max_iter=1000).converged
 
 
-def test_no_array_has_rows_by_rows_cells():
-    X, Y = problem(n_rows=12_000)
+def test_no_array_has_rows_by_rows_cells(monkeypatch):
+    monkeypatch.setattr("trisjfsc.model.neighbors.BLOCK_CELLS", 200_000)
+    X, Y = problem(n_rows=4000)
     tracemalloc.start()
     solve(Problem(X, Y), USUAL, max_iter=10)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < len(X) ** 2  # the bytes of the smallest such array
+
+
+def test_the_edges_values_are_held_once(monkeypatch):
+    monkeypatch.setattr("trisjfsc.model.blocks.COLUMN_BLOCK_CELLS", 100_000)
+    data = Problem(*problem(300, 8, 200), n_neighbors=80)
+    single_precision = 4 * len(data.edges) * 200
+    tracemalloc.start()
+    solve(data, Parameters(0.5, 0.35, 1, 0.001), max_iter=2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert single_precision < peak < 2 * single_precision
 
 
 def test_no_penalty_on_more_features_than_rows_is_certified():

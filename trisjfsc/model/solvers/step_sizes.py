@@ -9,6 +9,8 @@ from trisjfsc.model.problem import Problem
 ROW_STEP = 2.5  # a row's residual is about 0.4 long
 PENALTY_STEP = 5.0  # and a row of Q about 0.2
 PENALTY_RANGE = (1e-3, 10.0)  # of U4's size over U1's: it keeps the ridge system regular, and Q free to move
+RIGID_RATIO = 30  # of λ2 to λ1: from here all edges fuse, and the flow through a narrow part of the graph grows large
+RIGID_STEP = 2.0  # so all steps are longer by this factor
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ def dual_sizes(problem: Problem, parameters: Parameters) -> tuple[float, float]:
 def step_sizes(problem: Problem, parameters: Parameters) -> StepSizes:
     """Each in proportion to the size that its block's duals can reach. Adapting them on the way is slower."""
     row_dual, penalty_dual = dual_sizes(problem, parameters)
+    if parameters.lambda2 > RIGID_RATIO * parameters.lambda1 and not problem.quadratic_graph:
+        row_dual, penalty_dual = RIGID_STEP * row_dual, RIGID_STEP * penalty_dual
     least, most = (share * row_dual for share in PENALTY_RANGE)
     return StepSizes(
         sigma1=ROW_STEP * row_dual,
