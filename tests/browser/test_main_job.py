@@ -100,14 +100,26 @@ def test_a_cell_is_explained_the_path_moves_the_slider_and_the_advice_works(open
 
 
 def test_a_slow_solve_shows_its_iterates_and_is_overtaken(open_app):
-    page = open_app("?data=digits&solver=paper&mu1=5&mu2=4&lambda1=1&lambda2=0.02", wait=False)
-    expect(page.locator(".board .status .busy")).to_be_visible()
-    with page.expect_response(
-        lambda response: "/live/frame/" in response.url and '"mu1":6.3' in response.request.post_data
-    ) as reply:
-        nudge(page, "mu1", 1)
-    assert not reply.value.json()["finished"]
-    expect(page.locator(".board")).to_have_attribute("data-values", re.compile('"mu1":6.3'))
+    page = open_app("?data=digits&solver=paper&mu1=5&mu2=4&lambda1=1&lambda2=0.02")
+    replies = []
+    page.on("response", lambda reply: "/live/frame/" in reply.url and replies.append(reply))
+    # The second step comes as soon as an iterate of the first is drawn.
+    page.evaluate("""() => new Promise(resolve => {
+        const input = document.querySelector("#slider-mu1");
+        const step = () => { input.stepUp(); input.dispatchEvent(new Event("input")); };
+        const watcher = new MutationObserver(() => {
+            if (!document.querySelector(".board .status .busy")) return;
+            watcher.disconnect();
+            resolve(step());
+        });
+        watcher.observe(document.querySelector(".board .status"), {childList: true});
+        input.dispatchEvent(new PointerEvent("pointerdown"));
+        step();
+        setTimeout(resolve, 60000);
+    })""")
+    expect(page.locator('.board[data-state="settled"]')).to_have_attribute("data-values", re.compile('"mu1":8'))
+    seen = {(reply.request.post_data_json["values"]["mu1"], reply.json()["finished"]) for reply in replies}
+    assert seen == {(6.3, False), (8, False), (8, True)}
 
 
 def test_two_visitors_get_their_own_frames_and_a_handle_lapses(open_app, tmp_path):

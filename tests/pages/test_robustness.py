@@ -25,6 +25,5 @@ def test_a_collapsed_model_is_marked():
 
 def test_tuning_here_leaves_compare_untuned():
     app = visit("robustness", data="regions", curves=[""], tuned="true", comparison="Methods", methods=["Ridge"])
-    app.query_params.clear()  # as the top bar does
     app.switch_page("../../pages/compare.py")
     assert not run(app).session_state["tuned"]

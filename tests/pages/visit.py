@@ -17,8 +17,14 @@ PAGES = [page for menu in TITLES.values() for page in menu]
 def visit(page="explore", **query):
     """A new visitor who arrives at a page by a link."""
     app = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=120)
-    app.query_params.update(query)
-    app.switch_page(f"../../pages/{page}.py")
+    switch_page = app.switch_page
+
+    def by_the_top_bar(path):
+        app.query_params.clear()
+        return switch_page(path)
+
+    app.switch_page = by_the_top_bar
+    app.switch_page(f"../../pages/{page}.py").query_params.update(query)
     return run(app)
 
 
