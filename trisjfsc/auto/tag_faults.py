@@ -106,8 +106,10 @@ class _Posterior:
         checked, known = ~np.isnan(truth), weights * ~np.isnan(Y)
         self.open, self.checked = known * ~checked, known * checked
         counts = (1, evidence.shape[2] - 1, 1, 1)
-        self.pull, self.mean_pull = (np.repeat(spreads, counts) ** -2.0 for spreads in (AMONG_LABELS, OF_MEANS))
-        self.mean_pull[-2 - n_from_tags : -2] = TAG_WEIGHT_SPREAD**-2
+        self.precision, self.mean_precision = (
+            np.repeat(spreads, counts) ** -2.0 for spreads in (AMONG_LABELS, OF_MEANS)
+        )
+        self.mean_precision[-2 - n_from_tags : -2] = TAG_WEIGHT_SPREAD**-2
         self.prior_mean = np.repeat([0.0, 0, USUAL_RATE, USUAL_RATE], counts)
         self.start = np.repeat([0, 0, FIRST_RATE, FIRST_RATE], counts)
         n_scores = max(counts[1] - n_from_tags - 1, 1)  # the last sign from the scores is their lead
@@ -115,17 +117,17 @@ class _Posterior:
         usual = _discriminant_weight(self.Y, evidence[..., 1 : 1 + n_scores].mean(axis=2), known)
         self.prior_mean[1 : 1 + n_scores] = usual / n_scores
         density = ((known * self.Y).sum(axis=1) + 0.5) / (known.sum(axis=1) + 1)
-        self.offsets = np.zeros((len(Y), len(self.pull)))
+        self.offsets = np.zeros((len(Y), len(self.precision)))
         self.offsets[:, 0], self.offsets[:, -1] = logit(density), logit(min(density.mean(), 0.5))
 
     def mode(self, tick: Callable[[], object]) -> tuple[Floats, Floats]:
         """Each label's likeliest parameters (c, k + 2), and their covariance (c, k + 2, k + 2)."""
         own, mean, covariance, variances = self._climb(tick)
         # People may forget all tags alike, or one above all. Only the first lets the labels share their evidence.
-        errors = np.sqrt(np.maximum(1 / self.pull[-2] - variances[:, -2], 1e-12))
+        errors = np.sqrt(np.maximum(1 / self.precision[-2] - variances[:, -2], 1e-12))
         apart = ((own - mean)[:, -2] > STANDS_OUT * errors) & (self.Y.sum(axis=1) >= LEAST_TAGS)
         if apart.any():
-            self.pull[-2] = UNEVEN**-2
+            self.precision[-2] = UNEVEN**-2
             freer, _, wider, _ = self._climb(tick)
             if expit(freer[apart, -2]).max() >= LEAST_APART:
                 own, covariance = freer, wider
@@ -138,10 +140,12 @@ class _Posterior:
         for _ in range(STEPS):
             gradient, information = self._derivatives(own)
             # The labels are tied only through the means, so those are solved first, by the Schur complement.
-            inverse = np.linalg.inv(information + np.diag(self.pull))
-            alone, following = np.matvec(inverse, gradient - self.pull * (own - mean)), inverse * self.pull
-            schur = np.diag(self.mean_pull + len(own) * self.pull) - self.pull[:, None] * following.sum(axis=0)
-            force = self.pull * (own - mean + alone).sum(axis=0) - self.mean_pull * (mean - self.prior_mean)
+            inverse = np.linalg.inv(information + np.diag(self.precision))
+            alone, following = np.matvec(inverse, gradient - self.precision * (own - mean)), inverse * self.precision
+            schur = np.diag(self.mean_precision + len(own) * self.precision) - self.precision[:, None] * following.sum(
+                axis=0
+            )
+            force = self.precision * (own - mean + alone).sum(axis=0) - self.mean_precision * (mean - self.prior_mean)
             mean_step = np.linalg.solve(schur, force)
             own_step, length = alone + following @ mean_step, 1.0
             while (lower := self._loss(own + length * own_step, mean + length * mean_step)) > loss and length > 1e-3:
@@ -158,7 +162,9 @@ class _Posterior:
         if self.checked.any():
             both = _log_chance(self.truth, q) + _log_chance(self.Y, np.where(self.truth, 1 - m, e))
             likelihood += np.vdot(self.checked, both)
-        penalty = (np.square(own - mean) @ self.pull).sum() + np.square(mean - self.prior_mean) @ self.mean_pull
+        penalty = (np.square(own - mean) @ self.precision).sum() + np.square(
+            mean - self.prior_mean
+        ) @ self.mean_precision
         return float(penalty / 2 - likelihood)
 
     def _derivatives(self, own: Floats) -> tuple[Floats, Floats]:
@@ -174,9 +180,9 @@ class _Posterior:
         gradient, information = np.zeros(own.shape), np.zeros((*own.shape, own.shape[1]))
         for cells, value, chance, by_score, *by_rates in outcomes:
             jacobian = np.dstack([self.evidence * by_score[..., None], *by_rates])
-            precision = cells / (chance * (1 - chance))
-            gradient += np.vecmat(precision * (value - chance), jacobian)
-            information += (jacobian * precision[..., None]).mT @ jacobian
+            weights = cells / (chance * (1 - chance))
+            gradient += np.vecmat(weights * (value - chance), jacobian)
+            information += (jacobian * weights[..., None]).mT @ jacobian
         return gradient, information
 
 

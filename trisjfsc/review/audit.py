@@ -26,6 +26,7 @@ from trisjfsc.data.tables.roles import TEXT, WORDS, mark, roles_of
 from trisjfsc.data.wild_values import WildValues, WildValuesWarning
 from trisjfsc.model.validation import label_matrix
 from trisjfsc.review import label_audit
+from trisjfsc.review.filled_values import evidence_seen, filled_cells
 from trisjfsc.review.label_audit import LabelAudit
 from trisjfsc.review.rates import label_rates
 
@@ -74,7 +75,7 @@ def audit_labels(
     rng, tick = np.random.default_rng(random_state), _Progress(progress)
 
     with steps_told_to(lambda _: tick()):
-        features, feature_names, wild = _prepared(X, given)
+        features, feature_names, wild, filled = _prepared(X, given)
     tick()
     rows = DistinctRows.of(features, np.hstack([given, truth]), groups)
     tick()
@@ -85,7 +86,8 @@ def audit_labels(
     tick.until(0.8)
     found = examine(distinct, labels, rows, suspicion, rng, always_select=True, tick=tick)
     tick.until(0.99)
-    chances = _cell_chances(given[rows.kept], truth[rows.kept], found, rng, tick)
+    seen = evidence_seen(distinct, labels, filled[rows.kept])
+    chances = _cell_chances(given[rows.kept], truth[rows.kept], seen, found, rng, tick)
     similar = _similar_rows(distinct, rows.groups, np.maximum(chances.wrong.max(axis=1), suspicion >= FAR), tick)
     tick()
 
@@ -118,7 +120,7 @@ def audit_labels(
 
 
 def _cell_chances(
-    given: Floats, truth: Floats, found: Examination, rng: np.random.Generator, tick: Callable[[], object]
+    given: Floats, truth: Floats, seen: Floats, found: Examination, rng: np.random.Generator, tick: Callable[[], object]
 ) -> TagChances:
     """Each cause of a row's labels has its own answer for a cell. They are weighed by the causes' chances."""
     causes, reliable, scores = found.verdict.causes, found.reliable[:, None], found.fits.held_out
@@ -136,8 +138,8 @@ def _cell_chances(
         np.resize([1, 1, -1, -1], len(full.extra)), weights @ ((single - modelled) * (Y == 1))
     )
 
-    # Corrupted features say nothing of a row's labels, so there the usual chances hold.
-    single = reliable * single + (1 - reliable) * _usual(single, Y, weights, axis=0)
+    # Corrupted and filled-in features say nothing of a row's labels, so there the usual chances hold.
+    single = reliable * seen * single + (1 - reliable * seen) * _usual(single, Y, weights, axis=0)
     untold = 1 if alone.refuted else UNTOLD
     single = (1 - untold) * single + untold * _usual(single, Y, weights, axis=None)
     true = reliable * alone.true + (1 - reliable) * np.average(alone.true, 0, weights)
@@ -163,11 +165,12 @@ def _usual(chances: Floats, Y: Floats, weights: Floats, axis: int | None) -> Flo
     return np.where(Y == 1, present, absent)
 
 
-def _prepared(X: pd.DataFrame | Matrix, Y: Floats) -> tuple[Matrix, Matrix, tuple[Ints, Ints]]:
-    """Finite features (n, d), their names (d,), and the rows and columns of the cells that held wild values."""
+def _prepared(X: pd.DataFrame | Matrix, Y: Floats) -> tuple[Matrix, Matrix, tuple[Ints, Ints], Matrix]:
+    """Finite features (n, d), their names (d,), the rows and columns of wild values, and all filled-in cells (n, d)."""
     if sparse.issparse(X) and np.isfinite((X := sparse.csr_array(X, dtype=float)).data).all():
         wild = WildValues.of(X)  # Preparation would make the matrix dense
-        return wild.replace(X), np.array([f"x{place}" for place in range(X.shape[1])], dtype=object), wild.cells(X)
+        names, cells = np.array([f"x{place}" for place in range(X.shape[1])], dtype=object), wild.cells(X)
+        return wild.replace(X), names, cells, filled_cells(X, cells)
     preparation, is_raw = Preparation(), isinstance(X, pd.DataFrame) and "roles" not in X.attrs
     if is_raw:  # no one has chosen its columns: texts are worth reading, and the labels may be among them
         X = X.rename(columns=str)
@@ -175,8 +178,8 @@ def _prepared(X: pd.DataFrame | Matrix, Y: Floats) -> tuple[Matrix, Matrix, tupl
     with warnings.catch_warnings(action="ignore", category=WildValuesWarning):  # their rows are reported
         features = preparation.fit_transform(X, Y if is_raw else None)
     encoded = preparation.encoding_.encode(X) if isinstance(X, pd.DataFrame) else dense(X)
-    wild = preparation.wild_values_ or WildValues.of(encoded)
-    return features, preparation.get_feature_names_out(), wild.cells(encoded)
+    cells = (preparation.wild_values_ or WildValues.of(encoded)).cells(encoded)
+    return features, preparation.get_feature_names_out(), cells, filled_cells(encoded, cells)
 
 
 def _similar_rows(X: Matrix, groups: Ints, urgency: Floats, tick: Callable[[], object]) -> Ints:
