@@ -56,7 +56,7 @@ def graph() -> None:
     import faiss  # noqa: F401 (its import is paid once, and not by the first row)
 
     header = ["Set", "Rows", "Exact, s", "Approximate, s", "True neighbours found"]
-    print_table("The five nearest rows", header, (row(*size) for size in LARGE if size[1] != 28_596))
+    print_table("The five nearest rows", header, (row(*size) for size in LARGE[:2]))
     print_table("Average precision on test rows", ["Set", "Exact", "Approximate"], [precisions("tmc2007-500")])
 
 

@@ -186,6 +186,7 @@ def test_all_rows_are_solved_in_a_worker_to_the_librarys_optimum():
     frame = ask(run(app))
     space = replace(app.session_state["workspace"], all_rows=True)
     assert len(space.trial.Y_train) == 2200
+    assert any("The search for neighbours is exact." in caption.value for caption in app.caption)
     assert frame["status"]["objective"] == pytest.approx(solve(space.problem, space.parameters).objective)
 
 
