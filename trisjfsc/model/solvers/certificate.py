@@ -65,7 +65,7 @@ class Certificate:
             U2, U4[:, labels] = part - divergence, -problem.features.transposed_times(part)  # (5)
             squares += squared_norms(part), squared_norms(U2)
             gain -= float(np.vdot(U2, problem.labels[:, labels]))
-        return self.shrunk(gain, *np.sqrt(squares), U4)
+        return self.shrunk(gain, np.sqrt(squares[0]), np.sqrt(squares[1]), U4)
 
     def shrunk(self, gain: float, lengths1: Floats, lengths2: Floats, U4: Floats) -> float:
         """(15), for duals that satisfy (5): from −⟨U2, Y⟩, the lengths (n,) of the rows of U1 and U2, and U4."""

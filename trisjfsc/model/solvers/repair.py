@@ -27,7 +27,7 @@ def repaired(
     """U1 (n, c) after rounds of (16). They end when its bound reaches the aim, or is not going to."""
     X, (row_dual, penalty_dual) = problem.features, dual_sizes(problem, parameters)
     ratio = penalty_dual / row_dual
-    dtype = SINGLE if ratio > SINGLE_ERROR * math.sqrt(X.shape[0]) else np.float64
+    dtype: type[np.floating] = SINGLE if ratio > SINGLE_ERROR * math.sqrt(X.shape[0]) else np.float64
     # A power of ten, so that neighbouring parameters share the factor.
     system = X.fitting_system(ratio and 10.0 ** round(math.log10(RIDGE_SHARE * ratio**2)))
     penalty_set = BallAndBox(parameters, problem.labels.shape[1], dtype)
