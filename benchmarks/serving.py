@@ -98,6 +98,7 @@ def latency() -> None:
 
     bare = bare_seconds()
     with _app() as (server, context):
+        _opened(context, f"{server.url}/?data=regions").wait_for_timeout(6000)  # the server starts its worker
         title = f"From input to paint: medians of {len(MOVES)} steps, and their share of the bare page's {bare:.2f} s"
         print_table(
             title, ["Set", "First frame", "Certified"], map(row, ["demo", "emotions", "yeast", "scene", "birds"])

@@ -1,7 +1,7 @@
 /** Explore's live board: it follows the sliders with frames from real solves. */
 
 import { asker } from "./connection.js";
-import { html, mounted } from "./dom.js";
+import { html, mounted, redraw } from "./dom.js";
 import { HEIGHT, panels } from "./panels.js";
 import { sliderPath } from "./path.js";
 import { accept, follow, isHeld, move, positions, release, send } from "./positions.js";
@@ -30,7 +30,7 @@ export default mounted(() => {
   const path = sliderPath(HEIGHT, (key, value) => moveTo({ [key]: value }), refresh);
   const view = panels(path.root);
   const advice = html("div", { class: "overlay advice", role: "status" });
-  const complain = (/** @type {string} */ message) => (view.notice.textContent = message);
+  const complain = (/** @type {string} */ message) => redraw(view.notice, message);
   const frames = asker("frame", frameErrand, complain, () => send(component));
   const extras = asker("extra", extraErrand, complain, () => send(component));
 

@@ -1,6 +1,6 @@
 /** A chart of lines and dots that is redrawn within a few milliseconds. Plotly takes ten times as long. */
 
-import { brief, html, onWidth, pointerIn, svg } from "./dom.js";
+import { brief, html, onWidth, pointerIn, redraw, svg } from "./dom.js";
 import { shapes } from "./shapes.js";
 
 /**
@@ -16,6 +16,7 @@ import { shapes } from "./shapes.js";
 /** @typedef {{x: number[], y: number[], edges: [number, number][]}} Graph Its edges join places in `x` and `y`. */
 /** @typedef {{x: Axis, y: Axis, lines: Line[], dots?: Dots[], graph?: Graph, shades?: [number, number][]}} Chart */
 
+const TICK = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 const MARGIN = { left: 50, right: 14, top: 6, bottom: 32 };
 /** @type {Record<string, string>} */
 const DASHES = { dash: "6 3", dot: "2 3" };
@@ -42,7 +43,7 @@ function extent(axis, values, length) {
   const ticks = [];
   for (let count = Math.ceil(low / step); count * step <= high; count += 1) {
     const at = count * step + 0; // not −0
-    ticks.push([at, axis.log ? `${brief(100 * 10 ** at)}%` : at.toLocaleString("en", { maximumSignificantDigits: 6 })]);
+    ticks.push([at, axis.log ? `${brief(100 * 10 ** at)}%` : TICK.format(at)]);
   }
   return { low, high, ticks: axis.ticks ?? ticks };
 }
@@ -115,7 +116,8 @@ export function lineChart(height, onClick) {
     const upright = { y: MARGIN.top, height: bottom - MARGIN.top };
     const middle = (MARGIN.top + bottom) / 2;
     picture.setAttribute("aria-label", `${chart.y.title} against ${chart.x.title}`);
-    picture.replaceChildren(
+    redraw(
+      picture,
       ...(chart.shades ?? []).map(([from, to]) =>
         svg("rect", { class: "shade", x: leftOf(from), width: leftOf(to) - leftOf(from), ...upright }),
       ),
@@ -134,10 +136,7 @@ export function lineChart(height, onClick) {
         ? []
         : [svg("rect", { class: "marker", x: leftOf(marker) - 0.75, width: 1.5, ...upright })]),
     );
-    legend.replaceChildren(
-      ...chart.lines.filter((line) => !line.faint).map(legendEntry),
-      ...(chart.dots ?? []).map(dotsEntry),
-    );
+    redraw(legend, ...chart.lines.filter((line) => !line.faint).map(legendEntry), ...(chart.dots ?? []).map(dotsEntry));
   }
 
   onWidth(root, (latest) => {
@@ -158,6 +157,7 @@ export function lineChart(height, onClick) {
      * @param {number} [marker] Where on the x axis to draw an upright line.
      */
     draw(chart, marker) {
+      if (chart === shown?.chart && marker === shown?.marker) return;
       shown = chart && { chart, marker };
       if (chart) paint();
       else [picture, legend].forEach((element) => element.replaceChildren());

@@ -44,6 +44,28 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
+ * As `replaceChildren`, but nodes are changed in place, since the browser need not style or lay out what stays.
+ * For nodes without listeners.
+ * @param {Element} parent
+ * @param {(Node | string)[]} children
+ */
+export function redraw(parent, ...children) {
+  for (const [place, child] of children.entries()) {
+    const [old, fresh] = [parent.childNodes[place], typeof child === "string" ? new Text(child) : child];
+    if (!old) parent.append(fresh);
+    else if (old.nodeName !== fresh.nodeName) old.replaceWith(fresh);
+    else if (old.isEqualNode(fresh)) continue;
+    else if (old instanceof Element && fresh instanceof Element) {
+      for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+      for (const { name, value } of fresh.attributes)
+        if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+      redraw(old, ...fresh.childNodes);
+    } else old.nodeValue = fresh.nodeValue;
+  }
+  while (parent.childNodes.length > children.length) parent.lastChild?.remove();
+}
+
+/**
  * Streamlit calls a script again whenever its data changes. This makes one view a place, and updates it.
  * @template Data
  * @param {(first: Component<Data>) => {root: HTMLElement, update: (component: Component<Data>) => void}} create
@@ -84,10 +106,12 @@ export function pointerIn(event, element) {
   return [event.clientX - box.left, event.clientY - box.top];
 }
 
+const BRIEF = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }); // slow to make
+
 /**
  * A number to three significant digits.
  * @param {number} value
  */
 export function brief(value) {
-  return Number(value.toPrecision(3)).toLocaleString("en", { maximumSignificantDigits: 3 });
+  return BRIEF.format(value);
 }

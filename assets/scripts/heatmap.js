@@ -1,6 +1,6 @@
 /** A window on W or M, whose cells can be picked by pointer or by arrow keys. */
 
-import { brief, html, onWidth, pointerIn, svg } from "./dom.js";
+import { brief, html, onWidth, pointerIn, redraw, svg } from "./dom.js";
 
 /** @typedef {{id: number, name: string, short: string}} Name */
 /**
@@ -130,7 +130,7 @@ function heatmap(explain) {
     const { map, palette } = shown;
     const at = geometry(map, width);
     const wanted = JSON.stringify([map.features, map.labels, map.limit, width]);
-    if (wanted !== drawnAxes) fixed.replaceChildren(...axes(map, at, palette));
+    if (wanted !== drawnAxes) redraw(fixed, ...axes(map, at, palette));
     drawnAxes = wanted;
     const box = (/** @type {number} */ row, /** @type {number} */ column) => ({
       x: at.left + column * at.across + 0.5,
@@ -153,10 +153,10 @@ function heatmap(explain) {
     const isVisible = row >= 0 && column >= 0;
     if (isVisible) marks.push(svg("rect", { ...box(row, column), class: "picked" }));
     if (picked) explain(isVisible ? explained(map, row, column) : "");
-    cells.replaceChildren(...marks);
+    redraw(cells, ...marks);
     picture.setAttribute("height", String(at.height));
     picture.setAttribute("aria-label", `${map.title}: ${map.count}. Arrow keys pick a cell.`);
-    title.replaceChildren(html("b", {}, map.title), `: ${map.count}`);
+    redraw(title, html("b", {}, map.title), `: ${map.count}`);
   }
 
   /**

@@ -2,7 +2,7 @@
 
 import { accuracyBars, metricTable } from "./accuracy.js";
 import { lineChart } from "./chart.js";
-import { html } from "./dom.js";
+import { html, redraw } from "./dom.js";
 import { heatmapPair } from "./heatmap.js";
 
 /**
@@ -71,21 +71,18 @@ export function panels(path, order) {
    * @param {boolean} isFirst Of this view.
    */
   function draw(frame, palette, isFirst) {
-    meaning.textContent = frame.meaning || "Solving: this is the best answer so far.";
-    status.replaceChildren(
-      html("b", { class: frame.status.tone }, frame.status.badge),
-      ` ${frame.status.text} ${frame.note}`,
-    );
-    stopping.textContent = frame.status.reading;
+    redraw(meaning, frame.meaning || "Solving: this is the best answer so far.");
+    redraw(status, html("b", { class: frame.status.tone }, frame.status.badge), ` ${frame.status.text} ${frame.note}`);
+    redraw(stopping, frame.status.reading);
     for (const name of /** @type {const} */ (["objective", "gap", "terms"])) charts[name].draw(frame.charts[name]);
     // A solve starts from the model that has no weights, which would flash between two frames.
     const isBlank = !frame.finished && frame.empty.length === 2 && !isFirst;
     for (const element of [heatmaps.root, bars]) element.classList.toggle("stale", isBlank);
     if (isBlank) return;
     heatmaps.draw(frame.heatmaps, palette);
-    bars.replaceChildren(...accuracyBars(frame.accuracy));
-    rows.textContent = `Higher is better; ${frame.accuracy.rows}.`;
-    table.replaceChildren(metricTable(frame.accuracy));
+    redraw(bars, ...accuracyBars(frame.accuracy));
+    redraw(rows, `Higher is better; ${frame.accuracy.rows}.`);
+    redraw(table, metricTable(frame.accuracy));
   }
   return { root, notice, heatmaps, draw };
 }

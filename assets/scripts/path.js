@@ -1,7 +1,7 @@
 /** The path of the slider last touched: accuracy and weights against it. A click moves the slider. */
 
 import { lineChart } from "./chart.js";
-import { html } from "./dom.js";
+import { html, redraw } from "./dom.js";
 import { positions } from "./positions.js";
 
 /** @typedef {import("./chart.js").Chart} Chart */
@@ -72,7 +72,7 @@ export function sliderPath(height, onPick, onRequest) {
       const isStale = shown?.id !== idOf(handle, key);
       charts.classList.toggle("stale", isStale);
       root.dataset.finished = String(!isStale && shown?.path.finished);
-      title.replaceChildren(html("b", {}, `Along “${name}”`), root.dataset.finished === "true" ? "" : " …");
+      redraw(title, html("b", {}, `Along “${name}”`), root.dataset.finished === "true" ? "" : " …");
       if (shown?.key !== key || shown.handle !== handle) shown = undefined;
       draw(shown?.path, shown?.options.indexOf(positions[shown.key]));
     },

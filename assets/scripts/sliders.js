@@ -1,7 +1,7 @@
 /** Sliders that report every step of a drag. */
 
 import "./history.js";
-import { html, mounted } from "./dom.js";
+import { html, mounted, redraw } from "./dom.js";
 import { accept, follow, isPending, move, positions, release } from "./positions.js";
 
 /**
@@ -65,7 +65,8 @@ export function sliderRow(slider, moved, letGo, id = `slider-${slider.key}`) {
     input.style.setProperty("--filled", `${(100 * place) / (slider.options.length - 1)}%`);
     input.setAttribute("aria-valuetext", slider.texts[place]);
     input.disabled = Boolean(latest.disabled);
-    [value.textContent, note.textContent] = [slider.texts[place], latest.note ?? ""];
+    redraw(value, slider.texts[place]);
+    redraw(note, latest.note ?? "");
   }
   return { root, show };
 }

@@ -4,9 +4,11 @@ import asyncio
 import ctypes
 import gc
 import platform
+import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import psutil
 import pyarrow
 import streamlit as st
 from starlette.formparsers import MultiPartParser
@@ -28,9 +30,18 @@ async def housekeeping(_: object) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 1) * MB
     if _GLIBC:  # else each visitor's thread gets a heap of its own, whose top is never given back
         _GLIBC.mallopt(M_ARENA_MAX, 1)
+    _send_at_once()
     rounds = asyncio.create_task(_make_rounds())
     yield
     rounds.cancel()
+
+
+def _send_at_once() -> None:
+    """Streamlit's socket has Nagle's algorithm on, which holds a frame back for 40 ms. Connections inherit this."""
+    for each in psutil.Process().net_connections("tcp"):
+        if each.status == psutil.CONN_LISTEN and each.fd >= 0:  # Windows gives no descriptor
+            with socket.fromfd(each.fd, each.family, each.type) as listener:
+                listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 async def _make_rounds() -> None:

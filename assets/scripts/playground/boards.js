@@ -1,6 +1,6 @@
 /** The boards: the vote among neighbours, and a method's regions. Like marks share one path, which draws quickly. */
 
-import { svg } from "../dom.js";
+import { redraw, svg } from "../dom.js";
 import { drawing, RIM, shownAt, widthsAway, wrongTags } from "./sketch.js";
 
 /** @typedef {import("./sketch.js").Place} Place */
@@ -106,7 +106,7 @@ function layer() {
    * @param {() => SVGElement[]} marks
    */
   function draw(causes, marks) {
-    if (causes.some((cause, place) => cause !== shown[place])) root.replaceChildren(...marks());
+    if (causes.some((cause, place) => cause !== shown[place])) redraw(root, ...marks());
     shown = causes;
   }
   return { root, draw };

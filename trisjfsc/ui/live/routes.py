@@ -3,6 +3,8 @@
 import asyncio
 import json
 import logging
+import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -18,9 +20,10 @@ from streamlit import runtime
 from trisjfsc.data import DataError
 from trisjfsc.data.dataset import digest
 from trisjfsc.ui.assets import SCRIPTS
-from trisjfsc.ui.live.channels import BadRequestError, find_channel
+from trisjfsc.ui.live.channels import Answerer, BadRequestError, find_channel
 
 MAX_REQUEST_BYTES = 32_000
+TURN_SECONDS = 0.06
 MOST_WAITING, MOST_A_VISITOR = 200, 2  # requests in a lane
 # The address changes with the scripts, so that no browser keeps an old one after an upgrade.
 SCRIPTS_PATH = f"live/scripts-{digest(*(path.read_bytes() for path in sorted(SCRIPTS.rglob('*.*'))))[:10]}"
@@ -32,6 +35,19 @@ class _Lane:
 
     threads: ThreadPoolExecutor
     waiting: Counter[str] = field(default_factory=Counter)
+    turn: threading.Lock = field(default_factory=threading.Lock)
+    turn_ends: float = 0.0
+
+    def answer(self, answerer: Answerer, question: dict[str, Any]) -> Any:
+        """Quick answers take turns, as threads that fight for the interpreter double their work. Slow ones overlap."""
+        while not self.turn.acquire(timeout=max(self.turn_ends - time.monotonic(), 0.002)):
+            if time.monotonic() > self.turn_ends:
+                return answerer(question)
+        self.turn_ends = time.monotonic() + TURN_SECONDS
+        try:
+            return answerer(question)
+        finally:
+            self.turn.release()
 
 
 # A frame is what a visitor waits for. Extras, such as a slider's path, give way to frames.
@@ -62,7 +78,7 @@ async def _respond(request: Request) -> Response:
     lane.waiting[visitor] += 1
     try:
         question = await _question(request)
-        return JSONResponse(await asyncio.wrap_future(lane.threads.submit(channel.answer, question)))
+        return JSONResponse(await asyncio.wrap_future(lane.threads.submit(lane.answer, channel.answer, question)))
     except BadRequestError as error:
         return _error(400, str(error))
     except DataError as error:
