@@ -112,7 +112,7 @@ def test_a_slow_solve_shows_its_iterates_and_is_overtaken(open_app):
             watcher.disconnect();
             resolve(step());
         });
-        watcher.observe(document.querySelector(".board .status"), {childList: true});
+        watcher.observe(document.querySelector(".board .status"), {subtree: true, attributes: true});
         input.dispatchEvent(new PointerEvent("pointerdown"));
         step();
         setTimeout(resolve, 60000);
