@@ -129,9 +129,8 @@ class CodeDigest:
 @cache
 def library_digest() -> str:
     """A hash of this library's source, less what only shows results."""
-    files = sorted(
-        path for path in _PACKAGE.rglob("*.py") if not {"ui", "figures"} & set(path.relative_to(_PACKAGE).parts)
-    )
+    showing = {"cli", "ui", "figures"}
+    files = sorted(path for path in _PACKAGE.rglob("*.py") if path.relative_to(_PACKAGE).parts[0] not in showing)
     return digest(*(path.read_bytes() for path in files))
 
 

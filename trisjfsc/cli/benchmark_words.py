@@ -1,7 +1,4 @@
-"""A benchmark's methods, noise, grids and data sets, from the words of a command line.
-
-This imports the user's code, so the app must never call it.
-"""
+"""A benchmark's methods, noise, grids and data sets, from the words of a command line. It imports the user's code."""
 
 import ast
 import importlib

@@ -1,0 +1,68 @@
+"""The command that compares any methods."""
+
+import argparse
+import sys
+from typing import Any
+
+from trisjfsc.cli import benchmark_words
+from trisjfsc.cli.arguments import add_seed, whole
+from trisjfsc.cli.long_runs import add_engine_options, add_paper_sets, resumable
+from trisjfsc.cli.reading import add_reading_options, load_data
+from trisjfsc.data import DataError, fetch
+from trisjfsc.data.outputs import check_folder
+from trisjfsc.evaluation.contender import OWN_GRID
+from trisjfsc.evaluation.noise import NOISE_KINDS
+from trisjfsc.evaluation.registry import ALL_METHODS
+from trisjfsc.figures.paper.benchmarking import benchmark
+from trisjfsc.figures.paper.files import PAPER_FILES
+from trisjfsc.metrics import METRICS
+from trisjfsc.tuning.splits import SPLITS
+
+SUMMARY = "compare your method with others, and write a paper's tables"
+
+
+def add_arguments(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("files", nargs="*", metavar="FILE", help="files are one set if their names differ only as train and test do")
+    several: dict[str, Any] = {"nargs": "+", "action": "extend"}
+    add_paper_sets(command)
+    add(
+        "--method",
+        "--methods",
+        **several,
+        required=True,
+        metavar="[TITLE=]METHOD",
+        help=f"module:name or file.py:name of a function, class or estimator; or {', '.join(ALL_METHODS)}",
+    )
+    add("--top", **several, type=whole(1), help="numbers of features to keep; without it, compare as predictors")
+    add("--noise", **several, metavar="KIND:SHARES", help=f"as label:0,0.1,0.2; the kinds: {', '.join(NOISE_KINDS)}")
+    add("--splits", type=whole(1), default=10, help="10 by default")
+    add("--split", choices=SPLITS, default="random", help="how the rows are divided")
+    add_seed(command, "of the first split")
+    add("--tune", action="store_true", help="search the grids of our methods, on training rows")
+    add("--grid", **several, metavar="METHOD:ARGUMENT=VALUES", help="search these, as in RFS:gamma=0.1,1,10")
+    add("--reference", metavar="METHOD", help="test the others against it; by default, the first")
+    add("--figures", **several, choices=METRICS, metavar="METRIC", help=f"draw these: {', '.join(METRICS)}")
+    add_reading_options(command)
+    add_engine_options(command, "benchmark")
+
+
+def run(options: argparse.Namespace) -> None:
+    check_folder(options.output, PAPER_FILES, options.files)
+    methods = benchmark_words.methods(options.method)
+    if options.reference not in (None, *methods):
+        raise DataError(f"--reference must be one of the methods: {', '.join(methods)}.")
+    grids = (dict.fromkeys(methods, OWN_GRID) if options.tune else {}) | benchmark_words.grids(options.grid or [])
+    noise = benchmark_words.noises(options.noise or [])
+    sets = {key: fetch(key) for key in options.sets or []}
+    for name, files in benchmark_words.files_by_set(options.files).items():
+        sets[f"{name} (your file)" if name in sets else name] = data = load_data(options, files)
+        print(f"{name}: {len(data.Y):,} rows, from {', '.join(files)}", *data.notes, sep="\n  ", file=sys.stderr)
+    same = {name: getattr(options, name) for name in ("top", "splits", "split", "seed", "jobs", "scheduler")}
+    with resumable(options.output):
+        result = benchmark(methods, sets, noise=noise, grids=grids, folder=options.output, **same)
+    reference = options.reference if options.reference in result.names else None  # it may have failed
+    report = result.save(options.output, reference=reference, figures=options.figures)
+    if result.runs.empty:
+        raise DataError(f"Every method failed. {report} lists the errors.")
+    print(f"Wrote {report}, and the tables and figures beside it.")

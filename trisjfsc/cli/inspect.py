@@ -1,0 +1,32 @@
+"""The command that describes a data set."""
+
+import argparse
+import json
+import math
+
+from trisjfsc.cli.reading import add_data, load_data
+from trisjfsc.data.inspection.findings import findings
+from trisjfsc.data.inspection.measures import MEASURES, measures
+
+SUMMARY = "say what is in a data set"
+
+
+def add_arguments(command: argparse.ArgumentParser) -> None:
+    add_data(command)
+    command.add_argument("--json", action="store_true", help="print JSON")
+
+
+def run(options: argparse.Namespace) -> None:
+    data = load_data(options)
+    values, found = measures(data), findings(data)
+    if options.json:
+        numbers = {key: None if math.isnan(value) else value for key, value in values.items()}
+        names = {"label_names": data.label_names, "roles": data.roles}
+        print(json.dumps({"name": data.name, **numbers, "notes": data.notes, "findings": found, **names}, indent=2))
+        return
+    print(data.name)
+    for key, measure in MEASURES.items():
+        print(f"  {measure.title:<18}{values[key]:>10.7g}  {measure.meaning}")
+    for heading, lines in (("Notes", data.notes), ("Findings", found)):
+        if lines:
+            print(heading, *lines, sep="\n  - ")

@@ -1,0 +1,44 @@
+"""What the commands that run on the engine share."""
+
+import argparse
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from trisjfsc.cli.arguments import OUTPUT_FLAGS, whole
+from trisjfsc.data import PAPER_SETS
+from trisjfsc.evaluation.engine.store import CELLS, Store
+
+
+def add_paper_sets(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--sets",
+        "--datasets",
+        nargs="+",
+        action="extend",
+        type=str.lower,
+        choices=PAPER_SETS,
+        metavar="SET",
+        help=", ".join(PAPER_SETS),
+    )
+
+
+def add_engine_options(command: argparse.ArgumentParser, folder: str) -> None:
+    command.add_argument("--jobs", type=whole(1), help="jobs at a time; by default one a core, or all a cluster takes")
+    command.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    command.add_argument(*OUTPUT_FLAGS, type=Path, default=Path(folder), help="the folder to fill or resume")
+
+
+@contextmanager
+def resumable(folder: Path) -> Iterator[None]:
+    """Ctrl-C and SIGTERM end the workers, and say how to go on."""
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        print(f"trisjfsc: Stopped. {Store(folder / CELLS).how_to_resume}", file=sys.stderr)
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, earlier)

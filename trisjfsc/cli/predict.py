@@ -1,0 +1,24 @@
+"""The command that uses a model file."""
+
+import argparse
+from pathlib import Path
+
+from trisjfsc.cli.table_output import add_table_output, check_table_output, write_table
+from trisjfsc.data import read_frame
+from trisjfsc.storage import PREDICTIONS_FILE, load_model
+
+SUMMARY = "score new rows with a saved model"
+
+
+def add_arguments(command: argparse.ArgumentParser) -> None:
+    command.add_argument("model", type=Path, metavar="MODEL")
+    command.add_argument("files", nargs="+", metavar="FILE", help="columns are matched by name")
+    command.add_argument("--sheet", help="the sheet of a workbook")
+    add_table_output(command)
+
+
+def run(options: argparse.Namespace) -> None:
+    check_table_output(options.output, PREDICTIONS_FILE, [options.model, *options.files])
+    model = load_model(options.model)
+    rows = read_frame(*options.files, like=model.reading, sheet=options.sheet)
+    write_table(options.output, model.predictions(rows))

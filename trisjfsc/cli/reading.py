@@ -1,0 +1,95 @@
+"""The options that say how files are read, and reading them so."""
+
+import argparse
+import csv
+import re
+import sys
+from collections.abc import Sequence
+
+from tqdm import tqdm
+
+from trisjfsc.data import DataError, Dataset, load
+from trisjfsc.data.choices import NONZERO
+from trisjfsc.data.tables.roles import CHOSEN_ROLES
+
+FILES = "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB or LIBSVM, plain or packed; in any order"
+LABELS = (
+    "6 for the first six columns, -6 for the last six, names as in a,b,c, "
+    "or the name of a column of tags or of a MATLAB variable"
+)
+
+
+def add_data(command: argparse.ArgumentParser) -> None:
+    """The files of one data set, and how they are read."""
+    command.add_argument("files", nargs="+", metavar="FILE", help=FILES)
+    add_reading_options(command)
+
+
+def add_reading_options(command: argparse.ArgumentParser) -> None:
+    reading = command.add_argument_group("how the files are read")
+    reading.add_argument("--labels", nargs="+", help=LABELS)
+    reading.add_argument(
+        "--roles",
+        "--role",
+        nargs="+",
+        action="extend",
+        metavar="COLUMN=ROLE",
+        help=f"a role is one of {', '.join(CHOSEN_ROLES)}",
+    )
+    reading.add_argument("--key", metavar="COLUMN", help="rows that share it are one item, and tables are joined on it")
+    reading.add_argument(
+        "--label-values",
+        nargs="+",
+        action="extend",
+        metavar="VALUE=MEANING",
+        help="1 is present, 0 absent and ? unknown, as in R=1,S=0,-1=?; or nonzero, for counts",
+    )
+    reading.add_argument("--sheet", help="the sheet of a workbook")
+
+
+def load_data(options: argparse.Namespace, files: Sequence[str] = ()) -> Dataset:
+    """The data set in these files; by default, in all that the command was given."""
+    values = options.label_values
+    meanings = {"1": 1, "0": 0, "?": None, "none": None, "unknown": None}
+    if values and values != [NONZERO]:
+        values = {value: meanings.get(word.lower(), word) for value, word in _pairs("--label-values", values).items()}
+    with tqdm(bar_format="Reading. {desc}", leave=False, disable=None) as line:
+        return load(
+            *(files or options.files),
+            labels=_label_choice(options.labels),
+            roles=_pairs("--roles", options.roles or []),
+            key=options.key,
+            label_values=NONZERO if values == [NONZERO] else values,
+            sheet=options.sheet,
+            progress=line.set_description_str,
+        )
+
+
+def load_and_tell(options: argparse.Namespace) -> Dataset:
+    """`load_data`, with the notes on how it was read printed to standard error."""
+    data = load_data(options)
+    for note in data.notes:
+        print(note, file=sys.stderr)
+    return data
+
+
+def _pairs(option: str, words: list[str]) -> dict[str, str]:
+    """From words such as a=x b=y, or a=x,b=y. A name may hold commas and equals signs itself."""
+    pairs = {}
+    for word in words:
+        pieces = word.split(",") if all("=" in piece for piece in word.split(",")) else [word]
+        for name, sign, value in (piece.rpartition("=") for piece in pieces):
+            if not sign:
+                raise DataError(f"{option} takes pairs with an equals sign, and {word!r} has none. See --help.")
+            pairs[name.strip()] = value.strip()
+    return pairs
+
+
+def _label_choice(words: list[str] | None) -> int | list[str] | None:
+    """Several words are names. One is a count, or names between commas, quoted as in CSV if need be."""
+    if words is None or len(words) > 1:
+        return words
+    if re.fullmatch(r"[-+]?\d{1,9}", words[0]):
+        return int(words[0])
+    rows = csv.reader(words[0].splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name]

@@ -1,0 +1,50 @@
+"""The command that repeats the paper's experiments."""
+
+import argparse
+from dataclasses import replace
+
+from trisjfsc.cli.arguments import whole
+from trisjfsc.cli.long_runs import add_engine_options, add_paper_sets, resumable
+from trisjfsc.cli.reading import add_reading_options, load_data
+from trisjfsc.data import PAPER_SETS
+from trisjfsc.data.outputs import check_folder, write_folder
+from trisjfsc.evaluation.engine.runner import Runner, progress_bar
+from trisjfsc.evaluation.engine.store import CELLS, Store
+from trisjfsc.evaluation.engine.workers import workers
+from trisjfsc.evaluation.registry import METHODS
+from trisjfsc.figures.reproduction import REPRODUCTION_FILES, reproduction_files
+from trisjfsc.reproduction.protocol import QUICK, STUDIES, Protocol, paper_set
+from trisjfsc.reproduction.studies import reproduce
+
+SUMMARY = "make the paper's tables and figures again"
+
+
+def add_arguments(command: argparse.ArgumentParser) -> None:
+    command.add_argument("files", nargs="*", metavar="FILE", help="your own data, in place of the paper's sets")
+    add_reading_options(command)
+    add_paper_sets(command)
+    command.add_argument("--methods", nargs="+", choices=METHODS, metavar="METHOD", help=", ".join(METHODS))
+    command.add_argument("--studies", nargs="+", choices=STUDIES, metavar="STUDY", help=", ".join(STUDIES))
+    command.add_argument("--splits", type=whole(1), help="random splits; 10 by default")
+    command.add_argument("--quick", action="store_true", help="Emotions, two splits and three noise levels")
+    command.add_argument("--full-grids", action="store_true", help="search the paper's whole grids")
+    command.add_argument("--tune-each-split", action="store_true", help="on large sets too")
+    command.add_argument("--tune-each-noise", action="store_true", help="not only on clean rows")
+    add_engine_options(command, "reproduction")
+
+
+def run(options: argparse.Namespace) -> None:
+    protocol = replace(
+        QUICK if options.quick else Protocol(),
+        **{key: getattr(options, key) for key in ("full_grids", "tune_each_split", "tune_each_noise")},
+    ).narrowed(options.methods, options.studies, options.splits)
+    keys = options.sets or ([] if options.files else ["emotions"] if options.quick else PAPER_SETS)
+    sets = {key: paper_set(key) for key in keys}
+    if options.files:
+        own = load_data(options)
+        sets[f"{own.name} (your file)"] = own
+    check_folder(options.output, REPRODUCTION_FILES, options.files)
+    with resumable(options.output), workers(options.jobs, options.scheduler) as pool, progress_bar() as progress:
+        reproduction = reproduce(protocol, Runner(sets, Store(options.output / CELLS), progress, pool))
+    write_folder(options.output, reproduction_files(reproduction), REPRODUCTION_FILES)
+    print(f"Wrote {options.output / 'report.html'}, and the tables beside it.")
