@@ -5,7 +5,6 @@ python -m benchmarks.decoys [planted] [shuffled_columns] [shuffled_labels] [spee
 
 import time
 import timeit
-import tracemalloc
 import warnings
 from collections import defaultdict
 from collections.abc import Callable
@@ -17,7 +16,7 @@ from sklearn.feature_selection import SelectFdr
 from sklearn.linear_model import MultiTaskLassoCV
 from sklearn.preprocessing import scale
 
-from benchmarks.common import dataset, print_table, run_sections
+from benchmarks.common import dataset, print_table, run_sections, traced
 from trisjfsc import RFS, DecoySelector, MLkNN, TriSJFSC, make_trial, tune
 from trisjfsc.baselines import LabelFrequency
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
@@ -151,14 +150,6 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
     return min(timeit.repeat(work, timer=time.process_time, repeat=repeats, number=1))
 
 
-def megabytes(work: Callable[[], object]) -> float:
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
-
-
 def speed() -> None:
     data = dataset("emotions")
     plain = seconds(lambda: TriSJFSC().fit(data.X, data.Y))
@@ -173,7 +164,7 @@ def growth() -> None:
         parts = [(X[rows[:n]], Y[rows[:n]]) for n in (n_rows, 10 * n_rows)]
         # Every shuffle costs the same, so a few will do.
         fits = [partial(DecoySelector(n_shuffles=2).fit, *part) for part in parts]
-        measures = [seconds(fit, repeats=3) for fit in fits], [megabytes(fit) for fit in fits]
+        measures = [seconds(fit, repeats=3) for fit in fits], [traced(fit)[1] for fit in fits]
         ratios = (f"{few:.3g} to {many:.3g}: {many / few:.1f} times" for few, many in measures)
         return [name, f"{n_rows:,} to {10 * n_rows:,}", *ratios]
 

@@ -204,14 +204,10 @@ def _scs(problem: Problem) -> tuple[float, float]:
     cones, chain, inverse = stated.get_problem_data(cp.SCS, solver_opts={})
     started = time.process_time()
     answer = chain.solve_via_data(stated, cones, solver_opts={"eps": 1e-3})
-    seconds, clock = (
-        time.process_time() - started,
-        answer["info"],
-    )  # SCS's own clock also runs while it waits for a core
+    seconds, clock = time.process_time() - started, answer["info"]
+    solving = clock["solve_time"] / (clock["solve_time"] + clock["setup_time"])  # a share, as its clock is wall time
     stated.unpack_results(answer, chain, inverse)
-    return seconds * clock["solve_time"] / (clock["solve_time"] + clock["setup_time"]), float(
-        np.asarray(objective(W + M).value)
-    )
+    return seconds * solving, float(np.asarray(objective(W + M).value))
 
 
 if __name__ == "__main__":

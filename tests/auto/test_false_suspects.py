@@ -93,7 +93,7 @@ def test_a_trend_that_turns_back_is_not_blamed_on_the_tags():
 
 
 def test_in_large_data_a_sample_shows_the_outliers_and_suspects_get_their_nearest_rows(monkeypatch):
-    for module in ("auto.neighbours", "review.audit"):
+    for module in ("auto.sampled_neighbors", "review.audit"):
         monkeypatch.setattr(f"trisjfsc.{module}.SAMPLE_ROWS", 100)
     X = np.random.default_rng(0).random((300, 4))
     X, Y = np.vstack([X, [3, 3, 3, 3]]), np.vstack([X[:, :2] > 0.5, [1, 1]])

@@ -8,6 +8,7 @@ from sklearn.utils import gen_batches
 
 from trisjfsc.auto.refit import KernelDesign, LinearDesign, Predictor, city_block, mean_filled
 from trisjfsc.auto.ridge import KernelPath, Path, RidgePath
+from trisjfsc.auto.screening import reliable_rows
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 
 WIDTHS, USUAL_WIDTH, LINEAR = (0.5, 1.0, 2.0, 3.5), 1.0, 0.0  # γ times the median distance
@@ -46,7 +47,7 @@ class Designs:
     ) -> None:
         self._groups, self._tick, self._penalty = groups, tick, USUAL_PENALTY
         self._latest: tuple[float, Path] | None = None
-        n_rows, sound = len(reliable), reliable >= min(0.5, reliable.max())
+        n_rows, sound = len(reliable), reliable_rows(reliable)
         self._exact = n_rows <= (n_landmarks or EXACT_ROWS)
         most = n_landmarks or int(np.clip(LANDMARK_CELLS // n_rows, *LANDMARK_RANGE))
         rows = np.arange(n_rows) if self._exact else np.sort(rng.permutation(np.flatnonzero(sound))[:most])

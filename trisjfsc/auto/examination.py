@@ -21,7 +21,7 @@ from trisjfsc.auto.row_faults import (
     judge,
     sound_likelihood,
 )
-from trisjfsc.auto.screening import FAR, feature_weights
+from trisjfsc.auto.screening import FAR, feature_weights, reliable_rows
 from trisjfsc.auto.sparse_fit import FOLDS, SparseFit, sparse_fit
 from trisjfsc.auto.tag_faults import row_likelihoods
 from trisjfsc.data import DataError
@@ -131,7 +131,7 @@ def examine(
     if first.shares[verdict.shares == 0].sum() > ACQUITTED:  # the fits favoured the rows that agreed with them
         fits = fitted(verdict)
     # Not only the rows that were found sound: those were picked for agreeing with the scores.
-    rows, labels = reliable >= min(0.5, reliable.max()), np.where(verdict.turned[:, None], 1 - Y, Y)
+    rows, labels = reliable_rows(reliable), verdict.turned_back(Y)
     return Examination(designs, reliable, fits, verdict, strict, beats_chance(labels[rows], fits.best_scores[rows]))
 
 
@@ -148,7 +148,7 @@ def _explained_by_single_tags(
     found = [cause for cause in (SCRAMBLED, SWAPPED) if verdict.shares[cause] > 0]
     if not found:
         return []
-    labels, weights = np.where(verdict.turned[:, None], 1 - Y, Y), reliable
+    labels, weights = verdict.turned_back(Y), reliable
     by_tags = row_likelihoods(
         labels, score_evidence(scores, weights), tag_evidence(labels, scores, weights), weights, tick
     )
@@ -156,7 +156,7 @@ def _explained_by_single_tags(
     if SWAPPED in found:
         blind = [np.tile(np.average(mean_filled(labels, weights), 0, weights), (len(Y), 1))]
         whole[SWAPPED] = row_likelihoods(labels, [], tag_evidence(labels, blind, weights), weights, tick)
-    rows = reliable >= min(0.5, reliable.max())
+    rows = reliable_rows(reliable)
     return [cause for cause in found if not is_evident(by_tags[rows], whole[cause][rows], verdict.shares[cause])]
 
 

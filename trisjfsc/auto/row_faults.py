@@ -65,6 +65,10 @@ class Verdict:
         """(n,) the likeliest cause other than SOUND."""
         return np.asarray(INVERTED + self._ranked[:, INVERTED:].argmax(axis=1))
 
+    def turned_back(self, Y: Floats) -> Floats:
+        """The labels (n, c), with the `turned` rows inverted again."""
+        return np.where(self.turned[:, None], 1 - Y, Y)
+
     def without(self, causes: list[int]) -> Self:
         """The verdict if these faults do not occur."""
         shares = np.where(np.isin(np.arange(len(CAUSES)), causes), 0, self.shares + 1e-12 * _ALL_SOUND)
@@ -188,15 +192,17 @@ class _Likelihoods:
         novelty = (counts[counts < 1.5].sum() + 1) / (counts.sum() + 2)
         unseen = novelty + (1 - novelty) * np.minimum(counts, DISCOUNT).sum() / max(counts.sum(), 1)
 
-        def log_prior(numbers: Ints, own: Floats, present: Floats, absent: Floats) -> Floats:
-            independent = present @ np.log(rates) + absent @ np.log1p(-rates)
+        def if_independent(present: Floats, absent: Floats) -> Floats:
+            return present @ np.log(rates) + absent @ np.log1p(-rates)
+
+        def log_prior(numbers: Ints, own: Floats, independent: Floats) -> Floats:
             seen = np.maximum(counts[numbers] - own - DISCOUNT, 0) / max(counts.sum(), 1)
             mixed = np.logaddexp(_log((1 - novelty) * seen), np.log(unseen) + independent)
             return np.where(sets.complete, mixed, independent)
 
-        self._prior = log_prior(sets.given, own_straight, sets.present, sets.absent)
-        self._inverse_prior = log_prior(sets.inverse, own_turned, sets.absent, sets.present)
-        self._independent = sets.present @ np.log(rates) + sets.absent @ np.log1p(-rates)
+        self._independent = if_independent(sets.present, sets.absent)
+        self._prior = log_prior(sets.given, own_straight, self._independent)
+        self._inverse_prior = log_prior(sets.inverse, own_turned, if_independent(sets.absent, sets.present))
         self._chance = -np.log(2) * sets.known.sum(axis=1)
         tilt = reliable[:, None] * sets.known * (_log_odds(scores) - _log_odds(rates))
         self._fit, self._inverse_fit = (tilt * sets.present).sum(axis=1), (tilt * sets.absent).sum(axis=1)

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from trisjfsc.auto.neighbours import near_in_sample
+from trisjfsc.auto.sampled_neighbors import near_in_sample
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.scaling import MinMax, dense, extremes
 from trisjfsc.data.twins import equal_rows
 
-NEIGHBOURS = 5
+N_NEIGHBORS = 5
 FAR = 4.0  # the outlier score at which a row's weight is halved
 MAD_TO_DEVIATION = 1.4826
 LEAST_SPREAD = 0.05  # of the median distance; on a few discrete features the MAD can be zero
@@ -31,7 +31,7 @@ def outlier_scores(X: Matrix, tick: Callable[[], object] = lambda: None) -> Floa
     # Copies of a row are one point: otherwise, where most rows have copies, all others would be outliers.
     numbers = equal_rows(X)
     distinct = X[np.unique(numbers, return_index=True)[1]]
-    if distinct.shape[0] <= NEIGHBOURS:
+    if distinct.shape[0] <= N_NEIGHBORS:
         return np.zeros(len(numbers))
     tick()
     lumpy, strays = _stray_values(distinct)
@@ -43,7 +43,7 @@ def outlier_scores(X: Matrix, tick: Callable[[], object] = lambda: None) -> Floa
 
 def _distance_scores(X: Floats, tick: Callable[[], object]) -> Floats:
     """Each row's mean distance to its nearest rows, against that of all sound rows and that of those neighbours."""
-    neighbours, lengths = near_in_sample(X, NEIGHBOURS, tick)
+    neighbors, lengths = near_in_sample(X, N_NEIGHBORS, tick)
     distances = lengths.mean(axis=1)
     least = max(LEAST_SPREAD, (LEAST_THINNING ** (1 / X.shape[1]) - 1) / FAR)
     # Many outliers would inflate the spread and hide themselves, so the sound set grows from a core.
@@ -56,7 +56,7 @@ def _distance_scores(X: Floats, tick: Callable[[], object]) -> Floats:
             break
         sound |= scores < FAR
     # The rows of a loose cluster are far apart, but no further than their neighbours are.
-    around = np.maximum(np.median(distances[neighbours], axis=1), centre)
+    around = np.maximum(np.median(distances[neighbors], axis=1), centre)
     return np.asarray((distances - around) / (spread * (around / centre if centre else 1)))
 
 
@@ -95,6 +95,11 @@ def _count_scores(counts: Floats) -> Floats:
 def feature_weights(scores: Floats) -> Floats:
     """From 1 for a row among others to 0 for an outlier."""
     return 1 / (1 + np.clip(scores / FAR, 0, 1e3) ** 6)
+
+
+def reliable_rows(weights: Floats) -> Bools:
+    """(n,) the rows whose `feature_weights` reach a half; if none does, the best."""
+    return np.asarray(weights >= min(0.5, weights.max()))
 
 
 def sound_scaling(X: Matrix, tick: Callable[[], object] = lambda: None) -> MinMax:

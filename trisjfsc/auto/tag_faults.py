@@ -142,9 +142,8 @@ class _Posterior:
             # The labels are tied only through the means, so those are solved first, by the Schur complement.
             inverse = np.linalg.inv(information + np.diag(self.precision))
             alone, following = np.matvec(inverse, gradient - self.precision * (own - mean)), inverse * self.precision
-            schur = np.diag(self.mean_precision + len(own) * self.precision) - self.precision[:, None] * following.sum(
-                axis=0
-            )
+            schur = np.diag(self.mean_precision + len(own) * self.precision)
+            schur -= self.precision[:, None] * following.sum(axis=0)
             force = self.precision * (own - mean + alone).sum(axis=0) - self.mean_precision * (mean - self.prior_mean)
             mean_step = np.linalg.solve(schur, force)
             own_step, length = alone + following @ mean_step, 1.0
@@ -162,9 +161,8 @@ class _Posterior:
         if self.checked.any():
             both = _log_chance(self.truth, q) + _log_chance(self.Y, np.where(self.truth, 1 - m, e))
             likelihood += np.vdot(self.checked, both)
-        penalty = (np.square(own - mean) @ self.precision).sum() + np.square(
-            mean - self.prior_mean
-        ) @ self.mean_precision
+        penalty = (np.square(own - mean) @ self.precision).sum()
+        penalty += np.square(mean - self.prior_mean) @ self.mean_precision
         return float(penalty / 2 - likelihood)
 
     def _derivatives(self, own: Floats) -> tuple[Floats, Floats]:

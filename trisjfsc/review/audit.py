@@ -13,8 +13,8 @@ from scipy.special import expit, logit
 from trisjfsc.auto.choice import LEAST_WEIGHT
 from trisjfsc.auto.evidence import score_evidence, tag_evidence
 from trisjfsc.auto.examination import DistinctRows, Examination, examine
-from trisjfsc.auto.neighbours import SAMPLE_ROWS, near_among, near_in_sample
 from trisjfsc.auto.row_faults import CAUSES, INVERTED, SCRAMBLED, SOUND, SWAPPED
+from trisjfsc.auto.sampled_neighbors import SAMPLE_ROWS, near_among, near_in_sample
 from trisjfsc.auto.screening import FAR, outlier_scores, sound_scaling
 from trisjfsc.auto.tag_faults import TagChances, tag_chances
 from trisjfsc.data import DataError, Dataset, Preparation
@@ -124,8 +124,7 @@ def _cell_chances(
 ) -> TagChances:
     """Each cause of a row's labels has its own answer for a cell. They are weighed by the causes' chances."""
     causes, reliable, scores = found.verdict.causes, found.reliable[:, None], found.fits.held_out
-    turned = found.verdict.turned[:, None]
-    Y = np.where(turned, 1 - given, given)
+    turned, Y = found.verdict.turned[:, None], found.verdict.turned_back(given)
     weights = np.maximum((causes[:, SOUND] + causes[:, INVERTED]) * found.reliable, LEAST_WEIGHT)
     from_scores = score_evidence(scores, weights)
     from_tags = tag_evidence(np.where(np.isnan(truth), Y, truth), scores, weights)

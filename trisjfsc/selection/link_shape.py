@@ -23,6 +23,5 @@ def link_shape(rows: PreparedRows, feature: int, label: int) -> pd.DataFrame:
     )
     present = (table["share"] * table["rows"]).round()
     low, high = beta.interval(0.95, present + 0.5, table["rows"] - present + 0.5)  # Jeffreys' interval
-    return table.assign(low=np.minimum(low, table["share"]), high=np.maximum(high, table["share"])).reset_index(
-        drop=True
-    )
+    table = table.assign(low=np.minimum(low, table["share"]), high=np.maximum(high, table["share"]))
+    return table.reset_index(drop=True)

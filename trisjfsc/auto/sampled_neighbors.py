@@ -1,4 +1,8 @@
-"""Near rows, at a cost that grows only as the rows do: in large data they are sought in a sample."""
+"""The exact search for neighbours, among a sample of the rows, and with reports of progress.
+
+The graph's approximate search would not do: it takes dense rows, and falls back on comparing all pairs where the data
+has no clusters. A sample costs in step with the rows on any data.
+"""
 
 from collections.abc import Callable
 
