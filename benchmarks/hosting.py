@@ -47,6 +47,7 @@ def memory() -> None:
             visitor.open(page)
 
     with served() as server:
+        listening = _megabytes(server)
         with visiting(server) as first:
             first.open()
             first.ask_board()
@@ -60,8 +61,14 @@ def memory() -> None:
                 visit.result()
         minutes = (time.monotonic() - started) / 60
         time.sleep(RECONNECT_SECONDS + 10)
-        row = [f"{size:.0f} MB" for size in (start, peak, _megabytes(server))]
-    header = ["After its first page", "Peak, with its workers", "When all have left", "Minutes for all"]
+        row = [f"{size:.0f} MB" for size in (listening, start, peak, _megabytes(server))]
+    header = [
+        "Before any page",
+        "After its first page",
+        "Peak, with its workers",
+        "When all have left",
+        "Minutes for all",
+    ]
     print_table(f"{VISITORS} visitors use every page with their own uploads", header, [[*row, f"{minutes:.1f}"]])
 
 
