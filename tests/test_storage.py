@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import tempfile
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -118,3 +119,9 @@ def test_a_single_label_keeps_its_two_classes(estimator):
     stored = load_model(io.BytesIO(model_bytes(model)))
     assert list(stored.estimator.classes_) == list(model.estimator.classes_) == [0, 1]
     np.testing.assert_array_equal(stored.predict(data.frame), model.predict(data.frame))
+
+
+def test_a_model_opens_from_a_file_without_a_name():
+    with tempfile.TemporaryFile() as file:
+        file.write(CONTENT)
+        assert load_model(file).label_names == KERNEL.label_names

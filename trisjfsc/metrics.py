@@ -18,6 +18,11 @@ class Metric:
     higher_is_better: bool
     meaning: str
 
+    @property
+    def sign(self) -> int:
+        """The factor that makes higher better."""
+        return 1 if self.higher_is_better else -1
+
 
 METRICS = {
     "average_precision": Metric(
@@ -43,7 +48,7 @@ def evaluate(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = No
     ----------
     Y : (n, c) true labels, 0 or 1, NaN where unknown.
     scores : (n, c) finite scores.
-    predictions : (n, c) predicted labels; by default, scores of at least 0.5.
+    predictions : (n, c) predicted labels, present if above 0; by default, scores of at least 0.5.
     """
     truth, values = _checked(Y, scores)
     hits, false_alarms, misses = _counts(truth, values, predictions)

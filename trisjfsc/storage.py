@@ -125,7 +125,7 @@ def load_model(file: str | os.PathLike[str] | BinaryIO) -> Model:
     if isinstance(file, str | os.PathLike):
         with open(file, "rb") as opened:
             return load_model(opened)
-    name = Path(getattr(file, "name", "The model file")).name
+    name = Path(path).name if isinstance(path := getattr(file, "name", None), str) else "The model file"
     try:
         with ZipFile(file) as archive:
             return _read(archive, name)

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from trisjfsc import Noise, make_trial, planted_demo
 
@@ -30,3 +31,8 @@ def test_validation_and_test_halves_share_no_row():
     validation, test = (set(map(tuple, trial.held_out(part)[0])) for part in ("validation", "test"))
     assert len(validation) == len(test) == 100
     assert validation | test == set(map(tuple, trial.X_test))
+
+
+def test_a_misspelled_half_does_not_give_the_test_rows():
+    with pytest.raises(ValueError, match="not 'valid'"):
+        make_trial(planted_demo()).held_out("valid")

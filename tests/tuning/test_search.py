@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from trisjfsc import Ridge, TriSJFSC, make_trial, planted_demo, tune
 from trisjfsc.evaluation.measurement import search
@@ -28,3 +29,9 @@ def test_held_out_rows_have_no_say():
     shares = []
     assert search(Ridge(scale=False), spoiled, shares.append).table.equals(search(Ridge(scale=False), TRIAL).table)
     assert shares[-1] == 1
+
+
+@pytest.mark.parametrize("grid", [[], {"alpha": []}, {"alpha": 1}, {"alpha": "10"}, "default"])
+def test_a_grid_without_lists_of_values_is_refused(grid):
+    with pytest.raises(ValueError, match="must list the values"):
+        tune(Ridge(), TRIAL.X_train, TRIAL.Y_train, grid=grid)

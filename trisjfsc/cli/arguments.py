@@ -1,16 +1,18 @@
 """Kinds of value, and options, that several commands take."""
 
 import argparse
+import math
 import re
 from collections.abc import Callable
 
 OUTPUT_FLAGS = "-o", "--output", "--out"
 
 
-def whole(least: int) -> Callable[[str], int]:
+def whole(least: int, most: float = math.inf) -> Callable[[str], int]:
     def checked(text: str) -> int:
-        if not (text.isdecimal() and int(text) >= least):
-            raise argparse.ArgumentTypeError(f"must be a whole number of at least {least}, not {text!r}")
+        if not (text.isdecimal() and least <= int(text) <= most):
+            limits = f"from {least} to {most:,}" if most < math.inf else f"of at least {least}"
+            raise argparse.ArgumentTypeError(f"must be a whole number {limits}, not {text!r}")
         return int(text)
 
     return checked

@@ -6,7 +6,7 @@ from typing import Any
 
 from trisjfsc.cli import benchmark_words
 from trisjfsc.cli.arguments import add_seed, whole
-from trisjfsc.cli.long_runs import add_engine_options, add_paper_sets, resumable
+from trisjfsc.cli.long_runs import add_engine_options, add_paper_sets, resumable, split_count
 from trisjfsc.cli.reading import add_reading_options, load_data
 from trisjfsc.data import DataError, fetch
 from trisjfsc.data.outputs import check_folder
@@ -36,7 +36,7 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
     )
     add("--top", **several, type=whole(1), help="numbers of features to keep; without it, compare as predictors")
     add("--noise", **several, metavar="KIND:SHARES", help=f"as label:0,0.1,0.2; the kinds: {', '.join(NOISE_KINDS)}")
-    add("--splits", type=whole(1), default=10, help="10 by default")
+    add("--splits", type=split_count, default=10, help="10 by default")
     add("--split", choices=SPLITS, default="random", help="how the rows are divided")
     add_seed(command, "of the first split")
     add("--tune", action="store_true", help="search the grids of our methods, on training rows")

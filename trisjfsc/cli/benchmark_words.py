@@ -1,14 +1,13 @@
-"""A benchmark's methods, noise, grids and data sets, from the words of a command line. It imports the user's code."""
+"""A benchmark's methods, noise, grids and data sets, from the words of a command line."""
 
 import ast
-import importlib
 import re
-import sys
 from collections.abc import Sequence
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from trisjfsc.cli.user_code import Importer
 from trisjfsc.data import DataError
 from trisjfsc.data.table import UNMARKED, part_kind
 from trisjfsc.evaluation.engine.runner import described_error
@@ -17,7 +16,8 @@ from trisjfsc.evaluation.noise import Noise
 
 def methods(words: Sequence[str]) -> dict[str, Any]:
     """Each from ``module:name``, ``file.py:name`` or the name of one of ours, with ``title=`` in front if wanted."""
-    found = dict(map(_method, dict.fromkeys(words)))
+    importer = Importer()
+    found = dict(_method(word, importer) for word in dict.fromkeys(words))
     if len(found) < len(set(words)):
         raise DataError("Two methods have one name. Give each its own, as in Mine=module:name.")
     return found
@@ -66,17 +66,13 @@ def files_by_set(files: Sequence[str]) -> dict[str, list[str]]:
     }
 
 
-def _method(text: str) -> tuple[str, Any]:
+def _method(text: str, importer: Importer) -> tuple[str, Any]:
     title, _, source = text.rpartition("=")
     where, colon, name = source.rpartition(":")
     if not colon:
         return title or source, source
-    folder, module = (Path(where).parent, Path(where).stem) if where.endswith(".py") else (Path(), where)
-    if (searched := str(folder.resolve())) not in sys.path:
-        sys.path.insert(0, searched)
-    importlib.invalidate_caches()
     try:
-        return title or name, reduce(getattr, name.split("."), importlib.import_module(module))
+        return title or name, reduce(getattr, name.split("."), importer.module(where))
     except (Exception, SystemExit) as error:
         raise DataError(f"{source} could not be imported. {described_error(error)}") from None
 
@@ -88,5 +84,5 @@ def _unless_a_part(word: re.Match[str]) -> str:
 def _value(text: str) -> Any:
     try:
         return ast.literal_eval(text)
-    except (ValueError, SyntaxError):
+    except (SyntaxError, TypeError, ValueError):
         return text

@@ -11,6 +11,8 @@ from trisjfsc.cli.arguments import OUTPUT_FLAGS, whole
 from trisjfsc.data import PAPER_SETS
 from trisjfsc.evaluation.engine.store import CELLS, Store
 
+split_count = whole(1, 10_000)  # every job is listed before the first one runs
+
 
 def add_paper_sets(command: argparse.ArgumentParser) -> None:
     command.add_argument(

@@ -1,20 +1,20 @@
 """The command that repeats the paper's experiments."""
 
 import argparse
+import sys
 from dataclasses import replace
 
-from trisjfsc.cli.arguments import whole
-from trisjfsc.cli.long_runs import add_engine_options, add_paper_sets, resumable
+from trisjfsc.cli.long_runs import add_engine_options, add_paper_sets, resumable, split_count
 from trisjfsc.cli.reading import add_reading_options, load_data
-from trisjfsc.data import PAPER_SETS
+from trisjfsc.data import PAPER_SETS, DataError
 from trisjfsc.data.outputs import check_folder, write_folder
 from trisjfsc.evaluation.engine.runner import Runner, progress_bar
 from trisjfsc.evaluation.engine.store import CELLS, Store
 from trisjfsc.evaluation.engine.workers import workers
-from trisjfsc.evaluation.registry import METHODS
+from trisjfsc.evaluation.registry import METHODS, MODEL
 from trisjfsc.figures.reproduction import REPRODUCTION_FILES, reproduction_files
 from trisjfsc.reproduction.protocol import QUICK, STUDIES, Protocol, paper_set
-from trisjfsc.reproduction.studies import reproduce
+from trisjfsc.reproduction.studies import plan, reproduce
 
 SUMMARY = "make the paper's tables and figures again"
 
@@ -25,7 +25,7 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
     add_paper_sets(command)
     command.add_argument("--methods", nargs="+", choices=METHODS, metavar="METHOD", help=", ".join(METHODS))
     command.add_argument("--studies", nargs="+", choices=STUDIES, metavar="STUDY", help=", ".join(STUDIES))
-    command.add_argument("--splits", type=whole(1), help="random splits; 10 by default")
+    command.add_argument("--splits", type=split_count, help="random splits; 10 by default")
     command.add_argument("--quick", action="store_true", help="Emotions, two splits and three noise levels")
     command.add_argument("--full-grids", action="store_true", help="search the paper's whole grids")
     command.add_argument("--tune-each-split", action="store_true", help="on large sets too")
@@ -43,8 +43,18 @@ def run(options: argparse.Namespace) -> None:
     if options.files:
         own = load_data(options)
         sets[f"{own.name} (your file)"] = own
+    if not any(plan(study, protocol, sets) for study in protocol.studies):
+        raise DataError(
+            f"These choices leave nothing to run. The studies test-choice and sensitivity are of {MODEL}, and the "
+            f"paper's solver runs on sets of up to {protocol.paper_solver_rows:,} rows."
+        )
     check_folder(options.output, REPRODUCTION_FILES, options.files)
     with resumable(options.output), workers(options.jobs, options.scheduler) as pool, progress_bar() as progress:
         reproduction = reproduce(protocol, Runner(sets, Store(options.output / CELLS), progress, pool))
     write_folder(options.output, reproduction_files(reproduction), REPRODUCTION_FILES)
-    print(f"Wrote {options.output / 'report.html'}, and the tables beside it.")
+    report = options.output / "report.html"
+    if reproduction.runs.empty:
+        raise DataError(f"Every method failed. {report} lists the errors.")
+    for dataset, method, reason in reproduction.refusals.itertuples(index=False):
+        print(f"Warning: {method} failed on {dataset}. {reason}", file=sys.stderr)
+    print(f"Wrote {report}, and the tables beside it.")

@@ -17,7 +17,7 @@ from trisjfsc.data.limits import check_shape
 from trisjfsc.data.notebook import result_html
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.reading import Reading
-from trisjfsc.data.spelling import as_text, counted
+from trisjfsc.data.spelling import as_text, counted, distinct_names
 from trisjfsc.data.steps import tell
 from trisjfsc.data.tables.encoding import SKIPPED, Encoding, skipped_questions
 from trisjfsc.data.tables.notes import feature_notes, label_notes
@@ -225,7 +225,8 @@ def from_arrays(
     labels = _checked_labels(Y, (len(features), np.shape(Y)[-1]))
     feature_names = numbered("feature", features.shape[1]) if feature_names is None else feature_names
     label_names = numbered("label", labels.shape[1]) if label_names is None else label_names
-    frame = pd.DataFrame(np.hstack([features, labels]), columns=[*feature_names, *label_names])
+    frame = pd.DataFrame(np.hstack([features, labels]), columns=distinct_names([*feature_names, *label_names]))
+    label_names = list(frame.columns[len(feature_names) :])
     fingerprint = digest(features, labels, *frame.columns)
     return assemble(name, frame, labels, label_names, dict.fromkeys(label_names, LABEL), fingerprint=fingerprint)
 

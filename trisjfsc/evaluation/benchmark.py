@@ -1,16 +1,10 @@
 """Any methods on any data sets, as jobs of the engine."""
 
-import platform
-import threading
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass
-from functools import cache, cached_property
-from importlib.metadata import PackageNotFoundError, version
 from itertools import product
 from typing import Any
 
-import cloudpickle
 import pandas as pd
 
 from trisjfsc.data import Dataset
@@ -24,8 +18,9 @@ from trisjfsc.evaluation.comparison import (
     run_table,
 )
 from trisjfsc.evaluation.contender import Contender
-from trisjfsc.evaluation.engine.code_digest import CodeDigest, library_digest
-from trisjfsc.evaluation.engine.runner import Result, Runner, described_error
+from trisjfsc.evaluation.engine.code_digest import library_digest, versions
+from trisjfsc.evaluation.engine.runner import Result, Runner
+from trisjfsc.evaluation.engine.shipment import Shipment
 from trisjfsc.evaluation.measurement import CLASSIFIER, Record, measure
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.trial import CLEAN, Subset, Trial
@@ -36,7 +31,6 @@ SEARCH_SENTENCE = (
     f"Grids are searched by average precision, with successive halving over {FOLDS} folds of the training rows "
     "(drawn three times on small sets), anew for each split and condition."
 )
-_by_value = threading.Lock()  # cloudpickle keeps one list of modules for the whole process
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,41 +109,6 @@ class Design:
         return Comparison(complete.reset_index(drop=True), failed, methods, sizes, protocol)
 
 
-class _Shipment:
-    """A contender as it was when the run began: its hash, and its code for other processes."""
-
-    def __init__(self, contender: Contender) -> None:
-        self._contender: Contender | None = contender
-        code = CodeDigest((contender.method, contender.grid))
-        self.digest, self._modules = code.text, code.own_modules
-
-    def opened(self) -> Contender:
-        if self._contender:
-            return self._contender
-        if isinstance(self._packed, str):
-            raise TypeError(f"It cannot be sent to another process ({self._packed}). Run one job at a time.")
-        return cloudpickle.loads(self._packed)  # made by this run, from the caller's own objects
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"_contender": None, "_packed": self._packed}
-
-    @cached_property
-    def _packed(self) -> bytes | str:
-        """The user's modules go by value: a worker may lack their files, or find them changed."""
-        with _by_value:
-            added = [each for each in self._modules if each.__name__ not in cloudpickle.list_registry_pickle_by_value()]
-            try:
-                for module in added:
-                    cloudpickle.register_pickle_by_value(module)
-                return cloudpickle.dumps(self._contender)
-            except Exception as error:  # the method is named with it, and the others go on
-                return described_error(error)
-            finally:
-                for module in added:
-                    with suppress(ValueError):
-                        cloudpickle.unregister_pickle_by_value(module)
-
-
 @dataclass(frozen=True)
 class _Job:
     dataset: str
@@ -158,8 +117,8 @@ class _Job:
     noise: Noise
     split: str
     top: tuple[int, ...]
-    contender: _Shipment
-    classifier: _Shipment
+    contender: Shipment
+    classifier: Shipment
 
     def inputs(self, data: Dataset) -> dict[str, Any]:
         return {
@@ -182,7 +141,7 @@ class _Job:
 
 def run_benchmark(contenders: Mapping[str, Contender], design: Design, runner: Runner) -> Comparison:
     """Every contender on each of the runner's sets, under each noise and on each split."""
-    shipments, classifier = {name: _Shipment(each) for name, each in contenders.items()}, _Shipment(design.classifier)
+    shipments, classifier = {name: Shipment(each) for name, each in contenders.items()}, Shipment(design.classifier)
     jobs = [
         _Job(data, name, seed, noise, design.split, tuple(design.top), shipments[name], classifier)
         for data, noise, name, seed in product(runner.sets, design.noises, contenders, design.seeds)
@@ -195,13 +154,3 @@ def run_benchmark(contenders: Mapping[str, Contender], design: Design, runner: R
             failures.append(place | {"error": result["error"]})
         records += [place | record for record in result.get("records", [])]
     return design.comparison(records, failures, contenders, runner.sets)
-
-
-@cache
-def versions() -> dict[str, str]:
-    """Of Python, and of the packages that compute the results."""
-    found = {"Python": platform.python_version()}
-    for package in ("trisjfsc", "numpy", "scipy", "scikit-learn", "pandas"):
-        with suppress(PackageNotFoundError):  # the app also runs from a clone
-            found[package] = version(package)
-    return found

@@ -24,6 +24,7 @@ DETAILS = ["kept", "ranked", "rows", "held_out_rows", "training_rows", "scored_o
 RUN_COLUMNS = [*PLACE, "top", *METRICS, *DETAILS]
 TEST_COLUMNS = ["reference", "difference", "margin", "pvalue", "holm", "verdict"]
 FAILURE_COLUMNS = [*PLACE, "error"]
+MARKS = {"better": " ▲", "worse": " ▼"}  # of the verdicts, in tables
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,9 +54,14 @@ class Comparison:
         return f"<{type(self).__name__}: {', '.join(counts)}>"
 
     def _repr_html_(self) -> str:
-        return result_html(
-            self, self.means().rename(columns=self.titles).rename_axis(columns=METRICS[PRECISION].title), index=True
-        )
+        metric = next(iter(self.scored_metrics), PRECISION)
+        means = self.means(metric).rename(columns=self.titles).rename_axis(columns=METRICS[metric].title)
+        return result_html(self, means, index=True)
+
+    @property
+    def scored_metrics(self) -> list[str]:
+        """Those that have a value. With a single label, the ranking metrics have none."""
+        return [metric for metric in METRICS if self.runs[metric].notna().any()]
 
     @property
     def names(self) -> list[str]:
@@ -206,4 +212,4 @@ def mean_and_spread(mean: float, std: float) -> str:
 def _sign(metric: str) -> int:
     if metric not in METRICS:
         raise ValueError(f"The metric must be one of {', '.join(METRICS)}, not {metric!r}.")
-    return 1 if METRICS[metric].higher_is_better else -1
+    return METRICS[metric].sign

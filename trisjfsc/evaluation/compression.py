@@ -103,7 +103,7 @@ def enough_codes(runs: pd.DataFrame, method: str, metric: str) -> int | None:
 
     Where few codes leave out noise, a curve peaks early and then falls to the score of no compression.
     """
-    gains = runs[metric] * (1 if METRICS[metric].higher_is_better else -1)
+    gains = runs[metric] * METRICS[metric].sign
     best = gains[runs["method"].isin([method, UNCOMPRESSED])].max()
     enough = runs.loc[(runs["method"] == method) & (gains >= best - NEAR_ENOUGH * abs(best)), "top"]
     return int(enough.min()) if len(enough) else None

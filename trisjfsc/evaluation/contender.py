@@ -17,7 +17,7 @@ from trisjfsc.evaluation.importances import feature_scores
 from trisjfsc.model.base import Grid, MultiLabelEstimator
 from trisjfsc.tuning.candidates import candidates
 from trisjfsc.tuning.fits import Candidate
-from trisjfsc.tuning.pipelines import final_step, fit_with_groups
+from trisjfsc.tuning.pipelines import as_target, final_step, fit_with_groups, takes_unknown_labels
 
 OWN_GRID = "default"  # in place of a grid: the one that our method searches by default
 
@@ -61,14 +61,14 @@ class Contender:
 
     def labels_for(self, Y: Floats) -> Matrix:
         """A copy of the labels as the method takes them: unknown ones as absent, unless it can leave them out."""
-        if not self.is_function and getattr(final_step(self.method)[1], "accepts_unknown_labels", False):
+        if takes_unknown_labels(self.method):
             return Y.copy()
         return np.nan_to_num(Y) if self.is_function else np.nan_to_num(Y).astype(int)
 
     def fit(self, X: Floats, Y: Floats, seed: int, arguments: Candidate, groups: Ints | None = None) -> Any:
         """The estimator, fitted to a copy of the features (n, d) and labels (n, c). ``groups`` (n,) are a trial's."""
-        estimator, labels = self.build(seed, arguments), self.labels_for(Y)
-        fit_with_groups(estimator, X.copy(), labels[:, 0] if labels.shape[1] == 1 else labels, groups)
+        estimator = self.build(seed, arguments)
+        fit_with_groups(estimator, X.copy(), as_target(self.labels_for(Y)), groups)
         return estimator
 
     def feature_scores(

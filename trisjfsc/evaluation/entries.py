@@ -37,6 +37,14 @@ def contenders_of(methods: Any, grids: Any, *, selecting: bool) -> dict[str, Con
     return contenders
 
 
+def classifier_of(classifier: Any) -> Contender:
+    """What is fitted to the kept features, in any of the forms of a method that predicts."""
+    method = _method("The classifier", classifier)
+    if not hasattr(method, "predict"):
+        raise DataError("The classifier predicts nothing. Give an estimator, such as trisjfsc.MLkNN().")
+    return Contender(method)
+
+
 def sets_of(data: Any) -> dict[str, Dataset]:
     """See `trisjfsc.benchmark` for the forms of ``data``."""
     is_pair = isinstance(data, tuple | list) and len(data) == 2 and hasattr(data[0], "shape")
@@ -48,12 +56,17 @@ def sets_of(data: Any) -> dict[str, Dataset]:
 def noises_of(noise: Noise | Iterable[Noise] | Mapping[str, Any] | None) -> list[Noise]:
     """The distinct noises of a list, or of a mapping from each kind to its shares."""
     if isinstance(noise, Mapping):
-        shares = {kind: [each] if isinstance(each, Real) else each for kind, each in noise.items()}
-        noise = [Noise(kind, float(share)) for kind in shares for share in shares[kind]]
-    given = list(noise or [CLEAN]) if noise is None or isinstance(noise, Iterable) else [noise]
+        pairs = [(kind, share) for kind, shares in noise.items() for share in _listed(shares)]
+        noise = [Noise(kind, float(share)) if isinstance(share, Real) else share for kind, share in pairs]
+    given = (noise is not None and _listed(noise)) or [CLEAN]
     if not all(isinstance(each, Noise) for each in given):
         raise DataError('Give the noise as {"label": [0, 0.1, 0.2]}, or as a list of trisjfsc.Noise.')
-    return list(dict.fromkeys(each.canonical() for each in given))
+    # Stored jobs are JSON, which takes none of NumPy's narrower numbers.
+    return list(dict.fromkeys(Noise(each.kind, float(each.share), float(each.size)).canonical() for each in given))
+
+
+def _listed(values: Any) -> list[Any]:
+    return list(values) if pd.api.types.is_list_like(values) else [values]
 
 
 def _named(entries: Any, what: str) -> dict[str, Any]:
@@ -99,7 +112,14 @@ def _dataset(name: str, data: Any) -> Dataset:
     if not (isinstance(data, tuple | list) and len(data) == 2):
         raise DataError(f"{name} is not a data set. Give what trisjfsc.load returns, or a pair (X, Y).")
     X, Y = data
-    columns = [list(map(str, each.columns)) if isinstance(each, pd.DataFrame) else None for each in data]
-    features = dense(X)
+    try:
+        features = dense(X)
+    except ValueError as error:
+        raise DataError(
+            f"The features of {name} must be numbers ({error}). Read a table with categories by trisjfsc.load."
+        ) from None
     labels, _ = label_matrix(Y, len(features))
-    return from_arrays(features, labels, name=name, feature_names=columns[0], label_names=columns[1])
+    feature_names, label_names = (
+        list(map(str, each.columns)) if isinstance(each, pd.DataFrame) else None for each in data
+    )
+    return from_arrays(features, labels, name=name, feature_names=feature_names, label_names=label_names)

@@ -16,6 +16,7 @@ from trisjfsc.evaluation.trial import Subset, Trial
 from trisjfsc.metrics import evaluate
 from trisjfsc.model.base import Grid, MultiLabelEstimator
 from trisjfsc.model.suggestion import FLAT
+from trisjfsc.tuning.candidates import as_grids
 from trisjfsc.tuning.fits import Candidate
 from trisjfsc.tuning.pipelines import scores_and_predictions
 from trisjfsc.tuning.search import Tuning, tune
@@ -59,9 +60,8 @@ def _measure_predictor(
     """Search the contender's grid on the training rows, fit, and score each subset."""
     best, *others = offered = contender.candidates(len(trial.label_names))
     if others:
-        grid = [{name: [value] for name, value in candidate.items()} for candidate in offered]
         estimator, Y = contender.build(trial.seed), contender.labels_for(trial.Y_train)
-        best = _search(estimator, trial, Y, grid, progress).best
+        best = _search(estimator, trial, Y, as_grids(offered), progress).best
     started = time.thread_time()
     fitted = contender.fit(trial.X_train, trial.Y_train, trial.seed, best, trial.train_groups)
     notes = {"tuned": spelled(best), "seconds": time.thread_time() - started}

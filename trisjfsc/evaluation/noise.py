@@ -47,8 +47,8 @@ class Noise:
     def __post_init__(self) -> None:
         if self.kind not in NOISE_KINDS:
             raise ValueError(f"The noise kind must be one of {', '.join(NOISE_KINDS)}, not {self.kind!r}.")
-        if not (0 <= self.share <= 1 and self.size >= 0):
-            raise ValueError("The noise share must lie between 0 and 1, and its size must not be negative.")
+        if not (0 <= self.share <= 1 and 0 <= self.size < np.inf):
+            raise ValueError("The noise share must lie between 0 and 1, and its size be finite and not negative.")
 
     def canonical(self) -> Self:
         """One spelling for all settings that have the same effect, so that they share results."""

@@ -17,7 +17,7 @@ from trisjfsc.data.tables.words import affordable_words
 from trisjfsc.data.twins import split_groups
 from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
 from trisjfsc.metrics import evaluate
-from trisjfsc.tuning.pipelines import final_step, fit_with_groups, scores_and_predictions
+from trisjfsc.tuning.pipelines import fit_with_groups, scores_and_predictions, takes_unknown_labels
 from trisjfsc.tuning.splits import grouped_split, split_rows
 
 Subset = Literal["validation", "test", "all"]
@@ -84,6 +84,8 @@ class Trial:
         """
         if part == "all":
             return self.X_test, self.Y_test
+        if part not in HALVES:
+            raise ValueError(f"part must be one of {', '.join(HALVES)} or all, not {part!r}.")
         groups = self.test_rows if self.groups is None else self.groups[self.test_rows]
         validation, test = grouped_split(groups, self.seed, train_share=0.5)
         rows = validation if part == "validation" else test
@@ -91,8 +93,7 @@ class Trial:
 
     def training_labels_for(self, estimator: BaseEstimator) -> Floats:
         """The training labels, with unknown ones as absent if the method cannot leave them out."""
-        _, final = final_step(estimator)
-        return self.Y_train if getattr(final, "accepts_unknown_labels", False) else np.nan_to_num(self.Y_train)
+        return self.Y_train if takes_unknown_labels(estimator) else np.nan_to_num(self.Y_train)
 
     def fit(self, estimator: BaseEstimator) -> BaseEstimator:
         """The estimator, fitted to the training rows."""

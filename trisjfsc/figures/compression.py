@@ -104,6 +104,6 @@ def trade_off_figure(runs: pd.DataFrame, column: str, title: str, chosen: int) -
 
 def off_scale(runs: pd.DataFrame, metric: str) -> bool:
     """Whether compressed sensing is so much worse that showing it would press the other curves together."""
-    gains = runs[metric] * (1 if METRICS[metric].higher_is_better else -1)
+    gains = runs[metric] * METRICS[metric].sign
     near = gains[runs["method"] != SENSING]
     return bool(near.min() - gains.min() > near.max() - near.min() > 0)

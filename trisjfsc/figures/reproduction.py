@@ -7,10 +7,10 @@ import pandas as pd
 from trisjfsc.data import PAPER_SETS
 from trisjfsc.data.export import csv_bytes
 from trisjfsc.data.outputs import FileKind
-from trisjfsc.evaluation.comparison import mean_and_spread
+from trisjfsc.evaluation.comparison import MARKS, PRECISION, mean_and_spread
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.evaluation.robustness import PAPER_KINDS
-from trisjfsc.figures.report import Block, html_report, report_kind
+from trisjfsc.figures.report import Block, files_sentence, html_report, report_kind
 from trisjfsc.figures.robustness import robustness_figure
 from trisjfsc.figures.sensitivity import sensitivity_figure
 from trisjfsc.metrics import METRICS
@@ -18,7 +18,7 @@ from trisjfsc.reproduction.claims import SOLVERS, Claim, claims
 from trisjfsc.reproduction.protocol import NO_BIRD, set_title
 from trisjfsc.reproduction.published import PAPER_METRICS
 from trisjfsc.reproduction.studies import RUN_COLUMNS, Reproduction
-from trisjfsc.reproduction.tables import PRECISION, places, result_tables, searched_values
+from trisjfsc.reproduction.tables import places, result_tables, searched_values
 
 Section = tuple[str, list[Block]]
 
@@ -26,7 +26,6 @@ HOW_TO_READ = (
     "Mean ± standard deviation on test rows, with the published mean in brackets. ▲ and ▼ mark a method that is "
     "better or worse than {reference} by more than the noise between paired splits (a corrected t-test at 95%)."
 )
-MARKS = {"better": " ▲", "worse": " ▼"}
 TITLE = "TriS-JFSC: the paper's experiments, repeated"
 RELEASED_HEADINGS = {"margin": "noise"}
 _SCORES = FileKind.table("a table of reproduce", "dataset", "method", "metric", "mean", "std")
@@ -63,6 +62,7 @@ def reproduction_report(reproduction: Reproduction, tables: Mapping[str, pd.Data
         *_figures(reproduction, tables),
         *((f"Claim: {claim.statement}", [claim.test, _titled(claim.cases)]) for claim in tested),
         ("Settings", _settings(reproduction)),
+        ("Files", [files_sentence(f"{name}.csv" for name in [*tables, "runs"])]),
     ]
     return html_report(TITLE, sections)
 
@@ -107,7 +107,7 @@ def _protocol(reproduction: Reproduction) -> list[Block]:
 
 
 def _tables(tables: Mapping[str, pd.DataFrame]) -> Iterator[Section]:
-    if (table2 := tables.get("table2")) is not None and not table2.empty:
+    if (table2 := tables.get("table2")) is not None:
         reading = HOW_TO_READ.format(reference=table2["reference"].iloc[0])
         for metric in PAPER_METRICS:
             better = "Higher" if METRICS[metric].higher_is_better else "Lower"

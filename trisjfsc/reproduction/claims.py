@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from trisjfsc.evaluation.comparison import PRECISION
 from trisjfsc.evaluation.registry import ABLATIONS, MODEL, PAPER_SOLVER
 from trisjfsc.reproduction.published import RIVALS
 from trisjfsc.reproduction.studies import DECADES
-from trisjfsc.reproduction.tables import PRECISION, places
+from trisjfsc.reproduction.tables import places
 
 SOLVERS = (MODEL, PAPER_SOLVER)
 SMALL = 0.1  # the largest value that the paper calls small
@@ -35,7 +36,9 @@ class Claim:
 def claims(tables: Mapping[str, pd.DataFrame]) -> list[Claim]:
     """Those claims that the `result_tables` can test."""
     tests = {"table2": _best_overall, "fig3": _stable, "table3": _ablations_worse, "fig4": _sensitivity}
-    found = [claim for name, test in tests.items() if name in tables for claim in test(tables[name])]
+    # With a single label there is no average precision, and so no case for or against a claim.
+    scored = {name: tables[name].dropna(subset="mean") for name in tests if name in tables}
+    found = [claim for name, table in scored.items() for claim in tests[name](table)]
     return [claim for claim in found if not claim.cases.empty]
 
 

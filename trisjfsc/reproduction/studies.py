@@ -12,19 +12,15 @@ from trisjfsc.evaluation.engine.runner import Runner
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.registry import MODEL, PAPER_SOLVER
 from trisjfsc.evaluation.robustness import PAPER_KINDS
+from trisjfsc.evaluation.settings import PARAMETERS
 from trisjfsc.evaluation.trial import CLEAN
 from trisjfsc.metrics import METRICS
 from trisjfsc.reproduction.jobs import PaperJob
-from trisjfsc.reproduction.protocol import (
-    ROBUSTNESS_SETS,
-    SENSITIVITY_SETS,
-    Protocol,
-    figure_sets,
-)
+from trisjfsc.reproduction.protocol import ROBUSTNESS_SETS, SENSITIVITY_SETS, Protocol, figure_sets
 from trisjfsc.tuning.candidates import candidates
-from trisjfsc.tuning.fits import PARAMETER_NAMES, Candidate
+from trisjfsc.tuning.fits import Candidate
 
-DECADES = dict.fromkeys(PARAMETER_NAMES, (0.001, 0.01, 0.1, 1.0, 10.0))
+DECADES = dict.fromkeys(PARAMETERS, (0.001, 0.01, 0.1, 1.0, 10.0))
 VARIED: dict[str, dict[str, tuple[float, ...]]] = {
     MODEL: {**DECADES, "n_neighbors": (3, 5, 7, 10)},
     PAPER_SOLVER: {**DECADES, "n_neighbors": (3, 5, 7, 10), "rho_growth": (1.1, 1.2, 1.5, 2.0)},
@@ -111,10 +107,6 @@ def _failure(result: Mapping[str, Any]) -> str | None:
     return result.get("refusal") or result.get("error")
 
 
-def spelled(setting: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={value}" for name, value in setting.items())
-
-
 def _tables(protocol: Protocol, sets: Mapping[str, Dataset]) -> Iterator[PlannedFit]:
     for dataset, method, seed in product(sets, protocol.methods, range(protocol.splits)):
         yield PlannedFit("tables", dataset, method, seed)
@@ -157,4 +149,5 @@ def _described(run: PlannedFit, fit: PaperJob) -> dict[str, Any]:
     """The run's ``RUN_COLUMNS``. ``parameter`` names what was changed; ``value`` is given if that is one."""
     value = next(iter(run.changes.values())) if len(run.changes) == 1 else None
     place = run.study, run.dataset, run.method, run.seed, run.noise.kind, run.noise.share
-    return dict(zip(RUN_COLUMNS, (*place, " ".join(run.changes), value, spelled(dict(fit.setting or ()))), strict=True))
+    setting = ", ".join(f"{name}={each}" for name, each in fit.setting or ())
+    return dict(zip(RUN_COLUMNS, (*place, " ".join(run.changes), value, setting), strict=True))

@@ -21,7 +21,8 @@ def result_tables(reproduction: Reproduction) -> dict[str, pd.DataFrame]:
     if not reproduction.of("tables").empty:
         scores = _scores(reproduction.of("tables"))
         is_ablation = scores["method"].isin(ABLATIONS)
-        tables["table2"] = _ranked(scores[~is_ablation])
+        if not is_ablation.all():
+            tables["table2"] = _ranked(scores[~is_ablation])
         if is_ablation.any():
             tables["table3"] = _ranked(scores[is_ablation | (scores["method"] == MODEL)])
     if not reproduction.of("test-choice").empty:
@@ -70,11 +71,11 @@ def _scores(runs: pd.DataFrame) -> pd.DataFrame:
 def _compared(runs: pd.DataFrame, metric: str) -> pd.DataFrame:
     """Each method of one set against TriS-JFSC, or else the first. Each claim has one test, so none is corrected."""
     methods = list(runs["method"].unique())
-    reference, sign = MODEL if MODEL in methods else methods[0], 1 if METRICS[metric].higher_is_better else -1
+    reference = MODEL if MODEL in methods else methods[0]
     values = runs.pivot(index="seed", columns="method", values=metric)[methods]
     differences = values.sub(values[reference], axis="index")
     margins, pvalues = zip(*(corrected_t(differences[name]) for name in methods), strict=True)
-    verdicts = pd.Series(map(verdict, sign * differences.mean(), pvalues), methods)
+    verdicts = pd.Series(map(verdict, METRICS[metric].sign * differences.mean(), pvalues), methods)
     columns = {
         "metric": metric,
         "mean": values.mean(),

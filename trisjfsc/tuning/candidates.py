@@ -1,6 +1,6 @@
 """The candidates that a search tries."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import product
 
 from sklearn.base import BaseEstimator
@@ -36,11 +36,25 @@ def candidates(
             grid = final.full_grid
         else:
             grid = _model_grids(final, n_labels) if isinstance(final, JointModel) else final.grid
+    subgrids = grid if isinstance(grid, Sequence) else [grid]
+    if not (subgrids and all(map(_lists_values, subgrids))):
+        raise ValueError(f'The grid must list the values of each argument, as in {{"alpha": [1, 10]}}, not {grid!r}.')
     return [
         {prefix + name: value for name, value in zip(subgrid, values, strict=True)}
-        for subgrid in (grid if isinstance(grid, Sequence) else [grid])
+        for subgrid in subgrids
         for values in product(*subgrid.values())
     ]
+
+
+def as_grids(offered: Iterable[Candidate]) -> list[Grid]:
+    """Grids that hold just these candidates."""
+    return [{name: [value] for name, value in candidate.items()} for candidate in offered]
+
+
+def _lists_values(grid: object) -> bool:
+    return isinstance(grid, Mapping) and all(
+        isinstance(values, Collection) and not isinstance(values, str) and len(values) for values in grid.values()
+    )
 
 
 def _model_grids(estimator: JointModel, n_labels: int) -> list[Grid]:

@@ -1,6 +1,7 @@
 """Fitting many candidates of one method, with the short cuts that the certified solver allows."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from typing import Any, TypeAlias, TypeGuard
 
 from sklearn.base import BaseEstimator, clone
@@ -9,11 +10,9 @@ from sklearn.pipeline import Pipeline
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.model import Parameters, provably_collapsed, rescale, solve
 from trisjfsc.model.estimators import JointModel
-from trisjfsc.tuning.pipelines import final_step, scores_and_predictions
+from trisjfsc.tuning.pipelines import as_target, final_step, scores_and_predictions
 
 Candidate: TypeAlias = dict[str, Any]
-
-PARAMETER_NAMES = ("mu1", "mu2", "lambda1", "lambda2")
 
 
 def worth_fitting(estimator: BaseEstimator, candidates: Sequence[Candidate], X: Matrix, Y: Floats) -> list[Candidate]:
@@ -42,7 +41,7 @@ def held_out_outputs(
         estimator, candidates = final, [_without(prefix, candidate) for candidate in candidates]
     if not _shares_a_problem(estimator, candidates):
         for candidate in candidates:
-            fitted = clone(clone(estimator).set_params(**candidate)).fit(X_fit, _target(Y_fit))
+            fitted = clone(clone(estimator).set_params(**candidate)).fit(X_fit, as_target(Y_fit))
             yield scores_and_predictions(fitted, X_held)
         return
     model = clone(estimator)
@@ -61,13 +60,8 @@ def _transformed(estimator: BaseEstimator, Y_fit: Floats, X_fit: Matrix, *others
     if not isinstance(estimator, Pipeline):
         return [X_fit, *others]
     earlier = clone(Pipeline([*estimator.steps[:-1], (estimator.steps[-1][0], "passthrough")]))
-    X_fit = earlier.fit_transform(X_fit, _target(Y_fit))
+    X_fit = earlier.fit_transform(X_fit, as_target(Y_fit))
     return _transformed(estimator[-1], Y_fit, X_fit, *map(earlier.transform, others))
-
-
-def _target(Y: Floats) -> Floats:
-    """A single label as a vector, which is how scikit-learn's estimators want it."""
-    return Y[:, 0] if Y.shape[1] == 1 else Y
 
 
 def _all_start_with(prefix: str, candidates: Sequence[Candidate]) -> bool:
@@ -81,7 +75,7 @@ def _without(prefix: str, candidate: Candidate) -> Candidate:
 def _shares_a_problem(estimator: BaseEstimator, candidates: Sequence[Candidate]) -> TypeGuard[JointModel]:
     """Whether each fit is the optimum of one problem. The paper's solver stops short of it."""
     certified = isinstance(estimator, JointModel) and estimator.solver == "certified"
-    return certified and all(candidate.keys() <= set(PARAMETER_NAMES) for candidate in candidates)
+    return certified and all(candidate.keys() <= asdict(Parameters()).keys() for candidate in candidates)
 
 
 def _parameters(estimator: JointModel, candidate: Candidate) -> Parameters:

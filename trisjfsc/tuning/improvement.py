@@ -11,7 +11,7 @@ from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.twins import group_folds
 from trisjfsc.metrics import tuning_metric
 from trisjfsc.model.base import MultiLabelEstimator
-from trisjfsc.tuning.candidates import candidates
+from trisjfsc.tuning.candidates import as_grids, candidates
 from trisjfsc.tuning.fits import Candidate, held_out_outputs
 from trisjfsc.tuning.search import FOLDS, tune
 from trisjfsc.tuning.splits import fold_groups
@@ -50,7 +50,7 @@ def improve(
     """
     offered = candidates(estimator, Y.shape[1])
     present = {name: getattr(estimator, name) for name in offered[0]}
-    grid = [{name: [value] for name, value in candidate.items()} for candidate in [present, *offered]]
+    grid = as_grids([present, *offered])
     best = tune(
         estimator, X, Y, grid=grid, seed=seed, groups=groups, progress=lambda done: progress(SEARCH_SHARE * done)
     ).best

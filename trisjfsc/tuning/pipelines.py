@@ -29,6 +29,16 @@ def steps_of(model: Any) -> list[Any]:
     return [model.preparation, model.estimator] if hasattr(model, "preparation") else [model]
 
 
+def takes_unknown_labels(estimator: BaseEstimator) -> bool:
+    """Whether it can leave them out. The others are given them as absent."""
+    return getattr(final_step(estimator)[1], "accepts_unknown_labels", False)
+
+
+def as_target(Y: Matrix) -> Matrix:
+    """Labels (n, c) as scikit-learn's estimators want them: a single one as a vector."""
+    return Y[:, 0] if Y.shape[1] == 1 else Y
+
+
 def fit_with_groups(estimator: BaseEstimator, X: Matrix, Y: Matrix, groups: ArrayLike | None) -> BaseEstimator:
     """Fit, and give the rows' groups (n,) to an estimator that leaves rows out itself."""
     takes_groups = groups is not None and has_fit_parameter(estimator, "groups")

@@ -77,6 +77,20 @@ def test_predictors_are_compared_without_top():
     )
 
 
+def test_other_spellings_give_the_same_runs(tmp_path):
+    data = planted()
+    plain = run([correlation], {"data": data}, top=2, classifier=trisjfsc.Ridge(), noise={"label": 0.25})
+    frames = pd.DataFrame(data.X), pd.DataFrame(data.Y)  # both have a column 0
+    other = run(
+        [correlation], frames, top=2, classifier="Ridge", noise=Noise("label", np.float32(0.25)), folder=tmp_path
+    )
+    assert other.runs.drop(columns="seconds").equals(plain.runs.drop(columns="seconds"))
+
+
+def test_a_single_label_is_shown_by_a_metric_that_it_has():
+    assert "Hamming loss" in run(["Ridge"], (planted().X, planted().Y[:, 0]))._repr_html_()
+
+
 def test_a_grid_is_searched_on_training_rows_only():
     seen = []
 
@@ -156,6 +170,9 @@ def test_the_files_own_split_counts_once():
         (["Ridge"], {"grids": {"Ridge": {"alpha": 1}}}, "list of values"),
         ([Ridge(), Ridge(2)], {}, "Two methods"),
         (["Ridge"], {"split": "file"}, "no test part"),
+        (["Ridge"], {"noise": {"label": "0.1"}}, "Give the noise as"),
+        (["Ridge"], {"top": 1, "classifier": correlation}, "classifier predicts nothing"),
+        (["Ridge"], {"data": (pd.DataFrame({"colour": ["red"] * 9}), np.eye(9))}, "must be numbers"),
     ],
 )
 def test_a_mistake_is_refused_before_the_work(methods, options, cause):

@@ -5,11 +5,13 @@ Pickles would not serve. They name most functions without their code, and differ
 
 import dis
 import importlib
+import platform
 import secrets
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from sysconfig import get_path
 from types import CodeType, FunctionType, MethodType, ModuleType
@@ -132,6 +134,16 @@ def library_digest() -> str:
     showing = {"cli", "ui", "figures"}
     files = sorted(path for path in _PACKAGE.rglob("*.py") if path.relative_to(_PACKAGE).parts[0] not in showing)
     return digest(*(path.read_bytes() for path in files))
+
+
+@cache
+def versions() -> dict[str, str]:
+    """Of Python, and of the packages that compute the results."""
+    found = {"Python": platform.python_version()}
+    for package in ("trisjfsc", "numpy", "scipy", "scikit-learn", "pandas"):
+        with suppress(PackageNotFoundError):  # the app also runs from a clone
+            found[package] = version(package)
+    return found
 
 
 def _is_installed(module: ModuleType | None) -> bool:

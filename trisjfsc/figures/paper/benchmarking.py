@@ -10,11 +10,10 @@ from trisjfsc.data import DataError
 from trisjfsc.data.outputs import check_folder, write_folder
 from trisjfsc.evaluation.benchmark import Design, run_benchmark
 from trisjfsc.evaluation.comparison import Comparison
-from trisjfsc.evaluation.contender import Contender
 from trisjfsc.evaluation.engine.runner import Runner, progress_bar
 from trisjfsc.evaluation.engine.store import CELLS, Store
 from trisjfsc.evaluation.engine.workers import workers
-from trisjfsc.evaluation.entries import contenders_of, noises_of, sets_of
+from trisjfsc.evaluation.entries import classifier_of, contenders_of, noises_of, sets_of
 from trisjfsc.evaluation.measurement import CLASSIFIER
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.figures.paper.files import PAPER_FILES, paper_files
@@ -73,7 +72,7 @@ def benchmark(
     split : "random", "stratified", or "file" for the files' own parts, which make one split.
     grids : For some methods by name, the values to search for each argument, or "default" for our method's own
         grid. "default" alone asks that of all. Only training rows are searched on.
-    classifier : What is fitted to the kept features; by default, ML-kNN with k = 10.
+    classifier : What is fitted to the kept features, given as a method is; by default, ML-kNN with k = 10.
     folder : Where finished jobs are kept, so that the same call resumes. A changed method is run again.
     jobs : How many run at a time; by default, one for each core. 1 runs them in this process.
     scheduler : The address of a Dask cluster to run on.
@@ -98,7 +97,7 @@ def benchmark(
         noises_of(noise),
         sorted(set(map(int, counts))),
         split,
-        CLASSIFIER if classifier is None else Contender(classifier),
+        CLASSIFIER if classifier is None else classifier_of(classifier),
     )
     if folder is not None:
         check_folder(Path(folder), {})

@@ -8,7 +8,6 @@ import pandas as pd
 
 from trisjfsc.data.export import csv_bytes
 from trisjfsc.data.outputs import FileKind
-from trisjfsc.evaluation.benchmark import versions
 from trisjfsc.evaluation.comparison import (
     CONDITION,
     FAILURE_COLUMNS,
@@ -17,7 +16,7 @@ from trisjfsc.evaluation.comparison import (
     Comparison,
     noise_title,
 )
-from trisjfsc.evaluation.engine.code_digest import library_digest
+from trisjfsc.evaluation.engine.code_digest import library_digest, versions
 from trisjfsc.figures.paper import drawings
 from trisjfsc.figures.paper.tables import (
     SIGNATURE,
@@ -27,7 +26,7 @@ from trisjfsc.figures.paper.tables import (
     markdown_text,
     metric_tables,
 )
-from trisjfsc.figures.report import Block, Drawing, html_report, report_kind
+from trisjfsc.figures.report import Block, Drawing, files_sentence, html_report, report_kind
 from trisjfsc.metrics import METRICS
 
 TITLE = "A comparison of multi-label methods"
@@ -66,7 +65,7 @@ def paper_files(
     comparison: Comparison, reference: str | None = None, figures: Sequence[str] | None = None
 ) -> dict[str, bytes]:
     """The content of those ``PAPER_FILES`` that the runs allow. `Benchmark.save` explains the arguments."""
-    scored = [metric for metric in METRICS if comparison.runs[metric].notna().any()]
+    scored = comparison.scored_metrics
     drawn = scored[:1] if figures is None else [figures] if isinstance(figures, str) else figures
     if strangers := set(drawn) - set(METRICS):
         raise ValueError(f"The figures' metrics must be among {', '.join(METRICS)}, not {', '.join(strangers)}.")
@@ -90,7 +89,7 @@ def paper_files(
         "summary.csv": csv_bytes(summary),
         "tables.md": _markdown(comparison, tables).encode(),
     }
-    sections.append(("Files", [f"These belong to this report; any others are older: {', '.join(sorted(files))}."]))
+    sections.append(("Files", [files_sentence(files)]))
     return files | {"report.html": html_report(TITLE, sections).encode()}
 
 

@@ -11,12 +11,11 @@ import pandas as pd
 
 from trisjfsc.data.arrays import Ints
 from trisjfsc.data.spelling import counted
-from trisjfsc.evaluation.comparison import CONDITION, Comparison, mean_and_spread, noise_title
+from trisjfsc.evaluation.comparison import CONDITION, MARKS, Comparison, mean_and_spread, noise_title
 from trisjfsc.evaluation.significance import Friedman
 from trisjfsc.metrics import METRICS
 
 SIGNATURE = "Written by trisjfsc."
-MARKS = {"better": " ▲", "worse": " ▼"}
 COLLAPSED = " †"
 LINE_LETTERS = 78  # so many fit across an article's page, in the tables' type size
 FLOATS_A_PAGE = 4  # LaTeX gives up when too many tables wait for a place

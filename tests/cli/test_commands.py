@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from tests.pages.visit import table_csv
-from trisjfsc import load_model
+from trisjfsc import Ridge, load_model
 from trisjfsc.cli import main
 
 
@@ -59,3 +59,23 @@ def test_reproduce_writes_tables_and_a_report():
     assert set(pd.read_csv("out/table2.csv")["method"]) == {"Ridge", "BR"}
     assert set(pd.read_csv("out/fig3.csv")["share"]) == {0, 0.15, 0.3}
     assert "own.csv" in Path("out/report.html").read_text()
+
+
+def reproduce(options):
+    return main(f"reproduce own.csv --labels a,b --splits 1 --quick --jobs 1 -o out {options}".split())
+
+
+def test_an_ablation_alone_gives_its_table_and_an_older_one_is_told_apart():
+    assert reproduce("--methods Ridge --studies tables") == reproduce("--methods TriS-JFSC-nF --studies tables") == 0
+    assert set(pd.read_csv("out/table3.csv")["method"]) == {"TriS-JFSC-nF"}
+    assert "any others are older: runs.csv, table3.csv." in Path("out/report.html").read_text()
+
+
+def test_reproduce_says_when_nothing_can_run(capsys, monkeypatch):
+    assert reproduce("--methods Ridge --studies sensitivity") == 1
+    assert "nothing to run" in capsys.readouterr().err
+    monkeypatch.setattr(Ridge, "_fit", lambda *_: 1 / 0)
+    assert reproduce("--methods Ridge --studies tables") == 1
+    assert "Every method failed" in capsys.readouterr().err
+    assert reproduce("--methods Ridge PLST --studies tables") == 0
+    assert "Ridge failed on own.csv (your file). ZeroDivisionError" in capsys.readouterr().err
