@@ -1,5 +1,7 @@
 """The app's entry point: navigation and the shared sidebar."""
 
+from itertools import chain
+
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
@@ -8,7 +10,7 @@ from trisjfsc.ui.assets import ASSETS, PAGES
 from trisjfsc.ui.elements import refusal
 from trisjfsc.ui.housekeeping import housekeeping
 from trisjfsc.ui.learn.detour import draw_way_back
-from trisjfsc.ui.link import enter_page, leave_page
+from trisjfsc.ui.link import enter_page, write_address
 from trisjfsc.ui.live.routes import live_routes
 from trisjfsc.ui.sidebar.panel import draw_sidebar
 
@@ -40,8 +42,8 @@ def main() -> None:
         page.run()
     except DataError as error:
         refusal(error)
-    leave_page()
+    write_address()
 
 
 # A callable entry point turns off Streamlit's own routing of pages/, which would skip the sidebar.
-app = st.App(main, routes=live_routes(), lifespan=housekeeping)
+app = st.App(main, routes=live_routes(chain(*TITLES.values())), lifespan=housekeeping)

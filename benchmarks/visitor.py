@@ -61,7 +61,8 @@ class Visitor:
         """The finished answer of Explore's board, at the sidebar's values but for those given."""
         board = next(json.loads(each.json) for each in self.drawn("bidi_component") if each.id.endswith("live_board"))
         values = {key: request.pop(key, value) for key, value in board["values"].items()}
-        address = f"{self.url}/live/{'frame' if task == 'frame' else 'extra'}/{board['handle']}"
+        lane = {"frame": "frame", "evidence": "queued"}.get(task, "extra")
+        address = f"{self.url}/live/{lane}/{board['handle']}"
         while not (answer := self.http.post(address, json={"task": task, "values": values, **request}).json())[
             "finished"
         ]:

@@ -8,7 +8,7 @@ import { accept, follow, isHeld, move, positions, release, send } from "./positi
 
 /** @typedef {import("./panels.js").Frame} Frame */
 /** @typedef {{finished: boolean, message: string, moves: Record<string, number>, button: string}} Advice */
-/** @typedef {{finished: boolean, cells: [number, number][] | null, reading: string}} Evidence */
+/** @typedef {{finished: boolean, cells: [number, number][], reading: string}} Evidence */
 /**
  * @typedef {object} Data
  * @property {string} handle
@@ -33,6 +33,8 @@ export default mounted(() => {
   const complain = (/** @type {string} */ message) => redraw(view.notice, message);
   const frames = asker("frame", frameErrand, complain, () => send(component));
   const extras = asker("extra", extraErrand, complain, () => send(component));
+  const decoys = asker("queued", evidenceErrand, complain, () => send(component));
+  const isIdle = () => view.root.isConnected && isResting && frames.settled;
 
   /** @returns {import("./connection.js").Errand<Frame> | null} */
   function frameErrand() {
@@ -53,31 +55,27 @@ export default mounted(() => {
 
   /** @returns {import("./connection.js").Errand<any> | null} */
   function extraErrand() {
-    if (!view.root.isConnected || !shown || !isResting || !frames.settled) return null;
+    if (!shown || !isIdle()) return null;
     const [{ handle, steps }, isQuick] = [component.data, shown.frame.seconds < QUICK];
     return (
       adviceErrand(handle + shown.values, shown.frame.empty) ??
-      path.errand(handle, touched, steps[touched].options, isQuick, ownPositions()) ??
-      (isHeld() ? null : evidenceErrand(isQuick))
+      path.errand(handle, touched, steps[touched].options, isQuick, ownPositions())
     );
   }
 
   /** The decoy test depends on the rows and their noise alone. */
   const trialId = () => JSON.stringify([component.data.handle, positions.share, positions.size]);
 
-  /**
-   * @param {boolean} isQuick
-   * @returns {import("./connection.js").Errand<Evidence> | null}
-   */
-  function evidenceErrand(isQuick) {
+  /** @returns {import("./connection.js").Errand<Evidence> | null} */
+  function evidenceErrand() {
     const id = trialId();
-    if (tested === id) return null;
-    if (!isQuick && !path.isRequested(component.data.handle)) return null;
+    if (!shown || !isIdle() || isHeld() || tested === id) return null;
+    if (shown.frame.seconds >= QUICK && !path.isRequested(component.data.handle)) return null;
     /** @param {Evidence} answer */
     function take(answer) {
-      if (!answer.finished || id !== trialId()) return;
-      tested = id;
-      view.heatmaps.mark(answer.cells ?? [], answer.reading);
+      if (id !== trialId()) return;
+      tested = answer.finished ? id : "unfinished";
+      view.heatmaps.mark(answer.cells, answer.reading);
     }
     return {
       handle: component.data.handle,
@@ -131,6 +129,7 @@ export default mounted(() => {
     if (tested !== trialId()) tested = "";
     frames.wake();
     extras.wake();
+    decoys.wake();
   }
 
   return {

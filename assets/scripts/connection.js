@@ -17,7 +17,7 @@ function pause(milliseconds) {
 
 /**
  * Keeps the page in step with the server. As answers come in order, a stale one never covers a newer one.
- * @param {"frame" | "extra"} lane Extras give way to frames.
+ * @param {"frame" | "extra" | "queued"} lane Extras give way to frames, and the queued wait for a worker.
  * @param {() => Errand<any> | null} wanted What is to be asked now. Errands of one id need the same answer.
  * @param {(message: string) => void} complain Gets what went wrong or is waited for, and "" when all is well again.
  * @param {() => void} renew Makes the page run, for a new handle. A restarted server does not do so by itself.

@@ -1,6 +1,5 @@
 /** Sliders that report every step of a drag. */
 
-import "./history.js";
 import { html, mounted, redraw } from "./dom.js";
 import { accept, follow, isPending, move, positions, release } from "./positions.js";
 

@@ -69,6 +69,13 @@ def test_a_held_drag_is_followed_without_a_rerun_and_the_release_is_kept(open_ap
     expect(page.get_by_role("tab", name="Replay")).to_have_attribute("aria-selected", "true")
 
 
+@pytest.mark.parametrize("link", ["", "learn?share=0.1"])
+def test_filling_in_a_partial_link_adds_nothing_to_the_history(open_app, link):
+    page = open_app(link)
+    expect(page).to_have_url(re.compile("mu1="))
+    assert page.evaluate("navigation.entries().length") == 1
+
+
 def test_on_an_upload_the_keyboard_gives_the_librarys_and_the_downloads_numbers(open_app, shared_data):
     files = [shared_data / "paper" / name for name in ("emotions.arff", "emotions.xml")]
     page = open_app("?data=upload&file=emotions.arff&file=emotions.xml&mu1=2&mu2=1.25&lambda1=1&lambda2=0.02")
@@ -90,6 +97,7 @@ def test_on_an_upload_the_keyboard_gives_the_librarys_and_the_downloads_numbers(
 
 def test_a_cell_is_explained_the_path_moves_the_slider_and_the_advice_works(open_app):
     page = open_app("?mu1=8&mu2=5&lambda1=1&lambda2=0.02&path=lambda1")
+    expect(page.locator(".cells .passed").first).to_be_attached()
     page.locator(".cells rect").first.click(force=True)
     expect(page.locator(".explanation")).to_contain_text("as a shared feature (W)")
     expect(page.locator(".path")).to_have_attribute("data-finished", "true")

@@ -12,9 +12,9 @@ def controls(monkeypatch):
     """The options and default of each control that is drawn. Long work is cut to its first job."""
     drawn, linked, work_through = {}, link.linked, progress.work_through
 
-    def noted(key, options, default):
+    def noted(key, options, default, *worded):
         drawn[key] = options, default
-        return linked(key, options, default)
+        return linked(key, options, default, *worded)
 
     def first_job_only(name, jobs, *rest, **named):
         return work_through(name, jobs[:1], *rest, **named)

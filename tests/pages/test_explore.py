@@ -15,7 +15,10 @@ from tests.pages.board import ask
 from tests.pages.visit import charts, download, move, run, table_csv, text, upload, visit
 from trisjfsc import planted_demo
 from trisjfsc.model import solve
+from trisjfsc.selection.decoys import DecoyTest
+from trisjfsc.ui.features.decoy_test import training_evidence
 from trisjfsc.ui.live.channels import BadRequestError
+from trisjfsc.ui.work import queue
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +61,18 @@ def test_the_marked_cells_are_planted_ones(demo):
     is_true = [planted.shared[i] or planted.specific[i, j] for i, j in ask(demo, "evidence")["cells"]]
     assert len(is_true) > 40
     assert sum(is_true) > 0.85 * len(is_true)
+
+
+def test_the_decoy_test_is_left_to_the_queue_and_shared_with_the_features_page(monkeypatch):
+    monkeypatch.setattr(DecoyTest, "_fit", None)  # in the server; no patch reaches a worker
+    app = visit(data="regions", seed="41")
+    assert ask(app, "evidence")["cells"]
+    monkeypatch.setattr(queue.shared, "joined", None)
+    assert training_evidence(app.session_state["workspace"]).n_rows
+
+
+def test_the_board_says_why_it_cannot_test_against_chance():
+    assert "too few labelled rows" in ask(upload(visit(), {"own.csv": table_csv(12)}), "evidence")["reading"]
 
 
 def test_rare_labels_open_with_row_weights_and_a_released_link_without():

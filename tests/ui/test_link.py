@@ -29,3 +29,12 @@ def test_a_control_survives_another_page_and_yields_to_new_data():
     assert app.session_state["codes"] == 6
     app.selectbox(key="data").set_value("regions")
     assert run(app).session_state["codes"] == 1
+
+
+def test_new_data_sets_again_only_the_controls_that_it_rewords():
+    """To set a control is to undo what the visitor has done to it since the run began."""
+    app = visit(planted="true")
+    app.selectbox(key="data").set_value("digits")
+    run(app)
+    assert app.selectbox(key="features_shown").proto.set_value
+    assert not app.toggle(key="overlay").proto.set_value

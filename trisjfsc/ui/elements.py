@@ -101,11 +101,15 @@ def pager(what: str, count: int, size: int) -> int:
     if count <= size:
         return 0
     pages = range(math.ceil(count / size))
+
+    def worded(page: int) -> str:
+        return f"{what} {page * size + 1}–{min((page + 1) * size, count)} of {count}"
+
     return st.selectbox(
         f"{what} shown",
         pages,
-        format_func=lambda page: f"{what} {page * size + 1}–{min((page + 1) * size, count)} of {count}",
-        key=linked(f"{what.lower()}_shown", pages, 0),
+        format_func=worded,
+        key=linked(f"{what.lower()}_shown", pages, 0, worded),
         label_visibility="collapsed",
         width=200,
     )

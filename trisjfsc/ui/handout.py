@@ -62,11 +62,13 @@ def handout_button(page: Callable[[], str], name: str) -> None:
     )
 
 
-def _modules(name: str) -> dict[str, str]:
+def _modules(first: str) -> dict[str, str]:
     """A script and all that it imports, each as a data URL. Those have no folder, so imports go by bare names."""
-    source = (SCRIPTS / name).read_text(encoding="utf-8")
-    encoded = b64encode(_IMPORT.sub(r'\1"\2";', source).encode()).decode()
-    modules = {name: f"data:text/javascript;base64,{encoded}"}
-    for _, imported in _IMPORT.findall(source):
-        modules |= _modules(imported)
+    modules, wanted = {}, [first]
+    while wanted:
+        if (name := wanted.pop()) not in modules:
+            source = (SCRIPTS / name).read_text(encoding="utf-8")
+            encoded = b64encode(_IMPORT.sub(r'\1"\2";', source).encode()).decode()
+            modules[name] = f"data:text/javascript;base64,{encoded}"
+            wanted += [imported for _, imported in _IMPORT.findall(source)]
     return modules

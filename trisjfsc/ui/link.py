@@ -4,7 +4,7 @@ Streamlit's own binding leaves defaults out of the address, though ours depend o
 display text. So the address is read once, on arrival, and written whole after each run.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -24,6 +24,7 @@ DEFAULTS = {key: options[0] for key, options in _DATA_OPTIONS.items()} | {
     key: setting.default for key, setting in SETTINGS.items()
 }
 CHOICES_VERSION = "1"  # an upload's key "choices" holds this, a colon, and the arguments of `load` as JSON
+_ORIGIN_KEYS = ("file", "choices", "points")
 TOGGLE = {False: "false", True: "true"}
 
 Query: TypeAlias = dict[str, list[str]]
@@ -36,8 +37,8 @@ class _PageControls:
 
     unread: Query  # what a link asked of controls that have not been drawn yet
     page: str | None = None
-    data: str = ""  # the fingerprint of what the last whole run showed
     values: dict[tuple[str | None, str], Any] = field(default_factory=dict)  # by page and key
+    wordings: dict[str, str] = field(default_factory=dict)  # of the values that the browser shows, by key
     drawn: Query = field(default_factory=dict)  # in this run; with no text where a control is at its default
 
 
@@ -52,22 +53,16 @@ def enter_page(page: str) -> None:
         unknown = {key: texts for key, texts in _page_query().items() if (page, key) not in controls.values}
         controls.unread = unknown | controls.unread
     controls.drawn |= controls.unread
-    if controls.page is not None:  # on arrival, the address is right, and the browser would add it to its history
-        write_address()  # the page may take long, and the sidebar's part is known already
+    write_address()  # the page may take long, and the sidebar's part is known already
     controls.page, controls.drawn = page, {}
 
 
-def leave_page() -> None:
-    """Call after a page has run."""
-    _controls().data = st.session_state["workspace"].data.fingerprint
-    write_address()
-
-
-def linked(key: str, options: Options, default: Any) -> str:
+def linked(key: str, options: Options, default: Any, worded: Callable[[Any], str] | None = None) -> str:
     """Tie the control with this key to the address, and return the key. Call it before the control is drawn.
 
     The control starts as the link says, survives a visit to another page, and falls back to ``default`` while
     its value is not among the ``options``, as after a change of data. A list as default means several values.
+    ``worded`` is the control's ``format_func``, if the data can change what that gives for one value.
     """
     state, controls = st.session_state, _controls()
     several, place = isinstance(default, list), (controls.page, key)
@@ -78,9 +73,11 @@ def linked(key: str, options: Options, default: Any) -> str:
         if "awaited" not in state:  # else it is meant for an upload that has yet to come
             del controls.unread[key]
     value = [each for each in value if each in options] if several else value if value in options else default
-    # New data may reword the same value, and the browser shows that only if the value is set again.
-    if key not in state or state[key] != value or controls.data != state["workspace"].data.fingerprint:
+    # The browser shows the new wording of a value only if that is set again.
+    wording = worded(value) if worded else ""
+    if key not in state or state[key] != value or controls.wordings.get(key, wording) != wording:
         state[key] = value
+    controls.wordings[key] = wording
     texts = [spelled(each, options) for each in (value if several else [value])] or [""]
     controls.values[place], controls.drawn[key] = value, [] if value == default else texts
     return key
@@ -179,7 +176,7 @@ def _query() -> Query:
     sidebar = {key: [spelled(st.session_state[key])] for key in OPTIONS}
     choices = [f"{CHOICES_VERSION}:{origin.choices.to_json()}"] if origin.choices != Choices() else []
     points = [origin.points] if origin.points else []
-    query = sidebar | {"file": list(origin.files), "choices": choices, "points": points} | _controls().drawn
+    query = sidebar | dict(zip(_ORIGIN_KEYS, (list(origin.files), choices, points), strict=True)) | _controls().drawn
     return {key: texts for key, texts in query.items() if texts}
 
 
@@ -189,7 +186,7 @@ def _address() -> Query:
 
 def _page_query() -> Query:
     """The address without the sidebar's part."""
-    return {key: texts for key, texts in _address().items() if key not in (*OPTIONS, "file", "choices", "points")}
+    return {key: texts for key, texts in _address().items() if key not in (*OPTIONS, *_ORIGIN_KEYS)}
 
 
 def _controls() -> _PageControls:

@@ -33,6 +33,13 @@ _ONE_BUTTON = """<style>
 </style>"""
 
 
+class PendingError(Exception):
+    """Queued work is not done yet. It tells its place in line, in words, and what the work last reported."""
+
+    def __init__(self, place: str, progress: Any) -> None:
+        self.place, self.progress = place, progress
+
+
 def allow_stop() -> None:
     """Streamlit can end a run only when its state is touched: this is where a slider move stops the work."""
     if get_script_run_ctx(suppress_warning=True):  # a download's thread has no run
@@ -57,7 +64,18 @@ def computed(key: Hashable, title: str, work: Callable[..., Result], *arguments:
     return task.result()
 
 
-def place_in_line(task: queue.Task) -> str:
+def polled(key: Hashable, work: Callable[[], Result], until: float) -> Result:
+    """As `computed`, for a script that asks again and again. The work ends soon after the last call.
+
+    Raises PendingError once the monotonic clock has passed ``until``.
+    """
+    with queue.shared.joined(key, work) as task:
+        if not task.done.wait(max(until - time.monotonic(), 0)):
+            raise PendingError(_place_in_line(task), task.progress)
+    return task.result()
+
+
+def _place_in_line(task: queue.Task) -> str:
     """In words; "" once it has started."""
     place = queue.shared.place(task)
     return f"The server is busy: you are number {place} in line." if place else ""
@@ -69,7 +87,7 @@ def _wait(task: queue.Task, show: Callable[[str, float], object]) -> None:
     while not task.done.wait(POLL_SECONDS):
         allow_stop()
         is_text = isinstance(task.progress, str)
-        line = place_in_line(task) or (task.progress if is_text else "")
+        line = _place_in_line(task) or (task.progress if is_text else "")
         share = 0.0 if is_text else min(max(float(task.progress or 0), 0.0), 1.0)
         if shown != (shown := (line, round(share, 2), int(time.monotonic()))):  # a bar may count the seconds
             show(line, share)

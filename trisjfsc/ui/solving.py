@@ -14,10 +14,9 @@ from weakref import WeakValueDictionary
 
 from trisjfsc.evaluation.run import Run, record
 from trisjfsc.evaluation.settings import TOLERANCE, Stage
-from trisjfsc.model import iterate, paper_refusal
+from trisjfsc.model import Iterate, iterate, paper_refusal
 from trisjfsc.ui import cache
-from trisjfsc.ui.progress import allow_stop, place_in_line
-from trisjfsc.ui.work import queue
+from trisjfsc.ui.progress import PendingError, allow_stop, polled
 from trisjfsc.ui.work.worker import in_worker, report
 from trisjfsc.ui.workspace import Workspace
 
@@ -61,12 +60,12 @@ class QueuedSolve(Solve):
 
     def advance(self, until: float) -> Run:
         if self._run is None:
-            with queue.shared.joined(self._key, partial(_last_run, self._space)) as task:
-                if not task.done.wait(max(until - time.monotonic(), 0)):
-                    if task.progress is None:
-                        raise NotBegunError(place_in_line(task) or "Building the neighbour graph of all rows…")
-                    return task.progress
-            self._run, self.finished = task.result(), True
+            try:
+                self._run, self.finished = polled(self._key, partial(_last_run, self._space), until), True
+            except PendingError as pending:
+                if pending.progress is None:
+                    raise NotBegunError(pending.place or "Building the neighbour graph of all rows…") from None
+                return pending.progress
         return self._run
 
 
@@ -99,6 +98,11 @@ def solved(space: Workspace) -> Run:
             solve.advance(time.monotonic() + SLICE_SECONDS)
         allow_stop()
     return solve.advance(0)
+
+
+def finished_fit(space: Workspace) -> Iterate:
+    """The last iterate, by a solver that takes this problem."""
+    return solved(with_usable_solver(space)).latest
 
 
 def with_usable_solver(space: Workspace) -> Workspace:

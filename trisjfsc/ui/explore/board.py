@@ -9,11 +9,11 @@ import streamlit as st
 from trisjfsc.evaluation.settings import SETTINGS
 from trisjfsc.figures.frames.heatmaps import PALETTE
 from trisjfsc.figures.weights import FEATURES_A_PAGE, LABELS_A_PAGE
-from trisjfsc.model import Iterate
-from trisjfsc.selection.paths import path_table, path_values
+from trisjfsc.selection.paths import path_table
 from trisjfsc.selection.weights import weight_table
 from trisjfsc.ui.elements import csv_button, literal, pager
-from trisjfsc.ui.explore.answers import Board, View, accuracy_of, path_point, rivals_of, view_key
+from trisjfsc.ui.explore.answers import Board, view_key
+from trisjfsc.ui.explore.frames import SliderPath, View, accuracy_of, rivals_of
 from trisjfsc.ui.explore.pin import pin_button, pinned
 from trisjfsc.ui.explore.tuning import tuning_button
 from trisjfsc.ui.link import TOGGLE, linked
@@ -21,7 +21,7 @@ from trisjfsc.ui.live.channels import open_channel
 from trisjfsc.ui.live.components import mount
 from trisjfsc.ui.methods import shown_subset, subset_choice, warn_of_test_rows
 from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS, docked_slider
-from trisjfsc.ui.solving import solved, with_usable_solver
+from trisjfsc.ui.solving import finished_fit, solved, with_usable_solver
 from trisjfsc.ui.workspace import Workspace
 
 
@@ -55,7 +55,7 @@ def draw(space: Workspace) -> View:
         handle = open_channel("board", view_key(space, view), lambda: Board(space, view))
         steps = {key: {"title": SETTINGS[key].title, "options": list(each)} for key, each in LIVE_SLIDERS.items()}
         mount("board", "board", {"handle": handle, "path": path, "steps": steps, "palette": PALETTE}, LIVE_SLIDERS)
-    docked_slider(len(trial.label_names))
+    docked_slider()
     with messages:
         search()
     return view
@@ -73,11 +73,8 @@ def _path_slider() -> str:
 
 
 def _downloads(space: Workspace, view: View, slider: str) -> None:
-    def fit(at: Workspace) -> Iterate:
-        return solved(with_usable_solver(at)).latest
-
     def metrics() -> pd.DataFrame:
-        methods = {f"TriS-JFSC ({view.subset} rows)": accuracy_of(space, fit(space), view.subset)}
+        methods = {f"TriS-JFSC ({view.subset} rows)": accuracy_of(space, finished_fit(space), view.subset)}
         methods |= rivals_of(space, view.subset)
         return pd.DataFrame({name: each.metrics for name, each in methods.items()}).reset_index(names="metric")
 
@@ -87,16 +84,16 @@ def _downloads(space: Workspace, view: View, slider: str) -> None:
         return pd.concat(runs, names=["solver"]).reset_index(0)
 
     def path() -> pd.DataFrame:
-        values = path_values(LIVE_SLIDERS[slider], getattr(space.settings, slider))
-        points = {value: path_point(space.but(**{slider: value}), view.subset, fit) for value in values}
-        return path_table(slider, points, space.trial.feature_names)
+        along = SliderPath(space, slider, view.subset)
+        along.solve(along.values, finished_fit)
+        return path_table(slider, along.points, space.trial.feature_names)
 
     tables: dict[str, Callable[[], pd.DataFrame]] = {
         "metrics": metrics,
         "convergence": convergence,
         "path": path,
-        "W": lambda: weight_table(fit(space).W, space.trial),
-        "M": lambda: weight_table(fit(space).M, space.trial),
+        "W": lambda: weight_table(finished_fit(space).W, space.trial),
+        "M": lambda: weight_table(finished_fit(space).M, space.trial),
     }
     for name, table in tables.items():
         csv_button(table, name, f"{name}.csv")

@@ -11,7 +11,7 @@ from trisjfsc.figures.weights import Window, colour_limit, label_page, weight_fi
 from trisjfsc.metrics import METRICS
 from trisjfsc.selection.weights import weight_table
 from trisjfsc.ui.elements import chart, reading
-from trisjfsc.ui.explore.answers import accuracy_of
+from trisjfsc.ui.explore.frames import accuracy_of
 from trisjfsc.ui.explore.pin import pinned
 from trisjfsc.ui.methods import shown_subset
 from trisjfsc.ui.solving import solved, with_usable_solver

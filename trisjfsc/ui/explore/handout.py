@@ -8,16 +8,15 @@ import streamlit as st
 from trisjfsc.evaluation.noise import NOISE_KINDS
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import SETTINGS, Settings
-from trisjfsc.evaluation.standing import RIDGE
-from trisjfsc.figures.frames.charts import Json, path_charts
+from trisjfsc.figures.frames.charts import Json
 from trisjfsc.selection.paths import path_values
-from trisjfsc.ui.explore.answers import Board, View, path_point, rivals_of
+from trisjfsc.ui.explore.frames import Framer, SliderPath, View
 from trisjfsc.ui.handout import handout_button, handout_page
 from trisjfsc.ui.link import linked
 from trisjfsc.ui.live.components import slider
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS
-from trisjfsc.ui.solving import solved, with_usable_solver
+from trisjfsc.ui.solving import finished_fit, solved
 from trisjfsc.ui.work.worker import report
 from trisjfsc.ui.workspace import Workspace, describe
 
@@ -53,23 +52,22 @@ class Handout:
         return handout_page(title, f"{about} {space.data.credit}", self._fixed(), self.frames())
 
     def _solve(self) -> Json:
-        space, subset, setting = self.space, self.view.subset, SETTINGS[self.key]
-        board, layout, frames, points = Board(space, self.view), None, {}, {}
+        space, setting = self.space, SETTINGS[self.key]
+        framer, path = Framer(space, self.view), SliderPath(space, self.key, self.view.subset)
+        layout, frames = None, {}
         for value in self.values:
             at = space.but(**{self.key: value})
-            positions = {key: getattr(at.settings, key) for key in LIVE_SLIDERS}
-            while not (frame := board({"task": "frame", "values": positions, "layout": layout}))["finished"]:
-                pass  # each request advances the solve
-            frames[value], layout = frame, frame["layout"]
-            points[value] = path_point(at, subset, lambda each: solved(with_usable_solver(each)).latest)
+            runs = {name: solved(each) for name, each in framer.spaces(at).items()}
+            frames[value] = framer.frame(at, runs, layout, finished=True)
+            layout = layout or framer.read_layout(frames[value]["layout"])
+            path.solve([value], finished_fit)
             report(len(frames) / len(self.values))
         steps = sorted(frames)
-        charts = path_charts(setting, points, rivals_of(space, subset)[RIDGE].title, space.trial.feature_names)
         return {
             "sliders": [slider(self.key, setting.title, steps, list(map(setting.shown, steps)))],
             "values": {self.key: self.values[0]},
             "frames": [frames[value] for value in steps],
-            "path": {"charts": charts, "places": list(map(setting.options.index, steps))},
+            "path": {"charts": path.charts(), "places": list(map(setting.options.index, steps))},
         }
 
     def _fixed(self) -> dict[str, str]:

@@ -6,7 +6,7 @@ from trisjfsc.evaluation.run import Run
 from trisjfsc.figures.bundle import run_bundle
 from trisjfsc.figures.script import INSTALL, repeat_script
 from trisjfsc.ui.explore import handout
-from trisjfsc.ui.explore.answers import View
+from trisjfsc.ui.explore.frames import View
 from trisjfsc.ui.link import query_text
 from trisjfsc.ui.solving import solved
 from trisjfsc.ui.workspace import Workspace

@@ -1,4 +1,4 @@
-"""The decoy test as the page runs it: a shuffle at a time, each cached."""
+"""The decoy test in the queue: a shuffle at a time, each cached. Explore's board shares the training rows' test."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -13,7 +13,7 @@ from trisjfsc.selection.false_share import FALSE_SHARE
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal
 from trisjfsc.ui.link import linked
-from trisjfsc.ui.progress import computed, work_through
+from trisjfsc.ui.progress import computed, polled, work_through
 from trisjfsc.ui.workspace import Workspace
 
 SHARES = [0.01, 0.02, 0.05, 0.1, 0.2, 0.3]
@@ -34,6 +34,16 @@ def share_choice() -> float:
 def training_evidence(space: Workspace) -> Evidence | None:
     """Of the training rows alone, so that the held-out rows can judge it."""
     return _evidence(("training", space.key(Stage.TRIAL)), partial(DecoyTest.of_trial, space.trial))
+
+
+def polled_training_evidence(space: Workspace, until: float) -> Evidence:
+    """The same, for a script. Raises PendingError as `polled` does, and DataError if the data cannot tell."""
+    key = "training", space.key(Stage.TRIAL)
+    if found := cache.get(("evidence", *key)):
+        return found
+    test = polled(("decoy test", *key), partial(DecoyTest.of_trial, space.trial), until)
+    shuffles = [polled(("shuffle", *key, number), partial(test.shuffle, number), until) for number in range(SHUFFLES)]
+    return polled(("evidence", *key), partial(test.evidence, shuffles), until)
 
 
 def whole_evidence(space: Workspace) -> Evidence | None:

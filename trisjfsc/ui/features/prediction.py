@@ -30,7 +30,7 @@ def draw(space: Workspace) -> None:
             "Label",
             list(options),
             format_func=lambda j: options[j] or "The one with the highest score",
-            key=linked("scored", options, BEST),
+            key=linked("scored", options, BEST, options.__getitem__),
             width=320,
         )
     key = "explained model", space.key(Stage.SOLVE)

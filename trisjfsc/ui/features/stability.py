@@ -16,7 +16,7 @@ from trisjfsc.selection.stability import (
 from trisjfsc.ui.elements import literal, plot, reading
 from trisjfsc.ui.features.sidebar_model import sidebar_model
 from trisjfsc.ui.progress import work_through
-from trisjfsc.ui.solving import solved, with_usable_solver
+from trisjfsc.ui.solving import finished_fit
 from trisjfsc.ui.workspace import Workspace, describe
 
 PRICES = {"shared": "μ₁", "specific": "μ₂"}
@@ -25,7 +25,7 @@ PRICES = {"shared": "μ₁", "specific": "μ₂"}
 def draw(space: Workspace) -> None:
     st.caption(f"{literal(describe(space))} TriS-JFSC at the sidebar's settings, refitted beside shuffled decoys.")
     with st.spinner("Solving…"):
-        fit = solved(with_usable_solver(space)).latest
+        fit = finished_fit(space)
     trial, estimator = space.trial, sidebar_model(space)
 
     def draw_refits(refits: dict[int, Refit], key: str) -> None:

@@ -14,8 +14,7 @@ from trisjfsc.teaching.lessons.lesson import Setup
 from trisjfsc.teaching.lessons.runs import dataset
 from trisjfsc.ui.assets import ASSETS
 from trisjfsc.ui.handout import handout_page
-from trisjfsc.ui.live.channels import BadRequestError
-from trisjfsc.ui.live.components import checked_values, slider
+from trisjfsc.ui.live.components import checked_position, slider
 from trisjfsc.ui.progress import computed
 
 MODEL_SETTINGS = (*PARAMETERS, "k", "weights", "split")
@@ -36,10 +35,7 @@ def outline(name: str) -> Json:
 
 
 def answer(name: str, request: Mapping[str, Any]) -> Json:
-    values = checked_values(request.get("values"), steps(name))
-    if values.keys() != steps(name).keys():
-        raise BadRequestError("The request lacks a slider's value.")
-    return lesson_frame(name, *(values[key] for key in steps(name)))
+    return lesson_frame(name, *checked_position(request.get("values"), steps(name)).values())
 
 
 def handout(name: str, values: Mapping[str, float]) -> str:

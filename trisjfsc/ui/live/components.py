@@ -48,7 +48,7 @@ def draw_sliders(key: str, sliders: Sequence[Mapping[str, Any]]) -> None:
     mount("sliders", key, {"sliders": sliders}, {each["key"]: each["options"] for each in sliders})
 
 
-def checked_values(given: object, sliders: Mapping[str, Sequence[Any]]) -> dict[str, Any]:
+def _checked_values(given: object, sliders: Mapping[str, Sequence[Any]]) -> dict[str, Any]:
     """Sliders' values from a browser, as the steps that they are."""
     if not (isinstance(given, dict) and given.keys() <= sliders.keys()):
         raise BadRequestError("The request names a slider that is not there.")
@@ -57,11 +57,19 @@ def checked_values(given: object, sliders: Mapping[str, Sequence[Any]]) -> dict[
     return {key: sliders[key][sliders[key].index(value)] for key, value in given.items()}
 
 
+def checked_position(given: object, sliders: Mapping[str, Sequence[Any]]) -> dict[str, Any]:
+    """A value from a browser for every slider, in their order."""
+    values = _checked_values(given, sliders)
+    if values.keys() != sliders.keys():
+        raise BadRequestError("The request lacks a slider's value.")
+    return {key: values[key] for key in sliders}
+
+
 def _take_move(key: str, sliders: Mapping[str, Sequence[Any]]) -> None:
     state = st.session_state
     move = state[key].get("move") or {}
     try:
-        values, serial = checked_values(move["values"], sliders), int(move["serial"])
+        values, serial = _checked_values(move["values"], sliders), int(move["serial"])
     except (BadRequestError, KeyError, OverflowError, TypeError, ValueError):
         return
     state.update(values, move_serial=max(serial, state.get("move_serial", 0)))

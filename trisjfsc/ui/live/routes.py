@@ -1,4 +1,4 @@
-"""The routes that serve the browser scripts and answer their requests, within bounds."""
+"""The routes that serve the browser scripts, and answer their requests, within bounds."""
 
 import asyncio
 import json
@@ -6,16 +6,19 @@ import logging
 import threading
 import time
 from collections import Counter
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit import runtime
+from streamlit.file_util import get_static_dir
 
 from trisjfsc.data import DataError
 from trisjfsc.data.dataset import digest
@@ -51,12 +54,19 @@ class _Lane:
 
 
 # A frame is what a visitor waits for. Extras, such as a slider's path, give way to frames.
-_LANES = {"frame": _Lane(ThreadPoolExecutor(3, "frame")), "extra": _Lane(ThreadPoolExecutor(1, "extra"))}
+_LANES = {
+    "frame": _Lane(ThreadPoolExecutor(3, "frame")),
+    "extra": _Lane(ThreadPoolExecutor(1, "extra")),
+    # These threads only wait for the queue. Were there too few, it would take a visitor's work for abandoned.
+    "queued": _Lane(ThreadPoolExecutor(MOST_WAITING, "queued")),
+}
 
 
-def live_routes() -> list[BaseRoute]:
+def live_routes(pages: Iterable[str]) -> list[BaseRoute]:
+    """``pages`` holds the names in the pages' addresses."""
     base = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
     return [
+        *(Route(f"{base}/{page}", _document) for page in ("", *pages)),
         Route(f"{base}/live/{{lane}}/{{handle}}", _respond, methods=["POST"]),
         Mount(f"{base}/{SCRIPTS_PATH}", StaticFiles(directory=SCRIPTS)),
     ]
@@ -64,6 +74,13 @@ def live_routes() -> list[BaseRoute]:
 
 def frames_are_waiting() -> bool:
     return bool(_LANES["frame"].waiting)
+
+
+def _document(_: Request) -> Response:
+    """Streamlit's page with history.js first. Were it mounted, it would come after the address is first written."""
+    page = Path(get_static_dir(), "index.html").read_text(encoding="utf-8")
+    script = f'<script type="module" src="./{SCRIPTS_PATH}/history.js"></script>'
+    return HTMLResponse(page.replace("<script", f"{script}<script", 1), headers={"Cache-Control": "no-cache"})
 
 
 async def _respond(request: Request) -> Response:

@@ -22,12 +22,13 @@ LIVE_SLIDERS = {key: SETTINGS[key].options for key in ("share", "size", *PARAMET
 def live_controls(n_labels: int) -> None:
     """The noise and the four parameters."""
     _selectbox("noise")
-    draw_sliders("sidebar", _live_sliders(n_labels))
+    st.session_state["live_sliders"] = sliders = _live_sliders(n_labels)
+    draw_sliders("sidebar", sliders)
 
 
-def docked_slider(n_labels: int) -> None:
+def docked_slider() -> None:
     """For a page that follows the sliders: on a phone, one of them stays in view."""
-    mount("dock", "dock", {"sliders": _live_sliders(n_labels)}, LIVE_SLIDERS)
+    mount("dock", "dock", {"sliders": st.session_state["live_sliders"]}, LIVE_SLIDERS)
 
 
 def _live_sliders(n_labels: int) -> list[dict[str, Any]]:

@@ -1,0 +1,150 @@
+"""What Explore's board shows of finished or running solves, live or in a hand-out: a frame, and a slider's path."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property, partial
+from typing import TypeAlias
+
+import numpy as np
+
+from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.evaluation.run import Run
+from trisjfsc.evaluation.settings import SETTINGS, Settings, Stage
+from trisjfsc.evaluation.standing import RIDGE, Accuracy, rival_accuracies
+from trisjfsc.evaluation.trial import CLEAN, Subset
+from trisjfsc.figures.frames import summary
+from trisjfsc.figures.frames.charts import Json, convergence_charts, path_charts
+from trisjfsc.figures.frames.heatmaps import HeatmapLayout, Names, heatmaps
+from trisjfsc.model import Iterate, ignores_features, paper_refusal
+from trisjfsc.selection.paths import PathPoint, path_values
+from trisjfsc.selection.weights import planted_cells
+from trisjfsc.ui import cache
+from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS
+from trisjfsc.ui.solving import with_usable_solver
+from trisjfsc.ui.workspace import Workspace
+
+WEIGHTED = "The rows are weighted for rare labels, which departs from the paper."
+
+Solver: TypeAlias = Callable[[Workspace], Iterate]
+
+
+@dataclass(frozen=True)
+class View:
+    """The page's controls that bear on the board."""
+
+    subset: Subset = "validation"
+    both_solvers: bool = False
+    planted: bool = False
+    pages: tuple[int, int] = (0, 0)  # of features and of labels
+    pin: Settings | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Framer:
+    """Makes one view's frames. Its methods take the workspace at any position of the live sliders."""
+
+    opened: Workspace
+    view: View
+
+    def spaces(self, space: Workspace) -> dict[str, Workspace]:
+        """What must be solved for a frame, by the run's name. The certified run bounds the paper's."""
+        spaces = {"certified": space.but(solver="certified")}
+        if self._wants_paper(space) and not paper_refusal(space.problem):
+            spaces["paper"] = space.but(solver="paper")
+        if pin := self.view.pin:
+            spaces["pinned"] = with_usable_solver(space.but(**asdict(pin)))
+        return spaces
+
+    def frame(self, space: Workspace, runs: Mapping[str, Run], layout: HeatmapLayout | None, *, finished: bool) -> Json:
+        """``runs`` are those of `spaces`, so far. Without a ``layout``, the strongest features are shown."""
+        # Its first sentence is the reason; the rest is advice for programs.
+        refusal = (paper_refusal(space.problem) or "").partition(". ")[0] if self._wants_paper(space) else ""
+        solver = "certified" if refusal else space.settings.solver
+        fit, certified = runs[solver].latest, runs["certified"]
+        own, rivals = accuracy_of(space, fit, self.view.subset), rivals_of(space, self.view.subset)
+        drawn = {
+            name: run for name, run in runs.items() if name != "certified" or solver == name or self.view.both_solvers
+        }
+        collapsed = ignores_features(space.problem, fit)
+        notes = (
+            refusal and f"{refusal}. The certified solver is shown instead.",
+            WEIGHTED if np.ptp(space.problem.weights.values) else "",
+        )
+        layout = layout or HeatmapLayout.strongest(fit.W, fit.M, self.view.pages, self._planted, self._promise)
+        return {
+            "finished": finished,
+            "status": summary.status(fit, certified.latest, solver, finished=finished),
+            "meaning": summary.meaning(fit, own, rivals, collapsed=collapsed) if finished else "",
+            "note": " ".join(filter(None, notes)),
+            "accuracy": summary.accuracies(own, rivals, self.view.subset),
+            "charts": convergence_charts(drawn, solver, certified),
+            "heatmaps": heatmaps(fit.W, fit.M, layout, self._names, self._planted),
+            "layout": layout.to_json(),
+            "empty": [name for name, weights in {"W": fit.W, "M": fit.M}.items() if collapsed or not weights.any()],
+            "seconds": fit.seconds,
+        }
+
+    def read_layout(self, held: object) -> HeatmapLayout:
+        """An earlier frame's. Raises ValueError if it is anything else."""
+        return HeatmapLayout.from_json(held, len(self._names.features), len(self._names.labels))
+
+    def _wants_paper(self, space: Workspace) -> bool:
+        return self.view.both_solvers or space.settings.solver == "paper"
+
+    @cached_property
+    def _names(self) -> Names:
+        trial = self.opened.but(noise=CLEAN).trial
+        return Names(trial.feature_names, trial.label_names)
+
+    @cached_property
+    def _planted(self) -> dict[str, Bools]:
+        return planted_cells(self.opened.data) if self.view.planted else {}
+
+    @cached_property
+    def _promise(self) -> Floats:
+        """Each feature's gradient in the collapsed model: those with the largest are selected first."""
+        problem = self.opened.but(noise=CLEAN).problem
+        promise = np.zeros(problem.X.shape[1])
+        promise[problem.features.varying] = np.linalg.norm(problem.median_model.feature_gradient, axis=1)
+        return promise
+
+
+@dataclass(frozen=True, eq=False)
+class SliderPath:
+    """The solves along the slider ``key``, with all else as in ``space``."""
+
+    space: Workspace
+    key: str
+    subset: Subset
+    points: dict[float, PathPoint] = field(default_factory=dict)
+
+    @property
+    def values(self) -> list[float]:
+        return path_values(LIVE_SLIDERS[self.key], getattr(self.space.settings, self.key))
+
+    def solve(self, values: Iterable[float], solver: Solver) -> None:
+        """Add these values' points. If the ``solver`` raises, those so far stay."""
+        for value in values:
+            at = self.space.but(**{self.key: value})
+            key = "path point", at.key(Stage.SOLVE), self.subset
+            self.points[value] = cache.get_or_compute(key, partial(self._point, at, solver))
+
+    def charts(self) -> Json:
+        metric = rivals_of(self.space, self.subset)[RIDGE].title
+        return path_charts(SETTINGS[self.key], self.points, metric, self.space.trial.feature_names)
+
+    def _point(self, space: Workspace, solver: Solver) -> PathPoint:
+        fit = solver(space)
+        accuracy, ridge = accuracy_of(space, fit, self.subset).mean, rivals_of(space, self.subset)[RIDGE].mean
+        return PathPoint(accuracy, ridge, np.linalg.norm(fit.W + fit.M, axis=1), ignores_features(space.problem, fit))
+
+
+def accuracy_of(space: Workspace, fit: Iterate, subset: Subset) -> Accuracy:
+    X, Y = space.trial.held_out(subset)
+    return Accuracy.of(Y, fit.scores(X))
+
+
+def rivals_of(space: Workspace, subset: Subset) -> dict[str, Accuracy]:
+    return cache.get_or_compute(
+        ("rivals", space.key(Stage.TRIAL), subset), lambda: rival_accuracies(space.trial, subset)
+    )
