@@ -6,8 +6,7 @@ import streamlit as st
 from benchmarks.common import dataset
 from trisjfsc import make_trial
 from trisjfsc.evaluation.run import record
-from trisjfsc.evaluation.settings import TOLERANCE
-from trisjfsc.figures.convergence import gap_figure, objective_figure, terms_figure
+from trisjfsc.figures.convergence import convergence_figures
 from trisjfsc.figures.weights import Window, colour_limit, label_page, weight_figure
 from trisjfsc.model import Parameters, Problem, iterate
 
@@ -21,13 +20,11 @@ def frames() -> list[dict[str, go.Figure]]:
 
     def charts(mu1: float) -> dict[str, go.Figure]:
         *_, run = record(iterate(problem, Parameters(mu1, 0.7 * mu1, 1, 0.05), watched=True))
-        (W, M), histories = (run.latest.W, run.latest.M), {"certified": run.history}
+        W, M = run.latest.W, run.latest.M
         return {
-            "objective": objective_figure(histories, run.history),
-            "gap": gap_figure(histories, run.history, TOLERANCE),
-            "terms": terms_figure(run.history),
+            **convergence_figures({"certified": run}, "certified", 190),
             **{
-                key: weight_figure(weights, Window.strongest(weights, label_page(W, M)), *names, colour_limit(W, M))
+                key: weight_figure(weights, Window.strongest(weights, label_page(W + M)), *names, colour_limit(W, M))
                 for key, weights in {"W": W, "M": M}.items()
             },
         }

@@ -4,7 +4,7 @@ import streamlit as st
 
 from trisjfsc.ui.compare import methods, parameters, top_features
 from trisjfsc.ui.elements import lazy_tabs, literal
-from trisjfsc.ui.methods import subset_choice, warn_of_test_rows
+from trisjfsc.ui.held_out import subset_choice, warn_of_test_rows
 from trisjfsc.ui.workspace import describe, workspace
 
 space = workspace()

@@ -6,8 +6,9 @@ from trisjfsc.evaluation.noise import NOISE_KINDS
 from trisjfsc.evaluation.registry import PREDICTORS
 from trisjfsc.evaluation.robustness import PAPER_KINDS
 from trisjfsc.ui.elements import literal, method_choice, metric_choice
+from trisjfsc.ui.held_out import subset_choice, warn_of_test_rows
 from trisjfsc.ui.link import TOGGLE, linked
-from trisjfsc.ui.methods import seeds_choice, subset_choice, warn_of_test_rows
+from trisjfsc.ui.methods import seeds_choice
 from trisjfsc.ui.robustness.curves import draw_curves
 from trisjfsc.ui.workspace import describe, workspace
 

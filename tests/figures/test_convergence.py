@@ -1,9 +1,26 @@
-import pandas as pd
+import numpy as np
+import pytest
 
-from trisjfsc.figures.convergence import objective_figure
+from trisjfsc.evaluation.run import record
+from trisjfsc.figures.convergence import convergence_figures
+from trisjfsc.model import Parameters, Problem, iterate
+
+X = np.random.default_rng(0).random((40, 3))
+
+
+def runs(mu):
+    problem, parameters = Problem(X, 1.0 * (X[:, :2] > 0.5)), Parameters(mu, mu, 1, 0)
+    return {solver: list(record(iterate(problem, parameters, solver)))[-1] for solver in ("certified", "paper")}
 
 
 def test_a_solve_of_no_iterations_has_round_ticks():
-    history = pd.DataFrame({"iteration": [0], "objective": [55.1365382395], "lower_bound": [55.1365382394]})
-    layout = objective_figure({"certified": history}, history).layout
+    layout = convergence_figures(runs(1000), "certified", 200)["objective"].layout
     assert (layout.yaxis.rangemode, layout.xaxis.dtick) == ("tozero", 1)
+
+
+def test_the_papers_run_is_drawn_over_the_certified_bound_and_its_terms_add_up():
+    both = runs(0.5)
+    figures = convergence_figures(both, "paper", 200)
+    objective, bound = figures["objective"].data
+    assert set(bound.y) == {both["certified"].latest.lower_bound}
+    assert np.sum([term.y for term in figures["terms"].data], axis=0) == pytest.approx(objective.y)

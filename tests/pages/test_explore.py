@@ -101,6 +101,14 @@ def test_the_path_passes_through_the_frames_and_shades_the_collapse(demo):
     assert max(end for _, end in chart["shades"]) == chart["x"]["range"][1]
 
 
+def test_the_paths_download_holds_the_numbers_that_are_drawn():
+    app = visit(data="regions", path="size", share="0.1")
+    table = pd.read_csv(BytesIO(download(app, "path.csv")))
+    drawn = ask(app, "path", slider="size")["charts"]["accuracy"]["lines"][0]["y"]
+    assert table["accuracy"].tolist() == pytest.approx(drawn)
+    assert table.set_index("size")["accuracy"][0.5] == pytest.approx(ask(app)["accuracy"]["bars"][0]["value"])
+
+
 @pytest.mark.parametrize(
     "change",
     [

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from trisjfsc.ui import memory
 from trisjfsc.ui.cache import Cache
 from trisjfsc.ui.memory import MB, size_in_bytes
 
@@ -75,3 +76,11 @@ def test_visitors_who_ask_at_once_wait_for_one_computation():
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(lambda _: cache.get_or_compute("key", compute), range(4))) == [7] * 4
     assert len(calls) == 1
+
+
+def test_a_limit_that_is_no_number_of_megabytes_is_named(monkeypatch):
+    monkeypatch.setenv("TRISJFSC_MEMORY_MB", "1500")
+    assert memory._limit() == 1500 * MB
+    monkeypatch.setenv("TRISJFSC_MEMORY_MB", "2GB")
+    with pytest.raises(SystemExit, match="whole number of megabytes"):
+        memory._limit()

@@ -1,1 +1,1 @@
-"""Results in, plotly figures out."""
+"""Results in, charts, live frames and reports out."""

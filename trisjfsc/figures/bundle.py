@@ -7,9 +7,9 @@ import pandas as pd
 from trisjfsc.data import Dataset
 from trisjfsc.data.export import csv_bytes, zip_bytes
 from trisjfsc.evaluation.run import Run
-from trisjfsc.evaluation.settings import TOLERANCE, Settings
+from trisjfsc.evaluation.settings import Settings
 from trisjfsc.evaluation.trial import Trial
-from trisjfsc.figures.convergence import gap_figure, objective_figure, terms_figure
+from trisjfsc.figures.convergence import convergence_figures
 from trisjfsc.figures.report import Block, html_report
 from trisjfsc.figures.weights import Window, colour_limit, label_page, weight_figure
 from trisjfsc.metrics import METRICS, evaluate
@@ -37,9 +37,8 @@ def run_bundle(data: Dataset, trial: Trial, settings: Settings, runs: dict[str, 
 
 
 def _report(data: Dataset, trial: Trial, settings: Settings, runs: dict[str, Run], metrics: pd.DataFrame) -> str:
-    run, certified = runs[settings.solver], runs["certified"]
-    latest, histories = run.latest, {settings.solver: run.history}
-    labels, limit = label_page(latest.W, latest.M), colour_limit(latest.W, latest.M)
+    latest, certified = runs[settings.solver].latest, runs["certified"]
+    labels, limit = label_page(latest.W + latest.M), colour_limit(latest.W, latest.M)
     shared, specific = (
         weight_figure(weights, Window.strongest(weights, labels), trial.feature_names, trial.label_names, limit)
         for weights in (latest.W, latest.M)
@@ -59,15 +58,7 @@ def _report(data: Dataset, trial: Trial, settings: Settings, runs: dict[str, Run
                 ),
             ],
         ),
-        (
-            "Convergence",
-            [
-                bound,
-                objective_figure(histories, certified.history, 280),
-                gap_figure(histories, certified.history, TOLERANCE, 280),
-                terms_figure(run.history, 280),
-            ],
-        ),
+        ("Convergence", [bound, *convergence_figures(runs, settings.solver, 280).values()]),
         ("Shared features W", [f"{colours} W.csv has them all.", shared]),
         ("Specific features M", ["On the same colour scale. M.csv has them all.", specific]),
     ]

@@ -53,7 +53,7 @@ def codes_figure(projection: Floats, label_names: Sequence[str]) -> go.Figure:
     codes = projection[:, :CODES_SHOWN]
     strongest = np.argsort(-np.abs(codes).max(axis=1), kind="stable")[:LABELS_SHOWN]
     labels = strongest[np.argsort(np.abs(codes[strongest]).argmax(axis=1), kind="stable")]
-    cells = signed_cells(codes[labels], colour_limit(codes), "Weight").update(
+    cells = signed_cells(codes[labels], colour_limit(codes)).update(
         hoverinfo="text",
         hovertext=[
             [f"{plain(label_names[label])}<br>code {code}: {value:.2f}" for code, value in enumerate(row, start=1)]

@@ -8,7 +8,7 @@ from trisjfsc.metrics import METRICS
 from trisjfsc.selection.top_features import AT_RANDOM
 
 
-def kept_figure(runs: pd.DataFrame, metric: str) -> go.Figure:
+def top_features_figure(runs: pd.DataFrame, metric: str) -> go.Figure:
     """Each method's mean over the splits. A marker is hollow where ties filled some of the places."""
     traces = []
     for method, own in runs.assign(filled=runs["kept"] > runs["ranked"]).groupby("method", sort=False):

@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from trisjfsc.data.arrays import Bools, Floats, Ints
-from trisjfsc.figures.theme import EMPTY, GREEN, SIGNED, figure, named_axis, plain
+from trisjfsc.figures.theme import EMPTY, SIGNED, figure, named_axis, plain
 
 FEATURES_A_PAGE = 18
 LABELS_A_PAGE = 20
@@ -36,11 +36,11 @@ class Window:
         return matrix[np.ix_(self.features, self.labels)]
 
 
-def label_page(W: Floats, M: Floats, page: int = 0) -> Ints:
+def label_page(weights: Floats, page: int = 0) -> Ints:
     """All labels in their own order if they fit; else a page of them, strongest first."""
-    if W.shape[1] <= LABELS_A_PAGE:
-        return np.arange(W.shape[1])
-    order = np.argsort(-np.linalg.norm(W + M, axis=0), kind="stable")
+    if weights.shape[1] <= LABELS_A_PAGE:
+        return np.arange(weights.shape[1])
+    order = np.argsort(-np.linalg.norm(weights, axis=0), kind="stable")
     return order[page * LABELS_A_PAGE : (page + 1) * LABELS_A_PAGE]
 
 
@@ -69,7 +69,6 @@ def weight_figure(
     feature_names: Sequence[str],
     label_names: Sequence[str],
     limit: float,
-    planted: Bools | None = None,
     title: str = "Weight",
 ) -> go.Figure:
     """A window on a d × c matrix. A click on a cell returns its feature and label index as custom data."""
@@ -89,11 +88,8 @@ def weight_figure(
         unselected=hidden,
         **hidden,
     )
-    traces = [signed_cells(shown, limit, title), targets]
-    if planted is not None:
-        traces.append(_planted_rings(window.of(planted)))
     return figure(
-        traces,
+        [signed_cells(shown, limit, title), targets],
         "Label",
         "Feature",
         HEIGHT,
@@ -104,10 +100,3 @@ def weight_figure(
         hovermode="closest",
         hoverdistance=-1,
     )
-
-
-def _planted_rings(planted: Bools) -> go.Scatter:
-    rows, columns = np.nonzero(planted)
-    ring = {"color": "white", "size": 7, "line": {"color": GREEN, "width": 2}}
-    solid = {"marker": {"opacity": 1}}
-    return go.Scatter(x=columns, y=rows, mode="markers", marker=ring, hoverinfo="skip", unselected=solid)

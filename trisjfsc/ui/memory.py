@@ -12,12 +12,20 @@ import psutil
 
 MB = 2**20
 LIMIT_VARIABLE = "TRISJFSC_MEMORY_MB"
-# For cached results, uploads and running work together.
-LIMIT = int(os.environ.get(LIMIT_VARIABLE, 0)) * MB or psutil.virtual_memory().total // 2
 OWN_PART_BYTES = 2_000  # smaller members are summed, as it hardly matters if they are shared
 _PROGRAM = (type, ModuleType, BuiltinFunctionType, FrameType)
 _TABLES = (pd.DataFrame, pd.Series, pd.Index)
 _table_sizes: dict[int, int] = {}  # by id
+
+
+def _limit() -> int:
+    text = os.environ.get(LIMIT_VARIABLE) or "0"
+    if not text.isdecimal():
+        raise SystemExit(f"{LIMIT_VARIABLE} must be a whole number of megabytes, such as 1500, not {text!r}.")
+    return int(text) * MB or psutil.virtual_memory().total // 2
+
+
+LIMIT = _limit()  # for cached results, uploads and running work together
 
 
 def parts(value: object) -> dict[int, int]:

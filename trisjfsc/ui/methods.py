@@ -24,7 +24,6 @@ from trisjfsc.figures.paper.files import paper_files
 from trisjfsc.metrics import METRICS
 from trisjfsc.selection.top_features import AT_RANDOM, random_order
 from trisjfsc.ui.elements import literal, splits_choice
-from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.solving import with_usable_solver
 from trisjfsc.ui.work.worker import report
@@ -128,27 +127,6 @@ def seeds_choice(space: Workspace) -> range:
         st.caption("One split: the files' own. To test differences, choose a random split in the sidebar.")
         return range(space.settings.seed, space.settings.seed + 1)
     return range(space.settings.seed, space.settings.seed + splits_choice())
-
-
-def subset_choice() -> None:
-    st.toggle(
-        "Show test rows",
-        key=linked("test_rows", TOGGLE, False),
-        help="The held-out rows are halved. Tune on the validation half, and look at the test half last.",
-    )
-
-
-def shown_subset() -> Subset:
-    return "test" if st.session_state.get("test_rows") else "validation"
-
-
-def warn_of_test_rows(*, resplit: bool = False) -> None:
-    """``resplit``: whether the page draws further splits."""
-    if shown_subset() == "test":
-        st.warning(
-            "These are test scores. If you choose settings by them, they are no longer a fair estimate."
-            + " Each split is drawn anew, so its test rows may be validation rows of another." * resplit
-        )
 
 
 def unknown_label_notice(space: Workspace, names: Sequence[str]) -> None:

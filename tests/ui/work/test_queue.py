@@ -1,5 +1,6 @@
 import os
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 
@@ -13,7 +14,7 @@ from trisjfsc.ui.cache import Cache
 from trisjfsc.ui.memory import MB
 from trisjfsc.ui.work import queue as module
 from trisjfsc.ui.work.queue import NoRoomError, WorkQueue
-from trisjfsc.ui.work.worker import report
+from trisjfsc.ui.work.worker import NICENESS, Worker, report
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +52,17 @@ def test_an_error_arrives_whole_and_printing_does_no_harm(queue):
     with pytest.raises(DataError) as caught:
         result(queue, "refusal", refuse)
     assert (str(caught.value), caught.value.remedies) == ("No.", (leave_out("x"),))
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux gives a thread a priority of its own")
+def test_a_worker_gives_way_to_a_server_that_is_nice_itself():
+    def start():
+        return os.nice(7), Worker()
+
+    with ThreadPoolExecutor(1) as thread:
+        niceness, worker = thread.submit(start).result()
+        with closing(worker):
+            assert worker._process.nice() == min(niceness + NICENESS, 19)
 
 
 def test_tasks_in_turn_come_in_order(queue):

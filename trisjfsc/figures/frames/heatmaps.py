@@ -50,7 +50,7 @@ class HeatmapLayout:
         promise: Floats | None = None,
     ) -> Self:
         """A page of features and one of labels. Unselected features follow in the order of their ``promise`` (d,)."""
-        labels = label_page(W, M, pages[1])
+        labels = label_page(W + M, pages[1])
         windows = {
             name: Window.strongest(weights, labels, pages[0], (planted or {}).get(name), promise)
             for name, weights in {"W": W, "M": M}.items()

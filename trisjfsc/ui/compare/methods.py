@@ -12,6 +12,7 @@ from trisjfsc.evaluation.registry import ABLATIONS, ALL_METHODS, MODEL, PREDICTO
 from trisjfsc.metrics import METRICS
 from trisjfsc.reproduction.published import published_scores
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, reading
+from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.methods import (
     Frame,
@@ -21,7 +22,6 @@ from trisjfsc.ui.methods import (
     rows_behind,
     seeds_choice,
     settings_sentence,
-    shown_subset,
     stamped,
 )
 from trisjfsc.ui.workspace import Workspace

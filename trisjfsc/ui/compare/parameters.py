@@ -14,8 +14,9 @@ from trisjfsc.evaluation.sweeps import COUNTS, Probe, best_cell, coarse_first, p
 from trisjfsc.figures.sensitivity import AXIS_TITLES, map_figure, sensitivity_figure
 from trisjfsc.metrics import METRICS
 from trisjfsc.ui.elements import metric_choice, metric_reading, plot, reading
+from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.link import linked
-from trisjfsc.ui.methods import rows_behind, seeds_choice, shown_subset, stamped
+from trisjfsc.ui.methods import rows_behind, seeds_choice, stamped
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.sidebar.panel import move_controls
 from trisjfsc.ui.solving import with_usable_solver

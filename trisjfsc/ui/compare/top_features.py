@@ -4,9 +4,10 @@ import streamlit as st
 
 from trisjfsc.evaluation.benchmark import Design
 from trisjfsc.evaluation.registry import MODEL, SELECTORS
-from trisjfsc.figures.top_features import kept_figure
+from trisjfsc.figures.top_features import top_features_figure
 from trisjfsc.selection.top_features import AT_RANDOM, kept_counts, ranking_table
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, plot, reading
+from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.methods import (
     Frame,
     collapse_notice,
@@ -15,7 +16,6 @@ from trisjfsc.ui.methods import (
     rows_behind,
     seeds_choice,
     settings_sentence,
-    shown_subset,
     stamped,
 )
 from trisjfsc.ui.workspace import Workspace
@@ -38,7 +38,7 @@ def draw(space: Workspace) -> None:
         runs = frame.comparison.runs
         collapse_notice(frame.comparison, "It selects nothing, so its order is random.")
         if rows := rows_behind(runs, metric, design.subset):
-            plot(kept_figure(runs, metric), frame.key)
+            plot(top_features_figure(runs, metric), frame.key)
             reading(
                 "Each method ranks the features, and ML-kNN learns from the best few. A hollow marker lies beyond "
                 f"what the method selects: the other places are filled at random. {metric_reading(metric)} Means over "

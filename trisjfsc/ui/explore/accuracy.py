@@ -9,7 +9,7 @@ from trisjfsc.evaluation.settings import Stage
 from trisjfsc.evaluation.trial import Trial
 from trisjfsc.metrics import per_label
 from trisjfsc.ui.elements import reading
-from trisjfsc.ui.methods import shown_subset
+from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.workspace import Workspace
 
 PER_LABEL_TITLES = {

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 import pandas as pd
 import streamlit as st
 
-from trisjfsc.evaluation.settings import SETTINGS
+from trisjfsc.evaluation.settings import SETTINGS, Stage
 from trisjfsc.figures.frames.heatmaps import PALETTE
 from trisjfsc.figures.weights import FEATURES_A_PAGE, LABELS_A_PAGE
 from trisjfsc.selection.paths import path_table
@@ -16,10 +16,11 @@ from trisjfsc.ui.explore.answers import Board, view_key
 from trisjfsc.ui.explore.frames import SliderPath, View, accuracy_of, rivals_of
 from trisjfsc.ui.explore.pin import pin_button, pinned
 from trisjfsc.ui.explore.tuning import tuning_button
+from trisjfsc.ui.held_out import shown_subset, subset_choice, warn_of_test_rows
 from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.live.channels import open_channel
 from trisjfsc.ui.live.components import mount
-from trisjfsc.ui.methods import shown_subset, subset_choice, warn_of_test_rows
+from trisjfsc.ui.progress import computed
 from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS, docked_slider
 from trisjfsc.ui.solving import finished_fit, solved, with_usable_solver
 from trisjfsc.ui.workspace import Workspace
@@ -85,7 +86,7 @@ def _downloads(space: Workspace, view: View, slider: str) -> None:
 
     def path() -> pd.DataFrame:
         along = SliderPath(space, slider, view.subset)
-        along.solve(along.values, finished_fit)
+        along.solve(along.values, lambda at: computed(("last iterate", at.key(Stage.SOLVE)), "", finished_fit, at))
         return path_table(slider, along.points, space.trial.feature_names)
 
     tables: dict[str, Callable[[], pd.DataFrame]] = {

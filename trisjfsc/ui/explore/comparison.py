@@ -13,7 +13,7 @@ from trisjfsc.selection.weights import weight_table
 from trisjfsc.ui.elements import chart, reading
 from trisjfsc.ui.explore.frames import accuracy_of
 from trisjfsc.ui.explore.pin import pinned
-from trisjfsc.ui.methods import shown_subset
+from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.solving import solved, with_usable_solver
 from trisjfsc.ui.workspace import Workspace
 
@@ -35,7 +35,7 @@ def draw(space: Workspace, run: Run) -> None:
     # Another split may keep other columns, so the weights are matched by name.
     before = pd.DataFrame(earlier.latest.W + earlier.latest.M, then.trial.feature_names)
     change = run.latest.W + run.latest.M - before.reindex(trial.feature_names, fill_value=0).to_numpy()
-    window = Window.strongest(change, label_page(change, change))
+    window = Window.strongest(change, label_page(change))
     with right:
         chart(
             weight_figure(change, window, trial.feature_names, trial.label_names, colour_limit(change), title="Change"),

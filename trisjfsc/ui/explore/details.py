@@ -35,7 +35,7 @@ def draw_label_cells(space: Workspace, run: Run) -> None:
     rows = np.concatenate([noised, np.flatnonzero(~trial.label_noised)])[:LABEL_ROWS]
     numbers = np.asarray(space.sample.row_numbers)[trial.train_rows]
     row_names = [f"{'noised ' if trial.label_noised[row] else ''}{numbers[row]}" for row in rows]
-    labels = label_page(latest.W, latest.M)
+    labels = label_page(latest.W + latest.M)
     stages = {"As given": trial.Y_given, "As noised": trial.Y_train, "As enhanced, Ŷ": latest.enhanced_labels}
     for column, (title, cells) in zip(st.columns(3), stages.items(), strict=True):
         with column:

@@ -8,7 +8,7 @@ from trisjfsc.figures.features import kept_figure
 from trisjfsc.selection.kept_features import kept_accuracy, loss_sentences
 from trisjfsc.ui.elements import chart, literal
 from trisjfsc.ui.features.decoy_test import share_choice, training_evidence
-from trisjfsc.ui.methods import shown_subset, subset_choice, warn_of_test_rows
+from trisjfsc.ui.held_out import shown_subset, subset_choice, warn_of_test_rows
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.workspace import Workspace, describe
 

@@ -73,7 +73,7 @@ def _heatmap(evidence: Evidence, share: float) -> None:
     weights, controls = evidence.weights * links, st.container(horizontal=True)
     with controls:
         first = FEATURES_A_PAGE * pager("Features", n_linked, FEATURES_A_PAGE)
-        labels = label_page(weights, 0 * weights, pager("Labels", links.shape[1], LABELS_A_PAGE))
+        labels = label_page(weights, pager("Labels", links.shape[1], LABELS_A_PAGE))
     window = Window(evidence.order(share)[:n_linked][first : first + FEATURES_A_PAGE], labels)
     figure = weight_figure(weights, window, evidence.feature_names, evidence.label_names, colour_limit(weights))
     clicked = plot(figure, "links", clickable=True)

@@ -6,6 +6,7 @@ from trisjfsc.evaluation.benchmark import Design
 from trisjfsc.evaluation.robustness import curve_noises, curve_points
 from trisjfsc.figures.robustness import robustness_figure
 from trisjfsc.ui.elements import metric_reading, plot, reading
+from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.methods import (
     Frame,
     collapse_notice,
@@ -13,7 +14,6 @@ from trisjfsc.ui.methods import (
     export_button,
     rows_behind,
     settings_sentence,
-    shown_subset,
     stamped,
 )
 from trisjfsc.ui.workspace import Workspace

@@ -38,6 +38,8 @@ class Worker:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             process_group=0,  # Ctrl-C is for the server; the worker follows when its pipe closes
         )
+        # From the start, as the imports take seconds; and relative, as no process may raise its priority.
+        self._process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or self._process.nice() + NICENESS)
 
     def run(self, work: Callable[[], Any], on_progress: Callable[[Any], None]) -> Any:
         """The work's result. Its errors are raised here."""
@@ -87,7 +89,6 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     import trisjfsc.ui.workspace  # noqa: F401 (most work needs it, and the first should not wait for it)
 
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", NICENESS))
     threadpool_limits(1)
     cache.shared.usual_bytes = CACHE_BYTES
     while True:
