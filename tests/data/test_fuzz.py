@@ -38,6 +38,7 @@ FILES = {
     "wide.csv": WIDE.to_csv(index=False),
     "titled.csv": "Title\n\n" + WIDE.to_csv(index=False, sep=";", decimal=",") + "Total;9;;;;\n",
     "marked.csv": "x,kind [category],tags [tags]\n1,7,a;b\n2.5,8,b\n4,7,\n",
+    "spread.csv": "x,tag1,tag2\n1,a,b\n2.5,b,NA\n4,,\n3,c,a\n7,b,c\n",
     "nested.csv": pd.DataFrame(RECORDS).to_csv(index=False),
     "dense.arff": arff(x="x {u,'v w'}", rows=["u,0,1", "'v w',1,0 % c", "?,1,1"]),
     "sparse.arff": '% roles: {"x": "number"}\n' + arff(rows=["{0 1.5,1 1}", "{}", "{0 ?,2 1}, {2}"]),

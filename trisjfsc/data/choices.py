@@ -65,6 +65,11 @@ class Choices:
         }
         return {name: value for name, value in arguments.items() if value is not None}
 
+    @property
+    def meanings(self) -> dict[str, int | None]:
+        """Those of ``label_values``, if it lists values."""
+        return dict(self.label_values) if isinstance(self.label_values, tuple) else {}
+
     def changed(self, **arguments: Any) -> Self:
         """These choices, with some arguments of `load` replaced. None takes one back."""
         return self.of(**self.arguments() | arguments)

@@ -17,11 +17,13 @@ from trisjfsc.data.limits import check_shape
 from trisjfsc.data.notebook import result_html
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.reading import Reading
+from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import as_text, counted, distinct_names
 from trisjfsc.data.steps import tell
 from trisjfsc.data.tables.encoding import SKIPPED, Encoding, skipped_questions
 from trisjfsc.data.tables.notes import feature_notes, label_notes
 from trisjfsc.data.tables.roles import ID, LABEL, TAGS, infer_roles, mark, roles_of
+from trisjfsc.data.tables.tag_columns import spread_cell
 from trisjfsc.data.wild_values import WildValues
 
 
@@ -105,7 +107,7 @@ class Dataset:
 
     @property
     def roles(self) -> dict[str, str]:
-        """Each column's role: number, category, label, tags, ID, free text, date or constant."""
+        """Each column's role: number, category, words, feature tags, label, tags, or why it is set aside."""
         return roles_of(self.frame)
 
     @property
@@ -117,6 +119,11 @@ class Dataset:
     def input_columns(self) -> list[str]:
         """The columns that hold no labels, whether they are used or set aside."""
         return [name for name, role in self.roles.items() if role not in (LABEL, TAGS)]
+
+    @property
+    def tag_columns(self) -> list[str]:
+        """The columns that name each row's labels. Empty if each label has a column of its own."""
+        return [name for name, role in self.roles.items() if role == TAGS]
 
     @property
     def features(self) -> pd.DataFrame:
@@ -148,14 +155,12 @@ class Dataset:
         files that were read, use `corrected_file`.
         """
         labels = _checked_labels(Y, self.Y.shape)
-        tag_column = next((name for name, role in self.roles.items() if role == TAGS), None)
-        if tag_column is None:
+        if not self.tag_columns:
             frame = with_columns(self.frame, pd.DataFrame(labels, columns=self.label_names))
         elif np.array_equal(labels, self.Y, equal_nan=True):
             frame = self.frame
         else:
-            texts = tag_texts(labels, self.label_names, self.tag_separator)
-            frame = with_columns(self.frame, pd.DataFrame({tag_column: texts}))
+            frame = with_columns(self.frame, tag_cells(labels, self.label_names, self.tag_separator, self.tag_columns))
         return replace(self, frame=frame, Y=labels, fingerprint=digest(self.fingerprint, "labels", labels))
 
     def with_unknown_as_absent(self) -> Self:
@@ -221,10 +226,10 @@ def from_arrays(
     label_names: Sequence[str] | None = None,
 ) -> Dataset:
     """A data set from features of shape (n_rows, n_features) and 0/1 labels of shape (n_rows, n_labels)."""
-    features = np.asarray(X, dtype=float)
-    labels = _checked_labels(Y, (len(features), np.shape(Y)[-1]))
-    feature_names = numbered("feature", features.shape[1]) if feature_names is None else feature_names
-    label_names = numbered("label", labels.shape[1]) if label_names is None else label_names
+    features, labels = _matrix(X, "features"), _matrix(Y, "labels")
+    labels = _checked_labels(labels, (len(features), labels.shape[1]))
+    feature_names = _names(feature_names, "feature", features.shape[1])
+    label_names = _names(label_names, "label", labels.shape[1])
     frame = pd.DataFrame(np.hstack([features, labels]), columns=distinct_names([*feature_names, *label_names]))
     label_names = list(frame.columns[len(feature_names) :])
     fingerprint = digest(features, labels, *frame.columns)
@@ -236,10 +241,11 @@ def numbered(noun: str, count: int) -> list[str]:
     return [f"{noun} {place}" for place in range(1, count + 1)]
 
 
-def tag_texts(Y: Floats, label_names: Sequence[str], separator: str) -> pd.Categorical:
-    """Each row's labels as a plain list, or "?" if all are unknown."""
+def tag_cells(Y: Floats, label_names: Sequence[str], separator: str, columns: list[str]) -> pd.DataFrame:
+    """Each row's labels as a plain list, or "?" if all are unknown. Several columns take one tag each."""
     names = np.array(label_names)
-    return pd.Categorical(["?" if np.isnan(row).all() else separator.join(names[row == 1]) for row in Y])
+    texts = ("?" if np.isnan(row).all() else separator.join(names[row == 1]) for row in Y)
+    return pd.DataFrame([spread_cell(text, len(columns)) for text in texts], columns=columns, dtype="category")
 
 
 def with_columns(frame: pd.DataFrame, columns: pd.DataFrame) -> pd.DataFrame:
@@ -256,6 +262,25 @@ def digest(*parts: str | bytes | NDArray[Any]) -> str:
         content = part.encode() if isinstance(part, str) else part if isinstance(part, bytes) else part.tobytes()
         total.update(hashlib.sha256(content).digest())
     return total.hexdigest()
+
+
+def _matrix(values: ArrayLike, what: str) -> Floats:
+    try:
+        matrix = dense(values)
+    except (TypeError, ValueError) as error:
+        raise DataError(f"The {what} must be numbers. To read a table with text, give it to load.") from error
+    if matrix.ndim != 2 or not matrix.size:
+        raise DataError(f"The {what} have shape {matrix.shape}. Give a matrix with a row for each example.")
+    if np.isinf(matrix).any():
+        raise DataError(f"The {what} hold an infinite value. Write a number, or NaN if it is missing.")
+    return matrix
+
+
+def _names(names: Sequence[str] | None, noun: str, count: int) -> list[str]:
+    """The given names as text, or else numbered ones."""
+    if names is not None and len(names) != count:
+        raise DataError(f"There are {counted(count, noun)}, but {counted(len(names), 'name')}. Give one name a {noun}.")
+    return numbered(noun, count) if names is None else list(map(str, names))
 
 
 def _checked_labels(Y: ArrayLike, shape: tuple[int, ...]) -> Floats:

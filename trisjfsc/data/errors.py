@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from trisjfsc.data.spelling import quoted
+
 
 @dataclass(frozen=True)
 class Remedy:
@@ -34,7 +36,15 @@ Notes: TypeAlias = dict[str, Remedy | None]  # sentences on what was done, each 
 
 
 def leave_out(column: str) -> Remedy:
-    return Remedy(f"Leave out {column!r}", "roles", {column: "ignore"}, column)
+    return Remedy(f"Leave out {quoted(column)}", "roles", {column: "ignore"}, column)
+
+
+def another_sheet(titles: Iterable[str]) -> Remedy:
+    return Remedy("Choose another sheet", "sheet", found=tuple(titles))
+
+
+def other_labels(columns: Iterable[str], column: str | None = None) -> Remedy:
+    return Remedy("Choose other labels", "labels", column=column, found=tuple(columns))
 
 
 class DataError(ValueError):

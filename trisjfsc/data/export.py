@@ -19,7 +19,7 @@ from trisjfsc.data.errors import DataError
 from trisjfsc.data.readers.declared import ARFF_COMMENT, marked_name
 from trisjfsc.data.spelling import as_text, distinct_names, guarded
 from trisjfsc.data.table import Part, Table
-from trisjfsc.data.tables.roles import CATEGORY, LABEL, NUMBER, TAGS
+from trisjfsc.data.tables.roles import CATEGORY, LABEL, NUMBER
 from trisjfsc.data.tables.tags import read_tags
 
 MULAN_NAMESPACE = "http://mulan.sourceforge.net/labels"
@@ -66,20 +66,19 @@ def dataset_csv(data: Dataset) -> bytes:
     """Every column as read, under a header that marks its role, so that ``load`` needs no choices.
 
     An unknown label is written as ?, since a blank one could mean absent. A column of tags that cannot hold the
-    labels exactly, as when some are hidden, gives way to a column a label.
+    labels exactly, as when some are hidden, gives way to a column a label. So do several columns of tags.
     """
-    frame, roles = data.frame, data.roles
-    tag_column = next((name for name, role in roles.items() if role == TAGS), None)
-    if tag_column is None or not _tags_read_back(data, tag_column):
+    frame, roles, tag_columns = data.frame, data.roles, data.tag_columns
+    if len(tag_columns) != 1 or not _tags_read_back(data, tag_columns[0]):
         names = data.label_names
-        if tag_column is not None:
+        if tag_columns:
             inputs = distinct_names([*names, *data.input_columns])[len(names) :]
             roles = {new: roles[old] for new, old in zip(inputs, data.input_columns, strict=True)}
             roles |= dict.fromkeys(names, LABEL)
             frame = data.features.set_axis(inputs, axis="columns").reindex(columns=list(roles))
         labels = pd.DataFrame(data.Y, frame.index, names)
     else:
-        labels = frame[[tag_column]]
+        labels = frame[tag_columns]
     texts = pd.DataFrame({name: as_text(cells, missing="?") for name, cells in labels.items()}, frame.index)
     header = [marked_name(name, role) for name, role in roles.items()]
     return csv_bytes(with_columns(frame, texts).set_axis(header, axis="columns"))

@@ -6,6 +6,7 @@ MAX_BYTES = 200_000_000  # all files together, after unpacking
 MAX_FILES = 100
 MAX_ROWS = 1_000_000
 MAX_LINES = 10_000_000  # of a text table, with empty lines, comments and those inside cells
+MAX_CELL_LETTERS = 10_000_000  # in a text table
 MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000  # rows × columns, zeros included: 400 MB as dense numbers
 SPARE_ROWS = 200  # titles, totals and footnotes, which a quick count cannot tell from data

@@ -10,9 +10,9 @@ import pandas as pd
 
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.choices import Choices, LabelChoice, LabelValues
-from trisjfsc.data.dataset import Dataset, assemble, digest, tag_texts
-from trisjfsc.data.errors import DataError, Notes, Remedy
-from trisjfsc.data.provenance import COLUMNS, NAMES, Provenance
+from trisjfsc.data.dataset import Dataset, assemble, digest, tag_cells
+from trisjfsc.data.errors import DataError, Notes, Remedy, another_sheet
+from trisjfsc.data.provenance import COLUMNS, NAMES, OBJECT, Provenance
 from trisjfsc.data.readers import read_sources
 from trisjfsc.data.readers.frames import read_data_frame
 from trisjfsc.data.readers.sources import File, opened, unpacked
@@ -29,7 +29,7 @@ from trisjfsc.data.tables.labels import chosen_columns, label_matrix
 from trisjfsc.data.tables.nested import with_objects_opened, with_vectors_opened
 from trisjfsc.data.tables.role_proposal import proposed_roles, summary_column
 from trisjfsc.data.tables.roles import CHOSEN_ROLES, FEATURE_ROLES, ID, IGNORED, LABEL, NUMBER, TAGS
-from trisjfsc.data.tables.tags import Tags, read_tags
+from trisjfsc.data.tables.tags import Tags, read_tag_columns, read_tags
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +57,8 @@ def load(
         ARFF, CSV, TSV, xlsx, JSON, JSON Lines, Parquet, NumPy, MATLAB or LIBSVM files, plain or packed. Train and
         test parts, tables that share an ID, and Mulan's XML file of labels may come in any order.
     labels : int, str or list of str, optional
-        6 for the first six columns, -6 for the last six, the names of the label columns, or the name of a
-        column of tags or of a matrix in a MATLAB or NumPy file. It overrides what the files say.
+        6 for the first six columns, -6 for the last six, the names of the label columns or of the columns of
+        tags, or the name of a matrix in a MATLAB or NumPy file. It overrides what the files say.
     roles : dict of str to str, optional
         For some columns, "number", "category", "words", "tags" (several answers in a cell), "id" or "ignore".
     key : str, optional
@@ -84,7 +84,7 @@ def load(
             return _dataset(given, choices)
         except DataError as error:
             if (sheets := given.table.sheets) and sheet is None:
-                error.remedies += (Remedy("Choose another sheet", "sheet", found=sheets),)
+                error.remedies += (another_sheet(sheets),)
                 advice = f"To read another of the sheets {listing(sheets)}, give sheet=."
                 error.args = (f"{error} {advice}", *error.args[1:])
             raise
@@ -185,6 +185,8 @@ def _dataset(given: _Input, choices: Choices) -> Dataset:
         if name is not None and not as_text(features[name].iloc[:1])[0].count(" ") > 2:  # a text may be its own key
             known[name] = ID
     frame, label_names, label_roles = _with_labels(table.frame, features, choice.columns, tags, Y, items)
+    if tags.form == OBJECT:
+        tags = replace(tags, spellings=dict(zip(tags.names, label_names, strict=True)))
     roles, proposed, role_notes = proposed_roles(table.name, frame, known | label_roles, is_typed=not table.untyped)
     readings = {name: typed.columns.get(name, ColumnReading()) for name in roles if roles[name] in FEATURE_ROLES}
     Reading(readings | {name: ColumnReading(VECTORS, size=size) for name, size in sizes.items()}, key).mark(frame)
@@ -222,6 +224,8 @@ def _opened_features(table: Table, choices: Choices, labels: list[str]) -> tuple
 
 
 def _labels(table: Table, choice: LabelColumns, choices: Choices) -> Tags:
+    if choice.holds_tags and len(choice.columns) > 1:
+        return read_tag_columns(table, choice.columns, choices)
     if choice.holds_tags:
         return read_tags(table, choice.columns[0], choices)
     Y, notes = label_matrix(table, choice.columns, choices.label_values)
@@ -242,8 +246,8 @@ def _with_labels(
     """The frame with the labels in their place, their names, and the roles of their columns."""
     first, order = columns[0], read.columns.tolist()
     if tags.form == NAMES:
-        cells = read[first] if len(Y) == len(items) else tag_texts(Y, tags.names, tags.separator)
-        return features.assign(**{first: cells})[order], tags.names, {first: TAGS}
+        cells = read[columns] if len(Y) == len(items) else tag_cells(Y, tags.names, tags.separator, columns)
+        return features.assign(**cells)[order], tags.names, dict.fromkeys(columns, TAGS)
     names = tags.names
     if tags.form != COLUMNS:
         names = distinct_names([*features.columns, *names])[features.shape[1] :]

@@ -4,7 +4,7 @@ import html
 
 import pandas as pd
 
-from trisjfsc.data.spelling import counted
+from trisjfsc.data.spelling import counted, shortened
 
 MOST_ROWS, MOST_COLUMNS, MOST_LETTERS = 10, 14, 60
 
@@ -14,7 +14,7 @@ def result_html(result: object, table: pd.DataFrame, *, index: bool = False) -> 
 
     def brief(cell: object) -> str:
         text = "" if cell is None or cell is pd.NA else f"{cell:.4g}" if isinstance(cell, float) else str(cell)
-        return text if len(text) <= MOST_LETTERS else f"{text[: MOST_LETTERS - 1]}…"
+        return shortened(text, MOST_LETTERS)
 
     parts = [f"<p>{html.escape(repr(result)[1:-1])}</p>"]
     if len(table):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trisjfsc.data.arrays import Ints
 from trisjfsc.data.source import Source
@@ -25,13 +26,14 @@ class Provenance:
     items : ndarray of shape (n_rows,)
         The item of each row of the data set.
     label_columns : tuple of str
-        The columns that hold the labels, as ``Part.columns`` names them: one a label, or one for all. A name such
+        The columns that hold the labels, as ``Part.columns`` names them: one a label, or those for all. A name such
         as "meta.tags", if no part has it, is the field "tags" of the objects in column "meta".
     form : str
         COLUMNS for a column a label. Otherwise each cell holds the NAMES of its tags, a VECTOR of answers in the
-        order of the labels, or an OBJECT with an answer under each label's name.
+        order of the labels, or an OBJECT with an answer under each label's name. NAMES may take several columns.
     spellings : dict of str to str
-        For NAMES, the label that each tag stands for, under every spelling that the cells use.
+        For NAMES, the label that each tag stands for, under every spelling that the cells use. For OBJECT, that of
+        each key, which differs from it if a feature has that name.
     files : tuple of Source
         All the files as they were given, before unpacking. Empty if a DataFrame was among them.
     """
@@ -44,12 +46,13 @@ class Provenance:
     spellings: dict[str, str] = field(default_factory=dict)
     files: tuple[Source, ...] = ()
 
-    def places(self, row: int) -> list[tuple[Part, int]]:
-        """The part and the line, record or sheet row of all that went into one row of the data set."""
-        ends = np.cumsum([len(part.lines) for part in self.parts])
-        rows = np.flatnonzero(self.row_items == self.items[row])
-        found = zip(np.searchsorted(ends, rows, side="right"), rows, strict=True)
-        return [(self.parts[at], int(self.parts[at].lines[each - ends[at]])) for at, each in found]
+    def first_places(self) -> tuple[NDArray[np.object_], Ints]:
+        """The part's name and the line of each row of the data set. Of rows that were merged, the first counts."""
+        items, firsts = np.unique(self.row_items, return_index=True)
+        rows = firsts[np.searchsorted(items, self.items)]
+        names = np.array([part.name for part in self.parts], dtype=object)
+        lines = [part.lines for part in self.parts]
+        return names.repeat(list(map(len, lines)))[rows], np.concatenate(lines)[rows]
 
     def take(self, rows: Ints) -> Self:
         return replace(self, items=self.items[rows])

@@ -35,11 +35,11 @@ _ESCAPES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f][0-9a-f]{2
 
 
 def plain(text: str) -> str:
-    """The form in which two spellings of one word or number are equal."""
+    """The form in which two spellings of one word, number or day are equal."""
     try:
         return number_text(float(text))
     except ValueError:
-        return folded(text)
+        return folded(text).removesuffix(" 00:00:00")
 
 
 def folded(text: str) -> str:
@@ -118,8 +118,11 @@ def column_names(titles: Sequence[str]) -> tuple[list[str], list[str]]:
 
 def quoted(text: object) -> str:
     """A name or value as it stands in a message, cut short if it is long."""
-    text = " ".join(str(text).split())
-    return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}…'"
+    return f"'{shortened(' '.join(str(text).split()), 60)}'"
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def listing(names: Sequence[object], most: int = 6) -> str:

@@ -130,7 +130,6 @@ def _sentinel_limits(low: Floats, high: Floats) -> Floats:
 
 def _is_measurement(values: Floats) -> Bools:
     """Which of one column's known values are neither sentinels nor wild."""
-
     coded = np.isin(values, SENTINELS)
     others = values[~coded]
     tame = coded.copy()

@@ -150,14 +150,10 @@ class LabelAudit:
 
 def row_names(data: Dataset) -> pd.DataFrame:
     """Each row's part, if there are several, its number as its file shows it, and its ID, if it has one."""
-    sizes = data.part_sizes
-    parts, numbers = np.repeat(np.arange(len(sizes)) + 1, sizes), data.row_numbers
     if data.provenance:
-        files, items = data.provenance.parts, data.provenance.row_items
-        sizes = tuple(len(file.lines) for file in files)
-        known, firsts = np.unique(items, return_index=True)  # of rows that were merged, the first
-        places = firsts[np.searchsorted(known, data.provenance.items)]
-        parts = np.repeat([file.name for file in files], sizes)[places]
-        numbers = np.concatenate([file.lines for file in files])[places]
-    part = {"part": parts} if len(sizes) > 1 else {}
+        n_parts, (parts, numbers) = len(data.provenance.parts), data.provenance.first_places()
+    else:
+        n_parts, numbers = len(data.part_sizes), data.row_numbers
+        parts = np.repeat(np.arange(n_parts) + 1, data.part_sizes)
+    part = {"part": parts} if n_parts > 1 else {}
     return pd.DataFrame({**part, "row": numbers, **({} if data.ids is None else {"id": data.ids})})

@@ -9,7 +9,7 @@ import pandas as pd
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints
-from trisjfsc.data.spelling import as_text, number_text
+from trisjfsc.data.spelling import as_text, number_text, shortened
 from trisjfsc.data.table import Part
 from trisjfsc.data.tables.roles import CONSTANT, ID, TEXT, WORDS
 from trisjfsc.review.label_audit import LabelAudit, row_names
@@ -123,10 +123,6 @@ def rounded(number: float) -> float:
     if len(number_text(number)) <= NUMBER_LETTERS:
         return number
     return round(number, 0) if abs(number) >= 1000 else float(f"{number:.4g}")
-
-
-def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def _sheet_rows(part: Part) -> dict[int, int]:

@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.io import savemat
 
 from tests.data.samples import IDS, NAMES, ROWS, TAG_LISTS, X, Y, arff, csv_of, read, written
-from trisjfsc import DataError, load
+from trisjfsc import DataError, Preparation, load
 from trisjfsc.data import LabelChoiceNeeded, limits
 
 FRAME = pd.DataFrame({"id": IDS, "x": X[:, 0], "z": X[:, 1], "tags": TAG_LISTS})
@@ -130,7 +130,7 @@ def test_a_sheet_can_be_chosen_and_the_others_may_hold_junk():
     assert refusal.value.remedies[-1].found == ("2025", "notes")
     data = read({"d.zip": zipped({"d.xlsx": workbook(add)})}, labels=NAMES, sheet="2025")
     assert is_clean(data)
-    [(part, row)] = data.provenance.places(0)
+    [part], row = data.provenance.parts, data.provenance.first_places()[1][0]
     assert (part.sheet, part.header_line, row, part.columns.index("sweet")) == ("2025", 1, 2, 5)
 
 
@@ -222,7 +222,7 @@ def test_tab_separated_texts_with_no_header_and_loose_quotation_marks():
 def test_a_text_files_layout_is_kept():
     content = ("Títle\n\n" + csv_of(";", x=X[:3, 0], tags=["Cat|dog", "cat", "cat"])).encode("cp1252")
     provenance = read({"d.csv": content}).provenance
-    [(part, line)] = provenance.places(2)
+    [part], line = provenance.parts, provenance.first_places()[1][2]
     assert (part.source.content, part.encoding, part.separator, part.header_line, line) == (
         content,
         "cp1252",
@@ -236,3 +236,47 @@ def test_a_text_files_layout_is_kept():
 def test_half_an_emoji_is_marked():
     rows = [r'{"x": 1, "tags": ["a\ud83d"]}', r'{"x": 2, "tags": ["b\ud83d\ude00"]}']
     assert read({"d.jsonl": "\n".join(["// cut texts", *rows])}).label_names == ["a\ufffd", "b\U0001f600"]
+
+
+@pytest.mark.parametrize("name", ["PAR1", "FEA1", "ARROW1"])
+def test_a_column_may_be_named_like_a_formats_signature(name):
+    assert is_clean(read({"d.csv": WIDE.rename(columns={"id": name}).to_csv(index=False)}, labels=-3))
+
+
+def test_data_in_an_archive_may_be_named_like_its_papers():
+    papers = dict.fromkeys(["CITATION.cff", "LICENSE", "LICENSE-2.0.txt", "README_first.txt"], "Some words.")
+    assert is_clean(read({"d.zip": zipped(papers | {"citations.csv": WIDE.to_csv(index=False)})}, labels=-3))
+
+
+def test_a_cell_may_hold_a_long_document():
+    frame = WIDE.assign(id=["word " * 30_000, *IDS[1:]])
+    assert is_clean(read({"d.csv": frame.to_csv(index=False)}, labels=-3))
+
+
+def test_a_parquet_index_comes_first_as_in_the_frame():
+    data = read({"d.parquet": written(WIDE.set_index("id").to_parquet)}, labels=-3)
+    assert is_clean(data)
+    assert data.ids.tolist() == IDS
+
+
+@pytest.mark.parametrize("write", ["to_excel", "to_parquet"])
+def test_a_day_has_no_time(write):
+    frame = WIDE.assign(when=pd.date_range("2025-01-01", periods=24, freq="12h"))
+    data = read({"d": written(getattr(frame, write), index=False)}, labels=NAMES)
+    assert data.frame["when"][:2].tolist() == ["2025-01-01", "2025-01-01 12:00:00"]
+    assert data.roles["when"] == "date"
+
+
+def test_a_column_headed_by_a_day_is_found_under_either_spelling():
+    frame = WIDE.rename(columns={"x": pd.Timestamp("2025-01-01")})
+    data = read({"d.xlsx": written(frame.to_excel, index=False)}, labels=NAMES)
+    assert data.feature_names == load(frame, labels=NAMES).feature_names == ["2025-01-01", "z"]
+    trained = Preparation().fit(pd.DataFrame(X, columns=["2025-01-01 00:00:00", "z"]))
+    np.testing.assert_array_equal(trained.transform(data.features), trained.fit_transform(X))
+
+
+@pytest.mark.parametrize("is_whole", [True, False])
+def test_a_file_as_long_as_the_parts_is_left_out_only_if_it_repeats_them(is_whole):
+    parts = {"train.csv": WIDE[:8], "test.csv": WIDE[8:12], "more.csv": WIDE[11::-1] if is_whole else WIDE[12:]}
+    data = read({name: part.to_csv(index=False) for name, part in parts.items()}, labels=-3)
+    assert sorted(data.ids) == (IDS[:12] if is_whole else IDS)

@@ -22,7 +22,8 @@ def test_one_row_a_tag_is_doubted_and_then_merged():
     data = read(files(long=LONG), **long.choices.following(remedy).arguments())
     assert (data.X.tolist(), data.Y.tolist(), data.label_names) == (X.tolist(), Y.tolist(), NAMES)
     assert data.groups.tolist() == IDS
-    assert [line for _, line in data.take([5, 2]).provenance.places(1)] == [4, 5]
+    taken = data.take([5, 2]).provenance
+    assert taken.parts[0].lines[taken.row_items == taken.items[1]].tolist() == [4, 5]
 
 
 def test_single_tags_of_different_items_are_not_doubted():
@@ -42,7 +43,7 @@ def test_features_that_differ_within_an_item():
 def test_two_tables_are_joined_in_any_order(labels, step):
     data = read(dict(list(files(a=FEATURES, b=LABELS).items())[::step]), labels=labels)
     assert (data.X.tolist(), data.Y.tolist(), data.ids.tolist()) == (X.tolist(), Y.tolist(), IDS)
-    assert [(part.name, line) for part, line in data.provenance.places(0)] == [("b.csv", 25)]
+    assert [places[0] for places in data.provenance.first_places()] == ["b.csv", 25]
 
 
 def test_rows_without_a_partner_are_counted():

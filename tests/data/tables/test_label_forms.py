@@ -196,9 +196,3 @@ def test_ticked_answers_that_are_written_out_lead_on():
     with pytest.raises(DataError) as refusal:
         read(files, labels=-3)
     assert read(files, labels=-3, label_values=refusal.value.remedies[0].value).Y.tolist() == Y.tolist()
-
-
-def test_a_column_for_each_place_in_a_list_of_tags_is_named_as_such():
-    columns = {f"tag{at}": [[*tags, "", "", ""][at] for tags in TAG_LISTS] for at in range(3)}
-    with pytest.raises(DataError, match="join them in one column"):
-        read({"own.csv": csv_of(x=X[:, 0], **columns)}, labels=-3)

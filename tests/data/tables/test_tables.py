@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from scipy import sparse
 
 from tests.data.samples import read
 from trisjfsc import DataError, Preparation, read_frame
-from trisjfsc.data import Source
+from trisjfsc.data import Source, from_arrays
 
 LINES = [
     "größe,weight,a,b",
@@ -81,3 +82,29 @@ def test_typographic_minus_signs_are_not_taken_for_windows_letters():
 def test_a_row_of_empty_cells_is_left_out_with_a_note():
     data = read({"own.csv": "x,a,b\n1,0,1\n,,\n\n2,1,0\n4,1,1\n,,\n"}, labels=-2)
     assert data.notes == ["1 line of own.csv left out, with every cell empty: 'line 3'."]
+
+
+def test_texts_without_labels_are_neither_comments_nor_footnotes():
+    rows = [f"some more words {row},{'x' * (row % 2)},{'x' * (row % 3 == 0)}" for row in range(8)]
+    lines = ["text,a,b", "#monday is here,,", "# checked in May,,", *rows, '"two\nlines",x,', "the last one,,"]
+    data = read({"own.csv": "\n".join([*lines, "", "Source: our survey,,"])}, labels=-2)
+    assert data.frame["text"].iloc[[0, 1, -1]].tolist() == ["#monday is here", "some more words 0", "the last one"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"X": [1.0, 2.0]}, "shape"),
+        ({"Y": [0, 1]}, "shape"),
+        ({"X": [["a"], ["b"]]}, "must be numbers"),
+        ({"X": [[1.0], [np.inf]]}, "infinite"),
+        ({"feature_names": ["a", "b"]}, "2 names"),
+    ],
+)
+def test_arrays_that_are_no_data_set(change, cause):
+    with pytest.raises(DataError, match=cause):
+        from_arrays(**{"X": [[1.0], [2.0]], "Y": [[0], [1]]} | change)
+
+
+def test_sparse_arrays():
+    assert from_arrays(sparse.csr_array(CLEAN.X), sparse.csr_array(CLEAN.Y)).X.tolist() == CLEAN.X.tolist()

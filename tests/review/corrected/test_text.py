@@ -222,3 +222,33 @@ def test_every_form_takes_corrections(shared_data):
         pd.read_csv(io.BytesIO(each.content), dtype=str, na_filter=False) for each in (*data.provenance.files, result)
     )
     assert old.drop(columns="tags").equals(new.drop(columns="tags"))
+
+
+@pytest.mark.parametrize("as_lines", [True, False])
+def test_json_with_comments(as_lines):
+    def write(Y):
+        records = [{"x": X[n, 0], "tags": tags(Y[n])} for n in range(16)]
+        body = "\n// next\n".join(map(json.dumps, records)) if as_lines else json.dumps(records)
+        return {"d.json": f"```json\n{body}\n```\n"}
+
+    assert_as_if_written_anew(write)
+
+
+def test_a_key_that_is_also_a_features_name():
+    def write(Y):
+        cells = [json.dumps(dict(zip(NAMES, row.tolist(), strict=True))) for row in Y]
+        return {"d.csv": pd.DataFrame({"bitter": X[:, 0], "tags": cells}).to_csv(index=False)}
+
+    assert_as_if_written_anew(write)
+
+
+@pytest.mark.parametrize(("filler", "width"), [("", 3), ("NA", 3), ("", 2)])
+@pytest.mark.parametrize("as_json", [False, True])
+def test_one_tag_a_cell(filler, width, as_json):
+    def write(Y):
+        cells = [";".join(tags(row)).split(";", width - 1) for row in Y]
+        rows = [row + [filler if row[0] else ""] * (width - len(row)) for row in cells]
+        frame = pd.DataFrame(X, columns=["x", "z"]).join(pd.DataFrame(rows).add_prefix("tag"))
+        return {"d.json": frame.to_json(orient="records")} if as_json else {"d.csv": frame.to_csv(index=False)}
+
+    assert_as_if_written_anew(write, labels=-width)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.dataset import Dataset
-from trisjfsc.data.errors import Remedy
+from trisjfsc.data.errors import Remedy, leave_out
 from trisjfsc.data.inspection.overview import row_places
 from trisjfsc.data.scaling import dense
 from trisjfsc.data.spelling import counted, quoted
@@ -125,7 +125,7 @@ def _giveaways(data: Dataset, X: Matrix) -> list[DataFinding]:
     # One word is no reason to leave out a whole text, and some column must stay.
     roles, are_several = data.roles, len(set(data.feature_columns)) > 1
     remedies = tuple(
-        Remedy(f"Leave out {quoted(column)}", "roles", {column: "ignore"}, column)
+        leave_out(column)
         for column in _columns(data, np.array(features[:MOST_NAMED]))
         if are_several and roles[column] != WORDS
     )

@@ -62,13 +62,9 @@ def row_places(data: Dataset) -> pd.DataFrame:
     places = pd.DataFrame({"Row": data.row_numbers})
     if (provenance := data.provenance) is None:
         return places
-    parts = provenance.parts
-    items, firsts = np.unique(provenance.row_items, return_index=True)
-    rows = firsts[np.searchsorted(items, provenance.items)]
+    parts, (names, lines) = provenance.parts, provenance.first_places()
     if len(parts) > 1:
-        names = np.array([part.name for part in parts], dtype=object)
-        places.insert(0, "File", names.repeat([len(part.lines) for part in parts])[rows])
-    lines = np.concatenate([part.lines for part in parts])[rows]
+        places.insert(0, "File", names)
     if (lines != data.row_numbers).any():
         places["Sheet row" if parts[0].format == "xlsx" else parts[0].unit.capitalize()] = lines
     return places

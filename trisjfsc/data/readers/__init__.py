@@ -35,7 +35,7 @@ def read_sources(sources: list[Source], choices: Choices) -> tuple[list[Table], 
             tables += map(with_marked_roles, read_xlsx(source, choices.sheet))
         elif is_numpy(source.content):
             arrays.append(source)
-        elif source.content.startswith(b"PAR1"):
+        elif source.content.startswith(b"PAR1\x15"):  # the letters alone may be a column's name
             tables.append(read_parquet(source).described(source=source))
         elif is_matlab(source):
             tables += [table.described(source=source, format="matlab") for table in read_matlab(source, choices)]

@@ -8,13 +8,16 @@ from dataclasses import replace
 from itertools import islice
 
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.limits import MAX_CELLS, MAX_ROWS, check_rough_shape
-from trisjfsc.data.readers.sheet import Row, read_sheet
+from trisjfsc.data.limits import MAX_CELL_LETTERS, MAX_CELLS, MAX_ROWS, check_rough_shape
+from trisjfsc.data.readers.heading import Row
+from trisjfsc.data.readers.sheet import read_sheet
 from trisjfsc.data.readers.text import check_lines, lines_of
 from trisjfsc.data.source import FORMATS
 from trisjfsc.data.table import Table
 
 SEPARATORS = "\t;|,"  # of two that fit equally, the one that is rarer inside cells comes first
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LETTERS))  # its default is too short for a long document
 
 
 def read_delimited(name: str, text: str) -> Table:

@@ -15,7 +15,7 @@ from trisjfsc.data.spelling import without_half_letters
 from trisjfsc.data.steps import ROWS_READ, counting
 from trisjfsc.data.table import Part, Table
 
-_GAP = re.compile(r"(?:[\s,]+|(?://|#|```)[^\n]*)*+")  # comments may stand between records
+BETWEEN_RECORDS = re.compile(r"(?:[\s,]+|(?://|#|```)[^\r\n]*)*+")  # comments too
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{},"'))
 _BLOCK = 1 << 22
 
@@ -23,7 +23,7 @@ _BLOCK = 1 << 22
 def looks_like_json(name: str, text: str) -> bool:
     """A table whose first cell prints a list starts in the same way, so the name has a say."""
     if name.lower().endswith((".json", ".jsonl", ".ndjson")):
-        return bool(re.match(rf"{_GAP.pattern}[\[{{]", text))
+        return bool(re.match(rf"{BETWEEN_RECORDS.pattern}[\[{{]", text))
     return bool(re.match(r'\s*(\[\s*[\[{]|\{\s*")', text))
 
 
@@ -64,7 +64,7 @@ def _check_size(name: str, text: str) -> None:
 def _values(name: str, text: str) -> Iterator[tuple[int, Any]]:
     """Each value at the top of the file, with the line on which it starts."""
     decoder, start, end, line = json.JSONDecoder(strict=False), 0, 0, 1
-    while (gap := _GAP.match(text, end)) and gap.end() < len(text):
+    while (gap := BETWEEN_RECORDS.match(text, end)) and gap.end() < len(text):
         line, start = line + text.count("\n", start, gap.end()), gap.end()
         try:
             value, end = decoder.raw_decode(text, start)

@@ -90,13 +90,8 @@ def _is_matrix(value: Any) -> bool:
 
 def _texts(value: Any) -> list[str]:
     """The rows of a char array, or the cells of a cell array of strings."""
-    cells = (
-        [np.asarray(cell) for cell in value.ravel()]
-        if getattr(value, "dtype", None) is not None and value.dtype.kind in "OU"
-        else []
-    )
-    return (
-        [str(cell.item()).strip() for cell in cells]
-        if all(cell.dtype.kind == "U" and cell.size == 1 for cell in cells)
-        else []
-    )
+    if not isinstance(value, np.ndarray) or value.dtype.kind not in "OU":
+        return []
+    cells = [np.asarray(cell) for cell in value.ravel()]
+    are_texts = all(cell.dtype.kind == "U" and cell.size == 1 for cell in cells)
+    return [str(cell.item()).strip() for cell in cells] if are_texts else []

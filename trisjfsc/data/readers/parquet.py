@@ -1,5 +1,7 @@
 """Parquet files."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -26,13 +28,16 @@ def read_parquet(source: Source) -> Table:
             for name, cells in zip(table.column_names, table.columns, strict=True)
             if not _is_row_number(name, cells)
         ]
+        index = (table.schema.pandas_metadata or {}).get("index_columns", [])
+        order = np.argsort([name not in index for name, _ in columns], kind="stable")  # pandas stores its index last
         frame = pd.DataFrame({place: _series(cells) for place, (_, cells) in enumerate(columns)})
     except DataError:
         raise
-    except (pa.ArrowException, OSError, OverflowError, ValueError) as error:
+    except (pa.ArrowException, AttributeError, OSError, OverflowError, TypeError, ValueError) as error:
         raise DataError(f"{source.name} is a Parquet file that is cut short or damaged. Copy it again.") from error
     frame.columns = ["index" if name == "__index_level_0__" else name for name, _ in columns]
-    return read_data_frame(frame, Part(source.name, np.arange(1, len(frame) + 1), "row", format="parquet"))
+    read = read_data_frame(frame, Part(source.name, np.arange(1, len(frame) + 1), "row", format="parquet"))
+    return replace(read, frame=read.frame.iloc[:, order])
 
 
 def _check_size(name: str, metadata: parquet.FileMetaData) -> None:

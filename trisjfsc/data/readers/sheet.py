@@ -15,10 +15,9 @@ from trisjfsc.data.spelling import column_names, counted, listing, unguarded
 from trisjfsc.data.steps import ROWS_READ, counting
 from trisjfsc.data.table import Part, Table
 
-__all__ = ["Row", "read_sheet"]
-
 BLOCK_CELLS = 200_000
 _RULE = re.compile(r"[-=_:+*]*[-=_]{3}[-=_:+*]*|```\w*|")
+_HASHTAG = re.compile(r"#\w")
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean|count)\s*:?", re.IGNORECASE)
 
 
@@ -30,10 +29,9 @@ def read_sheet(name: str, rows: Iterable[Row], unit: str = "line", ragged: bool 
     if not top:
         raise DataError(f"{name} is empty. Give a header row, and rows of data below it.")
     heading = find_heading(top)
-    skipped = top[: heading.n_rows]
-    skipped = [row for row in skipped if row[0] != heading.line]
+    skipped = [row for row in top[: heading.n_rows] if row[0] != heading.line]
     width, lines, blocks, block = len(heading.names), [], [], []
-    for line, cells in _data_rows(chain(top[heading.n_rows :], filled), heading, skipped):
+    for line, cells in _data_rows(chain(top[heading.n_rows :], filled), heading, unit, skipped):
         if len(cells) != width:
             cells = _fitted(f"{name}, {unit} {line}", cells, heading, ragged)
         lines.append(line)
@@ -71,26 +69,37 @@ def _filled(name: str, rows: Iterable[Row], blank: list[int]) -> Iterator[Row]:
             blank.append(line)
 
 
-def _data_rows(rows: Iterator[Row], heading: Heading, skipped: list[Row]) -> Iterator[Row]:
+def _data_rows(rows: Iterator[Row], heading: Heading, unit: str, skipped: list[Row]) -> Iterator[Row]:
     """Add comments, repeats of the header, and totals and footnotes at the end to ``skipped``."""
     closing: list[Row] = []
-    previous = 0
+    previous: Row = (0, [])
+    starts_with_text = sum(" " in cell for cell in heading.first_cells) > len(heading.first_cells) / 2
     for line, cells in rows:
         first = cells[0] or next(filter(None, cells))
         is_alone = len(heading.names) > 2 and not any(cells[1:])
-        is_apart = closing or line > previous + 1 or 0 in heading.numeric
-        previous = line
-        if cells == heading.names or (first.startswith("#") and (is_alone or len(cells) < len(heading.names))):
+        is_footnote = (
+            is_alone
+            and (closing or line > _last_line(previous, unit) + 1 or 0 in heading.numeric)
+            and (" " in first and re.search(r"[^\W\d]{3}", first) and len(closing) < 20)
+        )
+        is_comment = first.startswith("#") and (
+            len(cells) < len(heading.names) or (is_alone and not (starts_with_text and _HASHTAG.match(first)))
+        )
+        previous = line, cells
+        if is_comment or cells == heading.names:
             skipped.append((line, cells))
-        elif (_SUMMARY.fullmatch(first) and heading.is_new(first)) or (
-            is_alone and is_apart and re.search(r"[^\W\d]{3}", first) and " " in first and len(closing) < 20
-        ):
+        elif is_footnote or (_SUMMARY.fullmatch(first) and heading.is_new(first)):
             closing.append((line, cells))
         else:
             yield from closing  # they were not the end after all
             closing = []
             yield line, cells
     skipped += closing
+
+
+def _last_line(row: Row, unit: str) -> int:
+    """In a text file, a cell may run over several lines."""
+    return row[0] + (sum(cell.count("\n") for cell in row[1]) if unit == "line" else 0)
 
 
 def _fitted(place: str, cells: list[str], heading: Heading, ragged: bool) -> list[str]:

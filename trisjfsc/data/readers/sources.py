@@ -12,19 +12,21 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
+from types import ModuleType
 from typing import IO, TypeAlias
 
 from trisjfsc.data import limits
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.source import FORMATS, Source
 
-STREAMS = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+STREAMS: dict[bytes, ModuleType] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 ARCHIVE_ERRORS = (
     *(EOFError, OSError, RuntimeError, ValueError),
     *(lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error),
 )
 NOT_DATA = re.compile(
-    r"(^|/)(\.[^./]|__MACOSX|~\$)|(^|/)(read_?me|licen[cs]e|copying|citation|thumbs\.db|desktop\.ini)[^/]*$"
+    r"(^|/)(\.[^./]|__MACOSX|~\$)|(^|/)(read_?me|thumbs\.db|desktop\.ini)[^/]*$"
+    r"|(^|/)(licen[cs]e|copying|citation)(\.\w+|[^/.]*(\.\d+)*(\.txt)?)$"  # but citations.csv is data
     r"|\.(md|pdf|docx?|html?|png|jpe?g|bib|names|py|m|r|ipynb)$",
     re.IGNORECASE,
 )
@@ -65,6 +67,11 @@ def is_packed(content: bytes) -> bool:
     """Whether it is an archive. Workbooks and NumPy files are zipped too, but are read whole."""
     is_archive = content.startswith((*STREAMS, b"PK\x03\x04", b"PK\x05\x06")) or content[257:262] == b"ustar"
     return is_archive and not (is_workbook(content) or is_numpy(content))
+
+
+def stream_codec(content: bytes) -> ModuleType | None:
+    """The module that packs a single file in this way, if any does."""
+    return next((codec for start, codec in STREAMS.items() if content.startswith(start)), None)
 
 
 def _zip_names(content: bytes) -> list[str]:
@@ -136,15 +143,14 @@ def _unpack(source: Source, allowance: _Allowance, depth: int = 0) -> Iterator[S
 
 def _members(source: Source, allowance: _Allowance) -> Iterator[Source]:
     packed = io.BytesIO(source.content)
-    if opener := next((opener for start, opener in STREAMS.items() if source.content.startswith(start)), None):
-        yield allowance.read(unpacked_name(source.name), opener(packed))  # type: ignore[operator]
+    if codec := stream_codec(source.content):
+        yield allowance.read(unpacked_name(source.name), codec.open(packed))
     elif source.content.startswith(b"PK"):
         with zipfile.ZipFile(packed) as archive:
-            if {"word/document.xml", "ppt/presentation.xml"} & set(
-                archive.namelist()
-            ) or b"opendocument.text" in source.content[:100]:
+            names = set(archive.namelist())
+            if names & {"word/document.xml", "ppt/presentation.xml"} or b"opendocument.text" in source.content[:100]:
                 raise DataError(f"{source.name} is a document, not a table. Give a row for each example, as {FORMATS}.")
-            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            if names & {"[Content_Types].xml", "mimetype"}:
                 raise DataError(f"{source.name} is an office file, but not xlsx. Save it as xlsx or CSV.")
             for entry in archive.infolist():
                 if not entry.is_dir() and not NOT_DATA.search(entry.filename):

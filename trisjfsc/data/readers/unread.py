@@ -11,7 +11,7 @@ UNREAD = {
     rb"Rar!": "a RAR archive. Unpack it first",
     rb"7z\xbc\xaf": "a 7z archive. Unpack it first",
     rb"\x28\xb5\x2f\xfd": "a Zstandard archive. Unpack it first",
-    rb"ARROW1|FEA1": "an Arrow or Feather file. Save it as Parquet",
+    rb"(ARROW1|FEA1)\0": "an Arrow or Feather file. Save it as Parquet",
     rb"\x89HDF": "an HDF5 file. Save it as CSV",
     rb"SQLite format 3": "an SQLite database. Export the table as CSV",
     rb"RD[AX][23]\n|X\n\0\0\0|\$FL[23]|<stata_dta>": "a data file of R, SPSS or Stata. Export the table as CSV",

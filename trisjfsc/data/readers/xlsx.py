@@ -13,11 +13,13 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.cell import column_index_from_string, coordinate_to_tuple, range_boundaries
 
-from trisjfsc.data.errors import DataError, Notes, Remedy
+from trisjfsc.data.errors import DataError, Notes, Remedy, another_sheet
 from trisjfsc.data.limits import MAX_CELLS, MAX_FILES, MAX_ROWS, check_bytes, check_rough_shape
-from trisjfsc.data.readers.sheet import Row, read_sheet
+from trisjfsc.data.readers.frames import cell_text
+from trisjfsc.data.readers.heading import Row
+from trisjfsc.data.readers.sheet import read_sheet
 from trisjfsc.data.source import Source
-from trisjfsc.data.spelling import folded, listing, quoted, stored_number_text, truth
+from trisjfsc.data.spelling import folded, listing, quoted, truth
 from trisjfsc.data.table import TEST, TRAIN, UNMARKED, Table, part_kind
 
 LAST_ROW = 1_048_576  # Excel's own limit
@@ -64,15 +66,14 @@ def _tables(source: Source, package: zipfile.ZipFile, sheets: list[Any], title: 
         except DataError as error:
             if len(titles) == 1:
                 raise
-            remedy = Remedy("Choose another sheet", "sheet", found=titles)
-            raise DataError(f"{error} To read another sheet, give sheet=.", remedies=[remedy]) from None
+            raise DataError(f"{error} To read another sheet, give sheet=.", remedies=[another_sheet(titles)]) from None
         table = table.described(source=source, format="xlsx", sheet=sheet.title)
         is_stale = b'fullCalcOnLoad="1"' in package.read("xl/workbook.xml")
         tables.append(replace(_with_formula_faults(table, xml, is_stale), sheets=titles * (len(titles) > 1)))
     if others := [sheet.title for sheet in sheets if sheet not in chosen]:
         read = listing([sheet.title for sheet in chosen])
         note = f"Of the sheets of {source.name}, only {read} is read, and not {listing(others)}. Another can be chosen."
-        remedies: Notes = {note: Remedy("Choose another sheet", "sheet", found=titles)}
+        remedies: Notes = {note: another_sheet(titles)}
         tables[0] = replace(tables[0], notes=[note, *tables[0].notes], remedies=remedies)
     return tables
 
@@ -126,7 +127,7 @@ def _with_formula_faults(table: Table, xml: bytes, is_stale: bool) -> Table:
 
 def _rows(sheet: Any) -> Iterator[Row]:
     for number, values in enumerate(islice(sheet.iter_rows(values_only=True), LAST_ROW), start=1):
-        yield number, [_text(value) for value in values]
+        yield number, ["" if value is None else cell_text(value) for value in values]
 
 
 def _unmerged(rows: Iterator[Row], xml: bytes) -> Iterator[Row]:
@@ -146,7 +147,3 @@ def _unmerged(rows: Iterator[Row], xml: bytes) -> Iterator[Row]:
             for place, (text, _) in filling.items():
                 cells[place] = text
         yield number, cells
-
-
-def _text(value: object) -> str:
-    return "" if value is None else stored_number_text(value) if isinstance(value, float) else str(value)

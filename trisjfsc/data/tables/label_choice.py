@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from trisjfsc.data.choices import NONZERO, Choices
-from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
+from trisjfsc.data.errors import DataError, LabelChoiceNeeded, other_labels
 from trisjfsc.data.spelling import is_missing, listing, plain
 from trisjfsc.data.table import Table
 from trisjfsc.data.tables.labels import chosen_columns, column_finder, is_yes_no, spellings
 from trisjfsc.data.tables.nested import with_objects_opened
 from trisjfsc.data.tables.numerals import looks_numeric
 from trisjfsc.data.tables.proposal import SAYS_TAGS, doubt_about_count, holds_label_objects, propose
+from trisjfsc.data.tables.tag_columns import are_tag_columns
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,18 @@ def label_columns(table: Table, choices: Choices, label_lists: dict[str, list[st
         raise DataError(
             f"{table.name}: roles= gives another role to every label column ({listing(choice.columns)}). Take that "
             "back, or choose other labels.",
-            remedies=[Remedy("Choose other labels", "labels", found=tuple(table.frame.columns))],
+            remedies=[other_labels(table.frame)],
         )
     dropped = [name for name in choice.columns if name in others]
     notes = [f"Not taken as labels, as they were given another role: {listing(dropped)}."] if dropped else []
-    holds_tags = columns == [table.tag_column] or (
-        choice.is_users and len(columns) == 1 and not _holds_answers(table.frame[columns[0]], choices)
-    )
+    holds_tags = columns == [table.tag_column] or (choice.is_users and _hold_tags(table.frame[columns], choices))
     return replace(choice, columns=columns, notes=[*choice.notes, *notes], holds_tags=holds_tags)
+
+
+def _hold_tags(frame: pd.DataFrame, choices: Choices) -> bool:
+    if frame.shape[1] > 1:
+        return are_tag_columns(frame, choices.meanings)
+    return not _holds_answers(frame.iloc[:, 0], choices)
 
 
 def _holds_answers(column: pd.Series, choices: Choices) -> bool:
@@ -65,8 +70,7 @@ def _holds_answers(column: pd.Series, choices: Choices) -> bool:
     values = [text for text in spellings(column) if not is_missing(text)]
     if choices.label_values == NONZERO:
         return all(map(looks_numeric, values))
-    meant = choices.label_values if isinstance(choices.label_values, tuple) else ()
-    return set(map(plain, values)) <= {plain(value) for value, _ in meant}
+    return set(map(plain, values)) <= set(map(plain, choices.meanings))
 
 
 def _has_leading_zeros(column: pd.Series) -> bool:

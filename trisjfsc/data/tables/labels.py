@@ -8,7 +8,7 @@ import pandas as pd
 
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.choices import NONZERO, Meanings
-from trisjfsc.data.errors import DataError, Notes, Remedy
+from trisjfsc.data.errors import DataError, Notes, Remedy, other_labels
 from trisjfsc.data.spelling import BLANK, UNKNOWN, as_text, counted, listing, number_text, plain, quoted, truth
 from trisjfsc.data.table import Table
 from trisjfsc.data.tables.numerals import numeral
@@ -151,7 +151,7 @@ def _refuse_values(table: Table, names: list[str], name: str, row: int, meanings
     raise DataError(
         f"{table.place(row, name)}: label column {quoted(name)} holds {quoted(value)}, so it is not a yes/no label; "
         f"its values are {listing(_found(table, [name]))}. {advice}; or choose other columns.",
-        remedies=[*remedies, Remedy("Choose other labels", "labels", found=tuple(table.frame.columns))],
+        remedies=[*remedies, other_labels(table.frame)],
     )
 
 

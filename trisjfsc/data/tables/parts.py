@@ -1,5 +1,6 @@
 """Joins train and test parts into one table."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -44,18 +45,34 @@ def _without_repeats(tables: list[Table]) -> tuple[list[Table], list[str]]:
     """Archives often hold the whole set beside its halves, or a dense beside a sparse copy."""
     retained: list[Table] = []
     notes = []
-    in_halves = sum(len(table.frame) for table in tables if part_kind(table.name) != UNMARKED)
-    n_halves = sum(part_kind(table.name) != UNMARKED for table in tables)
+    halves = [table for table in tables if part_kind(table.name) != UNMARKED]
     for table in tables:
         kind = part_kind(table.name)
         twins = (other for other in retained if part_kind(other.name) == kind and other.frame.equals(table.frame))
         if twin := next(twins, None):
             notes.append(f"{table.name} is left out, as it holds the same rows as {twin.name}.")
-        elif kind == UNMARKED and n_halves > 1 and len(table.frame) == in_halves:
-            notes.append(f"{table.name} is left out, as it has just as many rows as the parts together.")
+        elif kind == UNMARKED and len(halves) > 1 and len(table.frame) == sum(len(half.frame) for half in halves):
+            if _holds_values_of(table, halves):
+                notes.append(f"{table.name} is left out, as it has just as many rows as the parts together.")
+            else:
+                retained.append(table)
+                notes.append(
+                    f"Warning: {table.name} has as many rows as the other parts together, but other values, and so is "
+                    "a part too. If it is the whole set, give either it or the parts."
+                )
         else:
             retained.append(table)
     return retained, notes
+
+
+def _holds_values_of(whole: Table, halves: list[Table]) -> bool:
+    """Whether most of the first columns that all have hold the same values, in any order."""
+
+    def values(name: str, tables: list[Table]) -> Counter[str]:
+        return Counter(plain(text) for table in tables for text in as_text(table.frame[name]))
+
+    shared = [name for name in whole.frame if all(name in half.frame for half in halves)][:5]
+    return sum(values(name, [whole]) == values(name, halves) for name in shared) >= len(shared) * 0.8
 
 
 def _with_all_columns(tables: list[Table], n_rows: int) -> list[Table]:

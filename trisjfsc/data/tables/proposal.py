@@ -1,6 +1,7 @@
 """Which columns look like labels, where a file does not say, or says it doubtfully."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import groupby
@@ -16,6 +17,7 @@ from trisjfsc.data.tables.labels import is_yes_no, label_matrix, spellings
 from trisjfsc.data.tables.numerals import looks_numeric
 from trisjfsc.data.tables.roles import DATE_TEXT
 from trisjfsc.data.tables.tag_cells import cell_contents
+from trisjfsc.data.tables.tag_columns import are_tag_columns
 
 LABEL_NAME = re.compile(r"(label|class|target|tag|topic|lbl)(?-i:(?![a-z]))|[yl][\W_]?\d+$|y[\W_]", re.IGNORECASE)
 SAYS_TAGS = re.compile(r"labels|tags", re.IGNORECASE)
@@ -98,13 +100,16 @@ def sums_up(column: pd.Series, present: Bools) -> bool:
 
 def _proposal(table: Table, columns: list[str]) -> tuple[list[str] | str, str]:
     frame = table.frame
-    binary = [name for name, column in frame.items() if is_yes_no(column)]
+    side_by_side = _side_by_side(frame)
+    binary = [name for name, column in frame.items() if name not in side_by_side and is_yes_no(column)]
     named = [name for name in binary if LABEL_NAME.match(name)]
     tag_columns = [name for name, column in frame.items() if _holds_tags(name, column)]
     hinted = sorted(filter(_HINTS_AT_TAGS.search, tag_columns), key=lambda name: not SAYS_TAGS.fullmatch(name.strip()))
     if 1 < len(named) < frame.shape[1] and not (hinted and SAYS_TAGS.fullmatch(hinted[0])):
         return named, f"{len(named):,} yes/no columns are named like labels: {listing(named)}."
     run = _best_run(table, binary) if binary else []
+    if side_by_side and len(run) < 3 and not (hinted and SAYS_TAGS.fullmatch(hinted[0])):
+        return side_by_side, f"The columns {listing(side_by_side)} hold one tag a cell."
     if (hinted and (len(run) < 3 or SAYS_TAGS.fullmatch(hinted[0]))) or (tag_columns and len(run) < 2):
         column = hinted[0] if hinted else tag_columns[-1]
         return column, f"Column {quoted(column)} holds lists of tags."
@@ -118,6 +123,15 @@ def _proposal(table: Table, columns: list[str]) -> tuple[list[str] | str, str]:
     which = f"The {'last' if count < 0 else 'first'} " if count else ""
     reason = f"{which}{counted(len(run), 'column')} hold{'s' * (len(run) == 1)} only yes and no: {listing(run)}."
     return run, reason + (f" {quoted(summary)} is left out, as it sums up the others." if summary else "")
+
+
+def _side_by_side(frame: pd.DataFrame) -> list[str]:
+    """Columns that are named like tags and hold one a cell: those that differ only in a number, or else all."""
+    hinted = list(filter(_HINTS_AT_TAGS.search, frame.columns))
+    by_stem = defaultdict[str, list[str]](list)
+    for name in hinted:
+        by_stem[re.sub(r"[\W\d_]", "", name.lower())].append(name)
+    return next((names for names in [*by_stem.values(), hinted] if are_tag_columns(frame[names], {})), [])
 
 
 def _holds_tags(name: str, column: pd.Series) -> bool:

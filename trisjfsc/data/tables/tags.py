@@ -1,4 +1,4 @@
-"""Labels that are written in one column: as tags, as a vector of 0 and 1, or as an object."""
+"""Labels that are written as tags, or in one column as a vector of 0 and 1 or as an object."""
 
 import re
 from collections import Counter
@@ -6,20 +6,21 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.choices import NONZERO, Choices
 from trisjfsc.data.dataset import numbered
-from trisjfsc.data.errors import DataError, Notes, Remedy
+from trisjfsc.data.errors import DataError, Notes, Remedy, other_labels
 from trisjfsc.data.limits import check_shape
 from trisjfsc.data.provenance import NAMES, OBJECT, VECTOR
-from trisjfsc.data.spelling import UNKNOWN, as_text, counted, is_missing, listing, plain, quoted, truth
+from trisjfsc.data.spelling import BLANK, UNKNOWN, as_text, counted, is_missing, listing, plain, quoted, truth
 from trisjfsc.data.table import Table
 from trisjfsc.data.tables.column_types import usual_spellings
 from trisjfsc.data.tables.labels import label_matrix
 from trisjfsc.data.tables.tag_cells import SEPARATORS, Content, cell_contents
+from trisjfsc.data.tables.tag_columns import NO_TAG, SEPARATOR, is_filler, joined_cells
 
-NO_TAG = {"none", "nothing", "nil", "no label", "no labels", "no tag", "no tags", "none of the above", "unknown"}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
@@ -35,13 +36,21 @@ class Tags:
 
 @dataclass(frozen=True, eq=False)
 class _Cells:
-    """The distinct cells of the column."""
+    """The distinct cells of the column. Those of several columns are joined."""
 
     table: Table
-    column: str
+    columns: list[str]
     codes: Ints  # of each row's cell
     texts: list[str]
     contents: list[Content]  # None where the labels are unknown
+
+    @property
+    def column(self) -> str:
+        return self.columns[0]
+
+    @property
+    def title(self) -> str:
+        return f"column{'s' * (len(self.columns) > 1)} {listing(self.columns)}"
 
     def refusal(self, cell: int, cause: str) -> DataError:
         place = self.table.place(int((self.codes == cell).argmax()), self.column)
@@ -50,30 +59,45 @@ class _Cells:
 
 def read_tags(table: Table, column: str, choices: Choices) -> Tags:
     """A blank cell has no labels. In a cell with "?", all are unknown."""
-    codes, distinct = pd.factorize(as_text(table.frame[column], missing="?"))
+    texts = as_text(table.frame[column], missing="?")
+    cells, separator = _split(table, [column], texts, _given_separator(table, texts, choices), choices)
+    how = f"split at {separator!r}" if separator else "one to a row"
+    return _as_objects(cells, choices) or _as_vectors(cells, choices) or _as_names(cells, separator, how, choices)
+
+
+def read_tag_columns(table: Table, columns: list[str], choices: Choices) -> Tags:
+    """Columns such as tag1, tag2 and tag3 are read like one column that lists a row's tags."""
+    meanings, written = choices.meanings, [as_text(table.frame[name]) for name in columns]
+    texts = np.array([joined_cells(row, meanings) for row in zip(*written, strict=True)], dtype=object)
+    how = "one to a cell"
+    if fillers := sorted(text for text in set().union(*written) - BLANK if is_filler(text, meanings)):
+        how += f"; beside a tag, {listing(fillers)} counts as an empty cell"
+    return _as_names(_split(table, columns, texts, SEPARATOR, choices)[0], SEPARATOR, how, choices)
+
+
+def _split(
+    table: Table, columns: list[str], rows: NDArray[np.object_], separator: str | None, choices: Choices
+) -> tuple[_Cells, str]:
+    """The distinct cells with their contents, and the separator, unless it is given."""
+    codes, distinct = pd.factorize(rows)
     texts = distinct.tolist()
-    separator, contents = cell_contents(
-        ["" if text.lower() in UNKNOWN else text for text in texts], _given_separator(table, texts, choices)
-    )
-    cells = _Cells(table, column, codes, texts, contents)
+    separator, contents = cell_contents(["" if text.lower() in UNKNOWN else text for text in texts], separator)
+    cells = _Cells(table, columns, codes, texts, contents)
     for at, content in enumerate(contents):
         if content is None or (isinstance(content, list) and "..." in content and _are_numbers(set(content) - {"..."})):
             raise cells.refusal(at, "a list that is cut short or not closed. Export the column again, in full.")
-    tags = {tag for content in contents for tag in content or []} | {tag for tag, is_tag in _meant(choices) if is_tag}
+    tags = {tag for content in contents for tag in content or []}
+    tags |= {tag for tag, is_tag in choices.meanings.items() if is_tag}
     for at, text in enumerate(texts):
         if text.lower() in UNKNOWN:  # NA is a tag if it also stands beside others, as in EU;NA
             contents[at] = [text] if text in tags and text != "?" else None
-    return _as_objects(cells, choices) or _as_vectors(cells, choices) or _as_names(cells, separator, choices)
+    return cells, separator
 
 
-def _given_separator(table: Table, texts: list[str], choices: Choices) -> str | None:
+def _given_separator(table: Table, texts: NDArray[np.object_], choices: Choices) -> str | None:
     """Where each row is one tag of an item, a space or a slash belongs to the tag."""
     has_a_row_a_tag = choices.key in table.frame and table.frame[choices.key].duplicated().mean() > 0.1
     return "" if has_a_row_a_tag and not re.search(f"[{SEPARATORS}#]", "".join(texts)) else None
-
-
-def _meant(choices: Choices) -> tuple[tuple[str, int | None], ...]:
-    return choices.label_values if isinstance(choices.label_values, tuple) else ()
 
 
 def _are_numbers(texts: set[str]) -> bool:
@@ -128,7 +152,7 @@ def _as_vectors(cells: _Cells, choices: Choices) -> Tags | None:
     values = {entry for entries in lists.values() for entry in entries if not is_missing(entry)}
     size = max(Counter(map(len, lists.values())).most_common(1), default=(0, 0))[0]
     are_answers = all(truth(value) is not None for value in values) and len(set(map(plain, values))) <= 3
-    are_meant = values <= {value for value, _ in _meant(choices)}
+    are_meant = values <= choices.meanings.keys()
     n_repeating = sum(len(set(entries)) < len(entries) for entries in lists.values())
     odd = next((at for at, entries in lists.items() if len(entries) != size), None)
     if size < 2 or not values:
@@ -153,9 +177,9 @@ def _decided(cells: _Cells, rows: list[list[str]], names: list[str], form: str, 
     return Tags(Y, names, form, ",", notes | more)
 
 
-def _as_names(cells: _Cells, separator: str, choices: Choices) -> Tags:
+def _as_names(cells: _Cells, separator: str, how: str, choices: Choices) -> Tags:
     table, column = cells.table, cells.column
-    meant = {plain(tag): meaning for tag, meaning in _meant(choices)}
+    meant = {plain(tag): meaning for tag, meaning in choices.meanings.items()}
     counts = Counter[str]()
     for content, count in zip(cells.contents, np.bincount(cells.codes), strict=True):
         counts.update({tag: count for tag in content or [] if tag and (not meant or meant.get(plain(tag), 1))})
@@ -163,7 +187,7 @@ def _as_names(cells: _Cells, separator: str, choices: Choices) -> Tags:
         raise DataError(
             f"{table.name}: column {quoted(column)} holds {'measurements' if counts else 'nothing'}, and no labels. "
             "Choose yes/no columns, or one column of tags such as cat;dog.",
-            remedies=[Remedy("Choose other labels", "labels", column=column, found=tuple(table.frame.columns))],
+            remedies=[other_labels(table.frame, column)],
         )
     usual = usual_spellings(counts)
     names = sorted(set(usual.values()), key=lambda name: (name.zfill(20) if name.isdigit() else name.casefold(), name))
@@ -174,8 +198,7 @@ def _as_names(cells: _Cells, separator: str, choices: Choices) -> Tags:
         meanings = [meant.get(plain(tag), 1) for tag in content or [text]] if meant else []
         row[:] = np.nan if None in meanings or (content is None and 0 not in meanings) else 0
         row[[places[usual[tag]] for tag in content or [] if tag in usual]] = 1
-    how = f"split at {separator!r}" if separator else "one to a row"
-    notes: Notes = {f"The labels are the {counted(len(names), 'tag')} in column {quoted(column)}, {how}.": None}
+    notes: Notes = {f"The labels are the {counted(len(names), 'tag')} in {cells.title}, {how}.": None}
     if len(names) < len(usual):
         notes["Tags that differ only in letter case, spacing or a final period are taken as one."] = None
     return Tags(sets[cells.codes], names, NAMES, separator or ";", notes | _doubts(cells, names, meant), usual)
@@ -198,7 +221,7 @@ def _doubts(cells: _Cells, names: list[str], meant: dict[str, int | None]) -> No
         if words := [word for word in words if plain(word) not in meant]:
             value = dict(meant) | dict.fromkeys(words, 0)
             note = (
-                f"Warning: {listing(words)} in column {column} {effect}. If it means no tag, give label_values={value}."
+                f"Warning: {listing(words)} in {cells.title} {effect}. If it means no tag, give label_values={value}."
             )
             notes[note] = Remedy("Read it as no tag", "label_values", value, cells.column, tuple(words))
     if len(names) > max(10, len(cells.codes) / 2) and all(len(content or []) < 2 for content in cells.contents):
@@ -206,10 +229,10 @@ def _doubts(cells: _Cells, names: list[str], meant: dict[str, int | None]) -> No
             f"Warning: column {column} looks like an ID, not like tags: its {len(cells.codes):,} rows hold "
             f"{len(names):,} different values, one each. Choose other labels with labels=."
         )
-        notes[note] = Remedy("Choose other labels", "labels", None, cells.column, tuple(cells.table.frame.columns))
+        notes[note] = other_labels(cells.table.frame, cells.column)
     return notes
 
 
 def _check_size(cells: _Cells, n_labels: int) -> None:
-    name = f"{cells.table.name}, with {n_labels:,} different tags in column {quoted(cells.column)},"
+    name = f"{cells.table.name}, with {n_labels:,} different tags in {cells.title},"
     check_shape(name, len(cells.codes), n_labels + cells.table.frame.shape[1])

@@ -16,9 +16,8 @@ PAIRS = [
 
 def new_answer(old: str, value: float, choices: Choices) -> str:
     """The word for 0, 1 or NaN that goes with the one that a cell holds now."""
-    meanings = choices.label_values if isinstance(choices.label_values, tuple) else ()
     meaning = None if np.isnan(value) else int(value)
-    if words := [word for word, meant in meanings if meant == meaning]:
+    if words := [word for word, meant in choices.meanings.items() if meant == meaning]:
         return words[0]
     if meaning is None:
         return "?"

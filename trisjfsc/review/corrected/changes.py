@@ -16,6 +16,7 @@ from trisjfsc.data.source import Source
 from trisjfsc.review.corrected.answers import new_answer
 from trisjfsc.review.corrected.formats import opened
 from trisjfsc.review.corrected.formats.grid import Grid
+from trisjfsc.review.corrected.formats.spread import SpreadGrid
 from trisjfsc.review.corrected.tag_styles import AnswerStyle, NameStyle
 
 Place: TypeAlias = tuple[Grid, int]  # a part, and a line of it
@@ -31,7 +32,10 @@ def rewritten(data: Dataset, wanted: Floats, provenance: Provenance) -> dict[Sou
     grids, places, start = [], defaultdict[int, list[Place]](list), 0
     for part in provenance.parts:
         items = provenance.row_items[start : (start := start + len(part.lines))]
-        grids.append(grid := opened(part, provenance))
+        grid = opened(part, provenance)
+        if len(data.tag_columns) > 1:
+            grid = SpreadGrid(grid, provenance.label_columns, data.choices.meanings)
+        grids.append(grid)
         for item, line in zip(items.tolist(), part.lines.tolist(), strict=True):
             places[item].append((grid, line))
     places.pop(-1, None)
@@ -81,14 +85,14 @@ def _write_answers_in_one_cell(
 ) -> None:
     [column] = provenance.label_columns
     cells, changes = _cells(column, places), differs(wanted, data.Y)
-    style = AnswerStyle(data, provenance.form, cells)
+    style = AnswerStyle(data, provenance, cells)
     for item in np.flatnonzero(changes.any(axis=1)).tolist():
         for (grid, line), text in zip(places[item], cells[item], strict=True):
             grid.set(line, column, style.written(text, wanted[item], changes[item]))
 
 
 def _write_names(data: Dataset, wanted: Floats, provenance: Provenance, places: dict[int, list[Place]]) -> None:
-    [column] = provenance.label_columns
+    column = provenance.label_columns[0]
     cells = _cells(column, places)
     style = NameStyle(data, provenance.spellings, cells)
     has_a_row_a_tag = style.has_one_tag_a_cell and any(len(found) > 1 for found in places.values())

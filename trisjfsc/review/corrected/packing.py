@@ -1,35 +1,27 @@
 """Puts changed files back into the archives that they came from."""
 
-import bz2
 import copy
 import gzip
 import io
-import lzma
 import tarfile
 import zipfile
 from collections.abc import Callable, Mapping
 from functools import partial
 
 from trisjfsc.data.limits import check_bytes
-from trisjfsc.data.readers.sources import NOT_DATA, is_packed, member_name, unpacked_name
+from trisjfsc.data.readers.sources import NOT_DATA, is_packed, member_name, stream_codec, unpacked_name
 from trisjfsc.data.source import Source
-
-_STREAMS: dict[bytes, tuple[Callable[[bytes], bytes], Callable[[bytes], bytes]]] = {
-    b"\x1f\x8b": (gzip.decompress, partial(gzip.compress, mtime=0)),
-    b"BZh": (bz2.decompress, bz2.compress),
-    b"\xfd7zXZ": (lzma.decompress, lzma.compress),
-}
 
 
 def repacked(file: Source, contents: Mapping[Source, bytes]) -> bytes:
     """A file as it was given, with the new contents of the unpacked files that it is or holds."""
     if not is_packed(file.content):
         return contents.get(file, file.content)
-    for start, (unpack, pack) in _STREAMS.items():
-        if file.content.startswith(start):
-            inner = Source(unpacked_name(file.name), unpack(file.content))
-            new = repacked(inner, contents)
-            return file.content if new == inner.content else pack(new)
+    if codec := stream_codec(file.content):
+        inner = Source(unpacked_name(file.name), codec.decompress(file.content))
+        new = repacked(inner, contents)
+        pack = partial(gzip.compress, mtime=0) if codec is gzip else codec.compress
+        return file.content if new == inner.content else pack(new)
 
     def member(name: str, content: bytes) -> bytes:
         return content if NOT_DATA.search(name) else repacked(Source(member_name(name), content), contents)

@@ -11,7 +11,7 @@ import numpy as np
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.provenance import VECTOR
+from trisjfsc.data.provenance import VECTOR, Provenance
 from trisjfsc.data.spelling import UNKNOWN, quoted
 from trisjfsc.data.tables.tag_cells import cell_contents
 from trisjfsc.review.corrected.answers import new_answer
@@ -121,9 +121,9 @@ class NameStyle(_Style):
 class AnswerStyle(_Style):
     """Cells that hold an answer for each label, as a vector or as an object."""
 
-    def __init__(self, data: Dataset, form: str, cells: dict[int, list[str]]) -> None:
+    def __init__(self, data: Dataset, provenance: Provenance, cells: dict[int, list[str]]) -> None:
         super().__init__(data, cells, None)
-        self.is_vector = form == VECTOR
+        self.is_vector, self.keys = provenance.form == VECTOR, list(provenance.spellings) or data.label_names
         if self.is_vector:  # "0110" has no separator
             self.contents = {
                 text: list(next(iter(content))) if len(content) == 1 else content
@@ -147,12 +147,12 @@ class AnswerStyle(_Style):
 
     def _entries(self, found: CellLayout) -> dict[int, str]:
         keys = (unicodedata.normalize("NFC", key) for key in self.contents[found.text])
-        labels = range(len(found.spans)) if self.is_vector else map(self.data.label_names.index, keys)
+        labels = range(len(found.spans)) if self.is_vector else map(self.keys.index, keys)
         return dict(zip(labels, found.entries, strict=True))
 
     def _answers(self, label: int, value: float, own: CellLayout) -> Iterator[str]:
         """The entry for a value, best first: as this label has it elsewhere, as another has it, or made anew."""
-        names = self.data.label_names
+        names = self.keys
         for other in (label, *range(len(names))):
             for row in np.flatnonzero(np.isclose(self.Y[:, other], value, equal_nan=True))[:NEIGHBOURS]:
                 if found := self.layout(self.examples[row]):

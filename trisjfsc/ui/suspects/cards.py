@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Bools, Floats
-from trisjfsc.data.spelling import counted
+from trisjfsc.data.spelling import counted, shortened
 from trisjfsc.review.clues import Clue, Clues
 from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.label_audit import ROW_REASONS, LabelAudit
 from trisjfsc.review.queue import Queue
-from trisjfsc.review.rows import Rows, shortened
+from trisjfsc.review.rows import Rows
 
 MOST_VALUES, MOST_LETTERS, VALUE_LETTERS = 16, 5000, 60
 FEATURE_NOISE = "Injected noise changed this row's features, and may have misled the audit. The file's are shown."

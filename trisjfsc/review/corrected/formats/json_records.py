@@ -7,6 +7,7 @@ from functools import cached_property
 
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.readers.frames import cell_text
+from trisjfsc.data.readers.json_records import BETWEEN_RECORDS
 from trisjfsc.data.source import Source
 from trisjfsc.data.table import Part
 from trisjfsc.review.corrected.cell_layout import Span
@@ -66,8 +67,8 @@ class JsonGrid(TextGrid):
     def _end(self, start: int) -> int:
         return _DECODER.raw_decode(self.text, start)[1]
 
-    def _next(self, at: int) -> int:
-        return gap.end() if (gap := _GAP.match(self.text, at)) else at
+    def _next(self, at: int, between: re.Pattern[str] = _GAP) -> int:
+        return gap.end() if (gap := between.match(self.text, at)) else at
 
     def _members(self, start: int) -> dict[str | int, Span]:
         """The values of an object by key, or those of a list by place."""
@@ -84,12 +85,12 @@ class JsonGrid(TextGrid):
     def _lines(self) -> list[Span]:
         spans, end = [], self.starts[0]
         for _ in self.part.lines:
-            spans.append((start := self._next(end), end := self._end(start)))
+            spans.append((start := self._next(end, BETWEEN_RECORDS), end := self._end(start)))
         return spans
 
     def _document(self) -> list[Span]:
         """The records, in the layouts that the reader knows."""
-        top = self._members(self._next(self.starts[0]))
+        top = self._members(self._next(self.starts[0], BETWEEN_RECORDS))
         members = {
             key: self._members(at) for key, (at, _) in top.items() if isinstance(key, str) and self.text[at] in "[{"
         }
