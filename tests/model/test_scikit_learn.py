@@ -2,7 +2,6 @@
 
 import pytest
 from sklearn.utils import estimator_checks
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from tests.baselines.test_every_method import METHODS
 from trisjfsc import AutoTriSJFSC, TriSJFSC
@@ -55,9 +54,12 @@ def _short_solves(monkeypatch):
     monkeypatch.setattr(estimators, "iterate", short)
 
 
-@parametrize_with_checks(ESTIMATORS, expected_failed_checks=departures, xfail_strict=True)
-def test_an_estimator_passes_the_check(estimator, check):
-    check(estimator)
+@pytest.mark.parametrize("estimator", ESTIMATORS, ids=lambda each: type(each).__name__)
+def test_an_estimator_passes_every_check_but_its_departures(estimator):
+    results = estimator_checks.check_estimator(estimator, expected_failed_checks=departures(estimator), on_skip=None)
+    passed = {result["check_name"] for result in results if result["status"] == "passed"}
+    assert "check_estimators_pickle" in passed
+    assert not passed & departures(estimator).keys()
 
 
 @pytest.mark.parametrize("check", OUTPUT_DEPARTURES)

@@ -1,9 +1,13 @@
+import math
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from tests.pages.visit import charts, run, table_csv, upload, visit
-from trisjfsc.evaluation import sweeps
+from trisjfsc.evaluation import robustness, sweeps
+from trisjfsc.ui import progress
+from trisjfsc.ui.features import stability
 
 VIEWS = {
     "explore": (
@@ -34,22 +38,24 @@ AWKWARD = {
 
 
 @pytest.fixture(autouse=True)
-def short_sweeps(monkeypatch):
+def less_work(monkeypatch):
     """What can go wrong does so at the ends of a range, so the values between them are left out."""
     monkeypatch.setattr(sweeps, "HALF_DECADES", (sweeps.HALF_DECADES[0], sweeps.HALF_DECADES[-1]))
+    monkeypatch.setattr(robustness, "SHARES", (robustness.SHARES[0], robustness.SHARES[-1]))
+    monkeypatch.setattr(stability, "RESAMPLES", 3)
+    monkeypatch.setattr(progress, "DRAW_SECONDS", math.inf)  # the first frame and the last
 
 
-@pytest.mark.parametrize("page", VIEWS)
 @pytest.mark.parametrize("file", AWKWARD)
-def test_every_view_copes_with_awkward_data(page, file):
-    key, views = VIEWS[page]
+def test_every_view_copes_with_awkward_data(file):
     app = upload(visit("data", splits="1", share="0.2"), {"own.csv": AWKWARD[file]})
-    assert app.session_state["workspace"].data.name == "own.csv"
-    app.switch_page(f"../../pages/{page}.py")
-    for view in views:
-        app.session_state[key] = view
-        app.session_state["splits"] = 1
-        drawn = str(charts(run(app)))
-        assert "<b>x" not in drawn
-        assert "<i>b" not in drawn
-        assert not app.error, app.error[0].value
+    for page, (key, views) in VIEWS.items():
+        app.switch_page(f"../../pages/{page}.py")
+        for view in views:
+            app.session_state[key] = view
+            app.session_state["splits"] = 1
+            drawn = str(charts(run(app)))
+            assert app.session_state["workspace"].data.name == "own.csv"
+            assert "<b>x" not in drawn, (page, view)
+            assert "<i>b" not in drawn, (page, view)
+            assert not app.error, (page, view, app.error[0].value)
