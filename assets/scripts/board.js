@@ -26,7 +26,9 @@ export default mounted(() => {
   let component;
   /** @type {{handle: string, values: string, frame: Frame} | undefined} */
   let shown;
-  let [touched, advised, tested, asked, rest, isResting] = ["", "", "none", 0, 0, false];
+  /** The trial whose decoy test the heatmaps tell of. @type {{id: string, finished: boolean} | undefined} */
+  let test = { id: "", finished: false };
+  let [touched, advised, asked, rest, isResting] = ["", "", 0, 0, false];
   const path = sliderPath(HEIGHT, (key, value) => moveTo({ [key]: value }), refresh);
   const view = panels(path.root);
   const advice = html("div", { class: "overlay advice", role: "status" });
@@ -69,12 +71,12 @@ export default mounted(() => {
   /** @returns {import("./connection.js").Errand<Evidence> | null} */
   function evidenceErrand() {
     const id = trialId();
-    if (!shown || !isIdle() || isHeld() || tested === id) return null;
-    if (shown.frame.seconds >= QUICK && !path.isRequested(component.data.handle)) return null;
+    if (!shown || !isIdle() || isHeld() || test?.finished) return null;
+    if (!test && shown.frame.seconds >= QUICK && !path.isRequested(component.data.handle)) return null;
     /** @param {Evidence} answer */
     function take(answer) {
       if (id !== trialId()) return;
-      tested = answer.finished ? id : "unfinished";
+      test = { id, finished: answer.finished };
       view.heatmaps.mark(answer.cells, answer.reading);
     }
     return {
@@ -125,8 +127,10 @@ export default mounted(() => {
   function refresh() {
     view.root.dataset.state = frames.settled ? "settled" : "solving";
     path.follow(component.data.handle, touched, component.data.steps[touched].title);
-    if (tested && tested !== trialId()) view.heatmaps.mark([], "The Features page tests it against chance.");
-    if (tested !== trialId()) tested = "";
+    if (test && test.id !== trialId()) {
+      test = undefined;
+      view.heatmaps.mark([], "The Features page tests it against chance.");
+    }
     frames.wake();
     extras.wake();
     decoys.wake();

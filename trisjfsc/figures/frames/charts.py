@@ -17,7 +17,7 @@ Json: TypeAlias = dict[str, Any]
 
 MOST_PATHS = 60  # features, strongest first
 TICKS = 5
-RUN_TITLES = {"certified": "objective", "paper": "Algorithm 1", "pinned": "pinned"}
+RUN_TITLES = {"certified": "certified", "paper": "Algorithm 1", "pinned": "pinned"}
 
 
 def number(value: float) -> float | None:
@@ -56,6 +56,8 @@ def convergence_charts(runs: Mapping[str, Run], shown: str, bound: Run) -> Json:
         steps, bounds = [0, last], [bound.latest.lower_bound] * 2
     x = {"title": "Iteration", "range": [0, last], "whole": True}
     objectives = [curve(name, column(run, "objective")) for name, run in runs.items()]
+    if list(runs) == ["certified"]:
+        objectives[0]["name"] = "objective"
     target = line("target", [0, last], [TOLERANCE] * 2, GREY, "dot")
     terms = [
         line(style.title, column(runs[shown], "iteration"), column(runs[shown], term), style.colour)
@@ -70,7 +72,7 @@ def convergence_charts(runs: Mapping[str, Run], shown: str, bound: Run) -> Json:
         "gap": {
             "x": x,
             "y": {"title": "Gap to the bound", "log": True},
-            "lines": [*(curve(name, gaps(name)) | {"name": name} for name in runs if name != "pinned"), target],
+            "lines": [*(curve(name, gaps(name)) for name in runs if name != "pinned"), target],
         },
         "terms": {"x": x, "y": {"title": "Term's value"}, "lines": terms},
     }

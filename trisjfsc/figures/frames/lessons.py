@@ -9,7 +9,7 @@ import pandas as pd
 from trisjfsc.evaluation.registry import ALL_METHODS
 from trisjfsc.evaluation.settings import TOLERANCE
 from trisjfsc.figures.frames import summary
-from trisjfsc.figures.frames.charts import RUN_TITLES, Json, convergence_charts, dots, line
+from trisjfsc.figures.frames.charts import Json, convergence_charts, dots, line
 from trisjfsc.figures.frames.heatmaps import HeatmapLayout, Names, heatmaps
 from trisjfsc.figures.theme import ACCENT, BLUE, GREEN, GREY, NOISED, ORANGE, PINK, method_colour
 from trisjfsc.figures.weights import Window, colour_limit
@@ -102,15 +102,13 @@ def _bound(lambda1: float) -> Picture:
     charts = convergence_charts(runs, "certified", both.certified)
     low, high = 0.9 * best.objective, 1.7 * best.objective
     steps = {"title": "Iteration", "range": [0, 100], "whole": True}
-    certified, *others = charts["objective"]["lines"]
     onwards = line("lower bound", [best.iteration, 100], [best.lower_bound] * 2, ACCENT, "dash", faint=True)
     objective = {
         "x": steps,
         "y": {"title": "Objective", "range": [low, high]},
-        "lines": [certified | {"name": "certified"}, *others, onwards],
+        "lines": [*charts["objective"]["lines"], onwards],
     }
     gap = charts["gap"] | {"x": steps, "y": charts["gap"]["y"] | {"range": [np.log10(TOLERANCE / 10), 0]}}
-    gap["lines"][1]["name"] = RUN_TITLES["paper"]
     return Picture(
         [_panel(230, objective), _panel(140, gap)],
         f"The optimum lies between {best.lower_bound:.5g} and {best.objective:.5g}. Algorithm 1 stops after "
