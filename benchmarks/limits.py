@@ -45,6 +45,7 @@ def _cases() -> Iterator[tuple[str, str, bytes]]:
     yield "CSV, rows, all quoted", "d.csv", b"x,y\n" + b'"0","1"\n' * 3 * TALL
     yield "CSV, columns", "d.csv", (b"10," * 30_000_000 + b"1\n") * 2
     yield "CSV, columns in a late row", "d.csv", b"x,y\n" + b"0,1\n" * 100 + b"10," * 60_000_000
+    yield "CSV, characters in a cell", "d.csv", b"x,y\n" + b"0,1\n" * 100 + b"a" * 150_000_000 + b",1\n"
     yield "CSV, different tags", "d.csv", b"x,tags\n" + b"".join(b"%d,a;t%d\n" % (n % 7, n) for n in range(WIDE))
     yield "CSV, entries of vectors", "d.csv", b"x,y\n" + (b'"[' + zeros * 6 + b'1]",1\n') * 90_000
     yield "Any file, bytes", "d.csv", bytes(200_000_001)

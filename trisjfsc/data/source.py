@@ -10,7 +10,7 @@ from trisjfsc.data.errors import DataError
 
 FORMATS = "CSV, TSV, xlsx, JSON, Parquet, ARFF, NumPy, MATLAB .mat or LIBSVM"
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-_LINE_END = re.compile(r"\r(?<!\r\r)\r*+\n")  # Python's csv module writes \r\r\n into a text file on Windows
+_DOUBLED_RETURN = re.compile(r"\r\r(?<!\r\r\r)\r*+\n")  # as Python's csv module writes into a text file on Windows
 
 
 @dataclass(frozen=True)
@@ -33,5 +33,5 @@ class Source:
             raise DataError(f"{self.name} is neither text nor a table in a format that is read. Give {FORMATS}.")
         if match is None:
             raise DataError(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-        text = _LINE_END.sub("\n", str(match)).replace("\r", "\n")
+        text = _DOUBLED_RETURN.sub("\n", str(match)).replace("\r\n", "\n").replace("\r", "\n")
         return unicodedata.normalize("NFC", text), match.encoding

@@ -47,6 +47,15 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def usual_spellings(counts: dict[str, int], shortest: int = 3, merges_periods: bool = True) -> dict[str, str]:
+    """Each text's commonest spelling without a final period. Short codes, such as Aa and AA, are left apart."""
+    stems = {text: re.sub(r"(?<=[^.\s])\s?\.$", "", text) if merges_periods else text for text in counts}
+    keys = {text: folded(stem) if len(stem) >= shortest else stem for text, stem in stems.items()}
+    ranked = sorted(counts, key=lambda text: (stems[text] == text, counts[text], text))
+    commonest = {keys[text]: text for text in ranked}
+    return {text: commonest[key] for text, key in keys.items()}
+
+
 def truth(text: str) -> float | None:
     """1.0 for a way to write yes, 0.0 for a way to write no, otherwise None."""
     word = plain(text)

@@ -94,6 +94,6 @@ def _rows(name: str, text: str, separator: str, has_quotes: bool) -> Iterator[Ro
             start = reader.line_num + 1
     except csv.Error as error:
         raise _OpenQuote(
-            f"{name}, line {start}: a quotation mark is not closed where its cell ends, or the cell is longer than "
+            f"{name}, line {start}: a quotation mark is not closed where its cell ends, or the cell has more than "
             f'{csv.field_size_limit():,} characters. Close it, and write a quotation mark inside a cell as "".'
         ) from error

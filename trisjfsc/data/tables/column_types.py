@@ -15,7 +15,7 @@ from trisjfsc.data.dataset import with_columns
 from trisjfsc.data.errors import DataError, Notes, Remedy, leave_out
 from trisjfsc.data.limits import MAX_MAGNITUDE
 from trisjfsc.data.reading import NUMBERS, TEXTS, ColumnReading, unit_error
-from trisjfsc.data.spelling import as_text, folded, is_missing, listing, plain, quoted, truth
+from trisjfsc.data.spelling import as_text, is_missing, listing, plain, quoted, truth, usual_spellings
 from trisjfsc.data.table import Table
 from trisjfsc.data.tables.labels import spellings
 from trisjfsc.data.tables.numerals import numeral
@@ -298,15 +298,6 @@ def _categories(name: str, column: pd.Categorical, log: _Log, merges_periods: bo
         log.steps["Values that differ only in letter case or spacing are taken as one in"].append(name)
     codes, values = pd.factorize(np.array([*map(usual.get, texts), None], dtype=object))
     return pd.Categorical.from_codes(codes[column.codes], values)
-
-
-def usual_spellings(counts: dict[str, int], shortest: int = 3, merges_periods: bool = True) -> dict[str, str]:
-    """Each text's commonest spelling without a final period. Short codes, such as Aa and AA, are left apart."""
-    stems = {text: re.sub(r"(?<=[^.\s])\s?\.$", "", text) if merges_periods else text for text in counts}
-    keys = {text: folded(stem) if len(stem) >= shortest else stem for text, stem in stems.items()}
-    ranked = sorted(counts, key=lambda text: (stems[text] == text, counts[text], text))
-    commonest = {keys[text]: text for text in ranked}
-    return {text: commonest[key] for text, key in keys.items()}
 
 
 def _check_finite(table: Table, frame: pd.DataFrame) -> None:

@@ -14,9 +14,19 @@ from trisjfsc.data.dataset import numbered
 from trisjfsc.data.errors import DataError, Notes, Remedy, other_labels
 from trisjfsc.data.limits import check_shape
 from trisjfsc.data.provenance import NAMES, OBJECT, VECTOR
-from trisjfsc.data.spelling import BLANK, UNKNOWN, as_text, counted, is_missing, listing, plain, quoted, truth
+from trisjfsc.data.spelling import (
+    BLANK,
+    UNKNOWN,
+    as_text,
+    counted,
+    is_missing,
+    listing,
+    plain,
+    quoted,
+    truth,
+    usual_spellings,
+)
 from trisjfsc.data.table import Table
-from trisjfsc.data.tables.column_types import usual_spellings
 from trisjfsc.data.tables.labels import label_matrix
 from trisjfsc.data.tables.tag_cells import SEPARATORS, Content, cell_contents
 from trisjfsc.data.tables.tag_columns import NO_TAG, SEPARATOR, is_filler, joined_cells
