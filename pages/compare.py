@@ -8,7 +8,7 @@ from trisjfsc.ui.held_out import subset_choice, warn_of_test_rows
 from trisjfsc.ui.workspace import describe, workspace
 
 space = workspace()
-st.subheader("Which parameters and which method are best here?", anchor=False)
+st.title("Which parameters and which method are best here?", anchor=False)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.caption(literal(describe(space)))
     subset_choice()

@@ -12,7 +12,7 @@ from trisjfsc.ui.workspace import describe, workspace
 
 space = workspace()
 n_labels = len(space.data.label_names)
-st.subheader("How few label dimensions do I need?", anchor=False)
+st.title("How few label dimensions do I need?", anchor=False)
 st.caption(
     f"{literal(describe(space))} Robust label compression (RLC) squeezes the labels into a few codes, learns "
     "those, and decodes them. It is reconstructed from the opening pages of its paper. The sidebar's data, noise "

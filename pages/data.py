@@ -11,12 +11,14 @@ TABLE_HEIGHT = 280
 
 space = workspace()
 attempt = visitors_upload().in_use if space.origin.files else None
-st.subheader("What is in the data?", anchor=False)
-st.caption(literal(describe(space, noise=False, whole=True)))
-if attempt:
+st.title("What is in the data?", anchor=False)
+if attempt:  # the line above the page describes it
     choosing.draw_choices(attempt)
 else:
-    st.caption("Labels and roles can be chosen for uploads. To change this set's, download it below and upload it.")
+    st.caption(
+        f"{literal(describe(space, noise=False, whole=True))} To change its labels or the roles of its columns, "
+        "download it below and upload it."
+    )
 findings = preview.findings_of(space.data)
 left, right = st.columns(2)
 with left:

@@ -6,7 +6,7 @@ from trisjfsc.ui.elements import lazy_tabs
 from trisjfsc.ui.features import accuracy, links, prediction, stability
 from trisjfsc.ui.workspace import workspace
 
-st.subheader("Which features matter, and how sure is that?", anchor=False)
+st.title("Which features matter, and how sure is that?", anchor=False)
 views = {
     "links": ("Links", links.draw),
     "accuracy": ("Keeping only these", accuracy.draw),

@@ -14,7 +14,7 @@ from trisjfsc.ui.workspace import describe, workspace
 
 space = workspace()
 noise = space.settings.noise
-st.subheader("How fast does accuracy fall with noise?", anchor=False)
+st.title("How fast does accuracy fall with noise?", anchor=False)
 st.caption(literal(describe(space, noise=False)))
 
 methods_column, metric_column, splits_column = st.columns([4, 2, 1.2])

@@ -7,7 +7,7 @@ from trisjfsc.ui.suspects import odd_features, use, wrong_labels
 from trisjfsc.ui.workspace import describe, workspace
 
 space = workspace()
-st.subheader("Which of my rows look wrong?", anchor=False)
+st.title("Which of my rows look wrong?", anchor=False)
 advice = "" if space.settings.noise.share else " Add noise in the sidebar to see how much of it is found."
 st.caption(f"{literal(describe(space, whole=True))} The audit tunes itself: μ and λ do not apply.{advice}")
 views = {

@@ -81,7 +81,7 @@ export function panels(path, order) {
     if (isBlank) return;
     heatmaps.draw(frame.heatmaps, palette);
     redraw(bars, ...accuracyBars(frame.accuracy));
-    redraw(rows, `Higher is better; ${frame.accuracy.rows}.`);
+    redraw(rows, `1 is a perfect ranking; ${frame.accuracy.rows}.`);
     redraw(table, metricTable(frame.accuracy));
   }
   return { root, notice, heatmaps, draw };

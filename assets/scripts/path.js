@@ -14,8 +14,7 @@ import { positions } from "./positions.js";
 export function pathCharts(height, onClick) {
   const [accuracy, weights] = [lineChart(height, onClick), lineChart(height, onClick)];
   const [title, charts] = [html("p", { class: "title" }), html("div", { class: "pair" }, accuracy.root, weights.root)];
-  const reading =
-    "Each point is a solve; on the right, each line a feature. Shaded: collapsed. Click to move the slider.";
+  const reading = "Each point is a solve, each thin line a feature. Shaded: collapsed. Click to move the slider.";
   return {
     root: html("div", { class: "path" }, title, charts, html("p", { class: "reading" }, reading)),
     title,

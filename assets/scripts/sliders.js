@@ -32,7 +32,7 @@ export function sliderRow(slider, moved, letGo, id = `slider-${slider.key}`) {
   if (slider.help) {
     input.setAttribute("aria-describedby", `${id}-help`);
     const help = html("span", { id: `${id}-help`, role: "tooltip" }, slider.help);
-    heading.append(html("span", { class: "help", tabindex: -1 }, html("span", { "aria-hidden": "true" }, "?"), help));
+    heading.append(html("span", { class: "help", tabindex: 0 }, html("span", { "aria-hidden": "true" }, "?"), help));
   }
   heading.append(value);
   const root = html("div", { class: slider.narrow ? "slider narrow" : "slider" }, heading, input, note);

@@ -158,7 +158,7 @@ export function worksheet(words, palette, progress = {}, keep = () => {}) {
     html(
       "div",
       { class: "sheet" },
-      html("div", { class: "words" }, html("h4", {}, words.question), ...paragraphs(words.introduction)),
+      html("div", { class: "words" }, html("h2", {}, words.question), ...paragraphs(words.introduction)),
       html("div", { class: "exercise" }, ...parts),
       html("div", { class: "picture" }, sliders, notice, picture, reading),
     ),

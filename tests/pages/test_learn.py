@@ -57,7 +57,7 @@ def test_a_heatmap_draws_the_cells_that_it_counts_or_says_how_many():
     specific = lesson_frame("band", 8.0)["panels"][0]["heatmaps"]["M"]
     assert (specific["count"], np.count_nonzero(specific["M"])) == ("16 cells, in 16 features", 16)
     specific = ask(visit(mu1="25", mu2="5", lambda1="1", lambda2="0.02"))["heatmaps"]["M"]
-    assert specific["count"].endswith(f"in 21 features ({np.count_nonzero(specific['M'])} cells drawn)")
+    assert specific["count"].endswith(f" cells ({np.count_nonzero(specific['M'])} drawn), in 21 features")
 
 
 @pytest.mark.parametrize("values", [None, {}, {"price": 7}, {"price": 8, "mu1": 8}])

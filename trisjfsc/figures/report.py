@@ -36,7 +36,7 @@ def html_report(title: str, sections: Iterable[tuple[str, Iterable[Block]]]) -> 
     body = "".join(f"<h2>{escape(heading)}</h2>{''.join(map(_html, blocks))}" for heading, blocks in listed)
     is_live = any(isinstance(block, go.Figure) for _, blocks in listed for block in blocks)
     script = f"<script>{get_plotlyjs()}</script>" if is_live else ""
-    return f"{_opening(title)}<style>{_STYLE}</style>{script}<h1>{escape(title)}</h1>{body}</html>"
+    return f"{_opening(title)}<style>{_STYLE}</style>{script}<main><h1>{escape(title)}</h1>{body}</main></html>"
 
 
 def report_kind(description: str, title: str) -> FileKind:

@@ -21,7 +21,7 @@ _PAGE = """<!doctype html>
   content="default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'">
 <title>{title}</title>
 <style>{style}</style>
-<h1>{title}</h1>
+<header><h1>{title}</h1></header>
 <main>The pictures need JavaScript. If this is a preview, save the file and open it in a browser.</main>
 <footer>
 <p><b>Held fixed.</b> {fixed}.</p>

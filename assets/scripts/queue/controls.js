@@ -58,7 +58,7 @@ export function heading({ card, position, counts }, { ask }) {
   return html(
     "div",
     { class: "line heading" },
-    html("h4", {}, card?.title ?? "End of the queue"),
+    html("h2", {}, card?.title ?? "End of the queue"),
     html("span", { class: "origin", title: card?.origin ?? "" }, card?.origin ?? ""),
     html("small", {}, card ? place : ""),
     button("back", "←", () => ask({ task: "move", by: -1 }), { name: back, disabled: position === 0 }),

@@ -26,13 +26,13 @@ def feature_notes(frame: pd.DataFrame, roles: Mapping[str, str], encoding: Encod
     if names := list(encoding.categories):
         n_features = sum(len(encoding.names_of(name)) for name in names)
         yield (
-            f"{counted(len(names), 'column')} of categories one-hot encoded as "
-            f"{counted(n_features, '0/1 feature')}: {listing(names)}."
+            f"{counted(len(names), 'column')} of categories turned into "
+            f"{counted(n_features, 'yes/no feature')}: {listing(names)}."
         )
     if skipped := [name for name, values in encoding.categories.items() if "" in values]:
         yield f"A blank is a value of its own, as for a skipped question, in {listing(skipped)}."
     for name, answers in encoding.answers.items():
-        yield f"Column {quoted(name)} holds several answers, and gives {counted(len(answers.values), '0/1 feature')}."
+        yield f"Column {quoted(name)} holds several answers, and gives {counted(len(answers.values), 'feature')}."
     for name, vocabulary in encoding.vocabularies.items():
         yield (
             f"Column {quoted(name)} is read as words, and gives {counted(len(vocabulary.words), 'feature')}. "

@@ -102,15 +102,13 @@ def heatmaps(
 
 
 def _count(name: str, weights: Floats, window: Window, planted: Bools | None) -> str:
-    n_features = int(weights.any(axis=1).sum())
-    count = (
-        f"{n_features:,} of {len(weights):,} selected"
-        if name == "W"
-        else f"{counted(int(np.count_nonzero(weights)), 'cell')}, in {counted(n_features, 'feature')}"
-    )
     total, drawn = (
-        np.count_nonzero(each.any(axis=1) if name == "W" else each) for each in (weights, window.of(weights))
+        int(np.count_nonzero(each.any(axis=1) if name == "W" else each)) for each in (weights, window.of(weights))
     )
-    if drawn < total:
-        count += f" ({counted(int(drawn), 'feature' if name == 'W' else 'cell')} drawn)"
+    part = f" ({drawn:,} drawn)" * (drawn < total)
+    count = (
+        f"{total:,} of {len(weights):,} selected{part}"
+        if name == "W"
+        else f"{counted(total, 'cell')}{part}, in {counted(int(weights.any(axis=1).sum()), 'feature')}"
+    )
     return count if planted is None else f"{count}; F1 {planted_f1(weights, planted):.2f} against the planted"

@@ -119,7 +119,9 @@ def _published(space: Workspace) -> tuple[pd.DataFrame, str]:
 
 
 def _shown(table: pd.DataFrame, comparison: Comparison, metric: str, reference: str) -> pd.DataFrame:
-    tests = [None if pd.isna(row.difference) else f"{row.difference:+.3f}  {row.verdict}" for row in table.itertuples()]
+    tests = [
+        None if pd.isna(row.difference) else f"{row.difference:+z.3f}  {row.verdict}" for row in table.itertuples()
+    ]
     shown = {
         "Rank": table["rank"].rank(method="min"),
         "Method": table.index.map(comparison.titles),

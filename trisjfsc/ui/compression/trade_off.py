@@ -25,6 +25,11 @@ from trisjfsc.ui.methods import export_button, rows_behind, stamped, with_source
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.workspace import Workspace
 
+PEERS = (
+    "**PLST** takes as codes the directions in which the labels vary most, and **CPLST** those that the features "
+    "predict best. **RLC** is CPLST with less say for outlying rows. **Compressed sensing** mixes the labels at random."
+)
+
 
 def draw_trade_off(space: Workspace, codes: int, recipe: Recipe, metric: str, subset: Subset) -> None:
     settings, n_labels, title = space.settings, len(space.data.label_names), METRICS[metric].title
@@ -36,7 +41,7 @@ def draw_trade_off(space: Workspace, codes: int, recipe: Recipe, metric: str, su
         runs, finished = comparison.runs, len(results) == len(fits)
         if not (rows := rows_behind(runs, metric, subset)):
             return
-        st.markdown((_enough(runs, metric) if finished else "") + _at_chosen(runs, codes, n_labels, metric))
+        st.markdown((_enough(runs, n_labels, metric) if finished else "") + _at_chosen(runs, codes, n_labels, metric))
         accuracy, speed = st.columns(2, gap="medium")
         with accuracy:
             chart(
@@ -55,6 +60,7 @@ def draw_trade_off(space: Workspace, codes: int, recipe: Recipe, metric: str, su
                 lambda: stamped(runs, space),
                 f"{key}_time",
             )
+        st.caption(PEERS)
         if finished:
             export_button(comparison, metric, "compression")
 
@@ -79,13 +85,18 @@ def _at_chosen(runs: pd.DataFrame, codes: int, n_labels: int, metric: str) -> st
     )
 
 
-def _enough(runs: pd.DataFrame, metric: str) -> str:
+def _enough(runs: pd.DataFrame, n_labels: int, metric: str) -> str:
     fewest = {method: enough_codes(runs, method, metric) for method in COMPRESSORS}
-    listed = ", ".join(f"{count} for {method}" for method, count in fewest.items() if count) or "none of those tried"
+    if all(count in (None, n_labels) for count in fewest.values()):
+        return (
+            f"**These labels do not compress.** No number of codes tried below {n_labels:,} comes within "
+            f"{NEAR_ENOUGH:.0%} of the best score. Labels compress when they go together, as the digits' do.\n\n"
+        )
+    listed = ", ".join(f"{count} for {method}" for method, count in fewest.items() if count)
     lacking = [method for method, count in fewest.items() if not count]
     return (
         f"**Codes that suffice: {listed}.** That is the fewest tried that come within {NEAR_ENOUGH:.0%} of the "
         "method's best score, or of no compression if that is better."
-        + f" No number does for {', '.join(lacking)}." * (0 < len(lacking) < len(fewest))
+        + f" None suffices for {', '.join(lacking)}." * bool(lacking)
         + "\n\n"
     )

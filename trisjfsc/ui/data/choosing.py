@@ -47,6 +47,7 @@ def choose(attempt: Attempt, choices: Choices) -> None:
 def draw_choices(attempt: Attempt) -> None:
     """A button for each kind of choice, and the ways back."""
     with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Change how it is read:", width="content")
         for argument, (title, _) in _FORMS.items():
             if argument != "sheet" or attempt.sheets or attempt.choices.sheet:
                 _popover(attempt, Remedy(title, argument), title, f"choose_{argument}")
@@ -136,7 +137,7 @@ def _roles(attempt: Attempt, remedy: Remedy, key: str) -> Choices | None:
 
 def _key(attempt: Attempt, remedy: Remedy, key: str) -> Choices | None:
     with st.form(f"{key}_form", border=False):
-        st.caption("Rows that share the key are merged into one item, and two tables are joined on it.")
+        st.caption("A key is a column that names each item. Rows that share it are merged, and tables joined on it.")
         column = _one_or_none("Key", remedy.found or attempt.columns, attempt.choices.key, "(none)")
         return attempt.choices.changed(key=column) if st.form_submit_button("Use this key", type="primary") else None
 

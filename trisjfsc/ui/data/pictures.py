@@ -54,7 +54,12 @@ def draw_labels(space: Workspace) -> None:
             "frequencies",
         )
         st.dataframe(labels.rename(columns=LABEL_TITLES).round(3), hide_index=True, height=250)
-        reading("Imbalance: how many times rarer a label is than the commonest one.", labels, "imbalance")
+        reading(
+            "Imbalance: how many times rarer a label is than the commonest one. SCUMBLE, from 0 to 1: how much its "
+            "rows mix rare labels with common ones.",
+            labels,
+            "imbalance",
+        )
     with right:
         chart(size_bars(sizes), "How many labels a row has.", sizes, "labels_per_row")
         chart(count_bars(sets["labels"], sets["rows"], "Label set"), "The commonest combinations.", sets, "sets")

@@ -40,7 +40,8 @@ def draw_rows(data: Dataset, findings: list[DataFinding], height: int) -> None:
     frame = frame.astype(dict.fromkeys(frame.select_dtypes("category"), object))  # else all categories are sent
     places = places.rename(columns=lambda name: f"{name} " if name in frame else name)
     config = {name: st.column_config.Column(width=150) for name in frame if len(name) > 22}
-    table.dataframe(frame.set_index([places[name] for name in places]), height=height, column_config=config)
+    frame = frame.set_index([places[name] for name in places])
+    table.dataframe(frame, height=height, column_config=config, placeholder="–")
 
 
 def draw_remarks(data: Dataset, findings: list[DataFinding], attempt: Attempt | None) -> None:

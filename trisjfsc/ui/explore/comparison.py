@@ -25,8 +25,8 @@ def draw(space: Workspace, run: Run) -> None:
         return
     then = with_usable_solver(space.but(**asdict(pin)))
     earlier = solved(then)
-    table = pd.DataFrame({"Pinned": _facts(then, earlier), "Now": _facts(space, run)}).reset_index(names="")
-    differs = (table["Pinned"] != table["Now"]) | table[""].isin([METRICS["average_precision"].title])
+    table = pd.DataFrame({"Pinned": _facts(then, earlier), "Now": _facts(space, run)}).reset_index(names="What")
+    differs = (table["Pinned"] != table["Now"]) | table["What"].isin([METRICS["average_precision"].title])
     left, right = st.columns([2, 3], gap="medium")
     with left:
         st.dataframe(table[differs], hide_index=True, height="content")

@@ -30,5 +30,5 @@ def pin_button(space: Workspace) -> None:
         help="Keep this run, then move a slider and compare the two under “Pinned run” below.",
         size="small",
         on_click=ask_of_page,
-        kwargs={"pin": ""} if is_pinned else {"pin": pin, "view": "pinned"},
+        kwargs={"pin": "" if is_pinned else pin},
     )

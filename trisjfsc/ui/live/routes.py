@@ -77,10 +77,10 @@ def frames_are_waiting() -> bool:
 
 
 def _document(_: Request) -> Response:
-    """Streamlit's page with history.js first. Were it mounted, it would come after the address is first written."""
+    """Streamlit's page, after the scripts that mend it. Mounted, history.js would miss the first address written."""
     page = Path(get_static_dir(), "index.html").read_text(encoding="utf-8")
-    script = f'<script type="module" src="./{SCRIPTS_PATH}/history.js"></script>'
-    return HTMLResponse(page.replace("<script", f"{script}<script", 1), headers={"Cache-Control": "no-cache"})
+    own = "".join(f'<script type="module" src="./{SCRIPTS_PATH}/{name}.js"></script>' for name in ("history", "focus"))
+    return HTMLResponse(page.replace("<script", f"{own}<script", 1), headers={"Cache-Control": "no-cache"})
 
 
 async def _respond(request: Request) -> Response:

@@ -41,10 +41,10 @@ def draw(space: Workspace) -> None:
         "suspect_features",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.markdown("#### A row beside its nearest neighbours", width="content")
+        st.header("A row beside its nearest neighbours", anchor=False, width="content")
         rank = st.number_input("Its rank", 1, total, key="rank", width=170)
     evidence = rows.beside_similar(audit, table.index[rank - 1])
-    evidence.insert(0, "", ["This row", *["Neighbour"] * (len(evidence) - 1)])
+    evidence.insert(0, "Which row", ["This row", *["Neighbour"] * (len(evidence) - 1)])
     st.dataframe(evidence, hide_index=True, column_config=_columns(evidence))
     if injected.any():
         st.caption("The values are the data's own, without the injected noise.")

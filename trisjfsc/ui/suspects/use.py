@@ -34,7 +34,7 @@ def draw(space: Workspace) -> None:
     if found is None:
         return
     key, model = found
-    st.markdown("#### Score a new file")
+    st.header("Score a new file", anchor=False)
     sources = kept_uploads(
         "Rows with the same feature columns, in any order. Labels are not needed.", "new_rows", several=True
     )
