@@ -14,6 +14,7 @@ from trisjfsc.data.export import csv_bytes
 from trisjfsc.evaluation.registry import ALL_METHODS, METHODS
 from trisjfsc.metrics import METRICS
 from trisjfsc.ui.link import linked
+from trisjfsc.ui.progress import stoppable_download
 
 Numbers: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]
 
@@ -51,7 +52,7 @@ def reading(caption: str, numbers: Numbers, name: str) -> None:
 def csv_button(numbers: Numbers, name: str, title: str = "CSV") -> None:
     st.download_button(
         title,
-        lambda: csv_bytes(numbers() if callable(numbers) else numbers),
+        stoppable_download(lambda: csv_bytes(numbers() if callable(numbers) else numbers)),
         file_name=f"{name}.csv",
         mime="text/csv",
         key=f"download_{name}",

@@ -11,6 +11,7 @@ import streamlit as st
 from trisjfsc.figures.frames.charts import Json
 from trisjfsc.figures.frames.heatmaps import PALETTE
 from trisjfsc.ui.assets import ASSETS, SCRIPTS
+from trisjfsc.ui.progress import stoppable_download
 
 _IMPORT = re.compile(r'^(import [^"]*)"\./([\w.]+)";', re.MULTILINE)
 _PAGE = """<!doctype html>
@@ -53,7 +54,7 @@ def handout_page(title: str, about: str, fixed: Mapping[str, str], data: Json) -
 def handout_button(page: Callable[[], str], name: str) -> None:
     st.download_button(
         "A page to hand out",
-        page,
+        stoppable_download(page),
         file_name=f"trisjfsc-{name}.html",
         mime="text/html",
         icon=":material/download:",

@@ -7,11 +7,13 @@ It tells its progress through `report`.
 import time
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import closing
+from contextvars import ContextVar
 from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakSet
 
 import streamlit as st
+from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from trisjfsc.ui import cache
@@ -24,6 +26,8 @@ DRAWING_SHARE = 0.2  # of the time, for all visitors together, so that it crowds
 
 Job = TypeVar("Job", bound=Hashable)
 Result = TypeVar("Result")
+Content = TypeVar("Content", str, bytes)
+_downloading_session = ContextVar("downloading_session", default="")
 _drawing: WeakSet[object] = WeakSet()  # one for each visitor who gets live frames
 
 # Once Streamlit's own Stop has ended a run, nothing more can be drawn. So both buttons are there, and one is hidden.
@@ -40,10 +44,34 @@ class PendingError(Exception):
         self.place, self.progress = place, progress
 
 
+class _TabClosedError(Exception):
+    """Nobody is left to take the download."""
+
+
 def allow_stop() -> None:
     """Streamlit can end a run only when its state is touched: this is where a slider move stops the work."""
-    if get_script_run_ctx(suppress_warning=True):  # a download's thread has no run
+    if get_script_run_ctx(suppress_warning=True):
         st.session_state.get("seed")
+    session = _downloading_session.get()
+    if session and runtime.exists() and not runtime.get_instance().is_active_session(session):
+        raise _TabClosedError
+
+
+def stoppable_download(make: Callable[[], Content]) -> Callable[[], Content | bytes]:
+    """The maker of a download, whose work ends when the tab is closed. Streamlit calls it outside any run."""
+    context = get_script_run_ctx()
+    session = context.session_id if context else ""
+
+    def made() -> Content | bytes:
+        token = _downloading_session.set(session)
+        try:
+            return make()
+        except _TabClosedError:
+            return b""
+        finally:
+            _downloading_session.reset(token)
+
+    return made
 
 
 def computed(key: Hashable, title: str, work: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
