@@ -5,7 +5,7 @@ from sklearn.utils import estimator_checks
 
 from tests.baselines.test_every_method import METHODS
 from trisjfsc import AutoTriSJFSC, TriSJFSC
-from trisjfsc.baselines import BR, HNOML, LabelFrequency, MLkNN
+from trisjfsc.baselines import BR, HNOML, LabelFrequency, MLkNN, MutualInformation, ReliefF
 from trisjfsc.compression import PLST
 from trisjfsc.model import TriSJFSCnF, TriSJFSCnG, estimators, iterate
 from trisjfsc.model.base import MultiLabelEstimator
@@ -60,6 +60,11 @@ def test_an_estimator_passes_every_check_but_its_departures(estimator):
     passed = {result["check_name"] for result in results if result["status"] == "passed"}
     assert "check_estimators_pickle" in passed
     assert not passed & departures(estimator).keys()
+
+
+@pytest.mark.parametrize("selector", [MutualInformation, ReliefF])
+def test_a_filter_passes_every_check(selector):
+    estimator_checks.check_estimator(selector(), on_skip=None)
 
 
 @pytest.mark.parametrize("check", OUTPUT_DEPARTURES)

@@ -17,9 +17,15 @@ from trisjfsc.reproduction.claims import claims
 from trisjfsc.reproduction.protocol import Protocol
 from trisjfsc.reproduction.studies import reproduce
 from trisjfsc.reproduction.tables import result_tables
+from trisjfsc.tuning import search
 
 DATA = planted_demo().take(slice(90))
 SMALL = Protocol(methods=("Ridge", "RLC"), studies=("tables",), splits=3, cheap_cells=0)
+
+
+@pytest.fixture(autouse=True)
+def one_draw_of_folds(monkeypatch):
+    monkeypatch.setattr(search, "REPEATS", 1)
 
 
 def scores(folder, data=DATA, protocol=SMALL, **options):
@@ -75,7 +81,7 @@ def test_a_cluster_of_one_thread_gives_the_same_results(tmp_path):
 
 
 def test_every_method_and_study_reaches_the_report(tmp_path, monkeypatch):
-    monkeypatch.setattr(algorithm1, "MAX_STEPS", 3)  # its 170 fits would take minutes, and it has tests of its own
+    monkeypatch.setattr(algorithm1, "MAX_STEPS", 2)  # its 170 fits would take minutes, and it has tests of its own
     protocol = Protocol(splits=2, figure_splits=1, cheap_cells=0, shares=(0.0, 0.3))
     # With more features than training rows, the solvers take many times as long.
     narrow = from_arrays(DATA.X[:60, :5], DATA.Y[:60, :3])

@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.special import rel_entr
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags
+from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from trisjfsc.data.arrays import Bools, Floats, Matrix
@@ -54,6 +54,7 @@ class FilterSelector(SelectorMixin, BaseEstimator, ABC):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.target_tags.required = tags.target_tags.multi_output = True
+        tags.classifier_tags = ClassifierTags(multi_class=False, multi_label=True)  # which y it takes
         return tags
 
 

@@ -41,8 +41,9 @@ def as_target(Y: Matrix) -> Matrix:
 
 def fit_with_groups(estimator: BaseEstimator, X: Matrix, Y: Matrix, groups: ArrayLike | None) -> BaseEstimator:
     """Fit, and give the rows' groups (n,) to an estimator that leaves rows out itself."""
-    takes_groups = groups is not None and has_fit_parameter(estimator, "groups")
-    return estimator.fit(X, Y, groups=groups) if takes_groups else estimator.fit(X, Y)
+    prefix, final = final_step(estimator)
+    takes_groups = groups is not None and has_fit_parameter(final, "groups")
+    return estimator.fit(X, Y, **({f"{prefix}groups": groups} if takes_groups else {}))
 
 
 def scores_and_predictions(fitted: BaseEstimator, X: Matrix) -> tuple[Floats, Matrix]:

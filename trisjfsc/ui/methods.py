@@ -23,6 +23,7 @@ from trisjfsc.evaluation.trial import HALVES, Subset
 from trisjfsc.figures.paper.files import paper_files
 from trisjfsc.metrics import METRICS
 from trisjfsc.selection.top_features import AT_RANDOM, random_order
+from trisjfsc.tuning.pipelines import takes_unknown_labels
 from trisjfsc.ui.elements import literal, splits_choice
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.solving import with_usable_solver
@@ -131,7 +132,7 @@ def seeds_choice(space: Workspace) -> range:
 
 def unknown_label_notice(space: Workspace, names: Sequence[str]) -> None:
     """Say which methods are given unknown labels as absent ones, if there are any."""
-    unable = [name for name in names if not getattr(contender_for(space, name).method, "accepts_unknown_labels", False)]
+    unable = [name for name in names if not takes_unknown_labels(contender_for(space, name).method)]
     if unable and (space.settings.noise.kind == "hide" or np.isnan(space.data.Y).any()):
         st.info(f"{', '.join(unable)} cannot leave unknown labels out, and will take them as absent.")
 

@@ -104,8 +104,8 @@ def test_a_grid_is_searched_on_training_rows_only():
     assert len(seen) == 2 * 9 + 1  # both numbers of features share each ranking
 
 
-@pytest.mark.parametrize("top", [None, 2])
-def test_rows_of_one_key_stay_together_in_searches_and_reach_the_last_fit(top):
+@pytest.mark.parametrize(("top", "in_pipeline"), [(None, False), (2, False), (None, True)])
+def test_rows_of_one_key_stay_together_in_searches_and_reach_the_last_fit(top, in_pipeline):
     sizes, given = [], []
 
     class Watched(Ridge):
@@ -116,7 +116,8 @@ def test_rows_of_one_key_stay_together_in_searches_and_reach_the_last_fit(top):
 
     data, items = planted(), np.arange(90) // 3
     keyed = replace(from_arrays(np.c_[items, data.X], data.Y), groups=items.astype(object))
-    run([Watched()], keyed, top=top, splits=1, grids={"Watched": {"alpha": [1, 2]}})
+    method, argument = (make_pipeline(Watched()), "watched__alpha") if in_pipeline else (Watched(), "alpha")
+    run({"Watched": method}, keyed, top=top, splits=1, grids={"Watched": {argument: [1, 2]}})
     assert set(sizes) == {3}
     np.testing.assert_array_equal(given[-1], make_trial(keyed).train_groups)
 
