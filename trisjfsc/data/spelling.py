@@ -39,7 +39,12 @@ def plain(text: str) -> str:
     try:
         return number_text(float(text))
     except ValueError:
-        return folded(text).removesuffix(" 00:00:00")
+        return without_midnight(folded(text))
+
+
+def without_midnight(text: str) -> str:
+    """A workbook stores a day as its midnight. The cell keeps that, as the fingerprints of stored results hold it."""
+    return text.removesuffix(" 00:00:00")
 
 
 def folded(text: str) -> str:

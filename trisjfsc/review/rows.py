@@ -9,7 +9,7 @@ import pandas as pd
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints
-from trisjfsc.data.spelling import as_text, number_text, shortened
+from trisjfsc.data.spelling import as_text, number_text, shortened, without_midnight
 from trisjfsc.data.table import Part
 from trisjfsc.data.tables.roles import CONSTANT, ID, TEXT, WORDS
 from trisjfsc.review.label_audit import LabelAudit, row_names
@@ -62,7 +62,7 @@ class Rows:
         is_zero = (numbers[filled] == 0) & (len(filled) > most)
         chosen = filled[np.lexsort((is_zero, ~self._columns[filled].isin(first)))][:most]
         cells = [self._others[at][row] if at in self._others else number_text(rounded(numbers[at])) for at in chosen]
-        return dict(zip(self._columns[chosen], cells, strict=True)), len(filled) - len(chosen)
+        return dict(zip(self._columns[chosen], map(without_midnight, cells), strict=True)), len(filled) - len(chosen)
 
     def excerpt(self, row: int, first: Sequence[str | None] = ()) -> str:
         """The start of its text, or else a few values."""

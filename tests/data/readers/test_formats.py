@@ -13,6 +13,7 @@ from scipy.io import savemat
 from tests.data.samples import IDS, NAMES, ROWS, TAG_LISTS, X, Y, arff, csv_of, read, written
 from trisjfsc import DataError, Preparation, load
 from trisjfsc.data import LabelChoiceNeeded, limits
+from trisjfsc.review.rows import Rows
 
 FRAME = pd.DataFrame({"id": IDS, "x": X[:, 0], "z": X[:, 1], "tags": TAG_LISTS})
 WIDE = FRAME.drop(columns="tags").join(pd.DataFrame(Y, columns=NAMES))
@@ -260,18 +261,19 @@ def test_a_parquet_index_comes_first_as_in_the_frame():
 
 
 @pytest.mark.parametrize("write", ["to_excel", "to_parquet"])
-def test_a_day_has_no_time(write):
+def test_a_day_is_read_as_stored_results_know_it_and_shown_without_a_time(write):
     frame = WIDE.assign(when=pd.date_range("2025-01-01", periods=24, freq="12h"))
     data = read({"d": written(getattr(frame, write), index=False)}, labels=NAMES)
-    assert data.frame["when"][:2].tolist() == ["2025-01-01", "2025-01-01 12:00:00"]
+    assert data.frame["when"][0] == "2025-01-01 00:00:00"
+    assert [Rows(data).values(row, 9)[0]["when"] for row in (0, 1)] == ["2025-01-01", "2025-01-01 12:00:00"]
     assert data.roles["when"] == "date"
 
 
 def test_a_column_headed_by_a_day_is_found_under_either_spelling():
     frame = WIDE.rename(columns={"x": pd.Timestamp("2025-01-01")})
     data = read({"d.xlsx": written(frame.to_excel, index=False)}, labels=NAMES)
-    assert data.feature_names == load(frame, labels=NAMES).feature_names == ["2025-01-01", "z"]
-    trained = Preparation().fit(pd.DataFrame(X, columns=["2025-01-01 00:00:00", "z"]))
+    assert data.feature_names == load(frame, labels=NAMES).feature_names == ["2025-01-01 00:00:00", "z"]
+    trained = Preparation().fit(pd.DataFrame(X, columns=["2025-01-01", "z"]))
     np.testing.assert_array_equal(trained.transform(data.features), trained.fit_transform(X))
 
 

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Mapping
-from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
@@ -30,7 +29,7 @@ def read_data_frame(frame: pd.DataFrame, part: Part | None = None) -> Table:
     levels = range(index.nlevels) if any(index.names) or not pd.api.types.is_integer_dtype(index) else []
     titles = [*(index.names[level] or "" for level in levels), *frame.columns]
     columns = [*(pd.Series(index.get_level_values(level)) for level in levels), *(cells for _, cells in frame.items())]
-    names, notes = column_names([_title_text(title) for title in titles])
+    names, notes = column_names([cell_text(" ".join(map(str, t if isinstance(t, tuple) else [t]))) for t in titles])
     try:
         typed = pd.DataFrame({title: _column(cells) for title, cells in zip(names, columns, strict=True)})
     except (RecursionError, TypeError, UnicodeError) as error:
@@ -47,16 +46,9 @@ def cell_text(value: object) -> str:
         return json.dumps(value, ensure_ascii=False, default=_json_value)
     if value is None or pd.isna(value):
         return ""
-    if isinstance(value, datetime):  # a workbook stores a day as its midnight
-        return str(value).removesuffix(" 00:00:00")
     if isinstance(value, bytes):
         return cell_text(value.decode(errors="replace"))
     return stored_number_text(float(value)) if isinstance(value, float | np.floating) else str(value)
-
-
-def _title_text(title: object) -> str:
-    levels = title if isinstance(title, tuple) else [title]
-    return cell_text(" ".join(cell_text(level) if isinstance(level, datetime) else str(level) for level in levels))
 
 
 def _json_value(value: Any) -> Any:
