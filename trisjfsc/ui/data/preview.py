@@ -30,7 +30,7 @@ def draw_rows(data: Dataset, findings: list[DataFinding], height: int) -> None:
     for finding in findings:
         pages |= _finding_pages(finding)
     table = st.container()
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         title = st.selectbox("Rows shown", list(pages), key=_page_key(data), label_visibility="collapsed", width=290)
         rows, wanted = pages[title]
         names, half = data.frame.columns.tolist(), MOST_COLUMNS // 2
