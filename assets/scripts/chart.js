@@ -53,7 +53,10 @@ function extent(axis, values, length) {
  * @param {(x: number) => void} [onClick]
  */
 export function lineChart(height, onClick) {
-  const [picture, legend] = [svg("svg", { height, role: "img" }), html("div", { class: "legend" })];
+  const [picture, legend] = [
+    svg("svg", { height, role: "img", "aria-label": "A chart, not yet drawn" }),
+    html("div", { class: "legend" }),
+  ];
   const [tip, clip] = [html("div", { class: "tip" }), `chart-${(made += 1)}`];
   const root = html("div", { class: onClick ? "chart clickable" : "chart" }, legend, picture, tip);
   /** @type {{chart: Chart, marker?: number} | undefined} */

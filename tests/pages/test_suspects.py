@@ -48,3 +48,8 @@ def test_an_uploaded_model_outlasts_a_change_of_tab_and_page_and_doubts_a_file_i
         app.switch_page(f"../../pages/{page}.py").session_state["check"] = tab
         run(app)
     pd.testing.assert_frame_equal(app.dataframe[0].value, shown)
+
+
+def test_a_link_names_the_odd_row_to_show():
+    ranking, beside = (table.value for table in visit("suspects", check="features", rank="3").dataframe)
+    assert beside["Row"].iloc[0] == ranking["Row"].iloc[2]

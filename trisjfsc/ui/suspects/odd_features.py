@@ -9,6 +9,7 @@ from trisjfsc.auto.screening import FAR
 from trisjfsc.review.rows import Rows
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import reading
+from trisjfsc.ui.link import linked
 from trisjfsc.ui.suspects.auditing import audit_key, audited
 from trisjfsc.ui.workspace import Workspace
 
@@ -42,7 +43,7 @@ def draw(space: Workspace) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.header("A row beside its nearest neighbours", anchor=False, width="content")
-        rank = st.number_input("Its rank", 1, total, key="rank", width=170)
+        rank = st.number_input("Its rank", 1, total, key=linked("rank", range(1, total + 1), 1), width=170)
     evidence = rows.beside_similar(audit, table.index[rank - 1])
     evidence.insert(0, "Which row", ["This row", *["Neighbour"] * (len(evidence) - 1)])
     st.dataframe(evidence, hide_index=True, column_config=_columns(evidence))
