@@ -60,7 +60,7 @@ export function panels(path, order) {
       "lower",
       panel("gap", title("Distance from the optimum"), charts.gap.root, stopping),
       panel("terms", title("The five terms"), charts.terms.root, reading("They add up to the objective.")),
-      panel("metrics", table, reading("↑ higher is better, ↓ lower is. Ridge has its default penalty.")),
+      panel("metrics", table, reading("↑ higher is better, ↓ lower is. Ridge is tuned on the rows before noise.")),
     ),
   );
   meaning.textContent = "Solving…";

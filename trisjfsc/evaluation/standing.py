@@ -4,8 +4,11 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
 from scipy.special import stdtrit
 
+from trisjfsc.auto.refit import LinearDesign
+from trisjfsc.auto.ridge import RidgePath
 from trisjfsc.baselines import LabelFrequency, Ridge
 from trisjfsc.data.arrays import Floats
 from trisjfsc.evaluation.significance import ALPHA
@@ -43,10 +46,20 @@ class Accuracy:
         return int(differences.mean() > margin) - int(differences.mean() < -margin)
 
 
-def rival_accuracies(trial: Trial, subset: Subset) -> dict[str, Accuracy]:
-    """Of `RIDGE` at its default penalty and of `FREQUENCY`, both fitted to the trial's training rows."""
+def ridge_penalty(trial: Trial) -> float:
+    """The α of ridge's grid with the least leave-one-out error on the training rows.
+
+    The default is far too weak for words, and would flatter whatever stands beside it.
+    """
+    X, Y = trial.X_train, np.nan_to_num(trial.Y_train)
+    path = RidgePath(LinearDesign(X, X), np.ones(len(Y)))
+    return float(min(Ridge.grid["alpha"], key=lambda alpha: np.square(path.left_out(Y, alpha) - Y).sum()))
+
+
+def rival_accuracies(trial: Trial, subset: Subset, alpha: float) -> dict[str, Accuracy]:
+    """Of `RIDGE` at this penalty and of `FREQUENCY`, both fitted to the trial's training rows."""
     X, Y = trial.held_out(subset)
     return {
         name: Accuracy.of(Y, rival.fit(trial.X_train, trial.training_labels_for(rival)).decision_function(X))
-        for name, rival in {RIDGE: Ridge(scale=False), FREQUENCY: LabelFrequency()}.items()
+        for name, rival in {RIDGE: Ridge(alpha, scale=False), FREQUENCY: LabelFrequency()}.items()
     }

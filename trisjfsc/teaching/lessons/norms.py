@@ -7,7 +7,7 @@ import numpy as np
 
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.evaluation.settings import Settings
-from trisjfsc.evaluation.standing import Accuracy, rival_accuracies
+from trisjfsc.evaluation.standing import Accuracy, ridge_penalty, rival_accuracies
 from trisjfsc.model.median import geometric_median
 from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider
 from trisjfsc.teaching.lessons.runs import solved
@@ -48,7 +48,8 @@ def accuracies(share: float) -> tuple[Accuracy, dict[str, Accuracy]]:
     """Of the whole model and of its rivals, when this share of the rows has inverted labels."""
     result = solved("demo", _settings(share))
     X, Y = result.trial.held_out("validation")
-    return Accuracy.of(Y, result.fit.scores(X)), rival_accuracies(result.trial, "validation")
+    alpha = ridge_penalty(solved("demo", _settings(0)).trial)
+    return Accuracy.of(Y, result.fit.scores(X)), rival_accuracies(result.trial, "validation", alpha)
 
 
 def _settings(share: float) -> Settings:

@@ -1,7 +1,7 @@
 """What Explore's board shows of finished or running solves, live or in a hand-out: a frame, and a slider's path."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
 from typing import TypeAlias
 
@@ -10,7 +10,7 @@ import numpy as np
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import SETTINGS, Settings, Stage
-from trisjfsc.evaluation.standing import RIDGE, Accuracy, rival_accuracies
+from trisjfsc.evaluation.standing import RIDGE, Accuracy, ridge_penalty, rival_accuracies
 from trisjfsc.evaluation.trial import CLEAN, Subset
 from trisjfsc.figures.frames import summary
 from trisjfsc.figures.frames.charts import Json, convergence_charts, path_charts
@@ -145,6 +145,9 @@ def accuracy_of(space: Workspace, fit: Iterate, subset: Subset) -> Accuracy:
 
 
 def rivals_of(space: Workspace, subset: Subset) -> dict[str, Accuracy]:
+    """Ridge's penalty suits the live rows before any noise, as the sliders' opening values do."""
+    clean = replace(space, all_rows=False).but(noise=CLEAN)
+    alpha = cache.get_or_compute(("ridge penalty", clean.key(Stage.TRIAL)), lambda: ridge_penalty(clean.trial))
     return cache.get_or_compute(
-        ("rivals", space.key(Stage.TRIAL), subset), lambda: rival_accuracies(space.trial, subset)
+        ("rivals", space.key(Stage.TRIAL), subset), lambda: rival_accuracies(space.trial, subset, alpha)
     )
