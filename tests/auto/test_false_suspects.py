@@ -120,3 +120,12 @@ def test_inverted_rows_are_found_where_sound_ones_have_many_copies(shared_data):
         trial = make_trial(data, Noise("hybrid", 0.3), seed=8)
     model = AutoTriSJFSC(scale=False).fit(trial.X_train, trial.Y_train)
     assert np.array_equal(model.suspect_labels_, trial.label_noised)
+
+
+def test_a_row_with_many_copies_is_predicted_as_it_was_given():
+    rng = np.random.default_rng(0)
+    X = (rng.random((200, 150)) < 0.1) * 1.0
+    X, Y = np.vstack([X, np.ones((60, 150))]), np.vstack([X[:, :5], np.zeros((60, 5))])
+    model = AutoTriSJFSC().fit(X, Y)
+    assert not model.predict(X[-1:]).any()
+    assert (model.predict(X[:200]) == Y[:200]).mean() > 0.97

@@ -50,7 +50,7 @@ class AutoTriSJFSC(Selector):
     suggested_labels_ : (n, c) What each row's labels would be, were they wrong.
     enhanced_labels_ : (n, c) The labels that the refit learned from, with scores in the unknown cells. Where
         many single tags are missing or extra, these are the chances of the true tags.
-    trust_ : (n,) Each row's weight in the refit.
+    trust_ : (n,) Each row's weight in the refit, up to 1.
     linear_model_ : The `TriSJFSC` fit. Its W and M are also here, as shared_coef_ and specific_coef_.
     predictor_, threshold_ : The refit that gives the scores, and the cut between absent and present.
     choices_ : What was chosen, by name.
@@ -109,13 +109,18 @@ class AutoTriSJFSC(Selector):
         self.linear_model_ = _linear_model(X, Y, ~self.suspect_features_, rng)
         first_scores = self.linear_model_.decision_function(X)
         found = examine(X, Y, rows, self.feature_suspicion_, rng, first_scores=first_scores)
-        self._report(Y, found.verdict, self._refit_finally(X, Y, found, rng))
+        self._report(Y, found.verdict, self._refit_finally(X, Y, found, rows.extra_weights, rng))
         for name in BY_ROW:
             setattr(self, name, getattr(self, name)[rows.places])
         self.choices_["rows_weighted_down"] = int((self.trust_ < 0.5).sum())
 
-    def _refit_finally(self, X: Matrix, Y: Floats, found: Examination, rng: np.random.Generator) -> Floats:
-        """Choose which rows to weight down, if any, and the threshold. Returns the held-out scores."""
+    def _refit_finally(
+        self, X: Matrix, Y: Floats, found: Examination, extra: Floats, rng: np.random.Generator
+    ) -> Floats:
+        """Choose which rows to weight down, if any, and the threshold. Returns the held-out scores.
+
+        The ``extra`` weights (n,) play no part in any choice.
+        """
         labels, usable, plausible = _usable(Y, found.verdict)
         corrected = _corrected_tags(labels, found, plausible * found.reliable, rng)
         if corrected is None:  # then the only remedy for the doubtful rows is to weight them down
@@ -133,14 +138,17 @@ class AutoTriSJFSC(Selector):
             labels = corrected
             best = found.designs.refit(found.fits.refit.width, labels, self.trust_, judges)
             sparse = sparse and sparse.for_labels(X, labels, sparse_trust)
-        predictor, scores = mixed(found.designs.predictor(best, labels), best.left_out, labels, judges)
+        predictor = found.designs.predictor(replace(best, weights=best.weights + extra), labels)
+        predictor, scores = mixed(predictor, best.left_out, labels, judges)
         self.choices_ = {"refit": "kernel" if best.width else "linear", "alpha": best.alpha}
         if sparse:  # compared after mixing, which helps a dense fit far more
-            selective, held_out = mixed(sparse.predictor(X, labels, sparse_trust), sparse.held_out, labels, judges)
+            selective = sparse.predictor(X, labels, sparse_trust + extra)
+            selective, held_out = mixed(selective, sparse.held_out, labels, judges)
             if squared_error(labels, held_out, judges) < squared_error(labels, scores, judges):
                 predictor, scores, self.trust_ = selective, held_out, sparse_trust
                 kind = "shared" if sparse.shared else "specific"
                 self.choices_ = {"refit": "linear", "selection": kind, "alpha": sparse.penalty}
+        self.trust_ = np.minimum(self.trust_ + extra, 1)
         lifts = parent_lifts(labels[judges > 0.5], scores[judges > 0.5])
         self.predictor_, scores = replace(predictor, intercept=predictor.intercept + lifts), scores + lifts
         self.threshold_ = best_threshold(labels, scores, usable * found.reliable)

@@ -26,7 +26,7 @@ from trisjfsc.auto.sparse_fit import FOLDS, SparseFit, sparse_fit
 from trisjfsc.auto.tag_faults import row_likelihoods
 from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
-from trisjfsc.data.twins import equal_rows, group_folds, row_groups
+from trisjfsc.data.twins import FEW_COPIES, equal_rows, group_folds, row_groups
 
 MIN_ROWS = 4
 OUTLIER_SKILL = 0.5
@@ -56,6 +56,16 @@ class DistinctRows:
         places = equal_rows(groups[:, None], X, Y)
         kept = np.unique(places, return_index=True)[1]
         return cls(kept, places, groups[kept])
+
+    @property
+    def copies(self) -> Ints:
+        """(m,) the rows that each stands for."""
+        return np.bincount(self.places)
+
+    @property
+    def extra_weights(self) -> Floats:
+        """(m,) for the final fit. A row with many copies, such as a blank text, will come again, and must be fitted."""
+        return np.maximum(self.copies / (FEW_COPIES * np.median(self.copies)) - 1, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +111,7 @@ def examine(
     designs = Designs(X, reliable, rng, groups, tick)
     rough = designs if len(Y) <= ROUGH_ROWS else Designs(X, reliable, rng, groups, tick, ROUGH_LANDMARKS)
     trusting = rough.refit(USUAL_WIDTH, Y, reliable).left_out
-    causes = first_guess(Y, trusting if first_scores is None else first_scores, reliable, np.bincount(distinct.places))
+    causes = first_guess(Y, trusting if first_scores is None else first_scores, reliable, distinct.copies)
     if (outlier_scores >= FAR).any() and _outliers_inform(rough, Y, causes[:, SOUND], reliable):
         reliable = np.ones(len(Y))
 
