@@ -15,7 +15,7 @@ from trisjfsc import (
     planted_demo,
     wavy_regions,
 )
-from trisjfsc.auto.choice import THRESHOLDS, best_threshold
+from trisjfsc.auto.choice import THRESHOLDS, beats, best_threshold
 from trisjfsc.auto.refit import KernelDesign, LinearDesign, city_block
 from trisjfsc.auto.ridge import KernelPath, RidgePath
 
@@ -73,6 +73,14 @@ def test_the_threshold_has_the_best_f1():
     Y = (rng.random((200, 3)) < scores).astype(float)
     best = max(f1_score(Y, scores >= cut, average="micro") for cut in THRESHOLDS)
     assert f1_score(Y, scores >= best_threshold(Y, scores, np.ones(200)), average="micro") == pytest.approx(best)
+
+
+def test_closer_scores_do_not_win_if_they_rank_worse():
+    Y, judges = np.tile([1.0, 0, 0], (20, 1)), np.ones(20)
+    rival = np.tile([0.5, 0.45, 0.45], (20, 1))
+    assert beats(Y, np.tile([0.5, 0.4, 0], (20, 1)), rival, judges)
+    assert not beats(Y, np.tile([0.5, 0.55, 0], (20, 1)), rival, judges)
+    assert not beats(Y, np.tile([0.4, 0.39, 0.39], (20, 1)), rival, judges)
 
 
 def test_both_kinds_of_noise_are_found_and_kept_apart():

@@ -18,3 +18,12 @@ def test_only_evident_parents_are_lifted():
     scores = np.tile([0.5, 0.7, 0.9, 0.6], (200, 1))
     np.testing.assert_allclose(parent_lifts(Y, scores), [0.2, 0, 0, 0])
     assert not parent_lifts(np.random.default_rng(0).permuted(Y, axis=0), scores).any()
+
+
+def test_a_rare_parent_is_not_lifted_above_the_true_labels_of_other_rows():
+    rows = np.arange(400)[:, None]
+    Y = np.hstack([rows < 20, rows < 10, rows >= 20])
+    scores = np.where(rows < 20, [0.3, 0.6, 0], [0, 0, 0.9])
+    np.testing.assert_allclose(parent_lifts(Y, scores), [0.3, 0, 0])
+    scores[20:, 2] = 0.2
+    assert not parent_lifts(Y, scores).any()

@@ -10,6 +10,7 @@ from trisjfsc.auto.refit import KernelDesign, LinearDesign, Predictor, city_bloc
 from trisjfsc.auto.ridge import KernelPath, Path, RidgePath
 from trisjfsc.auto.screening import reliable_rows
 from trisjfsc.data.arrays import Floats, Ints, Matrix
+from trisjfsc.metrics import tuning_metric
 
 WIDTHS, USUAL_WIDTH, LINEAR = (0.5, 1.0, 2.0, 3.5), 1.0, 0.0  # γ times the median distance
 PENALTIES = (0.03, 0.1, 0.2, 0.4, 0.7, 1.2, 2, 3.5, 6, 10, 20, 40, 100, 300)  # α over the rows' variance
@@ -18,6 +19,7 @@ MIXING_PENALTY = 10  # over the scores' variance; with more labels than this, th
 EXACT_ROWS = 3000  # up to here every row is a landmark
 LANDMARK_RANGE, LANDMARK_CELLS = (500, 2000), 20_000_000
 LEAST_WEIGHT = 1e-6
+SAME_PRECISION = 0.005  # held-out average precisions that differ by less are a tie
 BLOCK_ROWS = 1000
 THRESHOLDS = np.linspace(0.05, 0.75, 71)
 
@@ -116,6 +118,21 @@ def _descend(fit: Callable[[float], Refit], values: tuple[float, ...], start: fl
 def squared_error(Y: Floats, scores: Floats, weights: Floats) -> float:
     """Summed over the known cells, with each row's weight."""
     return float(weights @ np.nansum(np.square(scores - Y), axis=1))
+
+
+def beats(Y: Floats, scores: Floats, rival: Floats, judges: Floats) -> bool:
+    """Whether held-out scores (n, c) have less squared error than the rival's, and rank the labels as well.
+
+    The error alone hardly sees rare labels, whose scores are all near zero.
+    """
+    closer = squared_error(Y, scores, judges) < squared_error(Y, rival, judges)
+    return closer and ranks_as_well(Y, scores, rival, judges)
+
+
+def ranks_as_well(Y: Floats, scores: Floats, rival: Floats, judges: Floats | None = None) -> bool:
+    """Whether the average precision of held-out scores (n, c) at least ties with the rival's."""
+    own, other = (tuning_metric(Y.round(), each, each >= 0.5, judges) for each in (scores, rival))
+    return own > other - SAME_PRECISION
 
 
 def mixed(predictor: Predictor, scores: Floats, Y: Floats, judges: Floats) -> tuple[Predictor, Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from trisjfsc.auto.choice import LEAST_WEIGHT, best_threshold, mixed, squared_error
+from trisjfsc.auto.choice import LEAST_WEIGHT, beats, best_threshold, mixed
 from trisjfsc.auto.evidence import score_evidence, tag_evidence
 from trisjfsc.auto.examination import MIN_ROWS, DistinctRows, Examination, examine, uninverted
 from trisjfsc.auto.nesting import parent_lifts
@@ -144,7 +144,7 @@ class AutoTriSJFSC(Selector):
         if sparse:  # compared after mixing, which helps a dense fit far more
             selective = sparse.predictor(X, labels, sparse_trust + extra)
             selective, held_out = mixed(selective, sparse.held_out, labels, judges)
-            if squared_error(labels, held_out, judges) < squared_error(labels, scores, judges):
+            if beats(labels, held_out, scores, judges):
                 predictor, scores, self.trust_ = selective, held_out, sparse_trust
                 kind = "shared" if sparse.shared else "specific"
                 self.choices_ = {"refit": "linear", "selection": kind, "alpha": sparse.penalty}

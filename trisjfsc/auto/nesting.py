@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.stats import binom
 
+from trisjfsc.auto.choice import ranks_as_well
 from trisjfsc.auto.evidence import FALSE_ALARM
 from trisjfsc.data.arrays import Floats
 
@@ -11,7 +12,10 @@ OBEYED = 0.95  # the share of a child's rows in which the parent is to rank high
 
 
 def parent_lifts(Y: Floats, scores: Floats) -> Floats:
-    """(c,) the least constants that lift each label's held-out scores (n, c) above those of its children."""
+    """(c,) the least constants that lift each label's held-out scores (n, c) above those of its children.
+
+    A lift also raises the parent in all other rows. If that spoils their ranking, there is none.
+    """
     present, absent = Y >= 0.5, Y < 0.5
     with_parent, without = (present.T.astype(np.float32) @ cells.astype(np.float32) for cells in (present, absent))
     rows, tags = with_parent + without, present.sum(axis=0)  # by child and parent
@@ -23,4 +27,4 @@ def parent_lifts(Y: Floats, scores: Floats) -> Floats:
     for child, parent in zip(children[evident], parents[evident], strict=True):
         leads = scores[present[:, child], child] - scores[present[:, child], parent]
         lifts[parent] = max(lifts[parent], np.quantile(leads, OBEYED))
-    return lifts
+    return lifts if lifts.any() and ranks_as_well(Y, scores + lifts, scores) else np.zeros_like(lifts)
