@@ -13,7 +13,8 @@ LONG_ROW = 64  # from here, BLAS's dot product repays its call
 def squared_norms(A: Floats) -> Floats:
     """The squared Euclidean norm (n,) of each row of A (n, c)."""
     if A.shape[1] < SHORT_ROW:
-        return np.square(A) @ np.ones(A.shape[1], A.dtype)
+        with np.errstate(invalid="ignore"):  # OpenBLAS can raise the flag for short rows, though the sums are right
+            return np.square(A).dot(np.ones(A.shape[1], A.dtype))
     return np.einsum("ij,ij->i", A, A) if A.shape[1] < LONG_ROW else np.vecdot(A, A)
 
 
