@@ -9,7 +9,7 @@ from scipy import sparse
 from tests.data.samples import read, written
 from trisjfsc import DataError, load
 from trisjfsc.data import Source, limits
-from trisjfsc.data.readers import delimited, json_records
+from trisjfsc.data.formats import delimited, json_records
 
 TALL = limits.MAX_ROWS + 1000
 

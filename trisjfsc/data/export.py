@@ -16,7 +16,7 @@ import pandas as pd
 from trisjfsc.data.choices import Choices
 from trisjfsc.data.dataset import Dataset, with_columns
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.readers.declared import ARFF_COMMENT, marked_name
+from trisjfsc.data.formats.declared import ARFF_COMMENT, marked_name
 from trisjfsc.data.spelling import as_text, distinct_names, guarded
 from trisjfsc.data.table import Part, Table
 from trisjfsc.data.tables.roles import CATEGORY, LABEL, NUMBER

@@ -12,10 +12,10 @@ from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.choices import Choices, LabelChoice, LabelValues
 from trisjfsc.data.dataset import Dataset, assemble, digest, tag_cells
 from trisjfsc.data.errors import DataError, Notes, Remedy, another_sheet
+from trisjfsc.data.formats import read_sources
+from trisjfsc.data.formats.frames import read_data_frame
+from trisjfsc.data.formats.sources import File, opened, unpacked
 from trisjfsc.data.provenance import COLUMNS, NAMES, OBJECT, Provenance
-from trisjfsc.data.readers import read_sources
-from trisjfsc.data.readers.frames import read_data_frame
-from trisjfsc.data.readers.sources import File, opened, unpacked
 from trisjfsc.data.reading import VECTORS, ColumnReading, Reading
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted

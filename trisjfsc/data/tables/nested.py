@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.errors import DataError, leave_out
+from trisjfsc.data.formats.frames import cell_text
 from trisjfsc.data.limits import check_shape
-from trisjfsc.data.readers.frames import cell_text
 from trisjfsc.data.spelling import distinct_names, is_missing, quoted
 from trisjfsc.data.table import Table
 from trisjfsc.data.tables.printed import Value, opens_like_structure, structure

@@ -8,8 +8,8 @@ import zipfile
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from trisjfsc.data.formats.sources import NOT_DATA, is_packed, member_name, stream_codec, unpacked_name
 from trisjfsc.data.limits import check_bytes
-from trisjfsc.data.readers.sources import NOT_DATA, is_packed, member_name, stream_codec, unpacked_name
 from trisjfsc.data.source import Source
 
 

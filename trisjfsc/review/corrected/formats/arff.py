@@ -3,8 +3,8 @@
 import re
 
 from trisjfsc.data.export import arff_quoted
-from trisjfsc.data.readers.arff_header import QUOTED, read_header, split_values
-from trisjfsc.data.readers.text import numbered_lines
+from trisjfsc.data.formats.arff_header import QUOTED, read_header, split_values
+from trisjfsc.data.formats.text import numbered_lines
 from trisjfsc.data.source import Source
 from trisjfsc.data.table import Part
 from trisjfsc.review.corrected.cell_layout import CellLayout

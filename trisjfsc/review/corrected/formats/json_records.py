@@ -6,8 +6,8 @@ from collections import Counter
 from functools import cached_property
 
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.readers.frames import cell_text
-from trisjfsc.data.readers.json_records import BETWEEN_RECORDS
+from trisjfsc.data.formats.frames import cell_text
+from trisjfsc.data.formats.json_records import BETWEEN_RECORDS
 from trisjfsc.data.source import Source
 from trisjfsc.data.table import Part
 from trisjfsc.review.corrected.cell_layout import Span

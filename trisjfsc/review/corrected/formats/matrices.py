@@ -14,11 +14,11 @@ from scipy.io.matlab import varmats_from_mat
 
 from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.frames import cell_text
+from trisjfsc.data.formats.matlab import COMPRESSED, matlab_variables
+from trisjfsc.data.formats.numpy_arrays import numpy_arrays
+from trisjfsc.data.formats.sources import is_numpy, unpacked
 from trisjfsc.data.provenance import Provenance
-from trisjfsc.data.readers.frames import cell_text
-from trisjfsc.data.readers.matlab import COMPRESSED, matlab_variables
-from trisjfsc.data.readers.numpy_arrays import numpy_arrays
-from trisjfsc.data.readers.sources import is_numpy, unpacked
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import quoted
 from trisjfsc.data.table import Part

@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.readers.frames import cell_text
+from trisjfsc.data.formats.frames import cell_text
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import quoted, truth
 from trisjfsc.data.table import Part

@@ -12,7 +12,7 @@ from openpyxl.utils.cell import column_index_from_string, get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.readers.frames import cell_text
+from trisjfsc.data.formats.frames import cell_text
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import truth, unguarded
 from trisjfsc.data.table import Part

@@ -9,9 +9,9 @@ import pandas as pd
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.dataset import with_columns
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.arff_header import QUOTED, Attribute, read_header, split_values
+from trisjfsc.data.formats.text import check_lines, numbered_lines
 from trisjfsc.data.limits import check_shape
-from trisjfsc.data.readers.arff_header import QUOTED, Attribute, read_header, split_values
-from trisjfsc.data.readers.text import check_lines, numbered_lines
 from trisjfsc.data.spelling import UNKNOWN, column_names, counted, listing, plain, quoted, truth
 from trisjfsc.data.steps import ROWS_READ, counting
 from trisjfsc.data.table import Part, Table

@@ -8,8 +8,8 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.frames import read_data_frame
 from trisjfsc.data.limits import MAX_CELLS, check_bytes, check_shape
-from trisjfsc.data.readers.frames import read_data_frame
 from trisjfsc.data.source import Source
 from trisjfsc.data.table import Part, Table
 

@@ -17,8 +17,8 @@ from scipy.io.matlab import MatlabOpaque
 from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.choices import Choices
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.matrices import tables_of_matrices
 from trisjfsc.data.limits import MAX_CELLS, check_bytes, check_shape
-from trisjfsc.data.readers.matrices import tables_of_matrices
 from trisjfsc.data.source import Source
 from trisjfsc.data.table import Table
 

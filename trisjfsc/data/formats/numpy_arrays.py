@@ -13,9 +13,9 @@ from scipy import sparse
 from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.choices import Choices
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.frames import read_data_frame
+from trisjfsc.data.formats.matrices import tables_of_matrices
 from trisjfsc.data.limits import MAX_CELLS, MAX_FILES, check_bytes, check_shape
-from trisjfsc.data.readers.frames import read_data_frame
-from trisjfsc.data.readers.matrices import tables_of_matrices
 from trisjfsc.data.source import Source
 from trisjfsc.data.table import Part, Table
 

@@ -4,18 +4,18 @@ import re
 
 from trisjfsc.data.choices import Choices
 from trisjfsc.data.errors import DataError, Remedy
-from trisjfsc.data.readers.arff import read_arff
-from trisjfsc.data.readers.declared import with_commented_roles, with_marked_roles
-from trisjfsc.data.readers.delimited import read_delimited
-from trisjfsc.data.readers.json_records import looks_like_json, read_json
-from trisjfsc.data.readers.libsvm import looks_like_libsvm, read_libsvm
-from trisjfsc.data.readers.matlab import is_matlab, read_matlab
-from trisjfsc.data.readers.mulan import read_label_names
-from trisjfsc.data.readers.numpy_arrays import read_numpy
-from trisjfsc.data.readers.parquet import read_parquet
-from trisjfsc.data.readers.sources import is_numpy, is_workbook
-from trisjfsc.data.readers.unread import refuse_unread
-from trisjfsc.data.readers.xlsx import read_xlsx
+from trisjfsc.data.formats.arff import read_arff
+from trisjfsc.data.formats.declared import with_commented_roles, with_marked_roles
+from trisjfsc.data.formats.delimited import read_delimited
+from trisjfsc.data.formats.json_records import looks_like_json, read_json
+from trisjfsc.data.formats.libsvm import looks_like_libsvm, read_libsvm
+from trisjfsc.data.formats.matlab import is_matlab, read_matlab
+from trisjfsc.data.formats.mulan import read_label_names
+from trisjfsc.data.formats.numpy_arrays import read_numpy
+from trisjfsc.data.formats.parquet import read_parquet
+from trisjfsc.data.formats.sources import is_numpy, is_workbook
+from trisjfsc.data.formats.unread import refuse_unread
+from trisjfsc.data.formats.xlsx import read_xlsx
 from trisjfsc.data.source import FORMATS, Source
 from trisjfsc.data.table import Table
 

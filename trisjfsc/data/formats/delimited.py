@@ -8,10 +8,10 @@ from dataclasses import replace
 from itertools import islice
 
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.heading import Row
+from trisjfsc.data.formats.sheet import read_sheet
+from trisjfsc.data.formats.text import check_lines, lines_of
 from trisjfsc.data.limits import MAX_CELL_LETTERS, MAX_CELLS, MAX_ROWS, check_rough_shape
-from trisjfsc.data.readers.heading import Row
-from trisjfsc.data.readers.sheet import read_sheet
-from trisjfsc.data.readers.text import check_lines, lines_of
 from trisjfsc.data.source import FORMATS
 from trisjfsc.data.table import Table
 

@@ -10,8 +10,8 @@ from sklearn.datasets import load_svmlight_file
 
 from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.text import LONG_LINE, check_lines, numbered_lines
 from trisjfsc.data.limits import MAX_CELLS, check_shape
-from trisjfsc.data.readers.text import LONG_LINE, check_lines, numbered_lines
 from trisjfsc.data.spelling import quoted
 from trisjfsc.data.table import Part, Table
 

@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.dtypes import StringDType
 
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.heading import Heading, Row, find_heading
 from trisjfsc.data.limits import check_shape
-from trisjfsc.data.readers.heading import Heading, Row, find_heading
 from trisjfsc.data.spelling import column_names, counted, listing, unguarded
 from trisjfsc.data.steps import ROWS_READ, counting
 from trisjfsc.data.table import Part, Table

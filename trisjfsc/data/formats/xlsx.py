@@ -14,10 +14,10 @@ import openpyxl
 from openpyxl.utils.cell import column_index_from_string, coordinate_to_tuple, range_boundaries
 
 from trisjfsc.data.errors import DataError, Notes, Remedy, another_sheet
+from trisjfsc.data.formats.frames import cell_text
+from trisjfsc.data.formats.heading import Row
+from trisjfsc.data.formats.sheet import read_sheet
 from trisjfsc.data.limits import MAX_CELLS, MAX_FILES, MAX_ROWS, check_bytes, check_rough_shape
-from trisjfsc.data.readers.frames import cell_text
-from trisjfsc.data.readers.heading import Row
-from trisjfsc.data.readers.sheet import read_sheet
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import folded, listing, quoted, truth
 from trisjfsc.data.table import TEST, TRAIN, UNMARKED, Table, part_kind

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.frames import read_data_frame
 from trisjfsc.data.limits import MAX_CELLS, MAX_ROWS, check_shape
-from trisjfsc.data.readers.frames import read_data_frame
 from trisjfsc.data.spelling import without_half_letters
 from trisjfsc.data.steps import ROWS_READ, counting
 from trisjfsc.data.table import Part, Table
