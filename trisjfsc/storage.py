@@ -24,9 +24,9 @@ from trisjfsc.data.export import write_atomically
 from trisjfsc.data.outputs import FileKind
 from trisjfsc.data.reading import Reading
 from trisjfsc.data.scaling import dense
+from trisjfsc.data.schema.notes import unlearnable_labels
+from trisjfsc.data.schema.roles import ID
 from trisjfsc.data.spelling import counted, distinct_names
-from trisjfsc.data.tables.notes import unlearnable_labels
-from trisjfsc.data.tables.roles import ID
 from trisjfsc.data.wild_values import WildValues
 from trisjfsc.model import TriSJFSC
 from trisjfsc.tuning.pipelines import fit_with_groups

@@ -11,16 +11,16 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.data.samples import IDS, NAMES, TAG_LISTS, X, Y, arff, csv_of, read
-from tests.data.tables.test_label_forms import NAMED, VECTORS
+from tests.data.schema.test_label_forms import NAMED, VECTORS
 from tests.hostile import ODD_NUMBERS, damaged
 from trisjfsc import DataError, load
 from trisjfsc.data import Choices, LabelChoiceNeeded, Source
 from trisjfsc.data.export import dataset_csv
 from trisjfsc.data.inspection.findings import examine
 from trisjfsc.data.scaling import dense
-from trisjfsc.data.tables.numerals import numeral
-from trisjfsc.data.tables.printed import structure
-from trisjfsc.data.tables.tag_cells import split_tags
+from trisjfsc.data.schema.numerals import numeral
+from trisjfsc.data.schema.printed import structure
+from trisjfsc.data.schema.tag_cells import split_tags
 from trisjfsc.data.tables.words import split_words
 from trisjfsc.review.corrected import corrected_file
 

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from trisjfsc.data import DataError, Dataset, load
 from trisjfsc.data.choices import NONZERO
-from trisjfsc.data.tables.roles import CHOSEN_ROLES
+from trisjfsc.data.schema.roles import CHOSEN_ROLES
 
 FILES = "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB or LIBSVM, plain or packed; in any order"
 LABELS = (

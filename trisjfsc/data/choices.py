@@ -7,8 +7,8 @@ from numbers import Integral
 from typing import Any, Self, TypeAlias
 
 from trisjfsc.data.errors import DataError, Remedy
+from trisjfsc.data.schema.roles import CHOSEN_ROLES
 from trisjfsc.data.spelling import listing, quoted
-from trisjfsc.data.tables.roles import CHOSEN_ROLES
 
 NONZERO = "nonzero"
 LabelChoice: TypeAlias = int | str | Iterable[str]

@@ -18,12 +18,12 @@ from trisjfsc.data.notebook import result_html
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.reading import Reading
 from trisjfsc.data.scaling import dense
+from trisjfsc.data.schema.notes import feature_notes, label_notes
+from trisjfsc.data.schema.roles import ID, LABEL, TAGS, infer_roles, mark, roles_of
+from trisjfsc.data.schema.tag_columns import spread_cell
 from trisjfsc.data.spelling import as_text, counted, distinct_names
 from trisjfsc.data.steps import tell
 from trisjfsc.data.tables.encoding import SKIPPED, Encoding, skipped_questions
-from trisjfsc.data.tables.notes import feature_notes, label_notes
-from trisjfsc.data.tables.roles import ID, LABEL, TAGS, infer_roles, mark, roles_of
-from trisjfsc.data.tables.tag_columns import spread_cell
 from trisjfsc.data.wild_values import WildValues
 
 

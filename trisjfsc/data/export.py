@@ -17,10 +17,10 @@ from trisjfsc.data.choices import Choices
 from trisjfsc.data.dataset import Dataset, with_columns
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.formats.declared import ARFF_COMMENT, marked_name
+from trisjfsc.data.schema.roles import CATEGORY, LABEL, NUMBER
+from trisjfsc.data.schema.tags import read_tags
 from trisjfsc.data.spelling import as_text, distinct_names, guarded
 from trisjfsc.data.table import Part, Table
-from trisjfsc.data.tables.roles import CATEGORY, LABEL, NUMBER
-from trisjfsc.data.tables.tags import read_tags
 
 MULAN_NAMESPACE = "http://mulan.sourceforge.net/labels"
 _ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\n": r"\n", "\r": r"\r", "\t": r"\t"})

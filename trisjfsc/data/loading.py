@@ -17,19 +17,19 @@ from trisjfsc.data.formats.frames import read_data_frame
 from trisjfsc.data.formats.sources import File, opened, unpacked
 from trisjfsc.data.provenance import COLUMNS, NAMES, OBJECT, Provenance
 from trisjfsc.data.reading import VECTORS, ColumnReading, Reading
+from trisjfsc.data.schema.column_types import typed_frame, typed_like
+from trisjfsc.data.schema.keys import combined, item_numbers, key_proposal, merged
+from trisjfsc.data.schema.label_choice import LabelColumns, label_columns, opened_for_choice
+from trisjfsc.data.schema.labels import chosen_columns, label_matrix
+from trisjfsc.data.schema.nested import with_objects_opened, with_vectors_opened
+from trisjfsc.data.schema.role_proposal import proposed_roles, summary_column
+from trisjfsc.data.schema.roles import CHOSEN_ROLES, FEATURE_ROLES, ID, IGNORED, LABEL, NUMBER, TAGS
+from trisjfsc.data.schema.tags import Tags, read_tag_columns, read_tags
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted
 from trisjfsc.data.steps import steps_told_to, tell
 from trisjfsc.data.table import Table
-from trisjfsc.data.tables.column_types import typed_frame, typed_like
 from trisjfsc.data.tables.encoding import OMITS_ZEROS, skipped_questions
-from trisjfsc.data.tables.keys import combined, item_numbers, key_proposal, merged
-from trisjfsc.data.tables.label_choice import LabelColumns, label_columns, opened_for_choice
-from trisjfsc.data.tables.labels import chosen_columns, label_matrix
-from trisjfsc.data.tables.nested import with_objects_opened, with_vectors_opened
-from trisjfsc.data.tables.role_proposal import proposed_roles, summary_column
-from trisjfsc.data.tables.roles import CHOSEN_ROLES, FEATURE_ROLES, ID, IGNORED, LABEL, NUMBER, TAGS
-from trisjfsc.data.tables.tags import Tags, read_tag_columns, read_tags
 
 
 @dataclass(frozen=True, eq=False)

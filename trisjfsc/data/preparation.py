@@ -17,9 +17,9 @@ from trisjfsc.data.errors import DataError
 from trisjfsc.data.label_copies import copied_columns, copied_numbers, varying_labels
 from trisjfsc.data.reading import Reading
 from trisjfsc.data.scaling import MinMax, dense
+from trisjfsc.data.schema.roles import FEATURE_ROLES, WORDS, roles_of
 from trisjfsc.data.spelling import counted, listing, quoted
 from trisjfsc.data.tables.encoding import Encoding
-from trisjfsc.data.tables.roles import FEATURE_ROLES, WORDS, roles_of
 from trisjfsc.data.wild_values import WildValues
 
 

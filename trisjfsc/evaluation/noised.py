@@ -9,8 +9,8 @@ from trisjfsc.data import Dataset, Preparation
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.dataset import assemble, digest
 from trisjfsc.data.scaling import dense
+from trisjfsc.data.schema.roles import FEATURE_ROLES, LABEL, NUMBER, TAGS
 from trisjfsc.data.spelling import distinct_names
-from trisjfsc.data.tables.roles import FEATURE_ROLES, LABEL, NUMBER, TAGS
 from trisjfsc.data.tables.words import affordable_words
 from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
 

@@ -21,8 +21,8 @@ from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import numbered
 from trisjfsc.data.scaling import dense
+from trisjfsc.data.schema.roles import TEXT, WORDS, mark, roles_of
 from trisjfsc.data.steps import steps_told_to
-from trisjfsc.data.tables.roles import TEXT, WORDS, mark, roles_of
 from trisjfsc.data.wild_values import WildValues, WildValuesWarning
 from trisjfsc.model.validation import label_matrix
 from trisjfsc.review import label_audit

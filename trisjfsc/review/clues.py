@@ -9,8 +9,8 @@ from scipy.special import bdtr, bdtrc
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.scaling import dense
+from trisjfsc.data.schema.roles import CATEGORY, FEATURE_TAGS, WORDS
 from trisjfsc.data.spelling import as_text, number_text, quoted
-from trisjfsc.data.tables.roles import CATEGORY, FEATURE_TAGS, WORDS
 from trisjfsc.review.rows import rounded
 
 LEVEL = 0.01  # the chance that a cell gets a clue though nothing bears on its label

@@ -9,9 +9,9 @@ import pandas as pd
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.schema.roles import CONSTANT, ID, TEXT, WORDS
 from trisjfsc.data.spelling import as_text, number_text, shortened, without_midnight
 from trisjfsc.data.table import Part
-from trisjfsc.data.tables.roles import CONSTANT, ID, TEXT, WORDS
 from trisjfsc.review.label_audit import LabelAudit, row_names
 
 MOST_NAMED = 12  # labels in one cell of a table

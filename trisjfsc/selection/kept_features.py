@@ -10,8 +10,8 @@ from trisjfsc.baselines import LabelFrequency, MLkNN, Ridge
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.export import dataset_csv
+from trisjfsc.data.schema.roles import ID, LABEL, TAGS
 from trisjfsc.data.spelling import counted
-from trisjfsc.data.tables.roles import ID, LABEL, TAGS
 from trisjfsc.evaluation.standing import Accuracy
 from trisjfsc.evaluation.trial import Subset, Trial
 from trisjfsc.metrics import per_label

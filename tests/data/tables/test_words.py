@@ -11,7 +11,7 @@ from trisjfsc.data import Source
 from trisjfsc.data.dataset import assemble
 from trisjfsc.data.inspection.findings import examine
 from trisjfsc.data.inspection.measures import measures
-from trisjfsc.data.tables.roles import FEATURE_TAGS, LABEL, WORDS
+from trisjfsc.data.schema.roles import FEATURE_TAGS, LABEL, WORDS
 from trisjfsc.data.tables.words import CEILING, Vocabulary, split_words
 from trisjfsc.evaluation.noised import noised_dataset
 from trisjfsc.storage import model_bytes

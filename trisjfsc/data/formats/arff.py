@@ -12,10 +12,10 @@ from trisjfsc.data.errors import DataError
 from trisjfsc.data.formats.arff_header import QUOTED, Attribute, read_header, split_values
 from trisjfsc.data.formats.text import check_lines, numbered_lines
 from trisjfsc.data.limits import check_shape
+from trisjfsc.data.schema.roles import DATE
 from trisjfsc.data.spelling import UNKNOWN, column_names, counted, listing, plain, quoted, truth
 from trisjfsc.data.steps import ROWS_READ, counting
 from trisjfsc.data.table import Part, Table
-from trisjfsc.data.tables.roles import DATE
 
 _COMMENT = re.compile(rf"""({QUOTED})|(?<=[\s}}'"])%.*""")
 _LAST_COMMENT = re.compile(r"(?<=[\d?])%\s*[^\W\d][^'\"]*$")  # right after a number, where it is no percent sign

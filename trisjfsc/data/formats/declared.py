@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from trisjfsc.data.schema.roles import CONSTANT, DATE, FEATURE_ROLES, ID, IGNORED, LABEL, NUMBER, TAGS, TEXT
 from trisjfsc.data.spelling import as_text
 from trisjfsc.data.table import Table
-from trisjfsc.data.tables.roles import CONSTANT, DATE, FEATURE_ROLES, ID, IGNORED, LABEL, NUMBER, TAGS, TEXT
 
 ARFF_COMMENT = "% roles: "
 ROLES = (*FEATURE_ROLES, ID, TEXT, DATE, CONSTANT, IGNORED)

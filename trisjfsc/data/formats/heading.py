@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.spelling import BLANK, is_missing, plain, truth
-from trisjfsc.data.tables.numerals import looks_numeric
 
 Row: TypeAlias = tuple[int, list[str]]  # the line on which it starts, and its cells
 

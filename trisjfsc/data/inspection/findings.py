@@ -11,9 +11,9 @@ from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import Remedy, leave_out
 from trisjfsc.data.inspection.overview import row_places
 from trisjfsc.data.scaling import dense
+from trisjfsc.data.schema.notes import unvarying_labels
+from trisjfsc.data.schema.roles import WORDS
 from trisjfsc.data.spelling import counted, quoted
-from trisjfsc.data.tables.notes import unvarying_labels
-from trisjfsc.data.tables.roles import WORDS
 from trisjfsc.data.twins import equal_rows
 from trisjfsc.data.wild_values import WildValues
 

@@ -9,8 +9,8 @@ from scipy.spatial.distance import squareform
 
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.scaling import dense
+from trisjfsc.data.schema.roles import FEATURE_ROLES, LABEL, TAGS, WORDS
 from trisjfsc.data.spelling import counted, listing, quoted
-from trisjfsc.data.tables.roles import FEATURE_ROLES, LABEL, TAGS, WORDS
 from trisjfsc.data.wild_values import WildValues
 
 BINS = 24

@@ -13,9 +13,9 @@ from scipy import sparse
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, FEATURE_TAGS, WORDS, roles_of
+from trisjfsc.data.schema.tag_cells import split_tags
 from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted, truth
-from trisjfsc.data.tables.roles import CATEGORY, FEATURE_ROLES, FEATURE_TAGS, WORDS, roles_of
-from trisjfsc.data.tables.tag_cells import split_tags
 from trisjfsc.data.tables.words import MAX_WORDS, Vocabulary
 
 OMITS_ZEROS = "omits_zeros"  # in a frame's attrs: its format leaves out the columns that hold only zeros

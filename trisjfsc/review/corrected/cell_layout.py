@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeAlias
 
-from trisjfsc.data.tables.printed import Value, opens_like_structure, structure
-from trisjfsc.data.tables.tag_cells import ANSWER
+from trisjfsc.data.schema.printed import Value, opens_like_structure, structure
+from trisjfsc.data.schema.tag_cells import ANSWER
 
 Span: TypeAlias = tuple[int, int]
 

@@ -12,8 +12,8 @@ from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.provenance import VECTOR, Provenance
+from trisjfsc.data.schema.tag_cells import cell_contents
 from trisjfsc.data.spelling import UNKNOWN, quoted
-from trisjfsc.data.tables.tag_cells import cell_contents
 from trisjfsc.review.corrected.answers import new_answer
 from trisjfsc.review.corrected.cell_layout import CellLayout, layout
 

@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 from typing import TypeAlias
 
 from trisjfsc.data import Choices, DataError, Dataset, LabelChoiceNeeded, Remedy, Source, load, read_frame
+from trisjfsc.data.schema.roles import LABEL, TAGS
 from trisjfsc.data.table import part_kind
-from trisjfsc.data.tables.roles import LABEL, TAGS
 from trisjfsc.ui.data.heavy import from_files
 from trisjfsc.ui.work.queue import NoRoomError
 from trisjfsc.ui.work.worker import report

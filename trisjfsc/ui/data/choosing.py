@@ -7,7 +7,7 @@ import streamlit as st
 
 from trisjfsc.data import Choices, Remedy
 from trisjfsc.data.choices import NONZERO
-from trisjfsc.data.tables.roles import LABEL
+from trisjfsc.data.schema.roles import LABEL
 from trisjfsc.ui.data.attempts import AUTOMATIC, Attempt
 from trisjfsc.ui.elements import literal
 from trisjfsc.ui.sidebar.upload import visitors_upload

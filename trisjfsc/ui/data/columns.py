@@ -4,7 +4,7 @@ import streamlit as st
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.inspection.overview import column_summary, column_table
-from trisjfsc.data.tables.roles import CHOSEN_ROLES, CONSTANT, DATE, LABEL, TAGS, TEXT
+from trisjfsc.data.schema.roles import CHOSEN_ROLES, CONSTANT, DATE, LABEL, TAGS, TEXT
 from trisjfsc.ui import cache
 from trisjfsc.ui.data.attempts import Attempt
 from trisjfsc.ui.data.choosing import ROLE_TITLES, choose

@@ -8,8 +8,8 @@ import streamlit as st
 from trisjfsc.data import Dataset, Remedy
 from trisjfsc.data.inspection.findings import DataFinding, examine
 from trisjfsc.data.inspection.overview import row_places
+from trisjfsc.data.schema.roles import DATE
 from trisjfsc.data.spelling import as_text, without_midnight
-from trisjfsc.data.tables.roles import DATE
 from trisjfsc.ui.data.attempts import Attempt
 from trisjfsc.ui.data.choosing import for_visitors, remedy_buttons
 from trisjfsc.ui.data.heavy import from_data

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
+from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import guarded, unguarded
 from trisjfsc.data.table import Part
-from trisjfsc.data.tables.numerals import looks_numeric
 from trisjfsc.review.corrected.cell_layout import Span
 from trisjfsc.review.corrected.formats.grid import TextGrid, spliced
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
-from trisjfsc.data.tables.tag_columns import is_filler, joined_cells, spread_cell
+from trisjfsc.data.schema.tag_columns import is_filler, joined_cells, spread_cell
 from trisjfsc.review.corrected.formats.grid import Grid
 
 NEIGHBOURS = 200  # rows that show what an unused cell holds

@@ -11,11 +11,11 @@ from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.choices import Choices
 from trisjfsc.data.errors import DataError, Notes, Remedy
 from trisjfsc.data.limits import check_shape
+from trisjfsc.data.schema.labels import is_yes_no
+from trisjfsc.data.schema.parts import joined
+from trisjfsc.data.schema.roles import ID_NAME
 from trisjfsc.data.spelling import as_text, counted, folded, listing, quoted
 from trisjfsc.data.table import Table, part_kind
-from trisjfsc.data.tables.labels import is_yes_no
-from trisjfsc.data.tables.parts import joined
-from trisjfsc.data.tables.roles import ID_NAME
 
 
 def combined(tables: list[Table], choices: Choices) -> Table:

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.spelling import BLANK, as_text, is_missing, plain, truth
-from trisjfsc.data.tables.numerals import looks_numeric
 
 SEPARATOR = ";"  # between the tags of a row, once its cells are joined
 NO_TAG = {"none", "nothing", "nil", "no label", "no labels", "no tag", "no tags", "none of the above", "unknown"}

@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from trisjfsc.data.schema.numerals import looks_numeric
+from trisjfsc.data.schema.printed import Value, opens_like_structure, structure
 from trisjfsc.data.spelling import BLANK, is_missing, truth
-from trisjfsc.data.tables.numerals import looks_numeric
-from trisjfsc.data.tables.printed import Value, opens_like_structure, structure
 
 # A cell's entries in order, or its names with their values. None if it opens a list that cannot be read.
 Content: TypeAlias = list[str] | dict[str, str] | None

@@ -11,9 +11,9 @@ import pandas as pd
 from trisjfsc.data.errors import DataError, leave_out
 from trisjfsc.data.formats.frames import cell_text
 from trisjfsc.data.limits import check_shape
+from trisjfsc.data.schema.printed import Value, opens_like_structure, structure
 from trisjfsc.data.spelling import distinct_names, is_missing, quoted
 from trisjfsc.data.table import Table
-from trisjfsc.data.tables.printed import Value, opens_like_structure, structure
 
 
 def with_objects_opened(table: Table, keeps: Callable[[str, pd.Series], bool]) -> Table:

@@ -8,10 +8,10 @@ import pandas as pd
 
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.limits import check_shape
+from trisjfsc.data.schema.labels import is_yes_no
+from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.spelling import as_text, is_missing, listing, plain, quoted, stored_number_text
 from trisjfsc.data.table import UNMARKED, Table, part_kind
-from trisjfsc.data.tables.labels import is_yes_no
-from trisjfsc.data.tables.numerals import looks_numeric
 
 
 def joined(tables: list[Table]) -> Table:

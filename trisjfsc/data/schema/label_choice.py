@@ -6,13 +6,13 @@ import pandas as pd
 
 from trisjfsc.data.choices import NONZERO, Choices
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, other_labels
+from trisjfsc.data.schema.labels import chosen_columns, column_finder, is_yes_no, spellings
+from trisjfsc.data.schema.nested import with_objects_opened
+from trisjfsc.data.schema.numerals import looks_numeric
+from trisjfsc.data.schema.proposal import SAYS_TAGS, doubt_about_count, holds_label_objects, propose
+from trisjfsc.data.schema.tag_columns import are_tag_columns
 from trisjfsc.data.spelling import is_missing, listing, plain
 from trisjfsc.data.table import Table
-from trisjfsc.data.tables.labels import chosen_columns, column_finder, is_yes_no, spellings
-from trisjfsc.data.tables.nested import with_objects_opened
-from trisjfsc.data.tables.numerals import looks_numeric
-from trisjfsc.data.tables.proposal import SAYS_TAGS, doubt_about_count, holds_label_objects, propose
-from trisjfsc.data.tables.tag_columns import are_tag_columns
 
 
 @dataclass(frozen=True)

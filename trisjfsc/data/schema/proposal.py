@@ -11,13 +11,13 @@ import pandas as pd
 
 from trisjfsc.data.arrays import Bools
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded
+from trisjfsc.data.schema.labels import is_yes_no, label_matrix, spellings
+from trisjfsc.data.schema.numerals import looks_numeric
+from trisjfsc.data.schema.roles import DATE_TEXT
+from trisjfsc.data.schema.tag_cells import cell_contents
+from trisjfsc.data.schema.tag_columns import are_tag_columns
 from trisjfsc.data.spelling import as_text, counted, is_missing, listing, quoted, truth
 from trisjfsc.data.table import Table
-from trisjfsc.data.tables.labels import is_yes_no, label_matrix, spellings
-from trisjfsc.data.tables.numerals import looks_numeric
-from trisjfsc.data.tables.roles import DATE_TEXT
-from trisjfsc.data.tables.tag_cells import cell_contents
-from trisjfsc.data.tables.tag_columns import are_tag_columns
 
 LABEL_NAME = re.compile(r"(label|class|target|tag|topic|lbl)(?-i:(?![a-z]))|[yl][\W_]?\d+$|y[\W_]", re.IGNORECASE)
 SAYS_TAGS = re.compile(r"labels|tags", re.IGNORECASE)

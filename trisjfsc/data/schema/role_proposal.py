@@ -8,10 +8,9 @@ import pandas as pd
 
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.errors import DataError, Notes, Remedy
-from trisjfsc.data.spelling import listing, quoted
-from trisjfsc.data.tables.labels import is_yes_no
-from trisjfsc.data.tables.proposal import sums_up
-from trisjfsc.data.tables.roles import (
+from trisjfsc.data.schema.labels import is_yes_no
+from trisjfsc.data.schema.proposal import sums_up
+from trisjfsc.data.schema.roles import (
     CATEGORY,
     DATE,
     FEATURE_ROLES,
@@ -26,7 +25,8 @@ from trisjfsc.data.tables.roles import (
     WORDS,
     infer_roles,
 )
-from trisjfsc.data.tables.tag_cells import holds_several_answers
+from trisjfsc.data.schema.tag_cells import holds_several_answers
+from trisjfsc.data.spelling import listing, quoted
 
 DATE_NAME = re.compile(
     r"(?i:(?<![a-z])(birth|start|end|due|order)?(date|datum|dob)s?(?![a-z]))|[a-z]Date|^Date[A-Z]"

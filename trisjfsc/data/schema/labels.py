@@ -9,9 +9,9 @@ import pandas as pd
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.choices import NONZERO, Meanings
 from trisjfsc.data.errors import DataError, Notes, Remedy, other_labels
+from trisjfsc.data.schema.numerals import numeral
 from trisjfsc.data.spelling import BLANK, UNKNOWN, as_text, counted, listing, number_text, plain, quoted, truth
 from trisjfsc.data.table import Table
-from trisjfsc.data.tables.numerals import numeral
 
 MOST_VALUES = 50  # that a refusal offers to give a meaning
 

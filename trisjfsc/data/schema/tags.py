@@ -14,6 +14,9 @@ from trisjfsc.data.dataset import numbered
 from trisjfsc.data.errors import DataError, Notes, Remedy, other_labels
 from trisjfsc.data.limits import check_shape
 from trisjfsc.data.provenance import NAMES, OBJECT, VECTOR
+from trisjfsc.data.schema.labels import label_matrix
+from trisjfsc.data.schema.tag_cells import SEPARATORS, Content, cell_contents
+from trisjfsc.data.schema.tag_columns import NO_TAG, SEPARATOR, is_filler, joined_cells
 from trisjfsc.data.spelling import (
     BLANK,
     UNKNOWN,
@@ -27,9 +30,6 @@ from trisjfsc.data.spelling import (
     usual_spellings,
 )
 from trisjfsc.data.table import Table
-from trisjfsc.data.tables.labels import label_matrix
-from trisjfsc.data.tables.tag_cells import SEPARATORS, Content, cell_contents
-from trisjfsc.data.tables.tag_columns import NO_TAG, SEPARATOR, is_filler, joined_cells
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 

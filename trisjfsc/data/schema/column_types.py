@@ -15,12 +15,12 @@ from trisjfsc.data.dataset import with_columns
 from trisjfsc.data.errors import DataError, Notes, Remedy, leave_out
 from trisjfsc.data.limits import MAX_MAGNITUDE
 from trisjfsc.data.reading import NUMBERS, TEXTS, ColumnReading, unit_error
+from trisjfsc.data.schema.labels import spellings
+from trisjfsc.data.schema.numerals import numeral
+from trisjfsc.data.schema.roles import CATEGORY, ID_NAME, NUMBER
+from trisjfsc.data.schema.tag_cells import holds_several_answers
 from trisjfsc.data.spelling import as_text, is_missing, listing, plain, quoted, truth, usual_spellings
 from trisjfsc.data.table import Table
-from trisjfsc.data.tables.labels import spellings
-from trisjfsc.data.tables.numerals import numeral
-from trisjfsc.data.tables.roles import CATEGORY, ID_NAME, NUMBER
-from trisjfsc.data.tables.tag_cells import holds_several_answers
 
 NO_NUMBER = {".", "..", "...", "none", "nil", "missing", "unknown"}  # among words, these may be categories
 INFINITE = {"inf", "-inf", "∞", "-∞"}

@@ -1,0 +1,1 @@
+"""What a raw table means: the Schema, the proposal of one, and reading by one."""
