@@ -19,11 +19,12 @@ from .figures.displays import ConvergenceDisplay, WeightsDisplay
 from .figures.paper.benchmarking import Benchmark, benchmark
 from .metrics import evaluate
 from .model import TriSJFSC, TriSJFSCnF, TriSJFSCnG
+from .prediction.model import Model
+from .prediction.model_file import load_model, save_model
 from .review.audit import audit_labels
 from .review.label_audit import LabelAudit
 from .selection.explanation import explain
 from .selection.selector import DecoySelector
-from .storage import Model, load_model, save_model
 from .teaching.playground.key import playground_points
 from .tuning.search import tune
 

@@ -12,7 +12,8 @@ from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.outputs import check_output
 from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
 from trisjfsc.model import TriSJFSC, suggest
-from trisjfsc.storage import MODEL_FILE, SUFFIX, Model, save_model, stored_rows_notice
+from trisjfsc.prediction.model import Model, stored_rows_notice
+from trisjfsc.prediction.model_file import MODEL_FILE, SUFFIX, save_model
 
 SUMMARY = "fit a model to all rows of a data set, and save it"
 ARGUMENTS = [setting for setting in SETTINGS.values() if setting.is_argument]

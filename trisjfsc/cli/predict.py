@@ -5,7 +5,8 @@ from pathlib import Path
 
 from trisjfsc.cli.table_output import add_table_output, check_table_output, write_table
 from trisjfsc.data import read_frame
-from trisjfsc.storage import PREDICTIONS_FILE, load_model
+from trisjfsc.prediction.model import PREDICTIONS_FILE
+from trisjfsc.prediction.model_file import load_model
 
 SUMMARY = "score new rows with a saved model"
 

@@ -14,7 +14,7 @@ from trisjfsc.data.inspection.measures import measures
 from trisjfsc.data.schema.roles import FEATURE_TAGS, LABEL, WORDS
 from trisjfsc.data.tables.words import CEILING, Vocabulary, split_words
 from trisjfsc.evaluation.noised import noised_dataset
-from trisjfsc.storage import model_bytes
+from trisjfsc.prediction.model_file import model_bytes
 
 RNG = np.random.default_rng(0)
 Y = (RNG.random((90, 2)) < 0.4).astype(int)

@@ -6,8 +6,8 @@ import streamlit as st
 
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.features import parts_figure
+from trisjfsc.prediction.model import Model
 from trisjfsc.selection.explanation import explain
-from trisjfsc.storage import Model
 from trisjfsc.ui.elements import chart, literal
 from trisjfsc.ui.features.sidebar_model import sidebar_model
 from trisjfsc.ui.link import linked

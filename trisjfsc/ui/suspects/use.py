@@ -11,8 +11,9 @@ from trisjfsc.data import Source, read_frame
 from trisjfsc.data.dataset import digest
 from trisjfsc.data.spelling import counted
 from trisjfsc.model import TriSJFSC, rescale
+from trisjfsc.prediction.model import Model, stored_rows_notice
+from trisjfsc.prediction.model_file import SUFFIX, load_model, model_bytes
 from trisjfsc.review.corrected.changes import differs
-from trisjfsc.storage import SUFFIX, Model, load_model, model_bytes, stored_rows_notice
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal, reading
 from trisjfsc.ui.link import linked

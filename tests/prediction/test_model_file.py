@@ -24,7 +24,7 @@ from trisjfsc import (
 from trisjfsc.data import from_arrays
 from trisjfsc.data.export import zip_bytes
 from trisjfsc.data.reading import ColumnReading, Reading
-from trisjfsc.storage import model_bytes
+from trisjfsc.prediction.model_file import model_bytes
 
 REGIONS, DEMO = wavy_regions().take(slice(120)), planted_demo()
 KERNEL = Model.fit(REGIONS, AutoTriSJFSC())
@@ -60,8 +60,8 @@ def test_a_loaded_model_gives_the_same_scores(tmp_path, data, estimator, stored_
 
 
 def test_a_newer_file_says_so():
-    with pytest.raises(DataError, match=r"version 3.*Upgrade"):
-        load_model(changed("model.json", json.dumps({"format": "trisjfsc model", "version": 3})))
+    with pytest.raises(DataError, match=r"version 99.*Upgrade"):
+        load_model(changed("model.json", json.dumps({"format": "trisjfsc model", "version": 99})))
 
 
 @pytest.mark.parametrize(

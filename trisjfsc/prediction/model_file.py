@@ -1,37 +1,28 @@
-"""Models that score new files, and their file format, which docs/model-files.md describes."""
+"""The file of a model, which docs/model-files.md describes."""
 
 import io
 import json
 import os
-import warnings
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, BinaryIO
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
-import pandas as pd
-from sklearn.base import clone
 
 from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.auto.refit import Predictor
-from trisjfsc.data import Choices, DataError, Dataset, Preparation
-from trisjfsc.data.arrays import Floats, Ints
-from trisjfsc.data.errors import UnlearnableLabelWarning
+from trisjfsc.data import Choices, DataError, Preparation
+from trisjfsc.data.arrays import Floats
 from trisjfsc.data.export import write_atomically
 from trisjfsc.data.outputs import FileKind
-from trisjfsc.data.reading import Reading
 from trisjfsc.data.scaling import dense
-from trisjfsc.data.schema.notes import unlearnable_labels
-from trisjfsc.data.schema.roles import ID
-from trisjfsc.data.spelling import counted, distinct_names
 from trisjfsc.data.wild_values import WildValues
 from trisjfsc.model import TriSJFSC
-from trisjfsc.tuning.pipelines import fit_with_groups
+from trisjfsc.prediction.model import Model
 
-FORMAT, VERSION = "trisjfsc model", 2
+FORMAT, VERSION = "trisjfsc model", 3
 SUFFIX = ".trisjfsc"
 MAX_BYTES = 500_000_000  # unpacked
 _HEADER = "model.json"
@@ -39,80 +30,6 @@ _DAMAGE = (
     *(AttributeError, BadZipFile, EOFError, IndexError, KeyError, MemoryError, OSError, OverflowError),
     *(RuntimeError, TypeError, ValueError, zlib.error),
 )
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Model:
-    """A fitted estimator with all that it needs to score rows as they stand in a file."""
-
-    estimator: TriSJFSC | AutoTriSJFSC
-    preparation: Preparation
-    label_names: list[str]
-    id_column: str | None = None  # copied into the table of predictions, where new rows have it
-    choices: Choices = field(default_factory=Choices)  # the arguments with which the training file was read
-
-    def __repr__(self) -> str:
-        sizes = f"{counted(self.estimator.n_features_in_, 'feature')}, {counted(len(self.label_names), 'label')}"
-        return f"<Model: {type(self.estimator).__name__} on {sizes}>"
-
-    @classmethod
-    def fit(cls, data: Dataset, estimator: TriSJFSC | AutoTriSJFSC) -> Self:
-        """Prepare all rows of the data, and fit a copy of the estimator to them."""
-        if warning := unlearnable_labels(data.Y, data.label_names):
-            warnings.warn(warning, UnlearnableLabelWarning, stacklevel=2)
-        preparation = Preparation()
-        fitted = fit_with_groups(clone(estimator), preparation.fit_transform(data.frame), data.Y, data.groups)
-        return cls.of(data, fitted, preparation)
-
-    @classmethod
-    def of(cls, data: Dataset, fitted: TriSJFSC | AutoTriSJFSC, preparation: Preparation) -> Self:
-        """The model of an estimator that was fitted to the data's prepared rows."""
-        id_column = next((name for name, role in data.roles.items() if role == ID), None)
-        return cls(fitted, preparation, list(data.label_names), id_column, data.choices)
-
-    @property
-    def reading(self) -> Reading | None:
-        """How the training file was read. Read new files with ``read_frame(*files, like=model.reading)``."""
-        return self.preparation.reading_
-
-    @property
-    def n_stored_rows(self) -> int:
-        """How many training rows the model holds, and so its file."""
-        if isinstance(self.estimator, TriSJFSC) or self.estimator.predictor_.landmarks is None:
-            return 0
-        return int(self.estimator.predictor_.landmarks.shape[0])
-
-    def decision_function(self, rows: pd.DataFrame) -> Floats:
-        """Scores (n, c) of rows whose columns are matched by name."""
-        return self.estimator.decision_function(self.preparation.transform(rows))
-
-    def predict(self, rows: pd.DataFrame) -> Ints:
-        return self.estimator.predict(self.preparation.transform(rows))
-
-    def predictions(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """A table of each row's number and ID, its predicted labels, and their scores."""
-        scores = self.decision_function(rows)
-        ids = [self.id_column] if self.id_column is not None and self.id_column in rows else []
-        names = [*self.label_names, *(f"{name} score" for name in self.label_names), "row", *ids]
-        columns = [
-            *(scores >= self.estimator.threshold).astype(int).T,
-            *scores.T,
-            np.arange(1, len(rows) + 1),
-            *(rows[name].to_numpy() for name in ids),
-        ]
-        named = list(zip(distinct_names(names), columns, strict=True))
-        first = 2 * len(self.label_names)
-        return pd.DataFrame(dict(named[first:] + named[:first]))
-
-
-def stored_rows_notice(model: Model) -> str:
-    """What to know before sharing the model's file."""
-    if not model.n_stored_rows:
-        return "The file holds weights, and the names of columns, categories and words, but no training rows."
-    return (
-        f"This is a kernel model: its file contains the features of {model.n_stored_rows:,} training rows. "
-        "Share it only where you would share the data."
-    )
 
 
 def save_model(model: Model, path: str | os.PathLike[str]) -> None:
@@ -146,7 +63,6 @@ def _is_model(path: Path) -> bool:
 
 
 MODEL_FILE = FileKind("a trisjfsc model", _is_model)
-PREDICTIONS_FILE = FileKind.opening_with("a table of predictions", r'row[^,]*,.* score"?[,\r\n]')
 
 
 def model_bytes(model: Model) -> bytes:

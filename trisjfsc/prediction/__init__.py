@@ -1,0 +1,1 @@
+"""Models that score new files, and their file format."""
