@@ -1,4 +1,4 @@
-"""The docs' examples run, and their links lead somewhere."""
+"""The examples of today's docs and of the released ones run, and the links lead somewhere."""
 
 import re
 import shlex
@@ -12,10 +12,19 @@ from trisjfsc.cli import main
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
-EXAMPLES = {
-    name: blocks
-    for name, path in PAGES.items()
-    if (blocks := re.findall(r"^```(python|sh)\n(.*?)^```", path.read_text(encoding="utf-8"), re.M | re.S))
+RELEASED = (ROOT / "tests/release/stored/examples.txt").read_text(encoding="utf-8")
+
+
+def code_blocks(text):
+    return re.findall(r"^```(python|sh)\n(.*?)^```", text, re.M | re.S)
+
+
+EXAMPLES = {name: blocks for name, path in PAGES.items() if (blocks := code_blocks(path.read_text(encoding="utf-8")))}
+# The released examples are the test of the interface. Those that today's docs still show need to run only once.
+EXAMPLES |= {
+    f"released {page.split()[0]}": blocks
+    for page in RELEASED.split("\n## ")[1:]
+    if (blocks := code_blocks(page)) not in EXAMPLES.values()
 }
 
 

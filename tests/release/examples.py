@@ -1,18 +1,15 @@
-"""What these tests look at, and how. `record.py` looked at the same things in the released commit, 438e396."""
+"""The calls whose results are in stored/. Released code made those: a later commit would merely agree with itself."""
 
-import inspect
 import json
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 import trisjfsc
 from trisjfsc import baselines, model
-from trisjfsc.data import LabelChoiceNeeded, Source, from_arrays
-from trisjfsc.metrics import METRICS, per_label
+from trisjfsc.data import from_arrays
+from trisjfsc.metrics import per_label
 
 STORED = Path(__file__).with_name("stored")
 TABLE, NEW_ROWS = STORED / "table.csv", STORED / "new-rows.csv"
@@ -62,76 +59,20 @@ def fitted(name):
     return ESTIMATORS[name]().fit(X, Y)
 
 
-@cache
-def objects():
-    """One of each kind of object that the public functions give."""
-    data = trisjfsc.load(TABLE, labels=LABELS)
-    problem = model.Problem(trisjfsc.Preparation().fit_transform(X), Y)
-    collapsed = model.Parameters(1000, 1000)
-    return {
-        **{name: fitted(name) for name in ESTIMATORS},
-        "Dataset": data,
-        "Finding": model.diagnose(problem, collapsed, model.solve(problem, collapsed))[0],
-        "Iterate": model.solve(problem, model.Parameters()),
-        "LabelChoiceNeeded": LabelChoiceNeeded("message", LABELS, LABELS, "reason"),
-        "Metric": METRICS["coverage"],
-        "Model": trisjfsc.Model.fit(data, trisjfsc.TriSJFSC()),
-        "Noise": trisjfsc.Noise(),
-        "PAPER_SETS['birds']": trisjfsc.data.PAPER_SETS["birds"],
-        "Parameters": model.Parameters(),
-        "Planted": trisjfsc.planted_demo().planted,
-        "Preparation": trisjfsc.Preparation().fit(data.frame),
-        "Problem": problem,
-        "Source": Source("name", b"content"),
-        "make_trial()": trisjfsc.make_trial(data),
-        "tune()": trisjfsc.tune(trisjfsc.Ridge(), X, Y),
-    }
-
-
-def public(path):
-    module, _, name = path.rpartition(".")
-    return getattr(import_module(module), name)
-
-
-def arguments(function):
-    """{name: [kind]} for required arguments, and {name: [kind, default]} for the others."""
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:  # an exception that adds nothing to the built-in one
-        return {}
-    return {p.name: [p.kind.name, *([] if p.default is p.empty else [_plain(p.default)])] for p in parameters}
-
-
-def _plain(default):
-    if isinstance(default, float) and np.isnan(default):
-        return "nan"
-    return default if isinstance(default, bool | int | float | str | None) else "an object"
-
-
-def outline(value):
-    """What a program can rely on in an attribute, whatever the numbers in it."""
-    if inspect.ismethod(value):
-        return {"arguments": arguments(value)}
-    if isinstance(value, pd.DataFrame):
-        return {"columns": list(value.columns)}
-    if isinstance(value, np.ndarray):
-        return {"shape": list(value.shape)}
-    return {"keys": list(value)} if isinstance(value, dict) else {}
-
-
 def numbers():
     """Results of the public functions, by name."""
     scores = fitted("Ridge").decision_function(X)
-    data, problem = trisjfsc.load(TABLE, labels=LABELS), objects()["Problem"]
+    data, problem = trisjfsc.load(TABLE, labels=LABELS), model.Problem(trisjfsc.Preparation().fit_transform(X), Y)
+    tuned = trisjfsc.tune(trisjfsc.Ridge(), X, Y)
     found = {
         "evaluate": [trisjfsc.evaluate(Y, scores)[name] for name in (*EVALUATED, "skipped_rows")],
         "per_label": per_label(Y, scores)[["positives", "precision", "recall", "f1", "error_rate", "auc"]],
         "load": np.nan_to_num(data.X[:8], nan=-1),
-        "Preparation": objects()["Preparation"].transform(trisjfsc.read_frame(NEW_ROWS)),
+        "Preparation": trisjfsc.Preparation().fit(data.frame).transform(trisjfsc.read_frame(NEW_ROWS)),
         "sample_rows": trisjfsc.sample_rows(100, 8, seed=2),
         "rescale": _four(model.rescale(model.Parameters(), 100, 250)),
         "provably_collapsed": [model.provably_collapsed(problem, model.Parameters(mu, mu)) for mu in (1, 100)],
-        "tune": [objects()["tune()"].score, *objects()["tune()"].best.values()],
+        "tune": [tuned.score, *tuned.best.values()],
     }
     for make in (trisjfsc.planted_demo, trisjfsc.wavy_regions, trisjfsc.digit_segments):
         found[make.__name__] = [*make().X.shape, *make().X[5, :4], *make().Y.sum(axis=0)]
