@@ -19,9 +19,9 @@ from benchmarks.generated_data import many_texts
 from trisjfsc import AutoTriSJFSC, Preparation, TriSJFSC, load
 from trisjfsc.data import PAPER_SETS, Source
 from trisjfsc.data.arrays import Floats
+from trisjfsc.data.features.wild_values import WildValues, WildValuesWarning
 from trisjfsc.data.inspection.measures import measures
 from trisjfsc.data.schema.roles import WORDS, mark
-from trisjfsc.data.wild_values import WildValues, WildValuesWarning
 from trisjfsc.metrics import average_precision
 from trisjfsc.tuning.splits import random_split
 

@@ -4,7 +4,7 @@ import pytest
 
 from trisjfsc.data import Source, load
 from trisjfsc.data.export import dataset_arff, dataset_csv, zip_bytes
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.noised import noised_dataset
 

@@ -16,12 +16,12 @@ from tests.hostile import ODD_NUMBERS, damaged
 from trisjfsc import DataError, load
 from trisjfsc.data import Choices, LabelChoiceNeeded, Source
 from trisjfsc.data.export import dataset_csv
+from trisjfsc.data.features.scaling import dense
+from trisjfsc.data.features.words import split_words
 from trisjfsc.data.inspection.findings import examine
-from trisjfsc.data.scaling import dense
 from trisjfsc.data.schema.numerals import numeral
 from trisjfsc.data.schema.printed import structure
 from trisjfsc.data.schema.tag_cells import split_tags
-from trisjfsc.data.tables.words import split_words
 from trisjfsc.review.corrected import corrected_file
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

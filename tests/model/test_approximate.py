@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 from sklearn.neighbors import NearestNeighbors
 
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.model import approximate
 from trisjfsc.model.approximate import approximate_neighbors
 

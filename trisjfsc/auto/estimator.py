@@ -15,7 +15,7 @@ from trisjfsc.auto.row_faults import CAUSES, INVERTED, SWAPPED, Verdict
 from trisjfsc.auto.screening import FAR, outlier_scores, sound_scaling
 from trisjfsc.auto.tag_faults import tag_chances
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
-from trisjfsc.data.scaling import MinMax
+from trisjfsc.data.features.scaling import MinMax
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.model.linear import Selector
 from trisjfsc.model.validation import either_y

@@ -12,7 +12,7 @@ from sklearn.metrics.pairwise import manhattan_distances
 from sklearn.utils import gen_batches
 
 from trisjfsc.data.arrays import Floats, Matrix
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
 
 JITTER = 1e-6  # keeps the kernel of duplicate landmarks positive definite
 BLOCK_ROWS = 2000

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from trisjfsc.auto.sampled_neighbors import near_in_sample
 from trisjfsc.data.arrays import Bools, Floats, Matrix
-from trisjfsc.data.scaling import MinMax, dense, extremes
+from trisjfsc.data.features.scaling import MinMax, dense, extremes
 from trisjfsc.data.twins import equal_rows
 
 N_NEIGHBORS = 5

@@ -15,7 +15,7 @@ from sklearn.linear_model import lasso_path
 from trisjfsc.auto.choice import squared_error
 from trisjfsc.auto.refit import SPARSE_SHARE, Predictor, mean_filled
 from trisjfsc.data.arrays import Floats, Ints, Matrix
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
 
 FOLDS = 5
 PENALTIES = np.array([4.0, 2.8, 2.0, 1.4, 1.0, 0.6])  # in standard errors of a feature's correlation with noise

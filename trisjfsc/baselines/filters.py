@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.scaling import MinMax, dense
+from trisjfsc.data.features.scaling import MinMax, dense
 from trisjfsc.model.base import Grid
 from trisjfsc.model.neighbors import nearest_neighbors
 from trisjfsc.model.validation import check_number, either_y, label_matrix

@@ -5,8 +5,8 @@ from trisjfsc.data.catalogue.fetched import PAPER_SETS, fetch
 from trisjfsc.data.choices import Choices
 from trisjfsc.data.dataset import Dataset, Planted, from_arrays
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
+from trisjfsc.data.features.preparation import Preparation
 from trisjfsc.data.loading import load, read_frame
-from trisjfsc.data.preparation import Preparation
 from trisjfsc.data.source import Source
 
 __all__ = [

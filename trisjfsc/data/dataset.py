@@ -13,18 +13,18 @@ from numpy.typing import ArrayLike, NDArray
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.choices import Choices
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
+from trisjfsc.data.features.encoding import SKIPPED, Encoding, skipped_questions
+from trisjfsc.data.features.scaling import dense
+from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.limits import check_shape
 from trisjfsc.data.notebook import result_html
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.reading import Reading
-from trisjfsc.data.scaling import dense
 from trisjfsc.data.schema.notes import feature_notes, label_notes
 from trisjfsc.data.schema.roles import ID, LABEL, TAGS, infer_roles, mark, roles_of
 from trisjfsc.data.schema.tag_columns import spread_cell
 from trisjfsc.data.spelling import as_text, counted, distinct_names
 from trisjfsc.data.steps import tell
-from trisjfsc.data.tables.encoding import SKIPPED, Encoding, skipped_questions
-from trisjfsc.data.wild_values import WildValues
 
 
 @dataclass(frozen=True, eq=False, repr=False)

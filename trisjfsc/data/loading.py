@@ -12,6 +12,7 @@ from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.choices import Choices, LabelChoice, LabelValues
 from trisjfsc.data.dataset import Dataset, assemble, digest, tag_cells
 from trisjfsc.data.errors import DataError, Notes, Remedy, another_sheet
+from trisjfsc.data.features.encoding import OMITS_ZEROS, skipped_questions
 from trisjfsc.data.formats import read_sources
 from trisjfsc.data.formats.frames import read_data_frame
 from trisjfsc.data.formats.sources import File, opened, unpacked
@@ -29,7 +30,6 @@ from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted
 from trisjfsc.data.steps import steps_told_to, tell
 from trisjfsc.data.table import Table
-from trisjfsc.data.tables.encoding import OMITS_ZEROS, skipped_questions
 
 
 @dataclass(frozen=True, eq=False)

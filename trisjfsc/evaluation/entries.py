@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from trisjfsc.data import PAPER_SETS, DataError, Dataset, fetch, from_arrays, load
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.evaluation.contender import OWN_GRID, Contender
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.registry import ALL_METHODS

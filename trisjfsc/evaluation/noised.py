@@ -8,10 +8,10 @@ import pandas as pd
 from trisjfsc.data import Dataset, Preparation
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.dataset import assemble, digest
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
+from trisjfsc.data.features.words import affordable_words
 from trisjfsc.data.schema.roles import FEATURE_ROLES, LABEL, NUMBER, TAGS
 from trisjfsc.data.spelling import distinct_names
-from trisjfsc.data.tables.words import affordable_words
 from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
 
 

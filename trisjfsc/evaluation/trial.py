@@ -10,10 +10,10 @@ from sklearn.base import BaseEstimator
 from trisjfsc.data import Dataset, Preparation
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.errors import UnlearnableLabelWarning
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
+from trisjfsc.data.features.words import affordable_words
 from trisjfsc.data.schema.notes import unlearnable_labels
 from trisjfsc.data.spelling import counted
-from trisjfsc.data.tables.words import affordable_words
 from trisjfsc.data.twins import split_groups
 from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
 from trisjfsc.metrics import evaluate

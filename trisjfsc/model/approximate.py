@@ -14,7 +14,7 @@ from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.model.centred import is_mostly_zero
 from trisjfsc.model.neighbors import nearest_neighbors
 

@@ -13,8 +13,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.scaling import MinMax, dense
-from trisjfsc.data.wild_values import WildValues
+from trisjfsc.data.features.scaling import MinMax, dense
+from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.metrics import tuning_metric
 from trisjfsc.model.validation import either_y, label_matrix, row_weights
 

@@ -16,9 +16,9 @@ from trisjfsc.auto.refit import Predictor
 from trisjfsc.data import Choices, DataError, Preparation
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.export import write_atomically
+from trisjfsc.data.features.scaling import dense
+from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.outputs import FileKind
-from trisjfsc.data.scaling import dense
-from trisjfsc.data.wild_values import WildValues
 from trisjfsc.model import TriSJFSC
 from trisjfsc.prediction.model import Model
 

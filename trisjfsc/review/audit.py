@@ -20,10 +20,10 @@ from trisjfsc.auto.tag_faults import TagChances, tag_chances
 from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import numbered
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
+from trisjfsc.data.features.wild_values import WildValues, WildValuesWarning
 from trisjfsc.data.schema.roles import TEXT, WORDS, mark, roles_of
 from trisjfsc.data.steps import steps_told_to
-from trisjfsc.data.wild_values import WildValues, WildValuesWarning
 from trisjfsc.model.validation import label_matrix
 from trisjfsc.review import label_audit
 from trisjfsc.review.filled_values import evidence_seen, filled_cells

@@ -8,7 +8,7 @@ from scipy.special import bdtr, bdtrc
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Floats
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.schema.roles import CATEGORY, FEATURE_TAGS, WORDS
 from trisjfsc.data.spelling import as_text, number_text, quoted
 from trisjfsc.review.rows import rounded

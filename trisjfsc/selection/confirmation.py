@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from trisjfsc.data.arrays import Bools, Floats, Matrix
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.model.centred import CentredFeatures
 
 STANDARD_ERRORS = 2.65  # that a weight must reach in each refit

@@ -15,8 +15,8 @@ from trisjfsc.compression import CompressedSensing
 from trisjfsc.compression.base import LabelCompressor
 from trisjfsc.data import DataError, Preparation
 from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.data.features.scaling import MinMax, dense
 from trisjfsc.data.notebook import result_html
-from trisjfsc.data.scaling import MinMax, dense
 from trisjfsc.data.spelling import counted
 from trisjfsc.model.base import MultiLabelEstimator
 from trisjfsc.model.estimators import JointModel

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Ints, Matrix
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
 
 STAND_IN = 0.7  # the correlation from which one feature can take another's place: they share half their variance
 BLOCK = 256

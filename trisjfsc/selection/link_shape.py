@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import beta
 
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.selection.prepared_rows import PreparedRows
 
 MOST_BINS, ROWS_A_BIN = 20, 30

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from trisjfsc.data import Preparation
 from trisjfsc.data.arrays import Bools, Floats, Matrix
-from trisjfsc.data.wild_values import WildValues
+from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.model.validation import check_number, either_y, label_matrix
 from trisjfsc.selection.decoys import SHUFFLES, DecoyTest
 from trisjfsc.selection.false_share import FALSE_SHARE, check_false_share

@@ -9,13 +9,13 @@ from scipy import sparse
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import Remedy, leave_out
+from trisjfsc.data.features.scaling import dense
+from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.inspection.overview import row_places
-from trisjfsc.data.scaling import dense
 from trisjfsc.data.schema.notes import unvarying_labels
 from trisjfsc.data.schema.roles import WORDS
 from trisjfsc.data.spelling import counted, quoted
 from trisjfsc.data.twins import equal_rows
-from trisjfsc.data.wild_values import WildValues
 
 GIVEAWAY_F1 = 0.95
 MIN_CASES = 10  # with fewer, some feature separates them by chance

@@ -8,10 +8,10 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
 from trisjfsc.data.dataset import Dataset
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
+from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.schema.roles import FEATURE_ROLES, LABEL, TAGS, WORDS
 from trisjfsc.data.spelling import counted, listing, quoted
-from trisjfsc.data.wild_values import WildValues
 
 BINS = 24
 

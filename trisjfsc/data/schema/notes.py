@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Floats
+from trisjfsc.data.features.encoding import Encoding
 from trisjfsc.data.schema.roles import CONSTANT, DATE, ID, IGNORED, TEXT
 from trisjfsc.data.spelling import counted, listing, quoted
-from trisjfsc.data.tables.encoding import Encoding
 
 SET_ASIDE = {
     ID: "as an ID",

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from trisjfsc.data.arrays import Bools, Floats, Ints
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.evaluation.noise import noisy_labels
 from trisjfsc.evaluation.settings import Settings
 from trisjfsc.review.decisions import Decisions

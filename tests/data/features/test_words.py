@@ -9,10 +9,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from trisjfsc import AutoTriSJFSC, Model, Noise, Preparation, TriSJFSC, load_model, make_trial, read_frame
 from trisjfsc.data import Source
 from trisjfsc.data.dataset import assemble
+from trisjfsc.data.features.words import CEILING, Vocabulary, split_words
 from trisjfsc.data.inspection.findings import examine
 from trisjfsc.data.inspection.measures import measures
 from trisjfsc.data.schema.roles import FEATURE_TAGS, LABEL, WORDS
-from trisjfsc.data.tables.words import CEILING, Vocabulary, split_words
 from trisjfsc.evaluation.noised import noised_dataset
 from trisjfsc.prediction.model_file import model_bytes
 

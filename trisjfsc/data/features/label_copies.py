@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from trisjfsc.data.arrays import Bools, Floats, Matrix
-from trisjfsc.data.scaling import dense
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.spelling import BLANK, UNKNOWN, as_text, folded, truth
 
 _BETWEEN_TAGS = re.compile(r"""[;|,\n\[\]{}()"'#/+:]""")

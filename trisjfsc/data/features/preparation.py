@@ -14,13 +14,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.label_copies import copied_columns, copied_numbers, varying_labels
+from trisjfsc.data.features.encoding import Encoding
+from trisjfsc.data.features.label_copies import copied_columns, copied_numbers, varying_labels
+from trisjfsc.data.features.scaling import MinMax, dense
+from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.reading import Reading
-from trisjfsc.data.scaling import MinMax, dense
 from trisjfsc.data.schema.roles import FEATURE_ROLES, WORDS, roles_of
 from trisjfsc.data.spelling import counted, listing, quoted
-from trisjfsc.data.tables.encoding import Encoding
-from trisjfsc.data.wild_values import WildValues
 
 
 class Preparation(TransformerMixin, BaseEstimator):

@@ -10,7 +10,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from trisjfsc import Preparation, make_trial
 from trisjfsc.data import from_arrays
 from trisjfsc.data.errors import UnlearnableLabelWarning
-from trisjfsc.data.scaling import MinMax, dense
+from trisjfsc.data.features.scaling import MinMax, dense
 
 RNG = np.random.default_rng(0)
 X = RNG.random((60, 2))

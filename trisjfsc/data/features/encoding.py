@@ -13,10 +13,10 @@ from scipy import sparse
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.features.words import MAX_WORDS, Vocabulary
 from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, FEATURE_TAGS, WORDS, roles_of
 from trisjfsc.data.schema.tag_cells import split_tags
 from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted, truth
-from trisjfsc.data.tables.words import MAX_WORDS, Vocabulary
 
 OMITS_ZEROS = "omits_zeros"  # in a frame's attrs: its format leaves out the columns that hold only zeros
 SKIPPED = "skipped"  # in a frame's attrs: the category columns in which a blank is a value

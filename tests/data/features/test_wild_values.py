@@ -6,7 +6,7 @@ from scipy import sparse
 
 from trisjfsc import AutoTriSJFSC, Model, Preparation, TriSJFSC, audit_labels, load, load_model, planted_demo
 from trisjfsc.data import from_arrays
-from trisjfsc.data.wild_values import WildValues, WildValuesWarning
+from trisjfsc.data.features.wild_values import WildValues, WildValuesWarning
 from trisjfsc.prediction.model_file import model_bytes
 
 DEMO = planted_demo()

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
-from trisjfsc.data.scaling import dense, extremes
+from trisjfsc.data.features.scaling import dense, extremes
 from trisjfsc.data.spelling import counted, listing, number_text
 
 _NINES = [10.0**digits - short for digits in range(2, 13) for short in (1, 0.1, 0.01)]  # 99, 99.9, 99.99, 999, …

@@ -1,1 +1,0 @@
-"""From a table to features and labels: types, roles, tags and parts."""
