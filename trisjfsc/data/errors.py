@@ -1,10 +1,14 @@
-"""The errors that a user can mend, and the choices that mend them."""
+"""What reading has to say: notes, questions and refusals, each with the remedies that lead on.
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+A ``text`` names no argument, option or button. Each front end words the remedies: `in_python` for the library,
+cli/reading.py as options, and the pages as buttons.
+"""
 
-from trisjfsc.data.spelling import quoted
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeAlias
+
+from trisjfsc.data.spelling import listing, quoted
 
 
 @dataclass(frozen=True)
@@ -14,7 +18,7 @@ class Remedy:
     Attributes
     ----------
     title : str
-        The action in a few words, fit for a button.
+        The action in a few words, fit for a button and to follow "To".
     argument : str
         The argument of `load` to set: labels, roles, key, label_values or sheet.
     value : object
@@ -27,9 +31,53 @@ class Remedy:
 
     title: str
     argument: str
-    value: Any = None
+    value: Any = field(default=None, hash=False)
     column: str | None = None
     found: tuple[str, ...] = ()
+
+
+def in_python(remedy: Remedy) -> str:
+    """The remedy as an argument of `load`."""
+    if remedy.value is not None:
+        return f"give {remedy.argument}={remedy.value!r}"
+    return {
+        "labels": "give labels=, as names, or as 6 for the first six columns or -6 for the last six",
+        "roles": f"give roles={{{remedy.column or 'COLUMN'!r}: ROLE}}",
+        "key": "give key=",
+        "label_values": "give label_values={VALUE: MEANING}, where 1 is present, 0 absent and None unknown",
+        "sheet": f"give sheet=, as one of {listing(remedy.found, 12)}" if remedy.found else "leave out sheet=",
+    }[remedy.argument]
+
+
+def advised(text: str, remedies: Iterable[Remedy], wording: Callable[[Remedy], str] = in_python) -> str:
+    """The text, and a sentence for each remedy."""
+    return " ".join([text, *(f"To {each.title[0].lower()}{each.title[1:]}, {wording(each)}." for each in remedies)])
+
+
+class Note(str):
+    """A sentence on what was done in reading. As a string, it ends with its remedies in the library's words.
+
+    Attributes
+    ----------
+    text : str
+        The sentence alone.
+    remedies : tuple of Remedy
+    """
+
+    text: str
+    remedies: tuple[Remedy, ...]
+
+    def __new__(cls, text: str, *remedies: Remedy) -> Self:
+        note = super().__new__(cls, advised(text, remedies))
+        note.text, note.remedies = text, remedies
+        return note
+
+
+class Question(Note):
+    """A note on something that the file leaves open. It says what was assumed, and needs a look."""
+
+    def __repr__(self) -> str:
+        return f"Question({super().__repr__()})"
 
 
 Notes: TypeAlias = dict[str, Remedy | None]  # sentences on what was done, each with the choice that answers it
@@ -52,6 +100,8 @@ class DataError(ValueError):
 
     Attributes
     ----------
+    text : str
+        The message without the remedies.
     remedies : tuple of Remedy
         The choices that lead on, likeliest first. Empty if the file itself must be mended.
     """
@@ -59,6 +109,13 @@ class DataError(ValueError):
     def __init__(self, *message: object, remedies: Iterable[Remedy] = ()) -> None:
         super().__init__(*message)
         self.remedies = tuple(remedies)
+
+    @property
+    def text(self) -> str:
+        return str(self.args[0]) if self.args else ""
+
+    def __str__(self) -> str:
+        return advised(self.text, self.remedies)
 
 
 class LabelChoiceNeeded(DataError):
@@ -78,9 +135,6 @@ class LabelChoiceNeeded(DataError):
         remedy = Remedy("Choose the labels", "labels", proposed or None, found=tuple(columns))
         super().__init__(message, columns, proposed, reason, remedies=[remedy])  # all four, to cross processes
         self.columns, self.proposed, self.reason = columns, proposed, reason
-
-    def __str__(self) -> str:
-        return str(self.args[0])
 
 
 class UnlearnableLabelWarning(UserWarning):

@@ -11,7 +11,7 @@ import pandas as pd
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.choices import Choices, LabelChoice, LabelValues
 from trisjfsc.data.dataset import Dataset, assemble, digest, tag_cells
-from trisjfsc.data.errors import DataError, Notes, Remedy, another_sheet
+from trisjfsc.data.errors import DataError, Note, Notes, Remedy, another_sheet
 from trisjfsc.data.features.encoding import OMITS_ZEROS, skipped_questions
 from trisjfsc.data.formats import read_sources
 from trisjfsc.data.formats.frames import read_data_frame
@@ -27,7 +27,7 @@ from trisjfsc.data.schema.role_proposal import proposed_roles, summary_column
 from trisjfsc.data.schema.roles import CHOSEN_ROLES, FEATURE_ROLES, ID, IGNORED, LABEL, NUMBER, TAGS
 from trisjfsc.data.schema.tags import Tags, read_tag_columns, read_tags
 from trisjfsc.data.source import Source
-from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted
+from trisjfsc.data.spelling import as_text, distinct_names, plain, quoted
 from trisjfsc.data.steps import steps_told_to, tell
 from trisjfsc.data.table import Table
 
@@ -85,8 +85,6 @@ def load(
         except DataError as error:
             if (sheets := given.table.sheets) and sheet is None:
                 error.remedies += (another_sheet(sheets),)
-                advice = f"To read another of the sheets {listing(sheets)}, give sheet=."
-                error.args = (f"{error} {advice}", *error.args[1:])
             raise
 
 
@@ -190,7 +188,8 @@ def _dataset(given: _Input, choices: Choices) -> Dataset:
     roles, proposed, role_notes = proposed_roles(table.name, frame, known | label_roles, is_typed=not table.untyped)
     readings = {name: typed.columns.get(name, ColumnReading()) for name in roles if roles[name] in FEATURE_ROLES}
     Reading(readings | {name: ColumnReading(VECTORS, size=size) for name, size in sizes.items()}, key).mark(frame)
-    notes = dict.fromkeys(choice.notes) | dict.fromkeys(table.notes) | table.remedies | notes | role_notes
+    told = {note: note.remedies[0] if isinstance(note, Note) and note.remedies else None for note in table.notes}
+    notes = dict.fromkeys(choice.notes) | told | getattr(table, "remedies", {}) | notes | role_notes
     # Stored results are found by the fingerprint. So it takes in the readings that its first parts cannot tell.
     ignored = [name for name in known if known[name] == IGNORED]
     reread = sorted({*typed.reread, *proposed, *ignored, *skipped_questions(frame, roles)})

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from trisjfsc.data import Choices, DataError, LabelChoiceNeeded, Remedy
+from trisjfsc.data.errors import Question
 from trisjfsc.data.inspection.overview import reading_summary
 from trisjfsc.data.spelling import counted
 from trisjfsc.ui.assets import PAGES
@@ -27,7 +28,7 @@ def _refusal(attempt: Attempt, error: DataError, newer: Newer | None) -> None:
     if isinstance(error, LabelChoiceNeeded):  # its own message speaks of arguments
         error = DataError(f"{' + '.join(attempt.names)} does not say which columns are labels. {error.reason}")
     elif remedies:
-        error = DataError(for_visitors(str(error), "a button below"))
+        error = DataError(for_visitors(error.text, "a button below"))
     is_file_at_fault = len(attempt.sources) > 1 and not remedies and not newer and not attempt.earlier
     together = "The files in the upload box are read together: remove any that does not belong. " * is_file_at_fault
     refusal(error, f"{together}Your data and settings are as before.")
@@ -61,7 +62,7 @@ def _how_it_was_read(attempt: Attempt) -> None:
     if attempt.misfit and "awaited" not in st.session_state:
         dropped = "The earlier choices do not fit these files, which were read without them."
         st.warning(f"{dropped} {literal(attempt.misfit)}", icon=":material/warning:")
-    n_warnings = sum(note.startswith("Warning") for note in attempt.data.notes)
+    n_warnings = sum(isinstance(note, Question) or note.startswith("Warning") for note in attempt.data.notes)
     line = f"Read {' + '.join(attempt.names)}: {reading_summary(attempt.data, is_guess=attempt.guess is not None)}"
     with st.container(key="how_read", horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(literal(line), width="content")
