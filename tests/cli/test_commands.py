@@ -79,3 +79,10 @@ def test_reproduce_says_when_nothing_can_run(capsys, monkeypatch):
     assert "Every method failed" in capsys.readouterr().err
     assert reproduce("--methods Ridge PLST --studies tables") == 0
     assert "Ridge failed on own.csv (your file). ZeroDivisionError" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("words", ["fit own.csv --out m", "reproduce --datasets birds", "select own.csv --outp m"])
+def test_an_option_has_one_spelling(capsys, words):
+    with pytest.raises(SystemExit):
+        main(words.split())
+    assert "unrecognized arguments" in capsys.readouterr().err

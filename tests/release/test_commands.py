@@ -16,16 +16,16 @@ from trisjfsc.cli import main
 OPTIONS = {
     "inspect": ["--labels a b", "--json"],
     "fit": [
-        *("--labels -3", "-o m", "--output m", "--out m", "--method auto", "--method TriSJFSC", "--seed 0"),
+        *("--labels -3", "-o m", "--output m", "--method auto", "--method TriSJFSC", "--seed 0"),
         *("--mu1 1", "--mu2 1", "--lambda1 1", "--lambda2 0", "-k 1", "--n-neighbors 1"),
         *("--solver certified", "--solver paper"),
     ],
-    "predict": ["-o m", "--output m", "--out m"],
+    "predict": ["-o m", "--output m"],
     "reproduce": [
-        *("--labels a,b", "--sets birds cal500 emotions", "--datasets Yeast genbase langlog scene"),
+        *("--labels a,b", "--sets birds cal500 emotions", "--sets Yeast genbase langlog scene"),
         *("--methods AutoTriSJFSC", "--studies tables test-choice robustness sensitivity", "--splits 1", "--quick"),
         *("--full-grids", "--tune-each-split", "--tune-each-noise", "--jobs 1", "--scheduler ADDRESS"),
-        *("-o m", "--output m", "--out m"),
+        *("-o m", "--output m"),
     ],
 }
 INSPECTED = {

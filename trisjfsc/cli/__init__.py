@@ -46,10 +46,11 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "trisjfsc",
         description="Without a command, start the app. Options such as --server.port 8600 go to Streamlit.",
+        allow_abbrev=False,
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in COMMANDS:
-        command = commands.add_parser(module.__name__.rpartition(".")[2], help=module.SUMMARY)
+        command = commands.add_parser(module.__name__.rpartition(".")[2], help=module.SUMMARY, allow_abbrev=False)
         command.set_defaults(run=module.run)
         module.add_arguments(command)
     return parser

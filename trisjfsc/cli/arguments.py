@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Callable
 
-OUTPUT_FLAGS = "-o", "--output", "--out"
+OUTPUT_FLAGS = "-o", "--output"
 
 
 def whole(least: int, most: float = math.inf) -> Callable[[str], int]:

@@ -17,7 +17,6 @@ split_count = whole(1, 10_000)  # every job is listed before the first one runs
 def add_paper_sets(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--sets",
-        "--datasets",
         nargs="+",
         action="extend",
         type=str.lower,
