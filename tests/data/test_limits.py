@@ -70,4 +70,4 @@ def test_many_texts_stay_sparse_and_tell_their_progress():
     data = load(Source("d.csv", "".join(["text,tags\n", *rows]).encode()), progress=steps.append)
     assert data.X.shape == (26_000, 2000)  # more cells than the limit
     assert data.X.nnz <= 4 * 26_000
-    assert {"25,000 rows so far.", "Counting the words of 5,000 of 26,000 texts."} <= set(steps)
+    assert {"25,000 rows so far.", "Counting the words of 5,000 of 26,000 texts."} <= set(map(str, steps))

@@ -3,11 +3,10 @@
 import argparse
 import sys
 
-from tqdm import tqdm
-
 from trisjfsc.cli.arguments import add_seed, chance
 from trisjfsc.cli.reading import add_data, load_and_tell
 from trisjfsc.cli.table_output import add_table_output, check_table_output, write_table
+from trisjfsc.data.progress import progress_bar
 from trisjfsc.review.audit import audit_labels
 from trisjfsc.review.label_audit import AUDIT_FILE
 
@@ -24,7 +23,7 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     check_table_output(options.output, AUDIT_FILE, options.files)
     data = load_and_tell(options)
-    with tqdm(total=1, bar_format="{l_bar}{bar}", leave=False, disable=None) as bar:
-        audit = audit_labels(data, random_state=options.seed, progress=lambda done: bar.update(done - bar.n))
+    with progress_bar() as progress:
+        audit = audit_labels(data, random_state=options.seed, progress=progress)
     print(audit.report(), file=sys.stderr)
     write_table(options.output, audit.table(options.least_chance).round({"chance": 3}))

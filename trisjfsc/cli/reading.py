@@ -6,10 +6,9 @@ import re
 import sys
 from collections.abc import Sequence
 
-from tqdm import tqdm
-
 from trisjfsc.data import DataError, Dataset, load
 from trisjfsc.data.choices import NONZERO
+from trisjfsc.data.progress import progress_bar
 from trisjfsc.data.schema.roles import CHOSEN_ROLES
 
 FILES = "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB or LIBSVM, plain or packed; in any order"
@@ -53,7 +52,7 @@ def load_data(options: argparse.Namespace, files: Sequence[str] = ()) -> Dataset
     meanings = {"1": 1, "0": 0, "?": None, "none": None, "unknown": None}
     if values and values != [NONZERO]:
         values = {value: meanings.get(word.lower(), word) for value, word in _pairs("--label-values", values).items()}
-    with tqdm(bar_format="Reading. {desc}", leave=False, disable=None) as line:
+    with progress_bar() as progress:
         return load(
             *(files or options.files),
             labels=_label_choice(options.labels),
@@ -61,7 +60,7 @@ def load_data(options: argparse.Namespace, files: Sequence[str] = ()) -> Dataset
             key=options.key,
             label_values=NONZERO if values == [NONZERO] else values,
             sheet=options.sheet,
-            progress=line.set_description_str,
+            progress=progress,
         )
 
 

@@ -6,7 +6,7 @@ import sys
 from trisjfsc.cli.arguments import add_seed, whole
 from trisjfsc.cli.reading import add_data, load_and_tell
 from trisjfsc.cli.table_output import add_table_output, check_table_output, write_table
-from trisjfsc.evaluation.engine.runner import progress_bar
+from trisjfsc.data.progress import progress_bar
 from trisjfsc.selection.decoys import DecoyTest
 from trisjfsc.selection.evidence import TABLE_FILE
 from trisjfsc.selection.false_share import FALSE_SHARE, check_false_share
@@ -32,9 +32,9 @@ def run(options: argparse.Namespace) -> None:
     check_false_share(share)
     check_table_output(options.output, TABLE_FILE, options.files)
     data = load_and_tell(options)
-    with progress_bar(sys.stderr.isatty()) as progress:
+    with progress_bar() as progress:
         test = DecoyTest.of_data(data, options.seed)
-        evidence = test.run(n_jobs=options.jobs, progress=lambda done, total: progress("shuffles", done, total))
+        evidence = test.run(n_jobs=options.jobs, progress=progress)
     sentences = [evidence.sentence(label, share) for label in range(len(data.label_names))]
     print(evidence.summary(share), *sentences, sep="\n", file=sys.stdout if options.output else sys.stderr)
     write_table(options.output, evidence.table(share))

@@ -1,7 +1,7 @@
 """The way from files to a data set."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -16,6 +16,7 @@ from trisjfsc.data.features.encoding import OMITS_ZEROS, skipped_questions
 from trisjfsc.data.formats import read_sources
 from trisjfsc.data.formats.frames import read_data_frame
 from trisjfsc.data.formats.sources import File, opened, unpacked
+from trisjfsc.data.progress import Progress
 from trisjfsc.data.provenance import COLUMNS, NAMES, OBJECT, Provenance
 from trisjfsc.data.reading import VECTORS, ColumnReading, Reading
 from trisjfsc.data.schema.column_types import typed_frame, typed_like
@@ -47,7 +48,7 @@ def load(
     key: str | None = None,
     label_values: LabelValues | None = None,
     sheet: str | None = None,
-    progress: Callable[[str], object] | None = None,
+    progress: Progress | None = None,
 ) -> Dataset:
     """Read a multi-label data set.
 
@@ -68,7 +69,7 @@ def load(
     sheet : str, optional
         The sheet of a workbook. By default the fullest, or those named as train and test parts.
     progress : callable, optional
-        Gets a sentence on each step, and on every few thousand rows.
+        Gets the share that is done (0 while unknown). Printed, that is a sentence on the present step.
 
     Raises
     ------

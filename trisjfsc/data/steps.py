@@ -1,18 +1,20 @@
 """How far the reading has come, for whoever waits. The readers need no argument for it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
+from trisjfsc.data.progress import Progress, Step
+
 EVERY = 5_000
 ROWS_READ = "{} rows so far."
 Item = TypeVar("Item")
-_listener: ContextVar[Callable[[str], object] | None] = ContextVar("listener", default=None)
+_listener: ContextVar[Progress | None] = ContextVar("listener", default=None)
 
 
 @contextmanager
-def steps_told_to(progress: Callable[[str], object] | None) -> Iterator[None]:
+def steps_told_to(progress: Progress | None) -> Iterator[None]:
     token = _listener.set(progress)
     try:
         yield
@@ -22,7 +24,7 @@ def steps_told_to(progress: Callable[[str], object] | None) -> Iterator[None]:
 
 def tell(step: str) -> None:
     if listener := _listener.get():
-        listener(step)
+        listener(Step(0, step))
 
 
 def counting(items: Iterable[Item], step: str) -> Iterator[Item]:

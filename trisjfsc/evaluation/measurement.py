@@ -1,7 +1,7 @@
 """A method tuned on a trial's training rows, and scored on its held-out rows: what benchmarks and pages share."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator
 from trisjfsc.baselines import MLkNN
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import digest
+from trisjfsc.data.progress import Progress
 from trisjfsc.evaluation.contender import Contender, spelled
 from trisjfsc.evaluation.trial import Subset, Trial
 from trisjfsc.metrics import evaluate
@@ -22,7 +23,6 @@ from trisjfsc.tuning.pipelines import scores_and_predictions
 from trisjfsc.tuning.search import Tuning, tune
 
 Record: TypeAlias = dict[str, Any]  # fit for JSON
-Progress: TypeAlias = Callable[[float], object]
 CLASSIFIER = Contender(MLkNN())  # scores the kept features
 FLAT_ROWS = 200  # enough to see whether the scores depend on the features
 

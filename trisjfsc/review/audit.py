@@ -22,6 +22,7 @@ from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import numbered
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues, WildValuesWarning
+from trisjfsc.data.progress import Progress
 from trisjfsc.data.schema.roles import TEXT, WORDS, mark, roles_of
 from trisjfsc.data.steps import steps_told_to
 from trisjfsc.model.validation import label_matrix
@@ -45,7 +46,7 @@ def audit_labels(
     decisions: ArrayLike | None = None,
     label_names: Sequence[str] | None = None,
     row_names: pd.DataFrame | ArrayLike | None = None,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress | None = None,
 ) -> LabelAudit:
     """Find the tags that are probably missing or extra, and the rows that are wrong as a whole.
 
@@ -227,7 +228,7 @@ def _row_names(names: pd.DataFrame | ArrayLike | None, n_rows: int) -> pd.DataFr
 class _Progress:
     """The number of steps is not known beforehand, so each call covers a part of what is left of its stage."""
 
-    report: Callable[[float], object] | None
+    report: Progress | None
     done: float = 0.0
     end: float = 0.1
 

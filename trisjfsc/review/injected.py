@@ -1,6 +1,5 @@
 """An audit of all rows with noise injected, and how much of that it found."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.progress import Progress
 from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
 from trisjfsc.evaluation.noised import noised_dataset
@@ -45,7 +45,7 @@ class NoisedAudit:
 
 
 def audit_with_noise(
-    data: Dataset, noise: Noise, seed: int, decisions: Decisions, progress: Callable[[float], object] | None = None
+    data: Dataset, noise: Noise, seed: int, decisions: Decisions, progress: Progress | None = None
 ) -> NoisedAudit:
     """Put the noise into all rows, and audit them in the light of the decisions."""
     Y = noisy_labels(data.Y, noise, seed)[0]

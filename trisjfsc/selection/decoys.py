@@ -1,7 +1,7 @@
 """The decoy test: features compete with copies of themselves whose rows are shuffled. See docs/selection.md."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
@@ -14,6 +14,7 @@ from threadpoolctl import ThreadpoolController
 from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.features.scaling import dense
+from trisjfsc.data.progress import Progress
 from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.trial import CLEAN, Trial
@@ -101,15 +102,15 @@ class DecoyTest:
         self,
         n_shuffles: int = SHUFFLES,
         n_jobs: int | None = None,
-        progress: Callable[[int, int], object] | None = None,
+        progress: Progress | None = None,
     ) -> Evidence:
-        """Shuffle through joblib. ``progress`` gets the shuffles done and their total, after each."""
+        """Shuffle through joblib. ``progress`` gets the share of the shuffles that is done, after each."""
         jobs = (delayed(self._shuffle_on_one_thread)(number) for number in range(n_shuffles))
         shuffles = []
         for shuffle in Parallel(n_jobs, return_as="generator")(jobs):
             shuffles.append(shuffle)
             if progress:
-                progress(len(shuffles), n_shuffles)
+                progress(len(shuffles) / n_shuffles)
         return self.evidence(shuffles)
 
     def shuffle(self, number: int) -> Shuffle:

@@ -1,6 +1,6 @@
 """The decoy test as a scikit-learn selector."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from trisjfsc.data import Preparation
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.features.wild_values import WildValues
+from trisjfsc.data.progress import Progress
 from trisjfsc.model.validation import check_number, either_y, label_matrix
 from trisjfsc.selection.decoys import SHUFFLES, DecoyTest
 from trisjfsc.selection.false_share import FALSE_SHARE, check_false_share
@@ -60,7 +61,7 @@ class DecoySelector(SelectorMixin, BaseEstimator):
         *,
         Y: Matrix = None,
         label_names: Sequence[str] | None = None,
-        progress: Callable[[int, int], object] | None = None,
+        progress: Progress | None = None,
     ) -> Self:
         """Run the decoy test.
 
@@ -69,7 +70,7 @@ class DecoySelector(SelectorMixin, BaseEstimator):
         X : (n, d) dense or sparse, in which NaN is missing; or a frame, which may hold categories and words.
         y, Y : The labels, under either name: (n, c) of 0, 1 and NaN (unknown), or (n,) one label of two classes.
         label_names : For the tables. By default the columns of y, if it is a frame.
-        progress : Called with the shuffles done and their total, after each.
+        progress : Gets the share of the shuffles that is done, after each.
         """
         check_false_share(self.false_share)
         check_number(self.n_shuffles, "n_shuffles", whole=True)

@@ -1,13 +1,13 @@
 """Whether a search finds arguments that are better than an estimator's own by more than chance."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import stdtrit
 
 from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.progress import Progress
 from trisjfsc.data.twins import group_folds
 from trisjfsc.metrics import tuning_metric
 from trisjfsc.model.base import MultiLabelEstimator
@@ -41,7 +41,7 @@ def improve(
     X: Floats,
     Y: Floats,
     seed: int = 0,
-    progress: Callable[[float], object] = float,
+    progress: Progress = float,
     groups: Ints | None = None,
 ) -> Improvement:
     """Search the method's grid and its present arguments on training rows X (n, d) and Y (n, c).

@@ -1,7 +1,7 @@
 """Choosing any method's arguments by successive halving over folds of the training rows."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from sklearn.utils import indexable
 from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.notebook import result_html
+from trisjfsc.data.progress import Progress
 from trisjfsc.data.spelling import counted
 from trisjfsc.data.twins import group_folds
 from trisjfsc.metrics import tuning_metric
@@ -62,7 +63,7 @@ def tune(
     full: bool = False,
     seed: int = 0,
     groups: ArrayLike | None = None,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress | None = None,
 ) -> Tuning:
     """Find the arguments with the best average precision on rows held out from X (n, d) and Y (n, c).
 

@@ -16,6 +16,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from trisjfsc.data.progress import step_text
 from trisjfsc.ui import cache
 from trisjfsc.ui.link import write_address
 from trisjfsc.ui.work import queue
@@ -114,9 +115,8 @@ def _wait(task: queue.Task, show: Callable[[str, float], object]) -> None:
     shown = None
     while not task.done.wait(POLL_SECONDS):
         allow_stop()
-        is_text = isinstance(task.progress, str)
-        line = _place_in_line(task) or (task.progress if is_text else "")
-        share = 0.0 if is_text else min(max(float(task.progress or 0), 0.0), 1.0)
+        line = _place_in_line(task) or step_text(task.progress)
+        share = min(max(float(task.progress or 0), 0.0), 1.0)
         if shown != (shown := (line, round(share, 2), int(time.monotonic()))):  # a bar may count the seconds
             show(line, share)
 
