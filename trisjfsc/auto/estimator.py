@@ -199,4 +199,4 @@ def _linear_model(X: Matrix, Y: Floats, sound: Bools, rng: np.random.Generator) 
     usable = sound & labelled if (sound & labelled).sum() >= MIN_ROWS else labelled
     rows = np.sort(rng.permutation(np.flatnonzero(usable))[:most])
     parameters = suggest(Problem(X[rows], Y[rows]))
-    return TriSJFSC(**asdict(parameters), tol=5e-3, scale=False).fit(X[rows], Y[rows])
+    return TriSJFSC(**asdict(parameters), tol=5e-3, row_weights="equal", scale=False).fit(X[rows], Y[rows])

@@ -32,7 +32,7 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
     for setting in ARGUMENTS:
         flags = [f"-{setting.key}"] * (len(setting.key) == 1) + [f"--{setting.name.replace('_', '-')}"]
         kind: Any = {float: float, int: whole(1), str: str}[type(setting.default)]
-        default = "suggested from the data" if setting.name in PARAMETERS else setting.default
+        default = "suggested from the data" if setting.name in (*PARAMETERS, "row_weights") else setting.default
         choices = setting.options if kind is str else None
         command.add_argument(*flags, type=kind, choices=choices, help=f"for trisjfsc; by default {default}")
 

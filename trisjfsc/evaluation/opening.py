@@ -5,11 +5,11 @@ from functools import partial
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.settings import SETTINGS
 from trisjfsc.evaluation.trial import Trial
-from trisjfsc.model import Parameters, Problem, solve
+from trisjfsc.model import Parameters, Problem
 from trisjfsc.model.diagnosis import diagnose
 from trisjfsc.model.grid import snap
 from trisjfsc.model.rare_labels import BALANCED, EQUAL, needs_weights
-from trisjfsc.model.suggestion import strongest_gradient, useful_agreement, useful_price
+from trisjfsc.model.suggestion import rough_solve, strongest_gradient, useful_agreement, useful_price
 
 MOST_NOISE = Noise("hybrid", SETTINGS["share"].options[-1])
 NOISED_SHARE = 0.4  # of the strongest feature's gradient under the most noise
@@ -30,6 +30,6 @@ def opening_parameters(clean: Trial, problem: Problem) -> Parameters:
     parameters = Parameters(mu1, snap(mu1 * n_labels**-0.25), 1.0, useful_agreement(problem))
     if problem.X.size * n_labels > QUICK_WORK:
         return parameters
-    roughly = partial(solve, problem, tol=5e-3, max_iter=150)
+    roughly = partial(rough_solve, problem)
     findings = diagnose(problem, parameters, roughly(parameters), solver=roughly)
     return next((finding.remedy for finding in findings if finding.remedy), parameters)

@@ -1,8 +1,9 @@
 """TriS-JFSC and its two ablations as scikit-learn estimators."""
 
 import warnings
-from collections.abc import Iterator
-from typing import ClassVar
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -11,14 +12,14 @@ from sklearn.exceptions import ConvergenceWarning
 
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.model.base import Grid
-from trisjfsc.model.graph import AUTO
 from trisjfsc.model.linear import LinearSelector
 from trisjfsc.model.objective import Iterate
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
-from trisjfsc.model.rare_labels import BALANCED, EQUAL, balancing_weights
+from trisjfsc.model.rare_labels import AUTO, balancing_weights, weights_for
 from trisjfsc.model.solvers.algorithm1 import RHO_GROWTH
 from trisjfsc.model.solvers.dispatch import MAX_ITER, iterate
+from trisjfsc.model.suggestion import ignores_features, rough_solve, useful_agreement
 from trisjfsc.model.validation import either_y
 
 DECADES = (0.001, 0.01, 0.1, 1.0, 10.0)
@@ -32,14 +33,14 @@ class JointModel(LinearSelector):
 
     mu1 = mu2 = 0.0
     lambda1: float
-    lambda2: float
+    lambda2: float | str
     n_neighbors: int
     neighbor_search = AUTO
     solver = "certified"
     tol: float
     max_iter: int
     rho_growth = RHO_GROWTH
-    row_weights: str | None = None
+    row_weights: str | None
 
     @property
     def accepts_unknown_labels(self) -> bool:  # type: ignore[override]
@@ -47,20 +48,18 @@ class JointModel(LinearSelector):
 
     @property
     def parameters(self) -> Parameters:
-        return Parameters(self.mu1, self.mu2, self.lambda1, self.lambda2)
+        """Those of the first solve."""
+        lambda2: Any = Parameters.lambda2 if self.lambda2 == AUTO else self.lambda2
+        return Parameters(self.mu1, self.mu2, self.lambda1, lambda2)
 
     def problem(self, X: Matrix, Y: Floats, sample_weight: Floats | None = None) -> Problem:
         """The problem that this estimator solves on scaled features (n, d), labels (n, c) and weights (n,)."""
-        if self.row_weights not in (None, EQUAL, BALANCED):
-            raise ValueError(f"row_weights must be {EQUAL!r} or {BALANCED!r}, not {self.row_weights!r}.")
-        if self.row_weights == BALANCED:
-            sample_weight = balancing_weights(Y, sample_weight)
         return Problem(
             X,
             Y,
             self.n_neighbors,
             self.quadratic_graph,
-            sample_weight=sample_weight,
+            sample_weight=weights_for(self.row_weights, Y, sample_weight),
             neighbor_search=self.neighbor_search,
         )
 
@@ -71,14 +70,25 @@ class JointModel(LinearSelector):
         yield from self._iterates(*self._training_input(X, either_y(y, Y), sample_weight), watched=True)
 
     def _iterates(self, X: Matrix, Y: Floats, weights: Floats | None, watched: bool = False) -> Iterator[Iterate]:
-        records = []
-        problem = self.problem(X, Y) if weights is None else self.problem(X, Y, weights)
-        self.neighbor_search_ = problem.graph.search
-        arguments = self.parameters, self.solver, self.tol, self.max_iter
+        problem, parameters = self.problem(X, Y, weights), self.parameters
+        fit = yield from self._solve(problem, parameters, watched)
+        if self.lambda2 != AUTO or not ignores_features(problem, fit):
+            return
+        parameters = replace(parameters, lambda2=min(parameters.lambda2, useful_agreement(problem, self.lambda1)))
+        if self.row_weights == AUTO:
+            problem = problem.with_labels(Y, sample_weight=balancing_weights(Y, weights))
+        if not ignores_features(problem, rough_solve(problem, parameters)):
+            yield from self._solve(problem, parameters, watched)
+
+    def _solve(self, problem: Problem, parameters: Parameters, watched: bool) -> Generator[Iterate, None, Iterate]:
+        self.neighbor_search_, self.lambda2_ = problem.graph.search, parameters.lambda2
+        self.row_weights_ = self._for_given_rows(problem.weights.values)
+        records, arguments = [], (parameters, self.solver, self.tol, self.max_iter)
         for latest in iterate(problem, *arguments, watched=watched, rho_growth=self.rho_growth):
             records.append(latest.record())
             self._adopt(latest, pd.DataFrame(records))
             yield latest
+        return latest
 
     def _adopt(self, latest: Iterate, history: pd.DataFrame) -> None:
         self.shared_coef_, self.specific_coef_, self.coef_ = latest.W, latest.M, latest.W + latest.M
@@ -111,14 +121,15 @@ class TriSJFSC(JointModel):
     Parameters
     ----------
     mu1, mu2 : The prices of shared and of specific features. Both kinds appear only for μ2 < μ1 < √c·μ2.
-    lambda1, lambda2 : The prices of changing the given labels, and of neighbours that disagree.
+    lambda1, lambda2 : The prices of changing the given labels, and of neighbours that disagree. "auto" is 0.1. If the
+        fit then ignores the features, it is made again with a lower λ2 that suits the graph.
     n_neighbors : k of the graph.
     solver : "certified" proves its distance from the optimum. "paper" is Algorithm 1, which proves nothing.
     tol, max_iter : The certified solver stops at this relative gap, or warns after so many iterations.
     rho_growth : β of the paper's solver.
     row_weights : "balanced" lightens the rows of a label set that outweighs all others, as where labels are rare.
-        That departs from the paper, and raises the rare labels' scores. On other data it changes nothing.
-        "equal" or None is the paper's objective.
+        That departs from the paper, and raises the rare labels' scores. "equal" or None is the paper's objective.
+        "auto" balances where the labels are that rare, and in the second fit of ``lambda2="auto"``.
     neighbor_search : "exact" takes time with the square of the rows. "approximate" finds at least 95% of the true
         neighbours, and "auto" chooses it above 5,000 rows. The certificate is for the graph that was found.
     scale : Whether to min-max scale the features first.
@@ -130,6 +141,7 @@ class TriSJFSC(JointModel):
         weight zero.
     objective_, lower_bound_, gap_ : The last two are NaN for the paper's solver.
     n_iter_, history_ : The iterations taken, and a table of the objective and its terms along the way.
+    lambda2_, row_weights_ : The λ2 and the (n,) row weights of the problem that was solved.
     neighbor_search_ : "exact" or "approximate": the search that was chosen.
     """
 
@@ -140,14 +152,14 @@ class TriSJFSC(JointModel):
         mu1: float = 1.0,
         mu2: float = 0.6,
         lambda1: float = 1.0,
-        lambda2: float = 0.1,
+        lambda2: float | str = AUTO,
         n_neighbors: int = 5,
         solver: str = "certified",
         tol: float = 1e-3,
         *,
         max_iter: int = MAX_ITER,
         rho_growth: float = RHO_GROWTH,
-        row_weights: str | None = None,
+        row_weights: str | None = AUTO,
         neighbor_search: str = AUTO,
         scale: bool = True,
     ) -> None:
@@ -169,12 +181,12 @@ class TriSJFSCnF(JointModel):
     def __init__(
         self,
         lambda1: float = 1.0,
-        lambda2: float = 0.1,
+        lambda2: float | str = AUTO,
         n_neighbors: int = 5,
         tol: float = 1e-3,
         *,
         max_iter: int = MAX_ITER,
-        row_weights: str | None = None,
+        row_weights: str | None = AUTO,
         neighbor_search: str = AUTO,
         scale: bool = True,
     ) -> None:

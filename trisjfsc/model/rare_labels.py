@@ -10,8 +10,17 @@ import numpy as np
 from trisjfsc.data.arrays import Floats
 from trisjfsc.model.proximal import norms
 
-EQUAL, BALANCED = "equal", "balanced"
-NEEDED_FROM = 1 / 3  # the commonest set weighs less than this, against other rows
+AUTO, EQUAL, BALANCED = "auto", "equal", "balanced"
+NEEDED_FROM = 1 / 3  # balancing gives a row of the commonest set less than this share of another row's weight
+
+
+def weights_for(choice: str | None, Y: Floats, sample_weight: Floats | None = None) -> Floats | None:
+    """The row weights (n,) that an estimator's ``row_weights`` gives labels (n, c); None if all are 1."""
+    if choice not in (AUTO, EQUAL, BALANCED, None):
+        raise ValueError(f"row_weights must be {AUTO!r}, {EQUAL!r} or {BALANCED!r}, not {choice!r}.")
+    if choice == BALANCED or (choice == AUTO and needs_weights(Y, sample_weight)):
+        return balancing_weights(Y, sample_weight)
+    return sample_weight
 
 
 def balancing_weights(Y: Floats, sample_weight: Floats | None = None) -> Floats:
@@ -28,10 +37,10 @@ def balancing_weights(Y: Floats, sample_weight: Floats | None = None) -> Floats:
     return weights * (given.sum() / weights.sum())
 
 
-def needs_weights(Y: Floats) -> bool:
+def needs_weights(Y: Floats, sample_weight: Floats | None = None) -> bool:
     """Whether one label set of (n, c) is so common that the paper's objective is apt to ignore the features."""
-    weights = balancing_weights(Y)
-    return bool(weights.min() < NEEDED_FROM * weights.max())
+    factors = balancing_weights(Y, sample_weight) / (1 if sample_weight is None else sample_weight)
+    return bool(factors.min() < NEEDED_FROM * factors.max())
 
 
 def _departures(Y: Floats, weights: Floats) -> Floats:

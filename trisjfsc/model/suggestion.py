@@ -17,6 +17,11 @@ STRONGEST_SHARE = 0.2  # of the strongest feature's gradient
 EDGE_LOAD = 0.16  # λ2 times the mean degree: well short of 1, where neighbours outweigh a row's own labels
 
 
+def rough_solve(problem: Problem, parameters: Parameters, start: Iterate | None = None) -> Iterate:
+    """A quick fit, near enough to the optimum to show which kinds of features are selected."""
+    return solve(problem, parameters, tol=5e-3, max_iter=150, start=start)
+
+
 def ignores_features(problem: Problem, fit: Iterate) -> bool:
     """Whether the fit gives every training row all but the same scores."""
     return bool(np.ptp(fit.scores(problem.X), axis=0).max() < FLAT)
@@ -49,7 +54,7 @@ def suggest(problem: Problem) -> Parameters:
     mu1, lambda2 = snap(useful_price(problem)), useful_agreement(problem)
     while True:
         parameters = Parameters(mu1, snap(mu1 * n_labels**-0.25), 1.0, lambda2)
-        fit = solve(problem, parameters, tol=5e-3, max_iter=150)
+        fit = rough_solve(problem, parameters)
         if not ignores_features(problem, fit):
             return _with_both_kinds(problem, parameters, fit)
         if mu1 == GRID[0]:
@@ -66,5 +71,5 @@ def _with_both_kinds(problem: Problem, parameters: Parameters, fit: Iterate) -> 
         if (fit.W.any() and fit.M.any()) or not 0 <= place < len(GRID):
             break
         tried = Parameters(tried.mu1, GRID[place], tried.lambda1, tried.lambda2)
-        fit = solve(problem, tried, tol=5e-3, max_iter=150, start=fit)
+        fit = rough_solve(problem, tried, fit)
     return tried if fit.W.any() and fit.M.any() and not ignores_features(problem, fit) else parameters

@@ -119,7 +119,7 @@ def _read(archive: ZipFile, name: str) -> Model:
 
 
 def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> TriSJFSC | AutoTriSJFSC:
-    linear = TriSJFSC(**header["linear"])
+    linear = TriSJFSC(**{"row_weights": "equal"} | header["linear"])  # version 1 had no other weights
     linear.shared_coef_, linear.specific_coef_ = _array(archive, "W", d, c), _array(archive, "M", d, c)
     linear.coef_, linear.intercept_ = linear.shared_coef_ + linear.specific_coef_, _array(archive, "b", c)
     estimator = _auto(archive, header["auto"], linear) if "auto" in header else linear

@@ -13,7 +13,7 @@ from trisjfsc.evaluation.sampling import live_rows, sample_rows
 from trisjfsc.evaluation.settings import Settings, Stage
 from trisjfsc.evaluation.trial import CLEAN, Trial, make_trial
 from trisjfsc.model import Parameters, Problem, rescale
-from trisjfsc.model.rare_labels import BALANCED, balancing_weights
+from trisjfsc.model.rare_labels import weights_for
 from trisjfsc.ui import cache
 
 
@@ -81,7 +81,7 @@ class Workspace:
 
     def _make_problem(self) -> Problem:
         Y = self.trial.Y_train
-        weights = balancing_weights(Y) if self.settings.row_weights == BALANCED else None
+        weights = weights_for(self.settings.row_weights, Y)
         if self._noise == self._noise.feature_part():
             return Problem(self.trial.X_train, Y, self.settings.n_neighbors, sample_weight=weights)
         same_graph = self.but(noise=self._noise.feature_part()).problem

@@ -10,6 +10,7 @@ from trisjfsc.auto.examination import MIN_ROWS
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.model import Iterate, Problem, TriSJFSC, solve
+from trisjfsc.model.rare_labels import EQUAL
 from trisjfsc.model.suggestion import ignores_features
 from trisjfsc.review.audit import audit_labels
 from trisjfsc.review.label_audit import LabelAudit
@@ -89,7 +90,7 @@ def _model(sketch: Sketch) -> tuple[Problem, Iterate, Regions]:
 @lru_cache(maxsize=32)
 def _rival(sketch: Sketch) -> Regions:
     knob = RIVALS[sketch.rival]
-    arguments = {knob.argument: sketch.knob} if knob else asdict(sketch.parameters)
+    arguments = {knob.argument: sketch.knob} if knob else asdict(sketch.parameters) | {"row_weights": EQUAL}
     rival = METHODS[sketch.rival].build(n_neighbors=sketch.n_neighbors, **arguments).fit(sketch.X, sketch.Y)
     return _regions(sketch, rival.decision_function, rival.threshold, getattr(rival, "coef_", None))
 
