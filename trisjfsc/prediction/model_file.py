@@ -131,7 +131,7 @@ def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> T
         if not (estimator.feature_range_ > 0).all():
             raise ValueError("an empty range")
         if header.get("wild"):
-            estimator.wild_values_ = WildValues.from_array(_array(archive, "wild", 5, d))
+            estimator.wild_values_ = WildValues.from_array(_array(archive, "wild", -1, d))
     return estimator
 
 

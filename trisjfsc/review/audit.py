@@ -167,17 +167,13 @@ def _usual(chances: Floats, Y: Floats, weights: Floats, axis: int | None) -> Flo
 
 def _prepared(X: pd.DataFrame | Matrix, Y: Floats) -> tuple[Matrix, Matrix, tuple[Ints, Ints], Matrix]:
     """Finite features (n, d), their names (d,), the rows and columns of wild values, and all filled-in cells (n, d)."""
-    if sparse.issparse(X) and np.isfinite((X := sparse.csr_array(X, dtype=float)).data).all():
-        wild = WildValues.of(X)  # Preparation would make the matrix dense
-        names, cells = np.array([f"x{place}" for place in range(X.shape[1])], dtype=object), wild.cells(X)
-        return wild.replace(X), names, cells, filled_cells(X, cells)
-    preparation, is_raw = Preparation(), isinstance(X, pd.DataFrame) and "roles" not in X.attrs
-    if is_raw:  # no one has chosen its columns: texts are worth reading, and the labels may be among them
+    if isinstance(X, pd.DataFrame) and "roles" not in X.attrs:  # no one has chosen its columns: texts are worth reading
         X = X.rename(columns=str)
         mark(X, {name: WORDS if role == TEXT else role for name, role in roles_of(X).items()})
+    preparation = Preparation()
     with warnings.catch_warnings(action="ignore", category=WildValuesWarning):  # their rows are reported
-        features = preparation.fit_transform(X, Y if is_raw else None)
-    encoded = preparation.encoding_.encode(X) if isinstance(X, pd.DataFrame) else dense(X)
+        features = preparation.fit_transform(X, Y)
+    encoded = preparation.encode(X)
     cells = (preparation.wild_values_ or WildValues.of(encoded)).cells(encoded)
     return features, preparation.get_feature_names_out(), cells, filled_cells(encoded, cells)
 

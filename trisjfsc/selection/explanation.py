@@ -159,7 +159,7 @@ class _Rows:
         if isinstance(step, Preparation):
             mean = MinMax(step.low_, step.span_).apply(step.fill_)
             names = step.get_feature_names_out(self.feature_names)
-            return _Rows(output, names, dense(output) * step.span_ + step.low_, mean, step.fill_)
+            return _Rows(output, names, step.in_own_units(dense(output)), mean, step.in_own_units(mean))
         if isinstance(step, SelectorMixin):
             kept = step.get_support()
             vectors = np.array(self.feature_names), self.values, self.mean, self.own_mean

@@ -6,7 +6,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import ClassifierTags, Tags, check_random_state
@@ -14,7 +13,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from trisjfsc.data import Preparation
 from trisjfsc.data.arrays import Bools, Floats, Matrix
-from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.progress import Progress
 from trisjfsc.model.validation import check_number, either_y, label_matrix
 from trisjfsc.selection.decoys import SHUFFLES, DecoyTest
@@ -136,26 +134,11 @@ class DecoySelector(SelectorMixin, BaseEstimator):
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)
-        if not is_frame:
-            names = [f"x{i}" for i in range(checked.shape[1])]
-            return DecoyTest(_filled(checked), labels, names, label_names, int(seed)), names
         preparation = Preparation()
-        features = preparation.fit_transform(X, labels)
+        features = preparation.fit_transform(checked)  # not with the labels: a column that decides one is a finding
         names = list(preparation.get_feature_names_out())
-        return DecoyTest(features, labels, names, label_names, int(seed), preparation), list(map(str, X.columns))
-
-
-def _filled(X: Matrix) -> Matrix:
-    """With each feature's mean in its missing and wild cells."""
-    X = sparse.csr_array(X) if sparse.issparse(X) else X
-    wild = WildValues.of(X)
-    wild.warn(X)
-    X = wild.replace(X).copy()
-    if sparse.issparse(X):
-        np.copyto(X.data, wild.fill[X.indices], where=np.isnan(X.data))
-    else:
-        np.copyto(X, wild.fill, where=np.isnan(X))
-    return X
+        columns = list(map(str, X.columns)) if is_frame else [f"x{i}" for i in range(checked.shape[1])]
+        return DecoyTest(features, labels, names, label_names, int(seed), preparation), columns
 
 
 def _least(q: Floats, places: ArrayLike, n_columns: int) -> Floats:

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from trisjfsc import Preparation, make_trial
+from trisjfsc import DecoySelector, Preparation, audit_labels, make_trial, planted_demo
 from trisjfsc.data import from_arrays
 from trisjfsc.data.errors import UnlearnableLabelWarning
 from trisjfsc.data.features.scaling import MinMax, dense
@@ -65,6 +65,18 @@ def test_an_array_loses_its_copies_also_when_stored():
     assert list(preparation.get_feature_names_out(["a", "b", "c"])) == ["b", "c"]
     restored = Preparation.from_dict(json.loads(json.dumps(preparation.to_dict())))
     np.testing.assert_allclose(restored.transform(both), MinMaxScaler().fit_transform(X))
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array, pd.DataFrame])
+def test_a_copy_is_treated_alike_whatever_holds_it(form):
+    demo = planted_demo()
+    features, labels = demo.X[:150], demo.Y[:150, :3].copy()
+    labels[::15, 0] = 1 - labels[::15, 0]
+    both = form(np.column_stack([features, labels[:, 0]]))
+    assert DecoySelector(n_shuffles=3).fit(both, labels).link_support_[-1].tolist() == [True, False, False]
+    with pytest.warns(UserWarning, match="copy of the labels"):
+        chances = audit_labels(both, labels).chance_wrong
+    np.testing.assert_allclose(chances, audit_labels(form(features), labels).chance_wrong, atol=1e-6)
 
 
 def test_set_output_gives_a_frame():

@@ -13,6 +13,7 @@ from trisjfsc.data.features.words import CEILING, Vocabulary, split_words
 from trisjfsc.data.inspection.findings import examine
 from trisjfsc.data.inspection.measures import measures
 from trisjfsc.data.schema.roles import FEATURE_TAGS, LABEL, WORDS
+from trisjfsc.data.spelling import folded
 from trisjfsc.evaluation.noised import noised_dataset
 from trisjfsc.prediction.model_file import model_bytes
 
@@ -67,7 +68,7 @@ def test_the_planted_words_are_learned(script):
     model = TriSJFSC(scale=False).fit(trial.X_train, trial.Y_train)
     assert trial.score(model)["micro_f1"] > 0.95
     for feature, word in zip(model.coef_.argmax(axis=0), SCRIPTS[script][1].split(), strict=False):
-        assert trial.feature_names[feature].removeprefix("review: ") in word
+        assert trial.feature_names[feature].removeprefix("review: ") in folded(word)
 
 
 def test_the_vocabulary_is_the_training_rows_and_the_output_is_sparse():

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
-from trisjfsc.data.arrays import Bools, Floats, Matrix
+from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.spelling import BLANK, UNKNOWN, as_text, folded, truth
 
@@ -27,17 +27,22 @@ def varying_labels(y: object, n_rows: int) -> Floats | None:
     return Y[:, varies] if varies.any() else None
 
 
-def copied_numbers(X: Floats, Y: Floats) -> Bools:
+def copied_numbers(X: Matrix, Y: Floats) -> Bools:
     """Which columns of X (n, d) have one value where some label is present, and another where it is absent."""
-    X = np.where(np.isnan(X), np.inf, X)  # a blank is a way to write no
+
+    def cells(rows: Ints, columns: Ints) -> Floats:
+        block = dense(X[rows][:, columns] if sparse.issparse(X) else X[np.ix_(rows, columns)])
+        return np.where(np.isnan(block), np.inf, block)  # a blank is a way to write no
+
     copies = np.zeros(X.shape[1], dtype=bool)
     for label in Y.T:
         present, absent = np.flatnonzero(label == 1), np.flatnonzero(label == 0)
-        yes, no = X[present[0]], X[absent[0]]
+        yes, no = cells(np.array([present[0], absent[0]]), np.arange(X.shape[1]))
         columns = np.flatnonzero(yes != no)
         for size in (16, None):  # a few rows rule out most columns
-            alike = (X[np.ix_(present[:size], columns)] == yes[columns]).all(axis=0)
-            columns = columns[alike & (X[np.ix_(absent[:size], columns)] == no[columns]).all(axis=0)]
+            for rows, value in ((present, yes), (absent, no)):
+                if len(columns):
+                    columns = columns[(cells(rows[:size], columns) == value[columns]).all(axis=0)]
         copies[columns] = True
     return copies
 

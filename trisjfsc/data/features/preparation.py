@@ -24,7 +24,7 @@ from trisjfsc.data.spelling import counted, listing, quoted
 
 
 class Preparation(TransformerMixin, BaseEstimator):
-    """Encode categories and words, fill missing and wild values, and scale each feature to [0, 1].
+    """Encode categories and words, fill missing values, tame far ones, and scale each feature to [0, 1].
 
     Label, ID, free-text, date and constant columns of a frame are left out. For rows of ``Dataset.features``
     that was settled when the file was read. New rows' columns are matched by name. An array is taken to be
@@ -40,9 +40,9 @@ class Preparation(TransformerMixin, BaseEstimator):
     encoding_ : Encoding
         The columns used, with their categories and vocabularies.
     fill_, low_, span_ : ndarray of shape (n_features,)
-        Each feature's training mean, minimum and range, wild values aside. A constant feature has the range 1.
+        Each feature's training mean, minimum and range, after the taming. A constant feature has the range 1.
     wild_values_ : WildValues or None
-        Which values count as missing. None in a model file of version 1.
+        Which values are sentinels, and how far ones are tamed. None in a model file of version 1.
     reading_ : Reading or None
         How the training file's columns were read.
     label_copies_ : list of str
@@ -59,10 +59,10 @@ class Preparation(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: pd.DataFrame | Matrix, y: object = None) -> Matrix:
         """As ``fit`` and then ``transform``, encoding the rows only once."""
-        rows = _named(X) if isinstance(X, pd.DataFrame) else _array(X)
-        weights = self._choose_columns(rows, varying_labels(y, len(rows)))
-        if not (len(rows) and self.encoding_.feature_names):
-            raise DataError("There is nothing to prepare: give at least one row and one feature that varies.")
+        rows = _rows(X)
+        weights = self._choose_columns(rows, varying_labels(y, rows.shape[0]))
+        if not (rows.shape[0] and self.encoding_.feature_names):
+            raise DataError("There is nothing to prepare: give a row, and a feature that varies and copies no label.")
         features = self._encoded(rows, weights)
         self.wild_values_: WildValues | None = WildValues.of(features)
         self.fill_ = self.wild_values_.fill
@@ -72,13 +72,22 @@ class Preparation(TransformerMixin, BaseEstimator):
         return self._scaled(features)
 
     def transform(self, X: pd.DataFrame | Matrix) -> Matrix:
-        """The prepared rows (n_rows, n_features), sparse if some are words. New values may fall outside [0, 1]."""
+        """The prepared rows (n_rows, n_features), sparse for words or sparse input. New values may leave [0, 1]."""
         check_is_fitted(self)
-        rows = _named(X) if isinstance(X, pd.DataFrame) else _array(X)
+        rows = _rows(X)
         return self._scaled(self._tamed(self._encoded(rows), rows))
 
+    def encode(self, X: pd.DataFrame | Matrix) -> Matrix:
+        """The features (n_rows, n_features) in their own units, NaN where missing."""
+        return self._encoded(_rows(X))
+
+    def in_own_units(self, prepared: Floats, features: int | slice = slice(None)) -> Floats:
+        """What prepared values stand for: those of all features (…, n_features), or of one."""
+        values = prepared * self.span_[features] + self.low_[features]
+        return values if self.wild_values_ is None else self.wild_values_.untamed(values, features)
+
     def doubts(self, rows: pd.DataFrame) -> list[str]:
-        """Sentences on what new rows hold that counts as missing: unseen categories, and wild values."""
+        """Sentences on what new rows hold that is not taken as it stands: unseen categories, and wild values."""
         rows, wild = _named(rows), self.wild_values_
         with warnings.catch_warnings(action="ignore"):
             sentence = wild.describe(self._encoded(rows), self.encoding_.feature_names) if wild else ""
@@ -118,17 +127,17 @@ class Preparation(TransformerMixin, BaseEstimator):
             numbers = np.array([state["fill"], state["low"], state["span"], *(state.get("wild") or [])], dtype=float)
             preparation.reading_ = Reading.from_json(state["reading"]) if state.get("reading") else None
             preparation.label_copies_ = list(map(str, state.get("label_copies", [])))
+            preparation.wild_values_ = WildValues.from_array(numbers[3:]) if len(numbers) > 3 else None
             preparation._array_columns = None
             if state.get("from_array"):
                 preparation.n_features_in_ = len(encoding.columns) + len(preparation.label_copies_)
                 preparation._array_columns = ~np.isin(_array_names(preparation.n_features_in_), state["label_copies"])
         except (AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:
             raise damaged from error
-        fits = numbers.shape in [(size, len(encoding.feature_names)) for size in (3, 8)]
+        fits = numbers.shape[1:] == (len(encoding.feature_names),)
         if not (fits and np.isfinite(numbers).all() and (numbers[2] > 0).all()):
             raise damaged
         preparation.fill_, preparation.low_, preparation.span_ = numbers[:3]
-        preparation.wild_values_ = WildValues.from_array(numbers[3:]) if len(numbers) > 3 else None
         return preparation
 
     def __sklearn_tags__(self) -> Tags:
@@ -136,7 +145,7 @@ class Preparation(TransformerMixin, BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
-    def _choose_columns(self, rows: pd.DataFrame | Floats, Y: Floats | None) -> dict[str, Matrix]:
+    def _choose_columns(self, rows: pd.DataFrame | Matrix, Y: Floats | None) -> dict[str, Matrix]:
         """Returns the weights of the columns of words, which are found on the way."""
         self.n_features_in_ = rows.shape[1]
         weights: dict[str, Matrix] = {}
@@ -157,12 +166,12 @@ class Preparation(TransformerMixin, BaseEstimator):
         if self.label_copies_:
             warnings.warn(
                 f"{counted(len(self.label_copies_), 'column')} left out as a copy of the labels: "
-                f"{listing(self.label_copies_)}. To keep such columns, fit the preparation without y.",
+                f"{listing(self.label_copies_)}.",
                 stacklevel=4,
             )
         return weights
 
-    def _encoded(self, rows: pd.DataFrame | Floats, weights: dict[str, Matrix] | None = None) -> Matrix:
+    def _encoded(self, rows: pd.DataFrame | Matrix, weights: dict[str, Matrix] | None = None) -> Matrix:
         """A new matrix, which the later steps may change."""
         names = self.encoding_.feature_names
         if isinstance(rows, pd.DataFrame):
@@ -175,14 +184,14 @@ class Preparation(TransformerMixin, BaseEstimator):
                 raise DataError(
                     f"X has {rows.shape[1]} features, but Preparation is expecting {len(kept)} features as input."
                 )
-            X = rows.compress(kept, axis=1)
+            X = rows[:, kept] if sparse.issparse(rows) else rows.compress(kept, axis=1)
         infinite = X.indices[np.isinf(X.data)] if sparse.issparse(X) else np.flatnonzero(np.isinf(X).any(axis=0))
         if len(infinite):
             name = quoted(names[infinite[0]])
             raise DataError(f"Feature {name} holds an infinite value. Write a number, or leave it missing.")
         return X
 
-    def _tamed(self, X: Matrix, rows: pd.DataFrame | Floats) -> Matrix:
+    def _tamed(self, X: Matrix, rows: pd.DataFrame | Matrix) -> Matrix:
         if self.wild_values_ is None:
             return X
         tamed = self.wild_values_.replace(X)
@@ -212,6 +221,10 @@ def _array_names(n_columns: int) -> NDArray[np.object_]:
     return np.array([f"x{place}" for place in range(n_columns)], dtype=object)
 
 
+def _rows(X: pd.DataFrame | Matrix) -> pd.DataFrame | Matrix:
+    return _named(X) if isinstance(X, pd.DataFrame) else _array(X)
+
+
 def _named(frame: pd.DataFrame) -> pd.DataFrame:
     names = frame.columns.astype(str)
     if names.has_duplicates:
@@ -219,8 +232,9 @@ def _named(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis(names, axis="columns")
 
 
-def _array(rows: Matrix) -> Floats:
+def _array(rows: Matrix) -> Matrix:
     try:
-        return dense(check_array(rows, accept_sparse="csr", ensure_all_finite=False, ensure_min_samples=0, dtype=float))
+        rows = check_array(rows, accept_sparse="csr", ensure_all_finite=False, ensure_min_samples=0, dtype=float)
     except ValueError as error:
         raise DataError(f"The rows must form a table of numbers, rows by features. {error}") from error
+    return sparse.csr_array(rows) if sparse.issparse(rows) else rows

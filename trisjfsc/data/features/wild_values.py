@@ -1,4 +1,4 @@
-"""Values that are not measurements: codes such as −999, and values absurdly far from all others."""
+"""Values that would squeeze a feature's others together: codes such as −999, and values very far from the rest."""
 
 import warnings
 from collections.abc import Sequence
@@ -17,21 +17,26 @@ _SURVEY = [777, 888, 997, 998, 7777, 8888, 9997, 9998]
 _LIMITS = [2**15 - 1, 2**15, 2**16 - 1, 2**31 - 1, 2**31, 2**32 - 1]  # of integer types
 SENTINELS = np.array([-9, *(sign * code for code in (*_NINES, *_SURVEY, *_LIMITS) for sign in (1, -1))])
 
-# Gaps are counted in ranges of the column's other values.
+# Distances are counted in ranges of the column's bulk: its values but for the sentinels and the far ones.
 SENTINEL_GAPS = (2, 5)  # below and above; prices of 99 and 999 are common, and measurements of −99 are not
-WILD_GAP = 50  # heavy tails stay well inside this
-MOST_WILD = 0.2  # of a column's cells; more are a second group of measurements
-LEAST_VARIED = 8  # cells that must differ from a column's usual value before its range means anything
+FAR_GAP = 50  # heavy tails stay well inside this
+STRAIGHT_REACH = 2  # new values up to this far from the bulk are left as they are
+TAMED_REACH = 2  # all values beyond are drawn into this much more
+MOST_FAR = 0.2  # of a column's cells; more belong to the bulk
+LEAST_VARIED = 8  # cells that must differ from a column's usual value before their range means anything
 NO_LIMIT = 1e300  # finite, so that it can be stored
 
 
 class WildValuesWarning(UserWarning):
-    """Some values are not measurements, and count as missing."""
+    """Some values are codes for a missing measurement, or lie alone and very far from all others."""
 
 
 @dataclass(frozen=True, eq=False)
 class WildValues:
-    """Which values of each feature count as missing, and what takes their place.
+    """Which values of each feature are wild, and how they are kept from squeezing the others together.
+
+    A sentinel becomes the mean. A value x past a knee k becomes k ± w·t / (w + t), where t = r·log(1 + |x − k| / r),
+    r is the bulk's range and w = TAMED_REACH·r. That keeps the order, has slope 1 at k, and stays within w of it.
 
     Attributes
     ----------
@@ -40,73 +45,71 @@ class WildValues:
     sentinel_limits : ndarray of shape (2, n_features)
         The same, but nearer, for the values in ``SENTINELS``.
     fill : ndarray of shape (n_features,)
-        The mean of the other values.
+        The mean of the tamed values.
+    taming : ndarray of shape (3, n_features), or None
+        The lower and the upper knee, and the bulk's range. With None, as in a model file of version 2, every wild
+        value becomes the mean.
     """
 
     limits: Floats
     sentinel_limits: Floats
     fill: Floats
+    taming: Floats | None
 
     @classmethod
     def of(cls, X: Matrix) -> Self:
         """Learn from features (n, d), dense or sparse, in which NaN is missing."""
         X = sparse.csc_array(X) if sparse.issparse(X) else X
-        (low, high), fill = extremes(X), _means(X)
+        (low, high), fill = np.nan_to_num(extremes(X)), _means(X)
         varied = np.minimum(_count_unlike(X, low), _count_unlike(X, high))
-        found = np.outer([-np.inf, np.inf], np.ones(X.shape[1]))
+        learned = np.vstack([_limits(low, high, varied), _sentinel_limits(low, high), fill, _taming(low, high, varied)])
         for feature in np.flatnonzero(_may_be_wild(X, low, high)):
             values = dense(X[:, [feature]]).ravel()
-            values = values[~np.isnan(values)]
-            tame = values[_is_measurement(values)]
-            if len(tame) < len(values):
-                low[feature], high[feature], fill[feature] = tame.min(), tame.max(), tame.mean()
-                wild = values[~np.isin(values, SENTINELS)]
-                found[0, feature] = wild.max(where=wild < tame.min(), initial=-np.inf)
-                found[1, feature] = wild.min(where=wild > tame.max(), initial=np.inf)
-                varied[feature] = _count_varied(tame)
-        low, high = np.nan_to_num(low), np.nan_to_num(high)
-        # A range that rests on a few cells says little about new rows.
-        reach = np.where(varied >= LEAST_VARIED, WILD_GAP, WILD_GAP**2) * (high - low)
-        reach[high == low] = NO_LIMIT
-        limits = np.array([np.maximum(low - reach, found[0]), np.minimum(high + reach, found[1])])
-        return cls(limits, _sentinel_limits(low, high), fill)
+            if (column := _learned_column(values[~np.isnan(values)])) is not None:
+                learned[:, feature] = column
+        return cls.from_array(learned)
 
     def cells(self, X: Matrix) -> tuple[Ints, Ints]:
         """The rows and the columns of the wild cells in features (n, d)."""
-        lower = np.maximum(self.limits[0], self.sentinel_limits[0])
-        upper = np.minimum(self.limits[1], self.sentinel_limits[1])
-        if sparse.issparse(X):
-            stored = sparse.coo_array(X)
-            far = (stored.data <= lower[stored.col]) | (stored.data >= upper[stored.col])
-            rows, columns, values = stored.row[far], stored.col[far], stored.data[far]
-        else:
-            rows, columns = np.nonzero((lower >= X) | (upper <= X))
-            values = X[rows, columns]
-        wild = np.isin(values, SENTINELS) | (values <= self.limits[0, columns]) | (values >= self.limits[1, columns])
-        wild &= values != 0  # as a sparse matrix does not store it
-        return rows[wild], columns[wild]
+        columns, block = self._reaching(X, self.limits, self.sentinel_limits)
+        rows, places = np.nonzero(self._is_sentinel(block, columns) | self._is_far(block, columns))
+        return rows, columns[places]
 
     def replace(self, X: Matrix) -> Matrix:
-        """Features (n, d) with ``fill`` in the wild cells. They are copied only if there are any."""
-        rows, columns = self.cells(X)
-        if len(rows):
-            X = sparse.csr_array(X, copy=True) if sparse.issparse(X) else X.copy()
-            X[rows, columns] = self.fill[columns]
-        return X
+        """Features (n, d) with the sentinels filled in and the far values tamed. Copied only if there are any."""
+        far = self.limits if self.taming is None else self.taming[:2]
+        columns, block = self._reaching(X, far, self.sentinel_limits)
+        missing = self._is_sentinel(block, columns)
+        if self.taming is None:
+            missing |= self._is_far(block, columns)
+        else:
+            block = _tamed(block, *self.taming[:, columns])
+        return _with_columns(X, columns, np.where(missing, self.fill[columns], block))
+
+    def untamed(self, values: Floats, features: int | slice) -> Floats:
+        """What tamed values of some features stand for."""
+        if self.taming is None:
+            return values
+        lower, upper, span = self.taming[:, features]
+        inside = np.clip(values, lower, upper)
+        reach = np.minimum(np.abs(values - inside) / span, 0.99 * TAMED_REACH)  # added noise can carry a value past it
+        return inside + np.sign(values - inside) * span * np.expm1(TAMED_REACH * reach / (TAMED_REACH - reach))
 
     def describe(self, X: Matrix, names: Sequence[str] | None = None) -> str:
-        """A sentence that names the wild values in features (n, d) and their features, or "" if there are none."""
+        """Sentences that name the wild values in features (n, d) and their features, or "" if there are none."""
         rows, columns = self.cells(X)
         if not len(rows):
             return ""
-        values, counts = np.unique(
-            (sparse.csr_array(X) if sparse.issparse(X) else X)[rows, columns], return_counts=True
-        )
-        commonest = [number_text(value) for value in values[np.argsort(-counts, kind="stable")]]
-        features = [f"x{column}" if names is None else names[column] for column in np.unique(columns)]
-        return (
-            f"{counted(len(rows), 'cell')} with a code or a wild value instead of a measurement, taken as missing: "
-            f"{listing(commonest, 3)}, in {listing(features)}."
+        values = (sparse.csr_array(X) if sparse.issparse(X) else X)[rows, columns]
+        missing = self._is_sentinel(values, columns) | (self.taming is None)
+        kinds = {
+            "with a code instead of a measurement, taken as missing": missing,
+            "very far from all others, drawn nearer with their order kept": ~missing,
+        }
+        return " ".join(
+            f"{counted(int(cells.sum()), 'cell')} {kind}: {_named(values[cells], columns[cells], names)}."
+            for kind, cells in kinds.items()
+            if cells.any()
         )
 
     def warn(self, X: Matrix, names: Sequence[str] | None = None) -> None:
@@ -114,12 +117,98 @@ class WildValues:
             warnings.warn(sentence, WildValuesWarning, stacklevel=3)
 
     def to_array(self) -> Floats:
-        """All that was learned, of shape (5, n_features)."""
-        return np.vstack([self.limits, self.sentinel_limits, self.fill])
+        """All that was learned, of shape (8, n_features); without ``taming``, (5, n_features)."""
+        return np.vstack([self.limits, self.sentinel_limits, self.fill, *([] if self.taming is None else self.taming)])
 
     @classmethod
     def from_array(cls, array: Floats) -> Self:
-        return cls(array[:2], array[2:4], array[4])
+        """What ``to_array`` gave. Raises ValueError for an array that it cannot have given."""
+        if len(array) not in (5, 8) or (array[7:] <= 0).any():
+            raise ValueError("no rule for wild values")
+        return cls(array[:2], array[2:4], array[4], array[5:] if len(array) == 8 else None)
+
+    def _is_sentinel(self, values: Floats, columns: Ints) -> Bools:
+        return np.isin(values, SENTINELS) & _is_outside(values, self.sentinel_limits[:, columns])
+
+    def _is_far(self, values: Floats, columns: Ints) -> Bools:
+        """A zero is a common way to write "none", so it is tamed like any value, but is never wild."""
+        return _is_outside(values, self.limits[:, columns]) & (values != 0)
+
+    @staticmethod
+    def _reaching(X: Matrix, *limits: Floats) -> tuple[Ints, Floats]:
+        """The columns that reach any of the limits (2, d), and their values as a dense block."""
+        ends = np.array(extremes(X)) if X.shape[0] else np.empty((0, X.shape[1]))
+        columns = np.flatnonzero(np.any([_is_outside(ends, each) for each in limits], axis=(0, 1)))
+        return columns, dense((sparse.csr_array(X) if sparse.issparse(X) else X)[:, columns])
+
+
+def _is_outside(values: Floats, limits: Floats) -> Bools:
+    return (values <= limits[0]) | (values >= limits[1])
+
+
+def _tamed(values: Floats, lower: Floats, upper: Floats, span: Floats) -> Floats:
+    inside = np.clip(values, lower, upper)
+    t = np.log(span + np.abs(values - inside)) - np.log(span)  # their quotient could overflow
+    return inside + np.sign(values - inside) * span * TAMED_REACH * t / (TAMED_REACH + t)
+
+
+def _with_columns(X: Matrix, columns: Ints, block: Floats) -> Matrix:
+    if not len(columns):
+        return X
+    if not sparse.issparse(X):
+        X = X.copy()
+        X[:, columns] = block
+        return X
+    order = np.arange(X.shape[1])
+    order[columns] = X.shape[1] + np.arange(len(columns))
+    return sparse.hstack([sparse.csr_array(X), sparse.csr_array(block)], format="csr")[:, order]
+
+
+def _named(values: Floats, columns: Ints, names: Sequence[str] | None) -> str:
+    values, counts = np.unique(values, return_counts=True)
+    commonest = [number_text(value) for value in values[np.argsort(-counts, kind="stable")]]
+    features = [f"x{column}" if names is None else names[column] for column in np.unique(columns)]
+    return f"{listing(commonest, 3)}, in {listing(features)}"
+
+
+def _learned_column(values: Floats) -> Floats | None:
+    """One column of ``WildValues.to_array``, from a feature's known values. None if all belong to the bulk."""
+    coded = np.isin(values, SENTINELS)
+    if coded.all():
+        return None
+    others = values[~coded]
+    near = _is_near(others)
+    bulk = _with_near_codes(others[near], values[coded])
+    if len(bulk) == len(values):
+        return None
+    low, high, varied = bulk.min(), bulk.max(), _count_varied(bulk)
+    below, above = others[~near & (others < low)], others[~near & (others > high)]
+    # Many far values on one side are a second group of measurements, as large orders are. A few may be slips.
+    groups = [side[_is_near(side)] for side in (below, above) if len(side) >= LEAST_VARIED]
+    measured = _with_near_codes(np.concatenate([others[near], *groups]), values[coded])
+    least, most = measured.min(), measured.max()
+    lower, upper = _limits(least, most, varied)
+    limits = below.max(where=below < least, initial=lower), above.min(where=above > most, initial=upper)
+    sentinel_limits = _sentinel_limits(least, most)
+    taming = _taming(low, high, varied)
+    taming[:2] = np.where([len(below), len(above)], [low, high], taming[:2])
+    kept = values[~(coded & _is_outside(values, sentinel_limits))]
+    return np.array([*limits, *sentinel_limits, _tamed(kept, *taming).mean(), *taming])
+
+
+def _widened(low: Floats, high: Floats, reach: Floats) -> Floats:
+    reach = np.where(high > low, reach * (high - low), NO_LIMIT)
+    return np.array([low - reach, high + reach])
+
+
+def _limits(low: Floats, high: Floats, varied: Ints | int) -> Floats:
+    """A range that rests on a few cells says little about new rows."""
+    return _widened(low, high, np.where(varied >= LEAST_VARIED, FAR_GAP, FAR_GAP**2))
+
+
+def _taming(low: Floats, high: Floats, varied: Ints | int) -> Floats:
+    knees = _widened(low, high, np.where(varied >= LEAST_VARIED, STRAIGHT_REACH, FAR_GAP))
+    return np.array([*knees, np.where(high > low, high - low, 1)])
 
 
 def _sentinel_limits(low: Floats, high: Floats) -> Floats:
@@ -128,28 +217,16 @@ def _sentinel_limits(low: Floats, high: Floats) -> Floats:
     return np.array([np.where(low >= 0, np.maximum(low - below, -99), low - below), high + above])
 
 
-def _is_measurement(values: Floats) -> Bools:
-    """Which of one column's known values are neither sentinels nor wild."""
-    coded = np.isin(values, SENTINELS)
-    others = values[~coded]
-    tame = coded.copy()
-    tame[~coded] = _is_near(others)
-    if not len(others):
-        return tame
-    measured = tame & ~coded
-    while True:
-        lower, upper = _sentinel_limits(values[measured].min(), values[measured].max())
-        joining = coded & ~measured & (values > lower) & (values < upper)
-        if not joining.any():
-            return measured
-        measured |= joining
+def _with_near_codes(measured: Floats, codes: Floats) -> Floats:
+    """The measurements, and those values in ``SENTINELS`` that lie near enough to be measurements too."""
+    while not (outside := _is_outside(codes, _sentinel_limits(measured.min(), measured.max()))).all():
+        measured, codes = np.concatenate([measured, codes[~outside]]), codes[outside]
+    return measured
 
 
 def _is_near(values: Floats) -> Bools:
     """The bulk around the median, and all values that a chain of ordinary gaps joins to it."""
-    everything = np.ones(len(values), dtype=bool)
-    if len(values) == 0:
-        return everything
+    near = np.ones(len(values), dtype=bool)
     order = np.argsort(np.abs(values - np.median(values)), kind="stable")
     outward = values[order]
     low, high = np.minimum.accumulate(outward)[:-1], np.maximum.accumulate(outward)[:-1]
@@ -158,15 +235,15 @@ def _is_near(values: Floats) -> Bools:
     varied = np.cumsum(outward != outward[0])[:-1]
     outside = len(values) - inside
     # In a column of mostly zeros, the few other values are the measurements.
-    breaks = (gaps >= WILD_GAP * (high - low)) & (varied >= LEAST_VARIED) & (outside <= MOST_WILD * (varied + outside))
+    breaks = (gaps >= FAR_GAP * (high - low)) & (varied >= LEAST_VARIED) & (outside <= MOST_FAR * (varied + outside))
     if breaks.any():
-        everything[order[breaks.argmax() + 1 :]] = False
-    return everything | (values == 0)
+        near[order[breaks.argmax() + 1 :]] = False
+    return near
 
 
 def _may_be_wild(X: Matrix, low: Floats, high: Floats) -> Bools:
     """A quick test that passes over most columns: a code at one end, or distinct values crowded together."""
-    crowd = (high - low) / WILD_GAP
+    crowd = (high - low) / FAR_GAP
     if sparse.issparse(X):
         columns = np.repeat(np.arange(X.shape[1]), np.diff(X.indptr))
         crowded = np.bincount(columns, np.abs(X.data) <= crowd[columns], X.shape[1]) >= LEAST_VARIED

@@ -79,10 +79,7 @@ def _wild_values(data: Dataset, wild: WildValues) -> list[DataFinding]:
     rows, features = map(np.unique, wild.cells(data.X))
     if not len(rows):
         return []
-    message = (
-        f"{wild.describe(data.X, data.feature_names)} See {_named_rows(data, rows)}. If they are true "
-        "measurements, give their logarithm instead."
-    )
+    message = f"{wild.describe(data.X, data.feature_names)} See {_named_rows(data, rows)}."
     return [DataFinding("wild values", message, tuple(rows.tolist()), _columns(data, features))]
 
 
