@@ -8,7 +8,8 @@ from threadpoolctl import threadpool_limits
 from trisjfsc.data import DataError
 from trisjfsc.ui.assets import ASSETS, PAGES
 from trisjfsc.ui.elements import refusal
-from trisjfsc.ui.housekeeping import housekeeping
+from trisjfsc.ui.housekeeping import housekeeping, note_visitor
+from trisjfsc.ui.launch import host_check
 from trisjfsc.ui.learn.detour import draw_way_back
 from trisjfsc.ui.link import enter_page, write_address
 from trisjfsc.ui.live.routes import live_routes
@@ -26,6 +27,7 @@ threadpool_limits(1)
 
 
 def main() -> None:
+    note_visitor()
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
     st.logo(ASSETS / "logo.svg")
     for sheet in ("style.css", "live.css"):
@@ -46,4 +48,4 @@ def main() -> None:
 
 
 # A callable entry point turns off Streamlit's own routing of pages/, which would skip the sidebar.
-app = st.App(main, routes=live_routes(chain(*TITLES.values())), lifespan=housekeeping)
+app = st.App(main, routes=live_routes(chain(*TITLES.values())), middleware=[host_check()], lifespan=housekeeping)

@@ -1,4 +1,7 @@
 import gc
+import os
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -6,6 +9,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
 from trisjfsc.ui import memory
@@ -84,3 +88,19 @@ def test_a_limit_that_is_no_number_of_megabytes_is_named(monkeypatch):
     monkeypatch.setenv("TRISJFSC_MEMORY_MB", "2GB")
     with pytest.raises(SystemExit, match="whole number of megabytes"):
         memory._limit()
+
+
+def test_the_limit_may_be_one_of_streamlits_secrets(tmp_path):
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit" / "secrets.toml").write_text("TRISJFSC_MEMORY_MB = 700")
+    program = "from trisjfsc.ui import memory; print(memory.LIMIT // memory.MB)"
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    assert int(subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, env=environment)) == 700
+
+
+@pytest.mark.parametrize(("content", "size"), [(f"{800 * MB}\n", 800 * MB), ("max\n", psutil.virtual_memory().total)])
+def test_the_default_limit_is_half_of_a_containers_memory(monkeypatch, tmp_path, content, size):
+    (tmp_path / "memory.max").write_text(content)
+    monkeypatch.delenv("TRISJFSC_MEMORY_MB", raising=False)
+    monkeypatch.setattr(memory, "CONTAINER_LIMITS", [tmp_path / "memory.max", tmp_path / "absent"])
+    assert memory._limit() == size // 2

@@ -1,10 +1,11 @@
-"""What the server does between requests: it keeps the memory's books, and gives memory back when all have left."""
+"""What the server does between requests: it keeps the cache within its bound, and frees what visitors leave behind."""
 
 import asyncio
 import ctypes
 import gc
 import platform
 import socket
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -13,14 +14,17 @@ import pyarrow
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from trisjfsc.ui import cache
+from trisjfsc.ui.launch import open_browser
 from trisjfsc.ui.memory import MB
 from trisjfsc.ui.work import queue
 
 ROUND_SECONDS = 2.0
 M_ARENA_MAX = -8  # of glibc's malloc.h
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_last_seen: dict[str, float] = {}  # by session, of the visitors who are connected or may yet reconnect
 
 
 @asynccontextmanager
@@ -32,8 +36,14 @@ async def housekeeping(_: object) -> AsyncIterator[None]:
         _GLIBC.mallopt(M_ARENA_MAX, 1)
     _send_at_once()
     rounds = asyncio.create_task(_make_rounds())
+    open_browser()
     yield
     rounds.cancel()
+
+
+def note_visitor() -> None:
+    if runtime.exists() and (context := get_script_run_ctx()):
+        _last_seen[context.session_id] = time.monotonic()
 
 
 def _send_at_once() -> None:
@@ -48,10 +58,22 @@ async def _make_rounds() -> None:
     before = 0
     while True:
         await asyncio.sleep(ROUND_SECONDS)
-        # Streamlit has no public count. It includes those who may yet reconnect, and counting drops the overdue.
-        visitors = runtime.get_instance()._session_mgr.num_sessions()
+        _close_overdue_sessions()
+        visitors = len(_last_seen)
         await asyncio.to_thread(_tidy, visitors, before)
         before = visitors
+
+
+def _close_overdue_sessions() -> None:
+    """Streamlit would keep a closed tab's session, with its upload, until the next visitor comes."""
+    server, now = runtime.get_instance(), time.monotonic()
+    patience = st.get_option("server.disconnectedSessionTTL") - 2 * ROUND_SECONDS  # any later, and it cannot be closed
+    for session, seen in list(_last_seen.items()):
+        if server.is_active_session(session):
+            _last_seen[session] = now
+        elif now - seen > patience:
+            server.close_session(session)
+            del _last_seen[session]
 
 
 def _tidy(visitors: int, before: int) -> None:

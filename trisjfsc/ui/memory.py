@@ -4,14 +4,18 @@ import gc
 import os
 import sys
 import weakref
+from contextlib import suppress
+from pathlib import Path
 from types import BuiltinFunctionType, FrameType, FunctionType, ModuleType
 
 import numpy as np
 import pandas as pd
 import psutil
+import streamlit as st
 
 MB = 2**20
 LIMIT_VARIABLE = "TRISJFSC_MEMORY_MB"
+CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))  # v2, v1
 OWN_PART_BYTES = 2_000  # smaller members are summed, as it hardly matters if they are shared
 _PROGRAM = (type, ModuleType, BuiltinFunctionType, FrameType)
 _TABLES = (pd.DataFrame, pd.Series, pd.Index)
@@ -19,10 +23,21 @@ _table_sizes: dict[int, int] = {}  # by id
 
 
 def _limit() -> int:
+    with suppress(FileNotFoundError):  # reading the secrets puts them in the environment; Streamlit does so too late
+        st.secrets.get(LIMIT_VARIABLE)
     text = os.environ.get(LIMIT_VARIABLE) or "0"
     if not text.isdecimal():
         raise SystemExit(f"{LIMIT_VARIABLE} must be a whole number of megabytes, such as 1500, not {text!r}.")
-    return int(text) * MB or psutil.virtual_memory().total // 2
+    return int(text) * MB or _available_bytes() // 2
+
+
+def _available_bytes() -> int:
+    """The machine's memory, or the container's if that is less."""
+    sizes = [psutil.virtual_memory().total]
+    for file in CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):  # no container, or "max"
+            sizes.append(int(file.read_bytes()))
+    return min(sizes)
 
 
 LIMIT = _limit()  # for cached results, uploads and running work together

@@ -51,7 +51,8 @@ def test_an_error_arrives_whole_and_printing_does_no_harm(queue):
 
     with pytest.raises(DataError) as caught:
         result(queue, "refusal", refuse)
-    assert (str(caught.value), caught.value.remedies) == ("No.", (leave_out("x"),))
+    assert str(caught.value).startswith("No.")
+    assert caught.value.remedies == (leave_out("x"),)
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="only Linux gives a thread a priority of its own")

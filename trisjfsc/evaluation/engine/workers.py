@@ -3,21 +3,19 @@
 import asyncio
 import logging
 import os
-import signal
-import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, wait
 from contextlib import contextmanager, suppress
 from itertools import islice
-from multiprocessing import Pipe
 from typing import Any, TypeAlias
 
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
 from trisjfsc.data import DataError
+from trisjfsc.evaluation.engine.parent import end_with_parent
 from trisjfsc.model.validation import check_number
 
 Task: TypeAlias = tuple[Any, Any]  # a job, and the trial that it shares with its neighbours
@@ -25,6 +23,7 @@ Work: TypeAlias = Callable[[Any, Any], Any]
 
 CONNECTION_SECONDS = 10
 CHECK_SECONDS = 2  # between looks at a silent cluster
+WAKE_SECONDS = 0.2  # on Windows, Ctrl-C takes effect only between waits
 NO_WORKER_SECONDS = 60
 
 
@@ -41,6 +40,8 @@ class Workers:
 
 
 class _Processes(Workers):
+    """loky's pool. ``joblib.Parallel`` would keep old processes with old code, and not name a crashed worker's jobs."""
+
     def __init__(self, executor: ProcessPoolExecutor, count: int) -> None:
         self._executor, self._count = executor, count
 
@@ -52,7 +53,8 @@ class _Processes(Workers):
                     running[self._executor.submit(work, job, trial)] = job
                 if not running:
                     return
-                for future in sorted(wait(running, return_when=FIRST_COMPLETED).done, key=_has_failed):
+                ended = wait(running, WAKE_SECONDS, FIRST_COMPLETED).done
+                for future in sorted(ended, key=lambda future: future.exception() is not None):  # results first
                     yield running[future], future.result()
                     del running[future]
         except BrokenExecutor:
@@ -109,12 +111,12 @@ class _Cluster(Workers):
     def _next_done(self, futures: Iterable[Any]) -> Any:
         from distributed import as_completed
 
-        manned = time.monotonic()
-        while time.monotonic() - manned < NO_WORKER_SECONDS:
+        worker_seen_at = time.monotonic()
+        while time.monotonic() - worker_seen_at < NO_WORKER_SECONDS:
             with suppress(TimeoutError):
                 return next(as_completed(futures, self._client.loop, timeout=CHECK_SECONDS))
             if self._threads():
-                manned = time.monotonic()
+                worker_seen_at = time.monotonic()
         raise RunStopped(f"The cluster has had no worker for {NO_WORKER_SECONDS} seconds.")
 
 
@@ -129,26 +131,11 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[W
     elif (count := jobs or cpu_count()) == 1:
         yield Workers()
     else:
-        reader, writer = Pipe(duplex=False)
-        # New processes each time: old ones would hold old code. They start with the first job.
-        executor = ProcessPoolExecutor(count, initializer=_end_with_parent, initargs=(reader,))
-        with reader, writer:
-            try:
-                yield _Processes(executor, count)
-            finally:
-                executor.shutdown(kill_workers=True)
-
-
-def _end_with_parent(reader: Any) -> None:
-    """Only the parent can write to the pipe, so it closes when the parent ends, even by SIGKILL."""
-
-    def watch() -> None:
-        with suppress(EOFError, OSError):
-            reader.recv()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which ends the workers
-    threading.Thread(target=watch, daemon=True).start()
+        executor = ProcessPoolExecutor(count, initializer=end_with_parent, initargs=(os.getpid(),))
+        try:
+            yield _Processes(executor, count)
+        finally:
+            executor.shutdown(kill_workers=True)
 
 
 @contextmanager
@@ -179,10 +166,8 @@ def _client(address: str) -> Any:
         ) from None
 
 
-def _has_failed(future: Any) -> bool:
-    return future.exception() is not None
-
-
 def _listed(jobs: Iterable[Any], most: int = 4) -> str:
     names = list(dict.fromkeys(map(str, jobs)))
-    return "; ".join(names[:most]) + f"; and {len(names) - most} more" * (len(names) > most)
+    if len(names) > most:
+        names[most:] = [f"and {len(names) - most} more"]
+    return "; ".join(names)

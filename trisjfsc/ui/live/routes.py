@@ -9,20 +9,19 @@ from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
-import streamlit as st
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit import runtime
-from streamlit.file_util import get_static_dir
 
 from trisjfsc.data import DataError
 from trisjfsc.data.dataset import digest
 from trisjfsc.ui.assets import SCRIPTS
+from trisjfsc.ui.launch import base_path
 from trisjfsc.ui.live.channels import Answerer, BadRequestError, find_channel
 
 MAX_REQUEST_BYTES = 32_000
@@ -64,7 +63,7 @@ _LANES = {
 
 def live_routes(pages: Iterable[str]) -> list[BaseRoute]:
     """``pages`` holds the names in the pages' addresses."""
-    base = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
+    base = base_path()
     return [
         *(Route(f"{base}/{page}", _document) for page in ("", *pages)),
         Route(f"{base}/live/{{lane}}/{{handle}}", _respond, methods=["POST"]),
@@ -78,7 +77,7 @@ def frames_are_waiting() -> bool:
 
 def _document(_: Request) -> Response:
     """Streamlit's page, after the scripts that mend it. Mounted, history.js would miss the first address written."""
-    page = Path(get_static_dir(), "index.html").read_text(encoding="utf-8")
+    page = (files("streamlit") / "static" / "index.html").read_text(encoding="utf-8")
     own = "".join(f'<script type="module" src="./{SCRIPTS_PATH}/{name}.js"></script>' for name in ("history", "focus"))
     return HTMLResponse(page.replace("<script", f"{own}<script", 1), headers={"Cache-Control": "no-cache"})
 

@@ -1,4 +1,8 @@
-"""The queue of heavy work. A task lives while somebody waits for it, and its result goes to the cache."""
+"""The queue of heavy work. A task lives while somebody waits for it, and its result goes to the cache.
+
+No library's pool does this. loky's cannot end one task without breaking all the others. Pebble's can, but it does not
+say which process has a task, whose memory must be watched. Neither carries progress, or starts a task by its size.
+"""
 
 import threading
 import time
@@ -45,21 +49,15 @@ class Task:
         return self.value
 
 
-@dataclass
-class _Seat:
-    worker: Worker | None = None
-    task: Task | None = None
-    is_killed: bool = False
-
-
 class WorkQueue:
     """First come, first served. Identical requests share one task."""
 
     def __init__(self, results: cache.Cache, limit: int = memory.LIMIT, workers: int = WORKERS) -> None:
-        self._results, self._limit = results, limit
+        self._results, self._limit, self._most_running = results, limit, workers
         self._lock = threading.Lock()
         self._tasks: dict[Hashable, Task] = {}  # waiting and running, oldest first
-        self._seats = [_Seat() for _ in range(workers)]
+        self._running: dict[Task, Worker] = {}
+        self._idle: list[Worker] = []
         self._is_watched = False
 
     @contextmanager
@@ -95,19 +93,19 @@ class WorkQueue:
 
     @property
     def resident_bytes(self) -> int:
-        return sum(worker.resident_bytes for seat in self._seats if (worker := seat.worker))
+        with self._lock:
+            return sum(worker.resident_bytes for worker in (*self._running.values(), *self._idle))
 
     def warm_up(self) -> None:
         """Start a worker before it is needed, as its imports take seconds."""
         with self._lock:
-            if not any(seat.worker for seat in self._seats):
-                self._seats[0].worker = Worker()
+            if not (self._running or self._idle):
+                self._idle.append(Worker())
 
     def retire_idle_workers(self) -> None:
         with self._lock:
-            for seat in self._seats:
-                if seat.task is None:
-                    self._dismiss(seat)
+            while self._idle:
+                self._idle.pop().close()
 
     def _admit(self, task: Task) -> Task:
         if (value := self._results.get(task.key)) is not None:
@@ -133,33 +131,32 @@ class WorkQueue:
         return self._limit - self._results.upload_bytes
 
     def _waiting(self) -> list[Task]:
-        running = [seat.task for seat in self._seats]
-        return [task for task in self._tasks.values() if task not in running]
+        return [task for task in self._tasks.values() if task not in self._running]
 
     def _start_next(self) -> None:
         for task in self._waiting():
-            free = sorted((seat for seat in self._seats if seat.task is None), key=lambda seat: seat.worker is None)
-            promised = sum(seat.task.expected_bytes for seat in self._seats if seat.task)
-            if not free or (promised and promised + task.expected_bytes > self._room()):
+            promised = sum(running.expected_bytes for running in self._running)
+            if len(self._running) == self._most_running or (promised and promised + task.expected_bytes > self._room()):
                 return
-            if task.waiters or not task.left_at:
-                seat = free[0]
-                seat.task, seat.worker = task, seat.worker or Worker()
-                threading.Thread(target=self._run, args=(seat, seat.worker, task), name="work", daemon=True).start()
+            if task.waiters or not task.left_at:  # else it waits to be taken up again, or ended
+                worker = self._running[task] = self._idle.pop() if self._idle else Worker()
+                threading.Thread(target=self._run, args=(task, worker), name="work", daemon=True).start()
 
-    def _run(self, seat: _Seat, worker: Worker, task: Task) -> None:
+    def _run(self, task: Task, worker: Worker) -> None:
         try:
             task.value = worker.run(task.work, lambda progress: setattr(task, "progress", progress))
             self._results.put(task.key, task.value)
         except (WorkerEndedError, MemoryError):
-            seat.is_killed = True
+            worker.kill()
             task.error = task.error or NoRoomError(f"This work was ended, probably for lack of memory. {REMEDY}")
         except Exception as error:
             task.error = error
         with self._lock:
-            if seat.is_killed or worker.resident_bytes > SWOLLEN_BYTES:
-                self._dismiss(seat)
-            seat.task = None
+            if worker.is_killed or worker.resident_bytes > SWOLLEN_BYTES:
+                worker.close()
+            else:
+                self._idle.append(worker)
+            del self._running[task]
             self._forget(task)
             task.done.set()
             self._start_next()
@@ -172,7 +169,7 @@ class WorkQueue:
                 for task in list(self._tasks.values()):
                     if not task.waiters and time.monotonic() > task.left_at + GRACE_SECONDS:
                         self._end(task)
-                sizes = {seat.task: seat.worker.resident_bytes for seat in self._seats if seat.task and seat.worker}
+                sizes = {task: worker.resident_bytes for task, worker in self._running.items()}
                 if sizes and sum(sizes.values()) > (room := self._room()):
                     largest = max(sizes, key=sizes.__getitem__)
                     largest.error = NoRoomError(f"This outgrew the {in_words(room)} that the server has. {REMEDY}")
@@ -184,20 +181,12 @@ class WorkQueue:
 
     def _end(self, task: Task) -> None:
         self._forget(task)
-        for seat in self._seats:
-            if seat.task is task and seat.worker:
-                seat.is_killed = True
-                seat.worker.kill()
+        if task in self._running:
+            self._running[task].kill()
 
     def _forget(self, task: Task) -> None:
         if self._tasks.get(task.key) is task:
             del self._tasks[task.key]
-
-    @staticmethod
-    def _dismiss(seat: _Seat) -> None:
-        if seat.worker:
-            seat.worker.close()
-        seat.worker, seat.is_killed = None, False
 
 
 shared = WorkQueue(cache.shared)

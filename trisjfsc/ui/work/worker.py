@@ -1,26 +1,27 @@
-"""A process that computes for the server, and both ends of its pipes. Only our own code writes to them."""
+"""A process that computes for the server, and both ends of the pipe to it. Only our own code writes to that.
+
+loky starts it: without a fork, which is unsafe beside threads, without running the main script again, and on Windows
+without the launcher of a virtual environment. So the process that is measured and killed is the one that works.
+"""
 
 import os
 import pickle
-import queue
-import subprocess
-import sys
-import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from typing import IO, Any, Literal, TypeAlias
+from multiprocessing.connection import Connection, Pipe, wait
+from typing import Any
 
 import cloudpickle
 import psutil
+from joblib.externals.loky.backend import get_context
 from threadpoolctl import threadpool_limits
 
-from trisjfsc.ui import cache, memory
+from trisjfsc.evaluation.engine.parent import end_with_parent
 
-Message: TypeAlias = tuple[Literal["progress", "result", "error"], Any]
 NICENESS = 5  # a dragged slider goes first
-CACHE_BYTES = 24 * memory.MB  # a worker's own, for the trial and the graph that a visitor's tasks share
-_to_server: IO[bytes] | None = None  # set in a worker
+CACHE_BYTES = 24 * 2**20  # a worker's own, for the trial and the graph that a visitor's tasks share
+_to_server: Connection | None = None  # set in a worker
 
 
 class WorkerEndedError(RuntimeError):
@@ -31,27 +32,33 @@ class Worker:
     """The server's end."""
 
     def __init__(self) -> None:
-        self._process = psutil.Popen(
-            [sys.executable, "-c", f"from {__name__} import serve; serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            process_group=0,  # Ctrl-C is for the server; the worker follows when its pipe closes
-        )
+        self._pipe, far_end = Pipe()
+        self._child = get_context("loky").Process(target=_serve, args=(far_end, os.getpid()), daemon=True)
+        with far_end:
+            self._child.start()
+        self._process, self.is_killed = psutil.Process(self._child.pid), False
         # From the start, as the imports take seconds; and relative, as no process may raise its priority.
-        self._process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or self._process.nice() + NICENESS)
+        self._process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else self._process.nice() + NICENESS)
 
     def run(self, work: Callable[[], Any], on_progress: Callable[[Any], None]) -> Any:
         """The work's result. Its errors are raised here."""
+        request = cloudpickle.dumps(work)
         try:
-            _send(self._process.stdin, cloudpickle.dumps(work))
-            while (message := pickle.load(self._process.stdout))[0] == "progress":
+            self._receive()  # "ready"
+            self._pipe.send_bytes(request)
+            while (message := self._receive())[0] == "progress":
                 on_progress(message[1])
-        except (EOFError, OSError, pickle.UnpicklingError) as error:
+        except (EOFError, OSError) as error:
             raise WorkerEndedError from error
         if message[0] == "error":
             raise message[1]
         return message[1]
+
+    def _receive(self) -> tuple[str, Any]:
+        # On Windows, the pipe stays open if the process was killed before it took its end.
+        if self._pipe not in wait([self._pipe, self._child.sentinel]):
+            raise EOFError
+        return self._pipe.recv()
 
     @property
     def resident_bytes(self) -> int:
@@ -61,13 +68,14 @@ class Worker:
             return 0
 
     def kill(self) -> None:
+        self.is_killed = True
         with suppress(psutil.Error):
             self._process.kill()
 
     def close(self) -> None:
         self.kill()
-        with suppress(OSError), self._process:  # closes the pipes, and waits
-            pass
+        self._child.join()
+        self._pipe.close()
 
 
 def in_worker() -> bool:
@@ -75,26 +83,26 @@ def in_worker() -> bool:
 
 
 def report(progress: object) -> None:
-    """Tell those who wait the share that is done, the present step, or the result so far: a ``progress`` callback."""
+    """A ``progress`` callback, which tells those who wait. It may also be given the result so far."""
     if _to_server:
-        _send(_to_server, ("progress", progress))
+        _to_server.send(("progress", progress))
 
 
-def serve() -> None:
+def _serve(pipe: Connection, server_id: int) -> None:
     """The worker's end: compute what comes, until the server is gone."""
     global _to_server
-    _to_server = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must stay out of the pipe
-    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    import trisjfsc.ui.workspace  # noqa: F401 (most work needs it, and the first should not wait for it)
+    _to_server = pipe
+    end_with_parent(server_id)
+    # These take seconds, in which Ctrl-C would print a traceback. Most work needs them, and should not wait for them.
+    from trisjfsc.ui import cache, workspace  # noqa: F401
 
     threadpool_limits(1)
     cache.shared.usual_bytes = CACHE_BYTES
-    while True:
-        _to_server.write(_answer(requests.get()))
-        _to_server.flush()
-        cache.shared.settle(0)
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(("ready", None))
+            pipe.send_bytes(_answer(pipe.recv_bytes()))
+            cache.shared.settle(0)
 
 
 def _answer(request: bytes) -> bytes:
@@ -103,16 +111,3 @@ def _answer(request: bytes) -> bytes:
     except Exception as error:
         error.add_note(traceback.format_exc())
         return cloudpickle.dumps(("error", error))
-
-
-def _listen(requests: "queue.SimpleQueue[bytes]") -> None:
-    try:
-        while True:
-            requests.put(pickle.load(sys.stdin.buffer))
-    finally:
-        os._exit(0)
-
-
-def _send(pipe: IO[bytes], message: bytes | Message) -> None:
-    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
-    pipe.flush()
