@@ -2,6 +2,9 @@
 
 import json
 import re
+import subprocess
+import sys
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -180,3 +183,19 @@ def test_on_a_phone_a_slider_stays_beside_the_board(open_app):
     page.locator("#slider-docked-lambda1").press("ArrowRight")
     expect(page).to_have_url(re.compile(r"lambda1=1\.25&"))
     expect(page.locator(".board")).to_have_attribute("data-values", re.compile(r'"lambda1":1\.25'))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such name")
+def test_the_script_of_a_run_finds_an_upload_of_any_name(open_app, tmp_path):
+    file = tmp_path / 'it\'s "own" \\\\ 100%22;\r\né😀.csv'
+    file.write_bytes(table_csv(90, names=("x", "y", "z", "a [label]", '"b ""é"" \\ [label]"')))
+    page = open_app("?view=download")
+    upload(page, file)
+    expect(page.get_by_text("90 rows, 3 features").first).to_be_visible()
+    settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download this run").click()
+    ZipFile(download.value.path()).extractall(tmp_path)
+    written = json.loads((tmp_path / "settings.json").read_text())
+    printed = json.loads(subprocess.check_output([sys.executable, "repeat.py"], cwd=tmp_path))
+    assert (written["data"], written["objective"]) == (file.name, pytest.approx(printed["objective"]))

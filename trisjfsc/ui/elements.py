@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
+from urllib.parse import unquote
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.typing import UploadedFile
 
-from trisjfsc.data import DataError
+from trisjfsc.data import DataError, Source
 from trisjfsc.data.export import csv_bytes
 from trisjfsc.evaluation.registry import ALL_METHODS, METHODS
 from trisjfsc.metrics import METRICS
@@ -24,6 +26,11 @@ def literal(text: object) -> str:
     line = " ".join(str(text).split())
     fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
     return f"{fence} {line} {fence}"
+
+
+def uploaded(file: UploadedFile) -> Source:
+    """A file under the name that it has on the visitor's disk, which assets/scripts/uploads.js has encoded."""
+    return Source(unquote(file.name), file.getvalue())
 
 
 def refusal(error: DataError, advice: str = "") -> None:

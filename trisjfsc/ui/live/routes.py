@@ -29,6 +29,7 @@ TURN_SECONDS = 0.06
 MOST_WAITING, MOST_A_VISITOR = 200, 2  # requests in a lane
 # The address changes with the scripts, so that no browser keeps an old one after an upgrade.
 SCRIPTS_PATH = f"live/scripts-{digest(*(path.read_bytes() for path in sorted(SCRIPTS.rglob('*.*'))))[:10]}"
+_PAGE_SCRIPTS = ("history", "focus", "uploads")
 
 
 @dataclass
@@ -78,7 +79,7 @@ def frames_are_waiting() -> bool:
 def _document(_: Request) -> Response:
     """Streamlit's page, after the scripts that mend it. Mounted, history.js would miss the first address written."""
     page = (files("streamlit") / "static" / "index.html").read_text(encoding="utf-8")
-    own = "".join(f'<script type="module" src="./{SCRIPTS_PATH}/{name}.js"></script>' for name in ("history", "focus"))
+    own = "".join(f'<script type="module" src="./{SCRIPTS_PATH}/{name}.js"></script>' for name in _PAGE_SCRIPTS)
     return HTMLResponse(page.replace("<script", f"{own}<script", 1), headers={"Cache-Control": "no-cache"})
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from trisjfsc.data import Choices, Source
+from trisjfsc.data import Choices
 from trisjfsc.ui import cache
 from trisjfsc.ui.data.attempts import Attempt, Newer, Sources, newer_version, read_keeping
+from trisjfsc.ui.elements import uploaded
 
 HELP = (
     "CSV, TSV, xlsx, JSON, JSON Lines, Parquet, ARFF (with its XML), NumPy, MATLAB .mat or LIBSVM; also as gzip or "
@@ -77,7 +78,7 @@ def upload_box(messages: DeltaGenerator, linked: Choices | None, linked_names: l
     upload, ids = visitors_upload(), [file.file_id for file in files]
     with messages:
         if ids != upload.file_ids:
-            upload.set_files(tuple(Source(file.name, file.getvalue()) for file in files), linked, linked_names)
+            upload.set_files(tuple(map(uploaded, files)), linked, linked_names)
         elif upload.wanted:
             upload.accept(upload.wanted())
         else:

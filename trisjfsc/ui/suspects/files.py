@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from trisjfsc.data import DataError, Dataset, Source
+from trisjfsc.data import DataError, Dataset
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.dataset import digest
 from trisjfsc.review.corrected import corrected_file
@@ -10,7 +10,7 @@ from trisjfsc.review.decisions import CONFIRMED, effect
 from trisjfsc.review.decisions_file import decisions_bytes, decisions_table
 from trisjfsc.review.label_audit import LabelAudit
 from trisjfsc.review.rows import headings
-from trisjfsc.ui.elements import csv_button, literal, refusal
+from trisjfsc.ui.elements import csv_button, literal, refusal, uploaded
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.suspects.review import Review, owner_of
 
@@ -25,7 +25,7 @@ def upload_button(data: Dataset, review: Review) -> None:
     def take_up() -> None:
         state["n_lists"] += 1
         try:
-            review.take_up(Source(state[key].name, state[key].getvalue()), data)
+            review.take_up(uploaded(state[key]), data)
             review.taught = review.decisions
         except DataError as error:
             state["list_refusal"] = error

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from trisjfsc.data import Source
-from trisjfsc.ui.elements import literal
+from trisjfsc.ui.elements import literal, uploaded
 
 
 def kept_uploads(title: str, key: str, *, several: bool = False) -> list[Source]:
@@ -12,7 +12,7 @@ def kept_uploads(title: str, key: str, *, several: bool = False) -> list[Source]
     def keep() -> None:
         held = st.session_state[key]
         files = held if isinstance(held, list) else [held] if held else []
-        kept[key] = [Source(file.name, file.getvalue()) for file in files]
+        kept[key] = list(map(uploaded, files))
 
     def forget() -> None:
         kept[key] = []
