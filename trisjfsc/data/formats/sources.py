@@ -107,10 +107,11 @@ def _opened(file: File, allowance: _Allowance) -> Source:
         return file
     if not isinstance(file, str | os.PathLike):
         raise DataError(f"A {type(file).__name__} cannot be read. Give paths, Sources or DataFrames, one an argument.")
-    path = Path(file).expanduser()
+    path = Path(os.path.expanduser(file))  # that of Path raises on a name such as ~draft.csv
+    name = os.fsencode(path.name).decode(errors="replace")  # bytes that are no UTF-8 could be written into no report
     try:
         with path.open("rb") as stream:
-            return allowance.read(path.name, stream, path.stat().st_size)
+            return allowance.read(name, stream, path.stat().st_size)
     except OSError as error:
         raise DataError(f"{path} cannot be opened: {error.strerror}. Give the path of a data file.") from None
 
