@@ -43,20 +43,20 @@ def npy(array):
 
 
 @pytest.mark.parametrize(
-    ("data", "estimator", "stored_rows"),
+    ("data", "estimator"),
     [
-        (REGIONS, AutoTriSJFSC(), 120),
-        (DEMO, AutoTriSJFSC(), 0),
-        (DEMO, TriSJFSC(), 0),
-        (REGIONS, TriSJFSC(solver="paper", scale=False), 0),
+        (REGIONS, AutoTriSJFSC()),
+        (DEMO, AutoTriSJFSC()),
+        (DEMO, TriSJFSC()),
+        (REGIONS, TriSJFSC(solver="paper", scale=False)),
     ],
 )
-def test_a_loaded_model_gives_the_same_scores(tmp_path, data, estimator, stored_rows):
+def test_a_loaded_model_gives_the_same_scores(tmp_path, data, estimator):
     model = Model.fit(data, estimator)
     save_model(model, tmp_path / "m")
     loaded = load_model(tmp_path / "m")
     assert loaded.predictions(data.frame.iloc[:, ::-1]).equals(model.predictions(data.frame))
-    assert (loaded.estimator.get_params(), loaded.n_stored_rows) == (estimator.get_params(), stored_rows)
+    assert loaded.estimator.get_params() == estimator.get_params()
 
 
 def test_a_newer_file_says_so():

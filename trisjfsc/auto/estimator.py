@@ -11,6 +11,7 @@ from trisjfsc.auto.choice import LEAST_WEIGHT, beats, best_threshold, mixed
 from trisjfsc.auto.evidence import score_evidence, tag_evidence
 from trisjfsc.auto.examination import MIN_ROWS, DistinctRows, Examination, examine, uninverted
 from trisjfsc.auto.nesting import parent_lifts
+from trisjfsc.auto.refit import KernelPredictor
 from trisjfsc.auto.row_faults import CAUSES, INVERTED, SWAPPED, Verdict
 from trisjfsc.auto.screening import FAR, outlier_scores, sound_scaling
 from trisjfsc.auto.tag_faults import tag_chances
@@ -154,7 +155,7 @@ class AutoTriSJFSC(Selector):
         self.threshold_ = best_threshold(labels, scores, usable * found.reliable)
         self.enhanced_labels_ = np.where(np.isnan(Y), scores.clip(0, 1), labels)
         self.choices_ |= {
-            "gamma": self.predictor_.gamma,
+            "gamma": predictor.gamma if isinstance(predictor, KernelPredictor) else 0.0,
             "tags_corrected": corrected is not None,
             "threshold": self.threshold_,
         }

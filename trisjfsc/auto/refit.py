@@ -42,16 +42,23 @@ def _sparse_city_block(X: Matrix, landmarks: Matrix) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    """Scores φ(x)·coef + intercept. φ(x) is exp(−γ‖x − l‖₁) over the landmarks l, or x if there are none."""
+    """Scores x·coef + intercept."""
 
-    coef: Floats
+    coef: Matrix
     intercept: Floats
-    landmarks: Matrix | None = None
-    gamma: float = 0.0
 
     def scores(self, X: Matrix) -> Floats:
-        if self.landmarks is None:
-            return X @ self.coef + self.intercept
+        return X @ self.coef + self.intercept
+
+
+@dataclass(frozen=True, eq=False)
+class KernelPredictor(Predictor):
+    """The same with exp(−γ‖x − l‖₁), over the landmarks l, in place of x."""
+
+    landmarks: Matrix
+    gamma: float
+
+    def scores(self, X: Matrix) -> Floats:
         blocks = (X[rows] for rows in gen_batches(X.shape[0], BLOCK_ROWS))
         scores = [np.exp(-self.gamma * city_block(block, self.landmarks)) @ self.coef for block in blocks]
         return np.vstack(scores) + self.intercept
@@ -102,7 +109,7 @@ class KernelDesign:
         return features, np.zeros(len(factor))
 
     def predictor(self, coef: Floats, intercept: Floats) -> Predictor:
-        return Predictor(solve_triangular(self._factor, coef), intercept, self._landmarks, self._gamma)
+        return KernelPredictor(solve_triangular(self._factor, coef), intercept, self._landmarks, self._gamma)
 
 
 def laplacian(distances: Matrix, gamma: float) -> Matrix:

@@ -12,7 +12,15 @@ from scipy.linalg.blas import strmm
 from scipy.linalg.lapack import strtri
 from sklearn.utils import gen_batches
 
-from trisjfsc.auto.refit import BLOCK_ROWS, KernelDesign, LinearDesign, Predictor, laplacian, mean_filled
+from trisjfsc.auto.refit import (
+    BLOCK_ROWS,
+    KernelDesign,
+    KernelPredictor,
+    LinearDesign,
+    Predictor,
+    laplacian,
+    mean_filled,
+)
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 
 FILL_STEPS, FILL_TOLERANCE = 500, 1e-4
@@ -129,7 +137,7 @@ class KernelPath(Path):
         Y = self._filled(Y, lambda filled: filled - self._residuals(R, filled, alpha))
         residuals = self._residuals(R, Y, alpha)
         coef = self.weights[:, None] * (residuals - self._shares @ residuals) / alpha
-        return Predictor(coef, self._shares @ Y - self._means @ coef, self._X, self._gamma)
+        return KernelPredictor(coef, self._shares @ Y - self._means @ coef, self._X, self._gamma)
 
     def _inverse_factor(self, alpha: float) -> Matrix:
         system = self._kernel.T.copy(order="F")

@@ -12,7 +12,7 @@ from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.outputs import check_output
 from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
 from trisjfsc.model import TriSJFSC, suggest
-from trisjfsc.prediction.model import Model, stored_rows_notice
+from trisjfsc.prediction.model import Model
 from trisjfsc.prediction.model_file import MODEL_FILE, SUFFIX, save_model
 
 SUMMARY = "fit a model to all rows of a data set, and save it"
@@ -46,10 +46,7 @@ def run(options: argparse.Namespace) -> None:
     by_hand = given or options.method == "trisjfsc"
     model = Model.fit(data, _trisjfsc(data, given) if by_hand else AutoTriSJFSC(options.seed))
     save_model(model, options.output)
-    print(
-        f"Wrote {options.output}: {model.estimator}, fitted to {len(data.Y):,} rows.",
-        stored_rows_notice(model),
-    )
+    print(f"Wrote {options.output}: {model.estimator}, fitted to {len(data.Y):,} rows.")
 
 
 def _trisjfsc(data: Dataset, given: dict[str, Any]) -> TriSJFSC:

@@ -18,6 +18,7 @@ from trisjfsc.data.schema.notes import unlearnable_labels
 from trisjfsc.data.schema.roles import ID
 from trisjfsc.data.spelling import counted, distinct_names
 from trisjfsc.model import TriSJFSC
+from trisjfsc.prediction.random_features import without_rows
 from trisjfsc.tuning.pipelines import fit_with_groups
 
 PREDICTIONS_FILE = FileKind.opening_with("a table of predictions", r'row[^,]*,.* score"?[,\r\n]')
@@ -50,19 +51,12 @@ class Model:
     def of(cls, data: Dataset, fitted: TriSJFSC | AutoTriSJFSC, preparation: Preparation) -> Self:
         """The model of an estimator that was fitted to the data's prepared rows."""
         id_column = next((name for name, role in data.roles.items() if role == ID), None)
-        return cls(fitted, preparation, list(data.label_names), id_column, data.choices)
+        return cls(without_rows(fitted), preparation, list(data.label_names), id_column, data.choices)
 
     @property
     def reading(self) -> Reading | None:
         """How the training file was read. Read new files with ``read_frame(*files, like=model.reading)``."""
         return self.preparation.reading_
-
-    @property
-    def n_stored_rows(self) -> int:
-        """How many training rows the model holds, and so its file."""
-        if isinstance(self.estimator, TriSJFSC) or self.estimator.predictor_.landmarks is None:
-            return 0
-        return int(self.estimator.predictor_.landmarks.shape[0])
 
     def decision_function(self, rows: pd.DataFrame) -> Floats:
         """Scores (n, c) of rows whose columns are matched by name."""
@@ -85,13 +79,3 @@ class Model:
         named = list(zip(distinct_names(names), columns, strict=True))
         first = 2 * len(self.label_names)
         return pd.DataFrame(dict(named[first:] + named[:first]))
-
-
-def stored_rows_notice(model: Model) -> str:
-    """What to know before sharing the model's file."""
-    if not model.n_stored_rows:
-        return "The file holds weights, and the names of columns, categories and words, but no training rows."
-    return (
-        f"This is a kernel model: its file contains the features of {model.n_stored_rows:,} training rows. "
-        "Share it only where you would share the data."
-    )

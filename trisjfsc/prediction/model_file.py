@@ -12,15 +12,15 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 
 from trisjfsc.auto import AutoTriSJFSC
-from trisjfsc.auto.refit import Predictor
+from trisjfsc.auto.refit import KernelPredictor, Predictor
 from trisjfsc.data import Choices, DataError, Preparation
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.export import write_atomically
-from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.outputs import FileKind
 from trisjfsc.model import TriSJFSC
 from trisjfsc.prediction.model import Model
+from trisjfsc.prediction.random_features import RandomFeatures, without_rows
 
 FORMAT, VERSION = "trisjfsc model", 3
 SUFFIX = ".trisjfsc"
@@ -67,7 +67,7 @@ MODEL_FILE = FileKind("a trisjfsc model", _is_model)
 
 def model_bytes(model: Model) -> bytes:
     """The content of the model's file."""
-    estimator = model.estimator
+    estimator = without_rows(model.estimator)  # one from an older file may have landmarks
     if type(estimator) not in (TriSJFSC, AutoTriSJFSC):
         raise TypeError(f"Only TriSJFSC and AutoTriSJFSC can be saved, not {type(estimator).__name__}.")
     linear = estimator.linear_model_ if isinstance(estimator, AutoTriSJFSC) else estimator
@@ -92,9 +92,9 @@ def model_bytes(model: Model) -> bytes:
     if isinstance(estimator, AutoTriSJFSC):
         refit = estimator.predictor_
         header["auto"] = {"parameters": estimator.get_params(), "choices": estimator.choices_}
-        arrays |= {"coef": refit.coef, "intercept": refit.intercept, "landmarks": refit.landmarks}
+        arrays |= {"coef": refit.coef, "intercept": refit.intercept, "bounds": getattr(refit, "bounds", None)}
     buffer = io.BytesIO()
-    stored: dict[str, Any] = {name: dense(a).astype("<f8") for name, a in arrays.items() if a is not None}
+    stored: dict[str, Any] = {name: np.asarray(a, "<f8") for name, a in arrays.items() if a is not None}
     np.savez_compressed(buffer, **stored)
     with ZipFile(buffer, "a") as archive:
         archive.writestr(_HEADER, json.dumps(header, default=np.generic.item))
@@ -137,13 +137,19 @@ def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> T
 
 def _auto(archive: ZipFile, header: Mapping[str, Any], linear: TriSJFSC) -> AutoTriSJFSC:
     (d, c), choices = linear.coef_.shape, dict(header["choices"])
-    landmarks = _array(archive, "landmarks", -1, d) if choices["refit"] == "kernel" else None
-    coef = _array(archive, "coef", d if landmarks is None else len(landmarks), c)
     gamma, threshold = float(choices["gamma"]), float(choices["threshold"])
     if not (0 <= gamma < np.inf and 0 <= threshold <= 1):
         raise ValueError("impossible choices")
     auto = AutoTriSJFSC(**header["parameters"])
-    auto.predictor_ = Predictor(coef, _array(archive, "intercept", c), landmarks, gamma)
+    intercept = _array(archive, "intercept", c)
+    if choices["refit"] != "kernel":
+        auto.predictor_ = Predictor(_array(archive, "coef", d, c), intercept)
+    elif "landmarks.npy" in archive.namelist():  # versions 1 and 2
+        landmarks = _array(archive, "landmarks", -1, d)
+        auto.predictor_ = KernelPredictor(_array(archive, "coef", len(landmarks), c), intercept, landmarks, gamma)
+    else:
+        coef = _array(archive, "coef", -1, c).astype(np.float32)
+        auto.predictor_ = RandomFeatures(coef, intercept, gamma, _array(archive, "bounds", 2, d))
     auto.linear_model_, auto.choices_, auto.threshold_ = linear, choices, threshold
     return auto
 

@@ -178,7 +178,7 @@ def _linear_form(model: MultiLabelEstimator, inputs: Floats, scores: Floats) -> 
         return model.shared_coef_, model.specific_coef_, model.intercept_, EXACT
     if isinstance(model, AutoTriSJFSC):
         linear, refit = model.linear_model_, model.predictor_
-        if refit.landmarks is not None:
+        if model.choices_["refit"] == "kernel":
             note = "The scores come from a kernel, which is not linear. The parts are those of the TriS-JFSC model"
             return linear.shared_coef_, linear.specific_coef_, linear.intercept_, f"{note} inside. {REMAINDER}"
         W = refit.coef * linear.shared_coef_.any(axis=1, keepdims=True)

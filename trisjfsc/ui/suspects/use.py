@@ -11,7 +11,7 @@ from trisjfsc.data import Source, read_frame
 from trisjfsc.data.dataset import digest
 from trisjfsc.data.spelling import counted
 from trisjfsc.model import TriSJFSC, rescale
-from trisjfsc.prediction.model import Model, stored_rows_notice
+from trisjfsc.prediction.model import Model
 from trisjfsc.prediction.model_file import SUFFIX, load_model, model_bytes
 from trisjfsc.review.corrected.changes import differs
 from trisjfsc.ui import cache
@@ -94,15 +94,14 @@ def _fitted(space: Workspace, kind: str) -> tuple[Hashable, Model]:
     n_changes = differs(Y, data.Y).sum()
     changes = f"with your {counted(n_changes, 'correction')} and " if n_changes else ""
     st.caption(f"Fitted to all {len(Y):,} rows, {changes}without injected noise. {detail}")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            "Download the model",
-            lambda: model_bytes(model),
-            file_name=f"model{SUFFIX}",
-            icon=":material/download:",
-            type="primary",
-            key="download_model",
-            on_click="ignore",
-        )
-        (st.warning if model.n_stored_rows else st.caption)(stored_rows_notice(model))
+    st.download_button(
+        "Download the model",
+        lambda: model_bytes(model),
+        file_name=f"model{SUFFIX}",
+        help="The file holds weights, and the names of columns, categories and words, but no training rows.",
+        icon=":material/download:",
+        type="primary",
+        key="download_model",
+        on_click="ignore",
+    )
     return key, model
