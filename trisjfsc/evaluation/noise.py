@@ -1,34 +1,68 @@
 """The kinds of noise that can be put into training rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
+from numpy.random import Generator
 
-from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.arrays import Bools, Floats, Ints
+
+# From all labels (n, c), the chosen rows (m,) and the size: those rows' new labels (m, c).
+Spoiler: TypeAlias = Callable[[Floats, Ints, float, Generator], Floats]
+
+
+def _inverted(Y: Floats, rows: Ints, size: float, rng: Generator) -> Floats:
+    return 1 - Y[rows]
+
+
+def _flipped(Y: Floats, rows: Ints, size: float, rng: Generator) -> Floats:
+    return np.where(rng.random(Y[rows].shape) < size, 1 - Y[rows], Y[rows])
+
+
+def _swapped(Y: Floats, rows: Ints, size: float, rng: Generator) -> Floats:
+    return Y[(rows + rng.integers(1, len(Y), len(rows))) % len(Y)]
+
+
+def _hidden(Y: Floats, rows: Ints, size: float, rng: Generator) -> Floats:
+    return np.where(rng.random(Y[rows].shape) < size, np.nan, Y[rows])
+
+
+def _tags_dropped(Y: Floats, rows: Ints, size: float, rng: Generator) -> Floats:
+    return Y[rows] - ((Y[rows] == 1) & (rng.random(Y[rows].shape) < size))
+
+
+def _tags_added(Y: Floats, rows: Ints, size: float, rng: Generator) -> Floats:
+    # Each label's chance is uniform, with a mean that adds ``size`` wrong tags for each true one.
+    chances = 2 * size * rng.random(Y.shape[1]) * (Y == 1).sum() / max((Y == 0).sum(), 1)
+    return Y[rows] + ((Y[rows] == 0) & (rng.random(Y[rows].shape) < chances))
 
 
 @dataclass(frozen=True)
 class NoiseKind:
     title: str
     meaning: str
+    spoil_labels: Spoiler | None
     on_features: bool = False
-    on_labels: bool = True
     sized: bool = True
 
 
+# Pages, commands and benchmarks offer whatever is listed here.
 NOISE_KINDS = {
-    "hybrid": NoiseKind("Hybrid noise", "feature and label noise, each on rows of its own", on_features=True),
-    "feature": NoiseKind(
-        "Feature noise", "adds size × N(0, 1) to a row's scaled features", on_features=True, on_labels=False
+    "hybrid": NoiseKind(
+        "Hybrid noise", "feature and label noise, each on rows of its own", _inverted, on_features=True
     ),
-    "label": NoiseKind("Label noise", "inverts all of a row's labels", sized=False),
-    "flip": NoiseKind("Flipped labels", "flips each of a row's labels with the size as probability"),
-    "swap": NoiseKind("Swapped labels", "gives a row the labels of another, as in a mix-up", sized=False),
-    "hide": NoiseKind("Hidden labels", "makes each of a row's labels unknown with the size as probability"),
-    "missing": NoiseKind("Missing tags", "drops each of a row's tags with the size as probability"),
+    "feature": NoiseKind("Feature noise", "adds size × N(0, 1) to a row's scaled features", None, on_features=True),
+    "label": NoiseKind("Label noise", "inverts all of a row's labels", _inverted, sized=False),
+    "flip": NoiseKind("Flipped labels", "flips each of a row's labels with the size as probability", _flipped),
+    "swap": NoiseKind("Swapped labels", "gives a row the labels of another, as in a mix-up", _swapped, sized=False),
+    "hide": NoiseKind("Hidden labels", "makes each of a row's labels unknown with the size as probability", _hidden),
+    "missing": NoiseKind("Missing tags", "drops each of a row's tags with the size as probability", _tags_dropped),
     "extra": NoiseKind(
-        "Extra tags", "gives a row wrong tags, about size × the usual number of tags, and some labels more than others"
+        "Extra tags",
+        "gives a row wrong tags, about size × the usual number of tags, and some labels more than others",
+        _tags_added,
     ),
 }
 
@@ -76,25 +110,9 @@ def noisy_features(X: Floats, noise: Noise, seed: int) -> tuple[Floats, Bools]:
 
 def noisy_labels(Y: Floats, noise: Noise, seed: int) -> tuple[Floats, Bools]:
     """Labels (n, c) with the noise applied, and which rows it changed."""
-    rng = np.random.default_rng([seed, 2])
-    count = round(noise.share * len(Y)) if NOISE_KINDS[noise.kind].on_labels else 0
-    rows = rng.permutation(len(Y))[:count]
     noised = Y.copy()
-    if noise.kind == "swap":
-        noised[rows] = Y[(rows + rng.integers(1, len(Y), count)) % len(Y)]
-    elif noise.kind in ("flip", "hide"):
-        struck = rng.random((count, Y.shape[1])) < noise.size
-        noised[rows] = np.where(struck, np.nan if noise.kind == "hide" else 1 - Y[rows], Y[rows])
-    elif noise.kind == "missing":
-        noised[rows] -= (Y[rows] == 1) & (rng.random((count, Y.shape[1])) < noise.size)
-    elif noise.kind == "extra":
-        chances = _extra_chances(Y, noise.size, rng)
-        noised[rows] += (Y[rows] == 0) & (rng.random((count, Y.shape[1])) < chances)
-    else:
-        noised[rows] = 1 - Y[rows]
+    if spoil := NOISE_KINDS[noise.kind].spoil_labels:
+        rng = np.random.default_rng([seed, 2])
+        rows = rng.permutation(len(Y))[: round(noise.share * len(Y))]
+        noised[rows] = spoil(Y, rows, noise.size, rng)
     return noised, np.asarray(~np.isclose(noised, Y, equal_nan=True).all(axis=1))
-
-
-def _extra_chances(Y: Floats, size: float, rng: np.random.Generator) -> Floats:
-    """(c,) each label's chance of being set in error: uniform, with a mean that adds ``size`` wrong tags a true one."""
-    return 2 * size * rng.random(Y.shape[1]) * (Y == 1).sum() / max((Y == 0).sum(), 1)
