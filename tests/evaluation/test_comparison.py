@@ -1,10 +1,12 @@
 import math
+from itertools import permutations, product
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
+from trisjfsc.evaluation import significance
 from trisjfsc.evaluation.comparison import Comparison, place_of, run_table
 from trisjfsc.evaluation.significance import corrected_t, friedman, holm
 from trisjfsc.evaluation.trial import CLEAN
@@ -43,7 +45,7 @@ def test_friedman_and_wilcoxon_are_scipys_on_the_means():
     values = np.random.default_rng(0).random((14, 4, 3)) + np.array([0, 0.1, 0.2, 0.6])[:, None]
     means, result = values.mean(axis=2), comparison(values)
     test = result.friedman()
-    assert (test.statistic, test.pvalue) == pytest.approx(tuple(stats.friedmanchisquare(*means.T)))
+    assert test.statistic == pytest.approx(stats.friedmanchisquare(*means.T).statistic)
     assert test.critical_difference == pytest.approx(2.569 * math.sqrt(4 * 5 / (6 * 14)), abs=1e-3)  # the tabled q
     assert (test.ranks.index[0], result.friedman("hamming_loss").ranks.index[-1]) == ("D", "D")
     wins = result.wins(reference="D")
@@ -51,6 +53,29 @@ def test_friedman_and_wilcoxon_are_scipys_on_the_means():
     assert list(wins["losses"]) == list((means[:, :3] < means[:, 3:]).sum(axis=0))
     assert set(wins["verdict"]) == {"worse"}
     assert ["A", "D"] not in [sorted({"A", "D"} & set(group)) for group in test.groups]
+
+
+def test_four_wins_of_four_are_not_significant():
+    test = friedman(pd.DataFrame({"A": [1] * 4, "B": [0] * 4}))
+    assert (test.statistic, test.pvalue, test.groups) == (4, 0.125, [["A", "B"]])
+
+
+@pytest.mark.parametrize(("shape", "levels"), [((6, 2), 3), ((4, 3), 3), ((4, 3), 100), ((3, 4), 3), ((2, 5), 100)])
+@pytest.mark.parametrize(("exact_cases", "error"), [(significance.EXACT_CASES, 1e-12), (0, 0.005)])
+def test_friedmans_p_is_that_of_listing_every_order(monkeypatch, shape, levels, exact_cases, error):
+    monkeypatch.setattr(significance, "EXACT_CASES", exact_cases)
+    monkeypatch.setattr(significance, "_exact_spreads", significance._exact_spreads.__wrapped__)
+    gains = np.random.default_rng(2).integers(levels, size=shape)
+    ranks = stats.rankdata(gains, axis=1)
+    squares = np.square(np.array(list(product(*map(permutations, ranks)))).sum(axis=1)).sum(axis=1)
+    test = friedman(pd.DataFrame(gains))
+    assert test.pvalue == pytest.approx((squares >= squares[0]).mean(), abs=error)
+    assert shape[1] == 2 or test.statistic == pytest.approx(stats.friedmanchisquare(*gains.T).statistic)
+
+
+def test_friedmans_p_nears_chi_squared_on_many_sets():
+    gains = np.random.default_rng(0).random((40, 9))
+    assert friedman(pd.DataFrame(gains)).pvalue == pytest.approx(stats.friedmanchisquare(*gains.T).pvalue, abs=0.01)
 
 
 def test_friedman_copes_with_two_methods_and_with_ties():

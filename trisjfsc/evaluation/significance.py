@@ -2,20 +2,26 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import permutations
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from trisjfsc.data.arrays import Floats
+from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.notebook import result_html
 from trisjfsc.data.spelling import counted
 from trisjfsc.tuning.splits import TRAIN_SHARE
 
+Ranks: TypeAlias = tuple[tuple[int, ...], ...]  # a row for each data set
+
 ALPHA = 0.05
 ROUNDING = 12  # decimals; sums that were taken in another order still tie
+EXACT_CASES = 300_000  # listed for one data set, at most, by Friedman's exact test; a fraction of a second
+SHUFFLES = 99_999  # in its place; they give p = 0.05 to within 0.002
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,7 +30,8 @@ class Friedman:
 
     Attributes
     ----------
-    statistic, pvalue : χ², corrected for ties, and its p-value. NaN without two methods and a data set.
+    statistic, pvalue : Friedman's χ², corrected for ties, and its chance if each set's ranks fell to the methods at
+        random. NaN without two methods and a data set.
     ranks : Each method's mean rank over the data sets, best first.
     critical_difference : Two mean ranks that lie further apart differ at the level ``alpha``.
     n_sets : The data sets behind the ranks.
@@ -66,12 +73,7 @@ def friedman(gains: pd.DataFrame, alpha: float = ALPHA) -> Friedman:
     statistic = pvalue = difference = math.nan
     if n_methods > 1 and n_sets:
         difference = _studentized_range(alpha, n_methods) * math.sqrt(n_methods * (n_methods + 1) / (12 * n_sets))
-        if (ranks.nunique(axis="columns") == 1).all():
-            statistic, pvalue = 0.0, 1.0
-        elif n_methods == 2:  # SciPy asks for three; for two, the statistic compares wins with losses
-            statistic, pvalue = stats.chisquare((ranks == 1).sum())
-        else:
-            statistic, pvalue = stats.friedmanchisquare(*ranks.to_numpy().T)
+        statistic, pvalue = _friedman_test(ranks.to_numpy())
     means, left_out = ranks.mean().dropna().sort_values(kind="stable"), gains.columns.difference(complete.columns)
     return Friedman(float(statistic), float(pvalue), means, difference, n_sets, alpha, tuple(left_out))
 
@@ -116,6 +118,43 @@ def verdict(gain: float, pvalue: float) -> str:
     if math.isnan(pvalue):
         return ""
     return "within noise" if pvalue >= ALPHA else "better" if gain > 0 else "worse"
+
+
+def _friedman_test(ranks: Floats) -> tuple[float, float]:
+    """Of ranks (sets, methods). The χ² distribution would not serve: on a few sets its p-values are far too small."""
+    n_methods = ranks.shape[1]
+    centred = np.rint(2 * ranks - (n_methods + 1)).astype(int)  # doubled, so that shared ranks are whole numbers
+    if not centred.any():
+        return 0.0, 1.0
+    spread = np.square(centred.sum(axis=0)).sum()
+    rows = tuple(sorted(tuple(sorted(row)) for row in centred.tolist()))
+    statistic = (n_methods - 1) * spread / np.square(centred).sum()
+    if exact := _exact_spreads(rows):
+        spreads, chances = exact
+        return statistic, min(chances[spreads >= spread].sum(), 1.0)
+    return statistic, (1 + np.count_nonzero(_shuffled_spreads(rows) >= spread)) / (1 + SHUFFLES)
+
+
+@lru_cache(16)  # the metrics and conditions of one comparison mostly have the same ties
+def _exact_spreads(rows: Ranks) -> tuple[Ints, Floats] | None:
+    """The squared length of the methods' rank sums, with its chances over all orders of the rows; None if too many."""
+    n_methods = len(rows[0])
+    sums, chances = np.zeros((1, n_methods), dtype=int), np.ones(1)
+    for row in rows:
+        if len(sums) * math.factorial(n_methods) > EXACT_CASES:
+            return None
+        orders = np.array(list(set(permutations(row))))
+        # The methods are interchangeable, so sums that differ only in their order are one case.
+        added = np.sort(sums[:, None] + orders).reshape(-1, n_methods)
+        sums, case = np.unique(added, axis=0, return_inverse=True)
+        chances = np.bincount(case, np.repeat(chances / len(orders), len(orders))).astype(float)
+    return np.square(sums).sum(axis=1), chances
+
+
+@lru_cache(16)
+def _shuffled_spreads(rows: Ranks) -> Ints:
+    rng = np.random.default_rng(0)
+    return np.square(sum(rng.permuted(np.tile(row, (SHUFFLES, 1)), axis=1) for row in rows)).sum(axis=1)
 
 
 @cache
