@@ -19,9 +19,9 @@ from benchmarks.common import dataset, in_own_process, print_table, run_sections
 from trisjfsc import AutoTriSJFSC, Noise, Ridge, TriSJFSC, make_trial, tune
 from trisjfsc.auto.choice import best_threshold
 from trisjfsc.data.arrays import Floats
+from trisjfsc.evaluation.paper.protocol import paper_set, set_title
 from trisjfsc.evaluation.trial import Trial
 from trisjfsc.metrics import average_precision
-from trisjfsc.reproduction.protocol import paper_set, set_title
 
 SEEDS, FEWER_SEEDS, TAG_SEEDS = range(10), range(3), range(1)
 FIVE = ("birds", "cal500", "emotions", "yeast", "scene")

@@ -17,8 +17,8 @@ from benchmarks.common import print_table, run_sections
 from trisjfsc import AutoTriSJFSC, Noise, make_trial
 from trisjfsc.auto.refit import SPARSE_SHARE
 from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.evaluation.paper.protocol import paper_set, set_title
 from trisjfsc.evaluation.trial import Trial
-from trisjfsc.reproduction.protocol import paper_set, set_title
 
 SETS = ("emotions", "birds", "yeast", "scene")
 SEEDS = range(3)

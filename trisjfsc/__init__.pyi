@@ -12,11 +12,11 @@ from .data import (
     read_frame,
     wavy_regions,
 )
+from .evaluation.benchmark import Benchmark, benchmark
 from .evaluation.noise import Noise
 from .evaluation.sampling import sample_rows
 from .evaluation.trial import make_trial
 from .figures.displays import ConvergenceDisplay, WeightsDisplay
-from .figures.paper.benchmarking import Benchmark, benchmark
 from .metrics import evaluate
 from .model import TriSJFSC, TriSJFSCnF, TriSJFSCnG
 from .prediction.model import Model

@@ -65,10 +65,10 @@ def reproduce(options):
     return main(f"reproduce own.csv --labels a,b --splits 1 --quick --jobs 1 -o out {options}".split())
 
 
-def test_an_ablation_alone_gives_its_table_and_an_older_one_is_told_apart():
+def test_an_ablation_alone_gives_its_table_and_an_older_one_is_put_aside():
     assert reproduce("--methods Ridge --studies tables") == reproduce("--methods TriS-JFSC-nF --studies tables") == 0
     assert set(pd.read_csv("out/table3.csv")["method"]) == {"TriS-JFSC-nF"}
-    assert "any others are older: runs.csv, table3.csv." in Path("out/report.html").read_text()
+    assert [path.as_posix() for path in Path().rglob("table2.csv")] == ["out/earlier-1/table2.csv"]
 
 
 def test_reproduce_says_when_nothing_can_run(capsys, monkeypatch):

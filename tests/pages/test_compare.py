@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -7,7 +8,9 @@ import pytest
 import streamlit as st
 
 from tests.pages.visit import charts, download, run, text, upload, visit
+from trisjfsc.evaluation.contender import spelled
 from trisjfsc.metrics import average_precision
+from trisjfsc.tuning.improvement import Improvement
 from trisjfsc.ui.solving import solved
 from trisjfsc.ui.work import queue
 
@@ -40,6 +43,30 @@ def test_the_table_has_the_score_of_the_sidebars_solver():
     expected = average_precision(Y, solved(space).latest.scores(X))
     assert pd.read_csv(BytesIO(download(app, "table.csv")))["mean"][0] == pytest.approx(expected)
     assert "solver=paper" in app.dataframe[0].value["Settings"][0]
+
+
+def settings_by_seed(app):
+    with ZipFile(BytesIO(download(app, "trisjfsc-methods.zip"))) as archive:
+        return list(pd.read_csv(archive.open("runs.csv"))["tuned"])
+
+
+def test_suggested_values_are_chosen_anew_on_each_split_and_the_visitors_stay():
+    def suggested_for(seed):
+        space = visit("compare", comparison="Methods", methods=["Ridge"], seed=seed, **SMALL).session_state["workspace"]
+        return spelled(dict(sorted(asdict(space.parameters).items())))
+
+    app = visit("compare", comparison="Methods", methods=["TriS-JFSC"], data="regions", splits="3")
+    assert settings_by_seed(app) == [suggested_for(seed) for seed in "012"]
+    assert len(set(settings_by_seed(app))) > 1
+    app.session_state["moves"] = {"mu1": 0.1}
+    assert len(set(settings_by_seed(run(app)))) == 1
+
+
+def test_values_from_a_search_are_not_carried_to_other_splits():
+    found = Improvement({"mu1": 0.1, "mu2": 0.1, "lambda1": 2.0, "lambda2": 0.0}, 2, before=0, after=1, margin=0)
+    app = visit("compare", comparison="Methods", methods=["TriS-JFSC"], data="regions", splits="2")
+    app.session_state["moves"], app.session_state["search"] = found.best, (None, found, None)
+    assert [each.startswith("lambda1=2,") for each in settings_by_seed(run(app))] == [True, False]
 
 
 def test_features_kept_names_features_and_a_collapsed_method():

@@ -6,7 +6,6 @@ from tests.pages.visit import download, upload, visit
 from tests.release.examples import TABLE
 from trisjfsc.cli import main
 
-# Not AutoTriSJFSC: once it is improved, its old cells must not be reused.
 METHODS = [
     *("TriS-JFSC", "TriS-JFSC (Algorithm 1)", "TriS-JFSC-nF", "TriS-JFSC-nG", "BR", "ML-kNN", "Ridge"),
     *("RFS", "SFUS", "JFSC", "HNOML", "RLC", "PLST", "CPLST", "Compressed sensing"),

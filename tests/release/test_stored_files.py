@@ -13,6 +13,7 @@ from tests.release.examples import LABELS, NEW_ROWS, STORED, TABLE, stored
 from tests.release.runs import CELL_RUNS, downloaded_run, reproduce
 from trisjfsc import load_model, read_frame, save_model, wavy_regions
 from trisjfsc.cli import main
+from trisjfsc.evaluation.engine.store import Store
 
 MARK = 0.123456  # no cell takes just so many seconds
 
@@ -43,12 +44,14 @@ def mark_cells(folder):
 
 
 @pytest.mark.parametrize("run", CELL_RUNS)
-def test_reproduce_reuses_its_cells_and_writes_its_tables(tmp_path, run):
+def test_released_jobs_open_and_stay_but_are_not_taken_for_todays(tmp_path, run):
     mark_cells(tmp_path)
+    released = {path: json.loads(path.read_text()) for path in tmp_path.glob("cells/*.json")}
     reproduce(tmp_path, CELL_RUNS[run])
-    assert set(pd.read_csv(tmp_path / "runs.csv")["seconds"]) == {MARK}
-    # The searches have no row in runs.csv.
-    assert {json.loads(path.read_text())["result"]["seconds"] for path in tmp_path.glob("cells/*.json")} == {MARK}
+    assert MARK not in set(pd.read_csv(tmp_path / "runs.csv")["seconds"])
+    assert released
+    for cell in released.values():
+        assert Store(tmp_path / "cells").load(cell["inputs"]) == cell["result"]
     assert (tmp_path / "report.html").is_file()
     for name, columns in stored("columns.json")[run].items():
         assert [column for column in pd.read_csv(tmp_path / name) if column in columns] == columns

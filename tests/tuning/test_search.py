@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from trisjfsc import Ridge, TriSJFSC, make_trial, planted_demo, tune
-from trisjfsc.evaluation.measurement import search
+from trisjfsc.evaluation.contender import OWN_GRID, Contender
+from trisjfsc.evaluation.measurement import best_candidate
 
 TRIAL = make_trial(planted_demo())
 
@@ -27,7 +28,8 @@ def test_equal_and_collapsed_candidates_are_skipped():
 def test_held_out_rows_have_no_say():
     spoiled = replace(TRIAL, X_test=np.nan * TRIAL.X_test, Y_test=1 - TRIAL.Y_test)
     shares = []
-    assert search(Ridge(scale=False), spoiled, shares.append).table.equals(search(Ridge(scale=False), TRIAL).table)
+    ridge = Contender(Ridge(), OWN_GRID)
+    assert best_candidate(ridge, spoiled, shares.append) == best_candidate(ridge, TRIAL)
     assert shares[-1] == 1
 
 

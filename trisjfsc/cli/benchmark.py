@@ -10,10 +10,10 @@ from trisjfsc.cli.long_runs import add_engine_options, add_paper_sets, resumable
 from trisjfsc.cli.reading import add_reading_options, load_data
 from trisjfsc.data import DataError, fetch
 from trisjfsc.data.outputs import check_folder
+from trisjfsc.evaluation.benchmark import benchmark
 from trisjfsc.evaluation.contender import OWN_GRID
 from trisjfsc.evaluation.noise import NOISE_KINDS
 from trisjfsc.evaluation.registry import ALL_METHODS
-from trisjfsc.figures.paper.benchmarking import benchmark
 from trisjfsc.figures.paper.files import PAPER_FILES
 from trisjfsc.metrics import METRICS
 from trisjfsc.tuning.splits import SPLITS

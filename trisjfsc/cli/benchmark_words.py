@@ -10,7 +10,7 @@ from typing import Any
 from trisjfsc.cli.user_code import Importer
 from trisjfsc.data import DataError
 from trisjfsc.data.table import UNMARKED, part_kind
-from trisjfsc.evaluation.engine.runner import described_error
+from trisjfsc.evaluation.measurement import described_error
 from trisjfsc.evaluation.noise import Noise
 
 

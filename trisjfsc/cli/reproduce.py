@@ -8,13 +8,11 @@ from trisjfsc.cli.long_runs import add_engine_options, add_paper_sets, resumable
 from trisjfsc.cli.reading import add_reading_options, load_data
 from trisjfsc.data import PAPER_SETS, DataError
 from trisjfsc.data.outputs import check_folder, write_folder
-from trisjfsc.evaluation.engine.runner import Runner, progress_bar
-from trisjfsc.evaluation.engine.store import CELLS, Store
-from trisjfsc.evaluation.engine.workers import workers
+from trisjfsc.evaluation.engine.runner import running
+from trisjfsc.evaluation.paper.protocol import QUICK, STUDIES, Protocol, paper_set
+from trisjfsc.evaluation.paper.studies import reproduce
 from trisjfsc.evaluation.registry import METHODS, MODEL
 from trisjfsc.figures.reproduction import REPRODUCTION_FILES, reproduction_files
-from trisjfsc.reproduction.protocol import QUICK, STUDIES, Protocol, paper_set
-from trisjfsc.reproduction.studies import plan, reproduce
 
 SUMMARY = "make the paper's tables and figures again"
 
@@ -34,6 +32,7 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    check_folder(options.output, REPRODUCTION_FILES, options.files)
     protocol = replace(
         QUICK if options.quick else Protocol(),
         **{key: getattr(options, key) for key in ("full_grids", "tune_each_split", "tune_each_noise")},
@@ -43,18 +42,19 @@ def run(options: argparse.Namespace) -> None:
     if options.files:
         own = load_data(options)
         sets[f"{own.name} (your file)"] = own
-    if not any(plan(study, protocol, sets) for study in protocol.studies):
+    if not any(case for study in protocol.studies for case in protocol.cases(study, sets)):
         raise DataError(
             f"These choices leave nothing to run. The studies test-choice and sensitivity are of {MODEL}, and the "
             f"paper's solver runs on sets of up to {protocol.paper_solver_rows:,} rows."
         )
-    check_folder(options.output, REPRODUCTION_FILES, options.files)
-    with resumable(options.output), workers(options.jobs, options.scheduler) as pool, progress_bar() as progress:
-        reproduction = reproduce(protocol, Runner(sets, Store(options.output / CELLS), progress, pool))
+    contenders = {name: protocol.contender(name) for name in protocol.methods}
+    engine = running(sets, contenders, folder=options.output, jobs=options.jobs, scheduler=options.scheduler)
+    with resumable(options.output), engine as runner:
+        reproduction = reproduce(protocol, runner)
     write_folder(options.output, reproduction_files(reproduction), REPRODUCTION_FILES)
     report = options.output / "report.html"
     if reproduction.runs.empty:
         raise DataError(f"Every method failed. {report} lists the errors.")
-    for dataset, method, reason in reproduction.refusals.itertuples(index=False):
+    for dataset, method, reason in reproduction.failures.itertuples(index=False):
         print(f"Warning: {method} failed on {dataset}. {reason}", file=sys.stderr)
     print(f"Wrote {report}, and the tables beside it.")

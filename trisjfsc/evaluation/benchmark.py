@@ -1,156 +1,113 @@
-"""Any methods on any data sets, as jobs of the engine."""
+"""Any methods on any data sets: the benchmark as users call it."""
 
+import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
-from itertools import product
+from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from trisjfsc.data import Dataset
-from trisjfsc.evaluation.comparison import (
-    FAILURE_COLUMNS,
-    PLACE,
-    Comparison,
-    noise_columns,
-    noise_title,
-    place_of,
-    run_table,
-)
-from trisjfsc.evaluation.contender import Contender
-from trisjfsc.evaluation.engine.code_digest import library_digest, versions
-from trisjfsc.evaluation.engine.runner import Result, Runner
-from trisjfsc.evaluation.engine.shipment import Shipment
-from trisjfsc.evaluation.measurement import CLASSIFIER, Record, measure
+from trisjfsc.data import DataError
+from trisjfsc.data.outputs import write_folder
+from trisjfsc.evaluation.comparison import Comparison
+from trisjfsc.evaluation.design import Design
+from trisjfsc.evaluation.engine.runner import running
+from trisjfsc.evaluation.entries import classifier_of, contenders_of, noises_of, sets_of
+from trisjfsc.evaluation.measurement import CLASSIFIER
 from trisjfsc.evaluation.noise import Noise
-from trisjfsc.evaluation.trial import CLEAN, Subset, Trial
-from trisjfsc.tuning.search import FOLDS
-
-SPLIT_WORDS = {"random": "random", "stratified": "stratified by label"}
-SEARCH_SENTENCE = (
-    f"Grids are searched by average precision, with successive halving over {FOLDS} folds of the training rows "
-    "(drawn three times on small sets), anew for each split and condition."
-)
+from trisjfsc.model.validation import check_number
+from trisjfsc.tuning.splits import split_rows
 
 
-@dataclass(frozen=True, eq=False)
-class Design:
-    """All that a comparison fixes, apart from its methods and data."""
+class MethodFailedWarning(UserWarning):
+    """A method of a benchmark failed, and the others went on."""
 
-    seeds: Sequence[int]
-    noises: Sequence[Noise] = (CLEAN,)
-    top: Sequence[int] = ()
-    split: str = "random"
-    classifier: Contender = CLASSIFIER
-    subset: Subset = "all"
 
-    def described(self) -> list[str]:
-        """The protocol in sentences."""
-        seeds = f"seed{'s' * (len(self.seeds) > 1)} {', '.join(map(str, self.seeds))}"
-        splits = (
-            f"There is one split, the files' own ({seeds}), so differences on one set are not tested."
-            if self.split == "file"
-            else f"Splits: {len(self.seeds)}, {SPLIT_WORDS[self.split]}, with two thirds of the rows for training "
-            f"({seeds}). All methods meet the same splits and the same noise."
+class Benchmark(Comparison):
+    """What `benchmark` returns: a `Comparison` that can be saved."""
+
+    def save(
+        self, folder: str | os.PathLike[str], *, reference: str | None = None, figures: Sequence[str] | None = None
+    ) -> Path:
+        """Write the report, the runs, LaTeX and Markdown tables, and figures as SVG and PDF. Returns the report's path.
+
+        Parameters
+        ----------
+        folder : It is made if need be. Of the files there, only those of an earlier `save` are replaced: all, or none.
+        reference : The method that the others are tested against; by default, the first.
+        figures : The metrics to draw; by default, average precision. The tables have every metric.
+        """
+        # The one import of a higher layer: as with pandas' `plot`, the result only offers what the figures do.
+        from trisjfsc.figures.paper.files import PAPER_FILES, paper_files
+
+        write_folder(Path(folder), paper_files(self, reference, figures), PAPER_FILES)
+        return Path(folder) / "report.html"
+
+
+def benchmark(
+    methods: Any,
+    data: Any,
+    *,
+    top: int | Iterable[int] | None = None,
+    noise: Noise | Iterable[Noise] | Mapping[str, Any] | None = None,
+    splits: int = 10,
+    split: str = "random",
+    seed: int = 0,
+    grids: Mapping[str, Any] | str | None = None,
+    classifier: Any = None,
+    folder: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = True,
+) -> Benchmark:
+    """Compare methods over data sets, noise and paired splits.
+
+    Parameters
+    ----------
+    methods : A dict by name, or a list. Each is an estimator, a pipeline, the name of one of ours, or a function
+        ``f(X, Y)`` that gives one score (d,) for each of the features (n, d), higher for better ones.
+    data : A dict by name, a list, or one. Each is a `Dataset`, a pair (X, Y), a file, or one of the paper's sets.
+    top : The numbers of best features to keep. Without it, the methods are compared as predictors.
+    noise : The shares of training rows for each kind, as in ``{"label": [0, 0.2]}``, or a list of `Noise`.
+    splits, seed : Split i and its noise are drawn with the seed ``seed + i``.
+    split : "random", "stratified", or "file" for the files' own parts, which make one split.
+    grids : For some methods by name, the values to search for each argument, or "default" for our method's own
+        grid. "default" alone asks that of all. Only training rows are searched on.
+    classifier : What is fitted to the kept features, given as a method is; by default, ML-kNN with k = 10.
+    folder : Where finished jobs are kept, so that the same call resumes. A changed method is run again.
+    jobs : How many run at a time; by default, one for each core. 1 runs them in this process.
+    scheduler : The address of a Dask cluster to run on.
+    progress : Whether to show a bar.
+
+    Warns
+    -----
+    MethodFailedWarning
+        For each method that raised, or gave NaN or the wrong shape. The result's ``failures`` lists each case.
+    """
+    counts = [] if top is None else list(top) if isinstance(top, Iterable) else [top]
+    for name, value in [("splits", splits), *(("top", count) for count in counts)]:
+        check_number(value, name, whole=True)
+    check_number(seed, "seed", whole=True, zero=True)
+    contenders, sets = contenders_of(methods, grids, selecting=bool(counts)), sets_of(data)
+    if classifier is not None and not counts:
+        raise DataError("The classifier scores kept features. Give top, the numbers of features to keep.")
+    for each in sets.values():
+        split_rows(each, seed, split)  # refuses now what it would refuse hours later
+    design = Design(
+        range(seed, seed + (1 if split == "file" else splits)),
+        noises_of(noise),
+        sorted(set(map(int, counts))),
+        split,
+        CLASSIFIER if classifier is None else classifier_of(classifier),
+    )
+    place = None if folder is None else Path(folder)
+    with running(
+        sets, contenders, design.classifier, folder=place, jobs=jobs, scheduler=scheduler, progress=progress
+    ) as runner:
+        outcomes = runner.run("benchmark", design.cases(sets, contenders))
+    result = Benchmark(**vars(design.comparison(outcomes, contenders, sets)))
+    for method, failures in result.failures.groupby("method", sort=False):
+        where, error = ", ".join(failures["data"].unique()), failures["error"].iloc[0]
+        warnings.warn(
+            f"{method} failed on {where}, and is not ranked there. {error}", MethodFailedWarning, stacklevel=2
         )
-        kinds = pd.DataFrame(map(noise_columns, self.noises), columns=["kind", "share", "size"])
-        shares = kinds.groupby(["kind", "size"], sort=False)["share"]
-        noises = "; ".join(noise_title(kind, own, size) for (kind, size), own in shares)
-        rows = "the held-out rows" if self.subset == "all" else f"the {self.subset} half of the held-out rows"
-        use = (
-            f"Each method ranks the features on the training rows, with ties broken at random. The best "
-            f"{', '.join(map(str, self.top))} are kept (all, where a set has fewer), and "
-            f"{self.classifier.described()} is fitted to them."
-            if self.top
-            else "Each method is fitted to the training rows, and compared as a predictor."
-        )
-        return [
-            splits,
-            f"Features are encoded and min-max scaled on the training rows, which then get: {noises}.",
-            use,
-            f"Scores are on {rows}, which stay clean. Ranking metrics skip rows with no label or with every label. "
-            "A method that cannot leave unknown labels out takes them as absent.",
-        ]
-
-    def comparison(
-        self,
-        records: Iterable[Record],
-        failures: Iterable[Record],
-        contenders: Mapping[str, Contender],
-        sets: Mapping[str, Dataset],
-    ) -> Comparison:
-        """The runs of those methods that completed each split that was tried under a noise, and their context."""
-        runs = run_table(record | {"scored_on": self.subset} for record in records)
-        failed, condition = pd.DataFrame(list(failures), columns=FAILURE_COLUMNS), ["data", "noise", "share", "size"]
-        tried = pd.concat([runs[PLACE], failed[PLACE]]).groupby(condition)["seed"].transform("nunique")[: len(runs)]
-        complete = runs[runs.groupby([*condition, "method"])["seed"].transform("nunique") == tried.to_numpy()]
-        methods = pd.DataFrame(
-            {
-                "method": name,
-                "settings": each.described(),
-                "main settings": each.main_settings(),
-                "searched": each.described_grid(data.Y.shape[1] for data in sets.values()),
-                "reconstructed": each.reconstructed,
-            }
-            for name, each in contenders.items()
-        )
-        sizes = pd.DataFrame(
-            {
-                "data": name,
-                "rows": len(data.Y),
-                "features": data.X.shape[1],
-                "labels": data.Y.shape[1],
-                "fingerprint": data.fingerprint[:16],
-                "credit": data.credit,
-            }
-            for name, data in sets.items()
-        )
-        protocol = [*self.described(), SEARCH_SENTENCE if any(methods["searched"]) else "No grid is searched."]
-        return Comparison(complete.reset_index(drop=True), failed, methods, sizes, protocol)
-
-
-@dataclass(frozen=True)
-class _Job:
-    dataset: str
-    method: str
-    seed: int
-    noise: Noise
-    split: str
-    top: tuple[int, ...]
-    contender: Shipment
-    classifier: Shipment
-
-    def inputs(self, data: Dataset) -> dict[str, Any]:
-        return {
-            "data": [data.fingerprint, data.part_sizes],
-            "seed": self.seed,
-            "split": self.split,
-            "noise": asdict(self.noise),
-            "top": self.top,
-            "code": [self.contender.digest, self.classifier.digest, library_digest(), versions()],
-        }
-
-    def compute(self, clean: Trial) -> Result:
-        trial = clean.with_noise(self.noise)
-        measurement = measure(self.contender.opened(), trial, self.top, classifier=self.classifier.opened())
-        return {"records": measurement.records["all"]}
-
-    def __str__(self) -> str:
-        return f"{self.method} on {self.dataset}"
-
-
-def run_benchmark(contenders: Mapping[str, Contender], design: Design, runner: Runner) -> Comparison:
-    """Every contender on each of the runner's sets, under each noise and on each split."""
-    shipments, classifier = {name: Shipment(each) for name, each in contenders.items()}, Shipment(design.classifier)
-    jobs = [
-        _Job(data, name, seed, noise, design.split, tuple(design.top), shipments[name], classifier)
-        for data, noise, name, seed in product(runner.sets, design.noises, contenders, design.seeds)
-    ]
-    runner.run("benchmark", jobs)
-    records, failures = [], []
-    for job in jobs:
-        place = place_of(job.dataset, job.method, job.noise, design.seeds.index(job.seed), job.seed)
-        if "error" in (result := runner.results[job]):
-            failures.append(place | {"error": result["error"]})
-        records += [place | record for record in result.get("records", [])]
-    return design.comparison(records, failures, contenders, runner.sets)
+    return result

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -20,8 +21,8 @@ NO_NOISE = "none"
 PRECISION = "average_precision"
 CONDITION = ["noise", "share", "size", "top"]
 PLACE = ["data", "method", "noise", "share", "size", "split", "seed"]
-DETAILS = ["kept", "ranked", "rows", "held_out_rows", "training_rows", "scored_on", "collapsed", "tuned", "seconds"]
-RUN_COLUMNS = [*PLACE, "top", *METRICS, *DETAILS]
+SIZES = ["kept", "ranked", "rows", "held_out_rows", "training_rows"]
+RUN_COLUMNS = [*PLACE, "top", *METRICS, *SIZES, "scored_on", "collapsed", "tuned", "seconds", "gap"]
 TEST_COLUMNS = ["reference", "difference", "margin", "pvalue", "holm", "verdict"]
 FAILURE_COLUMNS = [*PLACE, "error"]
 MARKS = {"better": " ▲", "worse": " ▼"}  # of the verdicts, in tables
@@ -74,7 +75,8 @@ class Comparison:
         """Each method's name as it is shown."""
         marked = set(self.methods.loc[self.methods["reconstructed"], "method"]) if len(self.methods) else set()
         names = [*self.methods.get("method", []), *self.names]
-        return {name: name + " (reconstructed)" * (name in marked and "reconstructed" not in name) for name in names}
+        titles = {name: f"{name} (reconstructed)" for name in marked if "reconstructed" not in name}
+        return {name: titles.get(name, name) for name in names}
 
     def only(self, **values: Any) -> Self:
         """The part in which columns of ``runs`` have a value, or one of a list: ``only(top=10, noise="none")``."""
@@ -184,9 +186,10 @@ def noise_columns(noise: Noise) -> tuple[str, float, float]:
 
 
 def run_table(records: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
-    """Records as ``runs``."""
-    runs = pd.DataFrame(list(records), columns=RUN_COLUMNS)
-    return runs.astype(dict.fromkeys([*METRICS, "seconds"], float) | {"collapsed": bool})
+    """Records as ``runs``: the ``RUN_COLUMNS``, and then any others."""
+    records = list(records)
+    runs = pd.DataFrame(records, columns=list(dict.fromkeys(chain(RUN_COLUMNS, *records))))
+    return runs.astype(dict.fromkeys([*METRICS, "seconds", "gap"], float) | {"collapsed": bool})
 
 
 def rows_column(metric: str) -> str:
@@ -199,7 +202,8 @@ def noise_title(kind: str, share: float | Iterable[float], size: float) -> str:
     if kind == NO_NOISE:
         return "no noise"
     shares = ", ".join(f"{100 * each:g}%" for each in (share if isinstance(share, Iterable) else [share]))
-    return f"{NOISE_KINDS[kind].title.lower()}{f' of size {size:g}' * bool(size)} in {shares} of the rows"
+    of_size = f" of size {size:g}" if size else ""
+    return f"{NOISE_KINDS[kind].title.lower()}{of_size} in {shares} of the rows"
 
 
 def mean_and_spread(mean: float, std: float) -> str:

@@ -12,9 +12,9 @@ from sklearn.multioutput import MultiOutputRegressor
 
 from trisjfsc.compression import RLC
 from trisjfsc.data import Dataset
-from trisjfsc.evaluation.benchmark import Design
-from trisjfsc.evaluation.comparison import Comparison, place_of
+from trisjfsc.evaluation.comparison import Comparison
 from trisjfsc.evaluation.contender import Contender
+from trisjfsc.evaluation.design import Case, Design
 from trisjfsc.evaluation.measurement import Measurement
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.evaluation.trial import Trial
@@ -83,17 +83,16 @@ def compression_comparison(
 ) -> Comparison:
     """The fits of a design's one split, with the codes as ``top``. No compression stands beside each number."""
     counts = sorted({fit.codes for fit in results if fit.method != UNCOMPRESSED})
-    records = [
-        place_of(data.name, fit.method, design.noises[0], 0, design.seeds[0])
-        | record
-        | {"top": codes, "kept": fit.codes}
+    outcomes = {
+        Case(data.name, fit.method, design.split, design.seeds[0], design.noises[0], (codes,)): Measurement(
+            {design.subset: [each | {"top": codes, "kept": fit.codes} for each in measurement.records[design.subset]]}
+        )
         for codes in counts
         for fit, measurement in results.items()
         if fit.codes == codes or fit.method == UNCOMPRESSED
-        for record in measurement.records[design.subset]
-    ]
+    }
     contenders = {name: recipe.contender(CompressionFit(name, counts[0])) for name in (UNCOMPRESSED, *COMPRESSORS)}
-    comparison = design.comparison(records, [], contenders, {data.name: data})
+    comparison = design.comparison(outcomes, contenders, {data.name: data})
     codes = f"The labels are compressed to {', '.join(map(str, counts))} codes, which replace n_components."
     return replace(comparison, unit="code", protocol=[*comparison.protocol, codes])
 

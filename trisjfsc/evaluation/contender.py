@@ -44,6 +44,11 @@ class Contender:
             return candidates(self.method, n_labels)
         return list(ParameterGrid({prefix + name: values for name, values in getattr(final, "grid", {}).items()}))
 
+    def pinned(self, names: Iterable[str]) -> "Contender":
+        """The estimator with those of these arguments that it has as its one candidate, so that runs record them."""
+        arguments = self.method.get_params()
+        return Contender(self.method, {name: [arguments[name]] for name in names if name in arguments})
+
     def build(self, seed: int, arguments: Candidate | None = None) -> Any:
         """A fresh copy for prepared features. A ``random_state`` that was left open becomes the split's seed."""
         if self.is_function:

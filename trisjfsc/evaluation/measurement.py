@@ -15,12 +15,12 @@ from trisjfsc.data.progress import Progress
 from trisjfsc.evaluation.contender import Contender, spelled
 from trisjfsc.evaluation.trial import Subset, Trial
 from trisjfsc.metrics import evaluate
-from trisjfsc.model.base import Grid, MultiLabelEstimator
+from trisjfsc.model.base import Grid
 from trisjfsc.model.suggestion import FLAT
 from trisjfsc.tuning.candidates import as_grids
 from trisjfsc.tuning.fits import Candidate
 from trisjfsc.tuning.pipelines import scores_and_predictions
-from trisjfsc.tuning.search import Tuning, tune
+from trisjfsc.tuning.search import tune
 
 Record: TypeAlias = dict[str, Any]  # fit for JSON
 CLASSIFIER = Contender(MLkNN())  # scores the kept features
@@ -32,8 +32,9 @@ class Measurement:
     """``records`` has, for each subset of the held-out rows, one record a fit.
 
     A record holds the metrics, the ``rows`` that the ranking metrics rest on, the sizes of the split, the
-    ``tuned`` arguments, processor ``seconds``, and whether the method ``collapsed``. A selector has one for each
-    ``top``, with the number ``kept``, and the number of features that it ``ranked`` before a tie for the last place.
+    ``tuned`` arguments, processor ``seconds``, and whether the method ``collapsed``. A certified fit has its ``gap``.
+    A selector has a record for each ``top``, with the number ``kept``, and the number of features that it ``ranked``
+    before a tie for the last place.
     """
 
     records: dict[Subset, list[Record]]
@@ -58,13 +59,10 @@ def _measure_predictor(
     contender: Contender, trial: Trial, subsets: Sequence[Subset], progress: Progress | None
 ) -> Measurement:
     """Search the contender's grid on the training rows, fit, and score each subset."""
-    best, *others = offered = contender.candidates(len(trial.label_names))
-    if others:
-        estimator, Y = contender.build(trial.seed), contender.labels_for(trial.Y_train)
-        best = _search(estimator, trial, Y, as_grids(offered), progress).best
+    best = best_candidate(contender, trial, progress)
     started = time.thread_time()
     fitted = contender.fit(trial.X_train, trial.Y_train, trial.seed, best, trial.train_groups)
-    notes = {"tuned": spelled(best), "seconds": time.thread_time() - started}
+    notes = {"tuned": spelled(best), "seconds": time.thread_time() - started, "gap": getattr(fitted, "gap_", None)}
     some_rows = trial.X_train[:: len(trial.X_train) // FLAT_ROWS + 1]
     notes["collapsed"] = bool(np.ptp(_outputs(fitted, some_rows, trial)[0], axis=0).max() < FLAT)
     return Measurement({subset: [_scored(fitted, trial, subset, slice(None)) | notes] for subset in subsets})
@@ -85,7 +83,7 @@ def _measure_selector(
     for count in top:
         model = _OnTopFeatures(ranker, classifier, count)
         if len(offered) > 1:
-            model.set_params(**_search(model, trial, trial.Y_train, {"place": range(len(offered))}, progress).best)
+            model.set_params(**_search(model, trial, trial.Y_train, {"place": range(len(offered))}, progress))
         ranking = model.fit(trial.X_train, trial.Y_train, trial.train_groups).ranking_
         notes = {
             "top": count,
@@ -100,9 +98,16 @@ def _measure_selector(
     return Measurement(records, tuple(trial.feature_names[place] for place in ranking.order[: ranking.n_ranked]))
 
 
-def search(estimator: MultiLabelEstimator, trial: Trial, progress: Progress | None = None) -> Tuning:
-    """The search of the method's own grid, on the trial's training rows."""
-    return _search(estimator, trial, trial.training_labels_for(estimator), None, progress)
+def best_candidate(contender: Contender, trial: Trial, progress: Progress | None = None) -> Candidate:
+    """The arguments that a search of a predictor's grid chooses on the training rows."""
+    offered = contender.candidates(len(trial.label_names))
+    if len(offered) == 1:
+        return offered[0]
+    return _search(contender.build(trial.seed), trial, contender.labels_for(trial.Y_train), as_grids(offered), progress)
+
+
+def described_error(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
 def held_out_record(trial: Trial, subset: Subset, scores: Floats, predictions: Matrix = None) -> Record:
@@ -114,10 +119,10 @@ def held_out_record(trial: Trial, subset: Subset, scores: Floats, predictions: M
 
 
 def _search(
-    estimator: BaseEstimator, trial: Trial, Y: Matrix, grid: Grid | Sequence[Grid] | None, progress: Progress | None
-) -> Tuning:
+    estimator: BaseEstimator, trial: Trial, Y: Matrix, grid: Grid | Sequence[Grid], progress: Progress | None
+) -> Candidate:
     X = trial.X_train.copy()
-    return tune(estimator, X, Y, grid=grid, seed=trial.seed, groups=trial.train_groups, progress=progress)
+    return tune(estimator, X, Y, grid=grid, seed=trial.seed, groups=trial.train_groups, progress=progress).best
 
 
 def _scored(fitted: Any, trial: Trial, subset: Subset, columns: Ints | slice) -> Record:

@@ -21,7 +21,6 @@ class Method:
     estimator: type[MultiLabelEstimator | FilterSelector]
     preset: Mapping[str, Any] = field(default_factory=dict)  # arguments that make it this method
     slow: bool = False  # pages run it after the others
-    revision: int = 0  # raise it when the method's results change, so that `reproduce` computes them again
 
     @property
     def title(self) -> str:
@@ -58,7 +57,7 @@ METHODS = {
         Method(MODEL, model.TriSJFSC, {"solver": "certified"}),
         Method("BR", baselines.BR),
         Method("ML-kNN", baselines.MLkNN),
-        Method("AutoTriSJFSC", AutoTriSJFSC, slow=True, revision=1),
+        Method("AutoTriSJFSC", AutoTriSJFSC, slow=True),
         Method("Ridge", baselines.Ridge),
         Method(PAPER_SOLVER, model.TriSJFSC, {"solver": "paper"}, slow=True),
         Method("TriS-JFSC-nF", model.TriSJFSCnF),

@@ -12,9 +12,9 @@ SHARES = (0.0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3)
 PAPER_KINDS = ("feature", "label", "hybrid")
 
 
-def curve_noises(kinds: Sequence[str], size: float) -> list[Noise]:
+def curve_noises(kinds: Sequence[str], size: float, shares: Sequence[float] = SHARES) -> list[Noise]:
     """Each distinct noise along the curves, from none to the most."""
-    return list(dict.fromkeys(Noise(kind, share, size).canonical() for share, kind in product(SHARES, kinds)))
+    return list(dict.fromkeys(Noise(kind, share, size).canonical() for share, kind in product(shares, kinds)))
 
 
 def curve_points(runs: pd.DataFrame, kinds: Sequence[str]) -> pd.DataFrame:

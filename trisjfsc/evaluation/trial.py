@@ -108,11 +108,18 @@ class Trial:
 def make_trial(data: Dataset, noise: Noise = CLEAN, seed: int = 0, split: str = "random") -> Trial:
     """Split, prepare on the training rows, then add the noise. Fit the result with ``scale=False``."""
     groups = split_groups(data.X, data.groups)
-    train, test = split_rows(data, seed, split, groups)
+    trial = prepared_trial(data, *split_rows(data, seed, split, groups), groups, seed)
+    if trial.warning:
+        warnings.warn(trial.warning, UnlearnableLabelWarning, stacklevel=2)
+    return trial.with_noise(noise)
+
+
+def prepared_trial(data: Dataset, train: Ints, test: Ints, groups: Ints, seed: int) -> Trial:
+    """The clean trial with these training and held-out rows."""
     preparation = Preparation(max_words=affordable_words(len(data.Y)))
     X_train = dense(preparation.fit_transform(data.frame.iloc[train]))
     untouched = np.zeros(len(train), dtype=bool)
-    clean = Trial(
+    return Trial(
         X_train=X_train,
         Y_train=data.Y[train],
         Y_given=data.Y[train],
@@ -128,6 +135,3 @@ def make_trial(data: Dataset, noise: Noise = CLEAN, seed: int = 0, split: str = 
         seed=seed,
         groups=groups if groups.max() + 1 < len(groups) else None,
     )
-    if clean.warning:
-        warnings.warn(clean.warning, UnlearnableLabelWarning, stacklevel=2)
-    return clean.with_noise(noise)

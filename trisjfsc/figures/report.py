@@ -59,8 +59,3 @@ def _html(block: Block) -> str:
         )
     # Inside the app, the default template holds placeholders that only Streamlit can colour.
     return go.Figure(block).update_layout(template="plotly_white").to_html(full_html=False, include_plotlyjs=False)
-
-
-def files_sentence(names: Iterable[str]) -> str:
-    """For a report in a folder, where an earlier run may have left other files."""
-    return f"These belong to this report; any others are older: {', '.join(sorted(names))}."

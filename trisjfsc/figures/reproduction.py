@@ -8,26 +8,26 @@ from trisjfsc.data import PAPER_SETS
 from trisjfsc.data.export import csv_bytes
 from trisjfsc.data.outputs import FileKind
 from trisjfsc.evaluation.comparison import MARKS, PRECISION, mean_and_spread
+from trisjfsc.evaluation.paper.claims import SOLVERS, Claim, claims
+from trisjfsc.evaluation.paper.protocol import NO_BIRD, set_title
+from trisjfsc.evaluation.paper.published import PAPER_METRICS
+from trisjfsc.evaluation.paper.studies import RUN_COLUMNS, Reproduction
+from trisjfsc.evaluation.paper.tables import places, result_tables
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.evaluation.robustness import PAPER_KINDS
-from trisjfsc.figures.report import Block, files_sentence, html_report, report_kind
+from trisjfsc.figures.report import Block, html_report, report_kind
 from trisjfsc.figures.robustness import robustness_figure
 from trisjfsc.figures.sensitivity import sensitivity_figure
 from trisjfsc.metrics import METRICS
-from trisjfsc.reproduction.claims import SOLVERS, Claim, claims
-from trisjfsc.reproduction.protocol import NO_BIRD, set_title
-from trisjfsc.reproduction.published import PAPER_METRICS
-from trisjfsc.reproduction.studies import RUN_COLUMNS, Reproduction
-from trisjfsc.reproduction.tables import places, result_tables, searched_values
 
 Section = tuple[str, list[Block]]
 
 HOW_TO_READ = (
     "Mean ± standard deviation on test rows, with the published mean in brackets. ▲ and ▼ mark a method that is "
-    "better or worse than {reference} by more than the noise between paired splits (a corrected t-test at 95%)."
+    "better or worse than {reference} by more than the noise between paired splits (a corrected t-test, with "
+    "Holm's correction, at 5%)."
 )
 TITLE = "TriS-JFSC: the paper's experiments, repeated"
-RELEASED_HEADINGS = {"margin": "noise"}
 _SCORES = FileKind.table("a table of reproduce", "dataset", "method", "metric", "mean", "std")
 REPRODUCTION_FILES = {
     "report.html": report_kind("a report of reproduce", TITLE),
@@ -46,7 +46,7 @@ def reproduction_files(reproduction: Reproduction) -> dict[str, bytes]:
     return {
         "report.html": reproduction_report(reproduction, tables).encode(),
         **{
-            f"{name}.csv": csv_bytes(table.rename(columns=RELEASED_HEADINGS))
+            f"{name}.csv": csv_bytes(table.rename(columns={"margin": "noise"}))
             for name, table in {**tables, "runs": reproduction.runs}.items()
         },
     }
@@ -62,7 +62,6 @@ def reproduction_report(reproduction: Reproduction, tables: Mapping[str, pd.Data
         *_figures(reproduction, tables),
         *((f"Claim: {claim.statement}", [claim.test, _titled(claim.cases)]) for claim in tested),
         ("Settings", _settings(reproduction)),
-        ("Files", [files_sentence(f"{name}.csv" for name in [*tables, "runs"])]),
     ]
     return html_report(TITLE, sections)
 
@@ -103,7 +102,7 @@ def _protocol(reproduction: Reproduction) -> list[Block]:
             for key, data in reproduction.sets.items()
         ),
     ]
-    return blocks if reproduction.refusals.empty else [*blocks, "These could not run:", _titled(reproduction.refusals)]
+    return blocks if reproduction.failures.empty else [*blocks, "These could not run:", _titled(reproduction.failures)]
 
 
 def _tables(tables: Mapping[str, pd.DataFrame]) -> Iterator[Section]:
@@ -119,7 +118,7 @@ def _tables(tables: Mapping[str, pd.DataFrame]) -> Iterator[Section]:
             text = "Over the five metrics and the sets that it ran on. Equal means share a place."
             yield f"First and second places of {solver}", [text, _titled(places(table2, solver))]
         yield (
-            "Seconds for one fit and its scores",
+            "Seconds for one fit",
             [_by_set(table2[table2["metric"] == PRECISION], "seconds")],
         )
     if (table3 := tables.get("table3")) is not None:
@@ -150,9 +149,10 @@ def _figures(reproduction: Reproduction, tables: Mapping[str, pd.DataFrame]) -> 
 
 def _settings(reproduction: Reproduction) -> list[Block]:
     chosen = reproduction.of("tables").query("seed == 0")[["dataset", "method", "setting"]]
+    searched = next(iter(reproduction.studies.values())).methods[["method", "searched"]]
     return [
         "The values searched. In the subgrid of the certified solver, μ₂ is μ₁·c^(−1/4) for c labels, rounded.",
-        _titled(searched_values(reproduction)),
+        _titled(searched),
         *([] if chosen.empty else ["The settings chosen for the first split.", _titled(chosen)]),
     ]
 

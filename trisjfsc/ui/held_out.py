@@ -21,7 +21,7 @@ def shown_subset() -> Subset:
 def warn_of_test_rows(*, resplit: bool = False) -> None:
     """``resplit``: whether the page draws further splits."""
     if shown_subset() == "test":
+        shared = " Each split is drawn anew, so its test rows may be validation rows of another." if resplit else ""
         st.warning(
-            "These are test scores. If you choose settings by them, they are no longer a fair estimate."
-            + " Each split is drawn anew, so its test rows may be validation rows of another." * resplit
+            f"These are test scores. If you choose settings by them, they are no longer a fair estimate.{shared}"
         )

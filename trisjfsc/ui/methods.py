@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,33 +10,26 @@ import streamlit as st
 
 from trisjfsc.data.export import zip_bytes
 from trisjfsc.data.spelling import counted
-from trisjfsc.evaluation.benchmark import Design
-from trisjfsc.evaluation.comparison import Comparison, noise_columns, place_of, rows_column
+from trisjfsc.evaluation.comparison import Comparison, noise_columns, rows_column
 from trisjfsc.evaluation.contender import OWN_GRID, Contender
-from trisjfsc.evaluation.engine.runner import described_error
-from trisjfsc.evaluation.measurement import Measurement, measure
-from trisjfsc.evaluation.noise import Noise
+from trisjfsc.evaluation.design import Case, Design, Outcome
+from trisjfsc.evaluation.measurement import Measurement, described_error, measure
 from trisjfsc.evaluation.registry import ALL_METHODS, MODEL
-from trisjfsc.evaluation.settings import Stage
+from trisjfsc.evaluation.settings import PARAMETERS, Stage
 from trisjfsc.evaluation.trial import HALVES, Subset
 from trisjfsc.figures.paper.files import paper_files
 from trisjfsc.metrics import METRICS
 from trisjfsc.selection.top_features import AT_RANDOM, random_order
 from trisjfsc.tuning.pipelines import takes_unknown_labels
 from trisjfsc.ui.elements import literal, splits_choice
+from trisjfsc.ui.own_split import on_split, sliders_chooser
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.solving import with_usable_solver
 from trisjfsc.ui.work.worker import report
 from trisjfsc.ui.workspace import Workspace, describe
 
 FEW_ROWS = 20
-
-
-@dataclass(frozen=True)
-class Fit:
-    seed: int
-    noise: Noise
-    method: str
+OWN_SPLIT = "Slider values that were suggested or searched for are chosen anew on each split's training rows."
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +37,7 @@ class Frame:
     """A comparison as far as it has come."""
 
     comparison: Comparison
-    measurements: dict[Fit, Measurement]
+    measurements: dict[Case, Measurement]
     key: str  # for its charts
     finished: bool
 
@@ -69,42 +61,43 @@ def compare_methods(
     space = with_usable_solver(space)
     contenders = {method: contender_for(space, method, tune) for method in methods}
     registered = {method: ALL_METHODS[method] for method in methods if method in ALL_METHODS}
+    following = [name for name, method in registered.items() if method.follows_sliders]
+    chooser = sliders_chooser(space) if following and not tune and len(design.seeds) > 1 else "visitor"
     # All splits of a point come together, so that what has been drawn stays while more is computed.
-    fits = [Fit(seed, noise, method) for noise, method, seed in product(design.noises, methods, design.seeds)]
-    fits.sort(key=lambda fit: fit.method in registered and registered[fit.method].slow)
+    cases = design.cases([space.data.name], methods)
+    cases.sort(key=lambda case: case.method in registered and registered[case.method].slow)
 
-    def key(fit: Fit) -> Hashable:
-        follows = fit.method in registered and registered[fit.method].follows_sliders
+    def key(case: Case) -> Hashable:
+        follows = case.method in following
         stage = (Stage.SEARCH if tune else Stage.SOLVE) if follows else Stage.TRIAL  # a search replaces the sliders
-        return "fit", fit.method, tune, tuple(design.top), space.but(seed=fit.seed, noise=fit.noise).key(stage)
+        is_chosen_anew = follows and chooser != "visitor" and case.seed != space.settings.seed
+        origin = (chooser, space.key(stage)) if is_chosen_anew else None
+        return "fit", case.method, tune, case.top, origin, space.but(seed=case.seed, noise=case.noise).key(stage)
 
-    def attempt(fit: Fit) -> Measurement | str:
-        trial = space.but(seed=fit.seed, noise=fit.noise).trial
+    def attempt(case: Case) -> Outcome:
+        trial, contender = space.but(seed=case.seed, noise=case.noise).trial, contenders[case.method]
         try:
-            return measure(contenders[fit.method], trial, design.top, HALVES, progress=report)
+            if case.method in following and not tune:
+                own = contender_for(on_split(space, case.seed, chooser), case.method)
+                contender = own.pinned(PARAMETERS)
+            return measure(contender, trial, case.top, HALVES, progress=report)
         except (ValueError, ArithmeticError) as error:
             return described_error(error)
 
-    def show(results: dict[Fit, Measurement | str], chart_key: str) -> None:
-        measurements = {fit: result for fit, result in results.items() if isinstance(result, Measurement)}
-        data = space.data.name
-        places = {fit: place_of(data, fit.method, fit.noise, design.seeds.index(fit.seed), fit.seed) for fit in results}
-        comparison = design.comparison(
-            (places[fit] | record for fit, each in measurements.items() for record in each.records[design.subset]),
-            (places[fit] | {"error": result} for fit, result in results.items() if fit not in measurements),
-            contenders,
-            {data: space.data},
-        )
+    def show(results: dict[Case, Outcome], chart_key: str) -> None:
+        measurements = {case: result for case, result in results.items() if isinstance(result, Measurement)}
+        comparison = design.comparison(results, contenders, {space.data.name: space.data})
+        comparison = replace(comparison, protocol=[*comparison.protocol, settings_sentence(list(registered), tune)])
         for method, error in comparison.failures.groupby("method")["error"].first().items():
             st.warning(f"{method} could not run on every split, and is left out there. {literal(error)}")
         if not comparison.runs.empty:
-            draw(Frame(with_source(comparison, space), measurements, chart_key, len(results) == len(fits)))
+            draw(Frame(with_source(comparison, space), measurements, chart_key, len(results) == len(cases)))
 
     if not registered:
         st.info("Pick at least one method.")
         return
     unknown_label_notice(space, list(registered))
-    work_through(name, fits, key, attempt, show)
+    work_through(name, cases, key, attempt, show)
 
 
 def with_source(comparison: Comparison, space: Workspace) -> Comparison:
@@ -119,7 +112,8 @@ def settings_sentence(methods: Sequence[str], tune: bool) -> str:
     sources: dict[str, list[str]] = {}
     for name in methods:
         sources.setdefault("the sidebar's" if ALL_METHODS[name].follows_sliders else "the defaults", []).append(name)
-    return "Settings: " + "; ".join(f"{source} for {', '.join(names)}" for source, names in sources.items()) + "."
+    listed = "; ".join(f"{source} for {', '.join(names)}" for source, names in sources.items())
+    return f"Settings: {listed}. {OWN_SPLIT}" if "the sidebar's" in sources else f"Settings: {listed}."
 
 
 def seeds_choice(space: Workspace) -> range:
@@ -147,11 +141,14 @@ def rows_behind(runs: pd.DataFrame, metric: str, subset: Subset) -> str:
         )
         return ""
     fewest, most = counts[counts > 0].min(), counts.max()
-    rows = f"{fewest:,} to " * bool(fewest < most) + counted(most, f"clean {subset} row")
+    rows = counted(most, f"clean {subset} row")
+    if fewest < most:
+        rows = f"{fewest:,} to {rows}"
     if fewest < FEW_ROWS:
-        skipped = " Rows with no label or with every label cannot be ranked." * (rows_column(metric) == "rows")
-        empty = " Splits without such a row are left out." * (not counts.all())
-        st.warning(f"Each score rests on only {rows}, so it is mostly luck.{skipped}{empty}")
+        warning = f"Each score rests on only {rows}, so it is mostly luck."
+        if rows_column(metric) == "rows":
+            warning += " Rows with no label or with every label cannot be ranked."
+        st.warning(warning if counts.all() else f"{warning} Splits without such a row are left out.")
     return rows
 
 
@@ -160,7 +157,7 @@ def collapse_notice(comparison: Comparison, effect: str) -> None:
     runs = comparison.runs
     if names := list(runs.loc[runs["collapsed"], "method"].unique()):
         on_sliders = any(ALL_METHODS[name].follows_sliders for name in names if name in ALL_METHODS)
-        advice = " Lower μ₁, μ₂ and λ₂, or raise λ₁, in the sidebar." * on_sliders
+        advice = " Lower μ₁, μ₂ and λ₂, or raise λ₁, in the sidebar." if on_sliders else ""
         st.warning(f"**{', '.join(names)} collapsed** in some fits, and ignores the features there. {effect}{advice}")
 
 

@@ -9,6 +9,7 @@ import streamlit as st
 from trisjfsc.data import Dataset
 from trisjfsc.data.origin import Origin
 from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
+from trisjfsc.evaluation.opening import opening_parameters, opening_weights
 from trisjfsc.evaluation.sampling import live_rows, sample_rows
 from trisjfsc.evaluation.settings import Settings, Stage
 from trisjfsc.evaluation.trial import CLEAN, Trial, make_trial
@@ -69,6 +70,15 @@ class Workspace:
     def problem(self) -> Problem:
         # A problem gains its graph and factors as it is used.
         return cache.get_or_compute(("problem", self.key(Stage.PROBLEM)), self._make_problem, grows=True)
+
+    def suggested(self, weights: str | None = None) -> Self:
+        """The same with the parameters, and unless given the row weights, that suit the clean training rows."""
+        clean = self.but(noise=CLEAN)
+        clean = clean.but(row_weights=weights or opening_weights(clean.trial))
+        parameters = cache.get_or_compute(
+            ("opening", clean.key(Stage.PROBLEM)), lambda: opening_parameters(clean.trial, clean.problem)
+        )
+        return self.but(parameters=parameters, row_weights=clean.settings.row_weights)
 
     @property
     def _noise(self) -> Noise:

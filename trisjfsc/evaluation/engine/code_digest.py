@@ -1,6 +1,8 @@
 """A hash of what a method is: its code, its arguments, and the user's own code and values that it reaches.
 
-Pickles would not serve. They name most functions without their code, and differ from one process to the next.
+No library's hash serves. `joblib.hash` takes a module's function or class by its name, so it misses a change of code,
+and it refuses lambdas. cloudpickle holds the code, but gives each class a random id and each set the order of one
+process, so nothing would resume; and it misses what a function imports as it runs.
 """
 
 import dis
@@ -130,17 +132,17 @@ class CodeDigest:
 
 @cache
 def library_digest() -> str:
-    """A hash of this library's source, less what only shows results."""
+    """A hash of this library's source, less what only shows results. Line endings do not count."""
     showing = {"cli", "ui", "figures"}
     files = sorted(path for path in _PACKAGE.rglob("*.py") if path.relative_to(_PACKAGE).parts[0] not in showing)
-    return digest(*(path.read_bytes() for path in files))
+    return digest(*(path.read_text("utf-8") for path in files))
 
 
 @cache
 def versions() -> dict[str, str]:
     """Of Python, and of the packages that compute the results."""
     found = {"Python": platform.python_version()}
-    for package in ("trisjfsc", "numpy", "scipy", "scikit-learn", "pandas"):
+    for package in ("trisjfsc", "numpy", "scipy", "scikit-learn", "pandas", "faiss-cpu"):
         with suppress(PackageNotFoundError):  # the app also runs from a clone
             found[package] = version(package)
     return found

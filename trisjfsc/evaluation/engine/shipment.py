@@ -9,7 +9,7 @@ import cloudpickle
 
 from trisjfsc.evaluation.contender import Contender
 from trisjfsc.evaluation.engine.code_digest import CodeDigest
-from trisjfsc.evaluation.engine.runner import described_error
+from trisjfsc.evaluation.measurement import described_error
 
 _by_value = threading.Lock()  # cloudpickle keeps one list of modules for the whole process
 

@@ -1,4 +1,7 @@
-"""Finished jobs on disk: one JSON file each, named by a hash of all that its result depends on."""
+"""Finished jobs on disk: one JSON file each, named by a hash of all that its result depends on.
+
+That includes the code. A job of other code has another name, so it is neither reused nor replaced.
+"""
 
 import json
 from collections.abc import Mapping
@@ -7,14 +10,15 @@ from typing import Any
 
 from trisjfsc.data.dataset import digest
 from trisjfsc.data.export import write_atomically
+from trisjfsc.data.outputs import check_folder
 
-# Raise it when the files' layout changes, or when the same inputs come to give other results.
-FORMAT = 1
+FORMAT = 1  # of the files' layout
 CELLS = "cells"  # the store's name within an output folder
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
+        check_folder(folder, {})
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
 

@@ -26,7 +26,7 @@ from trisjfsc.figures.paper.tables import (
     markdown_text,
     metric_tables,
 )
-from trisjfsc.figures.report import Block, Drawing, files_sentence, html_report, report_kind
+from trisjfsc.figures.report import Block, Drawing, html_report, report_kind
 from trisjfsc.metrics import METRICS
 
 TITLE = "A comparison of multi-label methods"
@@ -89,7 +89,6 @@ def paper_files(
         "summary.csv": csv_bytes(summary),
         "tables.md": _markdown(comparison, tables).encode(),
     }
-    sections.append(("Files", [files_sentence(files)]))
     return files | {"report.html": html_report(TITLE, sections).encode()}
 
 

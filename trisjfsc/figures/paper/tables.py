@@ -2,9 +2,9 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,39 +13,13 @@ from trisjfsc.data.arrays import Ints
 from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.comparison import CONDITION, MARKS, Comparison, mean_and_spread, noise_title
 from trisjfsc.evaluation.significance import Friedman
+from trisjfsc.figures.paper.latex import latex_text
 from trisjfsc.metrics import METRICS
 
 SIGNATURE = "Written by trisjfsc."
 COLLAPSED = " †"
 LINE_LETTERS = 78  # so many fit across an article's page, in the tables' type size
 FLOATS_A_PAGE = 4  # LaTeX gives up when too many tables wait for a place
-_LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': "''",
-    "[": "{[}",  # at the start of a row, these two would be read as arguments of the line break
-    "*": "{*}",
-    "±": r"$\pm$",
-    "²": "$^2$",  # as text it would take a bitmap font, which publishers refuse
-    "–": "--",
-    "−": "$-$",
-    "≤": r"$\le$",
-    "≥": r"$\ge$",
-    "†": r"$\dagger$",
-    "▲": r"$\bullet$",
-    "▼": r"$\circ$",
-}
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho varsigma sigma tau"
-_LATEX |= {
-    chr(ord("α") + place): f"$\\{name}$" for place, name in enumerate(f"{_GREEK} upsilon phi chi psi omega".split())
-}
-_CAPITALS = ("Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega")
-_LATEX |= {letter: f"$\\{name}$" for letter, name in zip("ΓΔΘΛΞΠΣΦΨΩ", _CAPITALS, strict=True)}
-_LATEX |= {digit: f"$_{place}$" for place, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")}
 
 
 @dataclass(frozen=True)
@@ -114,9 +88,7 @@ def metric_tables(comparison: Comparison, summary: pd.DataFrame, metric: str, re
     ``summary`` is the comparison's `table`, with tests against the reference.
     """
     summary = summary[(summary["metric"] == metric) & (summary["splits"] > 0)]
-    marks = summary["verdict"].map(lambda verdict: MARKS.get(verdict, ""))
-    marks = [mark + COLLAPSED * bool(count) for mark, count in zip(marks, summary["collapsed"], strict=True)]
-    summary = summary.assign(text=list(map(str.__add__, map(mean_and_spread, summary["mean"], summary["std"]), marks)))
+    summary = summary.assign(text=[_cell(row) for row in summary.itertuples()])
     conditions = summary.groupby(CONDITION, sort=False, dropna=False)
     if len(conditions) > 1 and comparison.runs["data"].nunique() == 1:
         yield _by_condition(comparison, metric, reference, summary)
@@ -134,47 +106,44 @@ def metric_tables(comparison: Comparison, summary: pd.DataFrame, metric: str, re
 
 
 def friedman_sentence(test: Friedman) -> str:
-    left_out = f" Left out, having failed on some set: {', '.join(test.left_out)}." * bool(test.left_out)
+    left_out = f" Left out, having failed on some set: {', '.join(test.left_out)}." if test.left_out else ""
     if test.n_sets < 2 or math.isnan(test.pvalue):
         return f"Friedman's test needs at least two methods and two data sets.{left_out}"
+    parts = "" if test.pvalue < test.alpha else ", but at this p it parts no pair"
     return (
-        f"Friedman's test over {test.n_sets} data sets: χ² = {test.statistic:.2f}, p = {test.pvalue:.3g}. Nemenyi's "
-        f"critical difference at {test.alpha:.0%} is {test.critical_difference:.2f}.{left_out}"
+        f"Friedman's test over {test.n_sets} data sets: χ² = {test.statistic:.2f}, p = {test.pvalue:.3g} by permuting "
+        f"the ranks. Nemenyi's critical difference at {test.alpha:.0%} is {test.critical_difference:.2f}{parts}."
+        + left_out
     )
 
 
 def latex_file(tables: Sequence[PrintTable]) -> str:
-    texts = [
-        "\\clearpage\n" * (place > 0 and place % FLOATS_A_PAGE == 0) + table.latex()
-        for place, table in enumerate(tables)
-    ]
-    return f"% {SIGNATURE} It needs \\usepackage{{booktabs}}.\n" + "\n".join(texts)
-
-
-def latex_text(text: str) -> str:
-    """Text that LaTeX prints as it stands. Scripts other than Latin and Greek stay, and need a Unicode engine."""
-    line = re.sub(r"-(?=-)", "-\0", " ".join(unicodedata.normalize("NFC", text).split()))
-    return line.translate(str.maketrans(_LATEX | {"\0": "{}"}))
+    pages = (tables[start : start + FLOATS_A_PAGE] for start in range(0, len(tables), FLOATS_A_PAGE))
+    text = "\n\\clearpage\n".join("\n".join(table.latex() for table in page) for page in pages)
+    return f"% {SIGNATURE} It needs \\usepackage{{booktabs}}.\n{text}"
 
 
 def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|$~&#])", r"\\\1", " ".join(text.split()))
 
 
+def _cell(row: Any) -> str:
+    return mean_and_spread(row.mean, row.std) + MARKS.get(row.verdict, "") + (COLLAPSED if row.collapsed else "")
+
+
 def _cell_reading(summary: pd.DataFrame, comparison: Comparison, reference: str) -> str:
     n_splits, subset = summary["splits"].max(), comparison.runs["scored_on"].iloc[0]
     splits = f"Mean ± standard deviation over {n_splits} splits" if n_splits > 1 else "One split"
     rows = counted(summary["rows"].min(), f"{'held-out' if subset == 'all' else subset} row")
-    tests = (
-        f" ▲ marks a method that is better than {comparison.titles[reference]}, and ▼ one that is worse "
-        "(corrected resampled t-test, with Holm's correction, at 5%)."
-    )
-    return (
-        f"{splits}, scored on at least {rows}."
-        + tests * bool(summary["holm"].notna().any())
-        + f"{COLLAPSED} marks one that collapsed on some split, and ignored the features."
-        * bool(summary["collapsed"].any())
-    )
+    reading = f"{splits}, scored on at least {rows}."
+    if summary["holm"].notna().any():
+        reading += (
+            f" ▲ marks a method that is better than {comparison.titles[reference]}, and ▼ one that is worse "
+            "(corrected resampled t-test, with Holm's correction, at 5%)."
+        )
+    if summary["collapsed"].any():
+        reading += f"{COLLAPSED} marks one that collapsed on some split, and ignored the features."
+    return reading
 
 
 def _by_set(part: Comparison, metric: str, reference: str, cells: pd.DataFrame, reading: str) -> PrintTable:
@@ -203,7 +172,7 @@ def _by_condition(comparison: Comparison, metric: str, reference: str, summary: 
     else:
         fixed += [f"noise of size {sizes[0]:g}"] if len(sizes) == 1 else []
         parts["noisy training rows"] = [
-            kind + f" {100 * share:g}%" * (share > 0) + f" of size {size:g}" * (size > 0 and len(sizes) > 1)
+            _noise_cell(kind, share, size if len(sizes) > 1 else 0)
             for kind, share, size in summary[list(noises)].itertuples(index=False)
         ]
     if summary["top"].notna().any():
@@ -215,12 +184,18 @@ def _by_condition(comparison: Comparison, metric: str, reference: str, summary: 
     return _table(metric, reading, comparison.titles, cells, ranks.loc[rows[heading].unique()], [])
 
 
+def _noise_cell(kind: str, share: float, size: float) -> str:
+    cell = f"{kind} {100 * share:g}%" if share else kind
+    return f"{cell} of size {size:g}" if size else cell
+
+
 def _table(
     metric: str, reading: str, titles: dict[str, str], cells: pd.DataFrame, ranks: pd.DataFrame, footer: list[list[str]]
 ) -> PrintTable:
     """``ranks`` gives the rows' order and heading."""
     cells, ranks = cells.reindex(index=ranks.index, columns=titles).fillna("–"), ranks.reindex(columns=titles)
-    reading += " A dash marks a method that failed." * bool(ranks.isna().any(axis=None))
+    if ranks.isna().any(axis=None):
+        reading += " A dash marks a method that failed."
     best = ranks.eq(ranks.min(axis="columns"), axis="index").to_numpy().nonzero()
     better = "higher" if METRICS[metric].higher_is_better else "lower"
     return PrintTable(

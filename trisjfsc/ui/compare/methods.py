@@ -6,11 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.data import PAPER_SETS
-from trisjfsc.evaluation.benchmark import Design
 from trisjfsc.evaluation.comparison import Comparison, mean_and_spread
+from trisjfsc.evaluation.design import Design
+from trisjfsc.evaluation.paper.published import published_scores
 from trisjfsc.evaluation.registry import ABLATIONS, ALL_METHODS, MODEL, PREDICTORS
 from trisjfsc.metrics import METRICS
-from trisjfsc.reproduction.published import published_scores
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, reading
 from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.link import TOGGLE, linked
@@ -66,10 +66,8 @@ def draw(space: Workspace) -> None:
         published, remark = _published(space)
         table = comparison.table([metric], reference).merge(published, how="left", on=["method", "metric"])
         waiting = [name for name in methods if name not in order and name not in set(comparison.failures["method"])]
-        st.markdown(
-            _lead(comparison, metric, order)
-            + f" Not ranked until it has all splits: {', '.join(waiting)}." * bool(waiting)
-        )
+        lead = _lead(comparison, metric, order)
+        st.markdown(f"{lead} Not ranked until it has all splits: {', '.join(waiting)}." if waiting else lead)
         shown = _shown(table.set_index("method").loc[order], comparison, metric, reference)
         st.dataframe(shown, hide_index=True, height="content", placeholder="–", column_config=_fitted_columns(shown))
         n_splits = table["splits"].max()
@@ -79,7 +77,7 @@ def draw(space: Workspace) -> None:
             "from 0.05 up, it is “within noise”. "
         )
         reading(
-            f"{metric_reading(metric)} {basis} on {rows}. {settings} {tests * ('p' in shown)}{remark}",
+            f"{metric_reading(metric)} {basis} on {rows}. {settings} {tests if 'p' in shown else ''}{remark}",
             lambda: stamped(
                 comparison.table(list(METRICS), reference).merge(comparison.methods, on="method"),
                 space,
@@ -105,7 +103,7 @@ def _lead(comparison: Comparison, metric: str, order: list[str]) -> str:
     endings = {"worse": "more than chance explains", "within noise": "which chance can explain"}
     ending = endings.get(test["verdict"], "which cannot be tested without splits that differ")
     is_weak = test["verdict"] == "within noise" and comparison.runs["seed"].nunique() < FEW_SPLITS
-    advice = " With so few splits, only a large gap can show: raise **Splits**." * bool(is_weak)
+    advice = " With so few splits, only a large gap can show: raise **Splits**." if is_weak else ""
     return f"**{winner} leads {second} by {abs(test['difference']):.3f}**, {ending}.{advice}"
 
 
@@ -114,7 +112,7 @@ def _published(space: Workspace) -> tuple[pd.DataFrame, str]:
     own = scores[scores["dataset"] == space.origin.key].drop(columns="dataset")
     if space.origin.key not in PAPER_SETS:
         return own, "Pick one of the paper's sets to see its published figures here."
-    birds = " Those of Birds seem to count a twentieth label, “no bird”." * (space.origin.key == "birds")
+    birds = " Those of Birds seem to count a twentieth label, “no bird”." if space.origin.key == "birds" else ""
     return own, f"Published figures are for tuned methods on clean data, over ten splits.{birds}"
 
 
@@ -134,8 +132,8 @@ def _shown(table: pd.DataFrame, comparison: Comparison, metric: str, reference: 
         del shown["p"]
     if table["published_mean"].notna().any():
         shown["Published"] = list(map(mean_and_spread, table["published_mean"], table["published_std"]))
-    main = comparison.methods.set_index("method")["main settings"]
-    shown["Settings"] = [f"tuned: {tuned}" if tuned else main[name] for name, tuned in table["tuned"].items()]
+    methods = comparison.methods.set_index("method").loc[table.index]
+    shown["Settings"] = ("tuned: " + table["tuned"]).where(methods["searched"] != "", methods["main settings"])
     return pd.DataFrame(shown).reset_index(drop=True)
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from trisjfsc.evaluation.benchmark import Design
+from trisjfsc.evaluation.design import Design
 from trisjfsc.evaluation.registry import MODEL, SELECTORS
 from trisjfsc.figures.top_features import top_features_figure
 from trisjfsc.selection.top_features import AT_RANDOM, kept_counts, ranking_table

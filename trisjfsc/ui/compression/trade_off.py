@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.data.spelling import counted
-from trisjfsc.evaluation.benchmark import Design
 from trisjfsc.evaluation.compression import (
     COMPRESSORS,
     NEAR_ENOUGH,
@@ -15,6 +14,7 @@ from trisjfsc.evaluation.compression import (
     curve_fits,
     enough_codes,
 )
+from trisjfsc.evaluation.design import Design
 from trisjfsc.evaluation.measurement import Measurement, measure
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.evaluation.trial import HALVES, Subset

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from trisjfsc.evaluation.benchmark import Design
+from trisjfsc.evaluation.design import Design
 from trisjfsc.evaluation.robustness import curve_noises, curve_points
 from trisjfsc.figures.robustness import robustness_figure
 from trisjfsc.ui.elements import metric_reading, plot, reading

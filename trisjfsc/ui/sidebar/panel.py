@@ -1,16 +1,14 @@
 """The sidebar: data, noise and parameters, chosen once for every page."""
 
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from trisjfsc.data import DataError, Dataset
 from trisjfsc.data.origin import Origin
-from trisjfsc.evaluation.opening import opening_parameters, opening_weights
-from trisjfsc.evaluation.settings import PARAMETERS, Settings, Stage
-from trisjfsc.evaluation.trial import CLEAN
+from trisjfsc.evaluation.settings import PARAMETERS, Settings
 from trisjfsc.model.rare_labels import needs_weights
 from trisjfsc.ui import cache
 from trisjfsc.ui.data.messages import upload_messages
@@ -127,16 +125,8 @@ def _suggest(space: Workspace, keep: dict[str, Any], tuned: dict[str, Any] | Non
         return
     # Data that cannot be fitted can still be inspected; the pages that fit it give the reason.
     with suppress(DataError), st.spinner("Choosing starting values…"):
-        values = tuned or _opening_values(space.but(noise=CLEAN), keep.get("weights"))
-        st.session_state.update({key: value for key, value in values.items() if key not in keep})
-
-
-def _opening_values(clean: Workspace, weights: str | None) -> dict[str, Any]:
-    clean = clean.but(row_weights=weights or opening_weights(clean.trial))
-    parameters = cache.get_or_compute(
-        ("opening", clean.key(Stage.PROBLEM)), lambda: opening_parameters(clean.trial, clean.problem)
-    )
-    return asdict(parameters) | {"weights": clean.settings.row_weights}
+        values = tuned or space.suggested(keep.get("weights")).settings.by_key()
+        st.session_state.update({key: values[key] for key in SUITED if key not in keep})
 
 
 def _reset() -> None:

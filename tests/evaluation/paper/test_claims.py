@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from trisjfsc.evaluation.paper.claims import claims
 from trisjfsc.evaluation.registry import MODEL
-from trisjfsc.reproduction.claims import claims
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,4 @@
 import re
-import shutil
-import subprocess
 import threading
 from dataclasses import replace
 from pathlib import Path
@@ -17,11 +15,12 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 
 import trisjfsc
+from tests.figures.paper.test_latex import compiled
 from tests.pages.visit import table_csv
 from trisjfsc import DataError, MLkNN, Noise, make_trial
 from trisjfsc.cli import main
 from trisjfsc.data import Source, from_arrays
-from trisjfsc.figures.paper.benchmarking import MethodFailedWarning
+from trisjfsc.evaluation.benchmark import MethodFailedWarning
 from trisjfsc.figures.paper.files import PAPER_FILES
 
 
@@ -181,7 +180,7 @@ def test_a_mistake_is_refused_before_the_work(methods, options, cause):
         run(methods, **options)
 
 
-NAME = r"[My_way] & 100% $μ₁$ #{x}~^\input <b>|"
+NAME = r"[My_way] & 100% $μ₁$ #{x}~^\input <b>|ℓ≈∞√"
 
 
 @pytest.fixture(scope="module")
@@ -206,25 +205,19 @@ def test_the_saved_files_hold_the_result(saved):
         assert NAME in "".join(ElementTree.parse(folder / f"average_precision-{figure}.svg").getroot().itertext())
 
 
-def test_the_latex_compiles_and_prints_the_names(saved, tmp_path):
-    table = (saved[1] / "average_precision.tex").read_text()
-    assert (
-        r"{[}My\_way] \& 100\% \$$\mu$$_1$\$ \#\{x\}\textasciitilde{}\textasciicircum{}\textbackslash{}input" in table
-    )
-    if shutil.which("pdflatex"):
-        document = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{table}\end{{document}}"
-        (tmp_path / "paper.tex").write_text(document)
-        subprocess.run(["pdflatex", "-halt-on-error", "paper"], cwd=tmp_path, check=True, stdin=subprocess.DEVNULL)
+def test_the_tables_compile(saved, tmp_path):
+    tables = "\\clearpage".join(path.read_text("utf-8") for path in saved[1].glob("*.tex"))
+    assert "Missing character" not in compiled(tables, tmp_path)
 
 
 def test_save_replaces_its_own_files_and_no_others(saved, tmp_path):
     result, folder = saved
-    for file in folder.iterdir():
+    for file in folder.glob("[!.]*"):
         assert PAPER_FILES[file.name].recognises(file), file.name
     (tmp_path / "coverage.tex").write_text("My chapter on coverage")
     with pytest.raises(DataError, match=r"coverage\.tex"):
         result.only(top=1, noise="none").save(tmp_path, figures=[])
-    assert len(list(tmp_path.iterdir())) == 1
+    assert len(list(tmp_path.glob("[!.]*"))) == 1
 
 
 def test_the_command_imports_a_method_and_groups_files(tmp_path, monkeypatch, capsys):

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from trisjfsc.evaluation.comparison import PRECISION
+from trisjfsc.evaluation.paper.protocol import DECADES
+from trisjfsc.evaluation.paper.published import RIVALS
+from trisjfsc.evaluation.paper.tables import places
 from trisjfsc.evaluation.registry import ABLATIONS, MODEL, PAPER_SOLVER
-from trisjfsc.reproduction.published import RIVALS
-from trisjfsc.reproduction.studies import DECADES
-from trisjfsc.reproduction.tables import places
 
 SOLVERS = (MODEL, PAPER_SOLVER)
 SMALL = 0.1  # the largest value that the paper calls small
@@ -85,9 +85,9 @@ def _stable(fig3: pd.DataFrame) -> Iterator[Claim]:
 
 
 def _ablations_worse(table3: pd.DataFrame) -> Iterator[Claim]:
-    judged = table3[(table3["metric"] == PRECISION) & (table3["reference"] == MODEL) & (table3["verdict"] != "")]
+    tested = table3[(table3["metric"] == PRECISION) & (table3["reference"] == MODEL) & (table3["verdict"] != "")]
     for ablation in ABLATIONS:
-        rows = judged[judged["method"] == ablation]
+        rows = tested[tested["method"] == ablation]
         yield Claim(
             f"{ablation} is worse",
             "Its average precision is below that of TriS-JFSC by more than the noise between paired splits.",

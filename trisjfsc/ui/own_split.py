@@ -1,0 +1,44 @@
+"""Slider values that were chosen on the sidebar's training rows, chosen anew for each further split.
+
+Those rows are held-out rows of the other splits, so the values would flatter the model there.
+"""
+
+from dataclasses import asdict
+from typing import Literal
+
+import streamlit as st
+
+from trisjfsc.evaluation.opening import opening_weights
+from trisjfsc.evaluation.settings import Stage
+from trisjfsc.evaluation.trial import CLEAN
+from trisjfsc.model import TriSJFSC
+from trisjfsc.tuning.improvement import improve
+from trisjfsc.ui import cache
+from trisjfsc.ui.workspace import Workspace
+
+Chooser = Literal["suggestion", "search", "visitor"]
+
+
+def sliders_chooser(space: Workspace) -> Chooser:
+    """What gave the four parameters their values."""
+    _, found, _ = st.session_state.get("search", (None, None, None))
+    if found and found.is_evident and found.best == asdict(space.settings.parameters):
+        return "search"
+    is_suggested = space.suggested(space.settings.row_weights).settings.parameters == space.settings.parameters
+    return "suggestion" if is_suggested else "visitor"
+
+
+def on_split(space: Workspace, seed: int, chooser: Chooser) -> Workspace:
+    """The workspace on another split, with the settings that the chooser gives on that split's training rows."""
+    other, weights = space.but(seed=seed), space.settings.row_weights
+    if chooser == "visitor" or seed == space.settings.seed:
+        return other
+    other = other.suggested(None if weights == opening_weights(space.but(noise=CLEAN).trial) else weights)
+    if chooser == "suggestion":
+        return other
+    estimator, trial = TriSJFSC(**other.settings.estimator_arguments(), scale=False), other.trial
+    found = cache.get_or_compute(
+        ("improvement", other.key(Stage.SOLVE)),
+        lambda: improve(estimator, trial.X_train, trial.Y_train, seed, groups=trial.train_groups),
+    )
+    return other.but(**found.best) if found.is_evident else other
