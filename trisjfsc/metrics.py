@@ -1,6 +1,8 @@
 """Multi-label metrics. Ties count against the model, and unknown labels (NaN) are not scored."""
 
+import warnings
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,31 @@ from scipy.stats import rankdata
 from sklearn.metrics import average_precision_score
 
 from trisjfsc.data.arrays import Bools, Floats, Matrix
+
+
+class Scores(np.ndarray[Any, np.dtype[np.float64]]):
+    """An array of scores that knows where its model cuts them: a label is predicted from ``threshold`` up.
+
+    Picking rows or labels keeps the threshold. Arithmetic gives a plain array, since the cut no longer holds.
+    """
+
+    threshold: float | None = None
+
+    @classmethod
+    def of(cls, values: Floats, threshold: float | None) -> Self:
+        scores = np.asarray(values).view(cls)
+        scores.threshold = threshold
+        return scores
+
+    def __getitem__(self, key: Any) -> Any:
+        picked = np.asarray(self)[key]
+        return Scores.of(picked, self.threshold) if isinstance(picked, np.ndarray) else picked
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False, /) -> Any:
+        return array[()] if return_scalar else np.asarray(array)
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
 
 
 @dataclass(frozen=True)
@@ -48,10 +75,11 @@ def evaluate(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = No
     ----------
     Y : (n, c) true labels, 0 or 1, NaN where unknown.
     scores : (n, c) finite scores.
-    predictions : (n, c) predicted labels, present if above 0; by default, scores of at least 0.5.
+    predictions : (n, c) predicted labels, present if above 0. The scores of this package's models bring their own.
+        For other scores, without predictions, the Hamming loss and F1 are NaN.
     """
     truth, values = _checked(Y, scores)
-    hits, false_alarms, misses = _counts(truth, values, predictions)
+    hits, false_alarms, misses = _counts(truth, _predicted(scores, predictions))
     errors = false_alarms + misses
     ranking = _ranking_metrics(truth, values)
     return {
@@ -102,7 +130,9 @@ def accuracy_by_row(Y: ArrayLike, scores: ArrayLike) -> tuple[str, Floats]:
     if (rows := _rankable(truth)).any():
         return METRICS["average_precision"].title, _by_row(truth[rows], values[rows])["average_precision"]
     known = (~np.isnan(truth)).sum(axis=1)
-    return "Share of right answers", ((values >= 0.5) == truth).sum(axis=1)[known > 0] / known[known > 0]
+    if (predicted := _predicted(scores)) is None:
+        raise ValueError("These labels cannot be ranked, and the scores do not tell where they are cut.")
+    return "Share of right answers", (predicted == truth).sum(axis=1)[known > 0] / known[known > 0]
 
 
 def auc_by_tag(Y: ArrayLike, scores: ArrayLike) -> Floats:
@@ -124,7 +154,7 @@ def per_label(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = N
     Y, scores, predictions : (n, c), as for `evaluate`.
     """
     truth, values = _checked(Y, scores)
-    hits, false_alarms, misses = _counts(truth, values, predictions)
+    hits, false_alarms, misses = _counts(truth, _predicted(scores, predictions))
     positives, negatives = (truth == 1).sum(axis=0), (truth == 0).sum(axis=0)
     # Mann-Whitney: the AUC follows from the positives' ranks among the known cells.
     ranks = rankdata(np.where(np.isnan(truth), np.inf, values), axis=0)
@@ -158,9 +188,25 @@ def _checked(Y: ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]:
     return truth, values
 
 
-def _counts(truth: Floats, scores: Floats, predictions: ArrayLike | None) -> tuple[Floats, Floats, Floats]:
-    """Hits, false alarms and misses of each label."""
-    predicted = scores >= 0.5 if predictions is None else _columns(predictions) > 0
+def _predicted(scores: ArrayLike, predictions: ArrayLike | None = None) -> Bools | None:
+    """(n, c) the labels that the model predicts, if that is known."""
+    if predictions is not None:
+        return _columns(predictions) > 0
+    if isinstance(scores, Scores) and scores.threshold is not None:
+        return _columns(scores) >= scores.threshold
+    return None
+
+
+def _counts(truth: Floats, predicted: Bools | None) -> tuple[Floats, Floats, Floats]:
+    """Hits, false alarms and misses of each label; NaN without predictions."""
+    if predicted is None:
+        warnings.warn(
+            "These scores do not tell where their model cuts them, so the metrics of predicted labels are NaN. "
+            "Give the predictions too, such as model.predict(X) or scores >= 0.5.",
+            stacklevel=3,
+        )
+        unknown = np.full(truth.shape[1], np.nan)
+        return unknown, unknown, unknown
     if predicted.shape != truth.shape:
         raise ValueError(f"Y has shape {truth.shape} and predictions {predicted.shape}; they must agree.")
     present, absent = truth == 1, truth == 0

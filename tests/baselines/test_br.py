@@ -15,7 +15,7 @@ def test_each_label_gets_the_best_hinge_loss(gram_rows, monkeypatch):
     model = BR(C=3, calibrate=False, scale=False).fit(X, Y)
     W, b, margins = linear_unknowns(X, 4)
     objective = cp.sum_squares(W) / 2 + 3 * cp.sum(cp.pos(1 - cp.multiply(2 * Y - 1, margins)))
-    assert excess(objective, {W: model.coef_, b: model.intercept_}) < 1e-3
+    assert excess(objective, {W: model.coef_.T, b: model.intercept_}) < 1e-3
     np.testing.assert_array_equal(model.predict(X), margins.value >= 0)
 
 

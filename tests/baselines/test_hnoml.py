@@ -18,7 +18,7 @@ def test_descends_to_the_optimum(alpha, beta, gamma):
     (W, b, scores), B = linear_unknowns(X, 4), cp.Variable((4, 4))
     objective = l21(scores - Y @ B) + beta * l21(Y - Y @ B)
     objective += alpha * cp.sum_squares(root.T @ B) + gamma * cp.sum_squares(W)
-    assert excess(objective, {W: model.coef_, b: model.intercept_, B: model.enrichment_}) < 1e-3
+    assert excess(objective, {W: model.coef_.T, b: model.intercept_, B: model.enrichment_}) < 1e-3
     assert descends(model.history_)
 
 

@@ -31,21 +31,21 @@ def test_reaches_the_optimum_with_explicit_scatter_matrices(alpha, beta, gamma, 
     objective += gamma * cp.sum(cp.abs(W)) + alpha / 2 * sum(cp.quad_form(row, cp.psd_wrap(R)) for row in W)
     for j in range(4):
         objective += cp.quad_form(W[:, j], centred.T @ centred + fisher * within_minus_between(X, Y[:, j])) / 2
-    assert excess(objective, {W: model.coef_}) < 1e-3
+    assert excess(objective, {W: model.coef_.T}) < 1e-3
 
 
 def test_the_sparsity_term_alone_gives_the_lasso():
     X, Y = problem()
     model, lasso = JFSC(0, 0, 0.5, **TIGHT).fit(X, Y), Lasso(0.5 / len(X), tol=1e-12).fit(X, Y)
     np.testing.assert_allclose(model.decision_function(X), lasso.predict(X), atol=1e-6)
-    np.testing.assert_array_equal(model.coef_ == 0, lasso.coef_.T == 0)
+    np.testing.assert_array_equal(model.coef_ == 0, lasso.coef_ == 0)
 
 
 def test_the_fisher_term_alone_rescales_least_squares():
     X, Y = problem()
-    ratios = JFSC(0, 30, 0, **TIGHT).fit(X, Y).coef_ / LinearRegression().fit(X, Y).coef_.T
+    ratios = JFSC(0, 30, 0, **TIGHT).fit(X, Y).coef_ / LinearRegression().fit(X, Y).coef_
     assert (ratios > 0).all()
-    np.testing.assert_allclose(ratios / ratios[0], 1, atol=1e-4)
+    np.testing.assert_allclose(ratios / ratios[:, :1], 1, atol=1e-4)
 
 
 def test_the_weights_vanish_at_the_largest_covariance():

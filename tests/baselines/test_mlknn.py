@@ -12,7 +12,7 @@ def test_a_case_worked_by_hand():
     # The prior is 3/8. The likelihoods of 0 and 1 votes are 2/4, 2/4 if present, and 4/6, 2/6 if absent.
     no_vote = (3 / 8 * 2 / 4) / (3 / 8 * 2 / 4 + 5 / 8 * 4 / 6)
     one_vote = (3 / 8 * 2 / 4) / (3 / 8 * 2 / 4 + 5 / 8 * 2 / 6)
-    scores = MLkNN(k=1).fit(X, Y).decision_function([[7.5], [0.9], [0]])
+    scores = MLkNN(k=1).fit(X, Y).label_scores([[7.5], [0.9], [0]])
     np.testing.assert_allclose(scores.ravel(), [no_vote, one_vote, one_vote])
 
 

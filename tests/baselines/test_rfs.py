@@ -11,7 +11,7 @@ def test_descends_to_the_optimum(shape, gamma):
     X, Y = problem(*shape)
     model = RFS(gamma, tol=1e-9, max_iter=1000, scale=False).fit(X, Y)
     W, b, scores = linear_unknowns(X, 4)
-    assert excess(l21(scores - Y) + gamma * l21(W), {W: model.coef_, b: model.intercept_}) < 1e-3
+    assert excess(l21(scores - Y) + gamma * l21(W), {W: model.coef_.T, b: model.intercept_}) < 1e-3
     assert descends(model.history_)
 
 

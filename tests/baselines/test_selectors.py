@@ -37,7 +37,7 @@ def test_multi_task_lasso_reaches_cvxpys_optimum():
     X, Y = problem()
     model, (W, b, scores) = MultiTaskLasso(0.2, tol=1e-8, scale=False).fit(X, Y), linear_unknowns(X, 4)
     largest = np.linalg.norm(X.T @ (Y - Y.mean(axis=0)), axis=1).max()
-    assert excess(sum_squares(scores - Y) / 2 + 0.2 * largest * l21(W), {W: model.coef_, b: model.intercept_}) < 1e-5
+    assert excess(sum_squares(scores - Y) / 2 + 0.2 * largest * l21(W), {W: model.coef_.T, b: model.intercept_}) < 1e-5
     assert not MultiTaskLasso(1.001).fit(X, Y).get_support().any()
 
 

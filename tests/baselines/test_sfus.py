@@ -11,10 +11,10 @@ from trisjfsc.baselines import RFS, SFUS
 def test_descends_to_the_optimum_for_its_subspace(shape, beta):
     X, Y = problem(*shape)
     model = SFUS(0.5, beta, rank=2, tol=1e-9, max_iter=1000, scale=False).fit(X, Y)
-    Q = np.linalg.svd(model.coef_)[0][:, :2]
+    Q = np.linalg.svd(model.coef_.T)[0][:, :2]
     W, b, scores = linear_unknowns(X, 4)
     objective = l21(scores - Y) + 0.5 * l21(W) + beta * cp.sum_squares(W - Q @ Q.T @ W)
-    assert excess(objective, {W: model.coef_, b: model.intercept_}) < 1e-3
+    assert excess(objective, {W: model.coef_.T, b: model.intercept_}) < 1e-3
     assert model.history_["objective"].iloc[-1] == pytest.approx(objective.value, rel=1e-3)
     assert descends(model.history_)
 

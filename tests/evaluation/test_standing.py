@@ -7,12 +7,16 @@ from sklearn.metrics import roc_auc_score
 from trisjfsc import Ridge, make_trial
 from trisjfsc.data import from_arrays
 from trisjfsc.evaluation.standing import Accuracy, ridge_penalty
+from trisjfsc.metrics import Scores
 
 
 def test_a_lead_is_what_a_paired_t_test_finds_and_chance_seldom_gives_one():
     rng = np.random.default_rng(0)
     Y = (rng.random((80, 5)) < 0.4).astype(float)
-    pairs = [[Accuracy.of(Y, rng.random(Y.shape) + skill * Y) for skill in (own, 0)] for own in [0] * 60 + [0.5]]
+    pairs = [
+        [Accuracy.of(Y, Scores.of(rng.random(Y.shape) + skill * Y, 0.5)) for skill in (own, 0)]
+        for own in [0] * 60 + [0.5]
+    ]
     leads = [first.lead_over(second) for first, second in pairs]
     tests = [ttest_rel(first.by_case, second.by_case) for first, second in pairs]
     assert leads == [np.sign(test.statistic) * (test.pvalue < 0.05) for test in tests]
@@ -24,7 +28,7 @@ def test_rare_labels_are_judged_by_their_auc():
     rng = np.random.default_rng(0)
     Y = (rng.random((300, 1)) < 0.05).astype(float)
     scores = (rng.random(Y.shape) + 0.3 * Y).round(1)
-    assert Accuracy.of(Y, scores).mean == pytest.approx(roc_auc_score(Y, scores))
+    assert Accuracy.of(Y, Scores.of(scores, 0.5)).mean == pytest.approx(roc_auc_score(Y, scores))
 
 
 @pytest.mark.parametrize("n_features", [3, 150])

@@ -5,10 +5,8 @@ from sklearn.utils import estimator_checks
 
 from tests.baselines.test_every_method import METHODS
 from trisjfsc import AutoTriSJFSC, TriSJFSC
-from trisjfsc.baselines import BR, HNOML, LabelFrequency, MLkNN, MutualInformation, ReliefF
-from trisjfsc.compression import PLST
+from trisjfsc.baselines import BR, HNOML, LabelFrequency, MutualInformation, ReliefF
 from trisjfsc.model import TriSJFSCnF, TriSJFSCnG, estimators, iterate
-from trisjfsc.model.base import MultiLabelEstimator
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::sklearn.exceptions.ConvergenceWarning", "ignore:No features were selected"
@@ -21,22 +19,13 @@ ESTIMATORS = [
     AutoTriSJFSC(),
     *(method() for method in METHODS),
 ]
-COLUMN = "As released, the outputs for a single label are (n, 1), not (n,)."
-THRESHOLD = "As released, a label is predicted from the score `threshold` up, not from 0."
-OUTPUT_DEPARTURES = {
-    "check_classifiers_one_label": COLUMN,
-    "check_estimator_sparse_array": COLUMN,
-    "check_estimator_sparse_matrix": COLUMN,
-    "check_classifiers_classes": f"{COLUMN} {THRESHOLD}",
-    "check_classifiers_train": f"{COLUMN} {THRESHOLD}",
-    "check_classifier_multioutput": THRESHOLD,
-}
+THRESHOLD = "With a label matrix, the scores are the method's own, which are cut at `threshold` and not at 0."
 
 
 def departures(estimator):
-    reasons = dict(OUTPUT_DEPARTURES)
-    if isinstance(estimator, BR | LabelFrequency):  # BR's threshold is 0, and this check's labels are all common
-        del reasons["check_classifier_multioutput"]
+    reasons = {}
+    if not isinstance(estimator, BR | LabelFrequency):  # BR's threshold is 0, and this check's labels are all common
+        reasons["check_classifier_multioutput"] = THRESHOLD
     if isinstance(estimator, BR | HNOML | estimators.JointModel):
         changed = "calibration folds" if isinstance(estimator, BR) else "neighbour graph"
         for kind in ("dense", "sparse"):
@@ -65,21 +54,3 @@ def test_an_estimator_passes_every_check_but_its_departures(estimator):
 @pytest.mark.parametrize("selector", [MutualInformation, ReliefF])
 def test_a_filter_passes_every_check(selector):
     estimator_checks.check_estimator(selector(), on_skip=None)
-
-
-@pytest.mark.parametrize("check", OUTPUT_DEPARTURES)
-@pytest.mark.parametrize("estimator", [ESTIMATORS[0], MLkNN(), PLST()], ids=lambda each: type(each).__name__)
-def test_the_stated_reasons_are_the_only_ones(monkeypatch, estimator, check):
-    scores = MultiLabelEstimator.decision_function
-
-    def centred(self, X):
-        margins = scores(self, X) - self.threshold
-        return margins[:, 0] if margins.shape[1] == 1 else margins
-
-    def predict(self, X):
-        present = (centred(self, X) > 0).astype(int)
-        return self.classes_[present] if present.ndim == 1 else present
-
-    monkeypatch.setattr(MultiLabelEstimator, "decision_function", centred)
-    monkeypatch.setattr(MultiLabelEstimator, "predict", predict)
-    getattr(estimator_checks, check)(type(estimator).__name__, estimator)

@@ -126,7 +126,7 @@ def test_rare_labels_get_their_own_features_and_a_random_one_none():
 def test_the_result_does_not_depend_on_n_jobs_and_progress_is_reported():
     X, Y = planted(80)
     steps = []
-    one = DecoySelector(n_shuffles=3).fit(X, Y=Y, progress=steps.append)
+    one = DecoySelector(n_shuffles=3).fit(X, Y, progress=steps.append)
     with parallel_config("threading"):  # starting processes would take longer than all other tests here
         two = DecoySelector(n_shuffles=3, n_jobs=2).fit(X, Y)
     assert steps == [1 / 3, 2 / 3, 1]

@@ -19,7 +19,6 @@ from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import MinMax
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.model.linear import Selector
-from trisjfsc.model.validation import either_y
 
 LINEAR_ROWS, LINEAR_WORK = (500, 3000), 1e8
 LEAST_WRONG_TAGS = 0.08  # of all tags; fewer are left as they are, since real labels are never quite predictable
@@ -74,30 +73,35 @@ class AutoTriSJFSC(Selector):
     def specific_coef_(self) -> Floats:
         return self.linear_model_.specific_coef_
 
+    @property
+    def feature_importances_(self) -> Floats:
+        """(d,) the norm of each feature's weights, in the fit that ``get_support`` follows."""
+        if "selection" in self.choices_:
+            return np.linalg.norm(self.predictor_.coef, axis=1)
+        return self.linear_model_.feature_importances_
+
     def suspect_rows(self, rows: Ints) -> None:
         """Rank these training rows first among the suspects. They held wild values, which the fit never saw."""
         self.feature_suspicion_[rows] = max(self.feature_suspicion_.max(), FAR) + 1
         self.suspect_features_[rows] = True
 
-    def fit(self, X: ArrayLike, y: Matrix = None, *, Y: Matrix = None, groups: ArrayLike | None = None) -> Self:
+    def fit(self, X: ArrayLike, y: Matrix, *, groups: ArrayLike | None = None) -> Self:
         """Learn from features and labels.
 
         Parameters
         ----------
         X : (n, d) finite features, dense or sparse.
-        y, Y : The labels, under either name: (n, c) of 0, 1 and NaN (unknown), or (n,) one label of two classes.
+        y : (n, c) labels of 0, 1 and NaN (unknown); or (n,) classes, which make this an ordinary classifier.
         groups : (n,) a key for each row. Rows of one key do not vouch for each other; nor do twins, key or no key.
         """
-        self._fit(*self._training_input(X, either_y(y, Y))[:2], groups)
+        self._fit(*self._training_input(X, y)[:2], groups)
         if self.wild_values_ is not None:
             self.suspect_rows(self.wild_values_.cells(self._checked_features(X, reset=False))[0])
         return self
 
     def _get_support_mask(self) -> Bools:
         check_is_fitted(self)
-        if "selection" in self.choices_:
-            return np.asarray(self.predictor_.coef.any(axis=1))
-        return self.linear_model_.get_support()
+        return self.feature_importances_ > 0
 
     def _scaling(self, X: Matrix) -> MinMax:
         return sound_scaling(X)
@@ -108,7 +112,7 @@ class AutoTriSJFSC(Selector):
         self.feature_suspicion_ = outlier_scores(X)
         self.suspect_features_ = self.feature_suspicion_ >= FAR
         self.linear_model_ = _linear_model(X, Y, ~self.suspect_features_, rng)
-        first_scores = self.linear_model_.decision_function(X)
+        first_scores = np.asarray(self.linear_model_.label_scores(X))
         found = examine(X, Y, rows, self.feature_suspicion_, rng, first_scores=first_scores)
         self._report(Y, found.verdict, self._refit_finally(X, Y, found, rows.extra_weights, rng))
         for name in BY_ROW:

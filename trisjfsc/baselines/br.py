@@ -34,7 +34,7 @@ class BR(LinearEstimator):
 
     Attributes
     ----------
-    coef_, intercept_ : (d, c) W and (c,) b, on the scaled features.
+    coef_, intercept_ : (c, d) Wᵀ and (c,) b, on the scaled features.
     """
 
     grid: ClassVar[Grid] = {"C": (0.01, 0.1, 1.0)}
@@ -46,14 +46,13 @@ class BR(LinearEstimator):
         self.calibrate = calibrate
         self.scale = scale
 
-    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
-        weights = np.ones(len(Y)) if weights is None else weights
+    def _fit(self, X: Floats, Y: Floats, weights: Floats) -> None:
         check_number(self.C, "C")
         W, b = _machines(X, Y, weights, self.C)
         if self.calibrate and len(X) >= CALIBRATION_FOLDS:
             slopes, offsets = _platt(_held_out_margins(X, Y, weights, self.C), Y, weights)
             W, b = slopes * W, slopes * b + offsets
-        self.coef_ = W
+        self.coef_ = W.T
         self.intercept_ = np.where(np.ptp(Y, axis=0) > 0, b, CONSTANT_LABEL_SCORE * (2 * Y[0] - 1))
 
 

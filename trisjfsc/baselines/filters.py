@@ -17,7 +17,7 @@ from trisjfsc.data.errors import DataError
 from trisjfsc.data.features.scaling import MinMax, dense
 from trisjfsc.model.base import Grid
 from trisjfsc.model.neighbors import nearest_neighbors
-from trisjfsc.model.validation import check_number, either_y, label_matrix
+from trisjfsc.model.validation import check_number, label_matrix
 
 
 class FilterSelector(SelectorMixin, BaseEstimator, ABC):
@@ -36,11 +36,11 @@ class FilterSelector(SelectorMixin, BaseEstimator, ABC):
     def _importances(self, X: Floats, Y: Floats) -> Floats:
         """Score dense features (n, d) against 0/1 labels (n, c)."""
 
-    def fit(self, X: ArrayLike, y: Matrix = None, *, Y: Matrix = None) -> Self:
-        """Score the features (n, d), dense or sparse, against the labels (n, c), given under either name."""
+    def fit(self, X: ArrayLike, y: Matrix) -> Self:
+        """Score the features (n, d), dense or sparse, against the labels (n, c) or the classes (n,)."""
         check_number(self.top, "top", whole=True)
         features = dense(validate_data(self, X, accept_sparse="csr", dtype=np.float64, ensure_min_samples=2))
-        labels, _ = label_matrix(either_y(y, Y), len(features))
+        labels, _ = label_matrix(y, len(features))
         if np.isnan(labels).any():
             raise DataError(f"{type(self).__name__} cannot use unknown labels. Treat them as absent.")
         self.feature_importances_ = self._importances(features, labels)
@@ -54,7 +54,7 @@ class FilterSelector(SelectorMixin, BaseEstimator, ABC):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.target_tags.required = tags.target_tags.multi_output = True
-        tags.classifier_tags = ClassifierTags(multi_class=False, multi_label=True)  # which y it takes
+        tags.classifier_tags = ClassifierTags(multi_label=True)  # which y it takes
         return tags
 
 

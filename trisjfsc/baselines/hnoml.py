@@ -33,7 +33,7 @@ class HNOML(LinearEstimator):
 
     Attributes
     ----------
-    coef_, intercept_ : (d, c) W and (c,) b, on the scaled features.
+    coef_, intercept_ : (c, d) Wᵀ and (c,) b, on the scaled features.
     enrichment_ : (c, c) the matrix B.
     n_iter_, history_ : The steps taken, and a table of the smoothed objective and its terms after each.
     """
@@ -61,8 +61,7 @@ class HNOML(LinearEstimator):
         self.max_iter = max_iter
         self.scale = scale
 
-    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
-        weights = np.ones(len(Y)) if weights is None else weights
+    def _fit(self, X: Floats, Y: Floats, weights: Floats) -> None:
         check_number(self.alpha, "alpha", zero=True)
         check_number(self.beta, "beta")
         check_number(self.gamma, "gamma")
@@ -71,7 +70,8 @@ class HNOML(LinearEstimator):
         solve = partial(self._step, X, Y, weights, roughness)
         last, self.history_ = reweight(solve, (len(X), len(X)), self.tol, self.max_iter)
         self.n_iter_ = len(self.history_)
-        self.coef_, self.intercept_, self.enrichment_ = last.solution
+        W, self.intercept_, self.enrichment_ = last.solution
+        self.coef_ = W.T
 
     def _step(
         self, X: Floats, Y: Floats, weights: Floats, roughness: Floats, error_weights: Floats, change_weights: Floats

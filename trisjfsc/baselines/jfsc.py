@@ -32,7 +32,7 @@ class JFSC(LinearSelector):
 
     Attributes
     ----------
-    coef_, intercept_ : (d, c) W and (c,) b, on the scaled features; W is exactly sparse.
+    coef_, intercept_ : (c, d) Wᵀ and (c,) b, on the scaled features; W is exactly sparse.
     n_iter_ : The steps taken.
     """
 
@@ -57,8 +57,7 @@ class JFSC(LinearSelector):
         self.max_iter = max_iter
         self.scale = scale
 
-    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
-        weights = np.ones(len(Y)) if weights is None else weights
+    def _fit(self, X: Floats, Y: Floats, weights: Floats) -> None:
         check_number(self.alpha, "alpha", zero=True)
         check_number(self.beta, "beta", zero=True)
         check_number(self.gamma, "gamma", zero=True)
@@ -71,8 +70,8 @@ class JFSC(LinearSelector):
         spread = np.ptp(Y, axis=0) * (weights @ np.square(Y - np.average(Y, 0, weights)))
         between = 2 * fisher / np.where(spread > 0, spread, np.inf)
         S, R = (1 + fisher) * problem.gram, self.alpha * _dissimilarity(np.sqrt(weights)[:, None] * Y)
-        self.coef_, self.n_iter_ = self._admm(S, R, problem.moments, between)
-        self.intercept_ = problem.intercept(self.coef_)
+        W, self.n_iter_ = self._admm(S, R, problem.moments, between)
+        self.coef_, self.intercept_ = W.T, problem.intercept(W)
 
     def _admm(self, S: Floats, R: Floats, G: Floats, between: Floats) -> tuple[Floats, int]:
         """Minimise ½tr(WᵀSW + WRWᵀ) − tr(GᵀW) − ½ Σⱼ betweenⱼ(gⱼᵀwⱼ)² + γ‖W‖₁; count the steps.

@@ -26,8 +26,7 @@ class LabelFrequency(WeightedEstimator):
         tags.classifier_tags.poor_score = True
         return tags
 
-    def _fit(self, X: Matrix, Y: Floats, weights: Floats | None = None) -> None:
-        weights = np.ones(len(Y)) if weights is None else weights
+    def _fit(self, X: Matrix, Y: Floats, weights: Floats) -> None:
         known = weights @ np.isfinite(Y)
         self.frequencies_ = weights @ np.nan_to_num(Y) / np.where(known > 0, known, 1)
 

@@ -24,7 +24,7 @@ class MultiTaskLasso(LinearSelector):
 
     Attributes
     ----------
-    coef_, intercept_ : (d, c) W, which is exactly sparse, and (c,) b, on the scaled features.
+    coef_, intercept_ : (c, d) Wᵀ, which is exactly sparse, and (c,) b, on the scaled features.
     """
 
     grid: ClassVar[Grid] = {"alpha": (0.3, 0.1, 0.03, 0.01)}
@@ -36,14 +36,13 @@ class MultiTaskLasso(LinearSelector):
         self.max_iter = max_iter
         self.scale = scale
 
-    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
+    def _fit(self, X: Floats, Y: Floats, weights: Floats) -> None:
         check_number(self.alpha, "alpha")
-        weights = np.ones(len(Y)) if weights is None else weights
         x_mean, y_mean = (np.average(matrix, axis=0, weights=weights) for matrix in (X, Y))
         A, B = np.sqrt(weights)[:, None] * (X - x_mean), np.sqrt(weights)[:, None] * (Y - y_mean)
-        self.coef_, self.n_iter_ = np.zeros((X.shape[1], Y.shape[1])), 1
+        self.coef_, self.n_iter_ = np.zeros((Y.shape[1], X.shape[1])), 1
         if largest := np.linalg.norm(A.T @ B, axis=1).max():
             penalty = self.alpha * largest / len(Y)  # scikit-learn divides the loss by n
             lasso = linear_model.MultiTaskLasso(penalty, fit_intercept=False, tol=self.tol, max_iter=self.max_iter)
-            self.coef_, self.n_iter_ = lasso.fit(A, B).coef_.T, max(lasso.n_iter_, 1)
-        self.intercept_ = y_mean - x_mean @ self.coef_
+            self.coef_, self.n_iter_ = lasso.fit(A, B).coef_, max(lasso.n_iter_, 1)
+        self.intercept_ = y_mean - self.coef_ @ x_mean

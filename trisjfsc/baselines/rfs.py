@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from trisjfsc.data.arrays import Bools, Floats
@@ -26,7 +25,7 @@ class RFS(LinearSelector):
 
     Attributes
     ----------
-    coef_, intercept_ : (d, c) W and (c,) b, on the scaled features.
+    coef_, intercept_ : (c, d) Wᵀ and (c,) b, on the scaled features.
     support_ : (d,) the kept features: those whose weights the optimality condition does not put at zero.
     n_iter_, history_ : The steps taken, and a table of the smoothed objective and its terms after each.
     """
@@ -40,8 +39,7 @@ class RFS(LinearSelector):
         self.max_iter = max_iter
         self.scale = scale
 
-    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
-        weights = np.ones(len(Y)) if weights is None else weights
+    def _fit(self, X: Floats, Y: Floats, weights: Floats) -> None:
         check_number(self.gamma, "gamma")
 
         def solve(row_weights: Floats, feature_weights: Floats) -> Step[tuple[Floats, Floats]]:
@@ -53,8 +51,9 @@ class RFS(LinearSelector):
 
         last, self.history_ = reweight(solve, X.shape, self.tol, self.max_iter)
         self.n_iter_ = len(self.history_)
-        self.coef_, self.intercept_ = last.solution
-        self.support_ = support(X, self._scores(X) - Y, self.coef_, self.gamma, weights)
+        W, self.intercept_ = last.solution
+        self.coef_ = W.T
+        self.support_ = support(X, self._scores(X) - Y, W, self.gamma, weights)
 
     def _get_support_mask(self) -> Bools:
         check_is_fitted(self)

@@ -21,7 +21,7 @@ class Ridge(LinearEstimator):
 
     Attributes
     ----------
-    coef_, intercept_ : (d, c) W and (c,) b, on the scaled features.
+    coef_, intercept_ : (c, d) Wᵀ and (c,) b, on the scaled features.
     """
 
     grid: ClassVar[Grid] = {"alpha": (0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)}
@@ -31,6 +31,7 @@ class Ridge(LinearEstimator):
         self.alpha = alpha
         self.scale = scale
 
-    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
+    def _fit(self, X: Floats, Y: Floats, weights: Floats) -> None:
         check_number(self.alpha, "alpha")
-        self.coef_, self.intercept_ = ridge(X, Y, self.alpha, weights)
+        W, self.intercept_ = ridge(X, Y, self.alpha, weights)
+        self.coef_ = W.T

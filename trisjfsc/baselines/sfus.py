@@ -29,7 +29,7 @@ class SFUS(LinearSelector):
 
     Attributes
     ----------
-    coef_, intercept_ : (d, c) W and (c,) b, on the scaled features.
+    coef_, intercept_ : (c, d) Wᵀ and (c,) b, on the scaled features.
     support_ : (d,) the kept features: those whose weights the optimality condition does not put at zero.
     n_iter_, history_ : The steps taken, and a table of the smoothed objective and its terms after each.
     """
@@ -54,17 +54,17 @@ class SFUS(LinearSelector):
         self.max_iter = max_iter
         self.scale = scale
 
-    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
-        weights = np.ones(len(Y)) if weights is None else weights
+    def _fit(self, X: Floats, Y: Floats, weights: Floats) -> None:
         self.rank_ = max(1, min(X.shape[1], Y.shape[1]) - 1) if self.rank is None else self.rank
         check_number(self.alpha, "alpha")
         check_number(self.beta, "beta", zero=True)
         check_number(self.rank_, "rank", whole=True)
         last, self.history_ = reweight(partial(self._step, X, Y, weights), X.shape, self.tol, self.max_iter)
         self.n_iter_ = len(self.history_)
-        self.coef_, self.intercept_ = last.solution
+        W, self.intercept_ = last.solution
+        self.coef_ = W.T
         # The subspace term has no gradient in a row of W that is zero, so the condition is that of RFS.
-        self.support_ = support(X, self._scores(X) - Y, self.coef_, self.alpha, weights)
+        self.support_ = support(X, self._scores(X) - Y, W, self.alpha, weights)
 
     def _get_support_mask(self) -> Bools:
         check_is_fitted(self)

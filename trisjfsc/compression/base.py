@@ -70,15 +70,15 @@ class LabelCompressor(WeightedEstimator):
     def _decode(self, codes: Floats) -> Floats:
         return self.label_mean_ + codes @ self.projection_.T
 
-    def _regression_weights(self, weights: Floats | None) -> Floats | None:
+    def _regression_weights(self, weights: Floats) -> Floats:
         return weights
 
-    def _fit(self, X: Floats, Y: Floats, weights: Floats | None = None) -> None:
+    def _fit(self, X: Floats, Y: Floats, weights: Floats) -> None:
         check_number(self.alpha, "alpha")
         self.n_components_ = _count_codes(self.n_components, Y.shape[1])
-        self.label_mean_, self.projection_ = self._learn_code(X, Y, np.ones(len(Y)) if weights is None else weights)
+        self.label_mean_, self.projection_ = self._learn_code(X, Y, weights)
         regressor = Ridge(self.alpha) if self.regressor is None else clone(self.regressor)
-        if weights is not None and not _takes_weights(regressor):
+        if (weights != 1).any() and not _takes_weights(regressor):
             raise ValueError(f"{type(regressor).__name__} takes no sample_weight. Choose a regressor that does.")
         self.regressor_ = _fit_regressor(regressor, X, self.encode(Y), self._regression_weights(weights))
 
@@ -111,12 +111,12 @@ def _with_columns(values: ArrayLike, count: int, name: str) -> Floats:
     return table
 
 
-def _fit_regressor(regressor: BaseEstimator, X: Floats, codes: Floats, weights: Floats | None) -> BaseEstimator:
+def _fit_regressor(regressor: BaseEstimator, X: Floats, codes: Floats, weights: Floats) -> BaseEstimator:
     if not get_tags(regressor).target_tags.multi_output:
         regressor = MultiOutputRegressor(regressor)
     if codes.shape[1] == 1 and not isinstance(regressor, MultiOutputRegressor):
         codes = codes.ravel()  # some regressors warn of a single target that comes as a column
-    if weights is not None and _takes_weights(regressor):
+    if (weights != 1).any() and _takes_weights(regressor):
         return regressor.fit(X, codes, sample_weight=weights)
     return regressor.fit(X, codes)
 

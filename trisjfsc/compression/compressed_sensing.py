@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import orthogonal_mp
+from sklearn.utils import Tags
 
 from trisjfsc.compression.base import LabelCompressor
 from trisjfsc.data.arrays import Floats
@@ -37,6 +38,11 @@ class CompressedSensing(LabelCompressor):
         super().__init__(n_components, regressor=regressor, alpha=alpha, scale=scale)
         self.n_nonzero = n_nonzero
         self.random_state = random_state
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # few labels get codes that coincide
+        return tags
 
     def _learn_code(self, X: Floats, Y: Floats, weights: Floats) -> tuple[Floats, Floats]:
         n_labels, n_codes = Y.shape[1], self.n_components_

@@ -69,10 +69,10 @@ class RLC(LabelCompressor):
         self.encoding_weights_, self.row_weights_ = (self._for_given_rows(1 / norms) for norms in last.norms)
         return last.solution
 
-    def _regression_weights(self, weights: Floats | None) -> Floats | None:
+    def _regression_weights(self, weights: Floats) -> Floats:
         if not self.weighted:
             return weights
-        return self.row_weights_[~np.isnan(self.row_weights_)] * (1 if weights is None else weights)
+        return self.row_weights_[~np.isnan(self.row_weights_)] * weights
 
     def _step(self, X: Floats, Y: Floats, weights: Floats, p: Floats, q: Floats) -> Step[tuple[Floats, Floats]]:
         """The exact minimum for the row weights p of the encoding loss and q of the dependence loss."""

@@ -6,7 +6,6 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from trisjfsc.data.arrays import Floats
-from trisjfsc.model.base import MultiLabelEstimator
 
 
 def feature_scores(fitted: Any, n_features: int) -> Floats:
@@ -23,9 +22,8 @@ def _own_scores(fitted: Any, n_features: int) -> Floats | None:
     for name, sign in (("feature_importances_", 1), ("scores_", 1), ("ranking_", -1), ("q_values_", -1)):
         if isinstance(scores := getattr(fitted, name, None), np.ndarray):
             return sign * scores
-    if hasattr(fitted, "coef_"):  # ours are features × labels, and scikit-learn's labels × features
-        weights = fitted.coef_.T if isinstance(fitted, MultiLabelEstimator) else np.atleast_2d(fitted.coef_)
-        return np.linalg.norm(weights, axis=0)
+    if hasattr(fitted, "coef_"):
+        return np.linalg.norm(np.atleast_2d(fitted.coef_), axis=0)
     if hasattr(fitted, "estimators_"):  # one for each label; that of a constant label has no weights
         each = [scores for inner in fitted.estimators_ if (scores := _own_scores(inner, n_features)) is not None]
         return np.linalg.norm([scores[:n_features] for scores in each], axis=0) if each else None

@@ -164,7 +164,7 @@ class WeightsDisplay:
         if hasattr(final, "shared_coef_"):
             weights = {"Shared W": final.shared_coef_, "Specific M": final.specific_coef_}
         elif isinstance(final, LinearEstimator):
-            weights = {"Weights": final.coef_}
+            weights = {"Weights": final.coef_.T}
         else:
             raise TypeError(f"{type(final).__name__} is not one of trisjfsc's linear methods, so has no heatmap.")
         for step in steps:

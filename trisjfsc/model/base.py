@@ -5,20 +5,26 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.metrics import accuracy_score
+from sklearn.utils import Tags, check_consistent_length, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
+from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.features.scaling import MinMax, dense
 from trisjfsc.data.features.wild_values import WildValues
-from trisjfsc.metrics import tuning_metric
-from trisjfsc.model.validation import either_y, label_matrix, row_weights
+from trisjfsc.metrics import Scores, tuning_metric
+from trisjfsc.model.objective import THRESHOLD
+from trisjfsc.model.unknown_folds import allow_unknown_labels_in_folds
+from trisjfsc.model.validation import ABSENT_PRESENT, as_classes, label_matrix, row_weights
 
 Grid: TypeAlias = Mapping[str, Sequence[Any]]
+
+allow_unknown_labels_in_folds()
 
 
 def powers(base: float, lowest: int, highest: int) -> tuple[float, ...]:
@@ -31,9 +37,9 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
 
     Attributes
     ----------
-    classes_ : (c,) the labels' column numbers; for a single label, its absent and its present class (2,).
+    classes_ : The classes of a one-dimensional y, or 0 and 1 for a single label; else the labels' column numbers.
     feature_min_, feature_range_ : (d,) what the scaling subtracts and divides by; None with ``scale=False``.
-    wild_values_ : The sentinels and wild values, which the scaling replaces by the mean; None with ``scale=False``.
+    wild_values_ : What the scaling does with sentinels and far values; None with ``scale=False``.
     """
 
     grid: ClassVar[Grid] = {}  # searched by default
@@ -42,78 +48,91 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
     accepts_unknown_labels: ClassVar[bool] = False
     accepts_sparse: ClassVar[bool] = False  # otherwise _fit and _scores get dense features
 
-    threshold: float = 0.5
+    threshold: float = THRESHOLD
     scale: bool
     feature_min_: Matrix
     feature_range_: Matrix
     wild_values_: WildValues | None
+    _predicts_classes = False  # whether y was one-dimensional
 
     @abstractmethod
-    def _fit(self, X: Matrix, Y: Floats) -> None:
-        """Learn from checked, scaled features (n, d) and labels (n, c)."""
+    def _fit(self, X: Matrix, Y: Floats, *args: Any, **kwargs: Any) -> None:
+        """Learn from checked, scaled features (n, d) and labels (n, c). Only a `fit` of your own passes more."""
 
     @abstractmethod
     def _scores(self, X: Matrix) -> Floats:
         """Score checked, scaled features."""
 
-    def fit(self, X: ArrayLike, y: Matrix = None, *, Y: Matrix = None) -> Self:
+    def fit(self, X: ArrayLike, y: Matrix) -> Self:
         """Learn from features and labels.
 
         Parameters
         ----------
         X : (n, d) finite features, dense or sparse.
-        y, Y : The labels, under either name: (n, c) of 0, 1 and NaN (unknown), or (n,) one label of two classes.
+        y : (n, c) labels of 0, 1 and NaN (unknown); or (n,) classes, which make this an ordinary classifier.
         """
-        self._fit(*self._training_input(X, either_y(y, Y))[:2])
+        self._fit(*self._training_input(X, y)[:2])
         return self
 
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """Scores (n, c) of features (n, d). They rank the labels, and are not probabilities."""
+    def label_scores(self, X: ArrayLike) -> Scores:
+        """The method's own scores (n, c) of features (n, d), whatever y was. They are not probabilities."""
         check_is_fitted(self)
-        return self._scores(self._scoring_input(X))
+        return Scores.of(self._scores(self._scoring_input(X)), None if self._is_multiclass else self.threshold)
 
-    def predict(self, X: ArrayLike) -> Ints:
-        """Labels (n, c) of features (n, d): 1, or a single label's second class, from ``threshold`` up."""
-        present = (self.decision_function(X) >= self.threshold).astype(int)
-        return self.classes_[present] if self._has_two_classes(present) else present
+    def decision_function(self, X: ArrayLike) -> Scores:
+        """`label_scores`. After a fit to classes they are less ``threshold``, and for two classes (n,)."""
+        scores = self.label_scores(X)
+        if not self._predicts_classes:
+            return scores
+        # scikit-learn predicts above 0, and the methods from their threshold up.
+        margins = scores - np.nextafter(self.threshold, -np.inf)
+        return Scores.of(margins, None) if self._is_multiclass else Scores.of(margins[:, 0], np.nextafter(0, 1))
 
-    def score(
-        self, X: ArrayLike, y: Matrix = None, sample_weight: ArrayLike | None = None, *, Y: Matrix = None
-    ) -> float:
-        """Average precision: of each row's ranked labels or, for a single label, of the ranked rows.
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Labels (n, c) of features (n, d), 1 from ``threshold`` up. After a fit to classes, a class (n,) each."""
+        scores = np.asarray(self.decision_function(X))
+        if not self._predicts_classes:
+            return (scores >= self.threshold).astype(int)
+        return self.classes_[scores.argmax(axis=1) if self._is_multiclass else (scores > 0).astype(int)]
+
+    def score(self, X: ArrayLike, y: Matrix, sample_weight: ArrayLike | None = None) -> float:
+        """Average precision or, after a fit to classes, accuracy. Unknown labels are not scored.
 
         Parameters
         ----------
-        X, y, Y : As for `fit`.
+        X, y : As for `fit`.
         sample_weight : (n,) how much each row counts.
         """
-        scores = self.decision_function(X)
-        classes = self.classes_ if self._has_two_classes(scores) else np.array([0, 1])
-        labels, _ = label_matrix(either_y(y, Y), len(scores), classes)
-        weights = None if sample_weight is None else row_weights(sample_weight, len(scores))
-        return tuning_metric(labels, scores, scores >= self.threshold, weights)
+        check_is_fitted(self)
+        if self._predicts_classes:
+            predicted, given = self.predict(X), column_or_1d(np.asarray(y, dtype=object))
+            check_consistent_length(predicted, given)
+            known, weights = ~pd.isna(given), row_weights(sample_weight, len(given))
+            return float(accuracy_score(given[known].tolist(), predicted[known].tolist(), sample_weight=weights[known]))
+        scores = self.label_scores(X)
+        labels, _ = label_matrix(y, len(scores), ABSENT_PRESENT)
+        return tuning_metric(labels, scores, scores >= self.threshold, row_weights(sample_weight, len(scores)))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        tags.target_tags.multi_output = True
-        tags.classifier_tags.multi_class = False
-        tags.classifier_tags.multi_label = True
+        tags.input_tags.sparse = tags.target_tags.multi_output = tags.classifier_tags.multi_label = True
         return tags
 
-    def _has_two_classes(self, outputs: Matrix) -> bool:
-        """Whether ``classes_`` holds the classes of a single label, and not column numbers."""
-        return outputs.shape[1:] == (1,) and len(self.classes_) == 2
+    @property
+    def _is_multiclass(self) -> bool:
+        return self._predicts_classes and len(self.classes_) > 2
 
     def _training_input(
         self, X: ArrayLike, y: Matrix, sample_weight: ArrayLike | None = None
-    ) -> tuple[Matrix, Floats, Floats | None]:
+    ) -> tuple[Matrix, Floats, Floats]:
         """Learn the scaling. Returns features, labels and weights, without the rows of weight zero."""
         features = self._checked_features(X, reset=True)
-        labels, self.classes_ = label_matrix(y, features.shape[0])
-        weights = None if sample_weight is None else row_weights(sample_weight, len(labels))
+        classes = as_classes(y)
+        self._predicts_classes = classes is not None
+        labels, self.classes_ = label_matrix(y if classes is None else classes, features.shape[0])
+        weights = row_weights(sample_weight, len(labels))
         self._used_rows: Bools | None = None
-        if weights is not None and not weights.all():
+        if not weights.all():
             self._used_rows = used = weights > 0
             features, labels, weights = features[used], labels[used], weights[used]
         self._check_unknown(labels)
@@ -164,23 +183,19 @@ class WeightedEstimator(MultiLabelEstimator):
     """A method whose rows can be weighted."""
 
     @abstractmethod
-    def _fit(self, X: Matrix, Y: Floats, weights: Floats | None = None) -> None:
-        """Learn from checked, scaled features (n, d), labels (n, c) and, if any were given, positive weights (n,)."""
+    def _fit(self, X: Matrix, Y: Floats, weights: Floats) -> None:
+        """Learn from checked, scaled features (n, d), labels (n, c) and positive weights (n,)."""
 
-    def fit(self, X: ArrayLike, y: Matrix = None, sample_weight: ArrayLike | None = None, *, Y: Matrix = None) -> Self:
+    def fit(self, X: ArrayLike, y: Matrix, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from features and labels.
 
         Parameters
         ----------
         X : (n, d) finite features, dense or sparse.
-        y, Y : The labels, under either name: (n, c) of 0, 1 and NaN (unknown), or (n,) one label of two classes.
+        y : (n, c) labels of 0, 1 and NaN (unknown); or (n,) classes, which make this an ordinary classifier.
         sample_weight : (n,) multiplies each row's own terms of the objective. A row of weight zero is removed.
         """
-        features, labels, weights = self._training_input(X, either_y(y, Y), sample_weight)
-        if weights is None:  # a subclass's _fit may take no weights
-            self._fit(features, labels)
-        else:
-            self._fit(features, labels, weights)
+        self._fit(*self._training_input(X, y, sample_weight))
         return self
 
     def _for_given_rows(self, values: Floats) -> Floats:

@@ -20,7 +20,6 @@ from trisjfsc.model.rare_labels import AUTO, balancing_weights, weights_for
 from trisjfsc.model.solvers.algorithm1 import RHO_GROWTH
 from trisjfsc.model.solvers.dispatch import MAX_ITER, iterate
 from trisjfsc.model.suggestion import ignores_features, rough_solve, useful_agreement
-from trisjfsc.model.validation import either_y
 
 DECADES = (0.001, 0.01, 0.1, 1.0, 10.0)
 
@@ -63,13 +62,11 @@ class JointModel(LinearSelector):
             neighbor_search=self.neighbor_search,
         )
 
-    def iter_fit(
-        self, X: ArrayLike, y: Matrix = None, sample_weight: ArrayLike | None = None, *, Y: Matrix = None
-    ) -> Iterator[Iterate]:
+    def iter_fit(self, X: ArrayLike, y: Matrix, sample_weight: ArrayLike | None = None) -> Iterator[Iterate]:
         """Fit as `fit` does, and yield each iterate. After each, the estimator is usable, so the caller may stop."""
-        yield from self._iterates(*self._training_input(X, either_y(y, Y), sample_weight), watched=True)
+        yield from self._iterates(*self._training_input(X, y, sample_weight), watched=True)
 
-    def _iterates(self, X: Matrix, Y: Floats, weights: Floats | None, watched: bool = False) -> Iterator[Iterate]:
+    def _iterates(self, X: Matrix, Y: Floats, weights: Floats, watched: bool = False) -> Iterator[Iterate]:
         problem, parameters = self.problem(X, Y, weights), self.parameters
         fit = yield from self._solve(problem, parameters, watched)
         if self.lambda2 != AUTO or not ignores_features(problem, fit):
@@ -91,15 +88,13 @@ class JointModel(LinearSelector):
         return latest
 
     def _adopt(self, latest: Iterate, history: pd.DataFrame) -> None:
-        self.shared_coef_, self.specific_coef_, self.coef_ = latest.W, latest.M, latest.W + latest.M
-        self.intercept_, self.enhanced_labels_ = (
-            latest.intercept,
-            self._for_given_rows(np.require(latest.enhanced_labels, requirements="W")),
-        )
+        self.shared_coef_, self.specific_coef_, self.coef_ = latest.W, latest.M, (latest.W + latest.M).T
+        self.intercept_ = latest.intercept
+        self.enhanced_labels_ = self._for_given_rows(np.require(latest.enhanced_labels, requirements="W"))
         self.objective_, self.gap_, self.n_iter_ = latest.objective, latest.gap, latest.iteration
         self.lower_bound_, self.history_ = latest.lower_bound, history
 
-    def _fit(self, X: Matrix, Y: Floats, weights: Floats | None = None) -> None:
+    def _fit(self, X: Matrix, Y: Floats, weights: Floats) -> None:
         for _ in self._iterates(X, Y, weights):
             pass
         if self.gap_ > self.tol:
@@ -136,7 +131,8 @@ class TriSJFSC(JointModel):
 
     Attributes
     ----------
-    shared_coef_, specific_coef_, coef_ : (d, c) W, M and their sum, on the scaled features; exactly sparse.
+    shared_coef_, specific_coef_ : (d, c) W and M, on the scaled features; exactly sparse.
+    coef_ : (c, d) the transpose of their sum, as scikit-learn has it.
     intercept_, enhanced_labels_ : (c,) b and (n, c) Ŷ, which also fills in unknown labels. It is NaN in rows of
         weight zero.
     objective_, lower_bound_, gap_ : The last two are NaN for the paper's solver.

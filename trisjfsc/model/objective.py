@@ -13,11 +13,13 @@ from typing import Any
 import numpy as np
 
 from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.metrics import Scores
 from trisjfsc.model.blocks import row_blocks
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import norms, squared_norms
 
+THRESHOLD = 0.5  # the score from which a label is predicted, as in the paper
 ROUNDING = 1e-9  # an objective this small counts as zero
 
 
@@ -70,9 +72,9 @@ class Iterate:
         """The share of the objective by which it can at most exceed the optimum."""
         return 0.0 if self.objective < ROUNDING else max(1 - self.lower_bound / self.objective, 0.0)
 
-    def scores(self, X: Matrix) -> Floats:
+    def scores(self, X: Matrix) -> Scores:
         """The scores (q, c) of scaled rows X (q, d)."""
-        return X @ (self.W + self.M) + self.intercept
+        return Scores.of(X @ (self.W + self.M) + self.intercept, THRESHOLD)
 
     def record(self) -> dict[str, float]:
         """The iterate's numbers, without its matrices."""

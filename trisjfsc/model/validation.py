@@ -15,6 +15,7 @@ from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.errors import DataError
 
 ABSENT_PRESENT = np.array([0, 1])
+FEW_CLASSES = 50  # with more, most rows must share their class with another
 
 
 def check_number(value: Any, name: str, *, zero: bool = False, whole: bool = False) -> None:
@@ -28,63 +29,75 @@ def check_number(value: Any, name: str, *, zero: bool = False, whole: bool = Fal
         raise ValueError(f"{name} must be a number, not NaN.")
 
 
-def either_y(y: Matrix | None, Y: Matrix | None) -> Matrix:
-    """The labels, which may be passed as ``y`` or as ``Y``."""
-    if y is not None and Y is not None:
-        raise TypeError("The labels were given twice, as y and as Y. Give one of them.")
-    if y is None and Y is None:
-        raise DataError("This estimator requires y to be passed, but the target y is None. Give the labels.")
-    return Y if y is None else y
-
-
 def label_matrix(y: Matrix, n_rows: int, classes: NDArray[Any] | None = None) -> tuple[Floats, NDArray[Any]]:
     """Check labels, and write them as 0, 1 and NaN (unknown).
 
     Parameters
     ----------
-    y : (n, c) dense or sparse 0/1 labels, or (n,) a single label, which may have any two classes.
+    y : (n, c) dense or sparse 0/1 labels, or (n,) classes. Two classes give one label, and more give one each.
     n_rows : The rows of X.
-    classes : (2,) a single label's classes, if a fit has fixed them.
+    classes : Those of a one-dimensional y, if a fit has fixed them.
 
     Returns
     -------
-    The labels (n, c), and ``classes_``: the column numbers (c,), or a single label's absent and present class (2,).
+    The labels (n, c), and ``classes_``: the classes of a one-dimensional y or a single label, or the column numbers.
     """
+    if y is None:
+        raise DataError("This estimator requires y to be passed, but the target y is None. Give the labels.")
     given = np.asarray(y.toarray() if sparse.issparse(y) else y)
     table = given[:, None] if given.ndim == 1 else given
     if table.ndim != 2 or len(table) != n_rows or table.shape[1] == 0:
         raise DataError(f"X has {n_rows} rows, but Y has shape {table.shape}. Give one row of labels each.")
     known = ~pd.isna(table)
     cells = table[known]
-    if table.dtype.kind in "OU" and np.isin(numbers := pd.to_numeric(cells, errors="coerce"), (0, 1)).all():
-        cells = numbers
     if classes is None:
-        named = given.ndim == 1 and not ((cells == 0) | (cells == 1)).all()
-        classes = _two_classes(cells) if named else ABSENT_PRESENT
-    absent, present = classes
-    wrong = cells[(cells != absent) & (cells != present)]
-    if len(wrong):
+        classes = _classes(cells) if given.ndim == 1 else ABSENT_PRESENT.copy()
+    if given.ndim == 2 and table.dtype.kind in "OU":
+        numbers = pd.to_numeric(cells, errors="coerce")
+        cells = numbers if np.isin(numbers, classes).all() else cells
+    matches = [cells == each for each in classes]
+    if len(wrong := cells[~np.any(matches, axis=0)]):
         shown = f"{wrong[0]:g}" if isinstance(wrong[0], Real) else wrong[0]
-        raise DataError(f"Y holds {shown}. Write labels as {absent} (absent) or {present} (present).")
+        wanted = f"{classes[0]} (absent) or {classes[1]} (present)" if len(classes) == 2 else "the classes of the fit"
+        raise DataError(f"Y holds {shown}. Write labels as {wanted}.")
+    if len(classes) > 2:
+        one_hot = np.full((n_rows, len(classes)), np.nan)
+        one_hot[known[:, 0]] = np.transpose(matches)
+        return one_hot, classes
     labels = np.full(table.shape, np.nan)
-    labels[known] = cells == present
-    return labels, classes.copy() if table.shape[1] == 1 else np.arange(table.shape[1])
+    labels[known] = matches[1]
+    return labels, classes if table.shape[1] == 1 else np.arange(table.shape[1])
 
 
-def _two_classes(cells: NDArray[Any]) -> NDArray[Any]:
+def as_classes(y: Matrix) -> NDArray[Any] | None:
+    """y as (n,), if it gives each row a class: a vector, or a column that is no 0/1 label. None for a label matrix."""
+    if sparse.issparse(y):
+        return y.toarray() if y.ndim == 1 else None
+    given = np.asarray(y)
+    if given.shape[1:] == (1,):
+        numbers = pd.to_numeric(given[~pd.isna(given)], errors="coerce")
+        return None if np.isin(numbers, ABSENT_PRESENT).all() else given[:, 0]
+    return given if given.ndim == 1 else None
+
+
+def _classes(cells: NDArray[Any]) -> NDArray[Any]:
+    if ((cells == 0) | (cells == 1)).all():  # a label that is never present, or always, still has both classes
+        return ABSENT_PRESENT.astype(cells.dtype if cells.dtype.kind in "biuf" else int)
     kind = type_of_target(cells.tolist(), input_name="y")
-    if kind != "binary":
-        raise DataError(
-            f"Only binary classification is supported. This y is {kind}: give one 0/1 column for each label."
-        )
+    if kind not in ("binary", "multiclass"):
+        raise DataError(f"Unknown label type: y is {kind}. Give one class for each row, or 0/1 columns of labels.")
     classes = np.unique(cells)
     if len(classes) == 1:
         raise DataError(f"y holds one class, {classes[0]}. Write labels as 0 (absent) or 1 (present).")
+    if len(classes) > max(FEW_CLASSES, len(cells) / 2):
+        raise DataError(f"y holds {len(classes):,} values in {len(cells):,} rows. Give classes, not amounts or IDs.")
     return classes
 
 
-def row_weights(sample_weight: ArrayLike, n_rows: int) -> Floats:
+def row_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
     """(n,) checked weights: finite, not negative, and not all zero. One number stands for every row."""
+    if sample_weight is None:
+        return np.ones(n_rows)
     given = np.full(n_rows, sample_weight) if isinstance(sample_weight, Real) else sample_weight
     weights = check_array(given, ensure_2d=False, dtype=np.float64, input_name="sample_weight")
     if weights.shape != (n_rows,):

@@ -60,10 +60,10 @@ class Model:
 
     def decision_function(self, rows: pd.DataFrame) -> Floats:
         """Scores (n, c) of rows whose columns are matched by name."""
-        return self.estimator.decision_function(self.preparation.transform(rows))
+        return self.estimator.label_scores(self.preparation.transform(rows))
 
     def predict(self, rows: pd.DataFrame) -> Ints:
-        return self.estimator.predict(self.preparation.transform(rows))
+        return (self.decision_function(rows) >= self.estimator.threshold).astype(int)
 
     def predictions(self, rows: pd.DataFrame) -> pd.DataFrame:
         """A table of each row's number and ID, its predicted labels, and their scores."""

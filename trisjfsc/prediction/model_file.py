@@ -121,7 +121,7 @@ def _read(archive: ZipFile, name: str) -> Model:
 def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> TriSJFSC | AutoTriSJFSC:
     linear = TriSJFSC(**{"row_weights": "equal"} | header["linear"])  # version 1 had no other weights
     linear.shared_coef_, linear.specific_coef_ = _array(archive, "W", d, c), _array(archive, "M", d, c)
-    linear.coef_, linear.intercept_ = linear.shared_coef_ + linear.specific_coef_, _array(archive, "b", c)
+    linear.coef_, linear.intercept_ = (linear.shared_coef_ + linear.specific_coef_).T, _array(archive, "b", c)
     estimator = _auto(archive, header["auto"], linear) if "auto" in header else linear
     for fitted in (linear, estimator):
         fitted.n_features_in_, fitted.classes_ = d, np.arange(max(c, 2))  # a single label has two classes
@@ -136,7 +136,7 @@ def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> T
 
 
 def _auto(archive: ZipFile, header: Mapping[str, Any], linear: TriSJFSC) -> AutoTriSJFSC:
-    (d, c), choices = linear.coef_.shape, dict(header["choices"])
+    (d, c), choices = linear.shared_coef_.shape, dict(header["choices"])
     gamma, threshold = float(choices["gamma"]), float(choices["threshold"])
     if not (0 <= gamma < np.inf and 0 <= threshold <= 1):
         raise ValueError("impossible choices")

@@ -98,7 +98,7 @@ class Explanation:
 
 
 def explain(model: Any, X: pd.DataFrame | Matrix) -> Explanation:
-    """Split each row's score for each label over the features.
+    """Split each row's ``label_scores`` over the features.
 
     A part says how far the score moves because a feature differs from the reference row. That is the training rows'
     mean if the model has a `Preparation`, else their minimum, or zero with ``scale=False``.
@@ -114,7 +114,7 @@ def explain(model: Any, X: pd.DataFrame | Matrix) -> Explanation:
     rows = _Rows(X)
     for step in steps:
         rows = rows.after(step)
-    scores, inputs = final.decision_function(rows.current), dense(final._scoring_input(rows.current))
+    scores, inputs = final.label_scores(rows.current), dense(final._scoring_input(rows.current))
     if rows.mean is None:
         origin = np.zeros(inputs.shape[1])
         reference = origin if final.feature_min_ is None else final.feature_min_
@@ -184,7 +184,7 @@ def _linear_form(model: MultiLabelEstimator, inputs: Floats, scores: Floats) -> 
         W = refit.coef * linear.shared_coef_.any(axis=1, keepdims=True)
         return W, refit.coef - W, refit.intercept, f"{EXACT} Shared are the features that its TriS-JFSC model shares."
     if isinstance(model, LinearEstimator):
-        coef, intercept, note = model.coef_, model.intercept_, EXACT
+        coef, intercept, note = model.coef_.T, model.intercept_, EXACT
     elif isinstance(model, LabelCompressor) and model.regressor is None and not isinstance(model, CompressedSensing):
         probes = model._scores(np.eye(inputs.shape[1] + 1, inputs.shape[1]))
         coef, intercept, note = probes[:-1] - probes[-1], probes[-1], EXACT

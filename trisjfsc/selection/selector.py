@@ -1,7 +1,7 @@
 """The decoy test as a scikit-learn selector."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from trisjfsc.data import Preparation
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.progress import Progress
-from trisjfsc.model.validation import check_number, either_y, label_matrix
+from trisjfsc.model.validation import check_number, label_matrix
 from trisjfsc.selection.decoys import SHUFFLES, DecoyTest
 from trisjfsc.selection.false_share import FALSE_SHARE, check_false_share
 
@@ -55,9 +55,8 @@ class DecoySelector(SelectorMixin, BaseEstimator):
     def fit(
         self,
         X: ArrayLike,
-        y: Matrix = None,
+        y: Matrix,
         *,
-        Y: Matrix = None,
         label_names: Sequence[str] | None = None,
         progress: Progress | None = None,
     ) -> Self:
@@ -66,13 +65,13 @@ class DecoySelector(SelectorMixin, BaseEstimator):
         Parameters
         ----------
         X : (n, d) dense or sparse, in which NaN is missing; or a frame, which may hold categories and words.
-        y, Y : The labels, under either name: (n, c) of 0, 1 and NaN (unknown), or (n,) one label of two classes.
+        y : (n, c) labels of 0, 1 and NaN (unknown), or (n,) classes. More than two classes are a label each.
         label_names : For the tables. By default the columns of y, if it is a frame.
         progress : Gets the share of the shuffles that is done, after each.
         """
         check_false_share(self.false_share)
         check_number(self.n_shuffles, "n_shuffles", whole=True)
-        test, columns = self._test(X, either_y(y, Y), label_names)
+        test, columns = self._test(X, y, label_names)
         self.evidence_ = evidence = test.run(self.n_shuffles, self.n_jobs, progress)
         places = pd.Index(columns).get_indexer(evidence.columns)
         self.q_values_ = _least(evidence.feature_q, places, len(columns))
@@ -81,10 +80,6 @@ class DecoySelector(SelectorMixin, BaseEstimator):
         best_last = np.argsort(-evidence.feature_q, kind="stable")
         self.groups_[places[best_last]] = places[evidence.groups[best_last]]
         return self
-
-    def fit_transform(self, X: ArrayLike, y: Matrix = None, *, Y: Matrix = None, **fit_params: Any) -> Matrix:
-        """Fit, and give the kept columns (n, kept) of X."""
-        return self.fit(X, either_y(y, Y), **fit_params).transform(X)
 
     def transform(self, X: ArrayLike) -> Matrix:
         """The kept columns (n, kept) of X (n, d), as they were given. A frame stays a frame."""
@@ -107,7 +102,7 @@ class DecoySelector(SelectorMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.allow_nan = True
         tags.target_tags.required = tags.target_tags.multi_output = True
-        tags.classifier_tags = ClassifierTags(multi_class=False, multi_label=True)
+        tags.classifier_tags = ClassifierTags(multi_label=True)
         return tags
 
     @property
@@ -126,8 +121,10 @@ class DecoySelector(SelectorMixin, BaseEstimator):
         checked = validate_data(
             self, X, skip_check_array=is_frame, accept_sparse="csr", dtype=float, ensure_all_finite="allow-nan"
         )
-        labels, _ = label_matrix(y, checked.shape[0])
-        if label_names is None:
+        labels, classes = label_matrix(y, checked.shape[0])
+        if label_names is None and len(classes) > 2 and np.asarray(y).ndim == 1:
+            label_names = list(map(str, classes))
+        elif label_names is None:
             label_names = list(map(str, getattr(y, "columns", [f"y{j}" for j in range(labels.shape[1])])))
         if len(label_names) != labels.shape[1]:
             raise ValueError(f"label_names has {len(label_names)} names, but there are {labels.shape[1]} labels.")

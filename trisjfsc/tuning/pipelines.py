@@ -51,7 +51,8 @@ def scores_and_predictions(fitted: BaseEstimator, X: Matrix) -> tuple[Floats, Ma
     _, final = final_step(fitted)
     if isinstance(final, MultiLabelEstimator):  # its threshold saves scoring the rows twice
         scores = fitted.decision_function(X)
-        return scores, scores >= final.threshold
+        cut = scores.max(axis=1, keepdims=True) if scores.threshold is None else scores.threshold  # of many classes
+        return _columns(scores), _columns(scores >= cut)
     predictions = _columns(fitted.predict(X))
     if hasattr(fitted, "decision_function"):
         return _columns(fitted.decision_function(X)), predictions

@@ -67,7 +67,7 @@ def test_the_planted_words_are_learned(script):
     trial = make_trial(loaded(reviews(script)))
     model = TriSJFSC(scale=False).fit(trial.X_train, trial.Y_train)
     assert trial.score(model)["micro_f1"] > 0.95
-    for feature, word in zip(model.coef_.argmax(axis=0), SCRIPTS[script][1].split(), strict=False):
+    for feature, word in zip(model.coef_.argmax(axis=1), SCRIPTS[script][1].split(), strict=False):
         assert trial.feature_names[feature].removeprefix("review: ") in folded(word)
 
 

@@ -84,7 +84,7 @@ def audit_of(sketch: Sketch, progress: Callable[[float], object] | None = None) 
 def _model(sketch: Sketch) -> tuple[Problem, Iterate, Regions]:
     problem = Problem(sketch.X, sketch.Y, sketch.n_neighbors)
     fit = solve(problem, sketch.parameters)
-    return problem, fit, _regions(sketch, fit.scores, TriSJFSC.threshold, fit.W + fit.M)
+    return problem, fit, _regions(sketch, fit.scores, TriSJFSC.threshold, (fit.W + fit.M).T)
 
 
 @lru_cache(maxsize=32)
@@ -92,15 +92,16 @@ def _rival(sketch: Sketch) -> Regions:
     knob = RIVALS[sketch.rival]
     arguments = {knob.argument: sketch.knob} if knob else asdict(sketch.parameters) | {"row_weights": EQUAL}
     rival = METHODS[sketch.rival].build(n_neighbors=sketch.n_neighbors, **arguments).fit(sketch.X, sketch.Y)
-    return _regions(sketch, rival.decision_function, rival.threshold, getattr(rival, "coef_", None))
+    return _regions(sketch, rival.label_scores, rival.threshold, getattr(rival, "coef_", None))
 
 
-def _regions(sketch: Sketch, scores: Callable[[Floats], Floats], threshold: float, weights: Floats | None) -> Regions:
+def _regions(sketch: Sketch, scores: Callable[[Floats], Floats], threshold: float, coef: Floats | None) -> Regions:
+    """Of a model that gives these scores, and has these weights (c, d) if it is linear."""
     clean, truth = sketch.clean
     mesh = np.pad(_MESH_PLACES, [(0, 0), (0, sketch.n_useless)], constant_values=0.5)
     on_clean, on_mesh = np.split(scores(np.vstack([clean, mesh])) - threshold, [len(clean)])
     return Regions(
         margins=on_mesh.T.reshape(-1, len(MESH), len(MESH)),
         missed=((on_clean >= 0) != truth).any(axis=1),
-        used=None if weights is None else np.asarray(weights.any(axis=1)),
+        used=None if coef is None else np.asarray(coef.any(axis=0)),
     )
