@@ -39,7 +39,7 @@ class Method:
     @property
     def selects_features(self) -> bool:
         scores_features = issubclass(self.estimator, FilterSelector) or hasattr(self.estimator, "feature_importances_")
-        return scores_features and self.estimator is not model.TriSJFSCnF
+        return scores_features and self.estimator not in (model.TriSJFSCnF, AutoTriSJFSC)
 
     def build(self, seed: int | None = 0, **arguments: Any) -> Any:
         """An estimator for prepared features, given those of the arguments that it takes."""
