@@ -60,6 +60,10 @@ def test_a_formula_stays_text_in_a_spreadsheet():
     assert list(header[-3:]) == ["'=1+1 [label]", "'@a [label]", "b [label]"]
 
 
+def test_a_control_character_in_a_name_leaves_the_xml_well_formed():
+    assert read(dataset_arff(drawn(0, label_names=["a\x1b", "b", "c"]))).label_names == ["a\ufffd", "b", "c"]
+
+
 @pytest.mark.parametrize("form", WRITERS)
 @given(place=st.floats(0, 1), cut=st.integers(0, 400), patch=st.binary(max_size=6))
 def test_damage_gives_data_or_a_data_error(form, place, cut, patch):

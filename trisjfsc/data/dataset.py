@@ -23,7 +23,7 @@ from trisjfsc.data.reading import Reading
 from trisjfsc.data.schema.notes import feature_notes, label_notes
 from trisjfsc.data.schema.roles import ID, LABEL, TAGS, infer_roles, mark, roles_of
 from trisjfsc.data.schema.tag_columns import spread_cell
-from trisjfsc.data.spelling import as_text, counted, distinct_names
+from trisjfsc.data.spelling import as_text, counted, distinct_names, numbered
 from trisjfsc.data.steps import tell
 
 
@@ -234,11 +234,6 @@ def from_arrays(
     label_names = list(frame.columns[len(feature_names) :])
     fingerprint = digest(features, labels, *frame.columns)
     return assemble(name, frame, labels, label_names, dict.fromkeys(label_names, LABEL), fingerprint=fingerprint)
-
-
-def numbered(noun: str, count: int) -> list[str]:
-    """Names for columns that have none."""
-    return [f"{noun} {place}" for place in range(1, count + 1)]
 
 
 def tag_cells(Y: Floats, label_names: Sequence[str], separator: str, columns: list[str]) -> pd.DataFrame:

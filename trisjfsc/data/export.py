@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import secrets
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,14 +17,15 @@ import pandas as pd
 from trisjfsc.data.choices import Choices
 from trisjfsc.data.dataset import Dataset, with_columns
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.arff_header import arff_quoted
 from trisjfsc.data.formats.declared import ARFF_COMMENT, marked_name
 from trisjfsc.data.schema.roles import CATEGORY, LABEL, NUMBER
 from trisjfsc.data.schema.tags import read_tags
 from trisjfsc.data.spelling import as_text, distinct_names, guarded
 from trisjfsc.data.table import Part, Table
 
+_NOT_IN_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ufffe\uffff]")
 MULAN_NAMESPACE = "http://mulan.sourceforge.net/labels"
-_ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
@@ -96,7 +98,8 @@ def _tags_read_back(data: Dataset, column: str) -> bool:
 def dataset_arff(data: Dataset) -> dict[str, str]:
     """data.arff, with the labels last, and data.xml, which names them for Mulan."""
     roles, inputs = data.roles, data.input_columns
-    names = [*distinct_names([*data.label_names, *inputs])[len(data.label_names) :], *data.label_names]
+    label_names = distinct_names(_NOT_IN_XML.sub("\ufffd", name) for name in data.label_names)
+    names = [*distinct_names([*label_names, *inputs])[len(label_names) :], *label_names]
     marks = {new: roles[old] for new, old in zip(names, inputs, strict=False) if roles[old] != NUMBER}
     kinds = [_arff_type(data.frame[name], roles[name]) for name in inputs] + ["{0,1}"] * len(data.label_names)
     columns = [*(data.frame[name] for name in inputs), *map(pd.Series, data.Y.T)]
@@ -118,7 +121,3 @@ def _arff_type(column: pd.Series, role: str) -> str:
     if pd.api.types.is_numeric_dtype(column):
         return "numeric"
     return f"{{{','.join(map(arff_quoted, column.dropna().unique()))}}}" if role == CATEGORY else "string"
-
-
-def arff_quoted(text: str) -> str:
-    return f"'{text.translate(_ARFF_ESCAPES)}'"

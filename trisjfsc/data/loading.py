@@ -13,9 +13,9 @@ from trisjfsc.data.choices import Choices, LabelChoice, LabelValues
 from trisjfsc.data.dataset import Dataset, assemble, digest, tag_cells
 from trisjfsc.data.errors import DataError, Note, Notes, Remedy, another_sheet
 from trisjfsc.data.features.encoding import OMITS_ZEROS, skipped_questions
-from trisjfsc.data.formats import read_sources
+from trisjfsc.data.formats import read_tables
 from trisjfsc.data.formats.frames import read_data_frame
-from trisjfsc.data.formats.sources import File, opened, unpacked
+from trisjfsc.data.formats.packing import File, opened, unpacked
 from trisjfsc.data.progress import Progress
 from trisjfsc.data.provenance import COLUMNS, NAMES, OBJECT, Provenance
 from trisjfsc.data.reading import VECTORS, ColumnReading, Reading
@@ -120,7 +120,8 @@ def _read(files: Sequence[File | pd.DataFrame], choices: Choices) -> _Input:
     digests = [digest(pd.util.hash_pandas_object(table.frame).to_numpy(), *table.frame.columns) for table in tables]
     others = opened(file for file in files if not isinstance(file, pd.DataFrame))
     sources = unpacked(others) if others or not tables else []
-    read, label_lists = read_sources(sources, choices)
+    matrix = choices.labels if isinstance(choices.labels, str) else None
+    read, label_lists = read_tables(sources, choices.sheet, matrix, bool(choices.label_values))
     if not tables and not read:
         raise DataError(f"{sources[0].name} only names the labels. Give the ARFF file together with it.")
     digests += sorted(digest(source.content) for source in sources)
@@ -190,7 +191,7 @@ def _dataset(given: _Input, choices: Choices) -> Dataset:
     readings = {name: typed.columns.get(name, ColumnReading()) for name in roles if roles[name] in FEATURE_ROLES}
     Reading(readings | {name: ColumnReading(VECTORS, size=size) for name, size in sizes.items()}, key).mark(frame)
     told = {note: note.remedies[0] if isinstance(note, Note) and note.remedies else None for note in table.notes}
-    notes = dict.fromkeys(choice.notes) | told | getattr(table, "remedies", {}) | notes | role_notes
+    notes = dict.fromkeys(choice.notes) | told | notes | role_notes
     # Stored results are found by the fingerprint. So it takes in the readings that its first parts cannot tell.
     ignored = [name for name in known if known[name] == IGNORED]
     reread = sorted({*typed.reread, *proposed, *ignored, *skipped_questions(frame, roles)})

@@ -4,12 +4,15 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
-import charset_normalizer
+import chardet
 
 from trisjfsc.data.errors import DataError
 
-FORMATS = "CSV, TSV, xlsx, JSON, Parquet, ARFF, NumPy, MATLAB .mat or LIBSVM"
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "cp950", "gb18030"),
+]
+_PLAIN_WORDS = re.compile(rb"(?:\A|[\1-?])[\1-~]{3,}(?:[\1-?]|\Z)")  # whole words and numbers in ASCII
 _DOUBLED_RETURN = re.compile(r"\r\r(?<!\r\r\r)\r*+\n")  # as Python's csv module writes into a text file on Windows
 
 
@@ -22,16 +25,17 @@ class Source:
 
     def text(self) -> str:
         """The content as text, with line feeds alone as line ends."""
-        return self.decoded()[0]
+        text = _DOUBLED_RETURN.sub("\n", self.decoded()[0]).replace("\r\n", "\n").replace("\r", "\n")
+        return unicodedata.normalize("NFC", text)
 
     def decoded(self) -> tuple[str, str]:
-        """That text, and the encoding that it was in."""
-        matches = charset_normalizer.from_bytes(self.content, cp_isolation=ENCODINGS, threshold=10)
-        # Its own ranking expects prose, and would read the UTF-8 minus signs of a table as Windows letters.
-        match = min(matches, key=lambda match: match.encoding != "utf_8" or b"\0" in self.content, default=None)
-        if match is None and b"\0" in self.content:
-            raise DataError(f"{self.name} is neither text nor a table in a format that is read. Give {FORMATS}.")
-        if match is None:
-            raise DataError(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-        text = _DOUBLED_RETURN.sub("\n", str(match)).replace("\r\n", "\n").replace("\r", "\n")
-        return unicodedata.normalize("NFC", text), match.encoding
+        """The characters as they stand, and their encoding."""
+        # chardet expects prose, and a table's numbers would drown its few letters. UTF-16 needs its bytes in pairs.
+        letters = _PLAIN_WORDS.sub(lambda words: b" " * (2 - len(words[0]) % 2), self.content, count=50_000)
+        encoding = chardet.detect(letters, include_encodings=ENCODINGS, compat_names=False)["encoding"]
+        if encoding is None:
+            raise DataError(f"{self.name} is neither text nor a table in a format that is read. Save it as CSV.")
+        try:
+            return self.content.decode(encoding), encoding
+        except UnicodeDecodeError:
+            raise DataError(f"{self.name} is not text in one encoding that is read. Save it as UTF-8.") from None

@@ -122,6 +122,11 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     return result
 
 
+def numbered(noun: str, count: int) -> list[str]:
+    """Names for columns that have none."""
+    return [f"{noun} {place}" for place in range(1, count + 1)]
+
+
 def column_names(titles: Sequence[str]) -> tuple[list[str], list[str]]:
     """A name of its own for every column, and a note if some were repeated."""
     given = [title or f"unnamed {place}" for place, title in enumerate(titles, start=1)]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Ints
-from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Notes, leave_out
+from trisjfsc.data.errors import DataError, leave_out
 from trisjfsc.data.source import Source
 
 TRAIN, UNMARKED, VALIDATION, TEST = range(4)  # the order in which parts are joined
@@ -27,15 +27,14 @@ class Part:
     name: str
     lines: Ints  # on which each row starts in its file, from 1
     unit: str = "line"  # or "row", or "record"
-    source: Source | None = None  # after unpacking; None for a DataFrame, and for several NumPy files
-    format: str = ""  # csv, xlsx, arff, json, jsonl, parquet, numpy, matlab or libsvm
-    encoding: str = ""  # of a text file, as Python names it
+    source: Source | None = None  # after unpacking; None for a DataFrame
+    format: str = ""  # its name in formats/registry.py
     separator: str = ""
     has_quotes: bool = True  # False where a quotation mark is a character like any other
     sheet: str = ""
     header_line: int | None = None
-    variable: str = ""  # the array that holds the last columns, in a NumPy or MATLAB file
-    is_transposed: bool = False  # that array has a column for each row
+    variable: str = ""  # the array with the last columns, in a NumPy or MATLAB file; the list of records, in JSON
+    is_transposed: bool = False  # that array, or the JSON document, is laid out by column
     columns: tuple[str, ...] = ()  # the name of the column at each place of a row; "" where it is empty
 
     def with_columns(self, names: Iterable[str]) -> Self:
@@ -51,14 +50,13 @@ class Table:
     notes: list[str] = field(default_factory=list)
     labels: int | list[str] | None = None  # as the file declares them; a count is MEKA's -C
     tag_column: str | None = None  # the column of tags, if the file declares one
-    question: LabelChoiceNeeded | None = None  # if the file holds other labels too
+    label_matrices: tuple[str, ...] = ()  # those that could be the labels, with the one that was taken first
     relation: str = ""
     nominal: dict[str, list[str]] = field(default_factory=dict)  # the values that an ARFF header declares
     roles: dict[str, str] = field(default_factory=dict)  # those that the file declares
     untyped: bool = False  # numbers may still be text
     decimal_mark: str = "."  # the likelier one, where the numbers leave it open
     omits_zeros: bool = False
-    remedies: Notes = field(default_factory=dict)  # for some of the notes
     faults: dict[str, str] = field(default_factory=dict)  # by column: why it is refused if it is used
     sheets: tuple[str, ...] = ()  # all of the workbook's, if it has several
     rows: Ints | None = None  # each row's place among those of the parts, if some were left out or moved
@@ -97,9 +95,12 @@ class Table:
 
     def described(self, notes: Iterable[str] = (), **layout: Any) -> Self:
         """A reader's table, with more notes and more of what its parts know."""
-        names = tuple(self.frame.columns)
-        parts = tuple(replace(part, columns=part.columns or names, **layout) for part in self.parts)
-        return replace(self, parts=parts, notes=[*self.notes, *notes])
+        return replace(self, parts=tuple(replace(part, **layout) for part in self.parts), notes=[*self.notes, *notes])
+
+    def read_from(self, source: Source, format: str) -> Self:
+        """A reader's table, with its format, and with its file and column names unless the reader gave others."""
+        [part] = self.parts
+        return self.described(source=part.source or source, format=format, columns=part.columns or (*self.frame,))
 
     def refuse_faults(self, used: Iterable[str]) -> None:
         for column in used if self.faults else ():

@@ -224,13 +224,7 @@ def test_a_text_files_layout_is_kept():
     content = ("Títle\n\n" + csv_of(";", x=X[:3, 0], tags=["Cat|dog", "cat", "cat"])).encode("cp1252")
     provenance = read({"d.csv": content}).provenance
     [part], line = provenance.parts, provenance.first_places()[1][2]
-    assert (part.source.content, part.encoding, part.separator, part.header_line, line) == (
-        content,
-        "cp1252",
-        ";",
-        3,
-        6,
-    )
+    assert (part.source.content, part.format, part.separator, part.header_line, line) == (content, "csv", ";", 3, 6)
     assert (provenance.label_columns, provenance.spellings["Cat"]) == (("tags",), "cat")
 
 

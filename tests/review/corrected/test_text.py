@@ -97,10 +97,12 @@ def test_kept_tags_keep_their_order_spelling_and_score():
     assert result.content.decode() == text.replace("7}", "7, 'ant': 3}")
 
 
-def test_added_text_is_guarded_against_formulas():
-    text = "x,phone,tags\n1,+44 1,a;=b\n2,+44 2,a\n4,+44 3,c\n"
-    result = corrected({"d.csv": text}, [[1, 1, 0], [1, 0, 0], [0, 0, 1]])
-    assert result.content.decode() == text.replace("2,a\n", "2,'=b\n")
+@pytest.mark.parametrize("tag", ["@home", "=b", "+vip", "-misc"])
+@pytest.mark.parametrize("guard", ["", "'"])
+def test_a_tag_like_a_formula_returns_as_the_file_writes_it(tag, guard):
+    text = f"x,tags\n1,{guard}{tag};work\n2,work\n4,{guard}{tag}\n"
+    result = corrected({"d.csv": text}, [[1, 0], [1, 1], [1, 0]])
+    assert result.content.decode() == f"x,tags\n1,{guard}{tag}\n2,{guard}{tag};work\n4,{guard}{tag}\n"
 
 
 @pytest.mark.parametrize(("words", "meanings"), [("SR", {"R": 1, "S": 0}), ("01", "nonzero")])

@@ -1,74 +1,59 @@
-"""One reader a format. The content decides which, as file names often mislead."""
+"""Bytes to a raw table, and the same file back with changed cells. The content tells the format, as names mislead."""
 
-import re
+from collections.abc import Iterable, Sequence
 
-from trisjfsc.data.choices import Choices
 from trisjfsc.data.errors import DataError, Remedy
-from trisjfsc.data.formats.arff import read_arff
-from trisjfsc.data.formats.declared import with_commented_roles, with_marked_roles
-from trisjfsc.data.formats.delimited import read_delimited
-from trisjfsc.data.formats.json_records import looks_like_json, read_json
-from trisjfsc.data.formats.libsvm import looks_like_libsvm, read_libsvm
-from trisjfsc.data.formats.matlab import is_matlab, read_matlab
-from trisjfsc.data.formats.mulan import read_label_names
-from trisjfsc.data.formats.numpy_arrays import read_numpy
-from trisjfsc.data.formats.parquet import read_parquet
-from trisjfsc.data.formats.sources import is_numpy, is_workbook
+from trisjfsc.data.formats.base import Input
+from trisjfsc.data.formats.grid import Grid
+from trisjfsc.data.formats.mulan import looks_like_xml, read_label_names
+from trisjfsc.data.formats.registry import FORMATS
 from trisjfsc.data.formats.unread import refuse_unread
-from trisjfsc.data.formats.xlsx import read_xlsx
-from trisjfsc.data.source import FORMATS, Source
-from trisjfsc.data.table import Table
+from trisjfsc.data.source import Source
+from trisjfsc.data.table import Part, Table
 
 
-def read_sources(sources: list[Source], choices: Choices) -> tuple[list[Table], dict[str, list[str]]]:
-    """The tables, and the label names in each XML file."""
-    if choices.sheet is not None and not any(is_workbook(source.content) for source in sources):
-        raise DataError(
-            f"The sheet {choices.sheet!r} is chosen, but no file is a workbook. Leave out sheet=.",
-            remedies=[Remedy("Choose no sheet", "sheet")],
-        )
+def read_tables(
+    sources: Sequence[Source],
+    sheet: str | None = None,
+    matrix: str | None = None,
+    any_label_values: bool = False,
+    columns: Iterable[str] = (),
+    usual_sheet: str | None = None,
+) -> tuple[list[Table], dict[str, list[str]]]:
+    """The raw tables of unpacked files, and the label names in each XML file. ``Table.parts`` tell the layout used.
+
+    Parameters
+    ----------
+    sources : sequence of Source
+    sheet : str, optional
+        The sheet of a workbook.
+    matrix : str, optional
+        The matrix of labels in a MATLAB or NumPy file.
+    any_label_values : bool
+        Whether that matrix may hold other numbers than 0, 1 and -1.
+    columns : iterable of str
+        The names that are expected. The header is the row, and the sheet the one, that holds most of them.
+        "column 1" and so on, if no row holds them, mean that there is no header.
+    usual_sheet : str, optional
+        The sheet to take if the workbook has it, and none is chosen.
+    """
     tables: list[Table] = []
-    label_lists, arrays = {}, []
+    label_lists, expected = {}, tuple(columns)
     for source in sources:
         refuse_unread(source)
-        if is_workbook(source.content):
-            tables += map(with_marked_roles, read_xlsx(source, choices.sheet))
-        elif is_numpy(source.content):
-            arrays.append(source)
-        elif source.content.startswith(b"PAR1\x15"):  # the letters alone may be a column's name
-            tables.append(read_parquet(source).described(source=source))
-        elif is_matlab(source):
-            tables += [table.described(source=source, format="matlab") for table in read_matlab(source, choices)]
+        file = Input(source, sheet, matrix, any_label_values, expected, usual_sheet, tuple(sources))
+        found = next(each for each in FORMATS if each.recognises(file))
+        if found.is_text and looks_like_xml(file.text):
+            label_lists[source.name] = read_label_names(source.name, file.text)
         else:
-            text, encoding = _text(source)
-            if text.lstrip().startswith(("<?xml", "<!", "<labels", "<html")):
-                label_lists[source.name] = read_label_names(source.name, text)
-            else:
-                tables.append(_read_text(source.name, text).described(source=source, encoding=encoding))
-    return [*tables, *read_numpy(arrays, choices)], label_lists
-
-
-def _text(source: Source) -> tuple[str, str]:
-    text, encoding = source.decoded()
-    text = text.rstrip("\0\x1a")
-    if not text or text.isspace():
-        raise DataError(f"{source.name} is empty. Give a file with rows of data.")
-    if places := [place for code in range(9) if (place := text.find(chr(code))) >= 0]:
-        line = text.count("\n", 0, min(places)) + 1
+            tables += [table.read_from(source, found.name) for table in found.read(file)]
+    if sheet is not None and not any(part.sheet for table in tables for part in table.parts):
         raise DataError(
-            f"{source.name}, line {line}: there is a control character, so the file is damaged or is not text. "
-            f"Give {FORMATS}."
+            f"The sheet {sheet!r} is chosen, but no file is a workbook.", remedies=[Remedy("Choose no sheet", "sheet")]
         )
-    return text, encoding
+    return tables, label_lists
 
 
-def _read_text(name: str, text: str) -> Table:
-    if re.search(r"^[ \t]*@(relation|attribute)[ \t]", text[:1_000_000], re.IGNORECASE | re.MULTILINE):
-        return with_commented_roles(read_arff(name, text).described(format="arff"), text)
-    if looks_like_json(name, text):
-        return read_json(name, text)
-    if name.lower().endswith(".arff"):
-        raise DataError(f"{name} has no @relation or @attribute line. Add the header, or name it .csv.")
-    if looks_like_libsvm(name, text):
-        return read_libsvm(name, text).described(format="libsvm")
-    return with_marked_roles(read_delimited(name, text))
+def grid_of(part: Part) -> Grid:
+    """The cells of a part that `read_tables` gave, to be changed."""
+    return next(each for each in FORMATS if each.name == part.format).grid(part)

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Floats
-from trisjfsc.data.dataset import with_columns
-from trisjfsc.data.errors import DataError
-from trisjfsc.data.formats.arff_header import QUOTED, Attribute, read_header, split_values
+from trisjfsc.data.errors import DataError, Question
+from trisjfsc.data.formats.arff_header import QUOTED, Attribute, arff_quoted, read_header, split_values
+from trisjfsc.data.formats.base import Format, Input
+from trisjfsc.data.formats.declared import with_commented_roles
+from trisjfsc.data.formats.grid import TextGrid, spliced
 from trisjfsc.data.formats.text import check_lines, numbered_lines
 from trisjfsc.data.limits import check_shape
 from trisjfsc.data.schema.roles import DATE
@@ -17,10 +19,16 @@ from trisjfsc.data.spelling import UNKNOWN, column_names, counted, listing, plai
 from trisjfsc.data.steps import ROWS_READ, counting
 from trisjfsc.data.table import Part, Table
 
+_HEADER = re.compile(r"^[ \t]*@(relation|attribute)[ \t]", re.IGNORECASE | re.MULTILINE)
 _COMMENT = re.compile(rf"""({QUOTED})|(?<=[\s}}'"])%.*""")
 _LAST_COMMENT = re.compile(r"(?<=[\d?])%\s*[^\W\d][^'\"]*$")  # right after a number, where it is no percent sign
 _WORD = re.compile(rf"(?:{QUOTED})(?![^\s,])|[^\s,]+")
 _WEIGHT = re.compile(r"(?<=[,\s}])\{\s*[\d.eE+-]+\s*\}$")
+_VALUE = re.compile(rf"(?:{QUOTED})(?![^\s,}}%])|[^\s,{{}}%]+")
+_BETWEEN_COMMAS = re.compile(rf"(?:{QUOTED})(?![^\s,%])|[^\s,](?:[^,]*[^\s,])?")
+_ENTRY = re.compile(rf"(\d+)(\s+)({QUOTED}|[^\s,}}]+)")
+# A row up to its comment, its weight or its closing brace.
+_BODY = re.compile(rf"\s*\{{?(?:{QUOTED}|(?!\s%|(?<=[\d?])%\s*[^\W\d]|[,\s]*\{{[\d.eE+\s-]+\}})[^}}])*")
 
 
 class _Codes(dict[str, float]):
@@ -36,7 +44,14 @@ class _Codes(dict[str, float]):
         return self[value]
 
 
-def read_arff(name: str, text: str) -> Table:
+def _recognises(file: Input) -> bool:
+    return file.is_named(".arff") or bool(_HEADER.search(file.text, 0, 1_000_000))
+
+
+def _read(file: Input) -> list[Table]:
+    name, text = file.name, file.text
+    if not _HEADER.search(text, 0, 1_000_000):
+        raise DataError(f"{name} has no @relation or @attribute line. Add the header, or name it .csv.")
     check_lines(name, text, ",\t")
     lines = numbered_lines(text, comment="%")
     header = read_header(name, lines)
@@ -61,8 +76,8 @@ def read_arff(name: str, text: str) -> Table:
             texts[names[place]] = pd.Categorical.from_codes(column, values).remove_unused_categories()
     frame = pd.DataFrame(matrix, columns=names, copy=False)
     named = dict(zip(names, attributes, strict=True))
-    return Table(
-        with_columns(frame, pd.DataFrame(texts)) if texts else frame,
+    table = Table(
+        pd.concat([frame.drop(columns=list(texts)), pd.DataFrame(texts)], axis=1)[names] if texts else frame,
         (Part(name, np.array([number for number, _ in rows])),),
         notes=[*notes, *row_notes],
         labels=header.labels,
@@ -70,6 +85,7 @@ def read_arff(name: str, text: str) -> Table:
         nominal={column: attribute.values for column, attribute in named.items() if attribute.values},
         roles={column: DATE for column, attribute in named.items() if attribute.kind == "date"},
     )
+    return [with_commented_roles(table, text)]
 
 
 def _are_bits(values: list[str]) -> bool:
@@ -104,8 +120,10 @@ def _matrix(
     notes = [f"The weights of {counted(n_weighted, 'row')} are ignored."] if n_weighted else []
     if n_sparse and (reversed_ := [each.name for each in attributes if each.values and truth(each.values[0])]):
         notes.append(
-            "Warning: a cell that a sparse row omits takes the first declared value, as in Weka, and that value "
-            f"means yes in {listing(reversed_)}. If omitted cells mean no, declare the values as {{0,1}}."
+            Question(
+                "A cell that a sparse row omits takes the first declared value, as in Weka, and that value "
+                f"means yes in {listing(reversed_)}. If omitted cells mean no, declare the values as {{0,1}}."
+            )
         )
     return matrix, notes
 
@@ -152,3 +170,59 @@ def _cell(place: str, attribute: Attribute, convert: Callable[[str], float], val
             f"{place}: attribute {quoted(attribute.name)} holds {quoted(value)}, which is not {wanted}. "
             "Correct it, or write ? for a missing value."
         ) from None
+
+
+class ArffGrid(TextGrid):
+    def __init__(self, part: Part) -> None:
+        super().__init__(part)
+        attributes = read_header(part.name, numbered_lines(self.source.text(), comment="%")).attributes
+        self.omitted = [
+            each.values[0] if each.values else "0" if each.kind == "numeric" else "?" for each in attributes
+        ]
+
+    def get(self, line: int, column: str) -> str:
+        cell = self._raw(line, column)
+        if cell is None:
+            return self.omitted[self.positions[column]]
+        return (split_values(cell)[0] or "") if cell[0] in "'\"" else cell
+
+    def written(self, line: int, cells: dict[str, str]) -> str:
+        row = self.row(line)
+        if not row.lstrip().startswith("{"):
+            values = self._values(row)
+            return spliced(
+                row, [(values[self.positions[name]].span(), self._cell(name, cells[name])) for name in cells]
+            )
+        found = list(_ENTRY.finditer(_body(row)))
+        entries = {int(match[1]): match[0] for match in found}
+        for column, text in cells.items():
+            place = self.positions[column]
+            entries[place] = "" if text == self.omitted[place] else f"{place} {self._cell(column, text)}"
+        start, end = (found[0].start(), found[-1].end()) if found else (row.index("{") + 1,) * 2
+        first = self.starts[self.part.lines[0] - 1]
+        gap = ", " if re.search(r", \d+ ", self.text[first : first + 2000]) else ","
+        gap = row[found[0].end() : found[1].start()] if len(found) > 1 else gap
+        return row[:start] + gap.join(entry for _, entry in sorted(entries.items()) if entry) + row[end:]
+
+    def _values(self, row: str) -> list[re.Match[str]]:
+        values = list(_VALUE.finditer(_body(row)))
+        return values if len(values) == len(self.omitted) else list(_BETWEEN_COMMAS.finditer(_body(row)))
+
+    def _raw(self, line: int, column: str) -> str | None:
+        row, place = self.row(line), self.positions[column]
+        if row.lstrip().startswith("{"):
+            return next((match[3] for match in _ENTRY.finditer(_body(row)) if int(match[1]) == place), None)
+        return self._values(row)[place][0]
+
+    def _cell(self, column: str, text: str) -> str:
+        quote = (self._raw(int(self.part.lines[0]), column) or " ")[0]
+        if text == "?" or (quote not in "'\"" and re.fullmatch(r"[^\s,{}%'\"\\]+", text)):
+            return text
+        return f'"{arff_quoted(text)[1:-1]}"' if quote == '"' else arff_quoted(text)
+
+
+def _body(row: str) -> str:
+    return match[0] if (match := _BODY.match(row)) else row
+
+
+FORMAT = Format("arff", _recognises, _read, ArffGrid, is_text=True)

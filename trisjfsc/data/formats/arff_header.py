@@ -16,6 +16,7 @@ TYPES = {"numeric": "numeric", "real": "numeric", "integer": "numeric", "string"
 _ATTRIBUTE = re.compile(rf"({QUOTED}|[^\s{{]+)\s*(.*)")
 _TEXT = re.compile(rf"""(['"])[A-Za-z]:\\[^'"]*\\\1(?=\s*(,|$))|{QUOTED}""")  # a folder's path ends in a backslash
 _ESCAPE = re.compile(r"""\\([\\'"%tnrbf]|[0-7]{1,3}|u[0-9a-f]{4})""")
+_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 _VALUE_LIST = re.compile(rf"\{{((?:{QUOTED}|[^}}])*+)\}}\s*(%.*)?")
 
 
@@ -36,6 +37,10 @@ class Header:
     def labels(self) -> int | list[str] | None:
         option = re.search(r"""[\s:'"]-[Cc]\s*([-+]?\d{1,9})(?!\.?\d)""", f" {self.relation}")
         return self.outputs or (int(option[1]) if option else None) or None
+
+
+def arff_quoted(text: str) -> str:
+    return f"'{text.translate(_ESCAPES)}'"
 
 
 def split_values(text: str) -> list[str | None] | dict[int, str | None]:

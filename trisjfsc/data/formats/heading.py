@@ -1,11 +1,14 @@
 """Which of a sheet's first rows is the header, if any."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from trisjfsc.data.errors import Question
 from trisjfsc.data.schema.numerals import looks_numeric
-from trisjfsc.data.spelling import BLANK, is_missing, plain, truth
+from trisjfsc.data.spelling import BLANK, is_missing, plain, truth, unguarded
 
 Row: TypeAlias = tuple[int, list[str]]  # the line on which it starts, and its cells
 
@@ -24,16 +27,30 @@ class Heading:
         return self.first_cells[text] < 2
 
 
-def find_heading(top: list[Row]) -> Heading:
-    """Read the first rows that are not empty."""
+def names_found(rows: list[list[str]], expected: Sequence[str]) -> list[int]:
+    """How many of the expected names each row holds; 0 if they are too few to make it a header."""
+    names = set(map(plain, expected))
+    if not names:
+        return [0] * len(rows)
+    filled = [{plain(unguarded(cell)) for cell in cells if cell} for cells in rows]
+    return [len(names & cells) if len(names & cells) > min(len(names), len(cells)) / 2 else 0 for cells in filled]
+
+
+def find_heading(top: list[Row], expected: Sequence[str]) -> Heading:
+    """Read the first rows that are not empty. Nothing is guessed if one of them holds the ``expected`` names."""
     rows = [cells for _, cells in top]
-    at = _header_place(rows)
+    found = names_found(rows, expected)
+    is_named = max(found) > 1 or max(found) == len(expected) == 1  # one name of several may be a title
+    at = found.index(max(found)) if is_named else _header_place(rows)
     line, names, below = top[at][0], rows[at], rows[at + 1 :]
     numeric = [place for place in range(len(names)) if _is_numeric(_cells(below, place))]
     first_cells = Counter(_cells(below, 0))
-    if below and _is_data(names, below, numeric):
-        note = f"Warning: line {line} looks like data and not like a header, so the columns are numbered."
-        return Heading([f"column {n + 1}" for n in range(len(names))], None, at, numeric, first_cells, [note])
+    numbered = [f"column {n + 1}" for n in range(len(names))]
+    if not is_named and expected and all(re.fullmatch(r"column \d+", name) for name in expected):
+        return Heading(numbered, None, at, numeric, first_cells)
+    if not is_named and below and _is_data(names, below, numeric):
+        doubt = Question(f"Line {line} looks like data and not like a header, so the columns are numbered.")
+        return Heading(numbered, None, at, numeric, first_cells, [doubt])
     if _has_row_names(names, below):
         note = "The header is one name short, so the first column is taken as row names, as R writes them."
         return Heading(["", *names], line, at + 1, [], first_cells, [note])

@@ -10,23 +10,27 @@ from sklearn.datasets import load_svmlight_file
 
 from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.base import Format, Input
+from trisjfsc.data.formats.grid import TextGrid
 from trisjfsc.data.formats.text import LONG_LINE, check_lines, numbered_lines
 from trisjfsc.data.limits import MAX_CELLS, check_shape
 from trisjfsc.data.spelling import quoted
 from trisjfsc.data.table import Part, Table
 
 _ROW = re.compile(r"([-+\d.]+(, ?[-+\d.]+)*+\s+)?(qid:\d+\s+)?\d+:[-+\d.eE]+(\s+\d+:\S*)*+\s*(#.*)?")
+_LABELS_AND_REST = re.compile(r"\s*((?:[-+\d.]+(?:,\s*[-+\d.]+)*(?![^\s#]))?)(\s*)(.*)")
 _SIZES = re.compile(r"(\d{1,12}) (\d{1,12}) (\d{1,12})")  # the Extreme Classification Repository's first line
 
 
-def looks_like_libsvm(name: str, text: str) -> bool:
-    lines = [line for _, line in islice(numbered_lines(text[:LONG_LINE], comment="#"), 20)]
+def _recognises(file: Input) -> bool:
+    lines = [line for _, line in islice(numbered_lines(file.text[:LONG_LINE], comment="#"), 20)]
     n_rows = sum(bool(_ROW.fullmatch(line)) for line in lines)
-    return name.lower().endswith((".svm", ".libsvm", ".svmlight")) or n_rows > len(lines) / 2
+    return file.is_named(".svm", ".libsvm", ".svmlight") or n_rows > len(lines) / 2
 
 
-def read_libsvm(name: str, text: str) -> Table:
+def _read(file: Input) -> list[Table]:
     """Columns keep the file's own numbers, so that parts and new rows line up however they count."""
+    name, text = file.name, file.text
     check_lines(name, text, ",:")
     rows = []
     for number, line in numbered_lines(text, comment="#"):
@@ -62,7 +66,7 @@ def read_libsvm(name: str, text: str) -> Table:
     label_names = [f"label {label}" for label in label_numbers]
     columns = [*(f"feature {feature}" for feature in features), *label_names]
     part = Part(name, np.array([number for number, _ in rows]))
-    return Table(pd.DataFrame(matrix, columns=columns, copy=False), (part,), labels=label_names, omits_zeros=True)
+    return [Table(pd.DataFrame(matrix, columns=columns, copy=False), (part,), labels=label_names, omits_zeros=True)]
 
 
 def _last_index(line: str) -> int:
@@ -82,3 +86,31 @@ def _parsed(name: str, rows: list[tuple[int, str]]) -> tuple[Matrix, list[tuple[
         f"{name}, line {rows[0][0]}: {quoted(rows[0][1])} is not a LIBSVM row. Write label numbers with commas "
         "between them, and then index:value pairs in rising order, as in 0,3 1:0.5 7:1."
     )
+
+
+class LibsvmGrid(TextGrid):
+    def has_column(self, column: str) -> bool:
+        return True  # also a label that only another part names
+
+    def get(self, line: int, column: str) -> str:
+        return "1" if _number(column) in self._pieces(line)[0] else "0"
+
+    def written(self, line: int, cells: dict[str, str]) -> str:
+        labels, gap, rest = self._pieces(line)
+        if not set(cells.values()) <= {"0", "1"}:
+            raise DataError(f"{self.place(line)}: LIBSVM cannot say that a label is unknown. Decide it, or use ARFF.")
+        labels |= {_number(column): str(_number(column)) if text == "1" else "" for column, text in cells.items()}
+        separator = ", " if re.search(r"^[\d.]+, \d", self.text[:10_000], re.MULTILINE) else ","
+        start = separator.join(text for _, text in sorted(labels.items()) if text)
+        return start + (gap or " ") + rest if rest else start + gap
+
+    def _pieces(self, line: int) -> tuple[dict[int, str], str, str]:
+        labels, gap, rest = _LABELS_AND_REST.findall(self.row(line))[0]
+        return {int(float(text)): text for text in re.findall(r"[^,\s]+", labels)}, gap, rest
+
+
+def _number(column: str) -> int:
+    return int(column.split()[-1])
+
+
+FORMAT = Format("libsvm", _recognises, _read, LibsvmGrid, is_text=True)

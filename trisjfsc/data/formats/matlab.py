@@ -11,30 +11,31 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.io import loadmat, whosmat
-from scipy.io.matlab import MatlabOpaque
+from scipy.io import loadmat, savemat, whosmat
+from scipy.io.matlab import MatlabOpaque, varmats_from_mat
 
 from trisjfsc.data.arrays import Matrix
-from trisjfsc.data.choices import Choices
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.formats.matrices import tables_of_matrices
+from trisjfsc.data.formats.base import Format, Input
+from trisjfsc.data.formats.matrices import MatrixGrid, saved, tables_of_matrices
 from trisjfsc.data.limits import MAX_CELLS, check_bytes, check_shape
 from trisjfsc.data.source import Source
 from trisjfsc.data.table import Table
 
+HEADER = 128  # bytes before the first variable
 COMPRESSED = 15  # the tag of a compressed variable
 
 
-def is_matlab(source: Source) -> bool:
-    is_old = source.name.lower().endswith(".mat") and b"\0" in source.content[:4]
-    return is_old or source.content[124:128] in (b"\0\1IM", b"\1\0MI", b"\0\2IM")
+def _recognises(file: Input) -> bool:
+    is_old = file.is_named(".mat") and b"\0" in file.content[:4]
+    return is_old or file.content[124:128] in (b"\0\1IM", b"\1\0MI", b"\0\2IM")
 
 
-def read_matlab(source: Source, choices: Choices) -> list[Table]:
-    return tables_of_matrices(source.name, *matlab_variables(source), choices)
+def _read(file: Input) -> list[Table]:
+    return tables_of_matrices(file.name, *_variables(file.source), file)
 
 
-def matlab_variables(source: Source) -> tuple[dict[str, Matrix], dict[str, list[str]]]:
+def _variables(source: Source) -> tuple[dict[str, Matrix], dict[str, list[str]]]:
     """Matrices of numbers, and lists of text, by name. A struct's fields are named "struct.field"."""
     if source.content[124:128] == b"\0\2IM":
         raise DataError(f"{source.name} is in MATLAB's format 7.3, which is not read. Save it with the option -v7.")
@@ -65,7 +66,7 @@ def _check_size(name: str, shape: tuple[int, ...]) -> None:
 def _unpacked_sizes(content: bytes) -> Iterator[int]:
     """Each variable's size in bytes, from its tag alone."""
     order = {b"IM": "<II", b"MI": ">II"}.get(content[126:128])
-    start = 128
+    start = HEADER
     while order and start + 8 <= len(content):
         kind, size = struct.unpack_from(order, content, start)
         head = content[start + 8 : start + 8 + min(size, 4096)]
@@ -95,3 +96,36 @@ def _texts(value: Any) -> list[str]:
     cells = [np.asarray(cell) for cell in value.ravel()]
     are_texts = all(cell.dtype.kind == "U" and cell.size == 1 for cell in cells)
     return [str(cell.item()).strip() for cell in cells] if are_texts else []
+
+
+class MatlabGrid(MatrixGrid):
+    def stored_array(self) -> Matrix:
+        return _variables(self.source)[0][self.part.variable]
+
+    def with_array(self, content: bytes, array: Matrix) -> bytes:
+        name = self.part.variable
+        if content[126:128] != b"IM":  # version 4, or the other byte order: all is saved anew
+            variables = {key: value for key, value in loadmat(io.BytesIO(content)).items() if not key.startswith("__")}
+            return saved(savemat, _replaced(variables, name, array), format="4" if b"\0" in content[:4] else "5")
+        pieces = [content[:HEADER]]
+        for variable, file in varmats_from_mat(io.BytesIO(content)):
+            piece = file.getvalue()[HEADER:]
+            if variable == name.partition(".")[0]:
+                with warnings.catch_warnings(action="ignore"):
+                    variables = _replaced({variable: loadmat(file, mat_dtype=True)[variable]}, name, array)
+                piece = saved(savemat, variables, long_field_names=True, do_compression=piece[0] == COMPRESSED)[HEADER:]
+            pieces.append(piece)
+        return b"".join(pieces)
+
+
+def _replaced(variables: dict[str, Any], name: str, array: Matrix) -> dict[str, Any]:
+    """The variables with another matrix under a name such as "struct.field", in the class that it had."""
+    *path, last = name.split(".")
+    holder: Any = variables
+    for field in path:
+        holder = holder[field].flat[0]
+    holder[last] = array.astype(holder[last].dtype)
+    return variables
+
+
+FORMAT = Format("matlab", _recognises, _read, MatlabGrid)

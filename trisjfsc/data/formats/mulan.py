@@ -6,6 +6,10 @@ from trisjfsc.data.errors import DataError
 from trisjfsc.data.limits import MAX_COLUMNS
 
 
+def looks_like_xml(text: str) -> bool:
+    return text.lstrip().startswith(("<?xml", "<!", "<labels", "<html"))
+
+
 def read_label_names(name: str, text: str) -> list[str]:
     """The names in order. A hierarchy of labels is read as a flat list."""
     if text.count("<") > 3 * MAX_COLUMNS:

@@ -1,7 +1,7 @@
 """From rows of text cells, as in a CSV file or a worksheet, to named columns."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 import numpy as np
@@ -21,19 +21,19 @@ _HASHTAG = re.compile(r"#\w")
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean|count)\s*:?", re.IGNORECASE)
 
 
-def read_sheet(name: str, rows: Iterable[Row], unit: str = "line", ragged: bool = False) -> Table:
-    """Find the header, and leave out what is not data. ``ragged`` rows may end before their blank cells."""
+def read_sheet(name: str, rows: Iterable[Row], expected: Sequence[str], unit: str = "line") -> Table:
+    """Find the header, and leave out what is not data. ``expected`` are names that the header should hold."""
     blank: list[int] = []
     filled = _filled(name, counting(rows, ROWS_READ), blank)
     top = list(islice(filled, 100))
     if not top:
         raise DataError(f"{name} is empty. Give a header row, and rows of data below it.")
-    heading = find_heading(top)
+    heading = find_heading(top, expected)
     skipped = [row for row in top[: heading.n_rows] if row[0] != heading.line]
     width, lines, blocks, block = len(heading.names), [], [], []
     for line, cells in _data_rows(chain(top[heading.n_rows :], filled), heading, unit, skipped):
         if len(cells) != width:
-            cells = _fitted(f"{name}, {unit} {line}", cells, heading, ragged)
+            cells = _fitted(f"{name}, {unit} {line}", cells, heading, ragged=unit == "row")
         lines.append(line)
         check_shape(name, len(lines), width)
         block.append(cells)
@@ -103,6 +103,7 @@ def _last_line(row: Row, unit: str) -> int:
 
 
 def _fitted(place: str, cells: list[str], heading: Heading, ragged: bool) -> list[str]:
+    """The cells at the header's width. A worksheet's rows are ``ragged``: they end before their blank cells."""
     width = len(heading.names)
     if any(cells[width:]) or (not ragged and any(heading.names[len(cells) :])):
         remedy = "Put a value that holds the separator in quotes" if len(cells) > width else "Complete the row"

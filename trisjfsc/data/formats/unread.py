@@ -3,9 +3,9 @@
 import re
 
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.source import FORMATS, Source
+from trisjfsc.data.source import Source
 
-_GIVE = f"Give a table with a row for each example, as {FORMATS}"
+_GIVE = "Give a table with a row for each example, such as a CSV file or a workbook"
 UNREAD = {
     rb"\xd0\xcf\x11\xe0": "an old or password-locked Office file. If it holds a table, save that as plain xlsx or CSV",
     rb"Rar!": "a RAR archive. Unpack it first",

@@ -1,81 +1,106 @@
-"""Excel workbooks."""
+"""Excel workbooks. A corrected one has its XML patched, as saving through openpyxl would drop charts and much else."""
 
 import io
 import re
 import warnings
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any
+from xml.sax.saxutils import escape
+from zipfile import ZipFile
 
 import openpyxl
-from openpyxl.utils.cell import column_index_from_string, coordinate_to_tuple, range_boundaries
+from openpyxl.utils.cell import column_index_from_string, coordinate_to_tuple, get_column_letter
+from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.xml.constants import ARC_WORKBOOK, MAX_ROW
 
-from trisjfsc.data.errors import DataError, Notes, Remedy, another_sheet
+from trisjfsc.data.errors import DataError, Note, Question, Remedy, another_sheet
+from trisjfsc.data.formats.base import Format, Input
+from trisjfsc.data.formats.declared import with_marked_roles
 from trisjfsc.data.formats.frames import cell_text
-from trisjfsc.data.formats.heading import Row
+from trisjfsc.data.formats.grid import Grid
+from trisjfsc.data.formats.heading import Row, names_found
 from trisjfsc.data.formats.sheet import read_sheet
-from trisjfsc.data.limits import MAX_CELLS, MAX_FILES, MAX_ROWS, check_bytes, check_rough_shape
-from trisjfsc.data.source import Source
-from trisjfsc.data.spelling import folded, listing, quoted, truth
-from trisjfsc.data.table import TEST, TRAIN, UNMARKED, Table, part_kind
+from trisjfsc.data.formats.xlsx_formulas import Formulas
+from trisjfsc.data.formats.xlsx_xml import (
+    AWAITS_RESULTS,
+    FORMULA,
+    Cell,
+    SheetXml,
+    merged_areas,
+    with_longer_ranges,
+    with_merges,
+    without_results,
+)
+from trisjfsc.data.formats.zips import opened_zip, with_zip_members, zip_names
+from trisjfsc.data.limits import MAX_CELLS, MAX_FILES, MAX_ROWS, check_rough_shape
+from trisjfsc.data.spelling import folded, listing, quoted, truth, unguarded
+from trisjfsc.data.table import TEST, TRAIN, UNMARKED, Part, Table, part_kind
 
-LAST_ROW = 1_048_576  # Excel's own limit
-_FORMULA = re.compile(rb'<c r="(\w+)"([^>]*)><f(?:[^>]*/>|[^<]*</f>)(?:<v>([^<]*)</v>)?')
-_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_RESULT = re.compile(rb'<c r="(\w+)"([^>]*)><f(?:[^>]*/>|[^<]*</f>)(?:<v>([^<]*)</v>)?')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})\d+"[^<>]*><(?:v|is|f)')
 _FILLED_ROW = re.compile(rb"</(?:v|is)>.*?(?:</row>|\Z)", re.DOTALL)
 _COMPUTE = "Open the workbook in a spreadsheet program, have it recalculate, and save it."
 
 
-def read_xlsx(source: Source, title: str | None = None) -> list[Table]:
-    """The sheet with this title; or those that are named as train and test parts; or else the fullest."""
+def _recognises(file: Input) -> bool:
+    return ARC_WORKBOOK in zip_names(file.content)
+
+
+def _sheets(content: bytes) -> dict[str, Any]:
+    sheets = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
+    for sheet in sheets:
+        sheet.reset_dimensions()  # some programs write them wrongly
+    return {sheet.title: sheet for sheet in sheets}
+
+
+def _read(file: Input) -> list[Table]:
     try:
-        with zipfile.ZipFile(io.BytesIO(source.content)) as package, warnings.catch_warnings(action="ignore"):
-            check_bytes(source.name, sum(entry.file_size for entry in package.infolist()))
-            if b"purl.oclc.org/ooxml" in package.read("xl/workbook.xml"):
+        with opened_zip(file.name, file.content) as package, warnings.catch_warnings(action="ignore"):
+            if b"purl.oclc.org/ooxml" in package.read(ARC_WORKBOOK):
                 raise DataError(
-                    f"{source.name} is in the Strict Open XML format, which is not read. "
+                    f"{file.name} is in the Strict Open XML format, which is not read. "
                     "Save it as an ordinary Excel Workbook, or as CSV."
                 )
-            sheets = [path for path in package.namelist() if re.fullmatch(r"xl/worksheets/[^/]+", path)]
-            if len(sheets) == 1:  # openpyxl goes through every sheet that does not state its size
-                _check_size(source.name, package.read(sheets[0]))
-            book = openpyxl.load_workbook(io.BytesIO(source.content), read_only=True, data_only=True)
-            return _tables(source, package, book.worksheets, title)
+            paths = [path for path in package.namelist() if re.fullmatch(r"xl/worksheets/[^/]+", path)]
+            if len(paths) == 1:  # openpyxl goes through every sheet that does not state its size
+                _check_size(file.name, package.read(paths[0]))
+            return _tables(file, package, _sheets(file.content))
     except DataError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
-        raise DataError(f"{source.name} is a damaged workbook. Copy it again, or save it anew as xlsx.") from error
+        raise DataError(f"{file.name} is a damaged workbook. Copy it again, or save it anew as xlsx.") from error
 
 
-def _tables(source: Source, package: zipfile.ZipFile, sheets: list[Any], title: str | None) -> list[Table]:
-    for sheet in sheets:
-        sheet.reset_dimensions()  # some programs write them wrongly
-    titles = tuple(sheet.title for sheet in sheets)
-    chosen = _likeliest(sheets[:MAX_FILES]) if title is None else [sheets[_place(source.name, titles, title)]]
-    tables = []
-    for sheet in chosen:
-        xml = package.read(sheet._worksheet_path)  # openpyxl's streaming reader tells neither formulas nor merges
-        name = f"{source.name} [{sheet.title}]" if len(sheets) > 1 else source.name
-        try:
-            _check_size(name, xml)
-            table = read_sheet(name, _unmerged(_rows(sheet), xml), "row", ragged=True)
-        except DataError as error:
-            if len(titles) == 1:
-                raise
-            raise DataError(f"{error} To read another sheet, give sheet=.", remedies=[another_sheet(titles)]) from None
-        table = table.described(source=source, format="xlsx", sheet=sheet.title)
-        is_stale = b'fullCalcOnLoad="1"' in package.read("xl/workbook.xml")
-        tables.append(replace(_with_formula_faults(table, xml, is_stale), sheets=titles * (len(titles) > 1)))
-    if others := [sheet.title for sheet in sheets if sheet not in chosen]:
-        read = listing([sheet.title for sheet in chosen])
-        note = f"Of the sheets of {source.name}, only {read} is read, and not {listing(others)}. Another can be chosen."
-        remedies: Notes = {note: another_sheet(titles)}
-        tables[0] = replace(tables[0], notes=[note, *tables[0].notes], remedies=remedies)
-    return tables
+def _tables(file: Input, package: ZipFile, sheets: dict[str, Any]) -> list[Table]:
+    chosen = _likeliest(sheets, file) if file.sheet is None else [_title(file.name, list(sheets), file.sheet)]
+    if len(sheets) == 1:
+        return [_table(file.name, file.columns, package, sheets[chosen[0]])]
+    try:
+        tables = [_table(f"{file.name} [{title}]", file.columns, package, sheets[title]) for title in chosen]
+    except DataError as error:
+        raise DataError(error.text, remedies=[another_sheet(sheets)]) from None
+    if others := [title for title in sheets if title not in chosen]:
+        text = f"Of the sheets of {file.name}, only {listing(chosen)} is read, and not {listing(others)}."
+        tables[0].notes.insert(0, Note(text, another_sheet(sheets)))
+    return [replace(table, sheets=tuple(sheets)) for table in tables]
+
+
+def _table(name: str, expected: tuple[str, ...], package: ZipFile, sheet: Any) -> Table:
+    xml = package.read(sheet._worksheet_path)  # openpyxl's streaming reader tells neither formulas nor merges
+    _check_size(name, xml)
+    settings, results = package.read(ARC_WORKBOOK), _results(xml)
+    awaited = {cell for cell, result in results.items() if result is None and AWAITS_RESULTS in settings}
+    table = read_sheet(name, _unmerged(_with_unknown(_rows(sheet), awaited), merged_areas(xml)), expected, "row")
+    stored = {cell: result for cell, result in results.items() if cell not in awaited}
+    is_uncomputed = b'fullCalcOnLoad="1"' in settings and AWAITS_RESULTS not in settings
+    table = _with_formula_faults(table, stored, is_uncomputed).described(sheet=sheet.title)
+    if cells := [cell for cell in sorted(awaited) if cell[0] <= table.parts[0].lines[-1]]:
+        text = f"{_place(name, cells[0])}: formulas that await their results after a correction are read as missing."
+        table.notes.append(Question(f"{text} {_COMPUTE}"))
+    return with_marked_roles(table)
 
 
 def _check_size(name: str, xml: bytes) -> None:
@@ -86,56 +111,79 @@ def _check_size(name: str, xml: bytes) -> None:
         check_rough_shape(name, sum(1 for _ in _FILLED_ROW.finditer(xml)), width)
 
 
-def _place(name: str, titles: tuple[str, ...], title: str) -> int:
-    if folded(title) not in (similar := list(map(folded, titles))):
+def _title(name: str, titles: list[str], wanted: str) -> str:
+    if not (similar := [title for title in titles if folded(title) == folded(wanted)]):
         raise DataError(
-            f"{name} has no sheet called {quoted(title)}. Give one of {listing(titles, 12)} as sheet=.",
-            remedies=[Remedy("Choose the sheet", "sheet", found=titles)],
+            f"{name} has no sheet called {quoted(wanted)}.",
+            remedies=[Remedy("Choose the sheet", "sheet", found=tuple(titles))],
         )
-    return titles.index(title) if title in titles else similar.index(folded(title))
+    return wanted if wanted in similar else similar[0]
 
 
-def _likeliest(sheets: list[Any]) -> list[Any]:
-    visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
-    if {TRAIN, TEST} <= {part_kind(sheet.title) for sheet in visible}:
-        return [sheet for sheet in visible if part_kind(sheet.title) != UNMARKED]
-    return [max(visible, key=lambda sheet: sum(any(row) * len(row) for _, row in islice(_rows(sheet), 200)))]
+def _likeliest(sheets: dict[str, Any], file: Input) -> list[str]:
+    """Those that are named as train and test parts; or else the usual one, the best match or the fullest."""
+    titles = list(sheets)[:MAX_FILES]
+    visible = [title for title in titles if sheets[title].sheet_state == "visible"] or titles
+    if {TRAIN, TEST} <= set(map(part_kind, visible)):
+        return [title for title in visible if part_kind(title) != UNMARKED]
+    if file.usual_sheet in sheets:
+        return [str(file.usual_sheet)]
+
+    def merit(title: str) -> tuple[int, int]:
+        rows = [cells for _, cells in islice(_rows(sheets[title]), 200) if any(cells)]
+        return max(names_found(rows, file.columns), default=0), sum(map(len, rows))
+
+    return [max(visible, key=merit)]
 
 
-def _with_formula_faults(table: Table, xml: bytes, is_stale: bool) -> Table:
+def _results(xml: bytes) -> dict[Cell, bytes | None]:
+    """The stored result of each formula, or None. One that is empty text is marked t="str"."""
+    return {
+        coordinate_to_tuple(cell.decode()): result if result or b't="str"' in attributes else None
+        for cell, attributes, result in (_RESULT.findall(xml) if b"<f" in xml else [])
+    }
+
+
+def _with_formula_faults(table: Table, results: dict[Cell, bytes | None], is_uncomputed: bool) -> Table:
     """Programs that write workbooks compute nothing. They store no result, or 0, and ask for a recalculation."""
     [part] = table.parts
-    formulas = _FORMULA.findall(xml) if b"<f" in xml else []
-    are_zeros = all(result == b"0" for _, _, result in formulas)
+    are_zeros = all(result == b"0" for result in results.values())
     lines, faults, doubts = {*part.lines.tolist(), part.header_line}, {}, []
-    for cell, attributes, result in reversed(formulas):
-        row, column = coordinate_to_tuple(cell.decode())
+    for (row, column), result in reversed(results.items()):
         if row not in lines or column > len(part.columns):
             continue
-        place, name = f"{part.name}, cell {cell.decode()}", part.columns[column - 1]
-        # A formula whose result is empty text is marked t="str", and is a true blank.
-        if (not result and b't="str"' not in attributes) or (are_zeros and is_stale):
+        place, name = _place(part.name, (row, column)), part.columns[column - 1]
+        if result is None or (are_zeros and is_uncomputed):
             faults[name] = f"{place}: the formula was never computed, and has no stored result. {_COMPUTE}"
         elif are_zeros:
-            doubts = [
-                f"Warning: every formula gives 0, as in {place}, so they may never have been computed. {_COMPUTE}"
-            ]
+            doubts = [f"Every formula gives 0, as in {place}, so they may never have been computed. {_COMPUTE}"]
     if "" in faults:  # a column with neither a name nor a value
-        doubts.append(f"Warning: {faults.pop('')}")
-    return replace(table, faults=faults, notes=[*table.notes, *doubts])
+        doubts.append(faults.pop(""))
+    return replace(table, faults=faults, notes=[*table.notes, *map(Question, doubts)])
+
+
+def _place(name: str, cell: Cell) -> str:
+    return f"{name}, cell {get_column_letter(cell[1])}{cell[0]}"
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
-    for number, values in enumerate(islice(sheet.iter_rows(values_only=True), LAST_ROW), start=1):
+    for number, values in enumerate(islice(sheet.iter_rows(values_only=True), MAX_ROW), start=1):
         yield number, ["" if value is None else cell_text(value) for value in values]
 
 
-def _unmerged(rows: Iterator[Row], xml: bytes) -> Iterator[Row]:
+def _with_unknown(rows: Iterator[Row], unknown: set[Cell]) -> Iterator[Row]:
+    """A blank could mean no, so these cells get a question mark. An empty row stays empty."""
+    for number, cells in rows:
+        if unknown and any(cells):
+            cells = ["?" if (number, place) in unknown else text for place, text in enumerate(cells, start=1)]
+        yield number, cells
+
+
+def _unmerged(rows: Iterator[Row], areas: list[CellRange]) -> Iterator[Row]:
     """A merged cell counts for each of its rows. A yes or a no counts for each of its columns too; a title does not."""
     starting = defaultdict[int, list[tuple[int, int, int]]](list)
-    for area in _MERGED.findall(xml, max(xml.rfind(b"sheetData>"), 0)):
-        left, top, right, bottom = range_boundaries(area.decode())
-        starting[top].append((left - 1, right, bottom))
+    for area in areas:
+        starting[area.min_row].append((area.min_col - 1, area.max_col, area.max_row))
     filling: dict[int, tuple[str, int]] = {}  # by column: the text, and its last row
     for number, cells in rows:
         for left, right, bottom in starting.pop(number, []):
@@ -147,3 +195,99 @@ def _unmerged(rows: Iterator[Row], xml: bytes) -> Iterator[Row]:
             for place, (text, _) in filling.items():
                 cells[place] = text
         yield number, cells
+
+
+class SheetGrid(Grid):
+    def __init__(self, part: Part) -> None:
+        super().__init__(part)
+        self.last = int(part.lines[-1])
+        with warnings.catch_warnings(action="ignore"):
+            sheet = _sheets(self.source.content)[part.sheet]
+            rows = sheet.iter_rows(values_only=True, max_col=len(part.columns))
+            self.values = [list(row) for row in islice(rows, self.last)]
+        self.path = sheet._worksheet_path
+        areas = merged_areas(ZipFile(io.BytesIO(self.source.content)).read(self.path))
+        self.areas = [area for area in areas if area.max_row <= self.last and area.max_col <= len(part.columns)]
+        for area in self.areas:
+            for line, place in area.cells:
+                self.values[line - 1][place - 1] = self.values[area.min_row - 1][area.min_col - 1]
+        self.kinds: dict[int, set[type]] = {}
+
+    def get(self, line: int, column: str) -> str:
+        return unguarded(cell_text(self.values[line - 1][self.positions[column]]))
+
+    def delete_row(self, line: int, column: str, blank: str) -> None:
+        self.set(line, column, blank)
+
+    def applied_to(self, content: bytes) -> bytes:
+        sheet = SheetXml(ZipFile(io.BytesIO(content)).read(self.path).decode())
+        changes = {cell: text for line, row in self.cells.items() for cell, text in self._placed(line, row).items()}
+        merges = {area.coord: self._parted(area, changes) for area in self.areas if changes.keys() & set(area.cells)}
+        added = self._added_cells(sheet, Formulas(content)) if self.copies else {}
+        xml = with_merges(sheet.holding(self._written(sheet, changes) | added), merges)
+        content = with_zip_members(content, lambda name, old: xml.encode() if name == self.path else old)
+        if added:
+            rows = range(int(self.part.lines[0]), self.last + 1)
+            content = with_longer_ranges(content, self.part.sheet, self.path, rows, max(added)[0])
+        return without_results(content, Formulas(content).dependents(self.path, [*changes, *added]))
+
+    def _placed(self, line: int, texts: dict[str, str]) -> dict[Cell, str]:
+        return {(line, self.positions[name] + 1): text for name, text in texts.items()}
+
+    def _parted(self, area: CellRange, changes: dict[Cell, str]) -> list[str]:
+        """Merged cells stay so as far as they still agree. Returns the new areas, and fills in their changes."""
+        old = cell_text(self.values[area.min_row - 1][area.min_col - 1])
+        texts = {cell: changes.get(cell, old) for cell in area.cells}
+        runs = [list(texts)]
+        if len(set(texts.values())) > 1:
+            runs = [list(run) for column in area.cols for _, run in groupby(column, texts.__getitem__)]
+        for first, *others in runs:
+            changes |= {first: texts[first]} | dict.fromkeys(others, "")
+        return [CellRange(None, run[0][1], run[0][0], run[-1][1], run[-1][0]).coord for run in runs if len(run) > 1]
+
+    def _added_cells(self, sheet: SheetXml, formulas: Formulas) -> dict[Cell, str]:
+        """New rows go below the table, so that no cell moves. They take the results that their tag does not affect."""
+        if sheet.has_values_below(self.last):
+            raise DataError(
+                f"{self.part.name}: an added tag needs a new row, but something stands below the table. Move that to "
+                "another sheet."
+            )
+        copies = [(line, self._placed(line, texts)) for line, rows in self.copies.items() for texts in rows]
+        stale = formulas.dependents(self.path, [cell for _, texts in copies for cell in texts])
+        blanks = {(area.top, area.left) for area in stale if area.sheet == self.path}
+        added = {}
+        for number, (line, texts) in enumerate(copies, start=self.last + 1):
+            merged = {place for area in self.areas if area.min_row < line <= area.max_row for _, place in area.top}
+            texts = {(line, place): cell_text(self.values[line - 1][place - 1]) for place in merged} | texts
+            cells = {(line, place): xml for place, xml in sheet.cells(line).items()} | self._written(sheet, texts)
+            for (_, place), xml in cells.items():
+                if (line, place) not in blanks:
+                    added[number, place] = re.sub(r'(<[^<>]*\sr="[A-Z]*)\d+"', rf'\g<1>{number}"', FORMULA.sub("", xml))
+        return added
+
+    def _written(self, sheet: SheetXml, texts: dict[Cell, str]) -> dict[Cell, str]:
+        """The XML of cells with these texts, in the style that they had."""
+        for row, column in texts:
+            if FORMULA.search(sheet.cells(row).get(column, "")):
+                raise DataError(
+                    f"{_place(self.part.name, (row, column))}: the label comes from a formula, which a correction "
+                    "would destroy. Correct what it is computed from, or paste the column as values."
+                )
+        return {cell: sheet.restated(cell, *self._typed(cell[1], text)) for cell, text in texts.items()}
+
+    def _typed(self, place: int, text: str) -> tuple[str, str]:
+        """A cell's type and content, like those of its column. Text is stored as such, and never as a formula."""
+        if place not in self.kinds:
+            values = (self.values[line - 1][place - 1] for line in self.part.lines)
+            self.kinds[place] = {type(value) for value in values if value is not None}
+        kinds = self.kinds[place]
+        if not text:
+            return "", ""
+        if text in ("True", "False") and (bool in kinds or not kinds):
+            return ' t="b"', f"<v>{truth(text):.0f}</v>"
+        if re.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d+)?", text) and kinds != {str}:
+            return "", f"<v>{text}</v>"
+        return ' t="inlineStr"', f"<is><t>{escape(text)}</t></is>"
+
+
+FORMAT = Format("xlsx", _recognises, _read, SheetGrid)

@@ -11,7 +11,7 @@ from trisjfsc.data.schema.nested import with_objects_opened
 from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.schema.proposal import SAYS_TAGS, doubt_about_count, holds_label_objects, propose
 from trisjfsc.data.schema.tag_columns import are_tag_columns
-from trisjfsc.data.spelling import is_missing, listing, plain
+from trisjfsc.data.spelling import is_missing, listing, plain, quoted
 from trisjfsc.data.table import Table
 
 
@@ -79,8 +79,10 @@ def _has_leading_zeros(column: pd.Series) -> bool:
 
 def _choice(table: Table, choices: Choices, label_lists: dict[str, list[str]], others: set[str]) -> LabelColumns:
     labels = choices.labels
-    if table.question and isinstance(table.labels, list) and (labels is None or labels in table.question.columns):
-        return LabelColumns(table.labels, question=table.question if len(table.question.columns) > 1 else None)
+    if (options := list(table.label_matrices)) and isinstance(table.labels, list) and labels in (None, *options):
+        reason = f"The labels are taken from {quoted(options[0])}. {listing(options[1:])} could be labels too."
+        question = LabelChoiceNeeded(f"{table.name}: {reason}", options, options[0], reason)
+        return LabelColumns(table.labels, question=question if len(options) > 1 else None)
     if labels is not None:
         return LabelColumns(chosen_columns(table, labels), is_users=True)
     if label_lists:

@@ -3,12 +3,10 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TypeAlias
 
+from trisjfsc.data.formats.grid import Span
 from trisjfsc.data.schema.printed import Value, opens_like_structure, structure
 from trisjfsc.data.schema.tag_cells import ANSWER
-
-Span: TypeAlias = tuple[int, int]
 
 _STRING = r"""(?<!\w)[ubr]?(?P<quote>['"])(?:\\.|(?P=quote){2}(?=\w)|.)*?(?P=quote)(?=[\s,;:=)\]}]|$)"""
 _TOKEN = re.compile(rf"{_STRING}|=>|[\[\]{{}}(),:=]|[^\s\[\]{{}}(),:=]+", re.DOTALL)

@@ -11,12 +11,13 @@ from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.choices import NONZERO
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats import grid_of
+from trisjfsc.data.formats.grid import Grid
 from trisjfsc.data.provenance import COLUMNS, NAMES, Provenance
 from trisjfsc.data.source import Source
 from trisjfsc.review.corrected.answers import new_answer
-from trisjfsc.review.corrected.formats import opened
-from trisjfsc.review.corrected.formats.grid import Grid
-from trisjfsc.review.corrected.formats.spread import SpreadGrid
+from trisjfsc.review.corrected.nested import NestedGrid
+from trisjfsc.review.corrected.spread import SpreadGrid
 from trisjfsc.review.corrected.tag_styles import AnswerStyle, NameStyle
 
 Place: TypeAlias = tuple[Grid, int]  # a part, and a line of it
@@ -32,7 +33,9 @@ def rewritten(data: Dataset, wanted: Floats, provenance: Provenance) -> dict[Sou
     grids, places, start = [], defaultdict[int, list[Place]](list), 0
     for part in provenance.parts:
         items = provenance.row_items[start : (start := start + len(part.lines))]
-        grid = opened(part, provenance)
+        grid = grid_of(part)
+        if not all(map(grid.has_column, provenance.label_columns)):
+            grid = NestedGrid(grid)
         if len(data.tag_columns) > 1:
             grid = SpreadGrid(grid, provenance.label_columns, data.choices.meanings)
         grids.append(grid)

@@ -12,12 +12,12 @@ from trisjfsc.data.arrays import Floats
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.export import dataset_csv, zip_bytes
+from trisjfsc.data.formats.packing import repacked
 from trisjfsc.data.loading import load
 from trisjfsc.data.provenance import NAMES, Provenance
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import distinct_names, quoted
 from trisjfsc.review.corrected.changes import differs, rewritten
-from trisjfsc.review.corrected.packing import repacked
 
 _SUFFIXES = re.compile(r"(\.\w+)?(\.(gz|gzip|bz2|xz))?$", re.IGNORECASE)
 

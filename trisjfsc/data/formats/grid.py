@@ -1,25 +1,28 @@
-"""What every format offers: its cells as text, by line and column."""
+"""A format's writer: the cells of a file as text, by line and column, and the file with some of them changed."""
 
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from itertools import islice
+from typing import TypeAlias
 
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import quoted
 from trisjfsc.data.table import Part
-from trisjfsc.review.corrected.cell_layout import Span
+
+Span: TypeAlias = tuple[int, int]
 
 _LINE_END = re.compile(r"\r+\n|\r|\n")  # as the readers count lines
-_MARKED_ENCODINGS = ("utf_32_le", "utf_32_be", "utf_16_le", "utf_16_be")
+_MARKED_ENCODINGS = ("utf_32_le", "utf_32_be", "utf_16_le", "utf_16_be")  # plain "utf_16" would lose the byte order
 
 
 class Grid(ABC):
     """Collects changes to a part. Lines are numbered as in ``Part.lines``, and `get` sees none of the changes."""
 
-    def __init__(self, part: Part, source: Source) -> None:
-        self.part, self.source = part, source
+    def __init__(self, part: Part) -> None:
+        if part.source is None:
+            raise DataError(f"{part.name} came from no file, so none can be corrected.")
+        self.part, self.source = part, part.source
         self.positions = {name: place for place, name in enumerate(part.columns)}
         self.cells = defaultdict[int, dict[str, str]](dict)
         self.copies = defaultdict[int, list[dict[str, str]]](list)
@@ -32,6 +35,9 @@ class Grid(ABC):
     @abstractmethod
     def applied_to(self, content: bytes) -> bytes:
         """The file with the changes. It may already have those of another part."""
+
+    def has_column(self, column: str) -> bool:
+        return column in self.positions
 
     def set(self, line: int, column: str, text: str) -> None:
         if text != self.get(line, column):
@@ -55,7 +61,8 @@ class Grid(ABC):
 
     def versions(self, line: int) -> list[dict[str, str]]:
         """The changed cells of each row that takes the place of this one."""
-        return [self.cells.get(line, {})] * (line not in self.deleted) + self.copies.get(line, [])
+        own = [] if line in self.deleted else [self.cells.get(line, {})]
+        return own + self.copies.get(line, [])
 
     def neighbours(self, column: str) -> list[int]:
         """The first lines that have something in a column."""
@@ -68,11 +75,11 @@ class Grid(ABC):
 class TextGrid(Grid):
     """A text file, decoded so that it encodes to the same bytes, with its byte order mark and its line ends."""
 
-    def __init__(self, part: Part, source: Source) -> None:
-        super().__init__(part, source)
-        marked = (name for name in _MARKED_ENCODINGS if source.content.startswith("\ufeff".encode(name)))
-        self.encoding = next(marked, part.encoding)
-        self.text = source.content.decode(self.encoding)
+    def __init__(self, part: Part) -> None:
+        super().__init__(part)
+        content = self.source.content
+        marked = next((name for name in _MARKED_ENCODINGS if content.startswith("\ufeff".encode(name))), None)
+        self.text, self.encoding = (content.decode(marked), marked) if marked else self.source.decoded()
         ends = [match.span() for match in _LINE_END.finditer(self.text)]
         self.starts = [int(self.text.startswith("\ufeff")), *(end for _, end in ends)]
         self.ends = [*(start for start, _ in ends), len(self.text.rstrip("\0\x1a"))]

@@ -1,4 +1,4 @@
-"""Files as bytes: read, and unpacked within the limits."""
+"""Files as bytes: read and unpacked within the limits, and packed again as they were."""
 
 import bz2
 import gzip
@@ -9,21 +9,21 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import IO, TypeAlias
 
 from trisjfsc.data import limits
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.source import FORMATS, Source
+from trisjfsc.data.formats.base import Input
+from trisjfsc.data.formats.registry import FORMATS
+from trisjfsc.data.formats.zips import ZIP_ERRORS, with_zip_members
+from trisjfsc.data.source import Source
 
 STREAMS: dict[bytes, ModuleType] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
-ARCHIVE_ERRORS = (
-    *(EOFError, OSError, RuntimeError, ValueError),
-    *(lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error),
-)
+ARCHIVE_ERRORS = (*ZIP_ERRORS, lzma.LZMAError, tarfile.TarError, zlib.error)
 NOT_DATA = re.compile(
     r"(^|/)(\.[^./]|__MACOSX|~\$)|(^|/)(read_?me|thumbs\.db|desktop\.ini)[^/]*$"
     r"|(^|/)(licen[cs]e|copying|citation)(\.\w+|[^/.]*(\.\d+)*(\.txt)?)$"  # but citations.csv is data
@@ -54,30 +54,32 @@ def unpacked(files: Iterable[Source]) -> list[Source]:
     return sources
 
 
-def is_workbook(content: bytes) -> bool:
-    return "xl/workbook.xml" in _zip_names(content)
+def repacked(file: Source, contents: Mapping[Source, bytes]) -> bytes:
+    """A file as it was given, with the new contents of the unpacked files that it is or holds."""
+    if not _is_packed(file):
+        return contents.get(file, file.content)
+    if codec := _stream_codec(file.content):
+        inner = Source(_unpacked_name(file.name), codec.decompress(file.content))
+        new = repacked(inner, contents)
+        pack = partial(gzip.compress, mtime=0) if codec is gzip else codec.compress
+        return file.content if new == inner.content else pack(new)
+
+    def member(name: str, content: bytes) -> bytes:
+        return content if NOT_DATA.search(name) else repacked(Source(_member_name(name), content), contents)
+
+    return (with_zip_members if file.content.startswith(b"PK") else _with_tar_members)(file.content, member)
 
 
-def is_numpy(content: bytes) -> bool:
-    names = _zip_names(content)
-    return content.startswith(b"\x93NUMPY") or (bool(names) and all(name.endswith(".npy") for name in names))
-
-
-def is_packed(content: bytes) -> bool:
-    """Whether it is an archive. Workbooks and NumPy files are zipped too, but are read whole."""
+def _is_packed(source: Source) -> bool:
+    """Whether it is an archive. Some formats are zipped too, but are read whole."""
+    content = source.content
     is_archive = content.startswith((*STREAMS, b"PK\x03\x04", b"PK\x05\x06")) or content[257:262] == b"ustar"
-    return is_archive and not (is_workbook(content) or is_numpy(content))
+    return is_archive and not any(each.recognises(Input(source)) for each in FORMATS if not each.is_text)
 
 
-def stream_codec(content: bytes) -> ModuleType | None:
+def _stream_codec(content: bytes) -> ModuleType | None:
     """The module that packs a single file in this way, if any does."""
     return next((codec for start, codec in STREAMS.items() if content.startswith(start)), None)
-
-
-def _zip_names(content: bytes) -> list[str]:
-    with suppress(*ARCHIVE_ERRORS):
-        return zipfile.ZipFile(io.BytesIO(content)).namelist() if content.startswith(b"PK") else []
-    return []
 
 
 class _Allowance:
@@ -118,7 +120,7 @@ def _opened(file: File, allowance: _Allowance) -> Source:
 
 def _unpack(source: Source, allowance: _Allowance, depth: int = 0) -> Iterator[Source]:
     content = source.content
-    if not is_packed(content):
+    if not _is_packed(source):
         allowance.count(source.name, len(content))
         yield source
         return
@@ -144,29 +146,43 @@ def _unpack(source: Source, allowance: _Allowance, depth: int = 0) -> Iterator[S
 
 def _members(source: Source, allowance: _Allowance) -> Iterator[Source]:
     packed = io.BytesIO(source.content)
-    if codec := stream_codec(source.content):
-        yield allowance.read(unpacked_name(source.name), codec.open(packed))
+    if codec := _stream_codec(source.content):
+        yield allowance.read(_unpacked_name(source.name), codec.open(packed))
     elif source.content.startswith(b"PK"):
         with zipfile.ZipFile(packed) as archive:
             names = set(archive.namelist())
             if names & {"word/document.xml", "ppt/presentation.xml"} or b"opendocument.text" in source.content[:100]:
-                raise DataError(f"{source.name} is a document, not a table. Give a row for each example, as {FORMATS}.")
+                raise DataError(f"{source.name} is a document, not a table. Give a CSV file or a workbook.")
             if names & {"[Content_Types].xml", "mimetype"}:
                 raise DataError(f"{source.name} is an office file, but not xlsx. Save it as xlsx or CSV.")
             for entry in archive.infolist():
                 if not entry.is_dir() and not NOT_DATA.search(entry.filename):
-                    yield allowance.read(member_name(entry.filename), archive.open(entry), entry.file_size)
+                    yield allowance.read(_member_name(entry.filename), archive.open(entry), entry.file_size)
     else:
         with tarfile.open(fileobj=packed, mode="r:") as bundle:
             for item in bundle:
                 if item.isfile() and not NOT_DATA.search(item.name) and (stream := bundle.extractfile(item)):
-                    yield allowance.read(member_name(item.name), stream, item.size)
+                    yield allowance.read(_member_name(item.name), stream, item.size)
 
 
-def unpacked_name(name: str) -> str:
+def _with_tar_members(content: bytes, member: Callable[[str, bytes], bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=io.BytesIO(content), mode="r:") as old, tarfile.open(fileobj=buffer, mode="w") as new:
+        limits.check_bytes("The archive", sum(entry.size for entry in old))
+        for entry in old:
+            if entry.isfile() and (stream := old.extractfile(entry)):
+                written = member(entry.name, stream.read())
+                entry.size = len(written)
+                new.addfile(entry, io.BytesIO(written))
+            else:
+                new.addfile(entry)
+    return buffer.getvalue()
+
+
+def _unpacked_name(name: str) -> str:
     return re.sub(r"\.(gz|gzip|bz2|xz)$", "", name, flags=re.IGNORECASE)
 
 
-def member_name(path: str) -> str:
+def _member_name(path: str) -> str:
     """With its folder, which may be all that tells train/data.csv from test/data.csv."""
     return "/".join(PurePosixPath(path).parts[-2:])

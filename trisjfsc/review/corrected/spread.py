@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
+from trisjfsc.data.formats.grid import Grid
 from trisjfsc.data.schema.tag_columns import is_filler, joined_cells, spread_cell
-from trisjfsc.review.corrected.formats.grid import Grid
 
 NEIGHBOURS = 200  # rows that show what an unused cell holds
 
 
 class SpreadGrid(Grid):
     def __init__(self, outer: Grid, columns: tuple[str, ...], meanings: Mapping[str, int | None]) -> None:
-        super().__init__(outer.part, outer.source)
+        super().__init__(outer.part)
         self.outer, self.columns, self.meanings = outer, columns, meanings
 
     def get(self, line: int, column: str) -> str:

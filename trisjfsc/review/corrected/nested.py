@@ -1,14 +1,14 @@
 """Labels that are fields of an object in a cell, such as "tags" in the column "meta"."""
 
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.grid import Grid, Span, spliced
 from trisjfsc.data.spelling import quoted
-from trisjfsc.review.corrected.cell_layout import Span, bracketed, value_span
-from trisjfsc.review.corrected.formats.grid import Grid, spliced
+from trisjfsc.review.corrected.cell_layout import bracketed, value_span
 
 
 class NestedGrid(Grid):
     def __init__(self, outer: Grid) -> None:
-        super().__init__(outer.part, outer.source)
+        super().__init__(outer.part)
         self.outer = outer
 
     def get(self, line: int, column: str) -> str:

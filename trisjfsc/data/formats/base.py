@@ -1,0 +1,56 @@
+"""What a format is: a way to recognise a file, to read it, and to write changed cells back into it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.grid import Grid
+from trisjfsc.data.source import Source
+from trisjfsc.data.table import Part, Table
+
+
+@dataclass(frozen=True)
+class Input:
+    """An unpacked file that is being read, and what is asked of it. `read_tables` explains the fields."""
+
+    source: Source
+    sheet: str | None = None
+    matrix: str | None = None
+    any_label_values: bool = False
+    columns: tuple[str, ...] = ()
+    usual_sheet: str | None = None
+    companions: tuple[Source, ...] = ()  # all that are read together, with this one
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def content(self) -> bytes:
+        return self.source.content
+
+    @cached_property
+    def text(self) -> str:
+        text = self.source.text().rstrip("\0\x1a")
+        if not text or text.isspace():
+            raise DataError(f"{self.name} is empty. Give a file with rows of data.")
+        if places := [place for code in range(9) if (place := text.find(chr(code))) >= 0]:
+            line = text.count("\n", 0, min(places)) + 1
+            raise DataError(
+                f"{self.name}, line {line}: there is a control character, so the file is damaged or is not text. "
+                "Remove it, or save the table again."
+            )
+        return text
+
+    def is_named(self, *endings: str) -> bool:
+        return self.name.lower().endswith(endings)
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str  # as ``Part.format`` has it
+    recognises: Callable[[Input], bool]
+    read: Callable[[Input], list[Table]]  # a table for each part
+    grid: Callable[[Part], Grid]
+    is_text: bool = False
