@@ -37,10 +37,13 @@ def test_at_its_projection_cvxpy_finds_the_same_objective():
     W, _, predicted = linear_unknowns(X, 3)
     centred = Y - cp.outer(np.ones(len(X)), cp.Variable(10))
     encoding = l21(cp.hstack([centred @ (np.eye(10) - U @ U.T), smoothing]))
-    dependence = l21(cp.hstack([centred @ U - predicted, smoothing])) + cp.sum_squares(W)
+    penalty_shares = cp.outer(np.full(len(X), np.sqrt(2 / len(X))), cp.vec(W, order="C"))
+    dependence = l21(cp.hstack([centred @ U - predicted, penalty_shares, smoothing]))
     best = cp.Problem(cp.Minimize(encoding + 0.5 * dependence)).solve(solver=cp.CLARABEL)
     assert model.history_["objective"].iloc[-1] == pytest.approx(best, rel=1e-6)
-    np.testing.assert_allclose(model.regressor_.coef_.T, W.value, atol=1e-3)
+    losses = np.linalg.norm(cp.hstack([centred @ U - predicted, penalty_shares, smoothing]).value, axis=1)
+    weights = 1 / np.maximum(losses, np.median(losses))
+    np.testing.assert_allclose(model.row_weights_, weights / weights.mean(), atol=0.01)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -62,6 +65,17 @@ def test_the_regressor_gets_the_row_weights(regressor):
     model = RLC(3, regressor=regressor, scale=False).fit(X, Y)
     expected = Ridge(3).fit(X, model.encode(Y), sample_weight=model.row_weights_).predict(X)
     np.testing.assert_allclose(model.decision_function(X), model.decode(expected), atol=1e-10)
+
+
+@pytest.mark.parametrize("n_rows", [60, 300])
+def test_on_near_copies_of_three_signals_it_is_shrunk_no_more_than_cplst(n_rows):
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(n_rows + 1000, 10))
+    labels = np.repeat(features[:, :3], 8, axis=1) + 0.3 * rng.normal(size=(len(features), 24)) > 0.3
+    rlc, cplst = (method(3).fit(features[:n_rows], labels[:n_rows]) for method in (RLC, CPLST))
+    right = [(model.predict(features[n_rows:]) == labels[n_rows:]).mean() for model in (rlc, cplst)]
+    assert right[0] > right[1] - 0.025
+    assert np.linalg.norm(rlc.regressor_.coef_) == pytest.approx(np.linalg.norm(cplst.regressor_.coef_), rel=0.1)
 
 
 def test_nothing_is_rows_by_rows():

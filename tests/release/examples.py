@@ -34,7 +34,6 @@ ESTIMATORS = {
     "CPLST": trisjfsc.CPLST,
     "CompressedSensing": trisjfsc.CompressedSensing,
     "PLST": trisjfsc.PLST,
-    "RLC": trisjfsc.RLC,
 }
 
 

@@ -17,11 +17,12 @@ from trisjfsc.model.validation import check_number
 class RLC(LabelCompressor):
     """Compresses the labels to a few predictable codes, and gives outlying rows less say.
 
-    With s(r) = √(‖r‖² + ε²), minimises over the label mean m, an orthonormal U, W and b:
+    Minimises over the label mean m, an orthonormal U, W and b:
 
-        Σᵢ s((yᵢ − m)(I − UUᵀ))  +  λ·[ Σᵢ s((yᵢ − m)U − xᵢW − b) + (ρ/2)‖W‖² ]
+        Σᵢ √(‖(yᵢ − m)(I − UUᵀ)‖² + ε²)  +  λ Σᵢ √(‖(yᵢ − m)U − xᵢW − b‖² + ρ‖W‖²/n + ε²)
 
-    These are the encoding loss and the dependence loss. Reconstructed from the opening pages of the paper.
+    These are the encoding loss and the dependence loss. Each row bears its share of the penalty, so that reweighting
+    the rows leaves ρ as strong as it is in CPLST. Reconstructed from the opening pages of the paper.
 
     Parameters
     ----------
@@ -33,8 +34,9 @@ class RLC(LabelCompressor):
 
     Attributes
     ----------
-    row_weights_ : (n,) 1 / s of each row's dependence residual: small where its codes defy its features.
-    encoding_weights_ : (n,) 1 / s of its encoding residual: small where the labels fit no common pattern.
+    row_weights_ : (n,) small where a row's codes defy its features: inverse to its dependence loss, or to the
+        median loss if that is larger. Their mean is 1.
+    encoding_weights_ : (n,) the inverse of its encoding loss: small where the labels fit no common pattern.
     n_iter_, history_ : The steps taken, and a table of the objective and its two terms after each.
     """
 
@@ -66,7 +68,11 @@ class RLC(LabelCompressor):
         check_number(self.epsilon, "epsilon")
         last, self.history_ = reweight(partial(self._step, X, Y, weights), (len(X), len(X)), self.tol, self.max_iter)
         self.n_iter_ = len(self.history_)
-        self.encoding_weights_, self.row_weights_ = (self._for_given_rows(1 / norms) for norms in last.norms)
+        p, q = (1 / norms for norms in last.norms)
+        self.encoding_weights_ = self._for_given_rows(p)
+        # The rows that fit best mostly have the commonest labels. More say for them would pull all scores their way.
+        q = np.minimum(q, np.quantile(q, 0.5, weights=weights, method="inverted_cdf"))
+        self.row_weights_ = self._for_given_rows(q / np.average(q, weights=weights))
         return last.solution
 
     def _regression_weights(self, weights: Floats) -> Floats:
@@ -82,14 +88,12 @@ class RLC(LabelCompressor):
         # Ridge is linear in its targets: if G fits Z, then GU fits the codes ZU. What is left is to
         # maximise tr(Uᵀ(scatter − λ·unexplained)U), and unexplained = Z̃ᵀdiag(q)Z̃ − Z̃ᵀdiag(q)X̃G.
         problem = LeastSquares(X, Z, q)
-        G = problem.coefficients(self.alpha)
+        G = problem.coefficients(self.alpha * q.sum() / weights.sum())
         gain = Z.T @ (p[:, None] * Z - self.dependence * q[:, None] * (Z - q @ Z / q.sum()))
         U = leading_eigenvectors(gain + self.dependence * problem.moments.T @ G, self.n_components_)
         codes, W = Z @ U, G @ U
         encoding = smoothed_norms(Z - codes @ U.T, self.epsilon)
-        dependence = smoothed_norms(codes - X @ W - problem.intercept(G) @ U, self.epsilon)
-        terms = {
-            "encoding": weights @ encoding,
-            "dependence": self.dependence * (weights @ dependence + self.alpha / 2 * np.vdot(W, W)),
-        }
+        smoothing = np.sqrt(self.alpha * np.vdot(W, W) / weights.sum() + self.epsilon**2)
+        dependence = smoothed_norms(codes - X @ W - problem.intercept(G) @ U, smoothing)
+        terms = {"encoding": weights @ encoding, "dependence": self.dependence * (weights @ dependence)}
         return Step((mean, U), (encoding, dependence), terms)
