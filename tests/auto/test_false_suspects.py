@@ -129,3 +129,9 @@ def test_a_row_with_many_copies_is_predicted_as_it_was_given():
     model = AutoTriSJFSC().fit(X, Y)
     assert not model.predict(X[-1:]).any()
     assert (model.predict(X[:200]) == Y[:200]).mean() > 0.97
+
+
+def test_a_small_tight_group_is_not_odd_for_missing_from_the_sample():
+    rng = np.random.default_rng(0)
+    X = np.vstack([rng.normal(size=(9000, 8)), 9 + rng.normal(size=(7, 8)) / 10, np.full((1, 8), -9)])
+    assert (outlier_scores(X)[9000:] >= FAR).tolist() == [False] * 7 + [True]

@@ -7,9 +7,12 @@ from scipy import sparse
 
 from tests.data.samples import read
 from tests.review import planted
-from trisjfsc import DataError, Noise, audit_labels, planted_demo
+from trisjfsc import AutoTriSJFSC, DataError, Noise, audit_labels, planted_demo
 from trisjfsc.cli import main
+from trisjfsc.data import from_arrays
 from trisjfsc.evaluation.noise import noisy_features, noisy_labels
+from trisjfsc.review.decisions import Decisions
+from trisjfsc.review.queue import Queue
 
 DEMO = planted_demo()
 
@@ -170,3 +173,31 @@ def test_one_label_that_alone_is_forgotten():
     assert audit.rates["missing_tags_low"].iloc[0] <= dropped <= audit.rates["missing_tags_high"].iloc[0]
     assert audit.flagged[Y != DEMO.Y].mean() > 0.6
     assert not audit.flagged[:, 1:].any()
+
+
+def with_a_label_of_chance(kind, share, size):
+    """The demo's labels with noise, and one more that follows nothing."""
+    rare = np.random.default_rng(0).random(len(DEMO.Y)) < 0.04
+    return noisy_labels(np.column_stack([DEMO.Y, rare]), Noise(kind, share, size), 0)[0]
+
+
+def test_a_label_that_cannot_be_told_is_not_flagged_listed_or_corrected():
+    Y = with_a_label_of_chance("extra", 1, 0.4)
+    data = from_arrays(DEMO.X, Y)
+    audit = audit_labels(data)
+    assert audit.rates["can_tell"].tolist() == [True] * 8 + [False]
+    assert audit.flagged[:, :-1].any(axis=0).all()
+    assert audit.chance_wrong[:, -1].max() <= 0.25
+    assert data.label_names[-1] not in set(audit.table(least_chance=0.01)["label"])
+    assert set(Queue(data, audit, Decisions()).suspects(Decisions())["label"]) == set(range(8))
+    model = AutoTriSJFSC().fit(DEMO.X, Y)
+    assert model.choices_["tags_corrected"]
+    np.testing.assert_allclose(model.enhanced_labels_[:, -1], Y[:, -1], atol=0.01)
+
+
+def test_an_inverted_row_is_turned_back_whole():
+    Y = with_a_label_of_chance("label", 0.1, 0.5)
+    audit = audit_labels(DEMO.X, Y)
+    assert not audit.rates["can_tell"].iloc[-1]
+    assert audit.flagged[audit.row_faults == "inverted"].mean(axis=0).min() > 0.95
+    assert not audit.flagged[audit.row_faults == "", -1].any()

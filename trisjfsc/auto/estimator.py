@@ -194,7 +194,7 @@ def _corrected_tags(labels: Floats, found: Examination, judges: Floats, rng: np.
     surely_wrong = np.quantile((chances.missing + chances.extra).sum(axis=1), 0.1)
     if chances.refuted or not found.can_predict or surely_wrong < LEAST_WRONG_TAGS * (weights @ (Y == 1)).sum():
         return None
-    return np.abs(labels - chances.wrong * found.reliable[:, None])
+    return np.abs(labels - chances.wrong * found.reliable[:, None] * (found.predictable & chances.are_precise(Y)))
 
 
 def _linear_model(X: Matrix, Y: Floats, sound: Bools, rng: np.random.Generator) -> TriSJFSC:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from trisjfsc.auto.sampled_neighbors import near_in_sample
+from trisjfsc.auto.sampled_neighbors import SAMPLE_ROWS, near_among, near_in_sample
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.features.scaling import MinMax, dense, extremes
 from trisjfsc.data.twins import equal_rows
@@ -55,6 +55,10 @@ def _distance_scores(X: Floats, tick: Callable[[], object]) -> Floats:
         if not (~sound & (scores < FAR)).any():
             break
         sound |= scores < FAR
+    if len(X) > SAMPLE_ROWS and len(far := np.argsort(-scores)[: min((~sound).sum(), SAMPLE_ROWS)]):
+        # A small, tight group may have no rows in the sample.
+        among_all = near_among(X, far, np.arange(len(X)), N_NEIGHBORS, tick)[1].mean(axis=1)
+        distances[far] = np.where(among_all <= centre, among_all, distances[far])
     # The rows of a loose cluster are far apart, but no further than their neighbours are.
     around = np.maximum(np.median(distances[neighbors], axis=1), centre)
     return np.asarray((distances - around) / (spread * (around / centre if centre else 1)))

@@ -8,11 +8,13 @@ Fisher scoring finds the mode of the posterior, and its curvature there gives th
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.special import expit, logit
+from scipy.stats import iqr
 
-from trisjfsc.data.arrays import Floats
+from trisjfsc.data.arrays import Bools, Floats
 
 # Standard deviations of the intercept, of a weight, and of the log-odds of missing and of extra tags.
 AMONG_LABELS = (1.0, 0.5, 0.15, 1.3)
@@ -26,6 +28,8 @@ MOST_USUAL_WEIGHT = 20.0  # of the scores together, at the centre of their prior
 FITTED_CELLS = 1_500_000  # of larger data, evenly spaced rows are fitted
 SURE, LEAST_SUREST = 0.95, 20
 REFUTING = 0.1  # how much more often, beyond two standard errors, the surest tenth may be contradicted
+REACH = 1.645  # standard deviations to either end of a 90% interval
+WIDEST = 0.5  # an interval that spans more than this share of a label's tags tells nothing
 STEPS, TOLERANCE, DRAWS = 60, 0.02, 30
 
 
@@ -36,6 +40,21 @@ class TagChances:
     missing: Floats  # (DRAWS, c) the expected number of missing tags, under each draw of the parameters
     extra: Floats
     refuted: bool  # the surest scores are contradicted most, so the fault is theirs and not the tags'
+
+    def counts(self, Y: Floats, spread_of: Callable[..., Floats] = np.std) -> Floats:
+        """(2, 3, c) each label's missing and its extra tags: the estimate, and the ends of a 90% interval."""
+        counts = []
+        for cells, draws in ((Y == 0, self.missing), (Y == 1, self.extra)):
+            chance = self.wrong * cells
+            # The rate is uncertain, and at any one rate so is each cell.
+            spread = REACH * np.sqrt(spread_of(draws, axis=0) ** 2 + (chance * (1 - chance)).sum(axis=0))
+            counts.append((chance.sum(axis=0) + np.outer([0, -1, 1], spread)).clip(0, cells.sum(axis=0)))
+        return np.array(counts)
+
+    def are_precise(self, Y: Floats) -> Bools:
+        """(c,) whether the intervals of `counts` are narrow enough to tell anything, but for a few stray draws."""
+        counts = self.counts(Y, partial(iqr, scale="normal"))
+        return np.asarray((counts[:, 2] - counts[:, 1]).max(axis=0) <= WIDEST * ((Y == 1).sum(axis=0) + counts[0, 0]))
 
 
 def tag_chances(

@@ -26,7 +26,7 @@ FEATURES_A_LANDMARK, FEATURE_RANGE = 128, (16_384, 131_072)  # chosen on Emotion
 MOST_WEIGHTS, MOST_JUMPS = 8_000_000, 8_000_000  # bound the size of the file, and of the frequencies
 HARMONICS = np.arange(-999, 1000, 2)  # beyond them, single precision would lose the phase
 REACH = 8.0  # of γ times a distance: there the kernel is under .001, so values further out are all alike
-PASSES, RIDGE = 3, 0.01
+PASSES, SQUARED_ERROR = 3, 0.001
 BLOCK_ROWS, BLOCK_FEATURES = 2000, 512
 
 
@@ -48,13 +48,16 @@ class RandomFeatures(Predictor):
         landmarks, gamma = kernel.landmarks, kernel.gamma
         (m, c), (low, high) = kernel.coef.shape, extremes(landmarks)
         bounds = np.clip([np.minimum(low, 0), np.maximum(high, 0)], -REACH / gamma, 1 + REACH / gamma)
-        p = min(max(FEATURES_A_LANDMARK * m, FEATURE_RANGE[0]), MOST_WEIGHTS // c, _most_features(gamma, bounds))
-        features = cls(np.zeros((p, c), np.float32), kernel.intercept, gamma, bounds)
-
-        # Each pass fits what the last left over at the landmarks. The true kernel stands in for the features' own.
         exact = np.exp(-gamma * city_block(landmarks, landmarks))
         left_over = targets = exact @ kernel.coef
-        factor = cho_factor(exact + RIDGE * np.eye(m), overwrite_a=True)
+        roughness = (kernel.coef * targets).sum(axis=0).max()  # ‖f‖²: the scores' squared error is below ‖f‖² / p
+        wanted = max(FEATURES_A_LANDMARK * m, roughness / SQUARED_ERROR, FEATURE_RANGE[0])
+        p = int(min(wanted, MOST_WEIGHTS / c, _most_features(gamma, bounds)))
+        features = cls(np.zeros((p, c), np.float32), kernel.intercept, gamma, bounds)
+
+        # Each pass fits what the last left over at the landmarks. The true kernel stands in for the features' own,
+        # with a ridge above m / p, which is what a single feature adds to that.
+        factor = cho_factor(exact + 2 * m / p * np.eye(m), overwrite_a=True)
         for _ in range(PASSES):
             # By Marchenko and Pastur's law, the step 1 / (1 + m / p) converges fastest.
             step, left_over = np.float32(cho_solve(factor, left_over) * 2 / (p + m)), targets.copy()

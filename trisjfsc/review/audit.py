@@ -34,6 +34,7 @@ from trisjfsc.review.rates import label_rates
 SIMILAR_ROWS, MOST_SEARCHED = 5, 50
 UNTOLD = 0.02  # of wrong tags, the share taken to look just like right ones; so no chance is quite 0 or 1
 EXTRA_SHIFT, MISSING_SLOPE = 0.6, 0.75  # of log-odds; chosen on tags that were added and dropped on purpose
+UNSUPPORTED = 0.25  # scales the chances of a label that the audit cannot tell about: they keep only their order
 SCORES_SAY = 0.1  # a row's faults may go together and vouch for each other, so the features alone keep this say
 
 
@@ -95,11 +96,14 @@ def audit_labels(
     chance_wrong, causes = chances.wrong[rows.places], found.verdict.causes[rows.places]
     faults = np.where(causes[:, SOUND] < 0.5, np.array(CAUSES)[found.verdict.faults[rows.places]], "")
     can_judge = found.can_predict and not chances.refuted
-    # How many labels a row has shows these two faults, whatever the features say.
-    flagged = (chance_wrong > 0.5) & (can_judge | np.isin(faults, ["inverted", "scrambled"]))[:, None]
     copies = len(given) / len(rows.kept)
-    counted = replace(chances, missing=copies * chances.missing, extra=copies * chances.extra)
-    rates = label_rates(given, truth, chance_wrong, counted, found.predictable & can_judge)
+    counted = replace(chances, wrong=chance_wrong, missing=copies * chances.missing, extra=copies * chances.extra)
+    can_tell = can_judge & found.predictable & counted.are_precise(given)
+    # How many labels a row has shows these two faults, whatever the features say.
+    supported = can_tell | np.isin(faults, ["inverted", "scrambled"])[:, None]
+    chance_wrong = np.where(supported, chance_wrong, UNSUPPORTED * chance_wrong)
+    flagged = chance_wrong > 0.5
+    rates = label_rates(given, truth, counted, can_tell)
     suspicion, oddest = suspicion[rows.places], _oddest_features(distinct, similar)[rows.places]
     suspicion[wild[0]], oddest[wild[0]] = max(suspicion.max(), FAR) + 1, wild[1]
     if progress:

@@ -34,7 +34,8 @@ class LabelAudit:
     ----------
     given : (n, c) the labels that were audited.
     chance_wrong : (n, c) the chance that the given cell is wrong; 0 where it is unknown or was decided.
-    flagged : (n, c) the cells that are more likely wrong than right.
+    flagged : (n, c) the cells that are more likely wrong than right. Of a label whose ``can_tell`` is False, only
+        those of inverted and random rows can be; its other cells have chances of at most 0.25.
     rates : One row a label, indexed by name. ``missing`` is the share of its true tags that are not given, and
         ``extra`` the share of its truly absent cells that are set. ``missing_tags`` and ``extra_tags`` count the
         wrong cells that are still undecided. Each has a 90% interval, in ``…_low`` and ``…_high``. All are NaN
@@ -96,6 +97,8 @@ class LabelAudit:
         lines = [self.summary()]
         for name, label in self.rates.nlargest(MOST_LISTED * self.can_judge, "tags").iterrows():
             state = f"about {count(label, 'missing')}, {count(label, 'extra')}" if label["can_tell"] else "cannot tell"
+            if label["flagged"] and not label["can_tell"]:
+                state += ", but for rows that are wrong as a whole"
             lines.append(f"  {name} ({counted(label['tags'], 'tag')}): {state}")
         if self.can_judge and len(self.rates) > MOST_LISTED:
             lines.append(f"  and {counted(len(self.rates) - MOST_LISTED, 'rarer label')}")
@@ -104,12 +107,15 @@ class LabelAudit:
         return "\n".join(lines)
 
     def table(self, least_chance: float | None = None) -> pd.DataFrame:
-        """The flagged cells, or all with at least this chance of being wrong, worst first.
+        """The flagged cells, or all with at least this chance of being wrong in labels that can be told, worst first.
 
         The index holds each cell's place in the labels: ``row_index`` and ``label_index``. The columns are those of
         ``row_names``, then label, given, suggested, chance, reason and similar_rows.
         """
-        shown = self.flagged if least_chance is None else (self.chance_wrong >= least_chance) & (self.chance_wrong > 0)
+        shown = self.flagged
+        if least_chance is not None:
+            listed = self.flagged | self.rates["can_tell"].to_numpy()
+            shown = listed & (self.chance_wrong >= least_chance) & (self.chance_wrong > 0)
         order = np.argsort(-self.chance_wrong[shown], kind="stable")
         rows, labels = (places[order] for places in np.nonzero(shown))
         given = self.given[rows, labels].astype(int)

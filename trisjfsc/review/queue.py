@@ -40,7 +40,7 @@ class Queue:
         self.feature_noised = np.zeros(len(data.Y), dtype=bool) if feature_noised is None else feature_noised
         self.injected = ~np.isclose(audit.given, data.Y, equal_nan=True)
         chance = audit.chance_wrong
-        doubted = audit.can_judge & (chance > LEAST_CHANCES[-1]) & (chance <= LEAST_CHANCES[0])
+        doubted = audit.rates["can_tell"].to_numpy() & (chance > LEAST_CHANCES[-1]) & (chance <= LEAST_CHANCES[0])
         rows, labels = np.nonzero(audit.flagged | doubted)
         self._found = pd.DataFrame({"row": rows, "label": labels, "chance": chance[rows, labels]})
         self._taught = taught.table(data, audit.given)
