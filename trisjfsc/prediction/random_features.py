@@ -17,7 +17,7 @@ from scipy.linalg import cho_factor, cho_solve
 from sklearn.utils import gen_batches
 
 from trisjfsc.auto import AutoTriSJFSC
-from trisjfsc.auto.refit import KernelPredictor, Predictor, city_block
+from trisjfsc.auto.refit import SPARSE_SHARE, KernelPredictor, Predictor, city_block
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import extremes
 from trisjfsc.model import TriSJFSC
@@ -84,10 +84,11 @@ class RandomFeatures(Predictor):
 
     def _blocks(self, X: Matrix) -> Iterator[tuple[slice, Matrix]]:
         """Some of the features at a time, and their values (features, n) for rows within the bounds."""
-        columns = sparse.csr_array(X.T, dtype=np.float32) if sparse.issparse(X) else X.T.astype(np.float32, order="C")
+        is_sparse = sparse.issparse(X) or np.count_nonzero(X) < SPARSE_SHARE * X.size
+        columns = sparse.csr_array(X.T, dtype=np.float32) if is_sparse else X.T.astype(np.float32, order="C")
         for some in gen_batches(len(self.coef), BLOCK_FEATURES):
             phases = self._frequencies[some] @ columns
-            yield some, np.cos((phases.toarray() if sparse.issparse(phases) else phases) - np.float32(np.pi / 4))
+            yield some, np.cos((phases.toarray() if is_sparse else phases) - np.float32(np.pi / 4))
 
     @cached_property
     def _frequencies(self) -> sparse.csr_array:
