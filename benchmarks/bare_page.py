@@ -6,8 +6,10 @@ import streamlit as st
 from benchmarks.common import dataset
 from trisjfsc import make_trial
 from trisjfsc.evaluation.run import record
-from trisjfsc.figures.convergence import convergence_figures
-from trisjfsc.figures.weights import Window, colour_limit, label_page, weight_figure
+from trisjfsc.figures.charts.convergence import convergence_charts
+from trisjfsc.figures.charts.heatmaps import Layout
+from trisjfsc.figures.plots.heatmaps import weight_figure
+from trisjfsc.figures.plots.lines import lines_figure
 from trisjfsc.model import Parameters, Problem, iterate
 
 FRAMES = 12
@@ -20,14 +22,11 @@ def frames() -> list[dict[str, go.Figure]]:
 
     def charts(mu1: float) -> dict[str, go.Figure]:
         *_, run = record(iterate(problem, Parameters(mu1, 0.7 * mu1, 1, 0.05), watched=True))
-        W, M = run.latest.W, run.latest.M
-        return {
-            **convergence_figures({"certified": run}, "certified", 190),
-            **{
-                key: weight_figure(weights, Window.strongest(weights, label_page(W + M)), *names, colour_limit(W, M))
-                for key, weights in {"W": W, "M": M}.items()
-            },
-        }
+        weights = {"W": run.latest.W, "M": run.latest.M}
+        heatmaps = Layout.strongest(weights).heatmaps(weights, *names)
+        lines = convergence_charts({"certified": run}, "certified", run)
+        figures = {key: lines_figure(chart, 190) for key, chart in lines.items()}
+        return figures | {key: weight_figure(heatmap) for key, heatmap in heatmaps.items()}
 
     return [charts(1 + step / 4) for step in range(FRAMES)]
 

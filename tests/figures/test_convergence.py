@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from trisjfsc.evaluation.run import record
-from trisjfsc.figures.convergence import convergence_figures
+from trisjfsc.figures.charts.convergence import convergence_charts
+from trisjfsc.figures.plots.lines import lines_figure
 from trisjfsc.model import Parameters, Problem, iterate
 
 X = np.random.default_rng(0).random((40, 3))
@@ -11,6 +12,11 @@ X = np.random.default_rng(0).random((40, 3))
 def runs(mu):
     problem, parameters = Problem(X, 1.0 * (X[:, :2] > 0.5)), Parameters(mu, mu, 1, 0)
     return {solver: list(record(iterate(problem, parameters, solver)))[-1] for solver in ("certified", "paper")}
+
+
+def convergence_figures(runs, solver, height):
+    charts = convergence_charts({solver: runs[solver]}, solver, runs["certified"])
+    return {name: lines_figure(chart, height) for name, chart in charts.items()}
 
 
 def test_a_solve_of_no_iterations_has_round_ticks():

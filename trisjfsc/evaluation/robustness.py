@@ -1,4 +1,4 @@
-"""Accuracy against noise: the points of the curves, and their means over splits."""
+"""Accuracy against noise: the points of the curves."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -20,10 +20,3 @@ def curve_noises(kinds: Sequence[str], size: float, shares: Sequence[float] = SH
 def curve_points(runs: pd.DataFrame, kinds: Sequence[str]) -> pd.DataFrame:
     """A comparison's runs with the column ``kind``. Those without noise start the curve of every kind."""
     return pd.concat(runs[runs["noise"].isin([NO_NOISE, kind])].assign(kind=kind) for kind in kinds)
-
-
-def summarise(points: pd.DataFrame, metric: str) -> pd.DataFrame:
-    """A metric's mean and standard deviation for each kind, method and share, and whether any fit collapsed."""
-    groups = points.assign(collapsed=points.get("collapsed", False)).groupby(["kind", "method", "share"], sort=False)
-    summary = groups.agg(mean=(metric, "mean"), std=(metric, "std"), collapsed=("collapsed", "any"))
-    return summary.fillna({"std": 0.0}).reset_index().sort_values("share", kind="stable")

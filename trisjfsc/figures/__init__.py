@@ -1,1 +1,5 @@
-"""Results in, charts, live frames and reports out."""
+"""Results in; charts and reports out.
+
+``charts`` works out what a chart shows. ``frames`` draws that live, ``plots`` in Plotly, and ``displays`` and ``paper``
+in Matplotlib.
+"""

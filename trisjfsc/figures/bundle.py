@@ -9,9 +9,11 @@ from trisjfsc.data.export import csv_bytes, zip_bytes
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import Settings
 from trisjfsc.evaluation.trial import Trial
-from trisjfsc.figures.convergence import convergence_figures
+from trisjfsc.figures.charts.convergence import convergence_charts
+from trisjfsc.figures.charts.heatmaps import COLOURS, TITLES, Layout
+from trisjfsc.figures.plots.heatmaps import weight_figure
+from trisjfsc.figures.plots.lines import lines_figure
 from trisjfsc.figures.report import Block, html_report
-from trisjfsc.figures.weights import Window, colour_limit, label_page, weight_figure
 from trisjfsc.metrics import METRICS, evaluate
 from trisjfsc.selection.weights import weight_table
 
@@ -38,14 +40,11 @@ def run_bundle(data: Dataset, trial: Trial, settings: Settings, runs: dict[str, 
 
 def _report(data: Dataset, trial: Trial, settings: Settings, runs: dict[str, Run], metrics: pd.DataFrame) -> str:
     latest, certified = runs[settings.solver].latest, runs["certified"]
-    labels, limit = label_page(latest.W + latest.M), colour_limit(latest.W, latest.M)
-    shared, specific = (
-        weight_figure(weights, Window.strongest(weights, labels), trial.feature_names, trial.label_names, limit)
-        for weights in (latest.W, latest.M)
-    )
+    weights = {"W": latest.W, "M": latest.M}
+    heatmaps = Layout.strongest(weights).heatmaps(weights, trial.feature_names, trial.label_names)
+    charts = convergence_charts({settings.solver: runs[settings.solver]}, settings.solver, certified)
     sizes = f"{len(trial.Y_train):,} training rows and {len(trial.Y_test):,} held-out rows. {data.credit}"
     bound = f"The objective is {latest.objective:,.4f}. The optimum is at least {certified.latest.lower_bound:,.4f}."
-    colours = "The strongest features. Red raises a label's score, blue lowers it, grey is exactly zero."
     sections: list[tuple[str, list[Block]]] = [
         ("Data", [sizes, *data.notes]),
         ("Settings", [pd.DataFrame([settings.described()])]),
@@ -58,8 +57,8 @@ def _report(data: Dataset, trial: Trial, settings: Settings, runs: dict[str, Run
                 ),
             ],
         ),
-        ("Convergence", [bound, *convergence_figures(runs, settings.solver, 280).values()]),
-        ("Shared features W", [f"{colours} W.csv has them all.", shared]),
-        ("Specific features M", ["On the same colour scale. M.csv has them all.", specific]),
+        ("Convergence", [bound, *(lines_figure(chart, 280) for chart in charts.values())]),
+        (TITLES["W"], [f"The strongest features. {COLOURS} W.csv has them all.", weight_figure(heatmaps["W"])]),
+        (TITLES["M"], ["On the same colour scale. M.csv has them all.", weight_figure(heatmaps["M"])]),
     ]
     return html_report(f"TriS-JFSC on {data.name}", sections)

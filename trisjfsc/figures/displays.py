@@ -18,9 +18,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.spelling import counted
+from trisjfsc.figures.charts.convergence import AXES, history_line
+from trisjfsc.figures.charts.heatmaps import Layout
 from trisjfsc.figures.names import short_names
-from trisjfsc.figures.theme import ACCENT, SIGNED, TERMS
-from trisjfsc.figures.weights import colour_limit
+from trisjfsc.figures.theme import SIGNED
 from trisjfsc.model.estimators import JointModel
 from trisjfsc.model.linear import LinearEstimator
 from trisjfsc.tuning.pipelines import steps_of
@@ -93,20 +94,26 @@ class ConvergenceDisplay:
         **line_options : Passed to Matplotlib's ``plot`` for the objective.
         """
         ax = plt.subplots(figsize=(5.5, 3.4), layout="constrained")[1] if ax is None else ax
-        history = self.history
-        # Further runs on the same axes take Matplotlib's next colours.
-        look: dict[str, Any] = {"label": self.name or "objective", "marker": "."} | (
-            {} if ax.lines else {"color": ACCENT}
-        )
+        records: list[Any] = self.history.to_dict("records")
+
+        def draw(column: str, **look: Any) -> Line2D:
+            line = history_line(records, column)
+            points = pd.Series(line["y"], line["x"], dtype=float).dropna()
+            look = {"label": line["name"], "color": line["colour"] or None} | look
+            return ax.plot(points.index, points.to_numpy(), **look)[0]
+
+        look: dict[str, Any] = {"label": self.name or "objective", "marker": "."}
+        if ax.lines:
+            look["color"] = None  # further runs on the same axes take Matplotlib's next colours
         look |= normalize_kwargs(line_options, Line2D)
-        self.lines_ = {"objective": ax.plot(history["iteration"], history["objective"], **look)[0]}
-        if "lower_bound" in history and len(bounded := history[history["lower_bound"] > 0]):
-            look |= {"label": "lower bound", "color": self.lines_["objective"].get_color(), "linestyle": "--"}
-            (self.lines_["lower_bound"],) = ax.plot(bounded["iteration"], bounded["lower_bound"], **look)
-        for term in history.columns.difference(_NOT_TERMS, sort=False) if terms else ():
-            look = {"label": TERMS[term].title, "color": TERMS[term].colour} if term in TERMS else {"label": term}
-            (self.lines_[term],) = ax.plot(history["iteration"], history[term], linewidth=1, **look)
-        ax.set(xlabel="Iteration", ylabel="Objective")
+        self.lines_ = {"objective": draw("objective", **look)}
+        if any(record.get("lower_bound", 0) > 0 for record in records):
+            look |= {"color": self.lines_["objective"].get_color(), "linestyle": "--"}
+            del look["label"]
+            self.lines_["lower_bound"] = draw("lower_bound", **look)
+        if terms:
+            self.lines_ |= {term: draw(term, linewidth=1) for term in self.history if term not in _NOT_TERMS}
+        ax.set(xlabel=AXES["x"]["title"], ylabel=AXES["y"]["title"])
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         ax.legend(fontsize="small")
         self.ax_, self.figure_ = ax, ax.figure
@@ -185,19 +192,18 @@ class WeightsDisplay:
         """
         if min(max_features, max_labels) < 1:
             raise ValueError("max_features and max_labels must be at least 1.")
-        matrices = list(self.weights.values())
-        self.labels_ = np.sort(_strongest(np.vstack(matrices).T)[:max_labels])
-        self.features_ = [_strongest(matrix[:, self.labels_])[:max_features] for matrix in matrices]
+        layout = Layout.strongest(self.weights, size=(max_features, max_labels))
+        heatmaps = layout.heatmaps(self.weights, self.feature_names, self.label_names)
+        self.features_, self.labels_, self.images_ = list(layout.features.values()), layout.labels, []
         self.axes_ = self._new_axes() if ax is None else np.ravel(np.array(ax, dtype=object))
-        if len(self.axes_) != len(matrices):
-            raise ValueError(f"There are {len(matrices)} heatmaps, so ax must hold as many, not {len(self.axes_)}.")
-        limit, self.images_ = colour_limit(*matrices), []
-        for axes, (title, matrix), features in zip(self.axes_, self.weights.items(), self.features_, strict=True):
-            cells = np.ma.masked_equal(matrix[np.ix_(features, self.labels_)], 0)
-            self.images_.append(axes.imshow(cells, _SIGNED, vmin=-limit, vmax=limit, aspect="auto"))
-            axes.set_title(f"{title}: {counted(matrix.any(axis=1).sum(), 'feature')}", fontsize="medium")
-            _name_axis(axes.yaxis, "Feature", self.feature_names, features)
-            _name_axis(axes.xaxis, "Label", self.label_names, self.labels_)
+        if len(self.axes_) != len(heatmaps):
+            raise ValueError(f"There are {len(heatmaps)} heatmaps, so ax must hold as many, not {len(self.axes_)}.")
+        for axes, (title, heatmap) in zip(self.axes_, heatmaps.items(), strict=True):
+            cells = np.ma.masked_equal(heatmap.cells, 0)
+            self.images_.append(axes.imshow(cells, _SIGNED, vmin=-heatmap.limit, vmax=heatmap.limit, aspect="auto"))
+            axes.set_title(f"{title}: {counted(heatmap.n_selected, 'feature')}", fontsize="medium")
+            _name_axis(axes.yaxis, "Feature", heatmap.feature_names, heatmap.features)
+            _name_axis(axes.xaxis, "Label", heatmap.label_names, heatmap.labels)
         self.figure_ = self.axes_[0].figure
         self.figure_.colorbar(self.images_[0], ax=list(self.axes_), label="Weight on the scaled feature")
         return self
@@ -217,7 +223,9 @@ def _fitted_steps(estimator: Any) -> list[Any]:
 
 
 def _title(estimator: Any) -> str:
-    name = type(estimator).__name__ + " (reconstructed)" * getattr(estimator, "reconstructed", False)
+    name = type(estimator).__name__
+    if getattr(estimator, "reconstructed", False):
+        name += " (reconstructed)"
     return f"The TriSJFSC inside {name}" if hasattr(estimator, "linear_model_") else name
 
 
@@ -227,15 +235,11 @@ def _names(names: Sequence[str] | None, count: int, kind: str, prefix: str) -> l
     return [f"{prefix}{place}" for place in range(count)] if names is None else list(map(str, names))
 
 
-def _strongest(rows: Floats) -> Ints:
-    return np.argsort(-np.linalg.norm(rows, axis=1), kind="stable")
-
-
 def _name_axis(axis: Axis, title: str, names: Sequence[str], shown: Ints) -> None:
     texts = short_names([names[place] for place in shown], 24)
     is_slanted = isinstance(axis, XAxis) and max(map(len, texts)) > 3
     slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if is_slanted else {}
-    # A dollar in a name is a dollar.
+    # Matplotlib would read a name with dollar signs as mathematics.
     axis.set_ticks(range(len(shown)), texts, fontsize="small", parse_math=False, usetex=False, **slant)
     axis.set_label_text(
         title if len(shown) == len(names) else f"{title} (the strongest {len(shown)} of {len(names):,})"

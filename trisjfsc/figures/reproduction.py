@@ -15,9 +15,8 @@ from trisjfsc.evaluation.paper.studies import RUN_COLUMNS, Reproduction
 from trisjfsc.evaluation.paper.tables import places, result_tables
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.evaluation.robustness import PAPER_KINDS
+from trisjfsc.figures.plots.curves import robustness_figure, sensitivity_figure
 from trisjfsc.figures.report import Block, html_report, report_kind
-from trisjfsc.figures.robustness import robustness_figure
-from trisjfsc.figures.sensitivity import sensitivity_figure
 from trisjfsc.metrics import METRICS
 
 Section = tuple[str, list[Block]]

@@ -8,7 +8,7 @@ from html import escape
 
 import streamlit as st
 
-from trisjfsc.figures.frames.charts import Json
+from trisjfsc.figures.charts.lines import Json
 from trisjfsc.figures.frames.heatmaps import PALETTE
 from trisjfsc.ui.assets import ASSETS, SCRIPTS
 from trisjfsc.ui.progress import stoppable_download

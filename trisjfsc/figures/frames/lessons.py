@@ -8,11 +8,12 @@ import pandas as pd
 
 from trisjfsc.evaluation.registry import ALL_METHODS
 from trisjfsc.evaluation.settings import TOLERANCE
+from trisjfsc.figures.charts.convergence import convergence_charts
+from trisjfsc.figures.charts.heatmaps import Layout, colour_limit
+from trisjfsc.figures.charts.lines import Json, dots, line
 from trisjfsc.figures.frames import summary
-from trisjfsc.figures.frames.charts import Json, convergence_charts, dots, line
-from trisjfsc.figures.frames.heatmaps import HeatmapLayout, Names, heatmaps
+from trisjfsc.figures.frames.heatmaps import HeatmapFramer
 from trisjfsc.figures.theme import ACCENT, BLUE, GREEN, GREY, NOISED, ORANGE, PINK, method_colour
-from trisjfsc.figures.weights import Window, colour_limit
 from trisjfsc.selection.weights import weight_table
 from trisjfsc.teaching.lessons import LESSONS, band, bound, chance, compression, enhancement, features, missing, norms
 from trisjfsc.teaching.lessons.runs import DEMO_PARAMETERS, dataset
@@ -59,9 +60,8 @@ def _norms(share: float, distance: float) -> Picture:
 def _band(mu1: float) -> Picture:
     result, start = band.fitted(mu1), band.fitted(band.PRICE.start).fit
     W, M, trial = result.fit.W, result.fit.M, result.trial
-    everything = Window(np.arange(W.shape[0]), np.arange(W.shape[1]))
-    layout = HeatmapLayout(dict.fromkeys("WM", everything), colour_limit(start.W, start.M))
-    maps = heatmaps(W, M, layout, Names(trial.feature_names, trial.label_names))
+    everything = Layout(dict.fromkeys("WM", np.arange(len(W))), np.arange(W.shape[1]), colour_limit(start.W, start.M))
+    maps = HeatmapFramer(trial.feature_names, trial.label_names).frame(W, M, everything)
     mu2, top = DEMO_PARAMETERS.band(W.shape[1])
     tables = {"W": weight_table(W, trial), "M": weight_table(M, trial)}
     return Picture(

@@ -3,23 +3,20 @@
 import io
 import math
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import pandas as pd
-
-from trisjfsc.evaluation.comparison import NO_NOISE, Comparison, noise_title
-from trisjfsc.evaluation.noise import NOISE_KINDS
+from trisjfsc.evaluation.comparison import Comparison
+from trisjfsc.figures.charts.curves import COLLAPSED, Panel, compared_by_kept, compared_by_noise
 from trisjfsc.figures.paper.tables import SIGNATURE
 from trisjfsc.figures.theme import BLUE, GREEN, GREY, ORANGE, PINK, RED
 from trisjfsc.metrics import METRICS
 
 FORMATS = ("svg", "pdf")
 PANEL_INCHES, PANELS_A_ROW = (2.3, 1.9), 3
-LOG_SPAN = 20  # counts that span this factor get a log axis
 _COLOURS, _MARKERS, _DASHES = ("black", RED, BLUE, GREEN, ORANGE, PINK, GREY), "osD^vPX*", ("-", "--", "-.", ":")
 _STYLE: dict[Any, Any] = {
-    "font.family": "serif",
+    "font.family": ["serif", "DejaVu Sans"],  # the second has signs that the first lacks, such as ℓ
     "font.size": 8,
     "axes.titlesize": 8,
     "axes.spines.top": False,
@@ -27,12 +24,13 @@ _STYLE: dict[Any, Any] = {
     "axes.formatter.useoffset": False,
     "lines.linewidth": 1,
     "lines.markersize": 3,
-    "text.parse_math": False,  # a dollar in a name is a dollar
+    "text.parse_math": False,  # or a name with dollar signs would be read as mathematics
     "text.usetex": False,
     "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
     "svg.fonttype": "none",
     "svg.hashsalt": "trisjfsc",
 }
+_NOT_IN_XML = bytes(set(range(32)) - set(b"\t\n\r"))  # control characters, which a name may hold
 _styling = threading.Lock()  # matplotlib has one style for the whole process
 
 Draw = Callable[[Any, Comparison, str], None]
@@ -52,7 +50,7 @@ def rendered(draw: Draw, comparison: Comparison, metric: str) -> dict[str, bytes
             buffer = io.BytesIO()
             figure.savefig(buffer, format=ending, bbox_inches="tight", metadata={"Creator": SIGNATURE, date: None})
             files[ending] = buffer.getvalue()
-    return files
+    return files | {"svg": files["svg"].translate(None, _NOT_IN_XML)}
 
 
 def means(figure: Any, comparison: Comparison, metric: str) -> None:
@@ -69,23 +67,11 @@ def means(figure: Any, comparison: Comparison, metric: str) -> None:
 
 
 def against_kept(figure: Any, comparison: Comparison, metric: str) -> None:
-    """One panel a data set and noise."""
-    groups = comparison.runs.groupby(["data", "noise", "share", "size"], sort=False)
-    noisy = (comparison.runs["noise"] != NO_NOISE).any()
-    panels = {data + f"\n{noise_title(*noise)}" * bool(noisy): runs for (data, *noise), runs in groups}
-    _curves(figure, panels, "top", f"{comparison.unit.capitalize()}s kept", metric, comparison.titles)
+    _curves(figure, compared_by_kept(comparison, metric), metric, comparison.titles)
 
 
 def against_noise(figure: Any, comparison: Comparison, metric: str) -> None:
-    """One panel a data set and kind of noise. Each starts from the runs without noise."""
-    panels = {}
-    for data, runs in comparison.runs.groupby("data", sort=False):
-        is_clean = runs["noise"] == NO_NOISE
-        for (kind, size), noisy in runs[~is_clean].groupby(["noise", "size"], sort=False):
-            both = pd.concat([runs[is_clean], noisy])
-            title = f"{data}\n{NOISE_KINDS[kind].title.lower()}{f' of size {size:g}' * bool(size)}"
-            panels[title] = both.assign(percent=100 * both["share"])
-    _curves(figure, panels, "percent", "Noisy training rows (%)", metric, comparison.titles)
+    _curves(figure, compared_by_noise(comparison, metric), metric, comparison.titles)
 
 
 def critical_difference(figure: Any, comparison: Comparison, metric: str) -> None:
@@ -126,24 +112,21 @@ def _panels(figure: Any, count: int, panel_inches: float, legend_inches: float) 
     return [figure.add_subplot(rows, columns, number + 1) for number in range(count)]
 
 
-def _curves(
-    figure: Any, panels: Mapping[str, pd.DataFrame], x: str, x_title: str, metric: str, titles: Mapping[str, str]
-) -> None:
+def _curves(figure: Any, panels: Sequence[Panel], metric: str, titles: Mapping[str, str]) -> None:
     lines: dict[str, Any] = {}
     crosses: dict[str, Any] = {}
     places = _panels(figure, len(panels), PANEL_INCHES[1], 0.3 + 0.08 * len(titles))
-    for axes, (title, runs) in zip(places, panels.items(), strict=True):
-        axes.set(title=title, xlabel=x_title, ylabel=METRICS[metric].title)
-        for method, own in runs.groupby("method", sort=False):
-            curve = own.groupby([x, "seed"])[metric].mean().groupby(x).agg(["mean", "std"]).fillna({"std": 0})
+    for axes, panel in zip(places, panels, strict=True):
+        axes.set(title=panel.title, xlabel=panel.x_title, ylabel=METRICS[metric].title)
+        for method, curve in panel.curves.items():
             place, at = list(titles).index(method), curve.index.to_numpy(float)
             colour, marker, dash = (each[place % len(each)] for each in (_COLOURS, _MARKERS, _DASHES))
             (lines[titles[method]],) = axes.plot(at, curve["mean"], color=colour, marker=marker, linestyle=dash)
             low, high = curve["mean"] - curve["std"], curve["mean"] + curve["std"]
             axes.fill_between(at, low, high, color=colour, alpha=0.1, linewidth=0)
-            if len(flat := curve.loc[own.groupby(x)["collapsed"].any(), "mean"]):
-                (crosses["Collapsed: ignores the features"],) = axes.plot(flat, "x", color=GREY, markersize=7)
-        if 0 < LOG_SPAN * runs[x].min() <= runs[x].max():
+            if len(flat := curve.loc[curve["collapsed"], "mean"]):
+                (crosses[COLLAPSED],) = axes.plot(flat, "x", color=GREY, markersize=7)
+        if panel.is_log:
             axes.set_xscale("log")
             axes.xaxis.set_major_formatter("{x:g}")
         else:

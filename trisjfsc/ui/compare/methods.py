@@ -29,7 +29,7 @@ from trisjfsc.ui.workspace import Workspace
 WINNER = "winner"
 FEW_SPLITS = 5
 LETTER_PIXELS, PADDING_PIXELS = 6.2, 22
-LEVEL = 0.0005  # a smaller gap does not show in three decimals
+TIE = 0.0005  # a smaller gap does not show in three decimals
 
 
 def draw(space: Workspace) -> None:
@@ -66,8 +66,8 @@ def draw(space: Workspace) -> None:
         published, remark = _published(space)
         table = comparison.table([metric], reference).merge(published, how="left", on=["method", "metric"])
         waiting = [name for name in methods if name not in order and name not in set(comparison.failures["method"])]
-        lead = _lead(comparison, metric, order)
-        st.markdown(f"{lead} Not ranked until it has all splits: {', '.join(waiting)}." if waiting else lead)
+        unranked = f" Not ranked until it has all splits: {', '.join(waiting)}." if waiting else ""
+        st.markdown(_winner_sentence(comparison, metric, order) + unranked)
         shown = _shown(table.set_index("method").loc[order], comparison, metric, reference)
         st.dataframe(shown, hide_index=True, height="content", placeholder="–", column_config=_fitted_columns(shown))
         n_splits = table["splits"].max()
@@ -91,14 +91,14 @@ def draw(space: Workspace) -> None:
     compare_methods("table", space, methods, design, tune, show)
 
 
-def _lead(comparison: Comparison, metric: str, order: list[str]) -> str:
+def _winner_sentence(comparison: Comparison, metric: str, order: list[str]) -> str:
     """The winner against the runner-up."""
     if len(order) < 2:
         return f"**{comparison.titles[order[0]]}** has no rival here."
     winner, second = (comparison.titles[name] for name in order[:2])
     tests = comparison.paired(metric, order[0]).set_index("method")
-    if n_level := int((tests["difference"].abs() < LEVEL).sum()):
-        return f"**{winner} and {second if n_level == 1 else f'{n_level} others'} are level** at the top."
+    if n_tied := int((tests["difference"].abs() < TIE).sum()):
+        return f"**{winner} and {second if n_tied == 1 else f'{n_tied} others'} are level** at the top."
     test = tests.loc[order[1]]
     endings = {"worse": "more than chance explains", "within noise": "which chance can explain"}
     ending = endings.get(test["verdict"], "which cannot be tested without splits that differ")

@@ -11,7 +11,9 @@ import streamlit as st
 from trisjfsc.evaluation.registry import MODEL, PAPER_SOLVER
 from trisjfsc.evaluation.settings import PARAMETERS, Stage
 from trisjfsc.evaluation.sweeps import COUNTS, Probe, best_cell, coarse_first, probe, sweep_values
-from trisjfsc.figures.sensitivity import AXIS_TITLES, map_figure, sensitivity_figure
+from trisjfsc.figures.charts.curves import PARAMETER_TITLES
+from trisjfsc.figures.plots.curves import sensitivity_figure
+from trisjfsc.figures.plots.parameter_map import map_figure
 from trisjfsc.metrics import METRICS
 from trisjfsc.ui.elements import metric_choice, metric_reading, plot, reading
 from trisjfsc.ui.held_out import shown_subset
@@ -76,7 +78,7 @@ def draw_map(space: Workspace) -> None:
     )
     across, up = (
         column.selectbox(
-            title, PARAMETERS, format_func=AXIS_TITLES.__getitem__, key=linked(title.lower(), PARAMETERS, first)
+            title, PARAMETERS, format_func=PARAMETER_TITLES.__getitem__, key=linked(title.lower(), PARAMETERS, first)
         )
         for column, title, first in zip(columns[1:], ("Across", "Up"), ("mu1", "lambda2"), strict=True)
     )
@@ -113,7 +115,7 @@ def draw_map(space: Workspace) -> None:
         clicked = plot(chart, f"{key}_{st.session_state.get('map_clicks', 0)}", clickable=key == "map")
         meaning = "more" if quantity in COUNTS else f"better, on {rows}"
         if best:
-            place = f"{AXIS_TITLES[across]} = {xs[best[0]]:g} and {AXIS_TITLES[up]} = {ys[best[1]]:g}"
+            place = f"{PARAMETER_TITLES[across]} = {xs[best[0]]:g} and {PARAMETER_TITLES[up]} = {ys[best[1]]:g}"
             meaning += f". The star marks the best cell: {values.iloc[best[::-1]]:.3f}, at {place}"
         reading(
             f"Yellow is {meaning}. A cross marks a collapsed model, which ignores the features. The red frame is "

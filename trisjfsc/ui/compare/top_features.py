@@ -4,7 +4,7 @@ import streamlit as st
 
 from trisjfsc.evaluation.design import Design
 from trisjfsc.evaluation.registry import MODEL, SELECTORS
-from trisjfsc.figures.top_features import top_features_figure
+from trisjfsc.figures.plots.curves import top_features_figure
 from trisjfsc.selection.top_features import AT_RANDOM, kept_counts, ranking_table
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, plot, reading
 from trisjfsc.ui.held_out import shown_subset

@@ -8,7 +8,7 @@ from trisjfsc.compression import RLC
 from trisjfsc.data.dataset import numbered
 from trisjfsc.evaluation.compression import Recipe, favoured_noise, fit_rlc
 from trisjfsc.evaluation.settings import Stage
-from trisjfsc.figures.compression import (
+from trisjfsc.figures.plots.compression import (
     CODES_SHOWN,
     LABELS_SHOWN,
     codes_figure,

@@ -18,14 +18,14 @@ from trisjfsc.evaluation.design import Design
 from trisjfsc.evaluation.measurement import Measurement, measure
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.evaluation.trial import HALVES, Subset
-from trisjfsc.figures.compression import off_scale, trade_off_figure
+from trisjfsc.figures.plots.compression import off_scale, trade_off_figure
 from trisjfsc.metrics import METRICS
 from trisjfsc.ui.elements import chart
 from trisjfsc.ui.methods import export_button, rows_behind, stamped, with_source
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.workspace import Workspace
 
-PEERS = (
+METHODS_READING = (
     "**PLST** takes as codes the directions in which the labels vary most, and **CPLST** those that the features "
     "predict best. **RLC** is CPLST with less say for outlying rows. **Compressed sensing** mixes the labels at random."
 )
@@ -41,14 +41,16 @@ def draw_trade_off(space: Workspace, codes: int, recipe: Recipe, metric: str, su
         runs, finished = comparison.runs, len(results) == len(fits)
         if not (rows := rows_behind(runs, metric, subset)):
             return
-        st.markdown((_enough(runs, n_labels, metric) if finished else "") + _at_chosen(runs, codes, n_labels, metric))
+        enough = _enough_sentence(runs, n_labels, metric) if finished else ""
+        st.markdown(enough + _chosen_sentence(runs, codes, n_labels, metric))
         accuracy, speed = st.columns(2, gap="medium")
+        cut_off = " Compressed sensing is far worse, and runs off the scale." if off_scale(runs, metric) else ""
         with accuracy:
             chart(
                 trade_off_figure(runs, metric, f"{title}, {subset} rows", codes),
                 f"{'Higher' if METRICS[metric].higher_is_better else 'Lower'} is better. A curve can pass the grey "
                 f"line, as few codes also leave out noise. One split and {rows}: change the seed before you trust a "
-                "small gap." + " Compressed sensing is far worse, and runs off the scale." * off_scale(runs, metric),
+                f"small gap.{cut_off}",
                 lambda: stamped(runs, space),
                 f"{key}_accuracy",
             )
@@ -60,7 +62,7 @@ def draw_trade_off(space: Workspace, codes: int, recipe: Recipe, metric: str, su
                 lambda: stamped(runs, space),
                 f"{key}_time",
             )
-        st.caption(PEERS)
+        st.caption(METHODS_READING)
         if finished:
             export_button(comparison, metric, "compression")
 
@@ -73,7 +75,7 @@ def draw_trade_off(space: Workspace, codes: int, recipe: Recipe, metric: str, su
     )
 
 
-def _at_chosen(runs: pd.DataFrame, codes: int, n_labels: int, metric: str) -> str:
+def _chosen_sentence(runs: pd.DataFrame, codes: int, n_labels: int, metric: str) -> str:
     chosen = runs[runs["top"] == codes].set_index("method")
     if UNCOMPRESSED not in chosen.index:
         return ""
@@ -85,7 +87,7 @@ def _at_chosen(runs: pd.DataFrame, codes: int, n_labels: int, metric: str) -> st
     )
 
 
-def _enough(runs: pd.DataFrame, n_labels: int, metric: str) -> str:
+def _enough_sentence(runs: pd.DataFrame, n_labels: int, metric: str) -> str:
     fewest = {method: enough_codes(runs, method, metric) for method in COMPRESSORS}
     if all(count in (None, n_labels) for count in fewest.values()):
         return (
@@ -94,9 +96,8 @@ def _enough(runs: pd.DataFrame, n_labels: int, metric: str) -> str:
         )
     listed = ", ".join(f"{count} for {method}" for method, count in fewest.items() if count)
     lacking = [method for method, count in fewest.items() if not count]
+    none = f" None suffices for {', '.join(lacking)}." if lacking else ""
     return (
         f"**Codes that suffice: {listed}.** That is the fewest tried that come within {NEAR_ENOUGH:.0%} of the "
-        "method's best score, or of no compression if that is better."
-        + f" None suffices for {', '.join(lacking)}." * bool(lacking)
-        + "\n\n"
+        f"method's best score, or of no compression if that is better.{none}\n\n"
     )

@@ -11,13 +11,8 @@ from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.inspection.measures import commonest_sets, label_table
 from trisjfsc.data.inspection.overview import cooccurrence, distribution, labels_per_row
 from trisjfsc.evaluation.settings import Stage
-from trisjfsc.figures.overview import (
-    cooccurrence_figure,
-    count_bars,
-    distribution_figure,
-    row_map_figure,
-    size_bars,
-)
+from trisjfsc.figures.plots.heatmaps import cooccurrence_figure
+from trisjfsc.figures.plots.overview import count_bars, distribution_figure, row_map_figure, size_bars
 from trisjfsc.model import Problem
 from trisjfsc.ui.data.heavy import from_data
 from trisjfsc.ui.elements import chart, reading

@@ -10,7 +10,7 @@ import numpy as np
 
 from trisjfsc.data import DataError
 from trisjfsc.evaluation.settings import SETTINGS
-from trisjfsc.figures.frames.charts import Json
+from trisjfsc.figures.charts.lines import Json
 from trisjfsc.model import Iterate, Parameters, diagnose, ignores_features
 from trisjfsc.model.grid import snap
 from trisjfsc.model.rare_labels import BALANCED
@@ -27,11 +27,11 @@ from trisjfsc.ui.workspace import Workspace
 
 FIRST_FRAME_SECONDS = 0.06  # most solves end within this; of the others, the latest iterate is shown
 LATER_FRAME_SECONDS = 0.2
-EXTRA_SECONDS, EXTRA_SLICE_SECONDS = 0.3, 0.01
+EXTRA_SECONDS, EXTRA_SLICE_SECONDS = 0.3, 0.01  # of a request for anything but a frame, and between its checks
 
 
 class _UnfinishedError(Exception):
-    """An extra's time is up. Its solves so far are cached, so the next request goes on from there."""
+    """The time of a request for a path or for advice is up. Its solves so far are cached for the next."""
 
 
 class Board:
@@ -61,7 +61,7 @@ class Board:
     def _frame(self, space: Workspace, request: Mapping[str, Any]) -> Json:
         started, held = time.monotonic(), request.get("layout")
         try:
-            layout = None if held is None else self._framer.read_layout(held)
+            layout = None if held is None else self._framer.heatmaps.read_layout(held)
         except ValueError as error:
             raise BadRequestError(str(error)) from None
         solves = {name: solve_for(each) for name, each in self._framer.spaces(space).items()}
@@ -96,9 +96,9 @@ class Board:
                 solver=lambda parameters: solver(space.but(**on_sliders(parameters))),
                 mu_unit=space.mu_unit,
             )
-            is_incurable = findings and findings[0].kind == "collapsed" and not findings[0].remedy
+            has_no_remedy = findings and findings[0].kind == "collapsed" and not findings[0].remedy
             weighted = space.but(row_weights=BALANCED)
-            weights_help = is_incurable and not ignores_features(weighted.problem, solver(weighted))
+            weights_help = has_no_remedy and not ignores_features(weighted.problem, solver(weighted))
         except _UnfinishedError:
             return {"finished": False}
         if not findings:

@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.evaluation.settings import SETTINGS, Stage
+from trisjfsc.figures.charts.heatmaps import FEATURES_A_PAGE, LABELS_A_PAGE
 from trisjfsc.figures.frames.heatmaps import PALETTE
-from trisjfsc.figures.weights import FEATURES_A_PAGE, LABELS_A_PAGE
 from trisjfsc.selection.paths import path_table
 from trisjfsc.selection.weights import weight_table
 from trisjfsc.ui.elements import csv_button, literal, pager

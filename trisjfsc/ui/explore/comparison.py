@@ -7,7 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.evaluation.run import Run
-from trisjfsc.figures.weights import Window, colour_limit, label_page, weight_figure
+from trisjfsc.figures.charts.heatmaps import Layout
+from trisjfsc.figures.plots.heatmaps import weight_figure
 from trisjfsc.metrics import METRICS
 from trisjfsc.selection.weights import weight_table
 from trisjfsc.ui.elements import chart, reading
@@ -35,10 +36,11 @@ def draw(space: Workspace, run: Run) -> None:
     # Another split may keep other columns, so the weights are matched by name.
     before = pd.DataFrame(earlier.latest.W + earlier.latest.M, then.trial.feature_names)
     change = run.latest.W + run.latest.M - before.reindex(trial.feature_names, fill_value=0).to_numpy()
-    window = Window.strongest(change, label_page(change))
+    weights = {"Change": change}
+    heatmaps = Layout.strongest(weights).heatmaps(weights, trial.feature_names, trial.label_names)
     with right:
         chart(
-            weight_figure(change, window, trial.feature_names, trial.label_names, colour_limit(change), title="Change"),
+            weight_figure(heatmaps["Change"], "Change"),
             "How W + M has changed since the pin, largest changes first: red went up, blue went down.",
             weight_table(change, trial),
             "weight_change",

@@ -7,11 +7,10 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.evaluation.run import Run
-from trisjfsc.figures.frames.charts import convergence_charts
-from trisjfsc.figures.frames.heatmaps import PALETTE, HeatmapLayout, Names, heatmaps
-from trisjfsc.figures.labels import label_cells_figure
-from trisjfsc.figures.pictures import picture_figure
-from trisjfsc.figures.weights import colour_limit, label_page
+from trisjfsc.figures.charts.convergence import convergence_charts
+from trisjfsc.figures.charts.heatmaps import Layout, colour_limit, label_page
+from trisjfsc.figures.frames.heatmaps import PALETTE, HeatmapFramer
+from trisjfsc.figures.plots.heatmaps import label_cells_figure, picture_figure
 from trisjfsc.selection.weights import weight_pictures, weight_table
 from trisjfsc.ui.elements import plot, reading
 from trisjfsc.ui.link import write_address
@@ -43,12 +42,13 @@ def draw_label_cells(space: Workspace, run: Run) -> None:
             shown = cells[np.ix_(rows, labels)]
             plot(label_cells_figure(shown, row_names, [trial.label_names[j] for j in labels]), title)
     known = ~np.isnan(trial.Y_given)
-    struck = known & (trial.Y_train != trial.Y_given)
+    spoilt = known & (trial.Y_train != trial.Y_given)
+    untouched = known & ~spoilt
     agrees = (latest.enhanced_labels >= 0.5) == trial.Y_given
-    restored = f"restores {agrees[struck].sum():,} of the {struck.sum():,} noised cells, and " if struck.any() else ""
+    restored = f"restores {agrees[spoilt].sum():,} of the {spoilt.sum():,} noised cells, and " if spoilt.any() else ""
     reading(
         f"Some training rows, noised ones first; a strong colour is a label that is present. Rounded at 0.5, Ŷ "
-        f"{restored}changes {(known & ~struck & ~agrees).sum():,} of the {(known & ~struck).sum():,} untouched "
+        f"{restored}changes {(untouched & ~agrees).sum():,} of the {untouched.sum():,} untouched "
         "cells. Lower λ₁ or raise λ₂ to let it depart further from the labels it was given.",
         lambda: pd.concat(
             {title: pd.DataFrame(cells, numbers, trial.label_names) for title, cells in stages.items()},
@@ -59,11 +59,9 @@ def draw_label_cells(space: Workspace, run: Run) -> None:
 
 
 def draw_replay(space: Workspace, run: Run) -> None:
-    final, names = run.latest, Names(space.trial.feature_names, space.trial.label_names)
-    layout, solver = HeatmapLayout.strongest(final.W, final.M), space.settings.solver
-    frames = [
-        {"iteration": each.iteration, "heatmaps": heatmaps(each.W, each.M, layout, names)} for each in run.snapshots
-    ]
+    framer, solver = HeatmapFramer(space.trial.feature_names, space.trial.label_names), space.settings.solver
+    layout = Layout.strongest({"W": run.latest.W, "M": run.latest.M})
+    frames = [{"iteration": each.iteration, "heatmaps": framer.frame(each.W, each.M, layout)} for each in run.snapshots]
     objective = convergence_charts({solver: run}, solver, solved(space.but(solver="certified")))["objective"]
     mount("replay", "replay", {"frames": frames, "objective": objective, "palette": PALETTE})
     reading(

@@ -7,14 +7,17 @@ from typing import TypeAlias
 
 import numpy as np
 
-from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.arrays import Floats
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import SETTINGS, Settings, Stage
 from trisjfsc.evaluation.standing import RIDGE, Accuracy, ridge_penalty, rival_accuracies
 from trisjfsc.evaluation.trial import CLEAN, Subset
+from trisjfsc.figures.charts.convergence import convergence_charts
+from trisjfsc.figures.charts.heatmaps import Layout
+from trisjfsc.figures.charts.lines import Json
+from trisjfsc.figures.charts.paths import path_charts
 from trisjfsc.figures.frames import summary
-from trisjfsc.figures.frames.charts import Json, convergence_charts, path_charts
-from trisjfsc.figures.frames.heatmaps import HeatmapLayout, Names, heatmaps
+from trisjfsc.figures.frames.heatmaps import HeatmapFramer, layout_json
 from trisjfsc.model import Iterate, ignores_features, paper_refusal
 from trisjfsc.selection.paths import PathPoint, path_values
 from trisjfsc.selection.weights import planted_cells
@@ -55,9 +58,9 @@ class Framer:
             spaces["pinned"] = with_usable_solver(space.but(**asdict(pin)))
         return spaces
 
-    def frame(self, space: Workspace, runs: Mapping[str, Run], layout: HeatmapLayout | None, *, finished: bool) -> Json:
+    def frame(self, space: Workspace, runs: Mapping[str, Run], layout: Layout | None, *, finished: bool) -> Json:
         """``runs`` are those of `spaces`, so far. Without a ``layout``, the strongest features are shown."""
-        # Its first sentence is the reason; the rest is advice for programs.
+        # A refusal's first sentence is the reason; the rest is advice for programs.
         refusal = (paper_refusal(space.problem) or "").partition(". ")[0] if self._wants_paper(space) else ""
         solver = "certified" if refusal else space.settings.solver
         fit, certified = runs[solver].latest, runs["certified"]
@@ -70,7 +73,8 @@ class Framer:
             refusal and f"{refusal}. The certified solver is shown instead.",
             WEIGHTED if np.ptp(space.problem.weights.values) else "",
         )
-        layout = layout or HeatmapLayout.strongest(fit.W, fit.M, self.view.pages, self._planted, self._promise)
+        weights = {"W": fit.W, "M": fit.M}
+        layout = layout or Layout.strongest(weights, self.view.pages, self.heatmaps.planted, self._promise)
         return {
             "finished": finished,
             "status": summary.status(fit, certified.latest, solver, finished=finished),
@@ -78,27 +82,19 @@ class Framer:
             "note": " ".join(filter(None, notes)),
             "accuracy": summary.accuracies(own, rivals, self.view.subset),
             "charts": convergence_charts(drawn, solver, certified),
-            "heatmaps": heatmaps(fit.W, fit.M, layout, self._names, self._planted),
-            "layout": layout.to_json(),
-            "empty": [name for name, weights in {"W": fit.W, "M": fit.M}.items() if collapsed or not weights.any()],
+            "heatmaps": self.heatmaps.frame(fit.W, fit.M, layout),
+            "layout": layout_json(layout),
+            "empty": [name for name, matrix in weights.items() if collapsed or not matrix.any()],
             "seconds": fit.seconds,
         }
-
-    def read_layout(self, held: object) -> HeatmapLayout:
-        """An earlier frame's. Raises ValueError if it is anything else."""
-        return HeatmapLayout.from_json(held, len(self._names.features), len(self._names.labels))
 
     def _wants_paper(self, space: Workspace) -> bool:
         return self.view.both_solvers or space.settings.solver == "paper"
 
     @cached_property
-    def _names(self) -> Names:
-        trial = self.opened.but(noise=CLEAN).trial
-        return Names(trial.feature_names, trial.label_names)
-
-    @cached_property
-    def _planted(self) -> dict[str, Bools]:
-        return planted_cells(self.opened.data) if self.view.planted else {}
+    def heatmaps(self) -> HeatmapFramer:
+        trial, planted = self.opened.but(noise=CLEAN).trial, planted_cells(self.opened.data)
+        return HeatmapFramer(trial.feature_names, trial.label_names, planted if self.view.planted else None)
 
     @cached_property
     def _promise(self) -> Floats:

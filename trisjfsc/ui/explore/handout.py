@@ -8,7 +8,7 @@ import streamlit as st
 from trisjfsc.evaluation.noise import NOISE_KINDS
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import SETTINGS, Settings
-from trisjfsc.figures.frames.charts import Json
+from trisjfsc.figures.charts.lines import Json
 from trisjfsc.selection.paths import path_values
 from trisjfsc.ui.explore.frames import Framer, SliderPath, View
 from trisjfsc.ui.handout import handout_button, handout_page
@@ -59,7 +59,7 @@ class Handout:
             at = space.but(**{self.key: value})
             runs = {name: solved(each) for name, each in framer.spaces(at).items()}
             frames[value] = framer.frame(at, runs, layout, finished=True)
-            layout = layout or framer.read_layout(frames[value]["layout"])
+            layout = layout or framer.heatmaps.read_layout(frames[value]["layout"])
             path.solve([value], finished_fit)
             report(len(frames) / len(self.values))
         steps = sorted(frames)

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from trisjfsc.evaluation.settings import Stage
-from trisjfsc.figures.features import kept_figure
+from trisjfsc.figures.plots.features import kept_figure
 from trisjfsc.selection.kept_features import kept_accuracy, loss_sentences
 from trisjfsc.ui.elements import chart, literal
 from trisjfsc.ui.features.decoy_test import share_choice, training_evidence

@@ -32,12 +32,12 @@ def share_choice() -> float:
 
 
 def training_evidence(space: Workspace) -> Evidence | None:
-    """Of the training rows alone, so that the held-out rows can judge it."""
+    """Of the training rows alone, so that the held-out rows can score it."""
     return _evidence(("training", space.key(Stage.TRIAL)), partial(DecoyTest.of_trial, space.trial))
 
 
 def polled_training_evidence(space: Workspace, until: float) -> Evidence:
-    """The same, for a script. Raises PendingError as `polled` does, and DataError if the data cannot tell."""
+    """The same, for a browser script. Raises PendingError as `polled` does, and DataError if the data cannot tell."""
     key = "training", space.key(Stage.TRIAL)
     if found := cache.get(("evidence", *key)):
         return found

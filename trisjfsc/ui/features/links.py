@@ -7,8 +7,9 @@ import numpy as np
 import streamlit as st
 
 from trisjfsc.evaluation.settings import Stage
-from trisjfsc.figures.features import link_figure
-from trisjfsc.figures.weights import FEATURES_A_PAGE, LABELS_A_PAGE, Window, colour_limit, label_page, weight_figure
+from trisjfsc.figures.charts.heatmaps import FEATURES_A_PAGE, LABELS_A_PAGE, Heatmap, colour_limit, label_page
+from trisjfsc.figures.plots.features import link_figure
+from trisjfsc.figures.plots.heatmaps import weight_figure
 from trisjfsc.selection.evidence import Evidence
 from trisjfsc.selection.kept_features import reduced_csv
 from trisjfsc.selection.link_shape import link_shape
@@ -21,7 +22,7 @@ from trisjfsc.ui.workspace import Workspace, describe
 
 QUICK_ROWS, QUICK_WORK = 10_000, 1e7  # up to so many rows, and rows × features × labels, all rows are tested unasked
 OPEN_SENTENCES = 8
-VERDICTS = (
+TABLE_READING = (
     "**Linked**: it adds to what the other features tell of a label. **Related**: it tells something on its own, "
     "but others can take its place. **q** is the least share of false discoveries at which it is kept. A **group** "
     "holds one category, or features that stand in for each other, and is named after its strongest."
@@ -50,7 +51,7 @@ def draw(space: Workspace) -> None:
     _sentences(evidence, share)
     table = evidence.table(share)
     st.dataframe(table, hide_index=True)
-    reading(VERDICTS, table, "features")
+    reading(TABLE_READING, table, "features")
     _downloads(space, evidence, share)
 
 
@@ -74,9 +75,9 @@ def _heatmap(evidence: Evidence, share: float) -> None:
     with controls:
         first = FEATURES_A_PAGE * pager("Features", n_linked, FEATURES_A_PAGE)
         labels = label_page(weights, pager("Labels", links.shape[1], LABELS_A_PAGE))
-    window = Window(evidence.order(share)[:n_linked][first : first + FEATURES_A_PAGE], labels)
-    figure = weight_figure(weights, window, evidence.feature_names, evidence.label_names, colour_limit(weights))
-    clicked = plot(figure, "links", clickable=True)
+    features = evidence.order(share)[:n_linked][first : first + FEATURES_A_PAGE]
+    heatmap = Heatmap(weights, features, labels, colour_limit(weights), evidence.feature_names, evidence.label_names)
+    clicked = plot(weight_figure(heatmap), "links", clickable=True)
     reading(
         "Only links that beat the decoys are coloured. Red: more of the feature speaks for the label, other things "
         "being equal; blue: against. **Click a cell** to see it.",

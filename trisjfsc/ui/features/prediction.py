@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.evaluation.settings import Stage
-from trisjfsc.figures.features import parts_figure
+from trisjfsc.figures.plots.features import parts_figure
 from trisjfsc.prediction.model import Model
 from trisjfsc.selection.explanation import explain
 from trisjfsc.ui.elements import chart, literal

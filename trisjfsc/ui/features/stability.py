@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.evaluation.settings import Stage
-from trisjfsc.figures.stability import MOST_BARS, stability_figure
+from trisjfsc.figures.plots.features import MOST_BARS, stability_figure
 from trisjfsc.selection.stability import (
     DECOY_QUANTILE,
     RESAMPLE_SHARE,
@@ -19,7 +19,7 @@ from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.solving import finished_fit
 from trisjfsc.ui.workspace import Workspace, describe
 
-PRICES = {"shared": "μ₁", "specific": "μ₂"}
+PENALTIES = {"shared": "μ₁", "specific": "μ₂"}
 
 
 def draw(space: Workspace) -> None:
@@ -58,5 +58,5 @@ def _verdict(table: pd.DataFrame) -> str:
         f"nothing, {1 - DECOY_QUANTILE:.0%} or more can get that far too: Links is the stricter test."
     )
     for kind in table.loc[table["decoy_level"] == 1, "kind"].unique():
-        verdict += f" Some {kind} decoys are selected every time, so none can be beaten: raise **{PRICES[kind]}**."
+        verdict += f" Some {kind} decoys are selected every time, so none can be beaten: raise **{PENALTIES[kind]}**."
     return verdict

@@ -7,7 +7,7 @@ from typing import Any
 
 from trisjfsc.evaluation.noise import NOISE_KINDS
 from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
-from trisjfsc.figures.frames.charts import Json
+from trisjfsc.figures.charts.lines import Json
 from trisjfsc.figures.frames.lessons import lesson_frame
 from trisjfsc.teaching.lessons import LESSONS
 from trisjfsc.teaching.lessons.lesson import Setup

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from trisjfsc.evaluation.design import Design
 from trisjfsc.evaluation.robustness import curve_noises, curve_points
-from trisjfsc.figures.robustness import robustness_figure
+from trisjfsc.figures.plots.curves import robustness_figure
 from trisjfsc.ui.elements import metric_reading, plot, reading
 from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.methods import (

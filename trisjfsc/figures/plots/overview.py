@@ -7,7 +7,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from trisjfsc.data.arrays import Bools, Floats, Ints
-from trisjfsc.figures.theme import ACCENT, GREY, MAGNITUDE, NOISED, figure, named_axis, plain
+from trisjfsc.figures.plots.layout import figure, named_axis, plain
+from trisjfsc.figures.theme import ACCENT, GREY, NOISED
 
 
 def count_bars(names: Sequence[str], counts: Sequence[int], what: str) -> go.Figure:
@@ -20,23 +21,6 @@ def count_bars(names: Sequence[str], counts: Sequence[int], what: str) -> go.Fig
 def size_bars(table: pd.DataFrame) -> go.Figure:
     bars = go.Bar(x=table["labels"], y=table["rows"], marker_color=ACCENT)
     return figure([bars], "Labels on a row", "Rows", 230, xaxis={"dtick": 1 + table["labels"].max() // 15})
-
-
-def cooccurrence_figure(similarity: pd.DataFrame) -> go.Figure:
-    names = list(similarity.index)
-    cells = go.Heatmap(
-        z=np.where(np.eye(len(names), dtype=bool), np.nan, similarity),
-        zmin=0,
-        colorscale=MAGNITUDE,
-        colorbar={"thickness": 10, "title": {"text": "Overlap", "side": "right"}},
-        text=[[f"{plain(row, 40)} and {plain(column, 40)}" for column in names] for row in names],
-        hovertemplate="%{text}: %{z:.2f}<extra></extra>",
-        hoverongaps=False,
-        xgap=1,
-        ygap=1,
-    )
-    axes = {"xaxis": named_axis(names, 18), "yaxis": named_axis(names, downwards=True)}
-    return figure([cells], "Label", "Label", 200 + 14 * max(len(names), 14), **axes)
 
 
 def distribution_figure(table: pd.DataFrame, feature: str, label: str) -> go.Figure:

@@ -1,11 +1,12 @@
-"""One link, the accuracy of the kept features, and the parts of a score."""
+"""One link, the accuracy of the kept features, their stability, and the parts of a score."""
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from trisjfsc.figures.theme import ACCENT, TERMS, figure, method_style, named_axis, plain
+from trisjfsc.figures.plots.layout import figure, named_axis, plain
+from trisjfsc.figures.theme import ACCENT, GREY, TERMS, method_style
 
-MOST_PARTS = 14
+MOST_BARS, MOST_PARTS = 25, 14
 
 
 def link_figure(shape: pd.DataFrame, feature: str, label: str) -> go.Figure:
@@ -47,12 +48,37 @@ def kept_figure(table: pd.DataFrame) -> go.Figure:
     )
 
 
+def stability_figure(table: pd.DataFrame, kind: str) -> go.Figure:
+    """The strongest "shared" or "specific" features of a `stability_table`, as bars, and the decoys' level."""
+    rows = table[table["kind"] == kind].head(MOST_BARS)
+    names = rows["feature"] if kind == "shared" else rows["feature"] + " → " + rows["label"]
+    bars = go.Bar(
+        x=rows["selected_again"],
+        y=list(range(len(rows))),
+        orientation="h",
+        showlegend=False,
+        marker_color=TERMS[kind].colour,
+        marker_opacity=[1 if above else 0.35 for above in rows["selected_again"] > rows["decoy_level"]],
+        hovertemplate="%{x:.0%}<extra></extra>",
+    )
+    level = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": GREY, "dash": "dash", "width": 2}}
+    return figure(
+        [bars],
+        "Resamples that select it again",
+        f"{kind.capitalize()} feature",
+        height=440,
+        xaxis={"range": [0, 1.02], "tickformat": ".0%"},
+        shapes=[level | {"x0": x, "x1": x, "name": "decoys", "showlegend": True} for x in rows["decoy_level"].head(1)],
+        yaxis=named_axis(list(names), width=38, downwards=True),
+    )
+
+
 def parts_figure(parts: pd.DataFrame) -> go.Figure:
     """The largest rows of an `Explanation.table`, and the sum of the others."""
     shown, rest = parts.head(MOST_PARTS), parts.iloc[MOST_PARTS:]
-    names = [
-        f"{row['feature']} = {row['value']:.5g} (mean {row['reference']:.4g})" for row in shown.to_dict("records")
-    ] + [f"{len(rest):,} more"] * bool(len(rest))
+    names = [f"{row['feature']} = {row['value']:.5g} (mean {row['reference']:.4g})" for row in shown.to_dict("records")]
+    if len(rest):
+        names.append(f"{len(rest):,} more")
     bars = [
         go.Bar(
             x=[*shown[kind], rest[kind].sum()][: len(names)],

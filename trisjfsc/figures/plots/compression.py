@@ -9,24 +9,16 @@ from plotly.subplots import make_subplots
 
 from trisjfsc.data.arrays import Floats
 from trisjfsc.evaluation.compression import COMPRESSORS, UNCOMPRESSED
-from trisjfsc.figures.theme import (
-    ACCENT,
-    EMPTY,
-    GREY,
-    NOISED,
-    ORANGE,
-    figure,
-    method_style,
-    named_axis,
-    plain,
-)
-from trisjfsc.figures.weights import colour_limit, signed_cells
+from trisjfsc.figures.charts.heatmaps import colour_limit
+from trisjfsc.figures.plots.heatmaps import signed_cells
+from trisjfsc.figures.plots.layout import figure, named_axis, plain
+from trisjfsc.figures.theme import ACCENT, EMPTY, GREY, NOISED, ORANGE, method_style
 from trisjfsc.metrics import METRICS
 
 HEIGHT = 250
 CODES_SHOWN, LABELS_SHOWN = 10, 14
-SENSING = COMPRESSORS[-1]
-CURVE_MARKS = [("solid", 12), ("dash", 9), ("dot", 6), ("dashdot", 6)]
+COMPRESSED_SENSING = COMPRESSORS[-1]
+CURVE_MARKS = [("solid", 12), ("dash", 9), ("dot", 6), ("dashdot", 6)]  # each compressor's dash and marker size
 LOSSES = {"objective": "Objective", "encoding": "Encoding", "dependence": "Dependence"}
 ROW_MARKERS = {
     "untouched": {"color": GREY, "size": 4, "opacity": 0.6},
@@ -96,7 +88,7 @@ def trade_off_figure(runs: pd.DataFrame, column: str, title: str, chosen: int) -
     is_crowded = (counts != chosen) & (np.abs(np.log(counts / chosen)) < np.log(counts.max()) / 12)
     curves.update_xaxes(type="log", tickvals=counts[~is_crowded], tickangle=0)
     if column in METRICS and off_scale(runs, column):
-        near = runs.loc[runs["method"] != SENSING, column]
+        near = runs.loc[runs["method"] != COMPRESSED_SENSING, column]
         pad = 0.1 * (near.max() - near.min())
         curves.update_yaxes(range=[near.min() - pad, near.max() + pad])
     return curves.add_vline(chosen, line={"color": GREY, "width": 1, "dash": "dot"})
@@ -105,5 +97,5 @@ def trade_off_figure(runs: pd.DataFrame, column: str, title: str, chosen: int) -
 def off_scale(runs: pd.DataFrame, metric: str) -> bool:
     """Whether compressed sensing is so much worse that showing it would press the other curves together."""
     gains = runs[metric] * METRICS[metric].sign
-    near = gains[runs["method"] != SENSING]
+    near = gains[runs["method"] != COMPRESSED_SENSING]
     return bool(near.min() - gains.min() > near.max() - near.min() > 0)

@@ -1,0 +1,1 @@
+"""What each chart shows: its order, scale, names and caption. Nothing here draws."""
