@@ -1,6 +1,6 @@
 /** The model's accuracy beside its rivals': as bars, and as a table of all metrics. */
 
-import { html } from "./dom.js";
+import { html, title } from "./dom.js";
 
 /**
  * @typedef {object} Accuracy
@@ -20,17 +20,17 @@ export function accuracyBars(accuracy) {
     Object.assign(bar.style, { width: `${100 * (value ?? 0)}%`, background: colour });
     return html("div", { class: "bar" }, html("span", {}, name), html("b", {}, shown(value)), html("div", {}, bar));
   });
-  return [html("p", { class: "title" }, html("b", {}, accuracy.title)), ...bars];
+  return [title(accuracy.title), ...bars];
 }
 
 /** @param {Accuracy} accuracy */
 export function metricTable(accuracy) {
   const heads = ["Metric", ...accuracy.bars.map((bar) => bar.name)].map((name) => html("th", { scope: "col" }, name));
-  const rows = accuracy.metrics.map(({ title, help, values }) =>
+  const rows = accuracy.metrics.map(({ title: metric, help, values }) =>
     html(
       "tr",
       {},
-      html("th", { scope: "row", title: help }, title),
+      html("th", { scope: "row", title: help }, metric),
       ...values.map((value) => html("td", {}, shown(value))),
     ),
   );

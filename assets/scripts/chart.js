@@ -1,6 +1,7 @@
 /** A chart of lines and dots that is redrawn within a few milliseconds. Plotly takes ten times as long. */
 
-import { brief, html, onWidth, pointerIn, redraw, svg } from "./dom.js";
+import { html, onWidth, pointerIn, redraw, svg } from "./dom.js";
+import { argmin, brief } from "./numbers.js";
 import { shapes } from "./shapes.js";
 
 /**
@@ -9,7 +10,7 @@ import { shapes } from "./shapes.js";
  * @property {[number, number]} [range]
  * @property {[number, string][]} [ticks]
  * @property {boolean} [whole] Whether ticks are whole numbers.
- * @property {boolean} [log] Then the values are shares, shown as percentages.
+ * @property {boolean} [log] A logarithmic axis of shares, whose ticks are percentages.
  */
 /** @typedef {{name: string, x: number[], y: (number | null)[], colour: string, dash: string, faint?: boolean}} Line */
 /** @typedef {import("./shapes.js").Dots} Dots */
@@ -20,7 +21,7 @@ const TICK = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 const MARGIN = { left: 50, right: 14, top: 6, bottom: 32 };
 /** @type {Record<string, string>} */
 const DASHES = { dash: "6 3", dot: "2 3" };
-let made = 0; // charts, for ids of their own
+let chartCount = 0; // gives each clip path an id of its own
 
 /**
  * An axis's range, widened to hold the values, and a few round ticks within it.
@@ -29,7 +30,7 @@ let made = 0; // charts, for ids of their own
  * @param {number} length In pixels.
  * @returns {{low: number, high: number, ticks: [number, string][]}}
  */
-function extent(axis, values, length) {
+export function extent(axis, values, length) {
   let [low, high] = axis.range ?? (values.length ? [Math.min(...values), Math.max(...values)] : [0, 1]);
   if (!axis.range) {
     const room = Math.max(0.06 * (high - low), 0.005 * Math.abs(high)) || 0.5;
@@ -57,7 +58,7 @@ export function lineChart(height, onClick) {
     svg("svg", { height, role: "img", "aria-label": "A chart, not yet drawn" }),
     html("div", { class: "legend" }),
   ];
-  const [tip, clip] = [html("div", { class: "tip" }), `chart-${(made += 1)}`];
+  const [tip, clip] = [html("div", { class: "tip" }), `chart-${(chartCount += 1)}`];
   const root = html("div", { class: onClick ? "chart clickable" : "chart" }, legend, picture, tip);
   /** @type {{chart: Chart, marker?: number} | undefined} */
   let shown;
@@ -99,7 +100,7 @@ export function lineChart(height, onClick) {
     }
 
     /** @param {Graph} graph */
-    function web({ x, y, edges }) {
+    function edgeLines({ x, y, edges }) {
       const at = (/** @type {number} */ node) => `${leftOf(x[node]).toFixed(1)},${topOf(y[node]).toFixed(1)}`;
       return svg("path", { class: "edges", d: edges.map(([from, to]) => `M${at(from)}L${at(to)}`).join("") });
     }
@@ -131,7 +132,7 @@ export function lineChart(height, onClick) {
       ...x.ticks.map(([at, text]) => svg("text", { x: leftOf(at), y: bottom + 13, "text-anchor": "middle" }, text)),
       svg("text", { x: (MARGIN.left + right) / 2, y: height - 4, "text-anchor": "middle" }, chart.x.title),
       svg("text", { transform: `translate(10 ${middle}) rotate(-90)`, "text-anchor": "middle" }, chart.y.title),
-      ...(chart.graph ? [web(chart.graph)] : []),
+      ...(chart.graph ? [edgeLines(chart.graph)] : []),
       svg("clipPath", { id: clip }, svg("rect", { width, height: bottom + 2 })),
       svg("g", { "clip-path": `url(#${clip})` }, ...chart.lines.map(curve)),
       ...(chart.dots ?? []).map((dots) => shapes(dots, placed(dots))),
@@ -149,7 +150,7 @@ export function lineChart(height, onClick) {
   picture.addEventListener("pointermove", (event) => {
     const [left, top] = pointerIn(event, picture);
     const distances = points.map((point) => Math.hypot(point.left - left, point.top - top));
-    tip.textContent = points[distances.indexOf(Math.min(...distances))]?.text() ?? "";
+    tip.textContent = points[argmin(distances)]?.text() ?? "";
   });
   picture.addEventListener("pointerleave", () => (tip.textContent = ""));
   picture.addEventListener("click", (event) => shown && onClick?.(valueAt(pointerIn(event, picture)[0])));

@@ -44,6 +44,32 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
+ * @param {Node | string} title
+ * @param {() => void} onclick
+ * @param {Attributes} attributes
+ */
+export function button(title, onclick, attributes = {}) {
+  return Object.assign(html("button", { type: "button", ...attributes }, title), { onclick });
+}
+
+/**
+ * @param {string} name
+ * @param {[string, string][]} options Each value and its text.
+ * @param {(value: string) => unknown} [chosen]
+ */
+export function menu(name, options, chosen) {
+  const entries = options.map(([value, text]) => html("option", { value }, text));
+  const select = html("select", { "aria-label": name }, ...entries);
+  select.onchange = () => chosen?.(select.value);
+  return select;
+}
+
+/** The line above a picture. */
+export const title = (text = "") => html("p", { class: "title" }, html("b", {}, text));
+/** The line below a picture, on how to read it. */
+export const reading = (text = "") => html("p", { class: "reading" }, text);
+
+/**
  * As `replaceChildren`, but nodes are changed in place, since the browser need not style or lay out what stays.
  * For nodes without listeners.
  * @param {Element} parent
@@ -66,7 +92,7 @@ export function redraw(parent, ...children) {
 }
 
 /**
- * Streamlit calls a script again whenever its data changes. This makes one view a place, and updates it.
+ * Streamlit calls a script again whenever its data changes. This makes one view for each parent element, and then updates it.
  * @template Data
  * @param {(first: Component<Data>) => {root: HTMLElement, update: (component: Component<Data>) => void}} create
  * @returns {(component: Component<Data>) => void}
@@ -104,14 +130,4 @@ export function onWidth(element, resized) {
 export function pointerIn(event, element) {
   const box = element.getBoundingClientRect();
   return [event.clientX - box.left, event.clientY - box.top];
-}
-
-const BRIEF = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }); // slow to make
-
-/**
- * A number to three significant digits.
- * @param {number} value
- */
-export function brief(value) {
-  return BRIEF.format(value);
 }

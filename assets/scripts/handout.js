@@ -1,6 +1,7 @@
 /** A page to hand out: its sliders pick among frames that were solved ahead, so it needs no server. */
 
 import { html } from "./dom.js";
+import { argmin } from "./numbers.js";
 import { HEIGHT, panels } from "./panels.js";
 import { pathCharts } from "./path.js";
 import { follow, isHeld, move, positions, release } from "./positions.js";
@@ -25,14 +26,14 @@ import { worksheet } from "./worksheet.js";
  * @returns {View}
  */
 function lessonView({ frames, palette }, words) {
-  const { root, sliders, draw, judge } = worksheet(words, palette);
+  const { root, sliders, draw, showVerdict } = worksheet(words, palette);
   root.dataset.state = "settled";
   return {
     root,
     sliders,
     draw(place) {
       draw(frames[place]);
-      judge(frames[place].verdict, !isHeld());
+      showVerdict(frames[place].verdict, !isHeld());
     },
   };
 }
@@ -44,18 +45,15 @@ function lessonView({ frames, palette }, words) {
  * @returns {View}
  */
 function boardView({ frames, palette, sliders: [slider] }, { charts, places }, pick) {
-  const along = pathCharts(HEIGHT, (x) => {
-    const distances = places.map((place) => Math.abs(place - x));
-    pick(distances.indexOf(Math.min(...distances)));
-  });
+  const along = pathCharts(HEIGHT, (x) => pick(argmin(places.map((place) => Math.abs(place - x)))));
   along.title.append(html("b", {}, `Along “${slider.title}”`));
-  const [board, sliders] = [panels(along.root, "The strongest features at the slider's start."), html("div")];
+  const [board, sliders] = [panels(along.root, palette, "The strongest features at the slider's start."), html("div")];
   board.root.dataset.state = "settled";
   return {
     root: html("div", {}, sliders, board.root),
     sliders,
     draw(place) {
-      board.draw(frames[place], palette, true);
+      board.draw(frames[place], true);
       along.draw({ finished: true, charts }, places[place]);
     },
   };

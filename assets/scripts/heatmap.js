@@ -1,6 +1,7 @@
 /** A window on W or M, whose cells can be picked by pointer or by arrow keys. */
 
-import { brief, html, onWidth, pointerIn, redraw, svg } from "./dom.js";
+import { html, onWidth, pointerIn, redraw, svg } from "./dom.js";
+import { brief } from "./numbers.js";
 
 /** @typedef {{id: number, name: string, short: string}} Name */
 /**
@@ -16,11 +17,18 @@ import { brief, html, onWidth, pointerIn, redraw, svg } from "./dom.js";
  * @property {number} limit
  * @property {number} [row] The height of a row, in pixels.
  */
-/** @typedef {{signed: string[], empty: string, planted: string}} Palette `signed`: least, just below and above 0, most. */
+/**
+ * @typedef {object} Palette
+ * @property {string[]} signed The colours of the least weight, of those just below and above zero, and of the greatest.
+ * @property {string} empty
+ * @property {string} planted
+ * @property {string} reading What the colours mean.
+ */
 
 const [ROW, LETTER, TITLE, SCALE] = [14, 5.7, 16, 50]; // pixels: a row, a letter, an axis title, the colour scale
 const CAUTION = "A weight above zero is no evidence.";
-const [FEWEST_ROWS, TILT] = [8, 35];
+const FEWEST_ROWS = 8; // fewer are stretched to the height of so many
+const TILT = 35; // degrees, of label names that do not fit level
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
@@ -28,7 +36,7 @@ const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowR
  * @param {number} share Of the limit, from −1 to 1.
  * @param {Palette} palette
  */
-function colourOf(share, { signed }) {
+export function colourOf(share, { signed }) {
   const [near, far] = share < 0 ? [signed[1], signed[0]] : [signed[2], signed[3]];
   const mixed = [1, 3, 5].map((at) => {
     const [from, to] = [near, far].map((hex) => parseInt(hex.slice(at, at + 2), 16));
@@ -43,7 +51,7 @@ function colourOf(share, { signed }) {
  * @param {number} row
  * @param {number} column
  */
-function explained(map, row, column) {
+export function explained(map, row, column) {
   const [feature, label] = [map.features[row].name, map.labels[column].name];
   const [shared, specific] = [map.W[row][column], map.M[row][column]];
   if (shared === 0 && specific === 0)
@@ -60,7 +68,7 @@ function explained(map, row, column) {
  * @param {Heatmap} map
  * @param {number} width
  */
-function geometry(map, width) {
+export function geometry(map, width) {
   const longest = (/** @type {Name[]} */ names) => LETTER * Math.max(...names.map((name) => name.short.length));
   const left = TITLE + Math.min(Math.max(longest(map.features) + 8, 60), width / 2);
   const across = (width - left - SCALE) / map.labels.length;
@@ -109,17 +117,20 @@ function axes(map, { left, right, across, down, tilt, bottom, height }, palette)
   ];
 }
 
-/** @param {(sentence: string) => void} explain Gets what the picked cell means; "" if none is picked. */
-function heatmap(explain) {
+/**
+ * @param {Palette} palette
+ * @param {(sentence: string) => void} explain Gets what the picked cell means; "" if none is picked.
+ */
+function heatmap(palette, explain) {
   const [fixed, cells] = [svg("g"), svg("g", { class: "cells" })];
   const picture = svg("svg", { role: "img", tabindex: 0 }, fixed, cells);
   const [title, tip] = [html("p", { class: "title" }), html("div", { class: "tip" })];
   const root = html("div", { class: "heatmap" }, title, picture, tip);
-  /** @type {{map: Heatmap, palette: Palette} | undefined} */
+  /** @type {Heatmap | undefined} */
   let shown;
   /** The ids of a feature and a label. @type {[number, number] | undefined} */
   let picked;
-  let [width, drawnAxes, passing] = [0, "", new Set()];
+  let [width, drawnAxes, dotted] = [0, "", new Set()];
 
   /** @param {Heatmap} map */
   const pickedCell = (map) =>
@@ -127,7 +138,7 @@ function heatmap(explain) {
 
   function paint() {
     if (!shown || !width) return;
-    const { map, palette } = shown;
+    const map = shown;
     const at = geometry(map, width);
     const wanted = JSON.stringify([map.features, map.labels, map.limit, width]);
     if (wanted !== drawnAxes) redraw(fixed, ...axes(map, at, palette));
@@ -143,7 +154,7 @@ function heatmap(explain) {
       for (const [column, weight] of weights.entries()) {
         if (weight) marks.push(svg("rect", { ...box(row, column), fill: colourOf(weight / map.limit, palette) }));
         const centre = { cx: at.left + (column + 0.5) * at.across, cy: (row + 0.5) * at.down };
-        if (weight && passing.has(`${map.features[row].id},${map.labels[column].id}`))
+        if (weight && dotted.has(`${map.features[row].id},${map.labels[column].id}`))
           marks.push(svg("circle", { ...centre, r: 2.2, class: "passed" }));
         if (map.planted?.[row][column])
           marks.push(svg("circle", { ...centre, r: 5, class: "ring", stroke: palette.planted }));
@@ -165,9 +176,9 @@ function heatmap(explain) {
    */
   function cellUnder(event) {
     if (!shown) return undefined;
-    const [[x, y], at] = [pointerIn(event, picture), geometry(shown.map, width)];
+    const [[x, y], at] = [pointerIn(event, picture), geometry(shown, width)];
     const [row, column] = [Math.floor(y / at.down), Math.floor((x - at.left) / at.across)];
-    return shown.map.W[row]?.[column] === undefined ? undefined : [shown.map, row, column];
+    return shown.W[row]?.[column] === undefined ? undefined : [shown, row, column];
   }
 
   /** @param {[Heatmap, number, number]} cell */
@@ -188,8 +199,8 @@ function heatmap(explain) {
   picture.addEventListener("keydown", (event) => {
     if (!shown || !(event.key in ARROWS)) return;
     event.preventDefault();
-    const [[row, column], [down, across]] = [pickedCell(shown.map), ARROWS[event.key]];
-    pick(row < 0 || column < 0 ? [shown.map, 0, 0] : [shown.map, row + down, column + across]);
+    const [[row, column], [down, across]] = [pickedCell(shown), ARROWS[event.key]];
+    pick(row < 0 || column < 0 ? [shown, 0, 0] : [shown, row + down, column + across]);
   });
   picture.addEventListener("pointermove", (event) => {
     const [map, row = 0, column = 0] = cellUnder(event) ?? [];
@@ -200,17 +211,14 @@ function heatmap(explain) {
   picture.addEventListener("pointerleave", () => (tip.textContent = ""));
   return {
     root,
-    /**
-     * @param {Heatmap} map
-     * @param {Palette} palette
-     */
-    draw(map, palette) {
-      shown = { map, palette };
+    /** @param {Heatmap} map */
+    draw(map) {
+      shown = map;
       paint();
     },
     /** @param {[number, number][]} links The ids of the features and labels that get a dot. */
     mark(links) {
-      passing = new Set(links.map(String));
+      dotted = new Set(links.map(String));
       paint();
     },
     unpick() {
@@ -222,14 +230,15 @@ function heatmap(explain) {
 
 /**
  * W beside M, over a line that says how to read them, or what the picked cell means.
- * @param {string} order What is to be said of the rows' order.
+ * @param {Palette} palette
+ * @param {string} order A sentence on the order of the rows.
  */
-export function heatmapPair(order = "Strongest features first.") {
-  const READING = `Red raises a label's score, blue lowers it, grey is exactly zero. ${order} Click a cell.`;
+export function heatmapPair(palette, order = "Strongest features first.") {
+  const READING = `${palette.reading} ${order} Click a cell.`;
   const reading = html("p", { class: "reading explanation", "aria-live": "polite" }, READING);
   const caution = html("p", { class: "reading caution" }, CAUTION);
   const explain = (/** @type {string} */ sentence) => (reading.textContent = sentence || READING);
-  const [W, M] = [heatmap(explain), heatmap(explain)];
+  const [W, M] = [heatmap(palette, explain), heatmap(palette, explain)];
   W.root.addEventListener("pick", M.unpick);
   M.root.addEventListener("pick", W.unpick);
   return {
@@ -243,13 +252,10 @@ export function heatmapPair(order = "Strongest features first.") {
       for (const each of [W, M]) each.mark(links);
       caution.textContent = `${CAUTION} ${text}`;
     },
-    /**
-     * @param {{W: Heatmap, M: Heatmap}} maps
-     * @param {Palette} palette
-     */
-    draw(maps, palette) {
-      W.draw(maps.W, palette);
-      M.draw(maps.M, palette);
+    /** @param {{W: Heatmap, M: Heatmap}} maps */
+    draw(maps) {
+      W.draw(maps.W);
+      M.draw(maps.M);
     },
   };
 }

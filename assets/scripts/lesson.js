@@ -1,6 +1,6 @@
 /** A lesson in the app: it follows its sliders with frames from the server. */
 
-import { asker } from "./connection.js";
+import { requester } from "./connection.js";
 import { mounted } from "./dom.js";
 import { follow, isHeld, positions, send } from "./positions.js";
 import drawSliders from "./sliders.js";
@@ -25,11 +25,11 @@ export default mounted((/** @type {Component} */ component) => {
   );
   /** @type {import("./worksheet.js").Frame | undefined} */
   let shown;
-  const complain = (/** @type {string} */ message) => (view.notice.textContent = message);
-  const frames = asker("frame", errand, complain, () => send(component));
+  const notify = (/** @type {string} */ message) => (view.notice.textContent = message);
+  const frames = requester("frame", query, notify, () => send(component));
 
-  /** @returns {import("./connection.js").Errand<import("./worksheet.js").Frame> | null} */
-  function errand() {
+  /** @returns {import("./connection.js").Query<import("./worksheet.js").Frame> | null} */
+  function query() {
     if (!view.root.isConnected) return null;
     const values = Object.fromEntries(component.data.sliders.map(({ key }) => [key, positions[key]]));
     /** @param {import("./worksheet.js").Frame} frame */
@@ -42,7 +42,7 @@ export default mounted((/** @type {Component} */ component) => {
 
   function refresh() {
     view.root.dataset.state = frames.settled ? "settled" : "solving";
-    if (shown) view.judge(shown.verdict, frames.settled && !isHeld());
+    if (shown) view.showVerdict(shown.verdict, frames.settled && !isHeld());
     frames.wake();
   }
 

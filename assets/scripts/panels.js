@@ -2,7 +2,7 @@
 
 import { accuracyBars, metricTable } from "./accuracy.js";
 import { lineChart } from "./chart.js";
-import { html, redraw } from "./dom.js";
+import { html, reading, redraw, title } from "./dom.js";
 import { heatmapPair } from "./heatmap.js";
 
 /**
@@ -26,15 +26,14 @@ export const HEIGHT = 132;
  * @param {(Node | string)[]} children
  */
 const panel = (name, ...children) => html("div", { class: name }, ...children);
-const title = (/** @type {string} */ text) => html("p", { class: "title" }, html("b", {}, text));
-const reading = (text = "") => html("p", { class: "reading" }, text);
 
 /**
  * The pictures and texts that a frame fills.
  * @param {HTMLElement} path
- * @param {string} [order] What is to be said of the order of the heatmaps' rows.
+ * @param {import("./heatmap.js").Palette} palette
+ * @param {string} [order] A sentence on the order of the heatmaps' rows.
  */
-export function panels(path, order) {
+export function panels(path, palette, order) {
   const [meaning, status, notice] = [
     html("p", { class: "meaning" }),
     html("p", { class: "status" }),
@@ -42,7 +41,7 @@ export function panels(path, order) {
   ];
   const [bars, table, rows, stopping] = [panel("bars"), panel("table"), reading(), reading()];
   const charts = { objective: lineChart(HEIGHT), gap: lineChart(HEIGHT + 20), terms: lineChart(HEIGHT + 20) };
-  const heatmaps = heatmapPair(order);
+  const heatmaps = heatmapPair(palette, order);
   const root = html(
     "div",
     { class: "live board", "data-state": "solving" },
@@ -67,10 +66,9 @@ export function panels(path, order) {
 
   /**
    * @param {Frame} frame
-   * @param {import("./heatmap.js").Palette} palette
-   * @param {boolean} isFirst Of this view.
+   * @param {boolean} isFirst Whether this view has had no frame before.
    */
-  function draw(frame, palette, isFirst) {
+  function draw(frame, isFirst) {
     redraw(meaning, frame.meaning || "Solving: this is the best answer so far.");
     redraw(status, html("b", { class: frame.status.tone }, frame.status.badge), ` ${frame.status.text} ${frame.note}`);
     redraw(stopping, frame.status.reading);
@@ -79,7 +77,7 @@ export function panels(path, order) {
     const isBlank = !frame.finished && frame.empty.length === 2 && !isFirst;
     for (const element of [heatmaps.root, bars]) element.classList.toggle("stale", isBlank);
     if (isBlank) return;
-    heatmaps.draw(frame.heatmaps, palette);
+    heatmaps.draw(frame.heatmaps);
     redraw(bars, ...accuracyBars(frame.accuracy));
     redraw(rows, `1 is a perfect ranking; ${frame.accuracy.rows}.`);
     redraw(table, metricTable(frame.accuracy));

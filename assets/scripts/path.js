@@ -1,7 +1,8 @@
 /** The path of the slider last touched: accuracy and weights against it. A click moves the slider. */
 
 import { lineChart } from "./chart.js";
-import { html, redraw } from "./dom.js";
+import { html, reading, redraw } from "./dom.js";
+import { clamp } from "./numbers.js";
 import { positions } from "./positions.js";
 
 /** @typedef {import("./chart.js").Chart} Chart */
@@ -14,9 +15,9 @@ import { positions } from "./positions.js";
 export function pathCharts(height, onClick) {
   const [accuracy, weights] = [lineChart(height, onClick), lineChart(height, onClick)];
   const [title, charts] = [html("p", { class: "title" }), html("div", { class: "pair" }, accuracy.root, weights.root)];
-  const reading = "Each point is a solve, each thin line a feature. Shaded: collapsed. Click to move the slider.";
+  const howToRead = "Each point is a solve, each thin line a feature. Shaded: collapsed. Click to move the slider.";
   return {
-    root: html("div", { class: "path" }, title, charts, html("p", { class: "reading" }, reading)),
+    root: html("div", { class: "path" }, title, charts, reading(howToRead)),
     title,
     charts,
     /**
@@ -40,7 +41,7 @@ export function sliderPath(height, onPick, onRequest) {
   let shown;
   let requested = "";
   const pick = (/** @type {number} */ x) =>
-    shown && onPick(shown.key, shown.options[Math.min(Math.max(Math.round(x), 0), shown.options.length - 1)]);
+    shown && onPick(shown.key, shown.options[clamp(Math.round(x), 0, shown.options.length - 1)]);
   const { root, title, charts, draw } = pathCharts(height, pick);
   const button = html("button", { type: "button" }, "Draw the path, and test the weights");
   const offer = html(
@@ -81,9 +82,9 @@ export function sliderPath(height, onPick, onRequest) {
      * @param {number[]} options
      * @param {boolean} isQuick Otherwise the path is drawn only on request.
      * @param {Record<string, number>} values Of the board's sliders.
-     * @returns {import("./connection.js").Errand<Path> | null}
+     * @returns {import("./connection.js").Query<Path> | null}
      */
-    errand(handle, key, options, isQuick, values) {
+    query(handle, key, options, isQuick, values) {
       const id = idOf(handle, key);
       offer.hidden = isQuick || requested === id || shown?.id === id;
       if (shown?.id === id && shown.path.finished) return null;

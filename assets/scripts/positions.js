@@ -10,7 +10,8 @@ const held = new Set();
 const sent = new Map();
 /** @type {Map<Element, (moved?: string) => void>} */
 const followers = new Map();
-let [serial, visit] = [0, ""];
+let serial = 0; // of the last message to the server
+let visit = ""; // the id of the session on the server
 
 export function isHeld() {
   return held.size > 0;

@@ -13,11 +13,11 @@ import { heatmapPair } from "./heatmap.js";
 
 const FRAME = 500; // milliseconds
 
-export default mounted(() => {
+export default mounted((/** @type {import("./dom.js").Component<Data>} */ first) => {
   /** @type {Data} */
   let data;
   let timer = 0;
-  const [chart, heatmaps] = [lineChart(130), heatmapPair()];
+  const [chart, heatmaps] = [lineChart(130), heatmapPair(first.data.palette)];
   const [play, iteration] = [html("button", { type: "button" }, "Play"), html("span")];
   const place = html("input", { type: "range", min: 0, "aria-label": "Iteration" });
 
@@ -26,7 +26,7 @@ export default mounted(() => {
     iteration.textContent = `Iteration ${frame.iteration}`;
     place.setAttribute("aria-valuetext", String(frame.iteration));
     chart.draw(data.objective, frame.iteration);
-    heatmaps.draw(frame.heatmaps, data.palette);
+    heatmaps.draw(frame.heatmaps);
   }
 
   function stop() {

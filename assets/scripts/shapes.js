@@ -4,7 +4,7 @@ import { svg } from "./dom.js";
 
 /** @typedef {{name: string, x: number[], y: number[], colour: string, shape: string, radius: number}} Dots */
 
-const circle = (/** @type {number} */ r) => `m${-r},0a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
+export const circle = (/** @type {number} */ r) => `m${-r},0a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
 const square = (/** @type {number} */ r) => `m${-r},${-r}h${2 * r}v${2 * r}h${-2 * r}z`;
 /** Each outline about its centre, for a radius, and whether it is filled. @type {Record<string, [typeof circle, boolean]>} */
 const SHAPES = {

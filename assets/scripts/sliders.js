@@ -47,7 +47,7 @@ export function sliderRow(slider, moved, letGo, id = `slider-${slider.key}`) {
   input.addEventListener("input", () => {
     moved(slider.key, slider.options[input.valueAsNumber]);
     clearTimeout(pause);
-    if (!pressed) pause = setTimeout(end, KEY_PAUSE);
+    if (!pressed) pause = window.setTimeout(end, KEY_PAUSE);
   });
   input.addEventListener("pointerdown", () => (pressed = true));
   // A tap moves the thumb only after the finger is up, and a touch that drags ends with no pointerup.

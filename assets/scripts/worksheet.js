@@ -2,7 +2,7 @@
 
 import { accuracyBars } from "./accuracy.js";
 import { lineChart } from "./chart.js";
-import { html } from "./dom.js";
+import { button, html, title } from "./dom.js";
 import { heatmapPair } from "./heatmap.js";
 
 /**
@@ -53,30 +53,29 @@ const paragraphs = (text) => text.split("\n\n").map((paragraph) => html("p", {},
  */
 function exercise(words, progress, keep) {
   /**
-   * @param {string} title
+   * @param {string} text
    * @param {string | undefined} guess
    * @param {string} look
    */
-  function choice(title, guess, look) {
-    const button = html("button", { type: "button", class: look }, title);
-    button.onclick = () => {
+  function choice(text, guess, look) {
+    function choose() {
       advance({ guess, solved: false });
       explanation.open = false;
       (guess === undefined ? asking : task).focus();
-    };
-    return button;
+    }
+    return button(text, choose, { class: look });
   }
 
   const asking = html(
     "section",
     { class: "prediction", tabindex: -1 },
     ...paragraphs(`**Predict first.** ${words.prediction}`),
-    ...words.choices.map((title) => choice(title, title, "choice")),
+    ...words.choices.map((text) => choice(text, text, "choice")),
     choice("Go on without a prediction", "", "quiet"),
   );
   const [guessed, outcome, verdict] = [html("span"), html("p"), html("p", { class: "verdict", role: "status" })];
-  const fold = (/** @type {string} */ title, /** @type {Node[]} */ ...inside) =>
-    html("details", {}, html("summary", {}, title), ...inside);
+  const fold = (/** @type {string} */ summary, /** @type {Node[]} */ ...inside) =>
+    html("details", {}, html("summary", {}, summary), ...inside);
   const explanation = fold("Explanation", outcome, ...paragraphs(words.explanation));
   const task = html(
     "section",
@@ -107,7 +106,7 @@ function exercise(words, progress, keep) {
      * @param {Verdict} latest
      * @param {boolean} isResting A drag that passes over the answer does not solve the task.
      */
-    judge({ solved, reason }, isResting) {
+    showVerdict({ solved, reason }, isResting) {
       if (solved && isResting && !progress.solved && !task.hidden) {
         advance({ solved });
         explanation.open = true;
@@ -127,17 +126,16 @@ function exercise(words, progress, keep) {
  */
 function panelView(first, palette) {
   if (first.heatmaps) {
-    const pair = heatmapPair("Every feature is shown.");
-    return { root: pair.root, draw: ({ heatmaps }) => heatmaps && pair.draw(heatmaps, palette) };
+    const pair = heatmapPair(palette, "Every feature is shown.");
+    return { root: pair.root, draw: ({ heatmaps }) => heatmaps && pair.draw(heatmaps) };
   }
   if (first.accuracy) {
     const root = html("div", { class: "bars" });
     return { root, draw: ({ accuracy }) => accuracy && root.replaceChildren(...accuracyBars(accuracy)) };
   }
   const chart = lineChart(first.height ?? 0);
-  const title = html("p", { class: "title" }, html("b", {}, first.title ?? ""));
   return {
-    root: html("div", { class: first.half ? "half" : "" }, title, chart.root),
+    root: html("div", { class: first.half ? "half" : "" }, title(first.title), chart.root),
     draw: (panel) => chart.draw(panel.chart, panel.marker),
   };
 }
@@ -149,7 +147,7 @@ function panelView(first, palette) {
  * @param {(progress: Progress) => void} keep
  */
 export function worksheet(words, palette, progress = {}, keep = () => {}) {
-  const { parts, judge } = exercise(words, progress, keep);
+  const { parts, showVerdict } = exercise(words, progress, keep);
   const [sliders, notice] = [html("div"), html("p", { role: "alert" })];
   const [picture, reading] = [html("div", { class: "panels" }, "Solving…"), html("p", { class: "numbers" })];
   const root = html(
@@ -175,5 +173,5 @@ export function worksheet(words, palette, progress = {}, keep = () => {}) {
     views.forEach((view, place) => view.draw(frame.panels[place]));
     reading.replaceChildren(...marked(frame.reading));
   }
-  return { root, sliders, notice, draw, judge };
+  return { root, sliders, notice, draw, showVerdict };
 }

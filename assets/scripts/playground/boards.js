@@ -1,14 +1,16 @@
-/** The boards: the vote among neighbours, and a method's regions. Like marks share one path, which draws quickly. */
+/** The boards: the vote among neighbours, and a method's regions. Marks of one kind share a path, which draws quickly. */
 
 import { redraw, svg } from "../dom.js";
-import { drawing, RIM, shownAt, widthsAway, wrongTags } from "./sketch.js";
+import { clamp } from "../numbers.js";
+import { circle } from "../shapes.js";
+import { drawingKey, RIM, shownAt, widthsAway, wrongTags } from "./sketch.js";
 
 /** @typedef {import("./sketch.js").Place} Place */
 /** @typedef {import("./sketch.js").Setup} Setup */
 /** @typedef {import("./sketch.js").Sketch} Sketch */
 /** @typedef {{accuracy: number, missed: number[], borders: string[], shades: string[][], features: string}} Regions */
 /**
- * @typedef {object} Vote By the points' numbers, so that it stays in place while they come, go and move.
+ * @typedef {object} Vote The neighbour graph and the enhanced labels. Its keys are the points' numbers, which outlast edits.
  * @property {number[][]} edges
  * @property {Map<number, number[]>} enhanced
  * @property {Map<number, string>} flags The audit's: "?" on a suspect label, and "!" on an odd place.
@@ -20,13 +22,8 @@ const HALO = 6.4;
 const path = (/** @type {string} */ d, /** @type {import("../dom.js").Attributes} */ look) =>
   svg("path", { d, ...look });
 
-/**
- * @param {Place} centre In the drawing, whose y runs downwards.
- * @param {number} radius
- */
-function disc([x, y], radius) {
-  return `M${x - radius},${y}a${radius},${radius} 0 1 0 ${2 * radius},0a${radius},${radius} 0 1 0 ${-2 * radius},0`;
-}
+/** A circle about a centre in the drawing, whose y runs downwards. */
+const disc = (/** @type {Place} */ centre, /** @type {number} */ radius) => `M${centre}${circle(radius)}`;
 
 /**
  * One label's slice of a disc. The first lies to the left, or to the upper left.
@@ -78,7 +75,7 @@ function pointMarks(setup, sketch, ring) {
   const discs = all((_, centre) => disc(centre, DOT));
   const distances = sketch.points.flatMap((point, row) => {
     const [widths, [x, y]] = [widthsAway(setup, point), at[row]];
-    const place = { x: Math.min(Math.max(x, 38), setup.side - 38), y: Math.min(Math.max(y, 11), setup.side - 7) };
+    const place = { x: clamp(x, 38, setup.side - 38), y: clamp(y, 11, setup.side - 7) };
     return widths > 1 ? [svg("text", { class: "distance", ...place }, `${widths.toFixed(1)} widths away`)] : [];
   });
   return [
@@ -102,7 +99,7 @@ function layer() {
   /** @type {unknown[]} */
   let shown = [];
   /**
-   * @param {unknown[]} causes
+   * @param {unknown[]} causes The values that the marks are made from.
    * @param {() => SVGElement[]} marks
    */
   function draw(causes, marks) {
@@ -184,7 +181,7 @@ export function voteBoard(setup) {
    * @param {Vote} vote
    */
   function draw(sketch, vote) {
-    const drawn = drawing(sketch);
+    const drawn = drawingKey(sketch);
     graph.draw([drawn, vote.enhanced], () => graphMarks(sketch, vote));
     points.draw([drawn], () => pointMarks(setup, sketch, HALO + 0.4));
     suspects.draw([drawn, vote.flags], () => flagMarks(sketch, vote));
@@ -221,7 +218,7 @@ export function regionBoard(setup, name) {
   function draw(sketch, regions) {
     learned.draw([regions], () => (regions ? regionMarks(regions) : []));
     truth.draw([sketch.shape, sketch.n_labels], () => trueBorders(setup, sketch));
-    points.draw([drawing(sketch)], () => pointMarks(setup, sketch, DOT + 1.5));
+    points.draw([drawingKey(sketch)], () => pointMarks(setup, sketch, DOT + 1.5));
   }
   return { root, draw };
 }

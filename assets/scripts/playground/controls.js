@@ -1,19 +1,11 @@
 /** The scenes, the tool bar and the settings. */
 
-import { html } from "../dom.js";
+import { button, html, menu } from "../dom.js";
 import { sliderRow } from "../sliders.js";
 import { reshaped } from "./sketch.js";
 
 /** @typedef {import("./sketch.js").Setup} Setup */
 /** @typedef {import("./sketch.js").Sketch} Sketch */
-
-/**
- * @param {string} title
- * @param {() => void} clicked
- */
-export function button(title, clicked) {
-  return Object.assign(html("button", { type: "button" }, title), { onclick: clicked });
-}
 
 /**
  * Buttons of which one is pressed.
@@ -37,11 +29,12 @@ export function choice(name, options, chosen) {
  * @param {Record<string, {title: string}>} options
  * @param {(key: string) => unknown} [chosen]
  */
-export function menu(name, options, chosen) {
-  const entries = Object.entries(options).map(([value, { title }]) => html("option", { value }, title));
-  const select = html("select", { "aria-label": name }, ...entries);
-  select.onchange = () => chosen?.(select.value);
-  return select;
+export function titledMenu(name, options, chosen) {
+  return menu(
+    name,
+    Object.entries(options).map(([value, { title }]) => [value, title]),
+    chosen,
+  );
 }
 
 /**
@@ -64,10 +57,10 @@ export function settings(setup, sketch, change, commit) {
   });
   const rows = setup.sliders.map(row);
   const knobs = new Map(Object.entries(setup.rivals).map(([name, { knob }]) => [name, knob && row(knob)]));
-  const rival = menu("Rival", setup.rivals, (name) => set({ rival: name, knob: setup.rivals[name].start }));
-  const shape = menu("True regions", setup.shapes, (name) => set(reshaped(setup, sketch(), name)));
+  const rival = titledMenu("Rival", setup.rivals, (name) => set({ rival: name, knob: setup.rivals[name].start }));
+  const shape = titledMenu("True regions", setup.shapes, (name) => set(reshaped(setup, sketch(), name)));
   const counts = { 2: { title: "Two labels" }, 3: { title: "Three labels" } };
-  const count = menu("Number of labels", counts, (key) => set({ n_labels: Number(key) }));
+  const count = titledMenu("Number of labels", counts, (key) => set({ n_labels: Number(key) }));
   const knobPlace = html("div", { class: "slider" });
   const root = html("div", { class: "sliders settings" }, ...rows.map((each) => each.root), knobPlace, count, shape);
 

@@ -1,8 +1,8 @@
 /** The Playground. The sketch lives here, and the server answers for it with frames: no action reruns the page. */
 
-import { html } from "../dom.js";
+import { button, html } from "../dom.js";
 import { send } from "../positions.js";
-import { button, choice, settings } from "./controls.js";
+import { choice, settings } from "./controls.js";
 import { listen } from "./pointer.js";
 import { results } from "./results.js";
 import { pointsNear } from "./sketch.js";
@@ -22,7 +22,7 @@ function playground(component) {
   const { setup, start } = component.data;
   const steps = timeline(start);
   let [tool, label, message, controlsShown] = ["flip", 0, "", ""];
-  let [rest, painting, fading] = [0, 0, 0];
+  let [rest, painting, fading] = [0, 0, 0]; // the ids of timers, or 0 while none runs
   const sketch = () => steps.now.sketch;
 
   const scenes = choice("Scene", setup.scenes, openScene);
@@ -35,7 +35,7 @@ function playground(component) {
   const clear = button("Clear", () => act(() => change({ ...sketch(), points: [] })));
   const [story, challenge, hint] = [html("span"), html("b"), html("p", { class: "hint", role: "status" })];
   const controls = settings(setup, sketch, change, () => act(() => {}));
-  const server = { handle: () => (root.isConnected ? component.data.handle : ""), renew: () => send(component) };
+  const server = { handle: () => (root.isConnected ? component.data.handle : ""), rerun: () => send(component) };
   const shown = results(setup, controls.rival, {
     ...server,
     state: () => steps.now,
@@ -77,7 +77,7 @@ function playground(component) {
     act(event.shiftKey ? steps.redo : steps.undo);
   });
 
-  /** A part of a step, such as one move of a drag. @param {Sketch} next */
+  /** A part of a step that can be undone, such as one move of a drag. @param {Sketch} next */
   function change(next) {
     if (JSON.stringify(next) === JSON.stringify(sketch())) return;
     steps.now = { ...steps.now, sketch: next };
@@ -96,7 +96,7 @@ function playground(component) {
     refresh();
   }
 
-  /** A whole step. @param {() => unknown} action */
+  /** A whole step that can be undone. @param {() => unknown} action */
   function act(action) {
     message = "";
     action();
@@ -126,7 +126,7 @@ function playground(component) {
     return lines?.join("\n") ?? "";
   }
 
-  /** The question goes out at once; the drawing waits for the screen. */
+  /** Asks the server at once, and draws at the next animation frame. */
   function refresh() {
     label = Math.min(label, sketch().n_labels - 1);
     if (stage() !== "done") root.dataset.state = "solving";

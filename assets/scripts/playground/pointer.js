@@ -1,6 +1,7 @@
 /** Turning a mouse, a finger or the keyboard on a board into the strokes of a tool. */
 
 import { svg } from "../dom.js";
+import { clamp } from "../numbers.js";
 
 /** @typedef {import("./sketch.js").Place} Place */
 
@@ -13,8 +14,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
  * @typedef {object} Listener
  * @property {(place: Place, reach: number) => import("./tools.js").Stroke | null} press
  * @property {() => void} done After each stroke.
- * @property {(place: Place, reach: number) => string} hover Gives what there is to say of the place.
- * @property {() => number} radius Of the tool in hand.
+ * @property {(place: Place, reach: number) => string} hover Gives the tooltip of a place.
+ * @property {() => number} radius Of the chosen tool.
  */
 
 /**
@@ -81,7 +82,7 @@ export function listen(board, side, listener) {
     event.preventDefault();
     if (!arrow && !event.repeat) stroke ??= listener.press(at, 1.5 * KEY_STEP);
     if (!arrow) return;
-    const [x, y] = at.map((each, axis) => Math.min(Math.max(each + KEY_STEP * arrow[axis], 0), side));
+    const [x, y] = at.map((each, axis) => clamp(each + KEY_STEP * arrow[axis], 0, side));
     moveTo([x, y]);
   });
   board.addEventListener("keyup", (event) => event.key === " " && end(true));

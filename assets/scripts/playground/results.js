@@ -1,9 +1,9 @@
 /** What the server makes of the sketch: asking for it, and drawing it. */
 
-import { asker } from "../connection.js";
+import { requester } from "../connection.js";
 import { html } from "../dom.js";
 import { legend, regionBoard, voteBoard } from "./boards.js";
-import { drawing } from "./sketch.js";
+import { drawingKey } from "./sketch.js";
 
 /** @typedef {import("./sketch.js").Sketch} Sketch */
 /** @typedef {{scene: string, sketch: Sketch}} State */
@@ -46,7 +46,7 @@ function methodPanel(setup, name, heading) {
  * @property {() => string} handle Empty while the page is away.
  * @property {() => boolean} isResting
  * @property {() => void} answered
- * @property {() => void} renew
+ * @property {() => void} rerun
  */
 
 /**
@@ -71,7 +71,7 @@ export function results(setup, rivalMenu, page) {
     methodPanel(setup, setup.model, html("b", {}, setup.model)),
     methodPanel(setup, "the rival", rivalMenu),
   ];
-  const [notes, complaint] = [html("p", { class: "notes", role: "status" }), html("p", { role: "alert" })];
+  const [notes, notice] = [html("p", { class: "notes", role: "status" }), html("p", { role: "alert" })];
   const accuracyMeans = `“Right” is the share of ${setup.clean.length} unseen clean points whose labels are all predicted rightly.`;
   const boards = html(
     "div",
@@ -87,12 +87,12 @@ export function results(setup, rivalMenu, page) {
     accuracyMeans,
   );
 
-  const complain = (/** @type {string} */ message) => (complaint.textContent = message);
-  const frames = asker("frame", frameErrand, complain, page.renew);
-  const audits = asker("extra", auditErrand, complain, page.renew);
+  const notify = (/** @type {string} */ message) => (notice.textContent = message);
+  const frames = requester("frame", frameQuery, notify, page.rerun);
+  const audits = requester("extra", auditQuery, notify, page.rerun);
 
-  /** @returns {import("../connection.js").Errand<Frame> | null} */
-  function frameErrand() {
+  /** @returns {import("../connection.js").Query<Frame> | null} */
+  function frameQuery() {
     const [handle, state] = [page.handle(), page.state()];
     /** @param {Frame} answer */
     function take(answer) {
@@ -109,19 +109,20 @@ export function results(setup, rivalMenu, page) {
     return handle ? { handle, question: { task: "frame", ...state }, take } : null;
   }
 
-  /** @returns {import("../connection.js").Errand<Audit> | null} */
-  function auditErrand() {
+  /** @returns {import("../connection.js").Query<Audit> | null} */
+  function auditQuery() {
     const [handle, { sketch }] = [page.handle(), page.state()];
-    if (!handle || !frames.settled || !frame.outcome || !page.isResting() || audited === drawing(sketch)) return null;
+    if (!handle || !frames.settled || !frame.outcome || !page.isResting() || audited === drawingKey(sketch))
+      return null;
     /** @param {Audit} answer */
     function take(answer) {
       if (!answer.finished) return;
-      [audited, auditLine.textContent] = [drawing(sketch), answer.sentence];
+      [audited, auditLine.textContent] = [drawingKey(sketch), answer.sentence];
       vote.flags = new Map(answer.odd.map((row) => [sketch.points[row][3], "!"]));
       for (const row of answer.suspects) vote.flags.set(sketch.points[row][3], "?");
       page.answered();
     }
-    return { handle, id: `${drawing(sketch)}${audited}`, question: { task: "audit", sketch }, take };
+    return { handle, id: `${drawingKey(sketch)}${audited}`, question: { task: "audit", sketch }, take };
   }
 
   function draw() {
@@ -135,7 +136,7 @@ export function results(setup, rivalMenu, page) {
   }
 
   return {
-    parts: [complaint, boards, notes, key],
+    parts: [notice, boards, notes, key],
     boards: [votes.root, model.board.root, rival.board.root],
     draw,
     ask() {
@@ -155,7 +156,7 @@ export function results(setup, rivalMenu, page) {
     /** How far the boards have caught up with the sketch. */
     get stage() {
       if (!frames.settled) return "fitting";
-      return !frame.outcome || audited === drawing(page.state().sketch) ? "done" : "auditing";
+      return !frame.outcome || audited === drawingKey(page.state().sketch) ? "done" : "auditing";
     },
   };
 }

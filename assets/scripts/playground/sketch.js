@@ -1,7 +1,7 @@
 /** A sketch, and the changes that a student can make to it. No function here alters its arguments. */
 
-/** @typedef {[x: number, y: number]} Place In steps from the board's lower left corner. */
-/** @typedef {[x: number, y: number, tags: number, number: number]} Point Bit j of the tags is label j. */
+/** @typedef {[x: number, y: number]} Place From the board's lower left corner, in steps: the board is `side` of them wide. */
+/** @typedef {[x: number, y: number, tags: number, number: number]} Point Bit j of the tags is label j. The number is its id. */
 /**
  * @typedef {object} Sketch As in teaching/playground/sketch.py, with the sliders' values under their keys.
  * @property {Point[]} points
@@ -30,10 +30,10 @@
  */
 
 export const RIM = 9; // steps around the board, in which the points beyond it are shown
-const THROW = 4; // board widths
+const THROW = 4; // board widths from the middle, at which a thrown point lands
 
 /** All of a sketch but the methods' settings, as a text to compare. @param {Sketch} sketch */
-export function drawing(sketch) {
+export function drawingKey(sketch) {
   return JSON.stringify([sketch.points, sketch.shape, sketch.n_labels, sketch.n_useless]);
 }
 
@@ -131,7 +131,7 @@ export function thrown(setup, point) {
 }
 
 /**
- * From the board's middle.
+ * A point's distance from the board's middle, in board widths.
  * @param {Setup} setup
  * @param {Point} point
  */

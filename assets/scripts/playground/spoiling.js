@@ -1,8 +1,8 @@
 /** Spoiling a share of the labels at random. The server draws the noise, as it does for the other pages. */
 
-import { asker } from "../connection.js";
-import { html } from "../dom.js";
-import { button, menu } from "./controls.js";
+import { requester } from "../connection.js";
+import { button, html } from "../dom.js";
+import { titledMenu } from "./controls.js";
 
 /** @typedef {import("./sketch.js").Sketch} Sketch */
 /** @typedef {{finished: boolean, points: import("./sketch.js").Point[], sentence: string}} Spoiled */
@@ -12,7 +12,7 @@ import { button, menu } from "./controls.js";
  * @property {() => string} handle Empty while the page is away.
  * @property {(sketch: Sketch) => void} step
  * @property {(message: string) => void} say
- * @property {() => void} renew
+ * @property {() => void} rerun
  */
 
 /**
@@ -23,10 +23,13 @@ export function spoiler(setup, page) {
   /** The presses that have no answer yet. @type {{kind: string, share: number, seed: number}[]} */
   const waiting = [];
   let presses = 0;
-  const asking = asker("frame", errand, page.say, page.renew);
+  const asking = requester("frame", query, page.say, page.rerun);
 
   const explain = () => (kind.title = setup.noises[kind.value].summary);
-  const [kind, share] = [menu("Kind of noise", setup.noises, explain), menu("Share of the points", setup.shares)];
+  const [kind, share] = [
+    titledMenu("Kind of noise", setup.noises, explain),
+    titledMenu("Share of the points", setup.shares),
+  ];
   share.selectedIndex = 1;
   explain();
   const spoil = button("Spoil at random", () => {
@@ -34,8 +37,8 @@ export function spoiler(setup, page) {
     page.say("");
   });
 
-  /** @returns {import("../connection.js").Errand<Spoiled> | null} */
-  function errand() {
+  /** @returns {import("../connection.js").Query<Spoiled> | null} */
+  function query() {
     const [handle, sketch] = [page.handle(), page.sketch()];
     /** @param {Spoiled} answer */
     function take({ points, sentence }) {

@@ -5,7 +5,7 @@ import { added, changed, pointsNear, thrown, trueTags } from "./sketch.js";
 /** @typedef {import("./sketch.js").Place} Place */
 /** @typedef {import("./sketch.js").Point} Point */
 /**
- * @typedef {object} Hand What a tool works with.
+ * @typedef {object} Context What a tool works with.
  * @property {import("./sketch.js").Setup} setup
  * @property {() => import("./sketch.js").Sketch} sketch
  * @property {(sketch: import("./sketch.js").Sketch) => void} change
@@ -19,7 +19,7 @@ import { added, changed, pointsNear, thrown, trueTags } from "./sketch.js";
  * @property {string} title
  * @property {(label: string) => string} hint
  * @property {number} [radius] Of a tool that acts on all points beneath it.
- * @property {(hand: Hand, place: Place) => Stroke | null} press Null if there is nothing to act on.
+ * @property {(context: Context, place: Place) => Stroke | null} press Null if there is nothing to act on.
  */
 
 const BRUSH = 14; // steps
@@ -30,42 +30,42 @@ const apart = (/** @type {Place} */ one, /** @type {Place} */ other) =>
 
 /**
  * A tool that drags the nearest point, and does something else to it on a click.
- * @param {(hand: Hand, point: Point) => Point} click
+ * @param {(context: Context, point: Point) => Point} click
  * @returns {Tool["press"]}
  */
 function picking(click) {
-  return (hand, start) => {
-    const [point] = pointsNear(hand.setup, hand.sketch(), start, hand.reach);
+  return (context, start) => {
+    const [point] = pointsNear(context.setup, context.sketch(), start, context.reach);
     let isDragged = false;
     if (!point) return null;
     return {
       drag(place) {
-        isDragged ||= apart(place, start) > hand.reach / 2;
-        if (isDragged) hand.change(changed(hand.sketch(), [point], () => [...place, point[2], point[3]]));
+        isDragged ||= apart(place, start) > context.reach / 2;
+        if (isDragged) context.change(changed(context.sketch(), [point], () => [...place, point[2], point[3]]));
       },
-      release: () => isDragged || hand.change(changed(hand.sketch(), [point], () => click(hand, point))),
+      release: () => isDragged || context.change(changed(context.sketch(), [point], () => click(context, point))),
     };
   };
 }
 
 /**
- * A tool that acts on all points along its way, however fast the hand is.
+ * A tool that acts on all points along its way, however fast the pointer moves.
  * @param {number} radius
- * @param {(hand: Hand, point: Point) => Point | null} change
+ * @param {(context: Context, point: Point) => Point | null} change
  * @returns {Pick<Tool, "press" | "radius">}
  */
 function sweeping(radius, change) {
   return {
     radius,
-    press(hand, last) {
+    press(context, last) {
       /** @param {Place} place */
       function drag(place) {
         const steps = Math.ceil((2 * apart(place, last)) / radius) + 1;
         const beneath = Array.from({ length: steps }, (_, step) => (step + 1) / steps).flatMap((share) => {
           const [x, y] = last.map((from, axis) => from + share * (place[axis] - from));
-          return pointsNear(hand.setup, hand.sketch(), [x, y], radius);
+          return pointsNear(context.setup, context.sketch(), [x, y], radius);
         });
-        hand.change(changed(hand.sketch(), beneath, (point) => change(hand, point)));
+        context.change(changed(context.sketch(), beneath, (point) => change(context, point)));
         last = place;
       }
       drag(last);
@@ -76,8 +76,8 @@ function sweeping(radius, change) {
 
 /** @param {boolean} isWrong */
 function painting(isWrong) {
-  return sweeping(BRUSH, (hand, [x, y, tags, number]) => {
-    const [bit, truth] = [1 << hand.label, trueTags(hand.setup, hand.sketch().shape, [x, y])];
+  return sweeping(BRUSH, (context, [x, y, tags, number]) => {
+    const [bit, truth] = [1 << context.label, trueTags(context.setup, context.sketch().shape, [x, y])];
     return [x, y, (tags & ~bit) | ((isWrong ? ~truth : truth) & bit), number];
   });
 }
@@ -87,7 +87,7 @@ export const TOOLS = {
   flip: {
     title: "Flip or drag",
     hint: (label) => `Click a point to flip its label ${label}. Drag it, and it takes its labels along.`,
-    press: picking((hand, [x, y, tags, number]) => [x, y, tags ^ (1 << hand.label), number]),
+    press: picking((context, [x, y, tags, number]) => [x, y, tags ^ (1 << context.label), number]),
   },
   spoil: {
     title: "Spoil",
@@ -98,9 +98,9 @@ export const TOOLS = {
   throw: {
     title: "Throw",
     hint: () => "Click a point to throw it far off the opposite side. Click it there to double the distance.",
-    press: picking((hand, point) => {
-      const landed = thrown(hand.setup, point);
-      if (!landed) hand.say("This point is as far away as it can go.");
+    press: picking((context, point) => {
+      const landed = thrown(context.setup, point);
+      if (!landed) context.say("This point is as far away as it can go.");
       return landed ?? point;
     }),
   },

@@ -1,7 +1,8 @@
 /** One row: the suggestions first, where nothing can push them out of view, and then the evidence. */
 
 import { html } from "../dom.js";
-import { button, counted, number, percent } from "./pieces.js";
+import { counted, number, percent } from "../numbers.js";
+import { button } from "./pieces.js";
 
 /** @typedef {import("./pieces.js").Card} Card */
 /** @typedef {import("./pieces.js").Actions} Actions */
@@ -67,20 +68,22 @@ function suggestions(card, names, actions) {
 }
 
 /**
+ * A text in pieces, of which every second is one of the words. Scripts without spaces have no word boundaries.
  * @param {string} text
  * @param {string[]} words
  */
-function withMarks(text, words) {
+export function splitAtWords(text, words) {
   if (!words.length) return [text];
   const any = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|");
-  const pieces = text.split(new RegExp(`(?<![\\p{sc=Latin}\\d])(${any})(?![\\p{sc=Latin}\\d])`, "iu"));
-  return pieces.map((piece, place) => (place % 2 ? html("mark", {}, piece) : piece));
+  return text.split(new RegExp(`(?<![\\p{sc=Latin}\\d])(${any})(?![\\p{sc=Latin}\\d])`, "iu"));
 }
 
 /** @param {Card} card */
 function contents({ texts, values, moreValues, marked }) {
+  const withMarks = (/** @type {string} */ text) =>
+    splitAtWords(text, marked.words).map((piece, place) => (place % 2 ? html("mark", {}, piece) : piece));
   const paragraphs = texts.map(([column, text]) =>
-    html("p", { dir: "auto" }, html("small", {}, `${column} `), ...withMarks(text, marked.words)),
+    html("p", { dir: "auto" }, html("small", {}, `${column} `), ...withMarks(text)),
   );
   const pairs = values.map(([column, text]) =>
     html(marked.columns.includes(column) ? "mark" : "span", {}, html("small", {}, `${column} `), text),

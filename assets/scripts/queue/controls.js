@@ -1,7 +1,8 @@
 /** What stands around the card: the filters, the way through the queue, and what comes at its end. */
 
-import { html } from "../dom.js";
-import { button, choice, counted, number, percent } from "./pieces.js";
+import { html, reading } from "../dom.js";
+import { counted, number, percent } from "../numbers.js";
+import { button, choice } from "./pieces.js";
 
 /** @typedef {import("./pieces.js").View} View */
 /** @typedef {import("./pieces.js").Actions} Actions */
@@ -45,7 +46,7 @@ export function acceptAll({ bulk }, above, choose, { ask }) {
   /** @type {[string, string][]} */
   const options = bulk.map((level) => [String(level.above), `above ${percent(level.above)}`]);
   const level = choice("Accept all above", options, String(above), (value) => choose(Number(value)));
-  return [html("div", { class: "line" }, accept, level), html("p", { class: "reading" }, notes.join(" "))];
+  return [html("div", { class: "line" }, accept, level), reading(notes.join(" "))];
 }
 
 /**

@@ -1,7 +1,8 @@
 /** The state of each label. A click on one narrows the queue to it. */
 
-import { html } from "../dom.js";
-import { button, counted, number } from "./pieces.js";
+import { html, reading } from "../dom.js";
+import { counted, number } from "../numbers.js";
+import { button } from "./pieces.js";
 
 /** @typedef {import("./pieces.js").Label} Label */
 
@@ -50,7 +51,7 @@ export function labelTable(labels, { ask }) {
   );
   const table = html("table", {}, html("thead", {}, head), html("tbody", {}, ...ranked.map((row) => row.root)));
   return {
-    elements: [html("div", { class: "scrolls" }, table), html("p", { class: "reading" }, READING)],
+    elements: [html("div", { class: "scrolls" }, table), reading(READING)],
     /** @param {import("./pieces.js").View} view */
     show(view) {
       chosen = view.filter.label;

@@ -1,8 +1,21 @@
 /** Choosing one of many labels by typing a part of its name. */
 
-import { html } from "../dom.js";
+import { html, reading } from "../dom.js";
+import { clamp } from "../numbers.js";
 
 /** @typedef {{name: string, chosen: boolean, pick: () => void}} Option */
+
+/**
+ * The options whose names hold the text: first one that equals it, then those that start with it.
+ * @param {Option[]} options
+ * @param {string} text
+ */
+export function matching(options, text) {
+  const typed = text.trim().toLowerCase();
+  /** @param {Option} option */
+  const rank = ({ name }) => Number(name.toLowerCase() !== typed) + Number(!name.toLowerCase().startsWith(typed));
+  return options.filter(({ name }) => name.toLowerCase().includes(typed)).sort((a, b) => rank(a) - rank(b));
+}
 
 export function picker() {
   /** @type {Option[]} */
@@ -17,7 +30,7 @@ export function picker() {
     placeholder: "Type a name",
   });
   const list = html("ul", { id: "queue-options", role: "listbox" });
-  const hint = html("p", { class: "reading" }, "↑ ↓ to move, Enter to choose, Esc to close");
+  const hint = reading("↑ ↓ to move, Enter to choose, Esc to close");
   const root = html("dialog", { class: "picker", closedby: "any" }, title, input, list, hint);
   input.setAttribute("aria-controls", list.id);
   input.ariaExpanded = "true";
@@ -30,10 +43,7 @@ export function picker() {
   }
 
   function search() {
-    const typed = input.value.trim().toLowerCase();
-    /** @param {Option} option */
-    const rank = ({ name }) => Number(name.toLowerCase() !== typed) + Number(!name.toLowerCase().startsWith(typed));
-    matches = options.filter(({ name }) => name.toLowerCase().includes(typed)).sort((a, b) => rank(a) - rank(b));
+    matches = matching(options, input.value);
     const items = matches.map((option, place) => {
       const item = html("li", { id: `queue-option-${place}`, role: "option" }, option.name);
       item.ariaChecked = String(option.chosen);
@@ -47,7 +57,7 @@ export function picker() {
   /** @param {number} place */
   function activate(place) {
     list.children[active]?.classList.remove("active");
-    active = Math.max(0, Math.min(place, matches.length - 1));
+    active = clamp(place, 0, matches.length - 1);
     if (!matches.length) return;
     list.children[active].classList.add("active");
     list.children[active].scrollIntoView({ block: "nearest" });

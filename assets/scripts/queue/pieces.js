@@ -1,6 +1,6 @@
 /** What the server sends to the queue, and the small elements that its parts share. */
 
-import { html } from "../dom.js";
+import { button as plainButton, html, menu } from "../dom.js";
 
 /**
  * @typedef {object} Label
@@ -64,12 +64,11 @@ import { html } from "../dom.js";
  * @param {{key?: string, kind?: string, name?: string, pressed?: boolean, disabled?: boolean}} look
  */
 export function button(id, title, act, look = {}) {
-  const made = html("button", { type: "button", "data-id": id, class: look.kind ?? "" }, title);
+  const made = plainButton(title, act, { "data-id": id, class: look.kind ?? "" });
   if (look.key) made.append(html("kbd", { "aria-hidden": "true" }, look.key));
   if (look.name) made.ariaLabel = made.title = look.name;
   if (look.pressed !== undefined) made.ariaPressed = String(look.pressed);
   made.disabled = Boolean(look.disabled);
-  made.onclick = act;
   return made;
 }
 
@@ -80,30 +79,7 @@ export function button(id, title, act, look = {}) {
  * @param {(value: string) => void} choose
  */
 export function choice(name, options, chosen, choose) {
-  const made = html("select", { "aria-label": name, "data-id": name });
-  made.append(...options.map(([value, text]) => html("option", { value }, text)));
-  made.value = chosen;
-  made.onchange = () => choose(made.value);
+  const made = menu(name, options, choose);
+  [made.value, made.dataset.id] = [chosen, name];
   return made;
-}
-
-/**
- * A chance, which is never shown as certain.
- * @param {number} chance
- */
-export function percent(chance) {
-  return chance < 0.005 ? "<1%" : chance > 0.99 ? ">99%" : `${Math.round(100 * chance)}%`;
-}
-
-/** @param {number} count */
-export function number(count) {
-  return count.toLocaleString("en");
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-export function counted(count, noun) {
-  return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

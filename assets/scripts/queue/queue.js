@@ -1,20 +1,20 @@
 /** The review queue. The server holds the decisions; this sends it each command in turn, and shows its answer. */
 
-import { asker } from "../connection.js";
+import { requester } from "../connection.js";
 import { html, mounted } from "../dom.js";
+import { counted } from "../numbers.js";
 import { send } from "../positions.js";
 import { cardBody } from "./card.js";
 import { acceptAll, ending, filters, heading, learnButton, rowList } from "./controls.js";
 import { KEYS_READING, keyAction } from "./keys.js";
 import { labelTable } from "./labels.js";
 import { picker } from "./picker.js";
-import { counted } from "./pieces.js";
 
 /**
  * @typedef {object} Data
  * @property {string} handle
- * @property {string} file Tells the file that the decisions belong to.
- * @property {string} reading Changes with the labels' places.
+ * @property {string} file Identifies the file that the decisions belong to.
+ * @property {string} reading Changes when the file is read in another way, which may renumber the labels.
  * @property {import("./pieces.js").Label[]} labels
  * @property {boolean} canJudge
  */
@@ -71,7 +71,7 @@ export default mounted(() => {
     ask(command) {
       commands.push({ ...command, id: Math.random() });
       root.dataset.state = "solving";
-      commander.wake();
+      commandRequests.wake();
     },
     editTags() {
       const shown = view?.card;
@@ -99,7 +99,7 @@ export default mounted(() => {
     },
   };
 
-  const commander = asker(
+  const commandRequests = requester(
     "frame",
     () => (commands.length ? { handle: component.data.handle, question: commands[0], take } : null),
     (message) => {
@@ -107,7 +107,7 @@ export default mounted(() => {
     },
     () => send(component),
   );
-  const keeper = asker(
+  const listRequests = requester(
     "extra",
     () => {
       const { handle, file } = component.data;
@@ -129,7 +129,9 @@ export default mounted(() => {
     restoredFor = visit + file;
     if (kept) component.setStateValue("kept", kept);
     if (!commands.length) root.dataset.state = "done";
-    keeper.wake().catch(() => (alert.textContent = "These decisions will not outlast a reload. Download their list."));
+    listRequests
+      .wake()
+      .catch(() => (alert.textContent = "These decisions will not outlast a reload. Download their list."));
   }
 
   /** @param {View} shown */
