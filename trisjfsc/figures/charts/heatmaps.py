@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -72,9 +72,10 @@ class Layout:
 
         Of the unselected features, the ``planted`` ones lead, and then those of most ``promise`` (d,).
         """
-        labels, features = label_page(np.abs(list(weights.values())).sum(axis=0), pages[1], size[1]), {}
+        labels = label_page(np.abs(list(weights.values())).sum(axis=0), pages[1], size[1])
+        features: dict[str, Ints] = {}
         for name, matrix in weights.items():
-            ties = [] if promise is None else [-promise]
+            ties: list[Any] = [] if promise is None else [-promise]
             if planted:
                 ties.append(~planted[name].any(axis=1))
             order = np.lexsort([*ties, -np.linalg.norm(matrix[:, labels], axis=1)])

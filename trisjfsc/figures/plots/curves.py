@@ -56,7 +56,7 @@ def top_features_figure(runs: pd.DataFrame, metric: str) -> go.Figure:
 def _grid(panels: Sequence[Panel], metric: str, columns: int, **options: Any) -> go.Figure:
     """Panels on one scale. ``options`` go to Plotly's ``make_subplots``."""
     grid = make_subplots(math.ceil(len(panels) / columns), columns, shared_yaxes="all", **options)
-    in_legend = set()
+    in_legend: set[str] = set()
     for place, panel in enumerate(panels):
         cell = {"row": place // columns + 1, "col": place % columns + 1}
         for trace in _traces(panel):
