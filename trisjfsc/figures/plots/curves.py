@@ -59,9 +59,10 @@ def _grid(panels: Sequence[Panel], metric: str, columns: int, **options: Any) ->
     in_legend: set[str] = set()
     for place, panel in enumerate(panels):
         cell = {"row": place // columns + 1, "col": place % columns + 1}
-        for trace in _traces(panel):
-            grid.add_trace(trace.update(showlegend=trace.name not in {None, *in_legend}), **cell)
+        for trace in (traces := _traces(panel)):
+            trace.showlegend = trace.name is not None and trace.name not in in_legend
             in_legend.add(trace.name)
+        grid.add_traces(traces, rows=cell["row"], cols=cell["col"])
         scale = {"type": "log", "dtick": 1, "tickformat": "~g"} if panel.is_log else {}
         grid.update_xaxes(title={"text": panel.x_title, "standoff": 6}, **scale, **cell)
         if panel.marked > 0:
