@@ -85,11 +85,11 @@ def compared_by_kept(comparison: Comparison, metric: str) -> list[Panel]:
 def _curves(runs: pd.DataFrame, x: str, metric: str) -> dict[str, pd.DataFrame]:
     """Several runs of one split at one x, as with several numbers of features kept, are averaged first."""
     filled = runs["kept"] > runs["ranked"] if "ranked" in runs else False
-    marks = {name: (name, "any") for name in ("collapsed", "filled")}
-    runs = runs.assign(collapsed=runs.get("collapsed", False), filled=filled)
-    splits = runs.groupby(["method", x, "seed"], sort=False).agg(score=(metric, "mean"), **marks)
-    points = splits.groupby(["method", x], sort=False).agg(mean=("score", "mean"), std=("score", "std"), **marks)
-    return _by_method(points.fillna({"std": 0}).reset_index("method"))
+    runs = runs.assign(mean=runs[metric], collapsed=runs.get("collapsed", False), filled=filled)
+    splits = runs.groupby(["method", x, "seed"], sort=False)[["mean", "collapsed", "filled"]].mean()
+    points = splits.groupby(["method", x], sort=False)
+    means = points.mean().astype({"collapsed": bool, "filled": bool})
+    return _by_method(means.assign(std=points["mean"].std().fillna(0)).reset_index("method"))
 
 
 def _by_method(points: pd.DataFrame) -> dict[str, pd.DataFrame]:

@@ -86,7 +86,8 @@ def _traces(panel: Panel) -> list[go.Scatter]:
             legendgroup=method,
         )
         traces += [band, go.Scatter(x=x, y=mean, mode="lines+markers", **style)]
-    if panel.curves and len(flat := pd.concat(panel.curves.values()).query("collapsed")):
+    if flat := [point for curve in panel.curves.values() for point in curve["mean"][curve["collapsed"]].items()]:
+        across, up = zip(*flat, strict=True)
         last = {"name": COLLAPSED, "legendrank": 1001}  # the methods have Plotly's default rank, 1000
-        traces.append(go.Scatter(x=flat.index, y=flat["mean"], mode="markers", marker=_CROSS, **last))
+        traces.append(go.Scatter(x=across, y=up, mode="markers", marker=_CROSS, **last))
     return traces
