@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from trisjfsc.evaluation.noise import NOISE_KINDS, Noise, noisy_features, noisy_labels
+from trisjfsc.evaluation.noise import NOISE_KINDS, Noise, NoiseKind, noisy_features, noisy_labels
 
 RNG = np.random.default_rng(0)
 X = RNG.random((400, 30))
@@ -63,3 +63,10 @@ def test_tags_go_missing_or_are_added_in_proportion_to_the_size(kind, sign):
     assert set(np.unique(change)) == {0, sign}
     assert sign * change.sum() / np.nansum(Y) == pytest.approx(0.3, abs=0.03)
     assert np.array_equal(some[some.any(axis=1)], change[some.any(axis=1)])
+
+
+def test_a_new_kind_is_one_entry_and_an_unknown_one_is_refused(monkeypatch):
+    with pytest.raises(ValueError, match="not 'erase'"):
+        Noise("erase", 0.5)
+    monkeypatch.setitem(NOISE_KINDS, "erase", NoiseKind("Erased", "drops all tags", lambda Y, rows, *_: 0 * Y[rows]))
+    assert not noisy_labels(Y, Noise("erase", 1), seed=0)[0].any()

@@ -8,6 +8,7 @@ import numpy as np
 
 from trisjfsc.auto.examination import MIN_ROWS
 from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.progress import Progress
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.model import Iterate, Problem, TriSJFSC, solve
 from trisjfsc.model.rare_labels import EQUAL
@@ -75,7 +76,7 @@ def outcome_of(sketch: Sketch) -> Outcome:
     return Outcome(sketch, *_model(own), _rival(rivals))
 
 
-def audit_of(sketch: Sketch, progress: Callable[[float], object] | None = None) -> LabelAudit | None:
+def audit_of(sketch: Sketch, progress: Progress | None = None) -> LabelAudit | None:
     """The audit of the given labels, or None if the points are too few. It knows neither the truth nor the sliders."""
     return audit_labels(sketch.X, sketch.Y, progress=progress) if len(sketch.points) >= MIN_ROWS else None
 
