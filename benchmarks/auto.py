@@ -17,7 +17,7 @@ from sklearn.model_selection import KFold
 from benchmarks import generated_data
 from benchmarks.common import dataset, in_own_process, print_table, run_sections
 from trisjfsc import AutoTriSJFSC, Noise, Ridge, TriSJFSC, make_trial, tune
-from trisjfsc.auto.choice import best_threshold
+from trisjfsc.auto.finishing import best_threshold
 from trisjfsc.data.arrays import Floats
 from trisjfsc.evaluation.paper.protocol import paper_set, set_title
 from trisjfsc.evaluation.trial import Trial

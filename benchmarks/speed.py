@@ -18,8 +18,8 @@ from trisjfsc import Preparation, TriSJFSC, make_trial, sample_rows
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.model import Parameters, Problem, iterate, rescale, solve
 from trisjfsc.model.estimators import DECADES
-from trisjfsc.model.graph import APPROXIMATE, EXACT, neighbors_among
 from trisjfsc.model.grid import GRID
+from trisjfsc.model.neighbors import APPROXIMATE, EXACT, neighbors_among
 from trisjfsc.model.solvers.certified import cold_start
 from trisjfsc.model.solvers.splitting import Splitting
 from trisjfsc.model.solvers.step_sizes import step_sizes

@@ -15,10 +15,10 @@ from sklearn.multiclass import OneVsRestClassifier
 
 from benchmarks.common import print_table, run_sections
 from trisjfsc import AutoTriSJFSC, Noise, make_trial
-from trisjfsc.auto.refit import SPARSE_SHARE
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.evaluation.paper.protocol import paper_set, set_title
 from trisjfsc.evaluation.trial import Trial
+from trisjfsc.label_noise.scorers.designs import SPARSE_SHARE
 
 SETS = ("emotions", "birds", "yeast", "scene")
 SEEDS = range(3)

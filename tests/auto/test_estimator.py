@@ -1,9 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.base import clone
-from sklearn.linear_model import Ridge
 from sklearn.metrics import f1_score, roc_auc_score
-from sklearn.metrics.pairwise import laplacian_kernel
 
 from trisjfsc import (
     AutoTriSJFSC,
@@ -15,9 +13,7 @@ from trisjfsc import (
     planted_demo,
     wavy_regions,
 )
-from trisjfsc.auto.choice import THRESHOLDS, beats, best_threshold
-from trisjfsc.auto.refit import KernelDesign, LinearDesign, city_block
-from trisjfsc.auto.ridge import KernelPath, RidgePath
+from trisjfsc.auto.finishing import THRESHOLDS, beats, best_threshold
 
 DIGITS = digit_segments().take(slice(600))
 
@@ -25,46 +21,6 @@ DIGITS = digit_segments().take(slice(600))
 def fitted(data, noise):
     trial = make_trial(data, noise)
     return trial, AutoTriSJFSC(scale=False).fit(trial.X_train, trial.Y_train)
-
-
-def test_leave_one_out_scores_equal_refits():
-    rng = np.random.default_rng(0)
-    X, Y, weights = rng.random((30, 4)), rng.random((30, 2)), rng.random(30)
-    scores = RidgePath(LinearDesign(X, X), weights).left_out(Y, 0.3)
-    for row in range(30):
-        others = np.arange(30) != row
-        refit = Ridge(0.3).fit(X[others], Y[others], weights[others])
-        np.testing.assert_allclose(scores[row], refit.predict(X[[row]])[0], atol=1e-5)
-
-
-def test_the_kernel_refit_solves_the_dual_equations():
-    rng = np.random.default_rng(0)
-    X, new, Y, weights = rng.random((40, 3)), rng.random((9, 3)), rng.random((40, 2)), 0.2 + rng.random(40)
-    X[:, 0] = X[:, 0].round()
-    design = KernelDesign(city_block(X, X), city_block(X, X), X, 0.7)
-    system = np.block([[laplacian_kernel(X, gamma=0.7) + np.diag(0.5 / weights), np.ones((40, 1))], [np.ones(40), 0]])
-    dual = np.linalg.solve(system, np.vstack([Y, np.zeros(2)]))
-    expected = laplacian_kernel(new, X, gamma=0.7) @ dual[:-1] + dual[-1]
-    for path in (RidgePath(design, weights), KernelPath(city_block(X, X), X, 0.7, weights)):
-        np.testing.assert_allclose(path.predictor(Y, 0.5).scores(new), expected, atol=1e-4)
-
-
-def test_the_kernel_leaves_rows_and_groups_out_as_a_refit_does():
-    rng = np.random.default_rng(0)
-    X, Y, weights, groups = rng.random((40, 3)), rng.random((40, 2)), rng.random(40), rng.integers(0, 25, 40)
-    weights[:5] = 1e-6
-    scores = KernelPath(city_block(X, X), X, 0.7, weights, groups).left_out(Y, 0.05)
-    for kept in (groups != group for group in set(groups)):
-        refit = KernelPath(city_block(X[kept], X[kept]), X[kept], 0.7, weights[kept]).predictor(Y[kept], 0.05)
-        np.testing.assert_allclose(scores[~kept], refit.scores(X[~kept]), atol=1e-4)
-
-
-def test_unknown_cells_play_no_part_in_the_refit():
-    rng = np.random.default_rng(0)
-    X, Y = rng.random((60, 4)), rng.random((60, 1))
-    Y[:20] = np.nan
-    scores = RidgePath(LinearDesign(X, X), np.ones(60)).predictor(Y, 0.3).scores(X)
-    np.testing.assert_allclose(scores[:, 0], Ridge(0.3).fit(X[20:], Y[20:, 0]).predict(X), atol=1e-3)
 
 
 def test_the_threshold_has_the_best_f1():
@@ -76,11 +32,11 @@ def test_the_threshold_has_the_best_f1():
 
 
 def test_closer_scores_do_not_win_if_they_rank_worse():
-    Y, judges = np.tile([1.0, 0, 0], (20, 1)), np.ones(20)
+    Y, weights = np.tile([1.0, 0, 0], (20, 1)), np.ones(20)
     rival = np.tile([0.5, 0.45, 0.45], (20, 1))
-    assert beats(Y, np.tile([0.5, 0.4, 0], (20, 1)), rival, judges)
-    assert not beats(Y, np.tile([0.5, 0.55, 0], (20, 1)), rival, judges)
-    assert not beats(Y, np.tile([0.4, 0.39, 0.39], (20, 1)), rival, judges)
+    assert beats(Y, np.tile([0.5, 0.4, 0], (20, 1)), rival, weights)
+    assert not beats(Y, np.tile([0.5, 0.55, 0], (20, 1)), rival, weights)
+    assert not beats(Y, np.tile([0.4, 0.39, 0.39], (20, 1)), rival, weights)
 
 
 def test_both_kinds_of_noise_are_found_and_kept_apart():
@@ -122,13 +78,13 @@ def test_hidden_labels_are_filled_in():
 
 
 def test_large_data_gets_landmarks(monkeypatch):
-    monkeypatch.setattr("trisjfsc.auto.choice.LANDMARK_RANGE", (100, 100))
+    monkeypatch.setattr("trisjfsc.label_noise.scorers.ridge_scorer.LANDMARK_RANGE", (100, 100))
     for name, value in {
-        "choice.EXACT_ROWS": 200,
-        "examination.ROUGH_ROWS": 200,
-        "examination.ROUGH_LANDMARKS": 50,
+        "scorers.ridge_scorer.EXACT_ROWS": 200,
+        "estimation.ROUGH_ROWS": 200,
+        "estimation.ROUGH_LANDMARKS": 50,
     }.items():
-        monkeypatch.setattr(f"trisjfsc.auto.{name}", value)
+        monkeypatch.setattr(f"trisjfsc.label_noise.{name}", value)
     trial, model = fitted(DIGITS, Noise())
     assert len(model.predictor_.landmarks) == 100
     assert trial.score(model)["average_precision"] > 0.97

@@ -4,7 +4,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from trisjfsc import AutoTriSJFSC
-from trisjfsc.auto.refit import city_block
+from trisjfsc.label_noise.scorers.designs import city_block
 
 
 def weights(n_rows, n_features):

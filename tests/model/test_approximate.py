@@ -5,7 +5,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.model import approximate
-from trisjfsc.model.approximate import approximate_neighbors
+from trisjfsc.model.neighbors import neighbors_among
 
 ROWS = 1500
 TABLES = {
@@ -20,7 +20,7 @@ TABLES = {
 
 
 def assert_nearly_true(X, k):
-    indices, distances = approximate_neighbors(X, k)
+    indices, distances = neighbors_among(X, k, "approximate")
     X = dense(X)
     assert distances == pytest.approx(np.linalg.norm(X[indices] - X[:, None], axis=2), rel=1e-5)
     assert all(len({row, *others}) == k + 1 for row, others in enumerate(indices))
@@ -43,4 +43,4 @@ def test_only_the_sample_is_searched_exactly_and_the_result_repeats(monkeypatch)
     exact = approximate.nearest_neighbors
     monkeypatch.setattr(approximate, "nearest_neighbors", lambda X, k, queries: exact(X, k, queries))
     X = TABLES["words"](np.random.default_rng(0))
-    assert np.array_equal(approximate_neighbors(X, 5)[0], approximate_neighbors(X, 5)[0])
+    assert np.array_equal(neighbors_among(X, 5, "approximate")[0], neighbors_among(X, 5, "approximate")[0])

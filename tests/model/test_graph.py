@@ -6,7 +6,7 @@ from sklearn.neighbors import NearestNeighbors
 from tests.model.reference import brute_force_edges
 from trisjfsc import TriSJFSC
 from trisjfsc.model.graph import Graph
-from trisjfsc.model.neighbors import nearest_neighbors
+from trisjfsc.model.neighbors import nearest_neighbors, neighbors_in_sample
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
@@ -31,8 +31,11 @@ def test_flow_is_the_least_squares_one():
 
 
 def test_the_fit_says_which_search_ran(monkeypatch):
-    monkeypatch.setattr("trisjfsc.model.graph.MOST_EXACT_ROWS", 30)
-    monkeypatch.setattr("trisjfsc.model.graph.approximate_neighbors", lambda X, k: nearest_neighbors(X[:, :1], k))
+    monkeypatch.setattr("trisjfsc.model.neighbors.MOST_EXACT_ROWS", 30)
+    monkeypatch.setattr(
+        "trisjfsc.model.graph.neighbors_among",
+        lambda X, k, search: nearest_neighbors(X if search == "exact" else X[:, :1], k),
+    )
     X = np.random.default_rng(0).random((40, 3))
     auto, exact, small = (
         TriSJFSC(0.1, 0.1, neighbor_search=search).fit(X[:rows], X[:rows] > 0.5)
@@ -42,3 +45,13 @@ def test_the_fit_says_which_search_ran(monkeypatch):
     assert auto.objective_ > 1.01 * exact.objective_
     with pytest.raises(ValueError, match="neighbor_search must be"):
         TriSJFSC(neighbor_search="fast").fit(X, X > 0.5)
+
+
+def test_the_search_in_a_sample_finds_each_rows_nearest_others_there(monkeypatch):
+    monkeypatch.setattr("trisjfsc.model.neighbors.SAMPLE_ROWS", 12)
+    X = np.random.default_rng(0).random((200, 2))
+    indices, distances = neighbors_in_sample(X, 3)
+    sample = np.unique(indices)
+    apart = np.linalg.norm(X[:, None] - X[sample], axis=2)
+    assert len(sample) == 12
+    np.testing.assert_allclose(distances, np.sort(np.where(apart > 0, apart, np.inf))[:, :3])

@@ -10,9 +10,9 @@ from sklearn.metrics.pairwise import laplacian_kernel
 
 from tests.release.examples import NEW_ROWS, STORED
 from trisjfsc import AutoTriSJFSC, DataError, Model, Preparation, load_model, read_frame
-from trisjfsc.auto.refit import KernelPredictor
 from trisjfsc.data import from_arrays
 from trisjfsc.data.export import zip_bytes
+from trisjfsc.label_noise.scorers.designs import KernelPredictor
 from trisjfsc.prediction.model_file import model_bytes
 from trisjfsc.prediction.random_features import RandomFeatures
 

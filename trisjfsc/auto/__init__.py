@@ -1,4 +1,4 @@
-"""AutoTriSJFSC: screen the features, expose wrong labels, weight the rows by trust, and refit."""
+"""AutoTriSJFSC: estimate the label noise, weight the rows by trust, and refit."""
 
 from trisjfsc.auto.estimator import AutoTriSJFSC
 

@@ -7,16 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from trisjfsc.auto.choice import LEAST_WEIGHT, beats, best_threshold, mixed
-from trisjfsc.auto.evidence import score_evidence, tag_evidence
-from trisjfsc.auto.examination import MIN_ROWS, DistinctRows, Examination, examine, uninverted
-from trisjfsc.auto.nesting import parent_lifts
-from trisjfsc.auto.refit import KernelPredictor
-from trisjfsc.auto.row_faults import CAUSES, INVERTED, SWAPPED, Verdict
-from trisjfsc.auto.screening import FAR, outlier_scores, sound_scaling
-from trisjfsc.auto.tag_faults import tag_chances
-from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
+from trisjfsc.auto.finishing import beats, best_threshold, mixed, parent_lifts
+from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.features.scaling import MinMax
+from trisjfsc.label_noise.cell_model import CellModel
+from trisjfsc.label_noise.estimation import MIN_ROWS, DistinctRows, Estimate, estimate_noise
+from trisjfsc.label_noise.evidence import score_evidence, tag_evidence
+from trisjfsc.label_noise.model import LabelNoise
+from trisjfsc.label_noise.outliers import FAR, inlier_scaling, outlier_scores
+from trisjfsc.label_noise.row_model import CAUSES, INVERTED, SWAPPED, RowPosterior
+from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, KernelPredictor
+from trisjfsc.label_noise.scorers.lasso import fit_lasso
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.model.linear import Selector
 
@@ -80,11 +81,6 @@ class AutoTriSJFSC(Selector):
             return np.linalg.norm(self.predictor_.coef, axis=1)
         return self.linear_model_.feature_importances_
 
-    def suspect_rows(self, rows: Ints) -> None:
-        """Rank these training rows first among the suspects. They held wild values, which the fit never saw."""
-        self.feature_suspicion_[rows] = max(self.feature_suspicion_.max(), FAR) + 1
-        self.suspect_features_[rows] = True
-
     def fit(self, X: ArrayLike, y: Matrix, *, groups: ArrayLike | None = None) -> Self:
         """Learn from features and labels.
 
@@ -92,11 +88,15 @@ class AutoTriSJFSC(Selector):
         ----------
         X : (n, d) finite features, dense or sparse.
         y : (n, c) labels of 0, 1 and NaN (unknown); or (n,) classes, which make this an ordinary classifier.
-        groups : (n,) a key for each row. Rows of one key do not vouch for each other; nor do twins, key or no key.
+        groups : (n,) a key for each row. Rows of one key are left out together; so are twins, key or no key.
         """
         self._fit(*self._training_input(X, y)[:2], groups)
         if self.wild_values_ is not None:
-            self.suspect_rows(self.wild_values_.cells(self._checked_features(X, reset=False))[0])
+            rows = self.wild_values_.cells(self._checked_features(X, reset=False))[0]  # the fit never saw their values
+            self.feature_suspicion_[rows], self.suspect_features_[rows] = (
+                max(self.feature_suspicion_.max(), FAR) + 1,
+                True,
+            )
         return self
 
     def _get_support_mask(self) -> Bools:
@@ -104,7 +104,7 @@ class AutoTriSJFSC(Selector):
         return self.feature_importances_ > 0
 
     def _scaling(self, X: Matrix) -> MinMax:
-        return sound_scaling(X)
+        return inlier_scaling(X)
 
     def _fit(self, X: Matrix, Y: Floats, keys: ArrayLike | None = None) -> None:
         rng, rows = np.random.default_rng(self.random_state), DistinctRows.of(X, Y, keys)
@@ -113,50 +113,47 @@ class AutoTriSJFSC(Selector):
         self.suspect_features_ = self.feature_suspicion_ >= FAR
         self.linear_model_ = _linear_model(X, Y, ~self.suspect_features_, rng)
         first_scores = np.asarray(self.linear_model_.label_scores(X))
-        found = examine(X, Y, rows, self.feature_suspicion_, rng, first_scores=first_scores)
-        self._report(Y, found.verdict, self._refit_finally(X, Y, found, rows.extra_weights, rng))
+        found = estimate_noise(X, Y, rows, self.feature_suspicion_, rng, first_scores=first_scores)
+        self._report(Y, found.noise.rows, self._refit_finally(X, Y, found, rows.extra_weights, rng))
         for name in BY_ROW:
             setattr(self, name, getattr(self, name)[rows.places])
         self.choices_["rows_weighted_down"] = int((self.trust_ < 0.5).sum())
 
-    def _refit_finally(
-        self, X: Matrix, Y: Floats, found: Examination, extra: Floats, rng: np.random.Generator
-    ) -> Floats:
+    def _refit_finally(self, X: Matrix, Y: Floats, found: Estimate, extra: Floats, rng: np.random.Generator) -> Floats:
         """Choose which rows to weight down, if any, and the threshold. Returns the held-out scores.
 
         The ``extra`` weights (n,) play no part in any choice.
         """
-        labels, usable, plausible = _usable(Y, found.verdict)
-        corrected = _corrected_tags(labels, found, plausible * found.reliable, rng)
-        if corrected is None:  # then the only remedy for the doubtful rows is to weight them down
-            labels, usable, plausible = _usable(Y, found.strict)
-        judges = plausible * found.reliable
+        noise, ridge, lasso = found.noise, found.ridge, found.lasso
+        corrected = _corrected_tags(noise, rng)
+        # Without corrected tags, the only remedy for the doubtful rows is to weight them down.
+        rows = noise.unpruned_rows if corrected is None else noise.rows
+        labels, plausible = rows.expected_labels(Y), _plausible(rows)
+        weights, strict_weights = plausible * noise.reliability, rows.usable * noise.reliability
         tried: list[Floats] = []
-        for weights in (plausible, usable, judges, usable * found.reliable):
-            if all(np.abs(weights - other).mean() > SAME_WEIGHTS for other in tried):
-                tried.append(weights)
-        refits = (found.designs.refit(found.fits.refit.width, labels, weights, judges) for weights in tried)
-        best = min(refits, key=lambda refit: refit.error)
-        sparse, self.trust_ = found.fits.sparse, best.weights
-        sparse_trust = np.maximum(usable * found.reliable, LEAST_WEIGHT)
+        for each in (plausible, rows.usable, weights, strict_weights):
+            if all(np.abs(each - other).mean() > SAME_WEIGHTS for other in tried):
+                tried.append(each)
+        best = min((ridge.fit(found.width, labels, each, weights) for each in tried), key=lambda fit: fit.error)
+        trust, lasso_trust = best.weights, np.maximum(strict_weights, LEAST_WEIGHT)
         if corrected is not None:
-            labels = corrected
-            best = found.designs.refit(found.fits.refit.width, labels, self.trust_, judges)
-            sparse = sparse and sparse.for_labels(X, labels, sparse_trust)
-        predictor = found.designs.predictor(replace(best, weights=best.weights + extra), labels)
-        predictor, scores = mixed(predictor, best.left_out, labels, judges)
+            labels, best = corrected, ridge.fit(found.width, corrected, trust, weights)
+            lasso = lasso and fit_lasso(X, labels, lasso_trust, lasso.folds, shared=lasso.shared)
+        predictor = ridge.predictor(replace(best, weights=trust + extra), labels)
+        predictor, scores = mixed(predictor, best.held_out, labels, weights)
         self.choices_ = {"refit": "kernel" if best.width else "linear", "alpha": best.alpha}
-        if sparse:  # compared after mixing, which helps a dense fit far more
-            selective = sparse.predictor(X, labels, sparse_trust + extra)
-            selective, held_out = mixed(selective, sparse.held_out, labels, judges)
-            if beats(labels, held_out, scores, judges):
-                predictor, scores, self.trust_ = selective, held_out, sparse_trust
-                kind = "shared" if sparse.shared else "specific"
-                self.choices_ = {"refit": "linear", "selection": kind, "alpha": sparse.penalty}
-        self.trust_ = np.minimum(self.trust_ + extra, 1)
-        lifts = parent_lifts(labels[judges > 0.5], scores[judges > 0.5])
+        if lasso:  # compared after mixing, which helps a dense fit far more
+            selective, held_out = mixed(
+                lasso.predictor(X, labels, lasso_trust + extra), lasso.held_out, labels, weights
+            )
+            if beats(labels, held_out, scores, weights):
+                predictor, scores, trust = selective, held_out, lasso_trust
+                kind = "shared" if lasso.shared else "specific"
+                self.choices_ = {"refit": "linear", "selection": kind, "alpha": lasso.penalty}
+        self.trust_ = np.minimum(trust + extra, 1)
+        lifts = parent_lifts(labels[weights > 0.5], scores[weights > 0.5])
         self.predictor_, scores = replace(predictor, intercept=predictor.intercept + lifts), scores + lifts
-        self.threshold_ = best_threshold(labels, scores, usable * found.reliable)
+        self.threshold_ = best_threshold(labels, scores, strict_weights)
         self.enhanced_labels_ = np.where(np.isnan(Y), scores.clip(0, 1), labels)
         self.choices_ |= {
             "gamma": predictor.gamma if isinstance(predictor, KernelPredictor) else 0.0,
@@ -165,43 +162,43 @@ class AutoTriSJFSC(Selector):
         }
         return scores
 
-    def _report(self, Y: Floats, verdict: Verdict, scores: Floats) -> None:
+    def _report(self, Y: Floats, rows: RowPosterior, scores: Floats) -> None:
         predicted = scores >= self.threshold_
         if (np.nansum(Y, axis=1) > 0).mean() > 0.95:  # rows of this data have at least one label
             predicted[np.arange(len(Y)), scores.argmax(axis=1)] = True
-        turned = (verdict.faults == INVERTED)[:, None] & ~np.isnan(Y)
+        turned = (rows.faults == INVERTED)[:, None] & ~np.isnan(Y)
         self.suggested_labels_ = np.where(turned, 1 - Y, predicted)
-        self.label_suspicion_, self.suspect_labels_ = verdict.suspicion, verdict.wrong > 0.5
-        self.label_faults_ = np.array(CAUSES)[verdict.faults]
+        self.label_suspicion_, self.suspect_labels_ = rows.suspicion, rows.wrong > 0.5
+        self.label_faults_ = np.array(CAUSES)[rows.faults]
 
     def _scores(self, X: Matrix) -> Floats:
         return self.predictor_.scores(X)
 
 
-def _usable(Y: Floats, verdict: Verdict) -> tuple[Floats, Floats, Floats]:
-    """The labels to learn from (n, c), the chance (n,) that they are right, and that they are at least some row's."""
-    labels, usable = uninverted(Y, verdict)
-    return labels, usable, usable + verdict.causes[:, SWAPPED]
+def _plausible(rows: RowPosterior) -> Floats:
+    """(n,) the chance that each row's labels are at least some row's true ones."""
+    return rows.usable + rows.causes[:, SWAPPED]
 
 
-def _corrected_tags(labels: Floats, found: Examination, judges: Floats, rng: np.random.Generator) -> Floats | None:
+def _corrected_tags(noise: LabelNoise, rng: np.random.Generator) -> Floats | None:
     """Each cell's chance of a true tag (n, c), if many single tags are missing or extra."""
-    unknown = np.isnan(labels)
+    labels, unknown = noise.rows.expected_labels(noise.Y), np.isnan(noise.Y)
     if unknown[~unknown.all(axis=1)].mean() > MOST_UNKNOWN:
         return None
-    Y, weights, scores = labels.round(), np.maximum(judges, LEAST_WEIGHT), found.fits.held_out
-    chances = tag_chances(Y, score_evidence(scores, weights), tag_evidence(Y, scores, weights), weights, rng)
+    Y, weights = labels.round(), np.maximum(_plausible(noise.rows) * noise.reliability, LEAST_WEIGHT)
+    evidence = score_evidence(noise.scores, weights), tag_evidence(Y, noise.scores, weights)
+    chances = CellModel(Y, *evidence, weights).chances(rng)
     surely_wrong = np.quantile((chances.missing + chances.extra).sum(axis=1), 0.1)
-    if chances.refuted or not found.can_predict or surely_wrong < LEAST_WRONG_TAGS * (weights @ (Y == 1)).sum():
+    if chances.misfit or not noise.predictable.any() or surely_wrong < LEAST_WRONG_TAGS * (weights @ (Y == 1)).sum():
         return None
-    return np.abs(labels - chances.wrong * found.reliable[:, None] * (found.predictable & chances.are_precise(Y)))
+    return np.abs(labels - chances.wrong * noise.reliability[:, None] * (noise.predictable & chances.are_precise(Y)))
 
 
-def _linear_model(X: Matrix, Y: Floats, sound: Bools, rng: np.random.Generator) -> TriSJFSC:
-    """TriS-JFSC at the values that suit the sound rows, or a sample of them."""
+def _linear_model(X: Matrix, Y: Floats, inliers: Bools, rng: np.random.Generator) -> TriSJFSC:
+    """TriS-JFSC at the values that suit the inliers, or a sample of them."""
     most = int(np.clip(LINEAR_WORK / (X.shape[1] * Y.shape[1]), *LINEAR_ROWS))
     labelled = ~np.isnan(Y).all(axis=1)
-    usable = sound & labelled if (sound & labelled).sum() >= MIN_ROWS else labelled
+    usable = inliers & labelled if (inliers & labelled).sum() >= MIN_ROWS else labelled
     rows = np.sort(rng.permutation(np.flatnonzero(usable))[:most])
     parameters = suggest(Problem(X[rows], Y[rows]))
     return TriSJFSC(**asdict(parameters), tol=5e-3, row_weights="equal", scale=False).fit(X[rows], Y[rows])

@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 from scipy.special import stdtrit
 
-from trisjfsc.auto.refit import LinearDesign
-from trisjfsc.auto.ridge import RidgePath
 from trisjfsc.baselines import LabelFrequency, Ridge
 from trisjfsc.data.arrays import Floats
 from trisjfsc.evaluation.significance import ALPHA
 from trisjfsc.evaluation.trial import Subset, Trial
+from trisjfsc.label_noise.scorers.designs import LinearDesign
+from trisjfsc.label_noise.scorers.ridge import RidgePath
 from trisjfsc.metrics import accuracy_by_row, auc_by_tag, evaluate
 from trisjfsc.model.rare_labels import needs_weights
 

@@ -1,8 +1,7 @@
-"""The approximate search for nearest neighbours, for many rows.
+"""The index of the approximate search for neighbours.
 
 Faiss proposes candidates from the clusters nearest to a row, by distances between coarsely rounded rows. The true
-distances then choose among them. How many clusters and candidates that takes depends on the data, so both are doubled
-until the search agrees with the exact one on a sample.
+distances then choose among them.
 """
 
 import math
@@ -16,49 +15,14 @@ from sklearn.utils.extmath import row_norms
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.model.centred import is_mostly_zero
-from trisjfsc.model.neighbors import nearest_neighbors
 
-RECALL = 0.975  # asked of the sample, so that 95% is safe on all rows
-SAMPLE_ROWS = 200
-FIRST_CLUSTERS = 16  # searched for each row
-FIRST_CANDIDATES = 4  # for each neighbour
 TRAINING_ROWS = 20  # for each cluster
 NARROW = 32  # so few columns are quick enough unrounded, and rounding would make their rows all alike
 LEAST_GROUPS, WIDEST_GROUP = 64, 4  # of columns; each group is rounded to one of 16 points
 BLOCK_CELLS = 2_000_000  # of dense rows held at once
 
 
-def approximate_neighbors(X: Matrix, k: int) -> tuple[Ints, Floats]:
-    """``k`` near rows for each row of X, of which at least 95% are as near as its true ``k`` nearest.
-
-    Where that takes nearly all rows as candidates, as on a small table, the result is the exact one.
-
-    Parameters
-    ----------
-    X : (n, d), dense or sparse
-    k : int
-
-    Returns
-    -------
-    indices, distances : (n, k) each, nearest first. The distances are exact.
-    """
-    n_rows = X.shape[0]
-    clusters, candidates = FIRST_CLUSTERS, FIRST_CANDIDATES * (k + 1)
-    if n_rows <= max(candidates, SAMPLE_ROWS) or not X.shape[1]:
-        return nearest_neighbors(X, k)
-    X = sparse.csr_array(X) if is_mostly_zero(X) else X
-    index = _Index(X)
-    sample = np.random.default_rng(0).choice(n_rows, SAMPLE_ROWS, replace=False)
-    kth = nearest_neighbors(X, k + 1, X[sample])[0][:, -1:]  # the first is the row itself
-    reach = _distances(X, sample, kth) * (1 + 1e-9)
-    while candidates < n_rows / FIRST_CANDIDATES:
-        if np.mean(index.search(sample, k, clusters, candidates)[1] <= reach) >= RECALL:
-            return index.search(np.arange(n_rows), k, clusters, candidates)
-        clusters, candidates = 2 * clusters, 2 * candidates
-    return nearest_neighbors(X, k)
-
-
-class _Index:
+class ClusterIndex:
     """Faiss's inverted lists: the rows of X (n, d) in √n clusters, rounded by product quantisation."""
 
     def __init__(self, X: Matrix) -> None:
@@ -66,7 +30,8 @@ class _Index:
 
         faiss.omp_set_num_threads(1)  # the same graph whatever the cores, and safe in a forked worker
         n_rows, n_columns = X.shape
-        self._X, self._mean = X, np.asarray(X.mean(axis=0)).ravel()
+        X = sparse.csr_array(X) if is_mostly_zero(X) else X
+        self.X, self._mean = X, np.asarray(X.mean(axis=0)).ravel()
         self._extent = float(X.max() - X.min()) or 1.0
         group = min(math.ceil(n_columns / LEAST_GROUPS), WIDEST_GROUP)
         n_groups, n_clusters = math.ceil(n_columns / group), math.isqrt(n_rows)
@@ -89,7 +54,7 @@ class _Index:
             # Too few rows in the clusters leave places at −1. Other rows fill them, so that each row has k neighbours.
             found = np.where(found < 0, np.arange(candidates), found)
             found.sort(axis=1)
-            lengths = _distances(self._X, rows, found)
+            lengths = paired_distances(self.X, rows, found)
             lengths[(found == rows[:, None]) | (np.diff(found, prepend=-1) == 0)] = np.inf
             nearest = np.argsort(lengths, axis=1, kind="stable")[:, :k]
             indices.append(np.take_along_axis(found, nearest, axis=1))
@@ -99,11 +64,11 @@ class _Index:
     def _single(self, rows: Ints) -> Floats:
         """These rows as Faiss takes them: in single precision, so centred and scaled first, and in whole groups."""
         block = np.zeros((len(rows), self._width), np.float32)
-        block[:, : len(self._mean)] = (dense(self._X[rows]) - self._mean) / self._extent
+        block[:, : len(self._mean)] = (dense(self.X[rows]) - self._mean) / self._extent
         return block
 
 
-def _distances(X: Matrix, rows: Ints, others: Ints) -> Floats:
+def paired_distances(X: Matrix, rows: Ints, others: Ints) -> Floats:
     """The distances (q, j) from each of the rows (q,) to its others (q, j)."""
     own = X[rows]
     return np.column_stack([row_norms(X[column] - own) for column in others.T])

@@ -8,27 +8,10 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
-from trisjfsc.model.approximate import approximate_neighbors
 from trisjfsc.model.blocks import column_blocks
-from trisjfsc.model.neighbors import nearest_neighbors
+from trisjfsc.model.neighbors import AUTO, chosen_search, nearest_neighbors, neighbors_among
 
-SEARCHES = AUTO, EXACT, APPROXIMATE = "auto", "exact", "approximate"
-MOST_EXACT_ROWS = 5000  # up to here the exact search takes about a second
 GROUNDING = 1e-12  # makes the Laplacian of a whole component invertible
-
-
-def chosen_search(n_rows: int, search: str = AUTO) -> str:
-    """The neighbour search that runs on so many rows: "exact" or "approximate"."""
-    if search not in SEARCHES:
-        raise ValueError(f"neighbor_search must be {AUTO!r}, {EXACT!r} or {APPROXIMATE!r}, not {search!r}.")
-    if search == AUTO:
-        return EXACT if n_rows <= MOST_EXACT_ROWS else APPROXIMATE
-    return search
-
-
-def neighbors_among(X: Matrix, k: int, search: str = AUTO) -> tuple[Ints, Floats]:
-    """The indices and distances (n, k) of each row's nearest other rows in X (n, d), by `chosen_search`."""
-    return (nearest_neighbors if chosen_search(X.shape[0], search) == EXACT else approximate_neighbors)(X, k)
 
 
 def knn_edges(X: Matrix, k: int) -> Ints:

@@ -1,16 +1,61 @@
-"""The exact search for nearest neighbours, in blocks. Its time grows with the square of the rows."""
+"""The search for nearest neighbours: exact, approximate, or among a sample of the rows."""
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
+from trisjfsc.data.features.scaling import dense
+from trisjfsc.data.steps import tell
+from trisjfsc.model.approximate import ClusterIndex, paired_distances
 
+SEARCHES = AUTO, EXACT, APPROXIMATE = "auto", "exact", "approximate"
+MOST_EXACT_ROWS = 5000  # up to here the exact search takes about a second
+SAMPLE_ROWS = 3000
+RECALL, RECALL_ROWS = 0.975, 200  # asked of so many rows, so that 95% is safe on all
+FIRST_CLUSTERS, FIRST_CANDIDATES = 16, 4  # searched for each row; proposed for each neighbour
 BLOCK_CELLS = 4_000_000  # distances held at once
 TIE = 1e-12  # squared distances this close, relative to the rows' size, differ by rounding alone
 
 
-def nearest_neighbors(X: Matrix, k: int, queries: Matrix | None = None) -> tuple[Ints, Floats]:
+def chosen_search(n_rows: int, search: str = AUTO) -> str:
+    """The neighbour search that runs on so many rows: "exact" or "approximate"."""
+    if search not in SEARCHES:
+        raise ValueError(f"neighbor_search must be {AUTO!r}, {EXACT!r} or {APPROXIMATE!r}, not {search!r}.")
+    if search == AUTO:
+        return EXACT if n_rows <= MOST_EXACT_ROWS else APPROXIMATE
+    return search
+
+
+def neighbors_among(X: Matrix, k: int, search: str = AUTO) -> tuple[Ints, Floats]:
+    """The indices and distances (n, k) of each row's nearest other rows in X (n, d), by `chosen_search`.
+
+    Of the approximate ones, at least 95% are as near as the true ``k`` nearest. How many candidates that takes depends
+    on the data, so they are doubled until a sample agrees with the exact search. The distances are always exact.
+    """
+    n_rows, clusters, candidates = X.shape[0], FIRST_CLUSTERS, FIRST_CANDIDATES * (k + 1)
+    if chosen_search(n_rows, search) == APPROXIMATE and n_rows > max(candidates, RECALL_ROWS) and X.shape[1]:
+        index = ClusterIndex(X)
+        X, sample = index.X, np.random.default_rng(0).choice(n_rows, RECALL_ROWS, replace=False)
+        reach = paired_distances(X, sample, nearest_neighbors(X, k, X[sample], sample)[0][:, -1:]) * (1 + 1e-9)
+        while candidates < n_rows / FIRST_CANDIDATES:
+            if np.mean(index.search(sample, k, clusters, candidates)[1] <= reach) >= RECALL:
+                return index.search(np.arange(n_rows), k, clusters, candidates)
+            clusters, candidates = 2 * clusters, 2 * candidates
+    return nearest_neighbors(X, k)
+
+
+def neighbors_in_sample(X: Matrix, k: int) -> tuple[Ints, Floats]:
+    """The same among at most SAMPLE_ROWS of the rows, which takes time in step with the rows on any data."""
+    sample = np.sort(np.random.default_rng(0).permutation(X.shape[0])[:SAMPLE_ROWS])
+    own = np.full(X.shape[0], -1)
+    own[sample] = np.arange(len(sample))
+    indices, distances = nearest_neighbors(X[sample], k, X, own)
+    return sample[indices], distances
+
+
+def nearest_neighbors(X: Matrix, k: int, queries: Matrix | None = None, own: Ints | None = None) -> tuple[Ints, Floats]:
     """The ``k`` rows of X nearest to each query, nearest first. Of equally near rows the earliest are taken.
 
     Parameters
@@ -19,31 +64,32 @@ def nearest_neighbors(X: Matrix, k: int, queries: Matrix | None = None) -> tuple
     k : int
         Lowered to the number of candidates if there are fewer.
     queries : (q, d), optional
-        By default the rows of X, each of which is then no neighbour of itself.
+        By default the rows of X.
+    own : (q,), optional
+        Each query's own place in X, or −1. A row is no neighbour of itself.
 
     Returns
     -------
     indices, distances : (q, k) each
     """
-    among_themselves = queries is None
-    queries = X if queries is None else queries
-    n_rows, n_queries = X.shape[0], queries.shape[0]
-    k = min(k, n_rows - among_themselves)
+    if queries is None:
+        queries, own = X, np.arange(X.shape[0])
+    n_queries, k = queries.shape[0], min(k, X.shape[0] - (own is not None))
     indices, distances = np.zeros((n_queries, k), dtype=np.intp), np.zeros((n_queries, k))
-    if k == 0:
+    if not indices.size:
         return indices, distances
     # Centring keeps the digits that ‖q‖² − 2q·x + ‖x‖² would cancel.
     center = 0.0 if sparse.issparse(X) else X.mean(axis=0)
     X = X if sparse.issparse(X) else X - center
     half_sizes = row_norms(X, squared=True) / 2
-    height = max(1, BLOCK_CELLS // max(X.shape))
-    for first in range(0, n_queries, height):
-        rows = slice(first, first + height)
-        block = (queries[rows].toarray() if sparse.issparse(queries) else queries[rows]) - center
+    for rows in gen_batches(n_queries, max(1, BLOCK_CELLS // max(X.shape))):
+        tell("Finding neighbours.")
+        block = dense(queries[rows]) - center
         ranking = np.ascontiguousarray(block @ X.T)
         np.subtract(half_sizes, ranking, out=ranking)
-        if among_themselves:
-            np.fill_diagonal(ranking[:, rows], np.inf)
+        if own is not None:
+            among = np.flatnonzero(own[rows] >= 0)
+            ranking[among, own[rows][among]] = np.inf
         indices[rows], distances[rows] = _smallest(ranking, row_norms(block, squared=True), k)
     return indices, distances
 

@@ -10,8 +10,9 @@ from scipy import sparse
 
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.model.centred import CentredFeatures
-from trisjfsc.model.graph import AUTO, Graph
+from trisjfsc.model.graph import Graph
 from trisjfsc.model.median import MedianModel
+from trisjfsc.model.neighbors import AUTO
 from trisjfsc.model.proximal import TINY
 from trisjfsc.model.row_weights import RowWeights
 

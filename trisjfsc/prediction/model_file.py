@@ -12,12 +12,12 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 
 from trisjfsc.auto import AutoTriSJFSC
-from trisjfsc.auto.refit import KernelPredictor, Predictor
 from trisjfsc.data import Choices, DataError, Preparation
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.export import write_atomically
 from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.outputs import FileKind
+from trisjfsc.label_noise.scorers.designs import KernelPredictor, Predictor
 from trisjfsc.model import TriSJFSC
 from trisjfsc.prediction.model import Model
 from trisjfsc.prediction.random_features import RandomFeatures, without_rows

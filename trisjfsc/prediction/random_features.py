@@ -17,15 +17,16 @@ from scipy.linalg import cho_factor, cho_solve
 from sklearn.utils import gen_batches
 
 from trisjfsc.auto import AutoTriSJFSC
-from trisjfsc.auto.refit import SPARSE_SHARE, KernelPredictor, Predictor, city_block
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import extremes
+from trisjfsc.label_noise.scorers.designs import SPARSE_SHARE, KernelPredictor, Predictor, city_block
 from trisjfsc.model import TriSJFSC
 
 FEATURES_A_LANDMARK, FEATURE_RANGE = 128, (16_384, 131_072)  # chosen on Emotions, Yeast and Scene
 MOST_WEIGHTS, MOST_JUMPS = 8_000_000, 8_000_000  # bound the size of the file, and of the frequencies
 HARMONICS = np.arange(-999, 1000, 2)  # beyond them, single precision would lose the phase
 REACH = 8.0  # of γ times a distance: there the kernel is under .001, so values further out are all alike
+LEAST_EFFECT = 0.001  # of a landmark on the scores of the others, against the mean
 PASSES, SQUARED_ERROR = 3, 0.001
 BLOCK_ROWS, BLOCK_FEATURES = 2000, 512
 
@@ -45,12 +46,15 @@ class RandomFeatures(Predictor):
     @classmethod
     def like(cls, kernel: KernelPredictor) -> "RandomFeatures":
         """The features and weights that score nearly as a kernel model does. Its landmarks are scaled to 0..1."""
-        landmarks, gamma = kernel.landmarks, kernel.gamma
-        (m, c), (low, high) = kernel.coef.shape, extremes(landmarks)
+        gamma, exact = kernel.gamma, np.exp(-kernel.gamma * city_block(kernel.landmarks, kernel.landmarks))
+        # Corrupted rows have no weight or lie far from all others, and would only widen the bounds.
+        effects = np.abs(kernel.coef).sum(axis=1) * np.abs(exact.sum(axis=1) - 1)
+        kept = np.flatnonzero(effects >= LEAST_EFFECT * effects.mean())
+        landmarks, coef, exact = kernel.landmarks[kept], kernel.coef[kept], exact[np.ix_(kept, kept)]
+        (m, c), (low, high) = coef.shape, extremes(landmarks)
         bounds = np.clip([np.minimum(low, 0), np.maximum(high, 0)], -REACH / gamma, 1 + REACH / gamma)
-        exact = np.exp(-gamma * city_block(landmarks, landmarks))
-        left_over = targets = exact @ kernel.coef
-        roughness = (kernel.coef * targets).sum(axis=0).max()  # ‖f‖²: the scores' squared error is below ‖f‖² / p
+        left_over = targets = exact @ coef
+        roughness = (coef * targets).sum(axis=0).max()  # ‖f‖²: the scores' squared error is below ‖f‖² / p
         wanted = max(FEATURES_A_LANDMARK * m, roughness / SQUARED_ERROR, FEATURE_RANGE[0])
         p = int(min(wanted, MOST_WEIGHTS / c, _most_features(gamma, bounds)))
         features = cls(np.zeros((p, c), np.float32), kernel.intercept, gamma, bounds)

@@ -1,22 +1,14 @@
-"""Each cell's chance of being wrong, from the faults of whole rows and those of single tags."""
+"""The audit of a table's labels, by the model of label noise."""
 
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
-from scipy.special import expit, logit
 
-from trisjfsc.auto.choice import LEAST_WEIGHT
-from trisjfsc.auto.evidence import score_evidence, tag_evidence
-from trisjfsc.auto.examination import DistinctRows, Examination, examine
-from trisjfsc.auto.row_faults import CAUSES, INVERTED, SCRAMBLED, SOUND, SWAPPED
-from trisjfsc.auto.sampled_neighbors import SAMPLE_ROWS, near_among, near_in_sample
-from trisjfsc.auto.screening import FAR, outlier_scores, sound_scaling
-from trisjfsc.auto.tag_faults import TagChances, tag_chances
 from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import numbered
@@ -25,6 +17,10 @@ from trisjfsc.data.features.wild_values import WildValues, WildValuesWarning
 from trisjfsc.data.progress import Progress
 from trisjfsc.data.schema.roles import TEXT, WORDS, mark, roles_of
 from trisjfsc.data.steps import steps_told_to
+from trisjfsc.label_noise.estimation import DistinctRows, estimate_noise
+from trisjfsc.label_noise.outliers import FAR, inlier_scaling, outlier_scores
+from trisjfsc.label_noise.row_model import CAUSES, CLEAN
+from trisjfsc.model.neighbors import SAMPLE_ROWS, nearest_neighbors, neighbors_in_sample
 from trisjfsc.model.validation import label_matrix
 from trisjfsc.review import label_audit
 from trisjfsc.review.filled_values import evidence_seen, filled_cells
@@ -32,10 +28,6 @@ from trisjfsc.review.label_audit import LabelAudit
 from trisjfsc.review.rates import label_rates
 
 SIMILAR_ROWS, MOST_SEARCHED = 5, 50
-UNTOLD = 0.02  # of wrong tags, the share taken to look just like right ones; so no chance is quite 0 or 1
-EXTRA_SHIFT, MISSING_SLOPE = 0.6, 0.75  # of log-odds; chosen on tags that were added and dropped on purpose
-UNSUPPORTED = 0.25  # scales the chances of a label that the audit cannot tell about: they keep only their order
-SCORES_SAY = 0.1  # a row's faults may go together and vouch for each other, so the features alone keep this say
 
 
 def audit_labels(
@@ -57,7 +49,7 @@ def audit_labels(
         missing. A `Dataset` also gives the defaults of ``Y``, ``groups`` and the names.
     Y : (n, c) labels of 0, 1 and NaN (unknown).
     random_state : Draws the folds, and the rows that are sampled from large data.
-    groups : (n,) a key for each row. Rows of one key do not vouch for each other; nor do twins, key or no key.
+    groups : (n,) a key for each row. Rows of one key are left out together; so are twins, key or no key.
     decisions : (n, c) the true value of each cell that someone confirmed or corrected, and NaN elsewhere. The audit
         learns from these cells, and never flags them. Leave ``Y`` as it was.
     label_names : By default the columns of ``Y``, if it is a DataFrame.
@@ -74,47 +66,35 @@ def audit_labels(
     given = label_matrix(Y, X.shape[0])[0]
     truth, names = _checked_decisions(decisions, given), _label_names(Y, label_names, given.shape[1])
     identities = _row_names(row_names, len(given))
-    rng, tick = np.random.default_rng(random_state), _Progress(progress)
+    rng, stages = np.random.default_rng(random_state), _Stages(progress)
 
-    with steps_told_to(lambda _: tick()):
+    with steps_told_to(stages.step):
         features, feature_names, wild, filled = _prepared(X, given)
-    tick()
-    rows = DistinctRows.of(features, np.hstack([given, truth]), groups)
-    tick()
-    features = sound_scaling(features, tick).apply(features)
-    distinct, labels = features[rows.kept], np.where(np.isnan(truth), given, truth)[rows.kept]
-    tick()
-    suspicion = outlier_scores(distinct, tick)
-    tick.until(0.8)
-    found = examine(distinct, labels, rows, suspicion, rng, always_select=True, tick=tick)
-    tick.until(0.99)
-    seen = evidence_seen(distinct, labels, filled[rows.kept])
-    chances = _cell_chances(given[rows.kept], truth[rows.kept], seen, found, rng, tick)
-    similar = _similar_rows(distinct, rows.groups, np.maximum(chances.wrong.max(axis=1), suspicion >= FAR), tick)
-    tick()
+        stages.until(0.1)
+        rows = DistinctRows.of(features, np.hstack([given, truth]), groups)
+        stages.step()
+        distinct = inlier_scaling(features).apply(features)[rows.kept]
+        labels, suspicion = np.where(np.isnan(truth), given, truth)[rows.kept], outlier_scores(distinct)
+        stages.until(0.8)
+        noise = estimate_noise(distinct, labels, rows, suspicion, rng, always_select=True).noise
+        stages.until(0.99)
+        seen = evidence_seen(distinct, labels, filled[rows.kept])
+        cells = noise.cells(rng, given[rows.kept], truth[rows.kept], seen, rows.places)
+        similar = _similar_rows(distinct, rows.groups, np.maximum(cells.wrong[rows.kept].max(axis=1), suspicion >= FAR))
 
-    chance_wrong, causes = chances.wrong[rows.places], found.verdict.causes[rows.places]
-    faults = np.where(causes[:, SOUND] < 0.5, np.array(CAUSES)[found.verdict.faults[rows.places]], "")
-    can_judge = found.can_predict and not chances.refuted
-    copies = len(given) / len(rows.kept)
-    counted = replace(chances, wrong=chance_wrong, missing=copies * chances.missing, extra=copies * chances.extra)
-    can_tell = can_judge & found.predictable & counted.are_precise(given)
-    # How many labels a row has shows these two faults, whatever the features say.
-    supported = can_tell | np.isin(faults, ["inverted", "scrambled"])[:, None]
-    chance_wrong = np.where(supported, chance_wrong, UNSUPPORTED * chance_wrong)
-    flagged = chance_wrong > 0.5
-    rates = label_rates(given, truth, counted, can_tell)
+    flagged = cells.wrong > 0.5
+    faults = np.where(noise.rows.causes[:, CLEAN] < 0.5, np.array(CAUSES)[noise.rows.faults], "")
     suspicion, oddest = suspicion[rows.places], _oddest_features(distinct, similar)[rows.places]
     suspicion[wild[0]], oddest[wild[0]] = max(suspicion.max(), FAR) + 1, wild[1]
     if progress:
         progress(1.0)
     return LabelAudit(
         given=given,
-        chance_wrong=chance_wrong,
+        chance_wrong=cells.wrong,
         flagged=flagged,
-        rates=rates.assign(flagged=flagged.sum(axis=0)).set_axis(pd.Index(names, name="label")),
-        can_judge=can_judge,
-        row_faults=faults,
+        rates=label_rates(given, truth, cells, names),
+        can_judge=cells.scores_hold,
+        row_faults=faults[rows.places],
         feature_suspicion=suspicion,
         odd_features=suspicion >= FAR,
         oddest_feature=feature_names[oddest],
@@ -122,51 +102,6 @@ def audit_labels(
         label_names=names,
         row_names=identities,
     )
-
-
-def _cell_chances(
-    given: Floats, truth: Floats, seen: Floats, found: Examination, rng: np.random.Generator, tick: Callable[[], object]
-) -> TagChances:
-    """Each cause of a row's labels has its own answer for a cell. They are weighed by the causes' chances."""
-    causes, reliable, scores = found.verdict.causes, found.reliable[:, None], found.fits.held_out
-    turned, Y = found.verdict.turned[:, None], found.verdict.turned_back(given)
-    weights = np.maximum((causes[:, SOUND] + causes[:, INVERTED]) * found.reliable, LEAST_WEIGHT)
-    from_scores = score_evidence(scores, weights)
-    from_tags = tag_evidence(np.where(np.isnan(truth), Y, truth), scores, weights)
-    alone = tag_chances(Y, from_scores, [], weights, rng, truth=truth, tick=tick)
-    full = tag_chances(Y, from_scores, from_tags, weights, rng, truth=truth, tick=tick)
-    modelled = (1 - SCORES_SAY) * full.wrong + SCORES_SAY * alone.wrong
-    single = _calibrated(modelled, Y)
-    # Not all data needs the correction, so its size is part of the doubt about the count.
-    extra = full.extra + np.outer(
-        np.resize([1, 1, -1, -1], len(full.extra)), weights @ ((single - modelled) * (Y == 1))
-    )
-
-    # Corrupted and filled-in features say nothing of a row's labels, so there the usual chances hold.
-    single = reliable * seen * single + (1 - reliable * seen) * _usual(single, Y, weights, axis=0)
-    untold = 1 if alone.refuted else UNTOLD
-    single = (1 - untold) * single + untold * _usual(single, Y, weights, axis=None)
-    true = reliable * alone.true + (1 - reliable) * np.average(alone.true, 0, weights)
-    wrong = (
-        causes[:, [SOUND]] * np.where(turned, 0, single)
-        + causes[:, [INVERTED]] * np.where(turned, 1 - single, 1)
-        + (causes[:, [SCRAMBLED]] + causes[:, [SWAPPED]]) * np.abs(given - true)
-    )
-    wrong = np.where(np.isnan(given) | ~np.isnan(truth), 0, wrong.clip(0, 1))
-    return replace(full, wrong=wrong, extra=extra, refuted=alone.refuted)
-
-
-def _calibrated(chances: Floats, Y: Floats) -> Floats:
-    """(n, c) The model takes some extra tags for the tail of its curve, and is too sure of which tag is missing."""
-    log_odds, shift = logit(chances.clip(0, 1)), EXTRA_SHIFT * chances.sum(where=Y == 1) / max(chances.sum(), 1)
-    return np.asarray(expit(np.where(Y == 1, log_odds + shift, np.minimum(log_odds, MISSING_SLOPE * log_odds))))
-
-
-def _usual(chances: Floats, Y: Floats, weights: Floats, axis: int | None) -> Floats:
-    """(n, c) the mean chance of the cells with the same given value: in the same label, or with no axis in all."""
-    kinds = (weights[:, None] * (value == Y) for value in (0, 1))
-    absent, present = ((cells * chances).sum(axis) / np.maximum(cells.sum(axis), 1) for cells in kinds)
-    return np.where(Y == 1, present, absent)
 
 
 def _prepared(X: pd.DataFrame | Matrix, Y: Floats) -> tuple[Matrix, Matrix, tuple[Ints, Ints], Matrix]:
@@ -182,13 +117,13 @@ def _prepared(X: pd.DataFrame | Matrix, Y: Floats) -> tuple[Matrix, Matrix, tupl
     return features, preparation.get_feature_names_out(), cells, filled_cells(encoded, cells)
 
 
-def _similar_rows(X: Matrix, groups: Ints, urgency: Floats, tick: Callable[[], object]) -> Ints:
+def _similar_rows(X: Matrix, groups: Ints, urgency: Floats) -> Ints:
     """(n, SIMILAR_ROWS) each row's near rows of other groups, filled up with −1. The most urgent get the nearest."""
     k = min(SIMILAR_ROWS + np.bincount(groups).max() - 1, MOST_SEARCHED)
-    near = near_in_sample(X, k, tick)[0]
+    near = neighbors_in_sample(X, k)[0]
     if len(groups) > SAMPLE_ROWS:
         urgent = np.argsort(-urgency, kind="stable")[:SAMPLE_ROWS]
-        near[urgent] = near_among(X, urgent, np.arange(len(groups)), k, tick)[0]
+        near[urgent] = nearest_neighbors(X, k, X[urgent], urgent)[0]
     own = groups[near] == groups[:, None]
     return np.take_along_axis(np.where(own, -1, near), np.argsort(own, axis=1, kind="stable"), 1)[:, :SIMILAR_ROWS]
 
@@ -225,18 +160,18 @@ def _row_names(names: pd.DataFrame | ArrayLike | None, n_rows: int) -> pd.DataFr
 
 
 @dataclass
-class _Progress:
-    """The number of steps is not known beforehand, so each call covers a part of what is left of its stage."""
+class _Stages:
+    """The number of steps is not known beforehand, so each covers a part of what is left of its stage."""
 
     report: Progress | None
     done: float = 0.0
-    end: float = 0.1
+    end: float = 0.05
 
     def until(self, end: float) -> None:
         self.done, self.end = self.end, end
-        self()
+        self.step()
 
-    def __call__(self) -> None:
+    def step(self, _: float = 0) -> None:
         self.done += (self.end - self.done) / 100
         if self.report:
             self.report(self.done)

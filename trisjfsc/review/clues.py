@@ -55,7 +55,7 @@ class Clues:
     def of(self, row: int, label: int, *, trust_tags: bool = True) -> list[Clue]:
         """The row's traits that speak most against its given value of this label, if they are beyond chance."""
         column, first_tag = self._Y[:, label].copy(), len(self._features)
-        wanted, column[row] = 1 - column[row], np.nan  # the row is no witness for itself
+        wanted, column[row] = 1 - column[row], np.nan  # the row itself is not counted
         traits = self._traits.indices[self._traits.indptr[row] : self._traits.indptr[row + 1]]
         traits = traits[traits != first_tag + label if trust_tags else traits < first_tag]
         if np.isnan(wanted) or np.isnan(column).all():

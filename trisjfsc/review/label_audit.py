@@ -95,7 +95,7 @@ class LabelAudit:
             return f"{middle:.0f} {kind} ({low:.0f} to {high:.0f})"
 
         lines = [self.summary()]
-        for name, label in self.rates.nlargest(MOST_LISTED * self.can_judge, "tags").iterrows():
+        for name, label in self.rates.nlargest(MOST_LISTED if self.can_judge else 0, "tags").iterrows():
             state = f"about {count(label, 'missing')}, {count(label, 'extra')}" if label["can_tell"] else "cannot tell"
             if label["flagged"] and not label["can_tell"]:
                 state += ", but for rows that are wrong as a whole"

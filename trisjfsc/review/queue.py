@@ -49,7 +49,7 @@ class Queue:
         return Cell(int(row), self.data.label_names[label], bool(self.injected[row, label]))
 
     def chance(self, cell: Cell, label: int) -> float:
-        """That the cell is wrong, by the last audit that judged it."""
+        """That the cell is wrong, by the last audit that gave it a chance."""
         taught = self.taught.cells.get(cell)
         return taught.chance if taught else float(self.audit.chance_wrong[cell.row, label])
 

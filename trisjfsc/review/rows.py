@@ -47,7 +47,9 @@ class Rows:
         line = self._names["row"][row]
         sheet_row = self._sheet_rows.get(self._part(row), {}).get(line, line)
         known = [str(self._names[key][row]) for key in ("id", "part") if key in self._names]
-        return " · ".join(filter(None, [*known, f"row {sheet_row} in a spreadsheet" * (sheet_row != line)]))
+        if sheet_row != line:
+            known.append(f"row {sheet_row} in a spreadsheet")
+        return " · ".join(filter(None, known))
 
     def texts(self, row: int) -> dict[str, str]:
         """Its cells of free text, by column."""

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from trisjfsc.auto.examination import MIN_ROWS
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.progress import Progress
 from trisjfsc.evaluation.registry import METHODS
+from trisjfsc.label_noise.estimation import MIN_ROWS
 from trisjfsc.model import Iterate, Problem, TriSJFSC, solve
 from trisjfsc.model.rare_labels import EQUAL
 from trisjfsc.model.suggestion import ignores_features

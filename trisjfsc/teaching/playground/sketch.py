@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from trisjfsc.auto.examination import MIN_ROWS
 from trisjfsc.data import DataError, Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.dataset import from_arrays
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
+from trisjfsc.label_noise.estimation import MIN_ROWS
 from trisjfsc.model import Parameters
 from trisjfsc.teaching.playground.truth import CLEAN_PLACES, LABELS, SHAPES, SIDE, true_labels
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from trisjfsc.figures.theme import TERMS
-from trisjfsc.model.graph import chosen_search
+from trisjfsc.model.neighbors import chosen_search
 from trisjfsc.ui.elements import literal
 from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.workspace import Workspace, describe

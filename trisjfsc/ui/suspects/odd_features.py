@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from trisjfsc.auto.screening import FAR
+from trisjfsc.label_noise.outliers import FAR
 from trisjfsc.review.rows import Rows
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import reading

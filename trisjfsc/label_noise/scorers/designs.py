@@ -1,4 +1,4 @@
-"""What a refit learns from and predicts with: the features themselves, or their kernel with some landmarks."""
+"""What a regression learns from and predicts with: the features themselves, or their kernel with some landmarks."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -14,6 +14,7 @@ from sklearn.utils import gen_batches
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.features.scaling import dense
 
+LEAST_WEIGHT = 1e-6  # of a row; the kernel's leave-one-out scores divide by it
 JITTER = 1e-6  # keeps the kernel of duplicate landmarks positive definite
 BLOCK_ROWS = 2000
 BASIS_CELLS = 5_000_000
@@ -122,3 +123,8 @@ def mean_filled(Y: Floats, weights: Floats) -> Floats:
     """Y with each unknown cell at its label's weighted frequency."""
     known = ~np.isnan(Y)
     return np.where(known, Y, weights @ np.nan_to_num(Y) / np.maximum(weights @ known, 1e-12))
+
+
+def squared_error(Y: Floats, scores: Floats, weights: Floats) -> float:
+    """Summed over the known cells, with each row's weight."""
+    return float(weights @ np.nansum(np.square(scores - Y), axis=1))

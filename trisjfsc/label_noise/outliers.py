@@ -1,14 +1,13 @@
 """Finding rows with corrupted features: they lie far from all others, or hold values that their columns do not take."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy import sparse
 
-from trisjfsc.auto.sampled_neighbors import SAMPLE_ROWS, near_among, near_in_sample
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.features.scaling import MinMax, dense, extremes
+from trisjfsc.data.steps import tell
 from trisjfsc.data.twins import equal_rows
+from trisjfsc.model.neighbors import SAMPLE_ROWS, nearest_neighbors, neighbors_in_sample
 
 N_NEIGHBORS = 5
 FAR = 4.0  # the outlier score at which a row's weight is halved
@@ -18,46 +17,46 @@ LEAST_THINNING = 20  # in few columns distances vary widely, so an outlier's den
 CORE = 0.6
 TAIL = 0.01  # the share of each column's values that the first, rough scaling ignores
 COMMON, LEAST_COMMON = 0.03, 3  # a value is common if this share of the rows hold it, and at least so many
-LUMPY = 0.25  # a column is lumpy if its common values fill this share of it
+DISCRETE = 0.25  # a column is discrete if its common values fill this share of it
 LEAST_COUNT_SPREAD = 0.3  # of the logarithm of a row's stray values; where most rows have none, three are far
 
 
-def outlier_scores(X: Matrix, tick: Callable[[], object] = lambda: None) -> Floats:
-    """How odd each row (n,) of features (n, d) is, in robust standard deviations above the sound rows.
+def outlier_scores(X: Matrix) -> Floats:
+    """How odd each row (n,) of features (n, d) is, in robust standard deviations above the inliers.
 
     Distance suits measurements. In categories, counts and words it only tells how much a row holds: a long text, or
-    a form with every answer, is far from everything. So such lumpy columns are searched for stray values instead.
+    a form with every answer, is far from everything. So such discrete columns are searched for stray values instead.
     """
     # Copies of a row are one point: otherwise, where most rows have copies, all others would be outliers.
     numbers = equal_rows(X)
     distinct = X[np.unique(numbers, return_index=True)[1]]
     if distinct.shape[0] <= N_NEIGHBORS:
         return np.zeros(len(numbers))
-    tick()
-    lumpy, strays = _stray_values(distinct)
-    scores = [_count_scores(strays[numbers])] if lumpy.any() else []
-    if not lumpy.all():
-        scores.append(_distance_scores(dense(distinct[:, ~lumpy]), tick)[numbers])
+    tell("Looking for outliers.")
+    discrete, strays = _stray_values(distinct)
+    scores = [_count_scores(strays[numbers])] if discrete.any() else []
+    if not discrete.all():
+        scores.append(_distance_scores(dense(distinct[:, ~discrete]))[numbers])
     return np.asarray(np.max(scores, axis=0))
 
 
-def _distance_scores(X: Floats, tick: Callable[[], object]) -> Floats:
-    """Each row's mean distance to its nearest rows, against that of all sound rows and that of those neighbours."""
-    neighbors, lengths = near_in_sample(X, N_NEIGHBORS, tick)
+def _distance_scores(X: Floats) -> Floats:
+    """Each row's mean distance to its nearest rows, against that of all inliers and that of those neighbours."""
+    neighbors, lengths = neighbors_in_sample(X, N_NEIGHBORS)
     distances = lengths.mean(axis=1)
     least = max(LEAST_SPREAD, (LEAST_THINNING ** (1 / X.shape[1]) - 1) / FAR)
-    # Many outliers would inflate the spread and hide themselves, so the sound set grows from a core.
-    sound = distances <= np.quantile(distances, CORE)
+    # Many outliers would inflate the spread and hide themselves, so the inliers grow from a core.
+    inliers = distances <= np.quantile(distances, CORE)
     while True:
-        centre = np.median(distances[sound])
-        spread = max(MAD_TO_DEVIATION * np.median(np.abs(distances[sound] - centre)), least * centre) or 1.0
+        centre = np.median(distances[inliers])
+        spread = max(MAD_TO_DEVIATION * np.median(np.abs(distances[inliers] - centre)), least * centre) or 1.0
         scores = (distances - centre) / spread
-        if not (~sound & (scores < FAR)).any():
+        if not (~inliers & (scores < FAR)).any():
             break
-        sound |= scores < FAR
-    if len(X) > SAMPLE_ROWS and len(far := np.argsort(-scores)[: min((~sound).sum(), SAMPLE_ROWS)]):
+        inliers |= scores < FAR
+    if len(X) > SAMPLE_ROWS and len(far := np.argsort(-scores)[: min((~inliers).sum(), SAMPLE_ROWS)]):
         # A small, tight group may have no rows in the sample.
-        among_all = near_among(X, far, np.arange(len(X)), N_NEIGHBORS, tick)[1].mean(axis=1)
+        among_all = nearest_neighbors(X, N_NEIGHBORS, X[far], far)[1].mean(axis=1)
         distances[far] = np.where(among_all <= centre, among_all, distances[far])
     # The rows of a loose cluster are far apart, but no further than their neighbours are.
     around = np.maximum(np.median(distances[neighbors], axis=1), centre)
@@ -65,20 +64,20 @@ def _distance_scores(X: Floats, tick: Callable[[], object]) -> Floats:
 
 
 def _stray_values(X: Matrix) -> tuple[Bools, Floats]:
-    """Which columns (d,) are lumpy, and how many stray values each row (n,) has in them.
+    """Which columns (d,) are discrete, and how many stray values each row (n,) has in them.
 
     Counts and words run on past their common values on one side. A value on the other side is stray.
     """
     columns, n_rows = sparse.csc_array(X), X.shape[0]
     columns.eliminate_zeros()
-    lumpy, strays, least = np.zeros(X.shape[1], dtype=bool), np.zeros(n_rows), max(COMMON * n_rows, LEAST_COMMON)
+    discrete, strays, least = np.zeros(X.shape[1], dtype=bool), np.zeros(n_rows), max(COMMON * n_rows, LEAST_COMMON)
     cells = zip(*(np.split(A, columns.indptr[1:-1]) for A in (columns.indices, columns.data)), strict=True)
     for column, (rows, values) in enumerate(cells):
         levels, counts = np.unique_counts(values)
         levels, counts = np.append(levels, 0), np.append(counts, n_rows - len(rows))
         common = counts >= least
-        lumpy[column] = counts[common].sum() >= LUMPY * n_rows
-        if lumpy[column]:
+        discrete[column] = counts[common].sum() >= DISCRETE * n_rows
+        if discrete[column]:
             low, high = levels[common].min(), levels[common].max()
             below = counts[levels < low].sum() <= 2 * counts[levels > high].sum()  # most run upwards
             rare = levels[(levels < low if below else levels > high) & (counts == 1)]
@@ -86,7 +85,7 @@ def _stray_values(X: Matrix) -> tuple[Bools, Floats]:
                 full = np.zeros(n_rows)
                 full[rows] = values
                 strays += np.isin(full, rare)
-    return lumpy, strays
+    return discrete, strays
 
 
 def _count_scores(counts: Floats) -> Floats:
@@ -96,24 +95,24 @@ def _count_scores(counts: Floats) -> Floats:
     return np.asarray((logs - centre) / max(centre - low, LEAST_COUNT_SPREAD))
 
 
-def feature_weights(scores: Floats) -> Floats:
+def reliability_of(scores: Floats) -> Floats:
     """From 1 for a row among others to 0 for an outlier."""
     return 1 / (1 + np.clip(scores / FAR, 0, 1e3) ** 6)
 
 
-def reliable_rows(weights: Floats) -> Bools:
-    """(n,) the rows whose `feature_weights` reach a half; if none does, the best."""
+def inliers_of(weights: Floats) -> Bools:
+    """(n,) the rows whose `reliability_of` reach a half; if none does, the best."""
     return np.asarray(weights >= min(0.5, weights.max()))
 
 
-def sound_scaling(X: Matrix, tick: Callable[[], object] = lambda: None) -> MinMax:
+def inlier_scaling(X: Matrix) -> MinMax:
     """Each column's minimum and range over the rows that are not outliers."""
     # Scaled by its own extreme, one wild value would look no further out than any other maximum.
     (low, high), (least, greatest) = _tails(X), extremes(X)
     wild = (greatest - least > 20 * (high - low)) & (high > low)
     span = np.where(wild, high - low, greatest - least)
     rough = MinMax(low, np.where(span > 0, span, 1.0))
-    return MinMax.of(X, rows=outlier_scores(rough.apply(X), tick) < FAR)
+    return MinMax.of(X, rows=outlier_scores(rough.apply(X)) < FAR)
 
 
 def _tails(X: Matrix) -> Floats:

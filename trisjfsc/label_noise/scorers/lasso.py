@@ -4,7 +4,7 @@ Each of TriS-JFSC's two penalties selects alone: ℓ2,1 the features that the la
 """
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,10 +12,10 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import lasso_path
 
-from trisjfsc.auto.choice import squared_error
-from trisjfsc.auto.refit import SPARSE_SHARE, Predictor, mean_filled
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import dense
+from trisjfsc.data.steps import tell
+from trisjfsc.label_noise.scorers.designs import SPARSE_SHARE, Predictor, mean_filled, squared_error
 
 FOLDS = 5
 PENALTIES = np.array([4.0, 2.8, 2.0, 1.4, 1.0, 0.6])  # in standard errors of a feature's correlation with noise
@@ -24,7 +24,7 @@ TOLERANCE, MOST_STEPS = 1e-3, 100
 
 
 @dataclass(frozen=True, eq=False)
-class SparseFit:
+class LassoFit:
     shared: bool
     folds: Ints
     penalty: float  # one of PENALTIES
@@ -39,14 +39,8 @@ class SparseFit:
             coefs[columns, label], intercepts[label] = coef[:, place], intercept[place]
         return Predictor(coefs, intercepts)
 
-    def for_labels(self, X: Matrix, Y: Floats, weights: Floats) -> "SparseFit":
-        """The same kind of fit, on the same folds."""
-        return sparse_fit(X, Y, weights, self.folds, shared=self.shared, tick=lambda: None)
 
-
-def sparse_fit(
-    X: Matrix, Y: Floats, weights: Floats, folds: Ints, *, shared: bool, tick: Callable[[], object]
-) -> SparseFit:
+def fit_lasso(X: Matrix, Y: Floats, weights: Floats, folds: Ints, *, shared: bool) -> LassoFit:
     """The penalty with the least weighted squared error on the known cells of held-out folds."""
     scores = np.zeros((len(PENALTIES), *Y.shape), dtype=np.float32)
     if not sparse.issparse(X) and np.count_nonzero(X) < SPARSE_SHARE * X.size:
@@ -56,10 +50,10 @@ def sparse_fit(
         rows = _by_column(X[held])
         for label, (columns, coef, intercept) in enumerate(_paths(X[~held], Y[~held], weights[~held], shared)):
             scores[:, held, label] = (rows[:, columns] @ coef + intercept).T
-            tick()
+            tell("Selecting features.")
     errors = [squared_error(Y, each, weights) for each in scores]
     best = int(np.argmin(errors))
-    return SparseFit(shared, folds, float(PENALTIES[best]), scores[best].astype(float), errors[best])
+    return LassoFit(shared, folds, float(PENALTIES[best]), scores[best].astype(float), errors[best])
 
 
 def _paths(X: Matrix, Y: Floats, weights: Floats, shared: bool) -> Iterator[tuple[Ints, Floats, Floats]]:

@@ -5,11 +5,11 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from trisjfsc import AutoTriSJFSC, Model, Noise, audit_labels, load, load_model, make_trial, planted_demo, save_model
-from trisjfsc.auto.refit import LinearDesign
-from trisjfsc.auto.ridge import RidgePath
-from trisjfsc.auto.screening import FAR, outlier_scores
 from trisjfsc.data.dataset import from_arrays
 from trisjfsc.evaluation.noise import noisy_features
+from trisjfsc.label_noise.outliers import FAR, outlier_scores
+from trisjfsc.label_noise.scorers.designs import LinearDesign
+from trisjfsc.label_noise.scorers.ridge import RidgePath
 
 
 def wide(rng, n_rows=100):

@@ -1,4 +1,4 @@
-"""What speaks for or against each tag: scores that never saw its row, and the row's other tags."""
+"""The evidence on each tag: out-of-sample scores, and the row's other tags."""
 
 from collections.abc import Sequence
 
@@ -6,13 +6,13 @@ import numpy as np
 from scipy import sparse
 from scipy.stats import norm, rankdata
 
-from trisjfsc.auto.refit import mean_filled
 from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.label_noise.scorers.designs import mean_filled
 
 CONTEXT_PENALTY = 3.0  # of the ridge regression on the other tags; about the weight of that many rows
 FALSE_ALARM = 0.001  # the chance that any label beats chance by luck
 LEAST_SPREAD = 0.03  # scores that vary less than this are not blown up
-LEAD_SCALE, ALONE_SCALE = 3.0, 2.0  # bring these signs near the size of a standardised score
+LEAD_SCALE, ALONE_SCALE = 3.0, 2.0  # bring these two near the size of a standardised score
 
 
 def with_one_intercept(left_out: Floats, Y: Floats, weights: Floats, groups: Ints) -> Floats:
@@ -28,13 +28,13 @@ def with_one_intercept(left_out: Floats, Y: Floats, weights: Floats, groups: Int
 
 
 def score_evidence(scores: Sequence[Floats], weights: Floats) -> list[Floats]:
-    """Signs (n, c) from the features alone: each held-out score (n, c), and their lead over the row's other labels."""
+    """Each (n, c), from the features alone: the held-out scores, and their lead over the row's other labels."""
     mean = np.mean(scores, axis=0)
     return [*(_standardised(each, weights) for each in scores), LEAD_SCALE * (mean - _best_other(mean))]
 
 
 def tag_evidence(Y: Floats, scores: Sequence[Floats], weights: Floats) -> list[Floats]:
-    """Signs (n, c) from the row's other tags: what they predict, and whether there is none. Neither sees the cell."""
+    """Each (n, c), from the row's other tags: what they predict, and whether there is none. Neither sees the cell."""
     mean = np.mean(scores, axis=0)
     tags = np.where(np.isnan(Y), mean.clip(0, 1), Y)
     alone = ALONE_SCALE * np.maximum(1 + tags - tags.sum(axis=1, keepdims=True), 0)

@@ -12,7 +12,8 @@ from scipy.linalg.blas import strmm
 from scipy.linalg.lapack import strtri
 from sklearn.utils import gen_batches
 
-from trisjfsc.auto.refit import (
+from trisjfsc.data.arrays import Floats, Ints, Matrix
+from trisjfsc.label_noise.scorers.designs import (
     BLOCK_ROWS,
     KernelDesign,
     KernelPredictor,
@@ -21,7 +22,6 @@ from trisjfsc.auto.refit import (
     laplacian,
     mean_filled,
 )
-from trisjfsc.data.arrays import Floats, Ints, Matrix
 
 FILL_STEPS, FILL_TOLERANCE = 500, 1e-4
 LEAST_GAP = 1e-7  # of a leverage from 1

@@ -1,7 +1,7 @@
 import numpy as np
 
 from trisjfsc import AutoTriSJFSC
-from trisjfsc.auto.nesting import parent_lifts
+from trisjfsc.auto.finishing import parent_lifts
 
 
 def test_a_parent_ranks_above_its_child():

@@ -5,8 +5,8 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import f1_score
 
 from trisjfsc import AutoTriSJFSC, Noise, make_trial, planted_demo
-from trisjfsc.auto.evidence import CONTEXT_PENALTY, from_other_tags
-from trisjfsc.auto.tag_faults import tag_chances
+from trisjfsc.label_noise.cell_model import CellModel
+from trisjfsc.label_noise.evidence import CONTEXT_PENALTY, from_other_tags
 
 
 def test_planted_rates_give_the_chances_of_bayes_rule():
@@ -16,7 +16,7 @@ def test_planted_rates_give_the_chances_of_bayes_rule():
     true = rng.random(q.shape) < q
     Y = (rng.random(q.shape) < np.where(true, 1 - missing, extra)).astype(float)
     given = extra * (1 - q) + (1 - missing) * q
-    chances = tag_chances(Y, [sign], [], np.ones(3000), rng)
+    chances = CellModel(Y, [sign], [], np.ones(3000)).chances(rng)
     assert np.abs(chances.wrong - np.where(Y, extra * (1 - q) / given, missing * q / (1 - given))).mean() < 0.015
     np.testing.assert_allclose(chances.extra.mean(axis=0), (true < Y).sum(axis=0), atol=45)
 
@@ -44,4 +44,4 @@ def test_a_tag_that_nearly_all_rows_have_is_not_called_extra():
     sign = rng.standard_normal((6000, 4))
     Y = rng.random(sign.shape) < expit(5 * sign - 5)
     Y[:, 0] |= rng.random(6000) < 0.9
-    assert tag_chances(Y.astype(float), [sign], [], np.ones(6000), rng).wrong[Y[:, 0], 0].max() < 0.5
+    assert CellModel(Y.astype(float), [sign], [], np.ones(6000)).chances(rng).wrong[Y[:, 0], 0].max() < 0.5

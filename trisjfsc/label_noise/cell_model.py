@@ -6,7 +6,7 @@ Fisher scoring finds the mode of the posterior, and its curvature there gives th
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,10 +15,11 @@ from scipy.special import expit, logit
 from scipy.stats import iqr
 
 from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.steps import tell
 
 # Standard deviations of the intercept, of a weight, and of the log-odds of missing and of extra tags.
 AMONG_LABELS = (1.0, 0.5, 0.15, 1.3)
-UNEVEN, STANDS_OUT = 1.3, 3.5  # the spread of missing tags, if one label's lie so many standard errors above the rest
+UNEVEN, LEAST_Z = 1.3, 3.5  # the spread of missing tags, if one label's lie so many standard errors above the rest
 LEAST_APART, LEAST_TAGS = 0.025, 20  # and if its own rate then reaches this, with enough tags to measure it
 OF_MEANS = (3.0, 3.0, 1.5, 1.5)
 TAG_WEIGHT_SPREAD = 0.7  # were the other tags as free as the scores, they could explain the extra ones away
@@ -27,19 +28,19 @@ FIRST_RATE, FIRST_WEIGHT = -0.7, 3.0  # the likelihood is flat where the rates a
 MOST_USUAL_WEIGHT = 20.0  # of the scores together, at the centre of their prior
 FITTED_CELLS = 1_500_000  # of larger data, evenly spaced rows are fitted
 SURE, LEAST_SUREST = 0.95, 20
-REFUTING = 0.1  # how much more often, beyond two standard errors, the surest tenth may be contradicted
+MISFIT = 0.1  # how much more often, beyond two standard errors, the surest tenth may be contradicted
 REACH = 1.645  # standard deviations to either end of a 90% interval
 WIDEST = 0.5  # an interval that spans more than this share of a label's tags tells nothing
 STEPS, TOLERANCE, DRAWS = 60, 0.02, 30
 
 
 @dataclass(frozen=True, eq=False)
-class TagChances:
+class CellChances:
     true: Floats  # (n, c) q: the chance of the tag, whatever the cell itself says
     wrong: Floats  # (n, c) the chance that the given cell is wrong; 0 where it is unknown
     missing: Floats  # (DRAWS, c) the expected number of missing tags, under each draw of the parameters
     extra: Floats
-    refuted: bool  # the surest scores are contradicted most, so the fault is theirs and not the tags'
+    misfit: bool  # the surest scores are contradicted most, so the fault is theirs and not the tags'
 
     def counts(self, Y: Floats, spread_of: Callable[..., Floats] = np.std) -> Floats:
         """(2, 3, c) each label's missing and its extra tags: the estimate, and the ends of a 90% interval."""
@@ -57,64 +58,54 @@ class TagChances:
         return np.asarray((counts[:, 2] - counts[:, 1]).max(axis=0) <= WIDEST * ((Y == 1).sum(axis=0) + counts[0, 0]))
 
 
-def tag_chances(
-    Y: Floats,
-    from_scores: Sequence[Floats],
-    from_tags: Sequence[Floats],
-    weights: Floats,
-    rng: np.random.Generator,
-    *,
-    truth: Floats | None = None,
-    tick: Callable[[], object] = lambda: None,
-) -> TagChances:
-    """Fit the model to labels (n, c) and their evidence, each (n, c), and average over its uncertainty.
+class CellModel:
+    """The model, fitted to labels (n, c) with row weights (n,).
 
-    ``weights`` (n,) says how far each row counts. ``truth`` (n, c) holds the cells that someone checked, and NaN.
+    ``from_scores`` and ``from_tags`` are the evidence, each (n, c). ``truth`` (n, c) holds the checked cells, and NaN.
     """
-    truth = np.full(Y.shape, np.nan) if truth is None else truth
-    evidence, mode, covariance = _fitted(Y, truth, from_scores, from_tags, weights, tick)
-    present, absent = (np.equal(Y, value).T & np.isnan(truth).T for value in (1, 0))
-    wrong, missing, extra = np.zeros(Y.T.shape), [], []
-    for drawn in _draws(mode, covariance, rng):
-        q, m, e, given = _chances(evidence, drawn)
-        dropped, added = absent * m * q / (1 - given), present * e * (1 - q) / given
-        wrong += (dropped + added) / DRAWS
-        missing.append(dropped @ weights)
-        extra.append(added @ weights)
-        tick()
-    true, rows = _chances(evidence, mode)[0].T, weights > 0.5
-    refuted = any(_is_refuted(*side) for side in ((true[rows], Y[rows]), (1 - true[rows], 1 - Y[rows])))
-    return TagChances(true, wrong.T, np.array(missing), np.array(extra), refuted)
+
+    def __init__(
+        self,
+        Y: Floats,
+        from_scores: list[Floats],
+        from_tags: list[Floats],
+        weights: Floats,
+        truth: Floats | None = None,
+    ) -> None:
+        truth = np.full(Y.shape, np.nan) if truth is None else truth
+        evidence = np.stack([np.ones(Y.T.shape), *(each.T for each in from_scores + from_tags)], 2, dtype=np.float32)
+        rows = (np.arange(len(Y)) % math.ceil(Y.size / FITTED_CELLS) == 0) | ~np.isnan(truth).all(axis=1)
+        posterior = _Posterior(Y[rows].T, truth[rows].T, evidence[:, rows].astype(float), weights[rows], len(from_tags))
+        self._Y, self._unchecked, self._weights, self._evidence = Y, np.isnan(truth), weights, evidence
+        self._mode, self._covariance = posterior.mode()
+
+    def chances(self, rng: np.random.Generator) -> CellChances:
+        """Averaged over the parameters' uncertainty."""
+        Y, weights = self._Y, self._weights
+        present, absent = ((np.equal(Y, value) & self._unchecked).T for value in (1, 0))
+        wrong, missing, extra = np.zeros(Y.T.shape), [], []
+        for drawn in _draws(self._mode, self._covariance, rng):
+            q, m, e, given = _chances(self._evidence, drawn)
+            dropped, added = absent * m * q / (1 - given), present * e * (1 - q) / given
+            wrong += (dropped + added) / DRAWS
+            missing.append(dropped @ weights)
+            extra.append(added @ weights)
+            tell("Applying Bayes' rule.")
+        true, rows = _chances(self._evidence, self._mode)[0].T, weights > 0.5
+        misfit = _fails_where_surest(true[rows], Y[rows]) or _fails_where_surest(1 - true[rows], 1 - Y[rows])
+        return CellChances(true, wrong.T, np.array(missing), np.array(extra), misfit)
+
+    def row_likelihoods(self) -> Floats:
+        """(n,) the log-likelihood of each row's known cells."""
+        cells = _log_chance(self._Y == 1, _chances(self._evidence, self._mode)[3].T)
+        return np.asarray(np.sum(cells, axis=1, where=~np.isnan(self._Y)))
 
 
-def _is_refuted(true: Floats, Y: Floats) -> bool:
-    """Slips strike all sure tags alike. A fit that runs on past the end of a trend fails where it is surest."""
+def _fails_where_surest(true: Floats, Y: Floats) -> bool:
+    """Random errors strike all sure tags alike. A fit that runs on past the end of a trend fails where it is surest."""
     sure = (true > SURE) & ~np.isnan(Y)
     surest, rest = np.split(1 - Y[sure][np.argsort(-true[sure], kind="stable")], [sure.sum() // 10])
-    return len(surest) >= LEAST_SUREST and bool(surest.mean() - rest.mean() > REFUTING + 1 / np.sqrt(len(surest)))
-
-
-def row_likelihoods(
-    Y: Floats, from_scores: Sequence[Floats], from_tags: Sequence[Floats], weights: Floats, tick: Callable[[], object]
-) -> Floats:
-    """(n,) the sum over each row's known cells of their log-likelihood under the fitted model."""
-    evidence, mode, _ = _fitted(Y, np.full(Y.shape, np.nan), from_scores, from_tags, weights, tick)
-    return np.asarray(np.sum(_log_chance(Y == 1, _chances(evidence, mode)[3].T), axis=1, where=~np.isnan(Y)))
-
-
-def _fitted(
-    Y: Floats,
-    truth: Floats,
-    from_scores: Sequence[Floats],
-    from_tags: Sequence[Floats],
-    weights: Floats,
-    tick: Callable[[], object],
-) -> tuple[Floats, Floats, Floats]:
-    """The evidence as one array (c, n, k), and the mode and covariance of the parameters."""
-    evidence = np.stack([np.ones(Y.T.shape), *(each.T for each in (*from_scores, *from_tags))], 2, dtype=np.float32)
-    rows = (np.arange(len(Y)) % math.ceil(Y.size / FITTED_CELLS) == 0) | ~np.isnan(truth).all(axis=1)
-    posterior = _Posterior(Y[rows].T, truth[rows].T, evidence[:, rows].astype(float), weights[rows], len(from_tags))
-    return evidence, *posterior.mode(tick)
+    return len(surest) >= LEAST_SUREST and bool(surest.mean() - rest.mean() > MISFIT + 1 / np.sqrt(len(surest)))
 
 
 class _Posterior:
@@ -131,7 +122,7 @@ class _Posterior:
         self.mean_precision[-2 - n_from_tags : -2] = TAG_WEIGHT_SPREAD**-2
         self.prior_mean = np.repeat([0.0, 0, USUAL_RATE, USUAL_RATE], counts)
         self.start = np.repeat([0, 0, FIRST_RATE, FIRST_RATE], counts)
-        n_scores = max(counts[1] - n_from_tags - 1, 1)  # the last sign from the scores is their lead
+        n_scores = max(counts[1] - n_from_tags - 1, 1)  # the last evidence from the scores is their lead
         self.start[1 : 1 + n_scores] = FIRST_WEIGHT / n_scores
         usual = _discriminant_weight(self.Y, evidence[..., 1 : 1 + n_scores].mean(axis=2), known)
         self.prior_mean[1 : 1 + n_scores] = usual / n_scores
@@ -139,20 +130,20 @@ class _Posterior:
         self.offsets = np.zeros((len(Y), len(self.precision)))
         self.offsets[:, 0], self.offsets[:, -1] = logit(density), logit(min(density.mean(), 0.5))
 
-    def mode(self, tick: Callable[[], object]) -> tuple[Floats, Floats]:
+    def mode(self) -> tuple[Floats, Floats]:
         """Each label's likeliest parameters (c, k + 2), and their covariance (c, k + 2, k + 2)."""
-        own, mean, covariance, variances = self._climb(tick)
+        own, mean, covariance, variances = self._fisher_scoring()
         # People may forget all tags alike, or one above all. Only the first lets the labels share their evidence.
         errors = np.sqrt(np.maximum(1 / self.precision[-2] - variances[:, -2], 1e-12))
-        apart = ((own - mean)[:, -2] > STANDS_OUT * errors) & (self.Y.sum(axis=1) >= LEAST_TAGS)
+        apart = ((own - mean)[:, -2] > LEAST_Z * errors) & (self.Y.sum(axis=1) >= LEAST_TAGS)
         if apart.any():
             self.precision[-2] = UNEVEN**-2
-            freer, _, wider, _ = self._climb(tick)
+            freer, _, wider, _ = self._fisher_scoring()
             if expit(freer[apart, -2]).max() >= LEAST_APART:
                 own, covariance = freer, wider
         return own + self.offsets, covariance
 
-    def _climb(self, tick: Callable[[], object]) -> tuple[Floats, Floats, Floats, Floats]:
+    def _fisher_scoring(self) -> tuple[Floats, Floats, Floats, Floats]:
         """The labels' parameters, their means, their covariance, and their variances (c, k + 2) given the means."""
         mean, own = self.start, np.tile(self.start, (len(self.Y), 1))
         loss = self._loss(own, mean)
@@ -169,7 +160,7 @@ class _Posterior:
             while (lower := self._loss(own + length * own_step, mean + length * mean_step)) > loss and length > 1e-3:
                 length /= 2
             own, mean, gain, loss = own + length * own_step, mean + length * mean_step, loss - lower, lower
-            tick()
+            tell("Fitting the model of cells.")
             if gain < TOLERANCE:
                 break
         return own, mean, inverse + following @ np.linalg.inv(schur) @ following.mT, inverse.diagonal(0, 1, 2)

@@ -1,14 +1,13 @@
 """How likely each row's labels are to be wrong: a mixture of the ways in which labels go wrong.
 
-A sound row has the labels y with the chance prior(y)·exp(θ·tᵀy)/Z. The prior knows which label sets occur,
+A clean row has the labels y with the chance prior(y)·exp(θ·tᵀy)/Z. The prior knows which label sets occur,
 and the tilt t comes from scores that never saw the row. Then the row may have been
 
-    inverted    its labels are those of a sound row, all turned round;
+    inverted    its labels are those of a clean row, all turned round;
     scrambled   each label is a coin toss;
     swapped     its labels are another row's, drawn from the prior without the tilt.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -17,26 +16,27 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import expit, logsumexp, softmax
 
-from trisjfsc.auto.refit import mean_filled
 from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.steps import tell
+from trisjfsc.label_noise.scorers.designs import mean_filled
 
-CAUSES = ("sound", "inverted", "scrambled", "swapped")
-SOUND, INVERTED, SCRAMBLED, SWAPPED = range(len(CAUSES))
+CAUSES = ("clean", "inverted", "scrambled", "swapped")
+CLEAN, INVERTED, SCRAMBLED, SWAPPED = range(len(CAUSES))
 FIRST_SHARES = (0.85, 0.05, 0.05, 0.05)
-FIRST_SAY, PLAINLY_INVERTED = 0.4, 3.0
+FIRST_SCORE_WEIGHT, PLAINLY_INVERTED = 0.4, 3.0
 ROUNDS, SHARE_STEPS = 4, 25
 MOST_SETS = 500  # of the commonest label sets, over which Z is summed
-DISCOUNT = 0.5  # taken off each set's count, so that a few doubtful rows cannot vouch for each other
+DISCOUNT = 0.5  # taken off each set's count, so that a few doubtful rows do not make their own set look usual
 SOFTENING = 0.05  # added to scores before their log-odds are taken
 RANKING_SHARES = np.array([0, 1e-4, 1e-3, 1e-2])  # rows are ranked as if each fault were at least this common
-EVIDENCE = 6.0  # the log-likelihood that a fault must add before it counts as present
-ROW_EVIDENCE = 0.05  # and more for each row that it accuses: any mixture gains a little from the model's misfit
-_ALL_SOUND = np.eye(len(CAUSES))[SOUND]
+LEAST_GAIN = 6.0  # the log-likelihood that a fault must add before it counts as present
+GAIN_A_ROW = 0.05  # and more for each row that has the fault: any mixture gains a little from the model's misfit
+_ALL_CLEAN = np.eye(len(CAUSES))[CLEAN]
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
-    table: Floats  # (n, 4): each row's log-likelihood if it is SOUND, INVERTED, SCRAMBLED or SWAPPED
+class RowPosterior:
+    table: Floats  # (n, 4): each row's log-likelihood if it is CLEAN, INVERTED, SCRAMBLED or SWAPPED
     shares: Floats  # (4,): how common each cause is
 
     @cached_property
@@ -46,8 +46,8 @@ class Verdict:
 
     @property
     def turned(self) -> Bools:
-        """(n,) the rows that are rather inverted than sound."""
-        return self.causes[:, INVERTED] > self.causes[:, SOUND]
+        """(n,) the rows that are rather inverted than clean."""
+        return self.causes[:, INVERTED] > self.causes[:, CLEAN]
 
     @property
     def wrong(self) -> Floats:
@@ -57,104 +57,108 @@ class Verdict:
 
     @property
     def suspicion(self) -> Floats:
-        """(n,) its log-odds, which also rank the rows when no fault is evident."""
-        return np.asarray(logsumexp(self._ranked[:, INVERTED:], axis=1) - self._ranked[:, SOUND])
+        """(n,) its log-odds, which also rank the rows when no fault is significant."""
+        return np.asarray(logsumexp(self._ranked[:, INVERTED:], axis=1) - self._ranked[:, CLEAN])
 
     @property
     def faults(self) -> Ints:
-        """(n,) the likeliest cause other than SOUND."""
+        """(n,) the likeliest cause other than CLEAN."""
         return np.asarray(INVERTED + self._ranked[:, INVERTED:].argmax(axis=1))
 
     def turned_back(self, Y: Floats) -> Floats:
         """The labels (n, c), with the `turned` rows inverted again."""
         return np.where(self.turned[:, None], 1 - Y, Y)
 
+    @property
+    def usable(self) -> Floats:
+        """(n,) the chance that the labels are right, as given or turned back."""
+        return self.causes[:, CLEAN] + self.causes[:, INVERTED]
+
+    def expected_labels(self, Y: Floats) -> Floats:
+        """The chances (n, c) of the true labels, if each row is `usable`."""
+        turned = (self.causes[:, INVERTED] / np.maximum(self.usable, 1e-300))[:, None]
+        return (1 - turned) * Y + turned * (1 - Y)
+
     def without(self, causes: list[int]) -> Self:
-        """The verdict if these faults do not occur."""
-        shares = np.where(np.isin(np.arange(len(CAUSES)), causes), 0, self.shares + 1e-12 * _ALL_SOUND)
+        """The posterior if these faults do not occur."""
+        shares = np.where(np.isin(np.arange(len(CAUSES)), causes), 0, self.shares + 1e-12 * _ALL_CLEAN)
         return replace(self, shares=_fitted_shares(self.table, shares / shares.sum())) if causes else self
 
     @property
     def _own(self) -> Floats:
         """The log of the chance that a swap brings the row's own labels, and so changes nothing."""
-        return np.minimum(self.table[:, SOUND], -1e-6)
+        return np.minimum(self.table[:, CLEAN], -1e-6)
 
     @property
     def _ranked(self) -> Floats:
         ranked = self.table + _log(np.maximum(self.shares, RANKING_SHARES))
-        ranked[:, SOUND] = np.logaddexp(ranked[:, SOUND], ranked[:, SWAPPED] + self._own)
+        ranked[:, CLEAN] = np.logaddexp(ranked[:, CLEAN], ranked[:, SWAPPED] + self._own)
         ranked[:, SWAPPED] += np.log(-np.expm1(self._own))
         return ranked
 
 
-def first_guess(Y: Floats, scores: Floats, reliable: Floats, copies: Ints) -> Floats:
+def first_guess(Y: Floats, scores: Floats, reliability: Floats, copies: Ints) -> Floats:
     """Causes (n, 4) from the residuals of a robust fit, which are long where the labels are wrong."""
     scores = np.clip(scores, 0, 1)
-    mean = np.average(scores, 0, reliable)
-    scores = mean + reliable[:, None] * (scores - mean)
+    mean = np.average(scores, 0, reliability)
+    scores = mean + reliability[:, None] * (scores - mean)
     given = np.nansum(np.square(Y - scores), axis=1)
-    typical = max(float(np.median(given[reliable >= 0.5])), 0.5)
-    # The mixture cannot tell a common inverted set from a sound one by its count, so it must start right.
-    # The fit may have learned the inverted rows of a rare feature, so the usual labels have the larger say.
-    # They are counted with the rows' ``copies`` (n,), since sound rows repeat more than faulty ones, and with the
+    typical = max(float(np.median(given[reliability >= 0.5])), 0.5)
+    # The mixture cannot tell a common inverted set from a clean one by its count, so it must start right.
+    # The fit may have learned the inverted rows of a rare feature, so the usual labels weigh more.
+    # They are counted with the rows' ``copies`` (n,), since clean rows repeat more than faulty ones, and with the
     # plainly inverted rows turned back. Turning doubtful ones too would invent a pattern in balanced labels.
     filled = mean_filled(Y, copies.astype(float))
-    plain = _contrariness(Y, np.average(filled, 0, copies)) > PLAINLY_INVERTED
+    plain = _inversion_gain(Y, np.average(filled, 0, copies)) > PLAINLY_INVERTED
     usual = np.average(np.abs(filled - plain[:, None]), 0, copies)
-    inverted = expit(4 * _contrariness(Y, usual + FIRST_SAY * (scores - mean)))
-    sound = (1 - inverted) / (1 + (given / (2.5 * typical)) ** 4)
-    return np.column_stack([sound, inverted, 1 - sound - inverted, np.zeros(len(Y))])
+    inverted = expit(4 * _inversion_gain(Y, usual + FIRST_SCORE_WEIGHT * (scores - mean)))
+    clean = (1 - inverted) / (1 + (given / (2.5 * typical)) ** 4)
+    return np.column_stack([clean, inverted, 1 - clean - inverted, np.zeros(len(Y))])
 
 
-def _contrariness(Y: Floats, expected: Floats) -> Floats:
+def _inversion_gain(Y: Floats, expected: Floats) -> Floats:
     """(n,) how much nearer each row's inverse is to the expected labels than the row itself, in squared error."""
     return np.asarray(np.nansum((2 * Y - 1) * (1 - 2 * expected), axis=1))
 
 
-def sound_likelihood(Y: Floats, scores: Floats, reliable: Floats, groups: Ints) -> float:
-    """The labels' log-likelihood if every row is sound."""
-    sets, causes = _LabelSets(Y, groups), np.tile(_ALL_SOUND, (len(Y), 1))
-    likelihoods = _Likelihoods(sets, scores, causes, reliable)
-    return float(likelihoods.most_likely(_ALL_SOUND)[:, SOUND].sum()) + likelihoods.smoothing_gain()
+def clean_likelihood(Y: Floats, scores: Floats, reliability: Floats, groups: Ints) -> float:
+    """The labels' log-likelihood if every row is clean."""
+    sets, causes = _LabelSets(Y, groups), np.tile(_ALL_CLEAN, (len(Y), 1))
+    likelihoods = _Likelihoods(sets, scores, causes, reliability)
+    return float(likelihoods.most_likely(_ALL_CLEAN)[:, CLEAN].sum()) + likelihoods.smoothing_gain()
 
 
-def judge(
-    Y: Floats,
-    scores: Floats,
-    causes: Floats,
-    reliable: Floats,
-    groups: Ints,
-    innocent: float,
-    tick: Callable[[], object],
-) -> Verdict:
+def fit_rows(Y: Floats, scores: Floats, causes: Floats, reliability: Floats, groups: Ints, null: float) -> RowPosterior:
     """Fit the mixture to labels (n, c), with NaN for unknown, and their out-of-sample scores.
 
-    ``causes`` (n, 4) is a first guess. ``reliable`` (n,) says how far each row's features can be believed;
+    ``causes`` (n, 4) is a first guess. ``reliability`` (n,) says how far each row's features can be believed;
     at 0 its scores are ignored, so corrupted features do not make its labels look wrong. Rows of one of the
-    ``groups`` (n,) do not vouch for each other. ``innocent`` is the `sound_likelihood` that the mixture must beat.
+    ``groups`` (n,) are no evidence for each other. ``null`` is the `clean_likelihood` that the mixture must beat.
     """
     sets = _LabelSets(Y, groups)
     shares = np.array(FIRST_SHARES)
     for _ in range(ROUNDS):
-        likelihoods = _Likelihoods(sets, scores, causes, reliable)
+        likelihoods = _Likelihoods(sets, scores, causes, reliability)
         table = likelihoods.most_likely(shares)
         shares = _fitted_shares(table, np.maximum(shares, 1e-3))
         causes = softmax(table + _log(shares), axis=1)
-        tick()
-    verdict = Verdict(table, shares)
+        tell("Fitting the model of rows.")
+    posterior = RowPosterior(table, shares)
     for cause in (SWAPPED, INVERTED, SCRAMBLED):
-        fewer = verdict.without([cause])
-        if _log_likelihood(table, verdict.shares) - _log_likelihood(table, fewer.shares) < EVIDENCE:
-            verdict = fewer
+        fewer = posterior.without([cause])
+        if _log_likelihood(table, posterior.shares) - _log_likelihood(table, fewer.shares) < LEAST_GAIN:
+            posterior = fewer
     # Rows that are taken as faulty leave the prior and the scores, and so look faultier. A fresh fit is the fair test.
-    return verdict if _log_likelihood(table, verdict.shares) >= innocent + EVIDENCE else Verdict(table, _ALL_SOUND)
+    return (
+        posterior if _log_likelihood(table, posterior.shares) >= null + LEAST_GAIN else RowPosterior(table, _ALL_CLEAN)
+    )
 
 
-def is_evident(sound: Floats, faulty: Floats, share: float) -> bool:
+def is_significant(clean: Floats, faulty: Floats, share: float) -> bool:
     """Whether this share of the rows has a fault, given each row's log-likelihood (n,) without it and with it."""
-    table = np.column_stack([sound, faulty])
-    gain = _log_likelihood(table, _fitted_shares(table, np.array([0.9, 0.1]))) - sound.sum()
-    return bool(gain >= EVIDENCE + ROW_EVIDENCE * share * len(table))
+    table = np.column_stack([clean, faulty])
+    gain = _log_likelihood(table, _fitted_shares(table, np.array([0.9, 0.1]))) - clean.sum()
+    return bool(gain >= LEAST_GAIN + GAIN_A_ROW * share * len(table))
 
 
 class _LabelSets:
@@ -178,10 +182,10 @@ class _LabelSets:
 
 
 class _Likelihoods:
-    """Each row's log-likelihood under each cause, given who was found sound so far."""
+    """Each row's log-likelihood under each cause, given the present chances of the causes."""
 
-    def __init__(self, sets: _LabelSets, scores: Floats, causes: Floats, reliable: Floats) -> None:
-        straight: Floats = causes[:, SOUND] + causes[:, SWAPPED]
+    def __init__(self, sets: _LabelSets, scores: Floats, causes: Floats, reliability: Floats) -> None:
+        straight: Floats = causes[:, CLEAN] + causes[:, SWAPPED]
         turned = causes[:, INVERTED]
         rates = (straight @ sets.present + turned @ sets.absent + 0.5) / ((straight + turned) @ sets.known + 1)
         straight, own_straight = sets.once_a_group(straight * sets.complete)
@@ -204,7 +208,7 @@ class _Likelihoods:
         self._prior = log_prior(sets.given, own_straight, self._independent)
         self._inverse_prior = log_prior(sets.inverse, own_turned, if_independent(sets.absent, sets.present))
         self._chance = -np.log(2) * sets.known.sum(axis=1)
-        tilt = reliable[:, None] * sets.known * (_log_odds(scores) - _log_odds(rates))
+        tilt = reliability[:, None] * sets.known * (_log_odds(scores) - _log_odds(rates))
         self._fit, self._inverse_fit = (tilt * sets.present).sum(axis=1), (tilt * sets.absent).sum(axis=1)
         # Z is summed over sets that occur, since labels go together; the row's own set counts once more.
         common = np.argsort(-counts, kind="stable")[:MOST_SETS]
@@ -229,11 +233,11 @@ class _Likelihoods:
     def _table(self, strength: float) -> Floats:
         sums = np.exp(np.float32(strength) * self._common_fits) @ self._common_counts
         others = strength * self._best_fit + np.log(sums, dtype=float)
-        sound, inverted = (
+        clean, inverted = (
             prior + strength * fit - np.logaddexp(others, strength * fit) + np.log(self._total)
             for prior, fit in ((self._prior, self._fit), (self._inverse_prior, self._inverse_fit))
         )
-        return np.column_stack([sound, inverted, self._chance, self._prior])
+        return np.column_stack([clean, inverted, self._chance, self._prior])
 
 
 def _fitted_shares(table: Floats, shares: Floats) -> Floats:
