@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 from trisjfsc.ui import memory
 
 USUAL_BYTES = 192 * memory.MB
-LARGE_RESULTS = 5  # large data makes room for itself: its trial, problem and run must fit together
+LARGE_RESULTS = 5  # the cache may grow to this many of its largest result: a trial, problem and run must fit together
 Value = TypeVar("Value")
 
 
@@ -23,14 +23,12 @@ class Cache:
     def __init__(self, usual_bytes: int = USUAL_BYTES, limit: int = memory.LIMIT) -> None:
         self.usual_bytes, self._limit = usual_bytes, limit
         self._lock = threading.Lock()
-        self._entries: OrderedDict[Hashable, tuple[Any, dict[int, int], int]] = OrderedDict()  # value, parts, their sum
-        self._holders: Counter[int] = Counter()
-        self._sizes: dict[int, int] = {}
+        self._entries: OrderedDict[Hashable, tuple[Any, set[memory.Part], int]] = OrderedDict()  # value, parts, bytes
+        self._holders: Counter[memory.Part] = Counter()  # how many entries hold each part
         self._growing: set[Hashable] = set()
-        self._computing: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
-        self._uploads: WeakKeyDictionary[object, dict[int, int]] = WeakKeyDictionary()
-        self._working_bytes = 0
-        self.cached_bytes = 0
+        self._computing: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()  # a lock for each key in work
+        self._uploads: WeakKeyDictionary[object, set[memory.Part]] = WeakKeyDictionary()
+        self._working_bytes = self.cached_bytes = 0
 
     def get(self, key: Hashable) -> Any:
         """The result cached under this key, or None."""
@@ -45,11 +43,9 @@ class Cache:
         parts = memory.parts(value)
         with self._lock:
             self._drop(key)
-            self._entries[key] = value, parts, sum(parts.values())
-            new = {owner: size for owner, size in parts.items() if owner not in self._sizes}
-            self._sizes |= new
-            self._holders.update(parts.keys())
-            self.cached_bytes += sum(new.values())
+            self._entries[key] = value, parts, memory.total(parts)
+            self.cached_bytes += memory.total(part for part in parts if part not in self._holders)
+            self._holders.update(parts)
             self._trim()
         return value
 
@@ -77,7 +73,7 @@ class Cache:
     @property
     def upload_bytes(self) -> int:
         with self._lock:
-            return sum(self._upload_parts().values())
+            return memory.total(self._upload_parts())
 
     def settle(self, working_bytes: int) -> None:
         """Weigh again what may have grown, and make room for the running work."""
@@ -93,11 +89,11 @@ class Cache:
             for key in list(self._entries):
                 self._drop(key)
 
-    def _upload_parts(self) -> dict[int, int]:
-        return {owner: size for parts in list(self._uploads.values()) for owner, size in parts.items()}
+    def _upload_parts(self) -> set[memory.Part]:
+        return set().union(*self._uploads.values())
 
     def _trim(self) -> None:
-        uploads = sum(size for owner, size in self._upload_parts().items() if owner not in self._sizes)
+        uploads = memory.total(part for part in self._upload_parts() if part not in self._holders)
         room = self._limit - uploads - self._working_bytes
         if self.cached_bytes > self.usual_bytes:
             largest = max(size for *_, size in self._entries.values())
@@ -106,11 +102,12 @@ class Cache:
             self._drop(next(iter(self._entries)))
 
     def _drop(self, key: Hashable) -> None:
-        for owner in self._entries.pop(key)[1] if key in self._entries else ():
-            self._holders[owner] -= 1
-            if not self._holders[owner]:
-                del self._holders[owner]
-                self.cached_bytes -= self._sizes.pop(owner)
+        _, parts, _ = self._entries.pop(key, (None, (), 0))
+        for part in parts:
+            self._holders[part] -= 1
+            if not self._holders[part]:
+                del self._holders[part]
+                self.cached_bytes -= part.size
 
 
 shared = Cache()

@@ -4,9 +4,11 @@ import gc
 import os
 import sys
 import weakref
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from types import BuiltinFunctionType, FrameType, FunctionType, ModuleType
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,7 +19,7 @@ MB = 2**20
 LIMIT_VARIABLE = "TRISJFSC_MEMORY_MB"
 CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))  # v2, v1
 OWN_PART_BYTES = 2_000  # smaller members are summed, as it hardly matters if they are shared
-_PROGRAM = (type, ModuleType, BuiltinFunctionType, FrameType)
+_CODE = (type, ModuleType, BuiltinFunctionType, FrameType)  # not counted
 _TABLES = (pd.DataFrame, pd.Series, pd.Index)
 _table_sizes: dict[int, int] = {}  # by id
 
@@ -43,15 +45,20 @@ def _available_bytes() -> int:
 LIMIT = _limit()  # for cached results, uploads and running work together
 
 
-def parts(value: object) -> dict[int, int]:
-    """The bytes that a value holds, by the ``id`` of their owner, so that what two values share can count once."""
-    sizes, small, seen, waiting = {}, 0, set(), [value]
+class Part(NamedTuple):
+    owner: int  # the id of the object that holds the bytes
+    size: int
+
+
+def parts(value: object) -> set[Part]:
+    """The bytes that a value holds, by their owner, so that what two values share can count once."""
+    large, small, seen, waiting = set(), 0, set(), [value]
     while waiting:
         member = waiting.pop()
         if type(member) is float:  # the commonest by far, in a run's records
             small += member.__sizeof__()
             continue
-        if id(member) in seen or isinstance(member, _PROGRAM):
+        if id(member) in seen or isinstance(member, _CODE):
             continue
         seen.add(id(member))
         size, members = _own_size_and_members(member)
@@ -59,12 +66,16 @@ def parts(value: object) -> dict[int, int]:
         if size < OWN_PART_BYTES:
             small += size
         else:
-            sizes[id(member)] = size
-    return sizes | {id(value): sizes.get(id(value), 0) + small}
+            large.add(Part(id(member), size))
+    return large | {Part(id(value), small)}
+
+
+def total(parts: Iterable[Part]) -> int:
+    return sum(part.size for part in parts)
 
 
 def size_in_bytes(value: object) -> int:
-    return sum(parts(value).values())
+    return total(parts(value))
 
 
 def _own_size_and_members(value: object) -> tuple[int, list[object]]:

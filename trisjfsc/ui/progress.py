@@ -117,8 +117,10 @@ def _wait(task: queue.Task, show: Callable[[str, float], object]) -> None:
         allow_stop()
         line = _place_in_line(task) or step_text(task.progress)
         share = min(max(float(task.progress or 0), 0.0), 1.0)
-        if shown != (shown := (line, round(share, 2), int(time.monotonic()))):  # a bar may count the seconds
+        state = line, round(share, 2), int(time.monotonic())  # a bar may count the seconds
+        if state != shown:
             show(line, share)
+            shown = state
 
 
 def work_through(
@@ -138,37 +140,37 @@ def work_through(
     def finished() -> dict[Job, Result]:
         return {job: results[job] for job in jobs if job in results}
 
+    def set_stopped(work: int | None = None) -> None:
+        st.session_state[f"stopped_{name}"] = work
+
     results = {job: cached for job in jobs if (cached := cache.get(key(job))) is not None}
     write_address()
     controls, frame = st.empty(), st.empty()
     work = hash(tuple(map(key, jobs)))  # a Stop holds for this work alone
     stopped = st.session_state.get(f"stopped_{name}") == work
-    st.session_state[f"stopped_{name}"] = work if stopped else None
+    set_stopped(work if stopped else None)
     if len(results) < len(jobs):
         with controls.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.html(_ONE_BUTTON)
-            for title, icon, halted in [("Stop", "stop", work), ("Continue", "play_arrow", None)][stopped:]:
-                st.button(
-                    title,
-                    icon=f":material/{icon}:",
-                    key=f"{title.lower()}_work_{name}",
-                    on_click=st.session_state.update,
-                    args=({f"stopped_{name}": halted},),
-                )
+            if not stopped:
+                st.button("Stop", f"stop_work_{name}", on_click=partial(set_stopped, work), icon=":material/stop:")
+            st.button("Continue", f"continue_work_{name}", on_click=set_stopped, icon=":material/play_arrow:")
             bar = st.progress(len(results) / len(jobs), f"{len(results)} of {len(jobs)} done")
 
     def show(line: str = "", share: float = 0.0) -> None:
         bar.progress((len(results) + share) / len(jobs), f"{len(results)} of {len(jobs)} done. {line}")
 
-    remaining, due = [] if stopped else [job for job in jobs if job not in results], 0.0
+    remaining = [] if stopped else [job for job in jobs if job not in results]
+    next_frame_at = 0.0
     with closing(queue.shared.in_turn((key(job), partial(compute, job)) for job in remaining)) as tasks:
         _drawing.add(tasks)
         for job, task in zip(remaining, tasks, strict=True):
-            if results and (started := time.monotonic()) > due:
+            if results and (started := time.monotonic()) > next_frame_at:
                 used = time.thread_time()
                 with frame.container():
                     draw(finished(), f"{name}_{len(results)}")
-                due = started + max(DRAW_SECONDS, len(_drawing) * (time.thread_time() - used) / DRAWING_SHARE)
+                pause = len(_drawing) * (time.thread_time() - used) / DRAWING_SHARE
+                next_frame_at = started + max(DRAW_SECONDS, pause)
             _wait(task, show)
             results[job] = task.result()
             show()

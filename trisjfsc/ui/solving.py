@@ -1,7 +1,7 @@
 """Solves that advance a slice at a time, and only while somebody waits for them.
 
-Each starts from nothing, so its result follows from the settings alone, whichever way the sliders came. One on all
-rows of a large set goes through the queue, since its graph and factors take long and cannot be sliced.
+None starts from an earlier solution, so the result depends on the settings alone, not on the sliders' history. A solve
+on all rows of a large set goes through the queue, since its graph and factors take long and cannot be sliced.
 """
 
 import threading
@@ -85,7 +85,8 @@ _solves_lock = threading.Lock()
 
 def solve_for(space: Workspace) -> Solve:
     key = "run", space.key(Stage.SOLVE)
-    kind = QueuedSolve if space.mu_unit > 1 and not in_worker() else Solve
+    is_large = space.mu_unit > 1  # it has more rows than the sliders' sample
+    kind = QueuedSolve if is_large and not in_worker() else Solve
     with _solves_lock:
         return _solves.get(key) or _solves.setdefault(key, kind(key, space))
 

@@ -1,1 +1,1 @@
-"""Controls and pictures that follow the thumb: browser scripts that ask the server without a rerun."""
+"""Controls and pictures that follow a dragged slider: browser scripts that ask the server without a rerun."""

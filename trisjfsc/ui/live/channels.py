@@ -27,7 +27,8 @@ class Channel:
     handle: str = field(default_factory=secrets.token_urlsafe)
 
 
-_channels: WeakValueDictionary[str, Channel] = WeakValueDictionary()
+_channels: WeakValueDictionary[str, Channel] = WeakValueDictionary()  # by handle; the session keeps each alive
+find_channel = _channels.get
 
 
 def open_channel(name: str, view: Hashable, answerer: Callable[[], Answerer]) -> str:
@@ -39,7 +40,3 @@ def open_channel(name: str, view: Hashable, answerer: Callable[[], Answerer]) ->
         channel = Channel(view, context.session_id if context else "", answerer())
         st.session_state[f"channel_{name}"] = _channels[channel.handle] = channel
     return channel.handle
-
-
-def find_channel(handle: str) -> Channel | None:
-    return _channels.get(handle)

@@ -25,17 +25,13 @@ def mount(script: str, key: str, data: Mapping[str, Any], sliders: Mapping[str, 
     under its key; the script gets it as ``values``, and a release puts the new one there.
     """
     state, sliders, key = st.session_state, sliders or {}, f"live_{key}"
-    shared = {"script": f"{SCRIPTS_PATH}/{script}.js", "values": {name: state[name] for name in sliders}}
-    _component(
-        key=key,
-        data={
-            **data,
-            **shared,
-            "serial": state.get("move_serial", 0),
-            "visit": state.setdefault("visit", token_hex(4)),
-        },
-        on_move_change=partial(_take_move, key, sliders),
-    )
+    shared = {
+        "script": f"{SCRIPTS_PATH}/{script}.js",
+        "values": {name: state[name] for name in sliders},
+        "serial": state.get("move_serial", 0),  # of the last move that these values include
+        "visit": state.setdefault("visit", token_hex(4)),
+    }
+    _component(key=key, data={**data, **shared}, on_move_change=partial(_take_move, key, sliders))
 
 
 def slider(key: str, title: str, options: Sequence[Any], texts: Sequence[str], **look: Any) -> dict[str, Any]:

@@ -25,8 +25,8 @@ from trisjfsc.ui.launch import base_path
 from trisjfsc.ui.live.channels import Answerer, BadRequestError, find_channel
 
 MAX_REQUEST_BYTES = 32_000
-TURN_SECONDS = 0.06
-MOST_WAITING, MOST_A_VISITOR = 200, 2  # requests in a lane
+TURN_SECONDS = 0.06  # an answer that takes longer holds up the others no more
+MOST_WAITING, MOST_PER_VISITOR = 200, 2  # requests in a lane
 # The address changes with the scripts, so that no browser keeps an old one after an upgrade.
 SCRIPTS_PATH = f"live/scripts-{digest(*(path.read_bytes() for path in sorted(SCRIPTS.rglob('*.*'))))[:10]}"
 _PAGE_SCRIPTS = ("history", "focus", "uploads")
@@ -57,7 +57,7 @@ class _Lane:
 _LANES = {
     "frame": _Lane(ThreadPoolExecutor(3, "frame")),
     "extra": _Lane(ThreadPoolExecutor(1, "extra")),
-    # These threads only wait for the queue. Were there too few, it would take a visitor's work for abandoned.
+    # These threads only wait for the queue. With too few, a visitor's work would seem abandoned, and be ended.
     "queued": _Lane(ThreadPoolExecutor(MOST_WAITING, "queued")),
 }
 
@@ -77,7 +77,7 @@ def frames_are_waiting() -> bool:
 
 
 def _document(_: Request) -> Response:
-    """Streamlit's page, after the scripts that mend it. Mounted, history.js would miss the first address written."""
+    """Streamlit's page, with our scripts first: as a component, history.js would miss the first change of address."""
     page = (files("streamlit") / "static" / "index.html").read_text(encoding="utf-8")
     own = "".join(f'<script type="module" src="./{SCRIPTS_PATH}/{name}.js"></script>' for name in _PAGE_SCRIPTS)
     return HTMLResponse(page.replace("<script", f"{own}<script", 1), headers={"Cache-Control": "no-cache"})
@@ -90,7 +90,7 @@ async def _respond(request: Request) -> Response:
     if channel is None or not runtime.get_instance().is_active_session(channel.session_id):
         return _error(410, "This view has lapsed.")
     visitor = channel.session_id
-    if lane.waiting[visitor] >= MOST_A_VISITOR or lane.waiting.total() >= MOST_WAITING:
+    if lane.waiting[visitor] >= MOST_PER_VISITOR or lane.waiting.total() >= MOST_WAITING:
         return _error(429, "The server is busy.")
     lane.waiting[visitor] += 1
     try:
@@ -113,12 +113,12 @@ async def _question(request: Request) -> dict[str, Any]:
         async for chunk in request.stream():
             body += chunk
             if len(body) > MAX_REQUEST_BYTES:
-                raise BadRequestError("The request is too large.")
+                raise ValueError
         question = json.loads(body)
-    except (ClientDisconnect, RecursionError, ValueError) as error:
-        raise error if isinstance(error, BadRequestError) else BadRequestError("The request is not JSON.") from None
+    except (ClientDisconnect, RecursionError, ValueError):
+        question = None
     if not isinstance(question, dict):
-        raise BadRequestError("The request must be a JSON object.")
+        raise BadRequestError(f"The request must be a JSON object of at most {MAX_REQUEST_BYTES:,} bytes.")
     return question
 
 

@@ -6,10 +6,10 @@ say which process has a task, whose memory must be watched. Neither carries prog
 
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from typing import Any
 
 from trisjfsc.data import DataError
@@ -19,11 +19,11 @@ from trisjfsc.ui.work.worker import Worker, WorkerEndedError
 
 WORKERS = 2
 MOST_WAITING = 100
-GRACE_SECONDS = 0.7  # a rerun lets go of a task, and takes it up again within this
+GRACE_SECONDS = 0.7  # a page that Streamlit runs again stops waiting for its task, and is back within this
 WATCH_SECONDS = 0.1
-WORKER_BYTES = 200 * MB  # the libraries
+WORKER_BYTES = 200 * MB  # an idle worker, with its libraries
 WORKING_COPIES = 12  # a fit's peak over the size of what it is given
-SWOLLEN_BYTES = 400 * MB  # a worker that stays this large after a task is replaced
+MOST_IDLE_BYTES = 400 * MB  # a worker that is still larger after a task is replaced
 REMEDY = f"Use fewer rows, features or labels, or the library on your own machine. The host can raise {LIMIT_VARIABLE}."
 
 
@@ -39,7 +39,7 @@ class Task:
     done: threading.Event = field(default_factory=threading.Event)
     progress: Any = None  # what it last reported
     waiters: int = 0
-    left_at: float = 0.0
+    left_at: float = 0.0  # when a waiter last stopped waiting
     value: Any = None
     error: BaseException | None = None
 
@@ -74,16 +74,9 @@ class WorkQueue:
 
     def in_turn(self, requests: Iterable[tuple[Hashable, Callable[[], Any]]]) -> Generator[Task, None, None]:
         """A task for each key and work. Only the next one is queued ahead, so that visitors take turns."""
-        ahead: deque[tuple[Task, ExitStack]] = deque()
-        with ExitStack() as all_held:
-            for key, work in requests:
-                held = all_held.enter_context(ExitStack())
-                ahead.append((held.enter_context(self.joined(key, work)), held))
-                if len(ahead) > 1:
-                    task, held = ahead.popleft()
-                    with held:
-                        yield task
-            yield from (task for task, _ in ahead)
+        with ExitStack() as held:
+            tasks = (held.enter_context(self.joined(key, work)) for key, work in requests)
+            yield from (task for task, _ in pairwise(chain(tasks, [None])) if task)
 
     def place(self, task: Task) -> int:
         """1 for the task that starts next, and 0 for one that has started."""
@@ -152,7 +145,7 @@ class WorkQueue:
         except Exception as error:
             task.error = error
         with self._lock:
-            if worker.is_killed or worker.resident_bytes > SWOLLEN_BYTES:
+            if worker.is_killed or worker.resident_bytes > MOST_IDLE_BYTES:
                 worker.close()
             else:
                 self._idle.append(worker)
