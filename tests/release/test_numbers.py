@@ -5,13 +5,13 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tests.release.examples import ESTIMATORS, X_NEW, auto_precisions, fitted, numbers, stored
+from tests.release.examples import X_NEW, auto_precisions, fitted, numbers, stored
 
 SCORES, NUMBERS = stored("scores.json"), stored("numbers.json")
 present_numbers = cache(numbers)
 
 
-@pytest.mark.parametrize("name", ESTIMATORS)  # not RLC, whose penalty was too strong
+@pytest.mark.parametrize("name", [name for name in SCORES if name != "RLC"])  # its penalty was too strong
 def test_an_estimator_gives_its_scores(name):
     estimator, released = fitted(name), SCORES[name]
     # Rounding in single precision can move the certified solver's last iteration, within its gap of 0.1%.
