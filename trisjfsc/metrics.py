@@ -138,12 +138,8 @@ def accuracy_by_row(Y: ArrayLike, scores: ArrayLike) -> tuple[str, Floats]:
 def auc_by_tag(Y: ArrayLike, scores: ArrayLike) -> Floats:
     """For each present cell, the share of its label's absent cells that it outscores. Their mean is an AUC."""
     truth, values = _checked(Y, scores)
-    # A cell's rank among the known ones, less that among the present ones, counts the absent ones below it.
-    among_known, among_present = (
-        rankdata(np.where(cells, values, np.inf), axis=0) for cells in (~np.isnan(truth), truth == 1)
-    )
     negatives = (truth == 0).sum(axis=0)
-    return _ratio(among_known - among_present, negatives)[(truth == 1) & (negatives > 0)]
+    return _ratio(_outscored(truth, values), negatives)[(truth == 1) & (negatives > 0)]
 
 
 def per_label(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = None) -> pd.DataFrame:
@@ -156,9 +152,7 @@ def per_label(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = N
     truth, values = _checked(Y, scores)
     hits, false_alarms, misses = _counts(truth, _predicted(scores, predictions))
     positives, negatives = (truth == 1).sum(axis=0), (truth == 0).sum(axis=0)
-    # Mann-Whitney: the AUC follows from the positives' ranks among the known cells.
-    ranks = rankdata(np.where(np.isnan(truth), np.inf, values), axis=0)
-    wins = (ranks * (truth == 1)).sum(axis=0) - positives * (positives + 1) / 2
+    wins = _outscored(truth, values).sum(axis=0)
     return pd.DataFrame(
         {
             "positives": positives,
@@ -211,6 +205,15 @@ def _counts(truth: Floats, predicted: Bools | None) -> tuple[Floats, Floats, Flo
         raise ValueError(f"Y has shape {truth.shape} and predictions {predicted.shape}; they must agree.")
     present, absent = truth == 1, truth == 0
     return (present & predicted).sum(0), (absent & predicted).sum(0), (present & ~predicted).sum(0)
+
+
+def _outscored(truth: Floats, scores: Floats) -> Floats:
+    """(n, c) for each present cell, how many of its label's absent cells score lower, a tie counting a half; else 0."""
+    # A cell's rank among the known ones, less that among the present ones, counts the absent ones below it.
+    among_known, among_present = (
+        rankdata(np.where(cells, scores, np.inf), axis=0) for cells in (~np.isnan(truth), truth == 1)
+    )
+    return np.where(truth == 1, among_known - among_present, 0)
 
 
 def _rankable(truth: Floats) -> Bools:

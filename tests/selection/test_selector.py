@@ -199,3 +199,12 @@ def test_data_that_cannot_tell_is_refused():
     Y[9:] = np.nan
     with pytest.raises(DataError, match=r"too few labelled rows.*at least 10"):
         DecoySelector().fit(X, Y)
+
+
+def test_copies_of_rows_are_no_evidence():
+    rng = np.random.default_rng(0)
+    features, labels = rng.normal(size=(80, 20)), rng.random((80, 3)) < 0.4
+    once = DecoySelector(n_shuffles=5).fit(features, labels)
+    repeated = DecoySelector(n_shuffles=5).fit(np.tile(features, (8, 1)), np.tile(labels, (8, 1)))
+    np.testing.assert_allclose(repeated.q_values_, once.q_values_)
+    assert not repeated.get_support().any()

@@ -1,6 +1,8 @@
 """Robust feature selection (Nie, Huang, Cai and Ding, 2010)."""
 
-from typing import ClassVar
+from abc import abstractmethod
+from functools import partial
+from typing import ClassVar, TypeAlias
 
 from sklearn.utils.validation import check_is_fitted
 
@@ -11,8 +13,31 @@ from trisjfsc.model.linear import LinearSelector
 from trisjfsc.model.reweighting import Step, reweight, smoothed_norms, support
 from trisjfsc.model.validation import check_number
 
+LinearStep: TypeAlias = Step[tuple[Floats, Floats]]
 
-class RFS(LinearSelector):
+
+class RobustSelector(LinearSelector):
+    """What RFS and SFUS share: the loss ‖XW + b − Y‖₂,₁ and a penalty on ‖W‖₂,₁, minimised by reweighting."""
+
+    tol: float
+    max_iter: int
+
+    @abstractmethod
+    def _step(self, X: Floats, Y: Floats, weights: Floats, by_row: Floats, by_feature: Floats) -> LinearStep:
+        """The W and b that minimise the least-squares bound with these weights of the two norms' rows."""
+
+    def _minimise(self, X: Floats, Y: Floats, weights: Floats, penalty: float) -> None:
+        last, self.history_ = reweight(partial(self._step, X, Y, weights), X.shape, self.tol, self.max_iter)
+        W, self.intercept_ = last.solution
+        self.coef_, self.n_iter_ = W.T, len(self.history_)
+        self.support_ = support(X, self._scores(X) - Y, W, penalty, weights)
+
+    def _get_support_mask(self) -> Bools:
+        check_is_fitted(self)
+        return self.support_
+
+
+class RFS(RobustSelector):
     """Robust feature selection: a loss that resists outlying rows, and one set of features for all labels.
 
     Minimises ‖XW + b − Y‖₂,₁ + γ‖W‖₂,₁. The weights of dropped features become tiny, never exactly zero.
@@ -41,20 +66,9 @@ class RFS(LinearSelector):
 
     def _fit(self, X: Floats, Y: Floats, weights: Floats) -> None:
         check_number(self.gamma, "gamma")
+        self._minimise(X, Y, weights, self.gamma)
 
-        def solve(row_weights: Floats, feature_weights: Floats) -> Step[tuple[Floats, Floats]]:
-            W, b = ridge(X, Y, self.gamma * feature_weights, weights * row_weights)
-            errors, sizes = smoothed_norms(X @ W + b - Y), smoothed_norms(W)
-            return Step(
-                (W, b), (errors, sizes), {"loss": float(weights @ errors), "sparsity": self.gamma * sizes.sum()}
-            )
-
-        last, self.history_ = reweight(solve, X.shape, self.tol, self.max_iter)
-        self.n_iter_ = len(self.history_)
-        W, self.intercept_ = last.solution
-        self.coef_ = W.T
-        self.support_ = support(X, self._scores(X) - Y, W, self.gamma, weights)
-
-    def _get_support_mask(self) -> Bools:
-        check_is_fitted(self)
-        return self.support_
+    def _step(self, X: Floats, Y: Floats, weights: Floats, by_row: Floats, by_feature: Floats) -> LinearStep:
+        W, b = ridge(X, Y, self.gamma * by_feature, weights * by_row)
+        errors, sizes = smoothed_norms(X @ W + b - Y), smoothed_norms(W)
+        return Step((W, b), (errors, sizes), {"loss": float(weights @ errors), "sparsity": self.gamma * sizes.sum()})

@@ -1,20 +1,18 @@
 """Sub-feature uncovering with sparsity (Ma, Nie, Yang, Uijlings and Sebe, 2012)."""
 
-from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
-from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.baselines.rfs import LinearStep, RobustSelector
+from trisjfsc.data.arrays import Floats
 from trisjfsc.model.base import Grid, powers
 from trisjfsc.model.least_squares import LeastSquares
-from trisjfsc.model.linear import LinearSelector
-from trisjfsc.model.reweighting import Step, reweight, smoothed_norms, support
+from trisjfsc.model.reweighting import Step, smoothed_norms
 from trisjfsc.model.validation import check_number
 
 
-class SFUS(LinearSelector):
+class SFUS(RobustSelector):
     """Robust feature selection that also draws the labels' weights towards a shared subspace.
 
     Minimises ‖XW + b − Y‖₂,₁ + α‖W‖₂,₁ + β‖W − QP‖² over W, b, P and an orthonormal Q (d, r).
@@ -29,9 +27,7 @@ class SFUS(LinearSelector):
 
     Attributes
     ----------
-    coef_, intercept_ : (c, d) Wᵀ and (c,) b, on the scaled features.
-    support_ : (d,) the kept features: those whose weights the optimality condition does not put at zero.
-    n_iter_, history_ : The steps taken, and a table of the smoothed objective and its terms after each.
+    coef_, intercept_, support_, n_iter_, history_ : As for `RFS`.
     """
 
     grid: ClassVar[Grid] = {"alpha": (0.1, 1.0, 10.0), "beta": (0.1, 100.0)}
@@ -59,23 +55,13 @@ class SFUS(LinearSelector):
         check_number(self.alpha, "alpha")
         check_number(self.beta, "beta", zero=True)
         check_number(self.rank_, "rank", whole=True)
-        last, self.history_ = reweight(partial(self._step, X, Y, weights), X.shape, self.tol, self.max_iter)
-        self.n_iter_ = len(self.history_)
-        W, self.intercept_ = last.solution
-        self.coef_ = W.T
-        # The subspace term has no gradient in a row of W that is zero, so the condition is that of RFS.
-        self.support_ = support(X, self._scores(X) - Y, W, self.alpha, weights)
+        # The subspace term has no gradient in a row of W that is zero, so only α decides which rows are.
+        self._minimise(X, Y, weights, self.alpha)
 
-    def _get_support_mask(self) -> Bools:
-        check_is_fitted(self)
-        return self.support_
-
-    def _step(
-        self, X: Floats, Y: Floats, weights: Floats, row_weights: Floats, feature_weights: Floats
-    ) -> Step[tuple[Floats, Floats]]:
-        problem = LeastSquares(X, Y, weights * row_weights)
-        free = problem.coefficients(self.alpha * feature_weights)
-        shrunk = problem.coefficients(self.alpha * feature_weights + 2 * self.beta)
+    def _step(self, X: Floats, Y: Floats, weights: Floats, by_row: Floats, by_feature: Floats) -> LinearStep:
+        problem = LeastSquares(X, Y, weights * by_row)
+        free = problem.coefficients(self.alpha * by_feature)
+        shrunk = problem.coefficients(self.alpha * by_feature + 2 * self.beta)
         # r label directions escape the β term. The best are those in which that lowers the bound most.
         V = np.linalg.eigh(problem.moments.T @ (free - shrunk)).eigenvectors[:, -self.rank_ :]
         W = shrunk + (free - shrunk) @ V @ V.T

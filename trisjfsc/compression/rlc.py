@@ -95,5 +95,5 @@ class RLC(LabelCompressor):
         encoding = smoothed_norms(Z - codes @ U.T, self.epsilon)
         smoothing = np.sqrt(self.alpha * np.vdot(W, W) / weights.sum() + self.epsilon**2)
         dependence = smoothed_norms(codes - X @ W - problem.intercept(G) @ U, smoothing)
-        terms = {"encoding": weights @ encoding, "dependence": self.dependence * (weights @ dependence)}
+        terms = {"encoding": float(weights @ encoding), "dependence": self.dependence * float(weights @ dependence)}
         return Step((mean, U), (encoding, dependence), terms)

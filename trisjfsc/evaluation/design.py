@@ -14,7 +14,7 @@ from trisjfsc.evaluation.contender import Contender
 from trisjfsc.evaluation.measurement import CLASSIFIER, Measurement, Record
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.trial import CLEAN, Subset
-from trisjfsc.tuning.search import FOLDS
+from trisjfsc.tuning.splits import FOLDS
 
 Outcome: TypeAlias = Measurement | str  # or the error that a method raised
 

@@ -8,6 +8,7 @@ from trisjfsc.evaluation.trial import Trial
 from trisjfsc.model import Parameters, Problem
 from trisjfsc.model.diagnosis import diagnose
 from trisjfsc.model.grid import snap
+from trisjfsc.model.parameters import mid_band
 from trisjfsc.model.rare_labels import BALANCED, EQUAL, needs_weights
 from trisjfsc.model.suggestion import rough_solve, strongest_gradient, useful_agreement, useful_price
 
@@ -27,7 +28,7 @@ def opening_parameters(clean: Trial, problem: Problem) -> Parameters:
     """
     noised, n_labels = clean.with_noise(MOST_NOISE), problem.Y.shape[1]
     mu1 = snap(min(useful_price(problem), NOISED_SHARE * strongest_gradient(Problem(noised.X_train, noised.Y_train))))
-    parameters = Parameters(mu1, snap(mu1 * n_labels**-0.25), 1.0, useful_agreement(problem))
+    parameters = Parameters(mu1, snap(mid_band(mu1, n_labels)), 1.0, useful_agreement(problem))
     if problem.X.size * n_labels > QUICK_WORK:
         return parameters
     roughly = partial(rough_solve, problem)

@@ -22,15 +22,12 @@ class CentredFeatures:
     Parameters
     ----------
     X : (n, all features), dense or sparse
-    weights : (n,), optional
-        The diagonal of R, by default 1. A row of weight 0 plays no part, so it is taken to lie at the mean.
+    weights : (n,) the diagonal of R, by default 1. A row of weight 0 plays no part, so it is taken to lie at the mean.
 
     Attributes
     ----------
-    varying : (d,)
-        The columns' places in X.
-    mean, squares : (d,)
-        Their weighted means, and their weighted sums of squares about those.
+    varying : (d,) the columns' places in X.
+    mean, squares : (d,) their weighted means, and their weighted sums of squares about those.
     """
 
     def __init__(self, X: Matrix, weights: Floats | None = None) -> None:
@@ -124,10 +121,8 @@ class RidgeSystem:
 
     Parameters
     ----------
-    features : CentredFeatures
     ridge : (d,)
-    dtype : type
-        That of B.
+    dtype : That of B.
     """
 
     def __init__(self, features: CentredFeatures, ridge: Floats, dtype: type) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from trisjfsc.model.grid import GRID, snap
 from trisjfsc.model.objective import Iterate
-from trisjfsc.model.parameters import Parameters
+from trisjfsc.model.parameters import Parameters, mid_band
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import norms
 from trisjfsc.model.solvers.dispatch import solve
@@ -22,7 +22,7 @@ CAUSES = {
     "lambda2": "λ₂ is so high that neighbours outweigh each row's own labels, until all rows agree.",
     "mu1": "μ₁ and μ₂ are so high that no feature is worth its price.",
 }
-LAST_RESORT = 0.1  # of the useful price
+LOWEST_PRICE = 0.1  # of `useful_price`: the weakest μ that a remedy tries
 
 
 @dataclass(frozen=True)
@@ -69,13 +69,13 @@ def diagnose(
         rule = "μ₁ ≥ √c·μ₂" if parameters.mu1 >= high else ""
     else:
         return []
-    remedy = with_both_kinds(problem, parameters, moved, solver, mu_unit)
+    remedy = _bisect_band(problem, parameters, moved, solver, mu_unit)
     message = f"{why.format('always')}, since {rule}." if rule else f"{why.format('here')}."
     return [Finding(kind, message if remedy else f"{message} No step in the band filled both.", moved, remedy)]
 
 
-def with_both_kinds(
-    problem: Problem, parameters: Parameters, moved: str, solver: Solver, mu_unit: float = 1.0
+def _bisect_band(
+    problem: Problem, parameters: Parameters, moved: str, solver: Solver, mu_unit: float
 ) -> Parameters | None:
     """The parameters with "mu1" or "mu2" at a step where W and M both have weights, found by bisection; or None."""
     steps = (replace(parameters, **{moved: value * mu_unit}) for value in GRID)
@@ -108,7 +108,7 @@ def _cures(problem: Problem, parameters: Parameters, mu_unit: float) -> Iterator
 
     def cheaper(start: Parameters, share: float = 1.0) -> Parameters:
         price = share * useful_price(problem) * min(1, start.lambda1) / mu_unit
-        mu1, mu2 = (snap(each) * mu_unit for each in (price, price * problem.Y.shape[1] ** -0.25))
+        mu1, mu2 = (snap(each) * mu_unit for each in (price, mid_band(price, problem.Y.shape[1])))
         return replace(start, mu1=min(start.mu1, mu1), mu2=min(start.mu2, mu2))
 
     def looser(start: Parameters) -> Parameters:
@@ -123,7 +123,7 @@ def _cures(problem: Problem, parameters: Parameters, mu_unit: float) -> Iterator
         looser(trusting),
         cheaper(trusting),
         cheaper(looser(trusting)),
-        cheaper(replace(trusting, lambda2=0), LAST_RESORT),
+        cheaper(replace(trusting, lambda2=0), LOWEST_PRICE),
     ):
         if cure not in tried:
             tried.add(cure)

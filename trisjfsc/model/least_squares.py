@@ -18,8 +18,7 @@ class LeastSquares:
     ----------
     X : (n, d)
     Z : (n, c)
-    weights : (n,), optional
-        w, by default 1.
+    weights : (n,) w, by default 1.
     """
 
     def __init__(self, X: Floats, Z: Floats, weights: Floats | None = None) -> None:
@@ -68,12 +67,10 @@ def solve_ridge(gram: Floats, penalty: float | Floats, right: Floats, floor: flo
 
     Parameters
     ----------
-    gram : (d, d)
-        Positive semidefinite. It is overwritten.
+    gram : (d, d) positive semidefinite. It is overwritten.
     penalty : float or (d,)
     right : (d, c)
-    floor : float
-        No penalty is below this share of its diagonal entry.
+    floor : No penalty is below this share of its diagonal entry.
 
     Returns
     -------

@@ -26,16 +26,12 @@ class MedianModel:
     labels : (n, c)
     known : (n, c) booleans, or None if all labels are known
     weights : (n,)
-    features : CentredFeatures
-    graph : Graph
 
     Attributes
     ----------
     center : (c,)
-    distance : float
-        The weighted sum of the label rows' distances to the center.
-    feature_gradient : (varying features, c)
-        XᵀG: the slope of the loss in Q, at Q = 0.
+    distance : The weighted sum of the label rows' distances to the center.
+    feature_gradient : (varying features, c) XᵀG: the slope of the loss in Q, at Q = 0.
     """
 
     def __init__(
@@ -61,10 +57,8 @@ def geometric_median(labels: Floats, known: Bools | None = None, weights: Floats
 
     Parameters
     ----------
-    labels : (n, c)
-        0 where unknown.
-    known : (n, c) booleans, optional
-        The cells that count.
+    labels : (n, c) 0 where unknown.
+    known : (n, c) booleans. The cells that count.
     weights : (n,), optional
 
     Returns

@@ -29,21 +29,13 @@ class Iterate:
 
     Attributes
     ----------
-    W, M : (d, c)
-        The shared and the specific coefficients, exactly sparse.
+    W, M : (d, c) the shared and the specific coefficients, exactly sparse.
     intercept : (c,)
-    enhanced_labels : (n, c)
-        Ŷ.
-    terms : dict
-        The objective's terms: "loss", "shared", "specific", "fidelity" and "graph".
-    iteration : int
-    seconds : float
-        The processor time that the solver's thread has spent on the solve.
-    lower_bound : float
-        Proven to be at most the optimum. The paper's solver has none, and gives NaN.
-    converged : bool
-    state : object
-        What a warm start needs. Only the certified solver's last iterate has it.
+    enhanced_labels : (n, c) Ŷ.
+    terms : The objective's terms: "loss", "shared", "specific", "fidelity" and "graph".
+    seconds : The processor time that the solver's thread has spent on the solve.
+    lower_bound : Proven to be at most the optimum. The paper's solver has none, and gives NaN.
+    state : What a warm start needs. Only the certified solver's last iterate has it.
     """
 
     W: Floats
@@ -96,7 +88,7 @@ def objective_terms(
         "shared": parameters.mu1 * float(norms(W).sum()),
         "specific": parameters.mu2 * float(np.abs(M).sum()),
         "fidelity": parameters.lambda1 * fidelity,
-        "graph": parameters.lambda2 and parameters.lambda2 * _roughness(problem, enhanced),
+        "graph": parameters.lambda2 * _roughness(problem, enhanced) if parameters.lambda2 else 0.0,
     }
 
 

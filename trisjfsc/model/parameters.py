@@ -12,12 +12,9 @@ class Parameters:
 
     Parameters
     ----------
-    mu1, mu2 : float, at least 0
-        μ1 of ‖W‖₂,₁ and μ2 of ‖M‖₁.
-    lambda1 : float, above 0
-        λ1 of ‖Y − Ŷ‖₂,₁.
-    lambda2 : float, at least 0
-        λ2 of ‖SŶ‖₂,₁.
+    mu1, mu2 : μ1 of ‖W‖₂,₁ and μ2 of ‖M‖₁, at least 0.
+    lambda1 : λ1 of ‖Y − Ŷ‖₂,₁, above 0.
+    lambda2 : λ2 of ‖SŶ‖₂,₁, at least 0.
     """
 
     mu1: float = 1.0
@@ -42,6 +39,11 @@ class Parameters:
         return replace(self, mu1=min(self.mu1, self.band(n_labels)[1]), mu2=min(self.mu1, self.mu2))
 
 
+def mid_band(mu1: float, n_labels: int) -> float:
+    """The μ2 at which μ1 lies in the middle of `Parameters.band`, on a log scale."""
+    return mu1 * n_labels**-0.25
+
+
 def rescale(parameters: Parameters, from_rows: int, to_rows: int) -> Parameters:
     """Parameters that select about the same features on another number of rows.
 
@@ -49,9 +51,7 @@ def rescale(parameters: Parameters, from_rows: int, to_rows: int) -> Parameters:
 
     Parameters
     ----------
-    parameters : Parameters
-    from_rows, to_rows : int
-        The number of rows that the parameters suit, and the number that they should.
+    from_rows, to_rows : The number of rows that the parameters suit, and the number that they should.
     """
     factor = to_rows / from_rows
     return replace(parameters, mu1=parameters.mu1 * factor, mu2=parameters.mu2 * factor)

@@ -6,15 +6,16 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 
 from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.model.centred import CentredFeatures
 from trisjfsc.model.graph import Graph
 from trisjfsc.model.median import MedianModel
 from trisjfsc.model.neighbors import AUTO
 from trisjfsc.model.proximal import TINY
 from trisjfsc.model.row_weights import RowWeights
+from trisjfsc.model.validation import check_number
 
 RANK_TOLERANCE = 1e-9  # of the largest singular value
 
@@ -26,29 +27,19 @@ class Problem:
 
     Parameters
     ----------
-    X : (n, d), dense or sparse
-        Scaled features.
-    Y : (n, c)
-        0/1 labels, in which NaN means unknown.
-    n_neighbors : int
-        The k of the graph.
-    quadratic_graph : bool
-        Whether the graph term is the ablation's tr(ŶᵀLŶ).
-    sample_weight : (n,), optional
-        Multiplies each row's loss and fidelity. Edges are unweighted, and a row of weight 0 stays in the graph.
-    neighbor_search : {"auto", "exact", "approximate"}
-        "auto" is exact up to 5,000 rows. ``graph.search`` says which runs.
+    X : (n, d) scaled features, dense or sparse.
+    Y : (n, c) 0/1 labels, in which NaN means unknown.
+    n_neighbors : The k of the graph.
+    quadratic_graph : Whether the graph term is the ablation's tr(ŶᵀLŶ).
+    sample_weight : (n,) multiplies each row's loss and fidelity. Edges are unweighted, and a row of weight 0 stays in
+        the graph.
+    neighbor_search : "exact", "approximate", or "auto", which is exact up to 5,000 rows.
 
     Attributes
     ----------
-    labels : (n, c)
-        Y, with zeros for the unknown labels.
+    labels : (n, c) Y, with zeros for the unknown labels.
     known : (n, c) booleans, or None if all labels are known
-    frequencies : (c,)
-        Each label's weighted share of the rows on which it is known.
-    weights : RowWeights
-    features : CentredFeatures
-    graph : Graph
+    frequencies : (c,) each label's weighted share of the rows on which it is known.
     """
 
     def __init__(
@@ -61,8 +52,7 @@ class Problem:
         sample_weight: ArrayLike | None = None,
         neighbor_search: str = AUTO,
     ) -> None:
-        if not (isinstance(n_neighbors, int | np.integer) and n_neighbors >= 1):
-            raise ValueError(f"n_neighbors must be a whole number of at least 1, not {n_neighbors!r}.")
+        check_number(n_neighbors, "n_neighbors", whole=True)
         self.X, self.quadratic_graph, self.graph = X, quadratic_graph, Graph(X, n_neighbors, neighbor_search)
         self._set_weights(sample_weight)
         self._set_labels(Y)
@@ -73,8 +63,7 @@ class Problem:
         Parameters
         ----------
         Y : (n, c)
-        sample_weight : (n,), optional
-            By default the weights stay, and with them the factors of X, which depend on them.
+        sample_weight : (n,) by default the weights stay, and with them the factors of X, which depend on them.
         """
         other = copy(self)
         vars(other).pop("median_model", None)
@@ -97,7 +86,7 @@ class Problem:
     @cached_property
     def whitened(self) -> tuple[Self, Floats, Floats]:
         """The same problem on orthonormal features, (X − mean)·basis; with that mean (d,) and basis (d, rank)."""
-        X = self.X.toarray() if sparse.issparse(self.X) else self.X
+        X = dense(self.X)
         mean = np.average(X, axis=0, weights=self.weights.of_features)
         roots = np.sqrt(self.weights.scales)[:, None]
         U, values, Vt = np.linalg.svd((X - mean) * roots * (self.weights.values > 0)[:, None], full_matrices=False)

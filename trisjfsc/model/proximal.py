@@ -45,10 +45,7 @@ class BallAndBox:
 
     Parameters
     ----------
-    parameters : Parameters
-    n_labels : int
-    dtype : type
-        That of the rows to be projected.
+    dtype : That of the rows to be projected.
     """
 
     def __init__(self, parameters: Parameters, n_labels: int, dtype: type = np.float64) -> None:

@@ -33,7 +33,9 @@ def balancing_weights(Y: Floats, sample_weight: Floats | None = None) -> Floats:
     common = ~departures.any(axis=1)
     others = departures[~common]
     gradient = np.linalg.norm(given[~common] @ (others / norms(others)[:, None]))
-    weights = given * np.where(common, min(gradient / given[common].sum(), 1.0) or 1.0, 1.0)
+    if not gradient:  # all rows have one label set, or the others cancel each other
+        return given
+    weights = given * np.where(common, min(gradient / given[common].sum(), 1.0), 1.0)
     return weights * (given.sum() / weights.sum())
 
 

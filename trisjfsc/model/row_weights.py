@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from trisjfsc.model.validation import row_weights
+
 # A lighter row is moved by its edges, whose steps shrink with its scale. With weights of 1:100, solves take up to
 # three times as long at 0.01 or at 1.
 LEAST_SCALE = 0.2
@@ -14,28 +16,17 @@ class RowWeights:
     Parameters
     ----------
     sample_weight : (n,), or None for ones
-    n_rows : int
 
     Attributes
     ----------
-    values : (n,)
-        w of (1).
-    mean : float
-    are_equal : bool
-    scales : (n,)
-        ρ of (7): positive, and about w / mean.
-    weightless : (n0,)
-        The rows of weight 0.
-    of_features : (n,), or None if the weights are equal
-        The weights by which X is centred and multiplied: ρ, but 0 on the weightless rows.
+    values : (n,) w of (1).
+    scales : (n,) ρ of (7): positive, and about w / mean.
+    weightless : (n0,) the rows of weight 0.
+    of_features : (n,) the weights by which X is centred: ρ, but 0 on the weightless rows. None if all are equal.
     """
 
     def __init__(self, sample_weight: ArrayLike | None, n_rows: int) -> None:
-        self.values = values = np.ones(n_rows) if sample_weight is None else np.array(sample_weight, dtype=float)
-        if values.shape != (n_rows,):
-            raise ValueError(f"sample_weight needs one number for each of {n_rows} rows, not shape {values.shape}.")
-        if not (np.isfinite(values).all() and (values >= 0).all() and values.any()):
-            raise ValueError("sample_weight must be finite, at least 0, and not all zero.")
+        self.values = values = row_weights(sample_weight, n_rows).copy()
         positive = values > 0
         self.mean = float(values[positive].mean())
         self.are_equal = bool(values.min() == values.max())

@@ -6,7 +6,7 @@ import numpy as np
 
 from trisjfsc.model.grid import GRID, snap
 from trisjfsc.model.objective import Iterate
-from trisjfsc.model.parameters import Parameters
+from trisjfsc.model.parameters import Parameters, mid_band
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import norms
 from trisjfsc.model.solvers.dispatch import solve
@@ -53,7 +53,7 @@ def suggest(problem: Problem) -> Parameters:
     n_labels = problem.Y.shape[1]
     mu1, lambda2 = snap(useful_price(problem)), useful_agreement(problem)
     while True:
-        parameters = Parameters(mu1, snap(mu1 * n_labels**-0.25), 1.0, lambda2)
+        parameters = Parameters(mu1, snap(mid_band(mu1, n_labels)), 1.0, lambda2)
         fit = rough_solve(problem, parameters)
         if not ignores_features(problem, fit):
             return _with_both_kinds(problem, parameters, fit)

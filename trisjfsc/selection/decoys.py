@@ -16,10 +16,12 @@ from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.progress import Progress
 from trisjfsc.data.spelling import counted
+from trisjfsc.data.twins import equal_rows, split_groups
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.trial import CLEAN, Trial
 from trisjfsc.model import Parameters, Problem
 from trisjfsc.model.centred import CentredFeatures
+from trisjfsc.model.parameters import mid_band
 from trisjfsc.model.rare_labels import balancing_weights
 from trisjfsc.model.solvers.certified import cold_start
 from trisjfsc.model.solvers.splitting import Splitting
@@ -59,7 +61,6 @@ class DecoyTest:
     X : (n, d) finite features, dense or sparse, on any scale.
     Y : (n, c) 0, 1, or NaN where unknown.
     feature_names, label_names : d and c names.
-    seed : int
     preparation : The one that gave X, if any. It tells which features come from one column.
     """
 
@@ -72,14 +73,16 @@ class DecoyTest:
         seed: int,
         preparation: Preparation | None = None,
     ) -> None:
-        labelled = np.flatnonzero(~np.isnan(Y).all(axis=1))
+        # A copy of a row adds no evidence, but would make each chance pattern look surer than the decoys' patterns.
+        originals = np.unique(equal_rows(split_groups(X)[:, None], Y), return_index=True)[1]
+        labelled = originals[~np.isnan(Y[originals]).all(axis=1)]
         if len(labelled) < MIN_ROWS:
             raise DataError(
                 f"There are too few labelled rows to tell features from chance: {counted(len(labelled), 'sample')}. "
-                f"Give at least {MIN_ROWS}; a hundred or more are needed for all but the strongest links."
+                f"Give at least {MIN_ROWS}, copies aside; a hundred or more are needed for all but the strongest links."
             )
         self.feature_names, self.label_names, self.seed = list(feature_names), list(label_names), seed
-        self.encoding = preparation and preparation.encoding_
+        self.encoding = preparation.encoding_ if preparation else None
         self.Z, self.Y = _standardised(X[labelled]), Y[labelled]
         self.deviations = label_deviations(self.Y)
         if not self.deviations.any():
@@ -170,7 +173,7 @@ class DecoyTest:
         """
         mu1, c = PRICE * float(np.linalg.norm(self.row_weights)), self.Y.shape[1]
         problem, weights = Problem(X, self.Y, sample_weight=self.row_weights), np.zeros((X.shape[1], c))
-        parameters = Parameters(mu1, mu1 * c**-0.25, LAMBDA1, 0.0)
+        parameters = Parameters(mu1, mid_band(mu1, c), LAMBDA1, 0.0)
         sizes = replace(step_sizes(problem, parameters), sigma4=PENALTY_STEP * len(self.Y))
         splitting = Splitting(problem, parameters, sizes, cold_start(problem))
         for _ in range(STEPS):

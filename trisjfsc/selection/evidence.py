@@ -32,7 +32,7 @@ class Evidence:
     correlations : (d, c) of each feature, on its own, with each label.
     groups : (d,) the strongest of the features that each can stand in for, which may be itself.
     rarer_counts : (c,) the rows with each label or, if they are fewer, those without it.
-    n_rows : The labelled rows.
+    n_rows : The labelled rows, without their copies.
     is_weighted : Whether one label set was so common that its rows were weighted down.
     """
 

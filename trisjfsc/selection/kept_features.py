@@ -17,13 +17,13 @@ from trisjfsc.evaluation.trial import Subset, Trial
 from trisjfsc.metrics import per_label
 from trisjfsc.selection.evidence import Evidence
 
-JUDGES: dict[str, type[MLkNN | Ridge]] = {"ML-kNN": MLkNN, "Ridge": Ridge}
+CLASSIFIERS: dict[str, type[MLkNN | Ridge]] = {"ML-kNN": MLkNN, "Ridge": Ridge}
 ALL, NONE = "All", "No features"  # pandas would read "None" in the download as a missing value
 STANDARD_ERRORS = 2
 
 
 def kept_accuracy(trial: Trial, evidence: Evidence, share: float, subset: Subset) -> pd.DataFrame:
-    """Held-out accuracy of each judge with all, the kept, the linked and no features, chosen on the training rows.
+    """Held-out accuracy of each classifier with all, the kept, the linked and no features, chosen on the training rows.
 
     ``change`` is against all features, and ``margin`` is twice its standard error over the held-out rows or tags.
     """
@@ -36,14 +36,14 @@ def kept_accuracy(trial: Trial, evidence: Evidence, share: float, subset: Subset
     }
     X, Y = trial.held_out(subset)
 
-    def scores(judge: type[MLkNN | Ridge], kept: Bools) -> Floats:
-        method, columns = (judge, kept) if kept.any() else (LabelFrequency, everything)
+    def scores(classifier: type[MLkNN | Ridge], kept: Bools) -> Floats:
+        method, columns = (classifier, kept) if kept.any() else (LabelFrequency, everything)
         fitted = method(scale=False).fit(trial.X_train[:, columns], np.nan_to_num(trial.Y_train))
         return fitted.decision_function(X[:, columns])
 
     rows = []
-    for name, judge in JUDGES.items():
-        outputs = {title: scores(judge, kept) for title, kept in choices.items()}
+    for name, classifier in CLASSIFIERS.items():
+        outputs = {title: scores(classifier, kept) for title, kept in choices.items()}
         accuracies = {title: Accuracy.of(Y, output) for title, output in outputs.items()}
         for title, kept in choices.items():
             change = pd.Series(accuracies[title].by_case - accuracies[ALL].by_case, dtype=float)
@@ -63,7 +63,7 @@ def kept_accuracy(trial: Trial, evidence: Evidence, share: float, subset: Subset
 
 
 def loss_sentences(table: pd.DataFrame) -> list[str]:
-    """For each choice of features in a `kept_accuracy` table, what the first judge loses."""
+    """For each choice of features in a `kept_accuracy` table, what the first classifier loses."""
     first = table[(table["method"] == table["method"].iloc[0]) & ~table["features"].isin([ALL, NONE])]
     sentences = []
     for row in first.to_dict("records"):

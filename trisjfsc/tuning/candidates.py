@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator
 from trisjfsc.model.base import Grid, MultiLabelEstimator
 from trisjfsc.model.estimators import JointModel
 from trisjfsc.model.grid import snap
+from trisjfsc.model.parameters import mid_band
 from trisjfsc.tuning.fits import Candidate
 from trisjfsc.tuning.pipelines import final_step
 
@@ -63,7 +64,7 @@ def _model_grids(estimator: JointModel, n_labels: int) -> list[Grid]:
         sparsity = [(mu1, mu1) for mu1 in PAPER_SPARSITY]
         weights = list(PAPER_LABEL_WEIGHTS)
     else:
-        sparsity = [(mu1, snap(mu1 * n_labels**-0.25)) for mu1 in SPARSITY]
+        sparsity = [(mu1, snap(mid_band(mu1, n_labels))) for mu1 in SPARSITY]
         weights = [(1.0, lambda2) for lambda2 in AGREEMENT]
     mu_grids: list[Grid] = [{"mu1": [mu1], "mu2": [mu2]} for mu1, mu2 in sparsity]
     return [

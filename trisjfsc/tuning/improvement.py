@@ -8,13 +8,12 @@ from scipy.special import stdtrit
 
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.progress import Progress
-from trisjfsc.data.twins import group_folds
 from trisjfsc.metrics import tuning_metric
 from trisjfsc.model.base import MultiLabelEstimator
 from trisjfsc.tuning.candidates import as_grids, candidates
 from trisjfsc.tuning.fits import Candidate, held_out_outputs
-from trisjfsc.tuning.search import FOLDS, tune
-from trisjfsc.tuning.splits import fold_groups
+from trisjfsc.tuning.search import tune
+from trisjfsc.tuning.splits import FOLDS, held_out_folds
 
 REPEATS = 3  # draws of the folds on which the winner meets the present arguments
 CONFIDENCE = 0.95  # one-sided
@@ -54,12 +53,11 @@ def improve(
     best = tune(
         estimator, X, Y, grid=grid, seed=seed, groups=groups, progress=lambda done: progress(SEARCH_SHARE * done)
     ).best
-    rng, together, results = np.random.default_rng([seed, 5]), fold_groups(X, groups), []
-    for draw in (group_folds(together, FOLDS, rng) for _ in range(REPEATS)):
-        for held_out in (draw == fold for fold in range(FOLDS)):
-            outputs = held_out_outputs(estimator, [present, best], X, Y, held_out)
-            results.append([tuning_metric(Y[held_out], *each) for each in outputs])
-            progress(SEARCH_SHARE + (1 - SEARCH_SHARE) * len(results) / (REPEATS * FOLDS))
+    results = []
+    for held_out in held_out_folds(X, groups, REPEATS, np.random.default_rng([seed, 5])):
+        outputs = held_out_outputs(estimator, [present, best], X, Y, held_out)
+        results.append([tuning_metric(Y[held_out], *each) for each in outputs])
+        progress(SEARCH_SHARE + (1 - SEARCH_SHARE) * len(results) / (REPEATS * FOLDS))
     before, after = np.transpose(results)
     # The folds share rows, so their variance gets Nadeau and Bengio's correction.
     variance = (after - before).var(ddof=1) * (1 / len(results) + 1 / (FOLDS - 1))

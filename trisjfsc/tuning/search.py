@@ -16,15 +16,13 @@ from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.notebook import result_html
 from trisjfsc.data.progress import Progress
 from trisjfsc.data.spelling import counted
-from trisjfsc.data.twins import group_folds
 from trisjfsc.metrics import tuning_metric
 from trisjfsc.model.base import Grid
 from trisjfsc.model.validation import label_matrix
 from trisjfsc.tuning.candidates import candidates
 from trisjfsc.tuning.fits import Candidate, held_out_outputs, worth_fitting
-from trisjfsc.tuning.splits import fold_groups
+from trisjfsc.tuning.splits import FOLDS, held_out_folds
 
-FOLDS = 3
 FEW_ROWS, REPEATS = 600, 3  # on fewer rows, one set of folds picks by luck, so several are drawn
 FINAL_SHARE = 1 / 9  # of the candidates, which run on every fold
 MIN_SURVIVORS = 4  # one fold is too noisy to tell the best few apart
@@ -92,9 +90,7 @@ def tune(
         return Tuning(tried[0], math.nan, pd.DataFrame(tried).assign(score=math.nan, folds=0), skipped)
 
     rng, repeats = np.random.default_rng([seed, 4]), REPEATS if len(Y) < FEW_ROWS else 1
-    together = fold_groups(X, groups)
-    draws = [group_folds(together, FOLDS, rng) for _ in range(repeats)]
-    folds = [draw == fold for draw in draws for fold in range(FOLDS)]
+    folds = held_out_folds(X, groups, repeats, rng)
     sizes = _survivor_counts(len(tried), len(folds))
     results = np.full((len(tried), len(folds)), np.nan)
     ranking = np.arange(len(tried))

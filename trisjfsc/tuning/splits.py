@@ -8,9 +8,10 @@ from scipy import sparse
 from trisjfsc.data import DataError, Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.spelling import counted
-from trisjfsc.data.twins import split_groups
+from trisjfsc.data.twins import group_folds, split_groups
 
 TRAIN_SHARE = 2 / 3
+FOLDS = 3
 MIN_ROWS = 6  # leaves four rows to train on, and one each for validation and test
 LEAST_GROUPS = 3
 SPLITS = {"random": "Random", "stratified": "Stratified by label", "file": "The files' own parts"}
@@ -41,7 +42,14 @@ def split_rows(data: Dataset, seed: int, split: str = "random", groups: Ints | N
     return np.arange(data.part_sizes[0]), np.arange(data.part_sizes[0], n_rows)
 
 
-def fold_groups(X: Matrix, keys: ArrayLike | None = None) -> Ints:
+def held_out_folds(X: Matrix, keys: ArrayLike | None, repeats: int, rng: np.random.Generator) -> list[Bools]:
+    """The held-out rows (n,) of each fold, in several draws of ``FOLDS`` folds. No group is divided."""
+    together = _fold_groups(X, keys)
+    draws = [group_folds(together, FOLDS, rng) for _ in range(repeats)]
+    return [draw == fold for draw in draws for fold in range(FOLDS)]
+
+
+def _fold_groups(X: Matrix, keys: ArrayLike | None = None) -> Ints:
     """(n,) `split_groups` of whatever a search is given: numbers, or for a pipeline a table or a column of texts."""
     if not sparse.issparse(X):
         table = pd.DataFrame(X)

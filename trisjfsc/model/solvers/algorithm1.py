@@ -9,6 +9,7 @@ from scipy.sparse.linalg import splu
 
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.model.least_squares import solve_ridge
 from trisjfsc.model.objective import Iterate, objective_terms
 from trisjfsc.model.parameters import Parameters
@@ -32,7 +33,7 @@ def paper_iterates(
     """The ridge start, and the answer after each outer step. `iterate` has the arguments."""
     if refusal := paper_refusal(problem):
         raise DataError(refusal)
-    features = problem.X.toarray() if sparse.issparse(problem.X) else problem.X
+    features = dense(problem.X)
     # A column of zeros keeps zero weights throughout, and would only slow the solves.
     used = np.append(features.any(axis=0), True)
     X, Y = np.column_stack([features, np.ones(len(features))])[:, used], problem.labels

@@ -63,8 +63,10 @@ class Bounds:
         scores += state.b
         W, M = np.zeros((2, problem.X.shape[1], Q.shape[1]))
         W[X.varying], M[X.varying] = state.W, state.M
-        # Ŷ is likelier to lie near the dearer side.
-        choices = [self._near_labels, self._near_scores][:: 1 if self.parameters.lambda1 > 1 else -1]
+        # Ŷ is likelier to lie near the side from which it costs more to depart, so that is tried first.
+        choices = [self._near_scores, self._near_labels]
+        if self.parameters.lambda1 > 1:
+            choices.reverse()
         if len(state.fused_edges):
             choices.append(self._fused)
         for choice in choices if thorough else choices[:1]:
@@ -73,16 +75,16 @@ class Bounds:
             yield Iterate(W, M, state.b - X.mean @ Q, enhanced, terms)
 
     def _near_scores(self, state: SolverState, scores: Floats) -> Floats:
-        """Ŷ by (13) for block 1."""
+        """The Ŷ at which most rows have no loss, by (13)."""
         return scores - state.loss_residual.formed()
 
     def _near_labels(self, state: SolverState, scores: Floats) -> Floats:
-        """Ŷ by (13) for block 2."""
+        """The Ŷ at which most rows keep their labels, by (13)."""
         enhanced = self.problem.labels + state.fidelity_residual.formed()
         return enhanced if self.problem.known is None else np.where(self.problem.known, enhanced, state.Z + state.b)
 
     def _fused(self, state: SolverState, scores: Floats) -> Floats:
-        """Ŷ by (13) for block 3."""
+        """The Ŷ that is equal along the edges without a residual, by (13)."""
         enhanced = group_means(state.Z, groups(self.problem.edges[state.fused_edges], len(scores)))
         enhanced += state.b
         return enhanced
@@ -93,7 +95,7 @@ class Bounds:
         self.dual = max(self.dual, certificate.bound(U1))
 
     def _mended_flow(self, state: SolverState) -> ScaledRows:
-        """(17)."""
+        """U3 plus the least flow that makes U2 = U1 − SᵀU3 hold, by (17)."""
         graph, U3 = self.problem.graph, state.U3.formed()
         U3 += graph.flow(state.U1.formed() - state.U2.formed() - graph.divergence(U3), FLOW_STEPS, SINGLE)
         return ScaledRows(U3, np.ones(len(U3), SINGLE))

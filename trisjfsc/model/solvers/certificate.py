@@ -25,14 +25,11 @@ class Certificate:
 
     Parameters
     ----------
-    problem : Problem
-    parameters : Parameters
     U3 : (m, c), or (0, c) for zeros
 
     Attributes
     ----------
-    divergence : (n, c)
-        SᵀU3.
+    divergence : (n, c) SᵀU3.
     """
 
     def __init__(self, problem: Problem, parameters: Parameters, U3: ScaledRows) -> None:

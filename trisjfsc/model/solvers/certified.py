@@ -37,7 +37,7 @@ def certified_iterates(
     yield replace(collapsed, lower_bound=bounds.dual, converged=bounds.within_tol)
     if bounds.within_tol:
         return
-    reported, warm = time.thread_time(), start and start.state
+    reported, warm = time.thread_time(), start.state if start else None
     splitting = Splitting(problem, parameters, step_sizes(problem, parameters), warm or _start(problem, parameters))
     shown, check = bounds, WARM_CHECK if warm else FIRST_CHECK
     for iteration in range(1, max_iter + 1):

@@ -46,18 +46,5 @@ def collapse_bound(problem: Problem, parameters: Parameters) -> float:
 
 
 def provably_collapsed(problem: Problem, parameters: Parameters, tol: float = 1e-3) -> bool:
-    """Whether ignoring the features is proven to be optimal, without an iteration.
-
-    Parameters
-    ----------
-    problem : Problem
-    parameters : Parameters
-    tol : float
-        The relative gap that counts as optimal.
-
-    Returns
-    -------
-    bool
-        False proves nothing.
-    """
+    """Whether ignoring the features is proven optimal, to a relative gap, without iterating. False proves nothing."""
     return collapse_bound(problem, parameters) >= (1 - tol) * collapsed_model(problem, parameters).objective

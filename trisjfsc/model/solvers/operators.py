@@ -31,9 +31,7 @@ class Adjoint:
 
     Parameters
     ----------
-    n : int
     edges : (m, 2)
-    a : float
     """
 
     def __init__(self, n: int, edges: Ints, a: float) -> None:
@@ -57,13 +55,9 @@ class Forward:
 
     Parameters
     ----------
-    layout : Layout
-    n_labels : int
     edges : (m, 2)
-    row_steps : (2n + m,)
-        Σ.
-    relaxation : float
-        α.
+    row_steps : (2n + m,) Σ.
+    relaxation : α.
     """
 
     def __init__(self, layout: Layout, n_labels: int, edges: Ints, row_steps: Floats, relaxation: float) -> None:

@@ -29,7 +29,7 @@ def repaired(
     ratio = penalty_dual / row_dual
     dtype: type[np.floating] = SINGLE if ratio > SINGLE_ERROR * math.sqrt(X.shape[0]) else np.float64
     # A power of ten, so that neighbouring parameters share the factor.
-    system = X.fitting_system(ratio and 10.0 ** round(math.log10(RIDGE_SHARE * ratio**2)))
+    system = X.fitting_system(10.0 ** round(math.log10(RIDGE_SHARE * ratio**2)) if ratio else 0.0)
     penalty_set = BallAndBox(parameters, problem.labels.shape[1], dtype)
     divergence, radii = certificate.divergence, problem.weights.values.astype(dtype)
 
@@ -52,11 +52,12 @@ def repaired(
         gain, lengths2 = _gain_and_lengths(U1, divergence, problem.labels)
         bound = certificate.shrunk(gain, norms(U1), lengths2, U4)
         rounds_left = MOST_ROUNDS - 1 - done
-        hoped = min(certificate.unshrunk(gain), bound + rounds_left * 2 * (bound - last_bound))  # momentum gains pace
+        # The best that the rounds left could reach, at twice the last gain each, since momentum speeds them up.
+        hoped = min(certificate.unshrunk(gain), bound + rounds_left * 2 * (bound - last_bound))
         if not bound < aim <= hoped:
             break
         momentum, last_bound = done / (done + 2), bound
-        last1 -= U1  # in its room: U1 + momentum·(U1 − last1)
+        last1 -= U1  # without a new array: U1 + momentum·(U1 − last1)
         last1 *= -momentum
         last1 += U1
         U1, last1, U4, last4 = last1, U1, U4 + momentum * (U4 - last4), U4

@@ -24,15 +24,7 @@ RELAXATION = 1.6  # α. Nearer 2, degenerate problems such as Genbase circle the
 
 
 class Splitting:
-    """The iteration (8) to (12), from a given start.
-
-    Parameters
-    ----------
-    problem : Problem
-    parameters : Parameters
-    sizes : StepSizes
-    start : SolverState
-    """
+    """The iteration (8) to (12), from a given start."""
 
     _stack: Floats  # V1, V2, V3 and x: see Layout
     _V4: Floats
@@ -98,7 +90,7 @@ class Splitting:
         sigma1, sigma2, a = self._sizes.sigma1, self._sizes.sigma2, self._a
         F_over_a = self._adjoint(V, factors)
 
-        right = np.multiply(V[at.V1], factors[at.V1, None], out=D[at.XQ])  # these two parts of D are room so far
+        right = np.multiply(V[at.V1], factors[at.V1, None], out=D[at.XQ])  # D is not yet filled, and serves as scratch
         right += np.multiply(F_over_a, sigma1, out=D[at.Z])
         D[at.Q] = self._ridge.solve(X.transposed_times(right) + U4) / self._kappa
         D[at.XQ] = X.times(D[at.Q])
@@ -118,7 +110,7 @@ class Splitting:
         np.subtract(self._x_bar, D, out=self._x)
 
     def _update_v(self, factors: Floats, U4: Floats) -> None:
-        """(12)."""
+        """Move each V towards U + Σ(Kx − y), by (12)."""
         self._V4 += RELAXATION * (U4 - self._V4 + self._sizes.sigma4 * self._x[self._at.Q])
         self._forward(self._stack, factors)
         V2 = self._stack[self._at.V2]

@@ -37,15 +37,11 @@ class SolverState:
 
     Attributes
     ----------
-    W, M : (d, c)
-        Exactly sparse, by (13).
+    W, M : (d, c) exactly sparse, by (13).
     b : (c,)
-    Z : (n, c)
-        Ŷ − 1b.
-    U1, U2, U3, U4 : (n, c), (n, c), (m, c), (d, c)
-        The duals, each in its set. U3 has no rows if λ2 = 0.
-    loss_residual, fidelity_residual : (n, c)
-        The residuals of blocks 1 and 2, with exactly zero rows, by (13).
+    Z : (n, c) Ŷ − 1b.
+    U1, U2, U3, U4 : (n, c), (n, c), (m, c), (d, c) the duals, each in its set. U3 has no rows if λ2 = 0.
+    loss_residual, fidelity_residual : (n, c) the residuals of blocks 1 and 2, with exactly zero rows, by (13).
     """
 
     W: Floats

@@ -41,8 +41,9 @@ def selection(mu1: float, *, shuffled: bool) -> Selection:
         fit = solve(Problem(trial.X_train, _labels(shuffled)), settings.parameters, tol=TOLERANCE)
     else:
         fit = solved("demo", settings).fit
-    planted = np.logical_or.reduce(np.hstack(list(planted_cells(dataset("demo")).values())), axis=1)
-    return Selection(np.linalg.norm(fit.W + fit.M, axis=1), _q_values(shuffled), planted & (not shuffled))
+    planted = np.asarray(np.hstack(list(planted_cells(dataset("demo")).values())).any(axis=1))
+    useful = np.zeros_like(planted) if shuffled else planted
+    return Selection(np.linalg.norm(fit.W + fit.M, axis=1), _q_values(shuffled), useful)
 
 
 def _labels(shuffled: bool) -> Floats:

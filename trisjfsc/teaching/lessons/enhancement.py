@@ -2,6 +2,7 @@
 
 from trisjfsc.data.arrays import Bools
 from trisjfsc.evaluation.settings import Settings
+from trisjfsc.model.objective import THRESHOLD
 from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider, least_that
 from trisjfsc.teaching.lessons.runs import Solved, solved
 
@@ -16,7 +17,7 @@ def fitted(lambda2: float, share: float) -> Solved:
 
 def wrong_rows(result: Solved) -> Bools:
     """(n,) the training rows whose enhanced labels, rounded, are not the true ones."""
-    return ((result.fit.enhanced_labels >= 0.5) != result.trial.Y_given).any(axis=1)
+    return ((result.fit.enhanced_labels >= THRESHOLD) != result.trial.Y_given).any(axis=1)
 
 
 def _setup(lambda2: float, share: float) -> Setup:

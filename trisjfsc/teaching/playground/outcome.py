@@ -10,9 +10,9 @@ from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.progress import Progress
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.label_noise.estimation import MIN_ROWS
-from trisjfsc.model import Iterate, Problem, TriSJFSC, solve
+from trisjfsc.model import Iterate, Problem, ignores_features, solve
+from trisjfsc.model.objective import THRESHOLD
 from trisjfsc.model.rare_labels import EQUAL
-from trisjfsc.model.suggestion import ignores_features
 from trisjfsc.review.audit import audit_labels
 from trisjfsc.review.label_audit import LabelAudit
 from trisjfsc.teaching.playground.sketch import RIVALS, Sketch
@@ -60,7 +60,7 @@ class Outcome:
     @property
     def outvoted(self) -> Bools:
         """(n, c) the given labels that the enhanced labels turn round."""
-        return (self.fit.enhanced_labels >= TriSJFSC.threshold) != self.sketch.Y
+        return (self.fit.enhanced_labels >= THRESHOLD) != self.sketch.Y
 
     @property
     def collapsed(self) -> bool:
@@ -71,9 +71,10 @@ def outcome_of(sketch: Sketch) -> Outcome:
     """Fit both methods to a sketch that has no ``obstacle``."""
     # Each fit is remembered by what it depends on, so a slider refits only its own method.
     drawn = sketch.drawing
-    own = replace(sketch, rival=drawn.rival, knob=drawn.knob)
-    rivals = sketch if METHODS[sketch.rival].follows_sliders else replace(drawn, rival=sketch.rival, knob=sketch.knob)
-    return Outcome(sketch, *_model(own), _rival(rivals))
+    without_rival = replace(sketch, rival=drawn.rival, knob=drawn.knob)
+    without_sliders = replace(drawn, rival=sketch.rival, knob=sketch.knob)
+    rival = _rival(sketch if METHODS[sketch.rival].follows_sliders else without_sliders)
+    return Outcome(sketch, *_model(without_rival), rival)
 
 
 def audit_of(sketch: Sketch, progress: Progress | None = None) -> LabelAudit | None:
@@ -85,7 +86,7 @@ def audit_of(sketch: Sketch, progress: Progress | None = None) -> LabelAudit | N
 def _model(sketch: Sketch) -> tuple[Problem, Iterate, Regions]:
     problem = Problem(sketch.X, sketch.Y, sketch.n_neighbors)
     fit = solve(problem, sketch.parameters)
-    return problem, fit, _regions(sketch, fit.scores, TriSJFSC.threshold, (fit.W + fit.M).T)
+    return problem, fit, _regions(sketch, fit.scores, THRESHOLD, (fit.W + fit.M).T)
 
 
 @lru_cache(maxsize=32)

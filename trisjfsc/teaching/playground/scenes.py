@@ -98,8 +98,9 @@ def _strays(sketch: Sketch) -> list[int]:
 
 
 def _flipped(sketch: Sketch, numbers: Sequence[int]) -> Sketch:
-    """With label A turned round on these points."""
-    return replace(sketch, points=tuple(p._replace(tags=p.tags ^ (p.number in numbers)) for p in sketch.points))
+    """With label A, the lowest bit of the tags, turned round on these points."""
+    points = (point._replace(tags=point.tags ^ 1) if point.number in numbers else point for point in sketch.points)
+    return replace(sketch, points=tuple(points))
 
 
 def _moved(sketch: Sketch, number: int, place: tuple[int, int]) -> Sketch:
