@@ -1,10 +1,13 @@
+import io
 import os
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 from tests.data.samples import arff
+from trisjfsc import __main__, cli
 
 ROOT = Path(__file__).parents[1]
 
@@ -18,6 +21,14 @@ def test_ctrl_c_during_start_up_prints_nothing():
         process.send_signal(signal.SIGINT)
         assert [line for line in process.stderr if not line.startswith("import time")] == []
     assert process.returncode == -signal.SIGINT
+
+
+def test_redirected_output_is_utf_8_on_windows(monkeypatch):
+    out, err = (io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True) for _ in range(2))
+    monkeypatch.setattr(__main__, "sys", SimpleNamespace(platform="win32", stdout=out, stderr=err))
+    monkeypatch.setattr(cli, "main", lambda: out.write("λ") + err.write("μ"))
+    __main__.run()
+    assert (out.buffer.getvalue(), err.buffer.getvalue()) == ("λ".encode(), "μ".encode())
 
 
 def test_a_closed_pipe_is_no_error(tmp_path):

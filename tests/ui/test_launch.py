@@ -7,7 +7,7 @@ LOCAL = {
     "server.port": 8600,
     "server.headless": False,
     "server.baseUrlPath": "",
-    "server.allowedHosts": [],
+    "server.allowedHosts": ["127.0.0.1", "[::1]"],
 }
 
 
@@ -17,6 +17,7 @@ LOCAL = {
         ({}, ["http://127.0.0.1:8600/"]),
         ({"server.address": "::1", "server.baseUrlPath": "/course/app/"}, ["http://[::1]:8600/course/app/"]),
         ({"server.headless": True}, []),
+        ({"server.allowedHosts": ["proxy.example"]}, []),
         ({"server.address": "0.0.0.0"}, []),
     ],
 )
@@ -32,7 +33,7 @@ def test_only_a_local_server_opens_a_browser(monkeypatch, options, opened):
 @pytest.mark.parametrize(
     ("options", "names"),
     [
-        ({"server.address": "0.0.0.0"}, ["*"]),
+        ({"server.address": "0.0.0.0", "server.allowedHosts": []}, ["*"]),
         ({"server.address": "0.0.0.0", "server.allowedHosts": ["class.example"]}, ["class.example"]),
         ({"server.allowedHosts": ["proxy.example"]}, ["proxy.example"]),
     ],

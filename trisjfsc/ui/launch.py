@@ -41,7 +41,7 @@ def host_check() -> Middleware:
 def open_browser() -> None:
     """Show a local server to the one who started it. Streamlit does that for a script, but not for an ``st.App``."""
     host = LOOPBACK.get(st.get_option("server.address"))
-    if host and not st.get_option("server.headless"):
+    if host in st.get_option("server.allowedHosts") and not st.get_option("server.headless"):
         scheme = "https" if st.get_option("server.sslCertFile") else "http"
         url = f"{scheme}://{host}:{st.get_option('server.port')}{base_path()}/"
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()  # it may wait for the browser
