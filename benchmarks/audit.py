@@ -40,7 +40,7 @@ def single() -> None:
         for name, kind in product(SETS, NOISES):
             trials = (make_trial(dataset(name), NOISES[kind], seed) for seed in SEEDS)
             results.append(result := _beside_cleanlab([(t.X_train, t.Y_train, t.Y_given) for t in trials]))
-            yield [name + " (held out)" * (name in HELD_OUT), kind, *(f"{value:.3f}" for value in result)]
+            yield [f"{name} (held out)" if name in HELD_OUT else name, kind, *(f"{value:.3f}" for value in result)]
 
     print_table(f"Single wrong tags, over {len(SEEDS)} splits", ["Set", "Noise", *_COLUMNS], rows())
     ours, peer, right, stated = np.transpose(results)[:4]

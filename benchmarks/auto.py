@@ -1,6 +1,6 @@
 """AutoTriSJFSC against tuned kernel ridge and an oracle, on ten splits of the paper's sets.
 
-python -m benchmarks.auto [clean] [hybrid] [other] [hidden] [tags] [mirflickr] [wide] [large]
+python -m benchmarks.auto [clean] [hybrid] [other] [hidden] [tags] [stored] [mirflickr] [wide] [large]
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -22,12 +22,14 @@ from trisjfsc.data.arrays import Floats
 from trisjfsc.evaluation.paper.protocol import paper_set, set_title
 from trisjfsc.evaluation.trial import Trial
 from trisjfsc.metrics import average_precision
+from trisjfsc.prediction.random_features import without_rows
 
 SEEDS, FEWER_SEEDS, TAG_SEEDS = range(10), range(3), range(1)
 FIVE = ("birds", "cal500", "emotions", "yeast", "scene")
 SEVEN = (*FIVE, "genbase", "langlog")
 WIDTHS, ALPHAS = (0.5, 1, 2, 3.5), (0.03, 0.1, 0.3, 1, 3, 10, 30)
 TAGGED_SETS = ("emotions", "yeast", "scene", "genbase", "medical", "birds", "cooking-train.jsonl")
+STORED_SETS = ("emotions", "yeast", "scene", "flags", "birds", "cal500", "genbase", "langlog", "cooking-train.jsonl")
 LEAST_LOSS = 0.005  # a share of less would mean nothing
 TAG_NOISES = {
     "Clean": Noise(),
@@ -138,6 +140,19 @@ def tags() -> None:
     print_table("Micro F1 of kernel ridge / ours (share of its loss won back)", ["Set", *TAG_NOISES], rows())
 
 
+def stored() -> None:
+    """Target: the random features of a model file within .005 of the kernel's average precision."""
+
+    def cell(name: str, noise: Noise) -> str:
+        trial = make_trial(dataset(name), noise, seed=1)
+        model = AutoTriSJFSC().fit(trial.X_train, trial.Y_train)
+        exact, random = (each.score(trial.X_test, trial.Y_test) for each in (model, without_rows(model)))
+        return f"{exact:.3f} ({random - exact:+.3f})" if model.choices_["refit"] == "kernel" else "linear"
+
+    rows = ([name, cell(name, Noise()), cell(name, Noise("hybrid", 0.3))] for name in STORED_SETS)
+    print_table("Average precision, and its change by random features", ["Set", "Clean", "30% hybrid noise"], rows)
+
+
 def wide() -> None:
     """Target: within .02 of MultiTaskLassoCV on 120 rows of 1,500 columns."""
 
@@ -202,4 +217,4 @@ def _paired(
 _data = cache(paper_set)
 
 if __name__ == "__main__":
-    run_sections(clean, hybrid, other, hidden, tags, mirflickr, wide, large)
+    run_sections(clean, hybrid, other, hidden, tags, stored, mirflickr, wide, large)
