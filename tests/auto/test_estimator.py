@@ -62,12 +62,13 @@ def test_the_refit_follows_the_shape_of_the_data():
     assert fitted(wavy_regions(), Noise())[1].choices_["refit"] == "kernel"
 
 
-def test_a_wild_value_does_not_set_the_scaling():
+def test_a_wild_value_at_most_triples_the_range():
     data = planted_demo()
     X = data.X.copy()
     X[7, 0] = 1e6
-    model = AutoTriSJFSC().fit(X, data.Y)
-    assert model.feature_range_[0] < 10
+    with pytest.warns(UserWarning, match="very far"):
+        model = AutoTriSJFSC().fit(X, data.Y)
+    assert model.feature_range_[0] < 3 * np.ptp(data.X[:, 0])
     assert model.feature_suspicion_.argmax() == 7
 
 

@@ -187,7 +187,7 @@ def test_a_label_that_cannot_be_told_is_not_flagged_listed_or_corrected():
     audit = audit_labels(data)
     assert audit.rates["can_tell"].tolist() == [True] * 8 + [False]
     assert audit.flagged[:, :-1].any(axis=0).all()
-    assert audit.chance_wrong[:, -1].max() <= 0.25
+    assert audit.chance_wrong[:, -1].max() < 0.3
     assert data.label_names[-1] not in set(audit.table(least_chance=0.01)["label"])
     assert set(Queue(data, audit, Decisions()).suspects(Decisions())["label"]) == set(range(8))
     model = AutoTriSJFSC().fit(DEMO.X, Y)

@@ -27,7 +27,7 @@ from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, mean_filled
 UNDETECTABLE = 0.02  # the share of wrong tags taken to look just like right ones; chosen on mirflickr
 EXTRA_SHIFT, MISSING_SLOPE = 0.6, 0.75  # of log-odds; chosen on errors injected into five public sets
 SCORES_ONLY = 0.1  # the weight of a model that ignores the row's other tags, since those may be wrong too
-UNSUPPORTED = 0.25  # scales the chances of a label that the model cannot tell about: they keep only their order
+MOST_UNSUPPORTED = 0.3  # the chances of a label that the model cannot tell about stay below this, in their order
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +110,7 @@ class LabelNoise:
         can_tell = scores_hold & self.predictable & chances.are_precise(given)
         # How many labels a row has shows these two faults, whatever the scores say.
         plain = (causes[:, CLEAN] < 0.5) & (self.rows.faults != SWAPPED)
-        wrong = np.where(can_tell | plain[places, None], wrong, UNSUPPORTED * wrong)
+        wrong = np.where(can_tell | plain[places, None], wrong, MOST_UNSUPPORTED * np.tanh(wrong / MOST_UNSUPPORTED))
         return CellNoise(wrong, chances.counts(given), can_tell, scores_hold)
 
     def _single_tags(self, given: Floats, truth: Floats, seen: Floats | float, rng: np.random.Generator) -> CellChances:

@@ -35,7 +35,7 @@ class LabelAudit:
     given : (n, c) the labels that were audited.
     chance_wrong : (n, c) the chance that the given cell is wrong; 0 where it is unknown or was decided.
     flagged : (n, c) the cells that are more likely wrong than right. Of a label whose ``can_tell`` is False, only
-        those of inverted and random rows can be; its other cells have chances of at most 0.25.
+        those of inverted and random rows can be; its other cells have chances below 0.3.
     rates : One row a label, indexed by name. ``missing`` is the share of its true tags that are not given, and
         ``extra`` the share of its truly absent cells that are set. ``missing_tags`` and ``extra_tags`` count the
         wrong cells that are still undecided. Each has a 90% interval, in ``…_low`` and ``…_high``. All are NaN
