@@ -21,7 +21,8 @@ from trisjfsc.data import PAPER_SETS, Source
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.features.wild_values import WildValues, WildValuesWarning
 from trisjfsc.data.inspection.measures import measures
-from trisjfsc.data.schema.roles import WORDS, mark
+from trisjfsc.data.schema.marks import mark, typed_schema
+from trisjfsc.data.schema.roles import WORDS
 from trisjfsc.metrics import average_precision
 from trisjfsc.tuning.splits import random_split
 
@@ -95,7 +96,7 @@ def _texts() -> Iterator[tuple[str, pd.Series, Floats]]:
 
 def _word_row(name: str, texts: pd.Series, Y: Floats) -> list[str]:
     features, (train, test) = texts.to_frame(), random_split(len(Y), 0)
-    mark(features, {"text": WORDS})
+    mark(features, typed_schema(features, {"text": WORDS}))
     start = time.process_time()
     pipeline = make_pipeline(Preparation(), AutoTriSJFSC()).fit(features.iloc[train], Y[train])
     seconds = time.process_time() - start

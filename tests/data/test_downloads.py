@@ -45,7 +45,7 @@ def assert_reads_back(data, form):
     assert again.feature_names == data.feature_names
     np.testing.assert_array_equal(dense(again.X), dense(data.X))
     np.testing.assert_array_equal(again.ids, data.ids)
-    assert again.open_question is None
+    assert not again.schema.labels.is_guess
 
 
 @pytest.mark.parametrize("form", DOWNLOADS)

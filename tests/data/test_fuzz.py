@@ -14,7 +14,7 @@ from tests.data.samples import IDS, NAMES, TAG_LISTS, X, Y, arff, csv_of, read
 from tests.data.schema.test_label_forms import NAMED, VECTORS
 from tests.hostile import ODD_NUMBERS, damaged
 from trisjfsc import DataError, load
-from trisjfsc.data import Choices, LabelChoiceNeeded, Source
+from trisjfsc.data import Edits, LabelChoiceNeeded, Source
 from trisjfsc.data.export import dataset_csv
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.words import split_words
@@ -115,4 +115,4 @@ def test_a_printed_list_reads_back(texts, write):
 @given(damaged({"labels": ["a", "b"], "roles": {"x": "number"}, "key": "x", "label_values": {"1": 1}, "sheet": None}))
 def test_damaged_choices(choices):
     with suppress(DataError):
-        assert len(read({"d.arff": arff()}, **Choices.from_json(json.dumps(choices)).arguments()).Y)
+        assert len(read({"d.arff": arff()}, **Edits.from_json(json.dumps(choices)).arguments()).Y)

@@ -80,7 +80,7 @@ def test_label_measures_equal_mldr(opened):
 
 
 def test_a_stale_count_is_doubted_and_the_xml_wins(shared_data, opened):
-    assert any(note.startswith("Warning") and "-C" in note for note in load(shared_data / "wild/medical.arff").notes)
+    assert "-C" in load(shared_data / "wild/medical.arff").schema.questions[0]
     assert any("The XML is followed" in note for note in opened("langlog").notes)
 
 

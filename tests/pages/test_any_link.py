@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from tests.hostile import damaged, texts
 from tests.pages.visit import PAGES, run, visit
-from trisjfsc.data import PAPER_SETS, Choices, DataError
+from trisjfsc.data import PAPER_SETS, DataError, Edits
+from trisjfsc.data.migrations import SHOWN_TEXTS, stable_text
 from trisjfsc.ui.link import OPTIONS, parsed, read_choices, read_settings, spelled
-from trisjfsc.ui.released_links import RELEASED, stable_text
 
-CHOICES = Choices.of("tags", roles={"store": "category"}, key="item", label_values={"R": 1, "?": None}, sheet="2025")
+CHOICES = Edits.of("tags", roles={"store": "category"}, key="item", label_values={"R": 1, "?": None}, sheet="2025")
 DATA = [name for name in OPTIONS["data"] if name not in [*PAPER_SETS, "digits"]]  # small, and not fetched
 choices = damaged(json.loads(CHOICES.to_json())).map(lambda value: f"1:{json.dumps(value)}") | texts
 
@@ -30,7 +30,7 @@ def test_each_setting_is_an_option_or_gets_a_note(query):
         assert values[key] in OPTIONS[key] if key in values else any(f"{key}=" in note for note in notes)
 
 
-@given(st.sampled_from([*RELEASED, "features_shown", "labels_shown"]), texts, st.sampled_from(["", "Features "]))
+@given(st.sampled_from([*SHOWN_TEXTS, "features_shown", "labels_shown"]), texts, st.sampled_from(["", "Features "]))
 def test_a_released_key_with_any_text_gives_a_page_or_nothing(key, text, start):
     assert parsed(stable_text(key, f"{start}{text}–{text}"), range(3)) in (None, 0, 1, 2)
 
@@ -39,7 +39,7 @@ def test_a_released_key_with_any_text_gives_a_page_or_nothing(key, text, start):
 def test_damaged_choices_are_refused_or_can_be_written_again(text):
     with suppress(DataError):
         read = read_choices({"choices": [text]})
-        assert Choices.from_json(read.to_json()) == read
+        assert Edits.from_json(read.to_json()) == read
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -53,7 +53,14 @@ def test_a_page_opens_whatever_its_keys_hold(page, controls):
     sidebar = {key: values_for(options) for key, options in OPTIONS.items() if key not in ("data", "seed")}
     keys = free_texts | sidebar | {key: values_for(options) for key, (options, _) in controls.items()}
     pin = st.fixed_dictionaries(sidebar | {"on": st.just(app.session_state["workspace"].data.fingerprint[:8])})
-    keys |= {"seed": texts, "pin": pin.map(urlencode), "choices": choices, "file": texts, "points": texts}
+    keys |= {
+        "seed": texts,
+        "pin": pin.map(urlencode),
+        "choices": choices,
+        "schema": texts,
+        "file": texts,
+        "points": texts,
+    }
     keys["data"] = st.just("regions") | st.sampled_from(DATA) | texts
 
     @settings(max_examples=settings().max_examples // 10, suppress_health_check=list(HealthCheck))

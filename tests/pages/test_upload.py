@@ -226,6 +226,7 @@ def test_every_role_shows_and_advice_names_the_controls():
     app = upload(visit("data"), {"own.csv": csv(table)})
     editor = app.dataframe[1]
     assert set(editor.value["Role"]) <= set(json.loads(editor.proto.columns)["Role"]["type_config"]["options"])
-    assert "If it means no tag, use “Label values”." in text(app)
+    assert "Read it as no tag" in " ".join(button.label for button in app.button)
     give_role(app, "day", "number")
-    assert "with a button below" in app.error[0].value
+    assert "roles=" not in app.error[0].value
+    assert "Leave out 'day'" in " ".join(button.label for button in app.button)

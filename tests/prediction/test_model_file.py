@@ -18,12 +18,12 @@ from trisjfsc import (
     TriSJFSC,
     load_model,
     planted_demo,
+    read_frame,
     save_model,
     wavy_regions,
 )
-from trisjfsc.data import from_arrays
+from trisjfsc.data import Source, from_arrays
 from trisjfsc.data.export import zip_bytes
-from trisjfsc.data.reading import ColumnReading, Reading
 from trisjfsc.prediction.model_file import model_bytes
 
 REGIONS, DEMO = wavy_regions().take(slice(120)), planted_demo()
@@ -105,11 +105,11 @@ def test_a_file_of_version_2_scores_as_when_it_was_saved():
     with pytest.warns(UserWarning, match="-999"):
         scores = model.decision_function(pd.DataFrame(rows))
     np.testing.assert_allclose(scores, [[0.997007, 0.002192], [-0.001096, 0.999735]], atol=1e-6)
-    assert model.choices.arguments() == {"labels": -2, "roles": {"owns": "tags", "review": "words"}}
-    in_grams = pd.DataFrame(rows)
-    Reading({"weight": ColumnReading(unit="g")}).mark(in_grams)
-    with pytest.raises(DataError, match="'kg' in training"):
-        model.predictions(in_grams)
+    assert model.schema.edits.arguments() == {"labels": -2, "roles": {"owns": "tags", "review": "words"}}
+    in_grams = Source("new.csv", pd.DataFrame(rows).assign(weight=["2500 g", "3 g"]).to_csv(index=False).encode())
+    for like in (model.reading, None):
+        with pytest.raises(DataError, match="it was in 'kg'"):
+            model.predictions(read_frame(in_grams, like=like))
 
 
 @pytest.mark.parametrize("estimator", [TriSJFSC(), AutoTriSJFSC()])

@@ -11,8 +11,9 @@ import pytest
 
 from tests.release.examples import LABELS, NEW_ROWS, STORED, TABLE, stored
 from tests.release.runs import CELL_RUNS, downloaded_run, reproduce
-from trisjfsc import load_model, read_frame, save_model, wavy_regions
+from trisjfsc import load, load_model, read_frame, save_model, wavy_regions
 from trisjfsc.cli import main
+from trisjfsc.data.migrations import released_fingerprint
 from trisjfsc.evaluation.engine.store import Store
 
 MARK = 0.123456  # no cell takes just so many seconds
@@ -79,4 +80,5 @@ def test_a_link_to_an_upload_gives_the_run_that_it_gave():
     released = stored("settings.json")
     assert settings["format"] >= released.pop("format")
     assert settings["objective"] == pytest.approx(released.pop("objective"), rel=1e-3)
+    assert released.pop("fingerprint") == released_fingerprint(load(TABLE, labels=LABELS))
     assert holds(settings, released), settings

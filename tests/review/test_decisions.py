@@ -1,10 +1,13 @@
+import io
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.data.samples import read
 from tests.review.planted import GIVEN, TRUE, tickets
+from trisjfsc import Schema
 from trisjfsc.data import DataError, Source, from_arrays
 from trisjfsc.review.decisions import Cell, Decision, Decisions, effect
 from trisjfsc.review.decisions_file import decisions_bytes, read_decisions
@@ -13,7 +16,7 @@ STORED = Path(__file__).with_name("stored")
 DATA = read({"pets.csv": (STORED / "pets.csv").read_bytes()}, labels="tags")
 STEP = {Cell(0, "dog"): Decision(1, 0.9), Cell(1, "cat"): Decision(0, 0.625), Cell(2, "=wild"): Decision(0, 0.75)}
 DECISIONS = Decisions().after(STEP)
-LIST = (STORED / "decisions-1.csv").read_bytes()
+LIST = (STORED / "decisions-2.csv").read_bytes()
 
 
 def listed(content, data=DATA):
@@ -41,9 +44,22 @@ def test_a_decision_on_injected_noise_counts_only_while_that_is_shown():
     assert listed(decisions_bytes(decisions, DATA)) == {}
 
 
-def test_the_stored_list_is_read_and_is_what_we_write():
-    assert listed(LIST) == STEP
-    assert decisions_bytes(DECISIONS, DATA).splitlines() == LIST.splitlines()
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_list_is_read(version):
+    assert listed((STORED / f"decisions-{version}.csv").read_bytes()) == STEP
+
+
+def test_what_we_write_is_the_stored_list_with_the_schema_on_one_line():
+    written, stored = (pd.read_csv(io.BytesIO(content)) for content in (decisions_bytes(DECISIONS, DATA), LIST))
+    pd.testing.assert_frame_equal(written.drop(columns="schema"), stored.drop(columns="schema"))
+    for table in (written, stored):  # compressed bytes may differ between platforms
+        assert list(map(Schema.unpacked, table["schema"].dropna())) == [DATA.schema.outline()]
+
+
+def test_a_corrected_copy_that_is_read_with_other_roles_is_known_by_the_lists_schema():
+    data, step = read({"a.csv": tickets()}, labels="tags"), {Cell(20, "late"): Decision(int(TRUE[20, 1]))}
+    content, name = decisions_bytes(Decisions().after(step), data), data.feature_columns[0]
+    assert listed(content, read({"b.csv": tickets(TRUE)}, labels="tags", roles={name: "ignore"})) == step
 
 
 def test_a_list_that_a_spreadsheet_sorted_and_saved_is_read():
@@ -80,7 +96,7 @@ def test_a_list_fits_the_renamed_file_other_roles_and_the_corrected_copy():
         (bytes(range(256)), "not a list of decisions"),
         (tickets(), "not a list of decisions"),
         (LIST[:-12], "line 4 is cut short"),
-        (LIST.replace(b"decisions 1", b"decisions 2"), "Upgrade trisjfsc"),
+        (LIST.replace(b"decisions 2", b"decisions 3"), "Upgrade trisjfsc"),
         (LIST.replace(b"added,0,1", b"added,0,yes"), "line 2: decided must be 0 or 1"),
         (LIST.replace(b"0.9,1,", b"0.9,2,"), "line 2: .* must stay as they were written"),
         (LIST + LIST.splitlines()[1].replace(b"added,0,1", b"added,0,0"), "line 5: an earlier line"),

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 from trisjfsc.cli import audit, benchmark, fit, inspect, predict, reproduce, select
+from trisjfsc.cli.reading import worded
 from trisjfsc.data import DataError
 from trisjfsc.evaluation.engine.workers import RunStopped
 
@@ -35,7 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (DataError, OSError, RunStopped) as error:
-        print(f"trisjfsc: {error}", file=sys.stderr)
+        print(f"trisjfsc: {worded(error) if isinstance(error, DataError) else error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

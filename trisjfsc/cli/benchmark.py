@@ -7,7 +7,7 @@ from typing import Any
 from trisjfsc.cli import benchmark_words
 from trisjfsc.cli.arguments import add_seed, whole
 from trisjfsc.cli.long_runs import add_engine_options, add_paper_sets, resumable, split_count
-from trisjfsc.cli.reading import add_reading_options, load_data
+from trisjfsc.cli.reading import add_reading_options, load_data, worded
 from trisjfsc.data import DataError, fetch
 from trisjfsc.data.outputs import check_folder
 from trisjfsc.evaluation.benchmark import benchmark
@@ -57,7 +57,12 @@ def run(options: argparse.Namespace) -> None:
     sets = {key: fetch(key) for key in options.sets or []}
     for name, files in benchmark_words.files_by_set(options.files).items():
         sets[f"{name} (your file)" if name in sets else name] = data = load_data(options, files)
-        print(f"{name}: {len(data.Y):,} rows, from {', '.join(files)}", *data.notes, sep="\n  ", file=sys.stderr)
+        print(
+            f"{name}: {len(data.Y):,} rows, from {', '.join(files)}",
+            *map(worded, data.notes),
+            sep="\n  ",
+            file=sys.stderr,
+        )
     same = {name: getattr(options, name) for name in ("top", "splits", "split", "seed", "jobs", "scheduler")}
     with resumable(options.output):
         result = benchmark(methods, sets, noise=noise, grids=grids, folder=options.output, **same)

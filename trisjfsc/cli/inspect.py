@@ -4,7 +4,7 @@ import argparse
 import json
 import math
 
-from trisjfsc.cli.reading import add_data, load_data
+from trisjfsc.cli.reading import add_data, load_data, worded
 from trisjfsc.data.inspection.findings import findings
 from trisjfsc.data.inspection.measures import MEASURES, measures
 
@@ -18,15 +18,15 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     data = load_data(options)
-    values, found = measures(data), findings(data)
+    values, found, notes = measures(data), findings(data), list(map(worded, data.notes))
     if options.json:
         numbers = {key: None if math.isnan(value) else value for key, value in values.items()}
         names = {"label_names": data.label_names, "roles": data.roles}
-        print(json.dumps({"name": data.name, **numbers, "notes": data.notes, "findings": found, **names}, indent=2))
+        print(json.dumps({"name": data.name, **numbers, "notes": notes, "findings": found, **names}, indent=2))
         return
     print(data.name)
     for key, measure in MEASURES.items():
         print(f"  {measure.title:<18}{values[key]:>10.7g}  {measure.meaning}")
-    for heading, lines in (("Notes", data.notes), ("Findings", found)):
+    for heading, lines in (("Notes", notes), ("Findings", found)):
         if lines:
             print(heading, *lines, sep="\n  - ")

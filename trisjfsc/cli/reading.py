@@ -2,14 +2,18 @@
 
 import argparse
 import csv
+import io
 import re
+import shlex
 import sys
 from collections.abc import Sequence
 
-from trisjfsc.data import DataError, Dataset, load
-from trisjfsc.data.choices import NONZERO
+from trisjfsc.data import DataError, Dataset, Note, Question, Remedy, load
+from trisjfsc.data.errors import advised
 from trisjfsc.data.progress import progress_bar
+from trisjfsc.data.schema.edits import NONZERO
 from trisjfsc.data.schema.roles import CHOSEN_ROLES
+from trisjfsc.data.spelling import listing
 
 FILES = "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB or LIBSVM, plain or packed; in any order"
 LABELS = (
@@ -68,8 +72,35 @@ def load_and_tell(options: argparse.Namespace) -> Dataset:
     """`load_data`, with the notes on how it was read printed to standard error."""
     data = load_data(options)
     for note in data.notes:
-        print(note, file=sys.stderr)
+        print(worded(note), file=sys.stderr)
     return data
+
+
+def worded(said: Note | DataError) -> str:
+    """A note or a refusal, with its remedies as options."""
+    text = advised(said.text, said.remedies, _as_option)
+    return f"Warning: {text}" if isinstance(said, Question) else text
+
+
+def _as_option(remedy: Remedy) -> str:
+    option, value = f"--{remedy.argument.replace('_', '-')}", remedy.value
+    if value is None:
+        return {
+            "labels": "give --labels, with names as in a,b, or 6 for the first six columns or -6 for the last six",
+            "roles": f"give --roles {shlex.quote(remedy.column or 'COLUMN')}=ROLE",
+            "key": "give --key COLUMN",
+            "label_values": "give --label-values VALUE=MEANING, where 1 is present, 0 absent and ? unknown",
+            "sheet": f"give --sheet, with one of {listing(remedy.found, 12)}" if remedy.found else "leave out --sheet",
+        }[remedy.argument]
+    if isinstance(value, dict):
+        words = [f"{name}={'?' if meaning is None else meaning}" for name, meaning in value.items()]
+    elif remedy.argument == "labels":
+        csv.writer(line := io.StringIO(), lineterminator="").writerow(value if isinstance(value, list) else [value])
+        words = [line.getvalue()]
+    else:
+        words = [value]
+    # A word that starts with a dash would be taken for an option.
+    return "give " + " ".join(f"{option}{'=' if word[:1] == '-' else ' '}{shlex.quote(word)}" for word in words)
 
 
 def _pairs(option: str, words: list[str]) -> dict[str, str]:

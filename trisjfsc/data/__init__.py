@@ -2,22 +2,26 @@
 
 from trisjfsc.data.catalogue.builtin import digit_segments, planted_demo, wavy_regions
 from trisjfsc.data.catalogue.fetched import PAPER_SETS, fetch
-from trisjfsc.data.choices import Choices
 from trisjfsc.data.dataset import Dataset, Planted, from_arrays
-from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
+from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Note, Question, Remedy
 from trisjfsc.data.features.preparation import Preparation
 from trisjfsc.data.loading import load, read_frame
+from trisjfsc.data.schema.definition import Schema
+from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.source import Source
 
 __all__ = [
     "PAPER_SETS",
-    "Choices",
     "DataError",
     "Dataset",
+    "Edits",
     "LabelChoiceNeeded",
+    "Note",
     "Planted",
     "Preparation",
+    "Question",
     "Remedy",
+    "Schema",
     "Source",
     "digit_segments",
     "fetch",

@@ -1,27 +1,27 @@
 """A data set as it was read: its table, its matrices, and all that was decided on the way."""
 
 import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
-from trisjfsc.data.choices import Choices
-from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
-from trisjfsc.data.features.encoding import SKIPPED, Encoding, skipped_questions
+from trisjfsc.data.errors import DataError, Note, Question, Remedy
+from trisjfsc.data.features.encoding import Encoding
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.limits import check_shape
 from trisjfsc.data.notebook import result_html
 from trisjfsc.data.provenance import Provenance
-from trisjfsc.data.reading import Reading
+from trisjfsc.data.schema.definition import Labels, Schema
+from trisjfsc.data.schema.edits import Edits
+from trisjfsc.data.schema.marks import mark, roles_of, typed_schema
 from trisjfsc.data.schema.notes import feature_notes, label_notes
-from trisjfsc.data.schema.roles import ID, LABEL, TAGS, infer_roles, mark, roles_of
+from trisjfsc.data.schema.roles import ID, LABEL, TAGS, infer_roles
 from trisjfsc.data.schema.tag_columns import spread_cell
 from trisjfsc.data.spelling import as_text, counted, distinct_names, numbered
 from trisjfsc.data.steps import tell
@@ -46,7 +46,7 @@ class Dataset:
     Attributes
     ----------
     frame : DataFrame
-        Every column as read, with label columns as 0, 1 or NaN. Its attrs mark those that are not features.
+        Every column as read, with label columns as 0, 1 or NaN. It carries the schema, for `Preparation`.
     X : ndarray of shape (n_rows, n_features), or a sparse array if some features are words
         The features, encoded but not scaled; NaN where missing. Words are those of all rows, so this is for
         looking at: to fit a model, give ``features`` to `Preparation`.
@@ -54,22 +54,18 @@ class Dataset:
         The column that each feature comes from.
     Y : ndarray of shape (n_rows, n_labels)
         0, 1, or NaN where unknown.
-    notes : list of str
-        All that was dropped, filled or guessed. A note that starts with "Warning" needs a look.
+    schema : Schema
+        How the table was read.
+    notes : list of Note
+        All that was dropped, filled or guessed, in sentences. Each `Question` among them needs a look.
     fingerprint : str
-        A SHA-256 of the content and the choice of labels.
+        A SHA-256 of the content and of how it was read.
     part_sizes : tuple of int
         The rows of each part, training rows first.
     row_numbers : ndarray of shape (n_rows,)
         Each row's place among the data rows of its file, from 1.
     ids : ndarray of shape (n_rows,), or None
         The first ID column, as text.
-    open_question : LabelChoiceNeeded or None
-        Set if the labels were taken from a file that leaves room for another choice.
-    choices : Choices
-        The arguments that `load` was given.
-    remedies : dict of str to Remedy
-        For some of the notes, the choice that answers them.
     groups : ndarray of shape (n_rows,), or None
         Each row's key as text, if rows were merged or joined by one. Rows that share it belong on one side of a split.
     provenance : Provenance or None
@@ -80,20 +76,17 @@ class Dataset:
     frame: pd.DataFrame
     X: Matrix
     Y: Floats
+    schema: Schema
     feature_names: list[str]
     label_names: list[str]
     fingerprint: str
     part_sizes: tuple[int, ...]
     row_numbers: Ints
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     credit: str = ""
     ids: NDArray[np.object_] | None = None
     planted: Planted | None = None
     image_shape: tuple[int, int] | None = None
-    tag_separator: str = ";"
-    open_question: LabelChoiceNeeded | None = None
-    choices: Choices = field(default_factory=Choices)
-    remedies: dict[str, Remedy] = field(default_factory=dict)
     feature_columns: list[str] = field(default_factory=list)
     groups: NDArray[np.object_] | None = None
     provenance: Provenance | None = None
@@ -111,9 +104,19 @@ class Dataset:
         return roles_of(self.frame)
 
     @property
-    def reading(self) -> Reading | None:
-        """How the feature columns were read, for ``read_frame(like=...)``. None if the data came from no table."""
-        return Reading.of(self.frame)
+    def label_format(self) -> Labels:
+        """Where the labels stand, and how they are spelled."""
+        return cast(Labels, self.schema.labels)  # no data set is read without them
+
+    @property
+    def choices(self) -> Edits:
+        """The arguments of `load` by which the proposed schema was edited."""
+        return self.schema.edits
+
+    @property
+    def remedies(self) -> dict[Note, Remedy]:
+        """For some of the notes, the choice that answers them."""
+        return {note: note.remedies[0] for note in self.notes if note.remedies}
 
     @property
     def input_columns(self) -> list[str]:
@@ -160,7 +163,7 @@ class Dataset:
         elif np.array_equal(labels, self.Y, equal_nan=True):
             frame = self.frame
         else:
-            frame = with_columns(self.frame, tag_cells(labels, self.label_names, self.tag_separator, self.tag_columns))
+            frame = with_columns(self.frame, tag_cells(labels, self.label_format))
         return replace(self, frame=frame, Y=labels, fingerprint=digest(self.fingerprint, "labels", labels))
 
     def with_unknown_as_absent(self) -> Self:
@@ -168,25 +171,16 @@ class Dataset:
         n_unknown = int(np.isnan(self.Y).sum())
         if not n_unknown:
             return self
-        note = f"Unknown labels are treated as absent ({counted(n_unknown, 'cell')})."
+        note = Note(f"Unknown labels are treated as absent ({counted(n_unknown, 'cell')}).")
         return replace(self.with_labels(np.nan_to_num(self.Y)), notes=[*self.notes, note])
 
 
-def assemble(
-    name: str,
-    frame: pd.DataFrame,
-    Y: Floats,
-    label_names: Sequence[str],
-    known_roles: Mapping[str, str],
-    *,
-    notes: Sequence[str] = (),
-    part_sizes: Sequence[int] = (),
-    **fields: Any,
+def encoded_dataset(
+    name: str, frame: pd.DataFrame, Y: Floats, schema: Schema, notes: Sequence[str] = (), **fields: Any
 ) -> Dataset:
-    """Settle the roles of the other columns, encode the features, and note each step."""
-    roles = infer_roles(frame, known_roles)
-    mark(frame, roles)
-    frame.attrs[SKIPPED] = json.dumps(skipped_questions(frame, roles))
+    """The data set of a frame that was read by this schema: its features are encoded, and each step is noted."""
+    mark(frame, schema)
+    roles, label_names = roles_of(frame), schema.label_names
     encoding, weights = Encoding.learned(frame)
     if not encoding.feature_names:
         raise DataError(
@@ -197,24 +191,31 @@ def assemble(
     check_shape(name, len(frame), len(encoding.feature_names) - n_words + len(label_names))
     tell("Looking for wild values.")
     X = encoding.encode(frame, weights)
-    wild = WildValues.of(X).describe(X, encoding.feature_names)
-    notes = [*notes, f"Warning: {wild}"] if wild else notes
+    if wild := WildValues.of(X).describe(X, encoding.feature_names):
+        notes = [*notes, Question(wild)]
+    notes = [*notes, *feature_notes(frame, roles, encoding), *label_notes(Y, label_names)]
     id_column = next((column for column, role in roles.items() if role == ID), None)
-    part_sizes = tuple(part_sizes or [len(frame)])
     return Dataset(
         name=name,
         frame=frame,
         X=X,
         Y=Y,
+        schema=schema,
         feature_names=encoding.feature_names,
         feature_columns=encoding.feature_columns,
-        label_names=list(label_names),
-        notes=[*notes, *feature_notes(frame, roles, encoding), *label_notes(Y, label_names)],
-        part_sizes=part_sizes,
-        row_numbers=np.concatenate([np.arange(1, size + 1) for size in part_sizes]),
+        label_names=label_names,
+        notes=[note if isinstance(note, Note) else Note(note) for note in notes],
         ids=None if id_column is None else as_text(frame[id_column]),
-        **fields,
+        **{"part_sizes": (len(frame),), "row_numbers": np.arange(1, len(frame) + 1), **fields},
     )
+
+
+def assemble(
+    name: str, frame: pd.DataFrame, Y: Floats, label_names: Sequence[str], known_roles: Mapping[str, str], **fields: Any
+) -> Dataset:
+    """The data set of a frame that no file gave, with a column for each label. Other roles are inferred."""
+    schema = typed_schema(frame, infer_roles(frame, known_roles), Labels(tuple(label_names)))
+    return encoded_dataset(name, frame, Y, schema, **fields)
 
 
 def from_arrays(
@@ -236,10 +237,10 @@ def from_arrays(
     return assemble(name, frame, labels, label_names, dict.fromkeys(label_names, LABEL), fingerprint=fingerprint)
 
 
-def tag_cells(Y: Floats, label_names: Sequence[str], separator: str, columns: list[str]) -> pd.DataFrame:
+def tag_cells(Y: Floats, labels: Labels) -> pd.DataFrame:
     """Each row's labels as a plain list, or "?" if all are unknown. Several columns take one tag each."""
-    names = np.array(label_names)
-    texts = ("?" if np.isnan(row).all() else separator.join(names[row == 1]) for row in Y)
+    names, columns = np.array(labels.tags), list(labels.columns)
+    texts = ("?" if np.isnan(row).all() else labels.written_separator.join(names[row == 1]) for row in Y)
     return pd.DataFrame([spread_cell(text, len(columns)) for text in texts], columns=columns, dtype="category")
 
 

@@ -6,14 +6,14 @@ cli/reading.py as options, and the pages as buttons.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 from trisjfsc.data.spelling import listing, quoted
 
 
 @dataclass(frozen=True)
 class Remedy:
-    """A choice that leads on from a refusal or a warning. ``Choices.following`` makes it.
+    """A choice that leads on from a refusal or a warning. ``Edits.following`` makes it.
 
     Attributes
     ----------
@@ -80,9 +80,6 @@ class Question(Note):
         return f"Question({super().__repr__()})"
 
 
-Notes: TypeAlias = dict[str, Remedy | None]  # sentences on what was done, each with the choice that answers it
-
-
 def leave_out(column: str) -> Remedy:
     return Remedy(f"Leave out {quoted(column)}", "roles", {column: "ignore"}, column)
 
@@ -124,16 +121,17 @@ class LabelChoiceNeeded(DataError):
     Attributes
     ----------
     columns : list of str
-        What can be chosen: the columns, or the variables of a MATLAB or NumPy file.
+        What can be chosen.
     proposed : list of str, or str
         A value fit for ``labels=``. An empty list if nothing looks like a label.
     reason : str
         Why that is proposed, in a sentence.
     """
 
-    def __init__(self, message: str, columns: list[str], proposed: list[str] | str, reason: str) -> None:
-        remedy = Remedy("Choose the labels", "labels", proposed or None, found=tuple(columns))
-        super().__init__(message, columns, proposed, reason, remedies=[remedy])  # all four, to cross processes
+    def __init__(
+        self, message: str, columns: list[str], proposed: list[str] | str, reason: str, remedies: Iterable[Remedy] = ()
+    ) -> None:
+        super().__init__(message, columns, proposed, reason, remedies=remedies)  # all four, to cross processes
         self.columns, self.proposed, self.reason = columns, proposed, reason
 
 

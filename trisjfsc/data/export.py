@@ -14,13 +14,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 import pandas as pd
 
-from trisjfsc.data.choices import Choices
 from trisjfsc.data.dataset import Dataset, with_columns
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.formats.arff_header import arff_quoted
 from trisjfsc.data.formats.declared import ARFF_COMMENT, marked_name
+from trisjfsc.data.schema.definition import NAMES, Labels
+from trisjfsc.data.schema.proposal.label_forms import proposed_form
 from trisjfsc.data.schema.roles import CATEGORY, LABEL, NUMBER
-from trisjfsc.data.schema.tags import read_tags
 from trisjfsc.data.spelling import as_text, distinct_names, guarded
 from trisjfsc.data.table import Part, Table
 
@@ -89,10 +89,10 @@ def dataset_csv(data: Dataset) -> bytes:
 def _tags_read_back(data: Dataset, column: str) -> bool:
     table = Table(data.frame[[column]], (Part(data.name, data.row_numbers),))
     try:
-        tags = read_tags(table, column, Choices())
+        labels, Y, _ = proposed_form(table, Labels((column,), NAMES))
     except DataError:
         return False
-    return tags.names == data.label_names and np.array_equal(tags.Y, data.Y, equal_nan=True)
+    return list(labels.tags) == data.label_names and np.array_equal(Y, data.Y, equal_nan=True)
 
 
 def dataset_arff(data: Dataset) -> dict[str, str]:

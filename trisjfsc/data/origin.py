@@ -1,16 +1,16 @@
 """Where a data set came from, so that a link or a script can ask for it again."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from trisjfsc.data.choices import Choices
+from trisjfsc.data.schema.definition import Schema
 
 
 @dataclass(frozen=True)
 class Origin:
-    """How to get a data set again: a built-in or fetched set's key, or files and the choices for reading them."""
+    """How to get a data set again: a built-in or fetched set's key, or files and the schema that reads them."""
 
     key: str
     files: tuple[str, ...] = ()
-    choices: Choices = field(default_factory=Choices)
+    schema: Schema | None = None
     unknown_as_absent: bool = False
     points: str = ""  # the key of a sketch, if the data was drawn in the Playground

@@ -10,8 +10,6 @@ from trisjfsc.data.arrays import Ints
 from trisjfsc.data.source import Source
 from trisjfsc.data.table import Part
 
-COLUMNS, NAMES, VECTOR, OBJECT = "columns", "names", "vector", "object"
-
 
 @dataclass(frozen=True, eq=False)
 class Provenance:
@@ -28,23 +26,22 @@ class Provenance:
     label_columns : tuple of str
         The columns that hold the labels, as ``Part.columns`` names them: one a label, or those for all. A name such
         as "meta.tags", if no part has it, is the field "tags" of the objects in column "meta".
-    form : str
-        COLUMNS for a column a label. Otherwise each cell holds the NAMES of its tags, a VECTOR of answers in the
-        order of the labels, or an OBJECT with an answer under each label's name. NAMES may take several columns.
     spellings : dict of str to str
-        For NAMES, the label that each tag stands for, under every spelling that the cells use. For OBJECT, that of
+        For tags, the label that each tag stands for, under every spelling that the cells use. For objects, that of
         each key, which differs from it if a feature has that name.
     files : tuple of Source
         All the files as they were given, before unpacking. Empty if a DataFrame was among them.
+    digests : tuple of str
+        Of each DataFrame and each unpacked file.
     """
 
     parts: tuple[Part, ...]
     row_items: Ints
     items: Ints
     label_columns: tuple[str, ...]
-    form: str = COLUMNS
     spellings: dict[str, str] = field(default_factory=dict)
     files: tuple[Source, ...] = ()
+    digests: tuple[str, ...] = ()
 
     def first_places(self) -> tuple[NDArray[np.object_], Ints]:
         """The part's name and the line of each row of the data set. Of rows that were merged, the first counts."""

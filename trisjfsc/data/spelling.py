@@ -31,6 +31,7 @@ UNKNOWN = {
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first. Apostrophes that are
 # there already count as part of the start, so that the guard can always be taken off again.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_PERIOD = re.compile(r"(?<=[^.\s])\s?\.$")
 _ESCAPES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
 
 
@@ -43,7 +44,7 @@ def plain(text: str) -> str:
 
 
 def without_midnight(text: str) -> str:
-    """A workbook stores a day as its midnight. The cell keeps that, as the fingerprints of stored results hold it."""
+    """A workbook stores a day as its midnight."""
     return text.removesuffix(" 00:00:00")
 
 
@@ -52,11 +53,16 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def spelling_key(text: str, shortest: int = 3, merges_periods: bool = True) -> str:
+    """What the spellings of one value share. Codes below the ``shortest`` length, such as Aa and AA, are left apart."""
+    stem = _PERIOD.sub("", text) if merges_periods else text
+    return folded(stem) if len(stem) >= shortest else stem
+
+
 def usual_spellings(counts: dict[str, int], shortest: int = 3, merges_periods: bool = True) -> dict[str, str]:
-    """Each text's commonest spelling without a final period. Short codes, such as Aa and AA, are left apart."""
-    stems = {text: re.sub(r"(?<=[^.\s])\s?\.$", "", text) if merges_periods else text for text in counts}
-    keys = {text: folded(stem) if len(stem) >= shortest else stem for text, stem in stems.items()}
-    ranked = sorted(counts, key=lambda text: (stems[text] == text, counts[text], text))
+    """Each text's commonest spelling without a final period."""
+    keys = {text: spelling_key(text, shortest, merges_periods) for text in counts}
+    ranked = sorted(counts, key=lambda text: (not (merges_periods and _PERIOD.search(text)), counts[text], text))
     commonest = {keys[text]: text for text in ranked}
     return {text: commonest[key] for text, key in keys.items()}
 

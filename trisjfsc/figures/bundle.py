@@ -46,7 +46,7 @@ def _report(data: Dataset, trial: Trial, settings: Settings, runs: dict[str, Run
     sizes = f"{len(trial.Y_train):,} training rows and {len(trial.Y_test):,} held-out rows. {data.credit}"
     bound = f"The objective is {latest.objective:,.4f}. The optimum is at least {certified.latest.lower_bound:,.4f}."
     sections: list[tuple[str, list[Block]]] = [
-        ("Data", [sizes, *data.notes]),
+        ("Data", [sizes, *(note.text for note in data.notes)]),
         ("Settings", [pd.DataFrame([settings.described()])]),
         (
             "Accuracy",

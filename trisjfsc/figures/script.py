@@ -49,5 +49,6 @@ def _loading(origin: Origin) -> str:
         return f"trisjfsc.playground_points({origin.points!a})"
     if not origin.files:
         return _BUILT_IN.get(origin.key, f"trisjfsc.fetch({origin.key!r})")
-    arguments = [f"{name}={value!a}" for name, value in origin.choices.arguments().items()]
+    edits = origin.schema.edits.arguments() if origin.schema else {}
+    arguments = [f"{name}={value!a}" for name, value in edits.items()]
     return f"trisjfsc.load({', '.join([*map(ascii, origin.files), *arguments])})"

@@ -1,7 +1,7 @@
 """A model that scores rows as they stand in a file."""
 
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -9,11 +9,10 @@ import pandas as pd
 from sklearn.base import clone
 
 from trisjfsc.auto import AutoTriSJFSC
-from trisjfsc.data import Choices, Dataset, Preparation
+from trisjfsc.data import Dataset, Preparation, Schema
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.errors import UnlearnableLabelWarning
 from trisjfsc.data.outputs import FileKind
-from trisjfsc.data.reading import Reading
 from trisjfsc.data.schema.notes import unlearnable_labels
 from trisjfsc.data.schema.roles import ID
 from trisjfsc.data.spelling import counted, distinct_names
@@ -32,7 +31,6 @@ class Model:
     preparation: Preparation
     label_names: list[str]
     id_column: str | None = None  # copied into the table of predictions, where new rows have it
-    choices: Choices = field(default_factory=Choices)  # the arguments with which the training file was read
 
     def __repr__(self) -> str:
         sizes = f"{counted(self.estimator.n_features_in_, 'feature')}, {counted(len(self.label_names), 'label')}"
@@ -51,12 +49,17 @@ class Model:
     def of(cls, data: Dataset, fitted: TriSJFSC | AutoTriSJFSC, preparation: Preparation) -> Self:
         """The model of an estimator that was fitted to the data's prepared rows."""
         id_column = next((name for name, role in data.roles.items() if role == ID), None)
-        return cls(without_rows(fitted), preparation, list(data.label_names), id_column, data.choices)
+        return cls(without_rows(fitted), preparation, list(data.label_names), id_column)
 
     @property
-    def reading(self) -> Reading | None:
-        """How the training file was read. Read new files with ``read_frame(*files, like=model.reading)``."""
-        return self.preparation.reading_
+    def schema(self) -> Schema | None:
+        """How the training file was read. None in a model file of version 1."""
+        return self.preparation.schema_
+
+    @property
+    def reading(self) -> Schema | None:
+        """The schema of the features alone. Read new files with ``read_frame(*files, like=model.reading)``."""
+        return self.schema and self.schema.of_features()
 
     def decision_function(self, rows: pd.DataFrame) -> Floats:
         """Scores (n, c) of rows whose columns are matched by name."""

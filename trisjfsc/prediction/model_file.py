@@ -12,10 +12,11 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 
 from trisjfsc.auto import AutoTriSJFSC
-from trisjfsc.data import Choices, DataError, Preparation
+from trisjfsc.data import DataError, Preparation
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.export import write_atomically
 from trisjfsc.data.features.wild_values import WildValues
+from trisjfsc.data.migrations import migrated_model
 from trisjfsc.data.outputs import FileKind
 from trisjfsc.label_noise.scorers.designs import KernelPredictor, Predictor
 from trisjfsc.model import TriSJFSC
@@ -76,7 +77,6 @@ def model_bytes(model: Model) -> bytes:
         "version": VERSION,
         "labels": model.label_names,
         "id_column": model.id_column,
-        "choices": model.choices.arguments(),
         "preparation": model.preparation.to_dict(),
         "linear": linear.get_params(),
         "wild": estimator.wild_values_ is not None,
@@ -112,14 +112,15 @@ def _read(archive: ZipFile, name: str) -> Model:
             f"{name} has format version {header['version']}, which is newer than this release's, {VERSION}. "
             "Upgrade trisjfsc to open it."
         )
+    header = migrated_model(header)
     preparation, labels = Preparation.from_dict(header["preparation"]), list(map(str, header["labels"]))
     id_column = None if header["id_column"] is None else str(header["id_column"])
     estimator = _estimator(archive, header, len(preparation.low_), len(labels))
-    return Model(estimator, preparation, labels, id_column, Choices.of(**header.get("choices", {})))
+    return Model(estimator, preparation, labels, id_column)
 
 
 def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> TriSJFSC | AutoTriSJFSC:
-    linear = TriSJFSC(**{"row_weights": "equal"} | header["linear"])  # version 1 had no other weights
+    linear = TriSJFSC(**header["linear"])
     linear.shared_coef_, linear.specific_coef_ = _array(archive, "W", d, c), _array(archive, "M", d, c)
     linear.coef_, linear.intercept_ = (linear.shared_coef_ + linear.specific_coef_).T, _array(archive, "b", c)
     estimator = _auto(archive, header["auto"], linear) if "auto" in header else linear

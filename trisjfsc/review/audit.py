@@ -15,7 +15,8 @@ from trisjfsc.data.dataset import numbered
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues, WildValuesWarning
 from trisjfsc.data.progress import Progress
-from trisjfsc.data.schema.roles import TEXT, WORDS, mark, roles_of
+from trisjfsc.data.schema.marks import has_roles, mark, roles_of, typed_schema
+from trisjfsc.data.schema.roles import TEXT, WORDS
 from trisjfsc.data.steps import steps_told_to
 from trisjfsc.label_noise.estimation import DistinctRows, estimate_noise
 from trisjfsc.label_noise.outliers import FAR, inlier_scaling, outlier_scores
@@ -106,9 +107,9 @@ def audit_labels(
 
 def _prepared(X: pd.DataFrame | Matrix, Y: Floats) -> tuple[Matrix, Matrix, tuple[Ints, Ints], Matrix]:
     """Finite features (n, d), their names (d,), the rows and columns of wild values, and all filled-in cells (n, d)."""
-    if isinstance(X, pd.DataFrame) and "roles" not in X.attrs:  # no one has chosen its columns: texts are worth reading
+    if isinstance(X, pd.DataFrame) and not has_roles(X):  # no one has chosen its columns: texts are worth reading
         X = X.rename(columns=str)
-        mark(X, {name: WORDS if role == TEXT else role for name, role in roles_of(X).items()})
+        mark(X, typed_schema(X, {name: WORDS if role == TEXT else role for name, role in roles_of(X).items()}))
     preparation = Preparation()
     with warnings.catch_warnings(action="ignore", category=WildValuesWarning):  # their rows are reported
         features = preparation.fit_transform(X, Y)

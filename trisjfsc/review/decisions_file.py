@@ -2,21 +2,25 @@
 
 import csv
 import io
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from trisjfsc.data import Choices, DataError, Dataset, Source
+from trisjfsc.data import DataError, Dataset, Edits, Schema, Source, load
 from trisjfsc.data.dataset import digest
 from trisjfsc.data.export import csv_bytes
+from trisjfsc.data.migrations import migrated_decision
 from trisjfsc.data.spelling import as_text, quoted, unguarded
 from trisjfsc.review.decisions import Cell, Decision, Decisions, outcomes
 from trisjfsc.review.label_audit import row_names
 
-FORMAT, VERSION = "trisjfsc decisions", 1
+FORMAT, VERSION = "trisjfsc decisions", 2
 _NEEDED = ("row", "label", "decided", "chance", "position", "belongs_to", "format")
 _DIGITS = 16
+_LONGEST_CELL = 32_767  # that a spreadsheet keeps whole
 
 
 class Owner(NamedTuple):
@@ -49,7 +53,10 @@ def decisions_table(decisions: Decisions, data: Dataset) -> pd.DataFrame:
 def decisions_bytes(decisions: Decisions, data: Dataset, owner: Owner | None = None) -> bytes:
     """The content of the list's file. The data's ``owner``, if it is known, saves hashing the data again."""
     table, belongs_to = decisions_table(decisions, data), "-".join(owner or Owner.of(data))
-    return csv_bytes(table.assign(position=table.index + 1, belongs_to=belongs_to, format=f"{FORMAT} {VERSION}"))
+    table = table.assign(position=table.index + 1, belongs_to=belongs_to, format=f"{FORMAT} {VERSION}", schema="")
+    if len(data.schema.packed) <= _LONGEST_CELL:
+        table.iloc[:1, -1] = data.schema.packed
+    return csv_bytes(table)
 
 
 def read_decisions(file: Source, data: Dataset) -> dict[Cell, Decision]:
@@ -62,7 +69,10 @@ def read_decisions(file: Source, data: Dataset) -> dict[Cell, Decision]:
         they are a corrected copy.
     """
     records = _records(file)
-    same_file, same_values = Owner.of(data)
+    same_file, same_values = owner = Owner.of(data)
+    if not any(set(owner) & set(record["belongs_to"].strip().split("-")) for _, record in records):
+        packed = max((record["schema"].strip() for _, record in records), default="")
+        same_values = _values_by_schema(data, packed) or same_values
     numbers, step = row_names(data)["row"].tolist(), dict[Cell, Decision]()
     for line, record in records:
         _check_format(file.name, record["format"].strip(), line)
@@ -102,7 +112,11 @@ def _records(file: Source) -> list[tuple[int, dict[str, str]]]:
         reader.fieldnames = [name.strip().lower() for name in reader.fieldnames or ()]
         if not set(_NEEDED) <= set(reader.fieldnames):
             raise refusal
-        return [(reader.line_num, record) for record in reader if any(str(cell).strip() for cell in record.values())]
+        return [
+            (reader.line_num, migrated_decision(record))
+            for record in reader
+            if any(str(cell).strip() for cell in record.values())
+        ]
     except (csv.Error, DataError):
         raise refusal from None
 
@@ -115,7 +129,7 @@ def _check_format(name: str, text: str, line: int) -> None:
     version = text.removeprefix(f"{FORMAT} ")
     if version == text or not version.isdecimal():
         raise DataError(f"{name}, line {line} is cut short or damaged: its format is {quoted(text)}. Delete that line.")
-    if version != str(VERSION):
+    if version not in map(str, range(1, VERSION + 1)):
         raise DataError(
             f"{name} has format version {quoted(version)}, and this release reads {VERSION}. Upgrade trisjfsc."
         )
@@ -141,5 +155,16 @@ def _values_identity(data: Dataset) -> str:
     return digest(*hashes, _meanings(data))[:_DIGITS]
 
 
+def _values_by_schema(data: Dataset, packed: str) -> str | None:
+    """A corrected copy may be read with other roles. By the list's own schema, it has the values that it had."""
+    with suppress(DataError):
+        schema = replace(Schema.unpacked(packed), edits=data.choices)
+        if data.provenance and schema.labels:
+            again = load(*data.provenance.files, schema=schema)
+            is_alike = schema.labels.meanings == data.label_format.meanings
+            return _values_identity(again) if is_alike and np.array_equal(again.row_numbers, data.row_numbers) else None
+    return None
+
+
 def _meanings(data: Dataset) -> str:
-    return Choices(label_values=data.choices.label_values).to_json()
+    return Edits(label_values=data.choices.label_values).to_json()

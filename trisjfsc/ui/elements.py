@@ -34,7 +34,7 @@ def uploaded(file: UploadedFile) -> Source:
 
 
 def refusal(error: DataError, advice: str = "") -> None:
-    st.error(f"{literal(error)} {advice}", icon=":material/error:")
+    st.error(f"{literal(error.text)} {advice}", icon=":material/error:")
 
 
 def plot(figure: go.Figure, key: str, *, clickable: bool = False) -> dict[str, Any] | None:

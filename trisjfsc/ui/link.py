@@ -12,9 +12,9 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from trisjfsc.data import PAPER_SETS, Choices, DataError
+from trisjfsc.data import PAPER_SETS, DataError, Edits
+from trisjfsc.data.migrations import migrated_query, stable_text
 from trisjfsc.evaluation.settings import SETTINGS
-from trisjfsc.ui.released_links import stable_text
 
 UPLOAD, DRAWN = "upload", "playground"
 _DATA_OPTIONS = {"data": ["demo", "digits", "regions", *PAPER_SETS, UPLOAD, DRAWN], "unknown": ["keep", "absent"]}
@@ -24,7 +24,8 @@ DEFAULTS = {key: options[0] for key, options in _DATA_OPTIONS.items()} | {
     key: setting.default for key, setting in SETTINGS.items()
 }
 CHOICES_VERSION = "1"  # an upload's key "choices" holds this, a colon, and the arguments of `load` as JSON
-_ORIGIN_KEYS = ("file", "choices", "points")
+MAX_SCHEMA = 1500  # characters. A longer one is left out of a link, and proposed again from the choices.
+_ORIGIN_KEYS = ("file", "choices", "schema", "points")
 TOGGLE = {False: "false", True: "true"}
 
 Query: TypeAlias = dict[str, list[str]]
@@ -130,14 +131,14 @@ def read_settings(query: Mapping[str, str]) -> tuple[dict[str, Any], list[str]]:
     return values, sorted(notes)
 
 
-def read_choices(query: Query) -> Choices:
-    """How a link's files are to be read. Links of the first release name only the labels. Raises DataError."""
-    if not query.get("choices"):
-        return Choices.of(query.get("labels") or None)
-    version, _, text = query["choices"][-1].partition(":")
+def read_choices(query: Query) -> Edits:
+    """The edits to the schema of a link's files. Raises DataError."""
+    if not (texts := migrated_query(query).get("choices")):
+        return Edits()
+    version, _, text = texts[-1].partition(":")
     if version != CHOICES_VERSION:
         raise DataError("they are damaged, or were written by a newer version of this app.")
-    return Choices.from_json(text)
+    return Edits.from_json(text)
 
 
 def query_text() -> str:
@@ -174,9 +175,12 @@ def spelled(value: object, options: Options = ()) -> str:
 def _query() -> Query:
     origin = st.session_state["workspace"].origin
     sidebar = {key: [spelled(st.session_state[key])] for key in OPTIONS}
-    choices = [f"{CHOICES_VERSION}:{origin.choices.to_json()}"] if origin.choices != Choices() else []
-    points = [origin.points] if origin.points else []
-    query = sidebar | dict(zip(_ORIGIN_KEYS, (list(origin.files), choices, points), strict=True)) | _controls().drawn
+    schema, of_data = origin.schema, {"file": list(origin.files), "points": [origin.points] if origin.points else []}
+    if schema and schema.edits != Edits():
+        of_data["choices"] = [f"{CHOICES_VERSION}:{schema.edits.to_json()}"]
+    if schema and len(schema.packed) <= MAX_SCHEMA:
+        of_data["schema"] = [schema.packed]
+    query = sidebar | of_data | _controls().drawn
     return {key: texts for key, texts in query.items() if texts}
 
 

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
 from trisjfsc import AutoTriSJFSC, Model, Preparation, TriSJFSC, audit_labels, load, load_model, planted_demo
-from trisjfsc.data import from_arrays
+from trisjfsc.data import Question, from_arrays
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues, WildValuesWarning
 from trisjfsc.prediction.model_file import model_bytes
@@ -86,7 +86,7 @@ def test_a_saved_model_knows_them():
     X = DEMO.X[:100].copy()
     X[5, 0] = -9999
     data = from_arrays(X, DEMO.Y[:100])
-    assert any(note.startswith("Warning") and "'-9999', in 'feature 1'" in note for note in data.notes)
+    assert any(isinstance(note, Question) and "'-9999', in 'feature 1'" in note for note in data.notes)
     model = Model.fit(data, AutoTriSJFSC())
     loaded = load_model(io.BytesIO(model_bytes(model)))
     assert loaded.predictions(data.features).equals(model.predictions(data.features))

@@ -17,7 +17,7 @@ def files(**frames):
 def test_one_row_a_tag_is_doubted_and_then_merged():
     long = read(files(long=LONG), labels="tag")
     [(note, remedy)] = long.remedies.items()
-    assert note.startswith("Warning")
+    assert long.schema.questions == (note,)
     assert "key='id'" in note
     data = read(files(long=LONG), **long.choices.following(remedy).arguments())
     assert (data.X.tolist(), data.Y.tolist(), data.label_names) == (X.tolist(), Y.tolist(), NAMES)

@@ -20,7 +20,6 @@ NAMED = {
     "python 2": lambda tags: f"[{', '.join(f'u{tag!r}' for tag in tags)}]",
     "json": json.dumps,
     "nested": lambda tags: json.dumps([tags]),
-    "spark": lambda tags: f"WrappedArray({', '.join(tags)})",
     "bare": lambda tags: f"[{', '.join(tags)}]",
     "bare with bars": lambda tags: f"[{'|'.join(tags)}]",
     "postgres": lambda tags: "{" + ",".join(f'"{tag}"' if " " in tag else tag for tag in tags) + "}",
@@ -55,7 +54,6 @@ VECTORS = {
     "numpy floats": lambda row: str(row.astype(float)),
     "numpy booleans": lambda row: str(row == 1),
     "numpy scalars": lambda row: str(list(row)),
-    "tensor": lambda row: f"tensor({row.tolist()})",
     "signs": lambda row: str(tuple((2 * row - 1).tolist())),
     "json": lambda row: json.dumps((row == 1).tolist()),
     "postgres": lambda row: "{" + ",".join("ft"[bit] for bit in row) + "}",
@@ -111,6 +109,12 @@ def test_a_broken_list_is_refused_with_its_line(cells):
         tagged(cells)
 
 
+@pytest.mark.parametrize("cell", ["WrappedArray({}, dog)", "tensor([{}, 0])"])
+def test_a_printout_that_is_not_read_gives_no_false_tags(cell):
+    with pytest.raises(DataError, match="printed in a way that is not read"):
+        tagged([cell.format(first) for first in (0, 1, 1)])
+
+
 def test_a_null_entry_is_unknown():
     np.testing.assert_array_equal(tagged(["[1, null]", "[0, 1]", ""]).Y, [[1, np.nan], [0, 1], [np.nan, np.nan]])
     np.testing.assert_array_equal(tagged(["{'a': 1, 'b': None}", "{'a': 0, 'b': 1}"]).Y, [[1, np.nan], [0, 1]])
@@ -120,13 +124,14 @@ def test_a_null_entry_is_unknown():
 def test_a_tag_that_may_mean_no_tag_is_named_and_can_be_dropped(word):
     cells = ["a;b", word, "b"]
     [(note, remedy)] = (data := tagged(cells)).remedies.items()
-    assert note.startswith(f"Warning: '{word}'")
+    assert data.schema.questions == (note,)
+    assert note.startswith(f"'{word}'")
     assert tagged(cells, **data.choices.following(remedy).arguments()).Y.tolist() == [[1, 1], [0, 0], [0, 1]]
 
 
 def test_an_id_chosen_as_tags_is_named():
     data = read({"own.csv": csv_of(x=X[:, 0], code=[f"k{row}" for row in range(len(X))])}, labels="code")
-    assert any(note.startswith("Warning: column 'code' looks like an ID") for note in data.notes)
+    assert "column 'code' looks like an ID" in data.schema.questions[0]
 
 
 @pytest.mark.parametrize(

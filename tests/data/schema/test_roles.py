@@ -5,7 +5,7 @@ import pytest
 
 from tests.data.samples import IDS, NAMES, TAG_LISTS, X, Y, arff, csv_of, read
 from trisjfsc import DataError, Preparation, read_frame
-from trisjfsc.data import Choices, Source
+from trisjfsc.data import Edits, Source
 
 SENTENCES = [f"The dish number {row} was {' and '.join(tags)} to us" for row, tags in enumerate(TAG_LISTS)]
 
@@ -86,10 +86,10 @@ def test_impossible_roles_are_refused(roles, message):
 
 def test_a_refusal_offers_to_leave_the_column_out():
     columns = {"x": X[:, 0], "age": [f"0{row + 40}Y" for row in range(23)] + ["013M"]}
-    with pytest.raises(DataError, match="leave the column out") as refusal:
+    with pytest.raises(DataError, match="To leave out 'age', give roles=") as refusal:
         beside(**columns)
     remedy = pickle.loads(pickle.dumps(refusal.value)).remedies[0]
-    assert beside(**Choices().following(remedy).arguments(), **columns).feature_names == ["x"]
+    assert beside(**Edits().following(remedy).arguments(), **columns).feature_names == ["x"]
 
 
 def test_a_column_that_sums_up_the_labels_is_no_feature():
@@ -104,16 +104,16 @@ def test_a_column_that_sums_up_the_labels_is_no_feature():
 
 
 def test_choices_travel_as_json_and_change_the_fingerprint():
-    choices = Choices.of(["a", "b"], {"x": "ID", "é": "words"}, "k", {1: 1, -1: None, "": 0}, "2025")
-    assert {Choices.from_json(choices.to_json())} == {choices}
+    choices = Edits.of(["a", "b"], {"x": "ID", "é": "words"}, "k", {1: 1, -1: None, "": 0}, "2025")
+    assert {Edits.from_json(choices.to_json())} == {choices}
     with pytest.raises(DataError):
-        Choices.from_json('{"roles": 3}')
+        Edits.from_json('{"roles": 3}')
     columns = {"x": X[:, 0], "z": [1, 2, 3] * 8}
     assert len({beside(roles, **columns).fingerprint for roles in (None, {"z": "ignore"}, {"z": "id"})}) == 3
 
 
 def scored(data, text, like):
-    frame = read_frame(Source("new.csv", text.encode()), like=data.reading if like else None)
+    frame = read_frame(Source("new.csv", text.encode()), like=data.schema if like else None)
     preparation = Preparation().fit(data.frame)
     return (preparation.transform(frame) * preparation.span_ + preparation.low_)[0]
 

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 from trisjfsc.data.dataset import Dataset, Planted, from_arrays
+from trisjfsc.data.errors import Note
 
 SEGMENTS = {  # the digits that light each bar of a seven-segment display
     "top": (0, 2, 3, 5, 6, 7, 8, 9),
@@ -63,4 +64,4 @@ def digit_segments() -> Dataset:
     )
     derived = "The labels are derived: they are the bars that show each image's digit on a seven-segment display."
     credit = f"Images by Alpaydin and Kaynak (UCI), as bundled with scikit-learn. {derived}"
-    return replace(data, image_shape=(8, 8), credit=credit, notes=[derived, *data.notes])
+    return replace(data, image_shape=(8, 8), credit=credit, notes=[Note(derived), *data.notes])

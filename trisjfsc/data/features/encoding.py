@@ -1,6 +1,5 @@
 """From the columns of a frame to a matrix of numbers."""
 
-import json
 import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
@@ -14,13 +13,10 @@ from scipy import sparse
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.features.words import MAX_WORDS, Vocabulary
-from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, FEATURE_TAGS, WORDS, roles_of
+from trisjfsc.data.schema.marks import roles_of, schema_of, skipped_questions
+from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, FEATURE_TAGS, WORDS
 from trisjfsc.data.schema.tag_cells import split_tags
 from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted, truth
-
-OMITS_ZEROS = "omits_zeros"  # in a frame's attrs: its format leaves out the columns that hold only zeros
-SKIPPED = "skipped"  # in a frame's attrs: the category columns in which a blank is a value
-LEAST_SKIPPED, LEAST_SKIPPED_SHARE = 3, 0.1  # fewer blanks are slips, and count as missing
 
 
 @dataclass(frozen=True)
@@ -68,7 +64,7 @@ class Encoding:
     ) -> tuple[Self, dict[str, Matrix]]:
         """Learn from a frame's rows, whose columns of words share ``max_words``. Also gives those columns' weights."""
         roles = {name: role for name, role in roles_of(frame).items() if role in FEATURE_ROLES and name not in without}
-        skipped = json.loads(frame.attrs[SKIPPED]) if SKIPPED in frame.attrs else skipped_questions(frame, roles)
+        skipped = skipped_questions(frame)
         texts = [name for name, role in roles.items() if role == WORDS]
         each = max((max_words or MAX_WORDS) // max(len(texts), 1), 1)
         words = {name: Vocabulary.learned(as_text(frame[name]).tolist(), each) for name in texts}
@@ -177,18 +173,12 @@ class Encoding:
             lacking = [name for name in self.columns if name not in present]
             frame = frame.rename(columns={spare[plain(name)]: name for name in lacking if plain(name) in spare})
             lacking = [name for name in lacking if name not in frame.columns]
-            if lacking and not frame.attrs.get(OMITS_ZEROS):
+            if lacking and not ((schema := schema_of(frame)) and schema.omits_zeros):
                 raise DataError(
                     f"The rows lack a column that was used in training: {listing(lacking)}. "
                     "Add it, or give it that name; its cells may be empty."
                 )
         return frame.reindex(columns=self.columns, fill_value=0.0)
-
-
-def skipped_questions(frame: pd.DataFrame, roles: Mapping[str, str]) -> list[str]:
-    """The category columns that are left blank so often that this is an answer."""
-    least = max(LEAST_SKIPPED, LEAST_SKIPPED_SHARE * len(frame))
-    return [name for name, role in roles.items() if role == CATEGORY and frame[name].isna().sum() >= least]
 
 
 def _values(column: pd.Series) -> list[str]:

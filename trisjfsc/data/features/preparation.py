@@ -18,8 +18,9 @@ from trisjfsc.data.features.encoding import Encoding
 from trisjfsc.data.features.label_copies import copied_columns, copied_numbers, varying_labels
 from trisjfsc.data.features.scaling import MinMax, dense
 from trisjfsc.data.features.wild_values import WildValues
-from trisjfsc.data.reading import Reading
-from trisjfsc.data.schema.roles import FEATURE_ROLES, WORDS, roles_of
+from trisjfsc.data.schema.definition import Schema
+from trisjfsc.data.schema.marks import check_read_alike, has_roles, roles_of, schema_of
+from trisjfsc.data.schema.roles import FEATURE_ROLES, WORDS
 from trisjfsc.data.spelling import counted, listing, quoted
 
 
@@ -43,7 +44,7 @@ class Preparation(TransformerMixin, BaseEstimator):
         Each feature's training mean, minimum and range, after the taming. A constant feature has the range 1.
     wild_values_ : WildValues or None
         Which values are sentinels, and how far ones are tamed. None in a model file of version 1.
-    reading_ : Reading or None
+    schema_ : Schema or None
         How the training file's columns were read.
     label_copies_ : list of str
         The columns that were left out as copies of labels.
@@ -112,7 +113,7 @@ class Preparation(TransformerMixin, BaseEstimator):
             "low": self.low_.tolist(),
             "span": self.span_.tolist(),
             "wild": None if self.wild_values_ is None else self.wild_values_.to_array().tolist(),
-            "reading": None if self.reading_ is None else self.reading_.to_json(),
+            "schema": None if self.schema_ is None else self.schema_.to_json(),
             "label_copies": self.label_copies_,
             "from_array": self._array_columns is not None,
         }
@@ -125,7 +126,7 @@ class Preparation(TransformerMixin, BaseEstimator):
         try:
             preparation.encoding_ = encoding = Encoding.from_dict(state)
             numbers = np.array([state["fill"], state["low"], state["span"], *(state.get("wild") or [])], dtype=float)
-            preparation.reading_ = Reading.from_json(state["reading"]) if state.get("reading") else None
+            preparation.schema_ = Schema.from_json(state["schema"]) if state.get("schema") else None
             preparation.label_copies_ = list(map(str, state.get("label_copies", [])))
             preparation.wild_values_ = WildValues.from_array(numbers[3:]) if len(numbers) > 3 else None
             preparation._array_columns = None
@@ -155,14 +156,14 @@ class Preparation(TransformerMixin, BaseEstimator):
             self.feature_names_in_ = rows.columns.to_numpy(dtype=object)
             self.label_copies_ = [] if Y is None else copied_columns(rows[_may_copy_labels(rows)], Y)
             self.encoding_, weights = Encoding.learned(rows, self.max_words, without=self.label_copies_)
-            self.reading_, self._array_columns = Reading.of(rows), None
+            self.schema_, self._array_columns = schema_of(rows), None
         else:
             if hasattr(self, "feature_names_in_"):
                 del self.feature_names_in_
             names = _array_names(rows.shape[1])
             copies = np.zeros(len(names), dtype=bool) if Y is None else copied_numbers(rows, Y)
             self.label_copies_, self.encoding_ = names[copies].tolist(), Encoding(names[~copies].tolist(), {})
-            self.reading_, self._array_columns = None, ~copies
+            self.schema_, self._array_columns = None, ~copies
         if self.label_copies_:
             warnings.warn(
                 f"{counted(len(self.label_copies_), 'column')} left out as a copy of the labels: "
@@ -175,8 +176,8 @@ class Preparation(TransformerMixin, BaseEstimator):
         """A new matrix, which the later steps may change."""
         names = self.encoding_.feature_names
         if isinstance(rows, pd.DataFrame):
-            if self.reading_ is not None:
-                self.reading_.check(rows)
+            if self.schema_ is not None:
+                check_read_alike(rows, self.schema_)
             X = self.encoding_.encode(rows, weights)
         else:
             kept = np.ones(len(names), dtype=bool) if self._array_columns is None else self._array_columns
@@ -195,7 +196,7 @@ class Preparation(TransformerMixin, BaseEstimator):
         if self.wild_values_ is None:
             return X
         tamed = self.wild_values_.replace(X)
-        is_noted = isinstance(rows, pd.DataFrame) and "roles" in rows.attrs  # in the notes of its data set
+        is_noted = has_roles(rows)  # in the notes of its data set
         if tamed is not X and not is_noted:
             self.wild_values_.warn(X, self.encoding_.feature_names)
         return tamed
@@ -213,7 +214,7 @@ class Preparation(TransformerMixin, BaseEstimator):
 
 def _may_copy_labels(frame: pd.DataFrame) -> list[str]:
     """The feature columns, but for those chosen as words: a text may well name its tags."""
-    chosen = "roles" in frame.attrs
+    chosen = has_roles(frame)
     return [name for name, role in roles_of(frame).items() if role in FEATURE_ROLES and not (chosen and role == WORDS)]
 
 

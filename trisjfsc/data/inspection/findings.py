@@ -140,7 +140,7 @@ def _columns(data: Dataset, features: Ints) -> tuple[str, ...]:
 
 def _named_rows(data: Dataset, rows: Ints) -> str:
     more = f" and {len(rows) - MOST_NAMED:,} more" if len(rows) > MOST_NAMED else ""
-    places, plural = row_places(data).iloc[rows[:MOST_NAMED]], "s" * (len(rows) > 1)
+    places, plural = row_places(data).iloc[rows[:MOST_NAMED]], "s" if len(rows) > 1 else ""
     named = f"row{plural} {', '.join(map(str, places['Row']))}{more}"
     if (unit := places.columns[-1]) == "Row":
         return named

@@ -47,11 +47,13 @@ def reading_summary(data: Dataset, *, is_guess: bool = False) -> str:
     roles = data.roles
     own = data.provenance.label_columns if data.provenance else data.label_names
     labels = f"({listing(data.label_names, 3)})" if list(own) == data.label_names else f"from {listing(list(own), 2)}"
-    clauses = [f"{counted(len(data.Y), 'row')}, {counted(data.Y.shape[1], 'label')} {labels}{', guessed' * is_guess}"]
+    clauses = [f"{counted(len(data.Y), 'row')}, {counted(data.Y.shape[1], 'label')} {labels}"]
+    if is_guess:
+        clauses[0] += ", guessed"
     if words := [name for name, role in roles.items() if role == WORDS]:
         clauses.append(f"words from {listing(words, 2)}")
-    if data.choices.key is not None:
-        clauses.append(f"one row for each {quoted(data.choices.key)}")
+    if data.schema.key is not None:
+        clauses.append(f"one row for each {quoted(data.schema.key)}")
     if aside := [name for name, role in roles.items() if role not in (*FEATURE_ROLES, LABEL, TAGS)]:
         clauses.append(f"{listing(aside, 3)} set aside")
     return f"{'; '.join(clauses)}."

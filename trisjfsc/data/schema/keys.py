@@ -8,47 +8,54 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Floats, Ints
-from trisjfsc.data.choices import Choices
-from trisjfsc.data.errors import DataError, Notes, Remedy
+from trisjfsc.data.errors import DataError, Question, Remedy
 from trisjfsc.data.limits import check_shape
-from trisjfsc.data.schema.labels import is_yes_no
+from trisjfsc.data.schema.columns import is_yes_no
+from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.schema.parts import joined
 from trisjfsc.data.schema.roles import ID_NAME
 from trisjfsc.data.spelling import as_text, counted, folded, listing, quoted
 from trisjfsc.data.table import Table, part_kind
 
 
-def combined(tables: list[Table], choices: Choices) -> Table:
-    """One table of all: those with the same columns are parts, and those with others are joined on their key."""
+def combined(tables: list[Table], edits: Edits, joined_on: str | None = None) -> Table:
+    """One table of all: those with the same columns are parts, and those with others are joined on their key.
+
+    ``joined_on`` is the ID on which a schema's tables were joined.
+    """
     kinds: dict[frozenset[str], list[Table]] = {}
     for table in tables:
         kinds.setdefault(frozenset(table.frame.columns), []).append(table)
     groups = list(kinds.values())
     in_same_parts = len({frozenset(part_kind(table.name) for table in group) for group in groups}) == 1
-    if len(groups) == 1 or any(table.omits_zeros for table in tables) or not (in_same_parts or choices.key):
+    if len(groups) == 1 or any(table.omits_zeros for table in tables) or not (in_same_parts or edits.key):
         return joined(tables)
-    first, *others = sorted(map(joined, groups), key=lambda table: _holds_labels(table, choices))
+    first, *others = sorted(map(joined, groups), key=lambda table: _holds_labels(table, edits))
     for other in others:
-        if keys := _alike_ids(first, other, choices.key) or _shared_key(first, other, choices.key):
-            first = _side_by_side(first, other, *keys, choices)
+        if keys := _alike_ids(first, other, edits.key) or _shared_key(first, other, edits.key, joined_on):
+            first = _side_by_side(first, other, *keys, may_repeat=edits.key is not None)
         elif _pair_up(first, other):
-            note = f"Warning: {first.name} and {other.name} share no ID, so their rows are paired in their order."
+            note = Question(f"{first.name} and {other.name} share no ID, so their rows are paired in their order.")
             first = _beside(first, other, first.key, [note])
         else:
             return joined(tables)  # which refuses, and names the columns that differ
     return first
 
 
-def item_numbers(key: pd.Series) -> Ints:
+def item_numbers(frame: pd.DataFrame, key: str | None) -> Ints:
     """Each row's item, numbered in the order in which they appear. A row without a key is an item of its own."""
-    texts = _key_texts(key)
+    if key is None:
+        return np.arange(len(frame))
+    texts = _key_texts(frame[key])
     blank = np.flatnonzero(texts == "")
     texts[blank] = blank
     return pd.factorize(texts)[0]
 
 
-def merged(frame: pd.DataFrame, items: Ints, key: str) -> tuple[pd.DataFrame, Notes]:
-    """One row an item, with the mean of its numbers and the first of its texts."""
+def merged(frame: pd.DataFrame, items: Ints, key: str | None) -> tuple[pd.DataFrame, list[str]]:
+    """One row an item, with the mean of its numbers and the first of its texts; and notes on that."""
+    if items.max() + 1 == len(items):
+        return frame, []
     groups = frame.groupby(items)
     differing = frame.columns[groups.nunique().max() > 1].drop(key, errors="ignore")
     averaged = [name for name in differing if frame[name].dtype == float and not ID_NAME.search(name)]
@@ -61,33 +68,17 @@ def merged(frame: pd.DataFrame, items: Ints, key: str) -> tuple[pd.DataFrame, No
         notes.append(f"Numbers that differ within an item are averaged in {listing(averaged)}.")
     if firsts := [name for name in differing if name not in averaged]:
         notes.append(f"Of the values that differ within an item, the first is taken in {listing(firsts)}.")
-    return result.reset_index(drop=True), dict.fromkeys(notes)
+    return result.reset_index(drop=True), notes
 
 
-def key_proposal(features: pd.DataFrame, Y: Floats) -> Notes:
-    """A warning, if each row has one tag, and the same item comes again with another."""
-    if np.nansum(Y, axis=1).max() > 1:
-        return {}
-    tags = pd.Series(np.nan_to_num(Y) @ np.arange(1, Y.shape[1] + 1))
-    for name in sorted(features.columns[:200], key=lambda name: not ID_NAME.search(name)):
-        items = item_numbers(features[name])
-        n_repeats = len(items) - items.max() - 1
-        if not n_repeats or pd.DataFrame({"item": items, "tag": tags}).duplicated().sum() > n_repeats / 4:
-            continue
-        others = features.iloc[:, :200].drop(columns=name)
-        n_alike = (others.groupby(items).nunique().max() <= 1).sum()
-        if ID_NAME.search(name) or (n_repeats >= 0.05 * len(items) and n_alike >= others.shape[1] / 2):
-            note = (
-                f"Warning: {counted(n_repeats, 'row')} repeat an earlier {quoted(name)} with another tag, so one item "
-                f"can land among both the training and the test rows. Give key={name!r} to merge them."
-            )
-            return {note: Remedy(f"Merge the rows that share {quoted(name)}", "key", name, name)}
-    return {}
+def merged_labels(Y: Floats, items: Ints) -> Floats:
+    """An item has the labels of all its rows."""
+    return Y if items.max() + 1 == len(items) else pd.DataFrame(Y).groupby(items).max().to_numpy().copy(order="C")
 
 
-def _holds_labels(table: Table, choices: Choices) -> tuple[bool, float]:
+def _holds_labels(table: Table, edits: Edits) -> tuple[bool, float]:
     """Sorts the table of features first, so that its order of rows is kept."""
-    named = {choices.labels} if isinstance(choices.labels, str | int | None) else set(choices.labels)
+    named = {edits.labels} if isinstance(edits.labels, str | int | None) else set(edits.labels)
     is_declared = bool(table.labels or named & set(table.frame.columns))
     return is_declared, float(np.mean([is_yes_no(table.frame[name]) for name in table.frame.columns[-50:]]))
 
@@ -125,7 +116,7 @@ def _pair_up(one: Table, two: Table) -> bool:
     return _share_no_name(one, two) and sizes[0] == sizes[1] and is_whole and not (_ids(one) and _ids(two))
 
 
-def _shared_key(one: Table, two: Table, key: str | None) -> tuple[str, str] | None:
+def _shared_key(one: Table, two: Table, key: str | None, joined_on: str | None) -> tuple[str, str] | None:
     """The key's name in each table, or None if they are better taken as parts that disagree."""
     names = {folded(name): name for name in two.frame.columns}
     shared = {name: names[folded(name)] for name in one.frame.columns if folded(name) in names}
@@ -136,9 +127,11 @@ def _shared_key(one: Table, two: Table, key: str | None) -> tuple[str, str] | No
             return found
         raise DataError(
             f"{one.name} and {two.name} cannot be joined on {quoted(key)}, as it is not a column of both. "
-            "Give the column that identifies the rows the same name in both, and name it with key=.",
+            "Give the column that identifies the rows the same name in both.",
             remedies=[Remedy("Choose the key", "key", found=tuple(shared))],
         )
+    if joined_on is not None and joined_on in shared:
+        return joined_on, shared[joined_on]
     keys = list(shared) if len(shared) == 1 else list(filter(ID_NAME.search, shared))
     keys = [name for name in keys if ID_NAME.search(name) or one.frame[name].nunique() > len(one.frame) / 2]
     if not keys:
@@ -151,13 +144,13 @@ def _shared_key(one: Table, two: Table, key: str | None) -> tuple[str, str] | No
     return (key, shared[key]) if len(shared) == 1 or len(rows[0] & rows[1]) > min(map(len, rows)) / 2 else None
 
 
-def _side_by_side(one: Table, two: Table, key: str, other_key: str, choices: Choices) -> Table:
+def _side_by_side(one: Table, two: Table, key: str, other_key: str, may_repeat: bool) -> Table:
     left, right = _key_texts(one.frame[key]), _key_texts(two.frame[other_key])
     has_a_row_a_tag = two.frame.shape[1] == 2 and not is_yes_no(two.frame.drop(columns=other_key).iloc[:, 0])
     _refuse_repeats(one, key, left, [])
-    if not (has_a_row_a_tag and choices.key):
+    if not (has_a_row_a_tag and may_repeat):
         remedy = Remedy(f"Merge the rows that share {quoted(key)}", "key", key, key)
-        _refuse_repeats(two, other_key, right, [remedy] * has_a_row_a_tag)
+        _refuse_repeats(two, other_key, right, [remedy] if has_a_row_a_tag else [])
     given = np.flatnonzero(left != "")
     partners = np.append(given, -1)[pd.Index(left[given]).get_indexer(right)]
     right_rows = np.flatnonzero(partners >= 0)
@@ -171,10 +164,8 @@ def _side_by_side(one: Table, two: Table, key: str, other_key: str, choices: Cho
     notes = [f"{one.name} and {two.name} are joined on {listing(list(dict.fromkeys([key, other_key])))}."]
     for table, texts, rows in ((one, left, left_rows), (two, right, right_rows)):
         if alone := np.delete(texts, rows).tolist():
-            notes.append(
-                f"Warning: {counted(len(alone), 'row')} of {table.name} left out, with no partner in the other "
-                f"table: {listing(alone, 3)}."
-            )
+            left_out = f"{counted(len(alone), 'row')} of {table.name} left out"
+            notes.append(Question(f"{left_out}, with no partner in the other table: {listing(alone, 3)}."))
     if both := [name for name in two.frame.columns if name in one.frame and name != other_key]:
         notes.append(f"Columns that both tables have are taken from {one.name}: {listing(both)}.")
     check_shape(one.name, len(left_rows), one.frame.shape[1])
@@ -202,7 +193,7 @@ def _refuse_repeats(table: Table, key: str, texts: np.ndarray, remedies: list[Re
     repeated = pd.Series(texts).duplicated().to_numpy() & (texts != "")
     if repeated.any():
         row = int(repeated.argmax())
-        merge = f"If each row is one tag of an item, give key={key!r}. Otherwise keep" if remedies else "Keep"
+        merge = "Unless each row is one tag of an item, keep" if remedies else "Keep"
         raise DataError(
             f"{table.place(row)}: the ID {quoted(texts[row])} is repeated in column {quoted(key)}, so the tables "
             f"cannot be joined on it. {merge} one row for each ID.",

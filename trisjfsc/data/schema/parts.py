@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from trisjfsc.data.errors import DataError
+from trisjfsc.data.errors import DataError, Question
 from trisjfsc.data.limits import check_shape
-from trisjfsc.data.schema.labels import is_yes_no
+from trisjfsc.data.schema.columns import is_yes_no
 from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.spelling import as_text, is_missing, listing, plain, quoted, stored_number_text
 from trisjfsc.data.table import UNMARKED, Table, part_kind
@@ -57,8 +57,10 @@ def _without_repeats(tables: list[Table]) -> tuple[list[Table], list[str]]:
             else:
                 retained.append(table)
                 notes.append(
-                    f"Warning: {table.name} has as many rows as the other parts together, but other values, and so is "
-                    "a part too. If it is the whole set, give either it or the parts."
+                    Question(
+                        f"{table.name} has as many rows as the other parts together, but other values, and so is "
+                        "a part too. If it is the whole set, give either it or the parts."
+                    )
                 )
         else:
             retained.append(table)
@@ -87,7 +89,7 @@ def _with_all_columns(tables: list[Table], n_rows: int) -> list[Table]:
 
 
 def _check_agreement(first: Table, other: Table) -> None:
-    remedy = "Give parts of one data set, with the same columns, or tables that share an ID, and name it with key=."
+    remedy = "Give parts of one data set, with the same columns, or tables that share an ID under one name."
     for one, two in ((first, other), (other, first)):
         if lacking := one.frame.columns.difference(two.frame.columns, sort=False).tolist():
             extra = two.frame.columns.difference(one.frame.columns, sort=False).tolist()

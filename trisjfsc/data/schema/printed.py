@@ -11,10 +11,7 @@ Value: TypeAlias = "str | list[Value] | dict[str, Value] | None"
 
 MAX_DEPTH = 20
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
-_COLLECTION = (
-    r"(?:np\.|numpy\.)?array|ARRAY|tensor|Index|c|list|tuple|set|frozenset|dict_keys|Counter|OrderedDict"
-    r"|List|Map|Set|Seq|Vector|Array|WrappedArray|ArrayBuffer|ArraySeq|Row"
-)
+_COLLECTION = r"(?:np\.|numpy\.)?array|ARRAY|Index|c|list|tuple|set|frozenset|dict_keys|Counter|OrderedDict"
 _OPENER = re.compile(rf"(?P<name>{_COLLECTION})?(?P<bracket>[\[{{(])")
 _SCALAR_CALL = re.compile(r"(?:np\.|numpy\.)\w+\(|Decimal\(")
 _R_EMPTY = re.compile(r"(character|integer|numeric|logical)\(0\)")
@@ -27,7 +24,7 @@ _GAP = re.compile(r"[\s,;]*")
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-f]|10)[0-9a-f]{4}|.)", re.DOTALL)
 _ENTRY = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|true|false|nan|\.\.\.", re.IGNORECASE)
 _NULLS = {"None", "null", "NULL", "nil", "nan", "NaN", "<NA>", "np.nan"}
-_ARGUMENTS = {"dtype", "shape", "device", "grad_fn"}
+_ARGUMENTS = {"dtype", "shape"}
 _HSTORE = re.compile(r'"[^"]*"\s*=>')
 _PRINTED_TWICE = re.compile(r'"[\[{](?:[^"\\]|\\.)*+(?<=[\]}])"')  # as JSON text inside JSON
 

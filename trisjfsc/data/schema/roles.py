@@ -1,6 +1,5 @@
-"""What each column is for, and the mark that carries this along with a frame."""
+"""What a column can be for, and the role that its type and its cells alone suggest."""
 
-import json
 import re
 from collections.abc import Mapping
 
@@ -13,7 +12,8 @@ NUMBER, CATEGORY, LABEL, TAGS = "number", "category", "label", "tags"
 ID, TEXT, DATE, CONSTANT = "ID", "free text", "date", "constant"
 WORDS, FEATURE_TAGS, IGNORED = "words", "feature tags", "ignore"
 FEATURE_ROLES = (NUMBER, CATEGORY, WORDS, FEATURE_TAGS)
-# What a user may give in roles=. TAGS itself is the role of the column that holds the labels.
+ALL_ROLES = (*FEATURE_ROLES, LABEL, TAGS, ID, TEXT, DATE, CONSTANT, IGNORED)
+# What a user may choose. TAGS itself is the role of the column that holds the labels.
 CHOSEN_ROLES = {
     "number": NUMBER,
     "category": CATEGORY,
@@ -24,6 +24,7 @@ CHOSEN_ROLES = {
 }
 
 MAX_CATEGORIES = 200
+LEAST_SKIPPED, LEAST_SKIPPED_SHARE = 3, 0.1  # fewer blanks are slips, and count as missing
 MIN_COUNTER_ROWS = 50  # in fewer rows, 1, 2, 3, … may well be a measurement
 
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|uuid)$|^id[\W_]|^(index|idx|row|no\.?|nr\.?|#)$|^unnamed)|[a-z]I[Dd]$")
@@ -42,21 +43,9 @@ def infer_roles(frame: pd.DataFrame, known: Mapping[str, str]) -> dict[str, str]
     return roles
 
 
-def mark(frame: pd.DataFrame, roles: Mapping[str, str]) -> None:
-    """Record in the frame the roles that its types do not tell."""
-    # As one string, because pandas copies attrs deeply at every step.
-    frame.attrs["roles"] = json.dumps({name: role for name, role in roles.items() if role not in (NUMBER, CATEGORY)})
-
-
-def roles_of(frame: pd.DataFrame) -> dict[str, str]:
-    """The role of every column: as marked when all rows were read, or else as these rows suggest."""
-    if "roles" not in frame.attrs:
-        return infer_roles(frame, {})
-    marked = json.loads(frame.attrs["roles"])
-    return {
-        name: marked.get(name, NUMBER if pd.api.types.is_numeric_dtype(dtype) else CATEGORY)
-        for name, dtype in frame.dtypes.items()
-    }
+def is_often_skipped(column: pd.Series) -> bool:
+    """Whether a category is left blank so often that this is an answer."""
+    return bool(column.isna().sum() >= max(LEAST_SKIPPED, LEAST_SKIPPED_SHARE * len(column)))
 
 
 def _role(name: str, column: pd.Series) -> str:

@@ -2,7 +2,8 @@
 
 import csv
 import re
-from typing import TypeAlias
+from collections.abc import Collection
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,10 +13,14 @@ from trisjfsc.data.spelling import BLANK, is_missing, truth
 
 # A cell's entries in order, or its names with their values. None if it opens a list that cannot be read.
 Content: TypeAlias = list[str] | dict[str, str] | None
+Printed: TypeAlias = dict[str, list[Value] | dict[str, Value] | None]  # by cell; None for a broken one
 
+# Cells such as cat;dog and cat:1;dog:0 and <cat><dog> and ['cat', 'dog'].
+STYLES = PLAIN, SCORED, MARKED, PRINTED = "plain", "scored", "marked", "printed"
 SEPARATORS = ";|\n,\t、，；"
 WEAK_SEPARATORS = (" ", "/", "+")  # these stand inside tags too, as in "science fiction"
 FAINT_SEPARATORS = ("&", " and ", ":", "-", "_", "^", "~", "·", "•", "\\")  # and these mostly do
+ALL_SEPARATORS = ("", "#", *SEPARATORS, *WEAK_SEPARATORS, *FAINT_SEPARATORS)
 MAX_ANSWERS = 200
 LIST_KEYS = ("choices", "labels", "tags", "accept", "cats", "taxonomy", "result", "annotations", "value", "label")
 NAME_KEYS = ("name", "label", "tag", "tag_name", "class", "category", "title", "display_name", "value", "text", "id")
@@ -24,32 +29,57 @@ _HASH = re.compile(r";?#(?=[^#\s])")  # not the one that ends C#
 _MARKED = re.compile(r"(<[^<>]+>)+|(__label__\S+\s*)+")  # as Stack Exchange and fastText write tags
 ANSWER = r"\s*[:=]\s*([01]|\d*\.\d+|(?i:true|false|yes|no))(?![\w.])"  # after its tag, as in cat:1;dog:0
 _ANSWERED = re.compile(rf"([^:=]*[^:=\s]){ANSWER}")
+_CALL = re.compile(r"([A-Za-z]+)\(.*\)", re.DOTALL)
 _QUOTED_TAGS = re.compile(r"""(['"]).*\1""", re.DOTALL)
+
+
+class Split(NamedTuple):
+    separator: str  # "" if the cells have none, or none but the commas of printed lists
+    contents: list[Content]
+    style: str
 
 
 def split_tags(texts: list[str], separator: str | None = None) -> tuple[str, list[list[str]]]:
     """The separator of some distinct cells, or "" if they have none, and the tags in each."""
-    separator, contents = cell_contents(texts, separator)
-    return separator, [
+    separator, contents, style = cell_contents(texts, separator)
+    return separator or ("" if style == PLAIN else ","), [
         [tag for tag in content or [] if tag and not (isinstance(content, dict) and truth(content[tag]) == 0)]
         for content in contents
     ]
 
 
-def cell_contents(texts: list[str], separator: str | None = None) -> tuple[str, list[Content]]:
-    """The separator of some distinct cells, unless it is given, and what each holds. A null entry is ""."""
+def cell_contents(
+    texts: list[str], separator: str | None = None, style: str | None = None, known: Collection[str] = ()
+) -> Split:
+    """What each of some distinct cells holds. A null entry is "". The separator and style are guessed, unless given.
+
+    ``known`` are tags that need not be in these cells.
+    """
     texts = ["" if text in BLANK else text for text in texts]
-    printed = printed_cells(texts)
-    if not printed:
-        return _split_all(texts, separator)
-    contents: dict[str, Content] = {text: None if value is None else _content(value) for text, value in printed.items()}
-    if not any(re.search("""['",:=]|^\\w""", text) for text in printed) and all(
-        isinstance(content, list) and len(content) < 2 for content in contents.values()
-    ):  # then the brackets may hold another separator, as in [cat;dog]
-        inner, lists = _split_all(["".join(contents.get(text, [text]) or []) for text in texts], separator)
-        return inner or ",", lists
-    known = {tag for content in contents.values() for tag in content or []}.union(set(texts) - set(printed))
-    return ",", [contents[text] if text in printed else _resplit([text] * bool(text), known) for text in texts]
+    found, printed = _printed_cells(texts, style)
+    held: dict[str, Content] = {text: [text] if text else [] for text in texts}
+    held |= {text: None if value is None else _content(value) for text, value in printed.items()}
+    lone = {text: content[0] for text, content in held.items() if isinstance(content, list) and len(content) == 1}
+    # Brackets around one bare entry may hold another separator, as in [cat;dog].
+    if style is None and any(
+        re.search("""['",:=]|^\\w""", text) or (held[text] != [] and text not in lone) for text in printed
+    ):
+        separator = ""
+    separator = _separator([lone.get(text, "") for text in texts]) if separator is None else separator
+    if separator or not printed:
+        held |= {text: _split(tag, separator) for text, tag in lone.items()}
+    contents = [held[text] for text in texts]
+    if style == SCORED or (style is None and not printed):
+        answers = [_answers(content or []) for content in contents]
+        if style == SCORED or _are_scored(answers):
+            return Split(
+                separator,
+                [tags if each is None else each for each, tags in zip(answers, contents, strict=True)],
+                SCORED,
+            )
+    tags = {tag for content in contents for tag in content or []}.union(known)
+    held |= {text: _resplit(held[text] or [], tags) for text in lone if separator or text not in printed}
+    return Split(separator, [held[text] for text in texts], found)
 
 
 def holds_several_answers(texts: list[str]) -> bool:
@@ -61,20 +91,27 @@ def holds_several_answers(texts: list[str]) -> bool:
         return False
     lists = split_tags(texts)[1]
     n_tags, sizes = len({tag for tags in lists for tag in tags}), set(map(len, lists))
-    if len(printed_cells(texts)) > len(texts) / 2:
+    if len(_printed_cells(texts)[1]) > len(texts) / 2:
         return max(sizes) > 1 and n_tags <= MAX_ANSWERS
     return len(sizes) > 1 and n_tags < len(texts) and n_tags <= MAX_ANSWERS  # "Smith, Ann" always has two parts
 
 
-def printed_cells(texts: list[str]) -> dict[str, list[Value] | dict[str, Value] | None]:
-    """The cells that print a list or an object, with None for a broken one. "(no genre)" among tags is neither."""
+def _printed_cells(texts: list[str], style: str | None = None) -> tuple[str, Printed]:
+    """The style, and the cells that print a list or an object. "(no genre)" among tags is neither."""
     given = [text for text in texts if text]
-    if given and all(map(_MARKED.fullmatch, given)):
-        return {text: re.findall(r"(?<=<)[^<>]+|(?<=__label__)\S+", text) for text in given}
+    if style == MARKED or (style is None and given and all(map(_MARKED.fullmatch, given))):
+        marked = filter(_MARKED.fullmatch, given)
+        return MARKED, {text: re.findall(r"(?<=<)[^<>]+|(?<=__label__)\S+", text) for text in marked}
+    if style in (PLAIN, SCORED):
+        return style, {}
     values = {text: structure(text) for text in given if opens_like_structure(text)}
-    plainly = {text: value for text, value in values.items() if value is not None and re.search("['\",]|^..$", text)}
-    n_read = sum(value is not None for value in values.values())
-    return values if n_read > len(given) / 2 or plainly else {}
+    is_plainly = any(value is not None and re.search("['\",]|^..$", text) for text, value in values.items())
+    if style or is_plainly or sum(value is not None for value in values.values()) > len(given) / 2:
+        return PRINTED, values
+    callers = {call[1] if (call := _CALL.fullmatch(text)) else None for text in given}
+    if len(callers) == 1 and None not in callers and any("," in text for text in given):
+        return PRINTED, dict.fromkeys(given)  # as in List(cat, dog): split at its commas, it would give false tags
+    return PLAIN, {}
 
 
 def _content(value: list[Value] | dict[str, Value]) -> list[str] | dict[str, str]:
@@ -132,23 +169,19 @@ def _text(value: Value) -> str:
     return value.strip() if isinstance(value, str) else ""
 
 
-def _split_all(cells: list[str], separator: str | None) -> tuple[str, list[Content]]:
-    separator = _separator(cells) if separator is None else separator
-    lists = [_split(cell, separator) for cell in cells]
-    known = {tag for tags in lists for tag in tags}
-    return separator, _with_answers(lists) or [_resplit(tags, known) for tags in lists]
+def _answers(tags: Collection[str]) -> dict[str, str] | None:
+    """None unless each tag has an answer of its own after it."""
+    answers = {pair[1]: pair[2] for tag in tags if (pair := _ANSWERED.fullmatch(tag))}
+    return answers if len(answers) == len(tags) else None
 
 
-def _with_answers(lists: list[list[str]]) -> list[Content] | None:
-    """Cells that all answer the same names, or that give each tag a score. Tags such as size:1 are neither."""
-    objects: list[dict[str, str]] = []
-    for tags in lists:
-        objects.append({pair[1]: pair[2] for tag in tags if (pair := _ANSWERED.fullmatch(tag))})
-        if len(objects[-1]) < len(tags):
-            return None
-    names = {frozenset(each) for each in objects if each}
-    are_scores = all(re.fullmatch(r"0?\.\d+|1\.0+", value) for each in objects for value in each.values())
-    return list(objects) if max(map(len, names), default=0) > 1 and (len(names) == 1 or are_scores) else None
+def _are_scored(answers: list[dict[str, str] | None]) -> bool:
+    """Whether the cells all answer the same names, or give each tag a score. Tags such as size:1 do neither."""
+    if None in answers:
+        return False
+    names = {frozenset(each) for each in answers if each}
+    are_scores = all(re.fullmatch(r"0?\.\d+|1\.0+", value) for each in answers if each for value in each.values())
+    return max(map(len, names), default=0) > 1 and (len(names) == 1 or are_scores)
 
 
 def _separator(cells: list[str]) -> str:
@@ -182,7 +215,7 @@ def _split(cell: str, separator: str) -> list[str]:
     return [tag for piece in pieces if (tag := piece.strip())]
 
 
-def _resplit(tags: list[str], known: set[str]) -> list[str]:
+def _resplit(tags: Collection[str], known: set[str]) -> list[str]:
     """A row typed with another separator shows itself: its pieces are all tags elsewhere."""
     pieces = ([piece.strip() for piece in re.split(f"[{SEPARATORS}]", tag)] for tag in tags)
     return [part for tag, parts in zip(tags, pieces, strict=True) for part in (parts if known >= {*parts} else [tag])]

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from trisjfsc.data.choices import Choices
+from trisjfsc.data.schema.definition import Labels
 from trisjfsc.data.spelling import plain
 
 PAIRS = [
@@ -14,10 +14,10 @@ PAIRS = [
 ]
 
 
-def new_answer(old: str, value: float, choices: Choices) -> str:
+def new_answer(old: str, value: float, labels: Labels) -> str:
     """The word for 0, 1 or NaN that goes with the one that a cell holds now."""
     meaning = None if np.isnan(value) else int(value)
-    if words := [word for word, meant in choices.meanings.items() if meant == meaning]:
+    if words := [word for word, meant in labels.meanings if meant == meaning]:
         return words[0]
     if meaning is None:
         return "?"

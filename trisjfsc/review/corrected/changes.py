@@ -8,12 +8,12 @@ from typing import TypeAlias
 import numpy as np
 
 from trisjfsc.data.arrays import Bools, Floats
-from trisjfsc.data.choices import NONZERO
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.formats import grid_of
 from trisjfsc.data.formats.grid import Grid
-from trisjfsc.data.provenance import COLUMNS, NAMES, Provenance
+from trisjfsc.data.provenance import Provenance
+from trisjfsc.data.schema.definition import COLUMNS, NAMES
 from trisjfsc.data.source import Source
 from trisjfsc.review.corrected.answers import new_answer
 from trisjfsc.review.corrected.nested import NestedGrid
@@ -37,12 +37,12 @@ def rewritten(data: Dataset, wanted: Floats, provenance: Provenance) -> dict[Sou
         if not all(map(grid.has_column, provenance.label_columns)):
             grid = NestedGrid(grid)
         if len(data.tag_columns) > 1:
-            grid = SpreadGrid(grid, provenance.label_columns, data.choices.meanings)
+            grid = SpreadGrid(grid, provenance.label_columns, dict(data.label_format.meanings))
         grids.append(grid)
         for item, line in zip(items.tolist(), part.lines.tolist(), strict=True):
             places[item].append((grid, line))
     places.pop(-1, None)
-    write = {COLUMNS: _write_columns, NAMES: _write_names}.get(provenance.form, _write_answers_in_one_cell)
+    write = {COLUMNS: _write_columns, NAMES: _write_names}.get(data.label_format.form, _write_answers_in_one_cell)
     write(data, wanted, provenance, places)
     contents: dict[Source, bytes] = {}
     for grid in grids:
@@ -64,7 +64,7 @@ def _write_columns(data: Dataset, wanted: Floats, provenance: Provenance, places
 
     @cache
     def spelling(grid: Grid, label: int, code: float) -> str | None:
-        if code == 1 and data.choices.label_values == NONZERO:
+        if code == 1 and data.label_format.are_counts:
             return "1"  # any other count would be made up
         return next(
             (votes.most_common(1)[0][0] for votes in spellings(grid, label, code if code >= 0 else np.nan) if votes),
@@ -75,7 +75,7 @@ def _write_columns(data: Dataset, wanted: Floats, provenance: Provenance, places
         value = wanted[item, label]
         for grid, line in places[item][: 1 if value == 1 else None]:
             old, text = grid.get(line, columns[label]), spelling(grid, label, np.nan_to_num(value, nan=-1))
-            if (text := new_answer(old, value, data.choices) if text is None else text) != old:
+            if (text := new_answer(old, value, data.label_format) if text is None else text) != old:
                 grid.set(line, columns[label], text)
 
 

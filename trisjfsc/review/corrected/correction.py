@@ -3,6 +3,7 @@
 import mimetypes
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,8 @@ from trisjfsc.data.errors import DataError
 from trisjfsc.data.export import dataset_csv, zip_bytes
 from trisjfsc.data.formats.packing import repacked
 from trisjfsc.data.loading import load
-from trisjfsc.data.provenance import NAMES, Provenance
+from trisjfsc.data.provenance import Provenance
+from trisjfsc.data.schema.definition import COLUMNS, NAMES
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import distinct_names, quoted
 from trisjfsc.review.corrected.changes import differs, rewritten
@@ -65,12 +67,12 @@ def corrected_file(data: Dataset, Y: ArrayLike) -> CorrectedFile:
         file = Source("corrected.csv", dataset_csv(changed))
         return CorrectedFile(file.name, file.content, (file,))
     files = provenance.files
-    before = load(*files, **data.choices.arguments())
+    before = load(*files, schema=data.schema)
     wanted = _labels_of_all_rows(before, data, changed.Y, provenance)
     if differs(wanted, before.Y).any():
         contents = rewritten(before, wanted, provenance)
         files = tuple(Source(file.name, repacked(file, contents)) for file in files)
-        _check(files, before, wanted, provenance)
+        _check(files, before, wanted)
     if len(files) == 1:
         return CorrectedFile(_SUFFIXES.sub(r"-corrected\g<0>", files[0].name, count=1), files[0].content, files)
     names = distinct_names(file.name for file in files)
@@ -82,36 +84,34 @@ def _labels_of_all_rows(before: Dataset, data: Dataset, Y: Floats, provenance: P
     """An unknown label that was only treated as absent stays unknown, unless its cell is written anew."""
     read = before.Y[provenance.items]
     stays = np.isnan(read) & (data.Y == 0) & (Y == 0)
-    if provenance.form == NAMES:
+    if data.label_format.form == NAMES:
         stays &= stays.all(axis=1, keepdims=True)
     wanted = before.Y.copy()
     wanted[provenance.items] = np.where(stays, np.nan, Y)
     return wanted
 
 
-def _check(files: tuple[Source, ...], before: Dataset, wanted: Floats, provenance: Provenance) -> None:
+def _check(files: tuple[Source, ...], before: Dataset, wanted: Floats) -> None:
     refusal = f"{before.name} cannot hold these corrections"
+    arguments: dict[str, Any] = {"schema": before.schema}
+    loses_its_noes = (before.Y == 0).any(axis=0) & ~(wanted == 0).any(axis=0) & np.isnan(wanted).any(axis=0)
+    if before.label_format.form == COLUMNS and loses_its_noes.any():
+        # Whoever opens the file without its schema would take the blanks of such a column for absent.
+        arguments = before.choices.changed(labels=before.label_format.matrix or before.label_names).arguments()
     try:
-        after = load(*files, **before.choices.arguments())
+        after = load(*files, **arguments)
     except DataError as error:
-        raise DataError(f"{refusal}, as it could then not be read: {error}") from None
+        raise DataError(f"{refusal}, as it could then not be read: {error.text}") from None
     if len(after.Y) != len(wanted):
         raise DataError(
             f"{refusal}: it would then read as {len(after.Y):,} rows, not {len(wanted):,}. If the files hold the "
             "same rows twice, give only one copy."
         )
-    found = pd.DataFrame(after.Y, columns=[provenance.spellings.get(name, name) for name in after.label_names])
+    found = after.Y
     if before.groups is not None and (keys := pd.Index(after.groups)).is_unique:
-        found = found.iloc[keys.get_indexer(before.groups)]  # an item moves if its first row is deleted
-    # A tag that no row has any more is no longer in the file.
-    for name in dict.fromkeys([*before.label_names, *found.columns]):
-        labels = wanted[:, before.label_names.index(name)] if name in before.label_names else np.zeros(len(wanted))
-        if name in found and name in before.label_names:
-            wrong = differs(found[name].to_numpy(), labels)
-        else:
-            wrong = (found[name].to_numpy() if name in found else labels) == 1
-        if wrong.any():
-            raise DataError(
-                f"{refusal}: in the way that it writes labels, {quoted(name)} would then be read wrongly in row "
-                f"{before.row_numbers[wrong.argmax()]}. Give each label a column of 0 and 1."
-            )
+        found = found[keys.get_indexer(before.groups)]  # an item moves if its first row is deleted
+    for row, label in np.argwhere(differs(found, wanted))[:1]:
+        raise DataError(
+            f"{refusal}: in the way that it writes labels, {quoted(before.label_names[label])} would then be read "
+            f"wrongly in row {before.row_numbers[row]}. Give each label a column of 0 and 1."
+        )

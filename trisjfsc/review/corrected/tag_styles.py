@@ -11,7 +11,8 @@ import numpy as np
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.provenance import VECTOR, Provenance
+from trisjfsc.data.provenance import Provenance
+from trisjfsc.data.schema.definition import VECTOR
 from trisjfsc.data.schema.tag_cells import cell_contents
 from trisjfsc.data.spelling import UNKNOWN, quoted
 from trisjfsc.review.corrected.answers import new_answer
@@ -21,11 +22,12 @@ NEIGHBOURS = 50  # distinct cells that show a style
 
 
 class _Style:
-    def __init__(self, data: Dataset, cells: dict[int, list[str]], separator: str | None) -> None:
+    def __init__(self, data: Dataset, cells: dict[int, list[str]]) -> None:
         self.data = data
         self.rows = {texts[0]: data.Y[item] for item, texts in cells.items() if len(texts) == 1}
         self.texts = [text for text, _ in Counter(text for texts in cells.values() for text in texts).most_common()]
-        contents = cell_contents(["" if text.lower() in UNKNOWN else text for text in self.texts], separator)[1]
+        said, labels = ["" if text.lower() in UNKNOWN else text for text in self.texts], data.label_format
+        contents = cell_contents(said, labels.separator, labels.style, labels.tags).contents
         self.contents = {text: content or [] for text, content in zip(self.texts, contents, strict=True)}
         self.unknown = next((text for text, row in self.rows.items() if np.isnan(row).all()), "?")
 
@@ -40,7 +42,7 @@ class _Style:
 
     def gap(self, like: CellLayout) -> str:
         gaps = Counter(gap for each in self.several if bool(each.depth) == bool(like.depth) for gap in each.gaps)
-        return gaps.most_common(1)[0][0] if gaps else ", " if like.depth else self.data.tag_separator
+        return gaps.most_common(1)[0][0] if gaps else ", " if like.depth else self.data.label_format.written_separator
 
     def refusal(self, text: str) -> DataError:
         return DataError(
@@ -53,7 +55,7 @@ class NameStyle(_Style):
     """Cells that name their tags."""
 
     def __init__(self, data: Dataset, spellings: dict[str, str], cells: dict[int, list[str]]) -> None:
-        super().__init__(data, cells, data.tag_separator)
+        super().__init__(data, cells)
         self.spellings = spellings
         self.has_one_tag_a_cell = all(len(content) < 2 for content in self.contents.values())
         self.by_label, self.by_size = defaultdict[str, list[str]](list), defaultdict[int, list[str]](list)
@@ -122,8 +124,8 @@ class AnswerStyle(_Style):
     """Cells that hold an answer for each label, as a vector or as an object."""
 
     def __init__(self, data: Dataset, provenance: Provenance, cells: dict[int, list[str]]) -> None:
-        super().__init__(data, cells, None)
-        self.is_vector, self.keys = provenance.form == VECTOR, list(provenance.spellings) or data.label_names
+        super().__init__(data, cells)
+        self.is_vector, self.keys = data.label_format.form == VECTOR, list(provenance.spellings) or data.label_names
         if self.is_vector:  # "0110" has no separator
             self.contents = {
                 text: list(next(iter(content))) if len(content) == 1 else content
@@ -163,7 +165,7 @@ class AnswerStyle(_Style):
         if not old or not (matches := list(re.finditer(re.escape(old), entry, re.IGNORECASE))):
             raise self.refusal(own.text)
         last = matches[-1]
-        new = new_answer(last[0], value, self.data.choices)
+        new = new_answer(last[0], value, self.data.label_format)
         if new == "?" and own.depth and entry[last.start() - 1 : last.start()] not in ("'", '"'):
             new = "None" if "'" in own.text or last[0].istitle() else "null"
         yield entry[: last.start()] + new + entry[last.end() :]

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import partial
 from pathlib import PurePosixPath
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from trisjfsc.data import Choices, DataError, Dataset, LabelChoiceNeeded, Remedy, Source, load, read_frame
-from trisjfsc.data.schema.roles import LABEL, TAGS
+from trisjfsc.data import DataError, Dataset, Edits, LabelChoiceNeeded, Remedy, Schema, Source, load, read_frame
+from trisjfsc.data.schema.columns import as_count
+from trisjfsc.data.schema.edits import LabelChoice
+from trisjfsc.data.schema.roles import LABEL
 from trisjfsc.data.table import part_kind
 from trisjfsc.ui.data.heavy import from_files
 from trisjfsc.ui.work.queue import NoRoomError
@@ -25,13 +27,14 @@ class Attempt:
     """What came of reading some files: the data, or an error."""
 
     sources: Sources
-    choices: Choices  # the user's own; those of the data also hold labels that were guessed
+    choices: Edits  # the user's own; those of the data also hold labels that were guessed
     data: Dataset | None = None
     error: DataError | None = None
-    guess: LabelChoiceNeeded | None = None  # whose proposal stands in for a choice of labels
+    guess: str = ""  # why these labels were taken, if neither the user nor the files settle them
+    proposed: tuple[str, ...] = ()  # the labels in use, or those that were guessed
     columns: tuple[str, ...] = ()  # among which the labels can be chosen
     sheets: tuple[str, ...] = ()
-    earlier: tuple[Choices, ...] = ()  # those that worked on these files before, oldest first
+    earlier: tuple[Edits, ...] = ()  # those that worked on these files before, oldest first
     misfit: DataError | None = None  # why choices that were made for other files were dropped
 
     @property
@@ -45,16 +48,9 @@ class Attempt:
     @property
     def label_columns(self) -> list[str]:
         """Those of ``columns`` that are in use as labels, or were asked for."""
-        labels = self.choices.labels
-        if self.data and self.data.provenance and set(self.data.provenance.label_columns) <= set(self.columns):
-            return list(self.data.provenance.label_columns)
-        if labels is None and self.guess:
-            labels = Choices.of(self.guess.proposed).labels
-        if isinstance(labels, int):
-            return list(self.columns[:labels] if labels > 0 else self.columns[labels:])
-        return [name for name in ([labels] if isinstance(labels, str) else labels or ()) if name in self.columns]
+        return self._named(self.proposed or self.choices.labels or ())
 
-    def then(self, choices: Choices) -> "Attempt":
+    def then(self, choices: Edits) -> "Attempt":
         """The same files under other choices."""
         attempt = read(self.sources, choices)
         columns = self.columns if choices.sheet == self.choices.sheet else ()
@@ -67,17 +63,16 @@ class Attempt:
 
     def undone(self) -> "Attempt":
         """The same files under the last choices that worked, or under none."""
-        return replace(self.then(self.earlier[-1] if self.earlier else Choices()), earlier=self.earlier[:-1])
+        return replace(self.then(self.earlier[-1] if self.earlier else Edits()), earlier=self.earlier[:-1])
 
-    def with_labels(self, labels: int | Sequence[str]) -> Choices:
+    def with_labels(self, labels: int | Sequence[str]) -> Edits:
         """The choices with these labels, which lose any other role."""
-        if isinstance(labels, int):
-            names = set(self.columns[:labels] if labels > 0 else self.columns[labels:])
-        else:
-            names, labels = set(labels), _shortest(labels, self.columns)
-        return self.choices.changed(labels=labels, roles={n: role for n, role in self.choices.roles if n not in names})
+        names = set(self._named(labels))
+        roles = {name: role for name, role in self.choices.roles if name not in names}
+        shortest = labels if isinstance(labels, int) else _shortest(labels, self.columns)
+        return self.choices.changed(labels=shortest, roles=roles)
 
-    def with_role(self, columns: Iterable[str], role: str) -> Choices:
+    def with_role(self, columns: Iterable[str], role: str) -> Edits:
         """The choices with a role of `load`, LABEL or AUTOMATIC for these columns."""
         columns, labels = list(columns), self.label_columns
         if role == LABEL:
@@ -87,6 +82,12 @@ class Attempt:
             choices = self.with_labels(staying)
         roles = dict(choices.roles) | dict.fromkeys(columns, role)
         return choices.changed(roles={name: role for name, role in roles.items() if role != AUTOMATIC})
+
+    def _named(self, labels: LabelChoice) -> list[str]:
+        if isinstance(labels, int):
+            return list(self.columns[:labels] if labels > 0 else self.columns[labels:])
+        known = set(self.columns)
+        return [name for name in ([labels] if isinstance(labels, str) else labels) if name in known]
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,26 +99,28 @@ class Newer:
     instead: Attempt  # without the replaced files
 
 
-def read(sources: Sources, choices: Choices) -> Attempt:
+def read(sources: Sources, choices: Edits) -> Attempt:
     """Read the files. If neither they nor the choices name the labels, the likeliest are taken."""
     attempt = _loaded(sources, choices)
-    guess = attempt.error if isinstance(attempt.error, LabelChoiceNeeded) else None
-    if guess and guess.proposed:
-        labels = guess.proposed if isinstance(guess.proposed, str) else _shortest(guess.proposed, guess.columns)
-        attempt = replace(_loaded(sources, choices.changed(labels=labels)), choices=choices)
-    guess = guess or (attempt.data.open_question if attempt.data else None)
-    return replace(
-        attempt,
-        guess=guess if choices.labels is None else None,
-        columns=tuple(guess.columns) if guess else _columns(attempt),
-        sheets=next((remedy.found for remedy in attempt.remedies if remedy.argument == "sheet"), ()),
-    )
+    if isinstance(question := attempt.error, LabelChoiceNeeded):
+        if question.proposed:
+            labels = _shortest(question.proposed, question.columns)
+            attempt = replace(_loaded(sources, choices.changed(labels=labels)), choices=choices)
+        proposed = [question.proposed] if isinstance(question.proposed, str) else question.proposed
+        attempt = replace(attempt, guess=question.reason, proposed=tuple(proposed), columns=tuple(question.columns))
+    return _described(attempt)
 
 
-def read_keeping(sources: Sources, choices: Choices) -> Attempt:
-    """Read other files under the same choices, or under none if only that works."""
+def read_keeping(sources: Sources, choices: Edits, linked: Schema | None = None) -> Attempt:
+    """Read other files under the same choices, or under none if only that works.
+
+    A link's schema wins over a proposal that differs from it, as that of another release may.
+    """
     attempt = read(sources, choices)
-    if attempt.error and choices != Choices() and (fresh := read(sources, Choices())).data:
+    if linked and not (attempt.data and attempt.data.schema.outline() == linked):
+        by_schema = _loaded(sources, choices, replace(linked, edits=choices))
+        attempt = _described(by_schema) if by_schema.data else attempt
+    if attempt.error and choices != Edits() and (fresh := read(sources, Edits())).data:
         return replace(fresh, misfit=attempt.error)
     return attempt
 
@@ -142,9 +145,10 @@ def newer_version(before: Attempt, together: Attempt) -> Newer | None:
     return None
 
 
-def _loaded(sources: Sources, choices: Choices) -> Attempt:
+def _loaded(sources: Sources, choices: Edits, schema: Schema | None = None) -> Attempt:
+    arguments = choices.arguments() if schema is None else {"schema": schema}
     try:
-        outcome = from_files(("loaded", choices), sources, partial(_data_or_refusal, sources, choices))
+        outcome = from_files(("loaded", choices, schema), sources, partial(_data_or_refusal, sources, arguments))
     except NoRoomError as error:
         outcome = error.with_traceback(None)
     return (
@@ -152,20 +156,27 @@ def _loaded(sources: Sources, choices: Choices) -> Attempt:
     )
 
 
-def _data_or_refusal(sources: Sources, choices: Choices) -> Dataset | DataError:
+def _data_or_refusal(sources: Sources, arguments: dict[str, Any]) -> Dataset | DataError:
     """A refusal is a result too, so that it is cached."""
     try:
-        return load(*sources, **choices.arguments(), progress=report)
+        return load(*sources, **arguments, progress=report)
     except DataError as error:
         return error.with_traceback(None)
 
 
-def _columns(attempt: Attempt) -> tuple[str, ...]:
-    if (data := attempt.data) and data.provenance:
-        # A cell that holds several labels has become several columns of the frame.
-        own = data.provenance.label_columns
-        names = (own[0] if role in (LABEL, TAGS) and len(own) == 1 else name for name, role in data.roles.items())
-        return tuple(dict.fromkeys(names))
+def _described(attempt: Attempt) -> Attempt:
+    """With what there is to choose among."""
+    sheets = next((remedy.found for remedy in attempt.remedies if remedy.argument == "sheet"), ())
+    if attempt.data is None:
+        return replace(attempt, columns=attempt.columns or _columns_despite_refusal(attempt), sheets=sheets)
+    labels = attempt.data.label_format
+    guess = labels.reason if labels.is_guess else attempt.guess
+    columns = labels.matrices or attempt.columns or tuple(attempt.data.schema.by_name)
+    proposed = labels.matrices[:1] or labels.columns
+    return replace(attempt, guess=guess, proposed=proposed, columns=columns, sheets=sheets)
+
+
+def _columns_despite_refusal(attempt: Attempt) -> tuple[str, ...]:
     for remedy in attempt.remedies:
         if remedy.argument == "labels" and remedy.found:
             return remedy.found
@@ -176,11 +187,8 @@ def _columns(attempt: Attempt) -> tuple[str, ...]:
     return ()
 
 
-def _shortest(labels: Sequence[str], columns: Sequence[str]) -> int | list[str]:
-    names, count = list(labels), len(labels)
-    if count <= MOST_NAMES:
-        return names
-    return -count if names == list(columns[-count:]) else count if names == list(columns[:count]) else names
+def _shortest(labels: Sequence[str], columns: Sequence[str]) -> LabelChoice:
+    return labels if isinstance(labels, str) or len(labels) <= MOST_NAMES else as_count(labels, columns) or labels
 
 
 def _part_kinds(attempt: Attempt) -> list[int]:

@@ -1,12 +1,11 @@
 """The controls by which a visitor says how their files are read."""
 
-import re
 from collections.abc import Callable, Iterable
 
 import streamlit as st
 
-from trisjfsc.data import Choices, Remedy
-from trisjfsc.data.choices import NONZERO
+from trisjfsc.data import Edits, Remedy
+from trisjfsc.data.schema.edits import NONZERO
 from trisjfsc.data.schema.roles import LABEL
 from trisjfsc.ui.data.attempts import AUTOMATIC, Attempt
 from trisjfsc.ui.elements import literal
@@ -24,22 +23,9 @@ ROLE_TITLES = {
 }
 MEANINGS = {"Present": 1, "Absent": 0, "Unknown": None}
 WIDTH = 460
-_ADVICE = re.compile(
-    r"\b(give|with|as in) (labels|roles|label_values|key|sheet)=(?:\{.*?\}|\[.*?\]|'.*?')?", re.IGNORECASE
-)
 
 
-def for_visitors(sentence: str, control: str = "") -> str:
-    """The library's advice, with a control in place of each argument: by default the Data page's own."""
-
-    def worded(advice: re.Match[str]) -> str:
-        verb = {"give": "use", "Give": "Use"}.get(advice[1], "with")
-        return f"{verb} {control or f'“{_FORMS[advice[2].lower()][0]}”'}"
-
-    return _ADVICE.sub(worded, re.sub(r" \(on the command line, [^)]*\)", "", sentence))
-
-
-def choose(attempt: Attempt, choices: Choices) -> None:
+def choose(attempt: Attempt, choices: Edits) -> None:
     """Read the files again under these choices, and draw everything anew."""
     _go_on(lambda: attempt.then(choices))
 
@@ -53,10 +39,10 @@ def draw_choices(attempt: Attempt) -> None:
                 _popover(attempt, Remedy(title, argument), title, f"choose_{argument}")
         if attempt.earlier:
             undo_button(attempt, "Undo", "undo_choice")
-        if attempt.choices != Choices() and st.button(
+        if attempt.choices != Edits() and st.button(
             "Drop all choices", key="drop_choices", icon=":material/restart_alt:", type="tertiary"
         ):
-            choose(attempt, Choices())
+            choose(attempt, Edits())
 
 
 def remedy_buttons(attempt: Attempt, remedies: Iterable[Remedy], key: str) -> None:
@@ -86,7 +72,7 @@ def _popover(attempt: Attempt, remedy: Remedy, title: str, key: str) -> None:
         choose(attempt, choices)
 
 
-def _labels(attempt: Attempt, _: Remedy, key: str) -> Choices | None:
+def _labels(attempt: Attempt, _: Remedy, key: str) -> Edits | None:
     columns, now = attempt.columns, attempt.label_columns
     if len(columns) < 2:
         st.caption("The columns are not known until the file can be read.")
@@ -117,7 +103,7 @@ def _labels(attempt: Attempt, _: Remedy, key: str) -> Choices | None:
     return None if labels is None else attempt.with_labels(labels)
 
 
-def _roles(attempt: Attempt, remedy: Remedy, key: str) -> Choices | None:
+def _roles(attempt: Attempt, remedy: Remedy, key: str) -> Edits | None:
     named = [remedy.column] if remedy.column else []
     # A column that was chosen but is not in these files is listed too, so that its choice can be taken back.
     columns = list(dict.fromkeys([*attempt.columns, *named, *dict(attempt.choices.roles)]))
@@ -135,22 +121,22 @@ def _roles(attempt: Attempt, remedy: Remedy, key: str) -> Choices | None:
     return attempt.with_role(chosen, role) if is_given and chosen else None
 
 
-def _key(attempt: Attempt, remedy: Remedy, key: str) -> Choices | None:
+def _key(attempt: Attempt, remedy: Remedy, key: str) -> Edits | None:
     with st.form(f"{key}_form", border=False):
         st.caption("A key is a column that names each item. Rows that share it are merged, and tables joined on it.")
         column = _one_or_none("Key", remedy.found or attempt.columns, attempt.choices.key, "(none)")
         return attempt.choices.changed(key=column) if st.form_submit_button("Use this key", type="primary") else None
 
 
-def _sheet(attempt: Attempt, _: Remedy, key: str) -> Choices | None:
+def _sheet(attempt: Attempt, _: Remedy, key: str) -> Edits | None:
     with st.form(f"{key}_form", border=False):
         st.caption("Another sheet has other columns, so your other choices start afresh.")
         sheet = _one_or_none("Sheet", attempt.sheets, attempt.choices.sheet, "(the fullest)")
         is_given = st.form_submit_button("Read this sheet", type="primary")
-    return Choices.of(sheet=sheet) if is_given and sheet != attempt.choices.sheet else None
+    return Edits.of(sheet=sheet) if is_given and sheet != attempt.choices.sheet else None
 
 
-def _label_values(attempt: Attempt, remedy: Remedy, key: str) -> Choices | None:
+def _label_values(attempt: Attempt, remedy: Remedy, key: str) -> Edits | None:
     now = attempt.choices.label_values
     meant = dict(now) if isinstance(now, tuple) else {}
     values = list(dict.fromkeys([*remedy.found, *meant]))
@@ -184,7 +170,7 @@ def _one_or_none(title: str, names: Iterable[str], now: str | None, none: str) -
     return st.selectbox(title, options, index, format_func=lambda name: none if name is None else name)
 
 
-_FORMS: dict[str, tuple[str, Callable[[Attempt, Remedy, str], Choices | None]]] = {
+_FORMS: dict[str, tuple[str, Callable[[Attempt, Remedy, str], Edits | None]]] = {
     "labels": ("Labels", _labels),
     "roles": ("Roles", _roles),
     "label_values": ("Label values", _label_values),

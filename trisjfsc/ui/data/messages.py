@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from trisjfsc.data import Choices, DataError, LabelChoiceNeeded, Remedy
+from trisjfsc.data import DataError, Edits, Remedy
 from trisjfsc.data.errors import Question
 from trisjfsc.data.inspection.overview import reading_summary
 from trisjfsc.data.spelling import counted
 from trisjfsc.ui.assets import PAGES
 from trisjfsc.ui.data.attempts import Attempt, Newer, Sources
-from trisjfsc.ui.data.choosing import for_visitors, remedy_buttons, undo_button
+from trisjfsc.ui.data.choosing import remedy_buttons, undo_button
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.sidebar.upload import Upload
 
@@ -25,18 +25,14 @@ def upload_messages(upload: Upload, *, is_shown: bool) -> None:
 
 def _refusal(attempt: Attempt, error: DataError, newer: Newer | None) -> None:
     remedies = attempt.remedies
-    if isinstance(error, LabelChoiceNeeded):  # its own message speaks of arguments
-        error = DataError(f"{' + '.join(attempt.names)} does not say which columns are labels. {error.reason}")
-    elif remedies:
-        error = DataError(for_visitors(error.text, "a button below"))
     is_file_at_fault = len(attempt.sources) > 1 and not remedies and not newer and not attempt.earlier
-    together = "The files in the upload box are read together: remove any that does not belong. " * is_file_at_fault
-    refusal(error, f"{together}Your data and settings are as before.")
+    together = "The files in the upload box are read together: remove any that does not belong."
+    refusal(error, f"{together if is_file_at_fault else ''} Your data and settings are as before.".strip())
     if remedies and attempt.columns and all(remedy.argument != "labels" for remedy in remedies):
         remedies.append(Remedy("Choose the labels", "labels"))
     with st.container(horizontal=True, vertical_alignment="center"):
         remedy_buttons(attempt, remedies, "remedy")
-        if attempt.earlier or (remedies and attempt.choices != Choices()):
+        if attempt.earlier or (remedies and attempt.choices != Edits()):
             undo_button(attempt, "Take my choice back", "take_back")
 
 
@@ -61,9 +57,9 @@ def _how_it_was_read(attempt: Attempt) -> None:
         return
     if attempt.misfit and "awaited" not in st.session_state:
         dropped = "The earlier choices do not fit these files, which were read without them."
-        st.warning(f"{dropped} {literal(attempt.misfit)}", icon=":material/warning:")
-    n_warnings = sum(isinstance(note, Question) or note.startswith("Warning") for note in attempt.data.notes)
-    line = f"Read {' + '.join(attempt.names)}: {reading_summary(attempt.data, is_guess=attempt.guess is not None)}"
+        st.warning(f"{dropped} {literal(attempt.misfit.text)}", icon=":material/warning:")
+    n_warnings = sum(isinstance(note, Question) for note in attempt.data.notes)
+    line = f"Read {' + '.join(attempt.names)}: {reading_summary(attempt.data, is_guess=bool(attempt.guess))}"
     with st.container(key="how_read", horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(literal(line), width="content")
         st.page_link(

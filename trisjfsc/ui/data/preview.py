@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
-from trisjfsc.data import Dataset, Remedy
+from trisjfsc.data import Dataset, Note, Question, Remedy
 from trisjfsc.data.inspection.findings import DataFinding, examine
 from trisjfsc.data.inspection.overview import row_places
 from trisjfsc.data.schema.roles import DATE
 from trisjfsc.data.spelling import as_text, without_midnight
 from trisjfsc.ui.data.attempts import Attempt
-from trisjfsc.ui.data.choosing import for_visitors, remedy_buttons
+from trisjfsc.ui.data.choosing import remedy_buttons
 from trisjfsc.ui.data.heavy import from_data
 from trisjfsc.ui.elements import literal
 from trisjfsc.ui.work.queue import NoRoomError
@@ -35,7 +35,7 @@ def draw_rows(data: Dataset, findings: list[DataFinding], height: int) -> None:
         rows, wanted = pages[title]
         names, half = data.frame.columns.tolist(), MOST_COLUMNS // 2
         columns = list(dict.fromkeys([*wanted[:half], *names[:half], *names[-half:]]))
-        cut = f", with the {half} columns at either end" * (len(columns) < len(names))
+        cut = f", with the {half} columns at either end" if len(columns) < len(names) else ""
         st.caption(f"As they were read{cut}.")
     places = row_places(data).iloc[rows]
     frame = data.frame.iloc[rows][columns]
@@ -54,13 +54,13 @@ def draw_remarks(data: Dataset, findings: list[DataFinding], attempt: Attempt | 
     with notes:
         st.markdown("**What was done while reading**")
         if attempt and attempt.guess:
-            st.caption(f"The file leaves open which columns are labels. {literal(attempt.guess.reason)}")
+            st.caption(f"The file leaves open which columns are labels. {literal(attempt.guess)}")
         elif not data.notes:
             st.caption("Nothing was dropped, filled or guessed.")
         for place, note in enumerate(data.notes):
-            _sentence(for_visitors(note) if attempt else note)
-            if attempt and note in data.remedies:
-                remedy_buttons(attempt, [data.remedies[note]], f"note_{place}")
+            _sentence(note)
+            if attempt:
+                remedy_buttons(attempt, note.remedies, f"note_{place}")
     with found:
         st.markdown("**What stands out**")
         for place, finding in enumerate(findings):
@@ -86,7 +86,7 @@ def findings_of(data: Dataset) -> list[DataFinding]:
     try:
         return from_data("findings", data, "Looking for what stands out.", examine, data)
     except NoRoomError as error:  # the rows and their roles can still be shown
-        return [DataFinding("no room", f"Warning: the data was not examined. {error}")]
+        return [DataFinding("no room", Question(f"The data was not examined. {error}"))]
 
 
 def _finding_pages(finding: DataFinding) -> dict[str, tuple[np.ndarray, Sequence[str]]]:
@@ -109,4 +109,8 @@ def _page_key(data: Dataset) -> str:
 
 
 def _sentence(sentence: str) -> None:
-    (st.warning if sentence.startswith("Warning") else st.caption)(literal(sentence))
+    text = literal(sentence.text if isinstance(sentence, Note) else sentence)
+    if isinstance(sentence, Question):
+        st.warning(text, icon=":material/warning:")
+    else:
+        st.caption(text)

@@ -12,7 +12,7 @@ from trisjfsc.teaching.playground.key import playground_points
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.link import DEFAULTS, DRAWN, UPLOAD
-from trisjfsc.ui.sidebar.upload import upload_box
+from trisjfsc.ui.sidebar.upload import Linked, upload_box
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def choose_data(messages: DeltaGenerator) -> Dataset:
     state = st.session_state
     picker = st.container()
     awaited = state.get("awaited", {})
-    upload = upload_box(messages, awaited.get("choices"), awaited.get("file", []))
+    upload = upload_box(messages, Linked(awaited.get("file", ()), awaited.get("choices"), awaited.get("schema")))
     if upload.is_new:
         state["data"], upload.is_new = UPLOAD, False
     uploaded = upload.in_use.data if upload.in_use else None

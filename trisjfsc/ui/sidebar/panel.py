@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from trisjfsc.data import DataError, Dataset
+from trisjfsc.data import DataError, Dataset, Schema
 from trisjfsc.data.origin import Origin
 from trisjfsc.evaluation.settings import PARAMETERS, Settings
 from trisjfsc.model.rare_labels import needs_weights
@@ -70,9 +70,13 @@ def _arrive() -> None:
     if values.get("data") == UPLOAD:
         awaited: dict[str, Any] = {"file": st.query_params.get_all("file"), "values": values}
         try:
-            awaited["choices"] = read_choices({key: st.query_params.get_all(key) for key in st.query_params})
+            query = {key: st.query_params.get_all(key) for key in st.query_params}
+            awaited["choices"] = read_choices(query)
+            awaited["schema"] = Schema.unpacked(query["schema"][-1]) if query.get("schema") else None
         except DataError as error:
-            notes.append(f"The link's choices were left out: {error}")
+            notes.append(
+                f"The link's {'schema was' if 'choices' in awaited else 'choices were'} left out: {error.text}"
+            )
         st.session_state["awaited"] = awaited
     else:
         move_controls(**values)
@@ -105,7 +109,7 @@ def _origin() -> Origin:
     state = st.session_state
     origin, in_use = Origin(state["data"]), visitors_upload().in_use
     if state["data"] == UPLOAD and in_use and in_use.data:
-        origin = Origin(UPLOAD, in_use.names, in_use.data.choices)
+        origin = Origin(UPLOAD, in_use.names, in_use.data.schema)
     if state["data"] == DRAWN:
         origin = Origin(DRAWN, points=state["points"])
     return replace(origin, unknown_as_absent=state["unknown"] == "absent")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from trisjfsc.data import Choices
+from trisjfsc.data import Edits, Schema
 from trisjfsc.ui import cache
 from trisjfsc.ui.data.attempts import Attempt, Newer, Sources, newer_version, read_keeping
 from trisjfsc.ui.elements import uploaded
@@ -18,6 +18,15 @@ HELP = (
 )
 
 
+@dataclass(frozen=True)
+class Linked:
+    """What a link says of the files that it awaits."""
+
+    names: tuple[str, ...] = ()
+    choices: Edits | None = None
+    schema: Schema | None = None
+
+
 @dataclass(eq=False)
 class Upload:
     """One visitor's files. The reading in use gives way only to one that worked."""
@@ -26,7 +35,7 @@ class Upload:
     latest: Attempt | None = None  # of the files now in the box
     newer: Newer | None = None  # until the visitor has said whether it replaces or extends
     replacements: list[tuple[Sources, Sources]] = field(default_factory=list)  # added files, and those they replace
-    choices_by_name: dict[str, Choices] = field(default_factory=dict)
+    choices_by_name: dict[str, Edits] = field(default_factory=dict)
     wanted: Callable[[], Attempt] | None = None  # a new reading; it stays until done, as a rerun may cut it short
     file_ids: list[str] = field(default_factory=list)
     revision: int = 0  # in the keys of the controls that show the choices, so that they start afresh
@@ -43,7 +52,7 @@ class Upload:
         self.replacements.append((newer.added, newer.replaced))
         self.wanted = lambda: newer.instead
 
-    def set_files(self, files: Sources, linked: Choices | None, linked_names: list[str]) -> None:
+    def set_files(self, files: Sources, linked: Linked) -> None:
         self.replacements = [(added, old) for added, old in self.replacements if set(added) & set(files)]
         replaced = {source for _, old in self.replacements for source in old}
         sources, before = tuple(source for source in files if source not in replaced), self.latest
@@ -52,33 +61,33 @@ class Upload:
         elif self.in_use and set(sources) == set(self.in_use.sources):
             self.accept(self.in_use)
         else:
-            attempt = read_keeping(sources, linked or self._choices_for(sources))
-            newer = newer_version(before, attempt) if before and not set(attempt.names) <= set(linked_names) else None
+            attempt = read_keeping(sources, linked.choices or self._choices_for(sources), linked.schema)
+            newer = newer_version(before, attempt) if before and not set(attempt.names) <= set(linked.names) else None
             if newer:
                 self.latest, self.newer = attempt, newer
             else:
                 self.accept(attempt)
 
-    def _choices_for(self, sources: Sources) -> Choices:
+    def _choices_for(self, sources: Sources) -> Edits:
         """Those that last worked on a file of the same name, or else were last tried on it."""
         known = (dict.fromkeys(self.latest.names, self.latest.choices) if self.latest else {}) | self.choices_by_name
-        return next((known[source.name] for source in sources if source.name in known), Choices())
+        return next((known[source.name] for source in sources if source.name in known), Edits())
 
 
 def visitors_upload() -> Upload:
     return st.session_state.setdefault("upload", Upload())
 
 
-def upload_box(messages: DeltaGenerator, linked: Choices | None, linked_names: list[str]) -> Upload:
+def upload_box(messages: DeltaGenerator, linked: Linked) -> Upload:
     """Draw the box, and read its files if they or the choices have changed.
 
-    The progress shows in ``messages``. The other arguments are those of a link that awaits files.
+    The progress shows in ``messages``.
     """
     files = st.file_uploader("Or upload your own", accept_multiple_files=True, key="files", help=HELP)
     upload, ids = visitors_upload(), [file.file_id for file in files]
     with messages:
         if ids != upload.file_ids:
-            upload.set_files(tuple(map(uploaded, files)), linked, linked_names)
+            upload.set_files(tuple(map(uploaded, files)), linked)
         elif upload.wanted:
             upload.accept(upload.wanted())
         else:

@@ -1,4 +1,4 @@
-"""What a user chooses about how files are read, as one value that links, scripts and model files can carry."""
+"""What a user changes in the proposed schema: the arguments of `load`, as one value."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -13,20 +13,20 @@ from trisjfsc.data.spelling import listing, quoted
 NONZERO = "nonzero"
 LabelChoice: TypeAlias = int | str | Iterable[str]
 LabelValues: TypeAlias = str | Mapping[Any, int | None]
-Meanings: TypeAlias = str | tuple[tuple[str, int | None], ...] | None
+_Meanings: TypeAlias = str | tuple[tuple[str, int | None], ...] | None
 
 
 @dataclass(frozen=True)
-class Choices:
+class Edits:
     """The arguments of `load`, in a form that is hashable and equal whenever they mean the same.
 
-    Make one with `of`, and use it as ``load(*files, **choices.arguments())``.
+    Make one with `of`, and use it as ``load(*files, **edits.arguments())``.
     """
 
     labels: int | str | tuple[str, ...] | None = None
     roles: tuple[tuple[str, str], ...] = ()
     key: str | None = None
-    label_values: Meanings = None
+    label_values: _Meanings = None
     sheet: str | None = None
 
     @classmethod
@@ -44,11 +44,18 @@ class Choices:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        """The choices that `to_json` wrote. Raises DataError for any other text."""
+        """The edits that `to_json` wrote. Raises DataError for any other text."""
         try:
             return cls.of(**json.loads(text))
         except (RecursionError, TypeError, json.JSONDecodeError):
             raise DataError(f"{quoted(text)} does not say how to read a file. Make the choices again.") from None
+
+    @classmethod
+    def from_plain(cls, arguments: Any) -> Self:
+        return cls.of(**arguments)
+
+    def to_plain(self) -> dict[str, Any]:
+        return self.arguments()
 
     def to_json(self) -> str:
         return json.dumps(self.arguments(), ensure_ascii=False, separators=(",", ":"))
@@ -71,11 +78,11 @@ class Choices:
         return dict(self.label_values) if isinstance(self.label_values, tuple) else {}
 
     def changed(self, **arguments: Any) -> Self:
-        """These choices, with some arguments of `load` replaced. None takes one back."""
+        """These edits, with some arguments of `load` replaced. None takes one back."""
         return self.of(**self.arguments() | arguments)
 
     def following(self, remedy: Remedy) -> Self:
-        """These choices, with the remedy's value. Its roles are added to those already chosen."""
+        """These edits, with the remedy's value. Its roles are added to those already chosen."""
         value = dict(self.roles) | (remedy.value or {}) if remedy.argument == "roles" else remedy.value
         return self.changed(**{remedy.argument: value})
 
@@ -103,13 +110,13 @@ def _roles(roles: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
     return tuple(sorted((str(column), role.lower()) for column, role in roles.items()))
 
 
-def _label_values(values: LabelValues | None) -> Meanings:
+def _label_values(values: LabelValues | None) -> _Meanings:
     if values is None or values == NONZERO:
         return None if values is None else NONZERO
     if not isinstance(values, Mapping) or any(meaning not in (0, 1, None) for meaning in values.values()):
         raise DataError(
-            "label_values must be 'nonzero', or give each value 1 for present, 0 for absent or None for unknown, "
-            "as in label_values={'R': 1, 'S': 0}."
+            "The label values must be 'nonzero', or give each value its meaning.",
+            remedies=[Remedy("Say what the values mean", "label_values")],
         )
     meanings = {
         "" if value is None or value != value else str(value): None if meaning is None else int(meaning)

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Bools
-from trisjfsc.data.errors import DataError, LabelChoiceNeeded
-from trisjfsc.data.schema.labels import is_yes_no, label_matrix, spellings
+from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
+from trisjfsc.data.schema.columns import as_count, is_yes_no, spellings
 from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.schema.roles import DATE_TEXT
-from trisjfsc.data.schema.tag_cells import cell_contents
+from trisjfsc.data.schema.tag_cells import PLAIN, cell_contents
 from trisjfsc.data.schema.tag_columns import are_tag_columns
 from trisjfsc.data.spelling import as_text, counted, is_missing, listing, quoted, truth
 from trisjfsc.data.table import Table
@@ -26,7 +26,7 @@ _HINTS_AT_TAGS = re.compile(
 )
 
 
-def propose(table: Table, others: Collection[str] = ()) -> LabelChoiceNeeded:
+def label_question(table: Table, others: Collection[str] = ()) -> LabelChoiceNeeded:
     """The question to put to the user, with the likeliest answer. The ``others`` are known to be no labels."""
     columns = table.frame.columns.tolist()
     if len(columns) == 1:
@@ -34,19 +34,19 @@ def propose(table: Table, others: Collection[str] = ()) -> LabelChoiceNeeded:
     proposed, reason = _proposal(replace(table, frame=table.frame.drop(columns=list(others), errors="ignore")), columns)
     if table.parts[0].format == "arff":
         reason = f"An XML file usually names them: add it, if one came with the data. {reason}"
-    if isinstance(proposed, str):
-        remedy = f"To accept that, give labels={proposed!r} (on the command line, --labels {proposed!r})."
-    elif count := _as_count(proposed, columns):
-        remedy = f"To accept that, give labels={count} (on the command line, --labels={count})."
-    else:
-        remedy = "Name them with labels=['a', 'b'] (on the command line, --labels a,b)."
-    if not proposed:
-        remedy += " For labels that are counts or other words, add label_values=."
-    message = (
-        f"{table.name} does not say which columns are labels. {reason} {remedy} The choice can be a count of the "
-        "first columns, a negative count of the last, names, or a column of tags."
+    return _asking(f"{table.name} does not say which columns are labels. {reason}", table, proposed, reason)
+
+
+def _asking(message: str, table: Table, proposed: list[str] | str, reason: str) -> LabelChoiceNeeded:
+    columns = table.frame.columns.tolist()
+    # A count is of the file's columns, before any object in them is opened.
+    is_countable = isinstance(proposed, list) and all(
+        "." not in name or name in table.parts[0].columns for name in columns
     )
-    return LabelChoiceNeeded(message, columns, proposed, reason)
+    remedies = [Remedy("Choose the labels", "labels", found=tuple(columns))]
+    if proposed:
+        remedies.insert(0, Remedy("Accept that", "labels", (is_countable and as_count(proposed, columns)) or proposed))
+    return LabelChoiceNeeded(message, columns, proposed, reason, remedies)
 
 
 def doubt_about_count(table: Table, count: int) -> LabelChoiceNeeded | None:
@@ -72,8 +72,7 @@ def doubt_about_count(table: Table, count: int) -> LabelChoiceNeeded | None:
         f"The header's -C {count} looks stale: {sign}. The labels may be the {'last' if count > 0 else 'first'} "
         f"{counted(abs(count), 'column')} ({listing(other, 3)})."
     )
-    message = f"{table.name}: {reason} Add the XML file, or give labels={-count} (--labels={-count})."
-    return LabelChoiceNeeded(message, columns, other, reason)
+    return _asking(f"{table.name}: {reason} An XML file would settle it.", table, other, reason)
 
 
 def holds_label_objects(name: str, column: pd.Series) -> bool:
@@ -92,8 +91,7 @@ def holds_label_objects(name: str, column: pd.Series) -> bool:
 
 def sums_up(column: pd.Series, present: Bools) -> bool:
     """Whether a yes/no column is set just where any of three or more labels is, and is not one of them again."""
-    codes, texts = pd.factorize(as_text(column))
-    own, union = np.array([truth(text) == 1 for text in texts])[codes], present.any(axis=1)
+    own, union = _says_yes(column), present.any(axis=1)
     is_like_one = present.shape[1] < 3 or present.sum(axis=0).max() > 0.8 * own.sum()
     return not is_like_one and 10 <= own.sum() < 0.7 * len(own) and (own & union).sum() > 0.9 * (own | union).sum()
 
@@ -117,11 +115,12 @@ def _proposal(table: Table, columns: list[str]) -> tuple[list[str] | str, str]:
         return single[-1], f"Column {quoted(single[-1])} is named like a column of tags."
     if not run:
         return [], f"{'Every' if len(binary) == frame.shape[1] else 'No'} column holds only yes and no."
-    summary = _summary_column(table, run)
+    summary = _summary_column(frame, run)
     run = [name for name in run if name != summary]
-    count = _as_count(run, columns)
+    count = as_count(run, columns)
     which = f"The {'last' if count < 0 else 'first'} " if count else ""
-    reason = f"{which}{counted(len(run), 'column')} hold{'s' * (len(run) == 1)} only yes and no: {listing(run)}."
+    hold = "holds" if len(run) == 1 else "hold"
+    reason = f"{which}{counted(len(run), 'column')} {hold} only yes and no: {listing(run)}."
     return run, reason + (f" {quoted(summary)} is left out, as it sums up the others." if summary else "")
 
 
@@ -143,12 +142,12 @@ def _holds_tags(name: str, column: pd.Series) -> bool:
     is_hinted = _HINTS_AT_TAGS.search(name)
     if not is_hinted and all(looks_numeric(text) or DATE_TEXT.fullmatch(text) for text in texts[:200]):
         return False
-    separator, contents = cell_contents(texts)
+    separator, contents, style = cell_contents(texts)
     if any(isinstance(content, dict) for content in contents):
         return True  # other objects are opened by now
     tags = {tag for content in contents for tag in content or []}
     is_vector = all(map(looks_numeric, tags)) and any(re.search(r"\.\d*[1-9]", tag) for tag in tags)
-    return bool(separator) and not is_vector and bool(is_hinted or len(tags) < len(texts))
+    return bool(separator or style != PLAIN) and not is_vector and bool(is_hinted or len(tags) < len(texts))
 
 
 def _best_run(table: Table, binary: list[str]) -> list[str]:
@@ -178,19 +177,12 @@ def _best_run(table: Table, binary: list[str]) -> list[str]:
     )
 
 
-def _summary_column(table: Table, run: list[str]) -> str | None:
+def _summary_column(frame: pd.DataFrame, run: list[str]) -> str | None:
     """A column at either end of the run that is set just where any of the others is, such as "failed"."""
-    if len(run) < 4:
-        return None
-    try:
-        present = label_matrix(replace(table, frame=table.frame[run]), run)[0] == 1
-    except DataError:
-        return None
-    for place in (0, -1):
-        if sums_up(table.frame[run[place]], np.delete(present, place, axis=1)):
-            return run[place]
-    return None
+    present = np.column_stack([_says_yes(frame[name]) for name in run])
+    return next((run[end] for end in (0, -1) if sums_up(frame[run[end]], np.delete(present, end, axis=1))), None)
 
 
-def _as_count(names: list[str], columns: list[str]) -> int:
-    return -len(names) if names == columns[-len(names) :] else len(names) if names == columns[: len(names)] else 0
+def _says_yes(column: pd.Series) -> Bools:
+    codes, texts = pd.factorize(as_text(column))
+    return np.array([truth(text) == 1 for text in texts])[codes]

@@ -1,0 +1,78 @@
+"""Finding a raw table's columns, and looking at their cells."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from trisjfsc.data.errors import DataError, Remedy
+from trisjfsc.data.spelling import BLANK, UNKNOWN, counted, listing, number_text, plain, spelling_key, truth
+from trisjfsc.data.table import Table
+
+
+def column_finder(table: Table) -> Callable[[str], str | None]:
+    """A function from a name, perhaps in another letter case or spacing, to the column that it means."""
+    exact, similar = set(table.frame.columns), {_loose(column): column for column in table.frame.columns}
+    return lambda name: name if name in exact else similar.get(_loose(name))
+
+
+def chosen_columns(
+    table: Table, choice: int | str | Iterable[str], argument: str = "labels", by: str = ""
+) -> list[str]:
+    """The columns that a count or some names stand for. ``by`` is what chose them, if not that argument of `load`."""
+    columns, chooser = table.frame.columns.tolist(), by or f"the choice of {argument}"
+    remedies = [Remedy(f"Choose the {argument}", argument, found=tuple(columns))]
+    if isinstance(choice, int):
+        if not 0 < abs(choice) < len(columns):
+            raise DataError(
+                f"{table.name}: {chooser} asks for {counted(abs(choice), 'label')}, but there are "
+                f"{counted(len(columns), 'column')}. Choose at least one label, and leave at least one feature.",
+                remedies=remedies,
+            )
+        return columns[:choice] if choice > 0 else columns[choice:]
+    names = [choice] if isinstance(choice, str) else list(choice)
+    if not names:
+        raise DataError(f"{table.name}: no label is chosen. Choose at least one column.", remedies=remedies)
+    found = list(map(column_finder(table), names))
+    if lacking := [name for name, column in zip(names, found, strict=True) if column is None]:
+        raise DataError(
+            f"{table.name}: {chooser} names {listing(lacking)}, but there is no such column. "
+            f"Check that it belongs to this file, whose last columns are {listing(columns[-6:])}.",
+            remedies=remedies,
+        )
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def as_count(names: Sequence[str], columns: Sequence[str]) -> int:
+    """6 if the names are the first six columns, -6 if they are the last six, and otherwise 0."""
+    names, count = list(names), len(names)
+    return -count if names == list(columns[-count:]) else count if names == list(columns[:count]) else 0
+
+
+def spellings(column: pd.Series) -> list[str]:
+    """The distinct values of a column, as text."""
+    if column.dtype == "category":
+        return column.cat.categories.tolist()
+    values = pd.unique(column.to_numpy())
+    return [number_text(value) for value in values[~np.isnan(values)]]
+
+
+def is_yes_no(column: pd.Series) -> bool:
+    """Whether every cell says yes, says no, or says nothing."""
+    if column.dtype != "category":
+        values = column.to_numpy()
+        return not (np.abs(values[values != 0]) - 1)[~np.isnan(values[values != 0])].any()
+    return all(truth(text) is not None or plain(text) in BLANK | UNKNOWN for text in column.cat.categories)
+
+
+def value_finder(values: Sequence[str]) -> Callable[[str], str | None]:
+    """A function from a text to the value that it spells, perhaps in another letter case or as another number."""
+    keys: list[Callable[[str], object]] = [str, spelling_key, plain]
+    if len(values) == 2 and set(map(truth, values)) == {0, 1}:
+        keys.append(truth)
+    known = [(key, {key(value): value for value in values}) for key in keys]
+    return lambda text: next((found[key(text)] for key, found in known if key(text) in found), None)
+
+
+def _loose(name: str) -> str:
+    return " ".join(name.replace("\\", "").replace("_", " ").casefold().split())

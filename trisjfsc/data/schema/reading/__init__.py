@@ -1,0 +1,143 @@
+"""Reading a raw table by a schema. Nothing here guesses: what does not fit the schema is refused."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+import numpy as np
+import pandas as pd
+
+from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.dataset import Dataset, digest, encoded_dataset, tag_cells
+from trisjfsc.data.errors import DataError, Note
+from trisjfsc.data.provenance import Provenance
+from trisjfsc.data.schema.definition import NAMES, OBJECT, Schema
+from trisjfsc.data.schema.keys import item_numbers, merged, merged_labels
+from trisjfsc.data.schema.marks import mark
+from trisjfsc.data.schema.reading.labels import read_labels
+from trisjfsc.data.schema.reading.nested import opened
+from trisjfsc.data.schema.reading.values import as_texts, typed_frame, with_values
+from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, IGNORED, LABEL, TAGS
+from trisjfsc.data.source import Source
+from trisjfsc.data.spelling import as_text, counted, listing, plain, quoted
+from trisjfsc.data.table import Table
+
+
+def read(table: Table, schema: Schema, files: tuple[Source, ...] = (), digests: tuple[str, ...] = ()) -> Dataset:
+    """The data set in a table. ``files`` are those that it came from, and ``digests`` stand for their content."""
+    if (labels := schema.labels) is None:
+        raise DataError("This schema does not say where the labels are. Give that of a data set.")
+    table, own_names = _matched(table, schema)
+    needed = (column.name for column in schema.columns if column.role in (*FEATURE_ROLES, LABEL, TAGS))
+    if lacking := [name for name in [*needed, schema.key] if name is not None and name not in table.frame]:
+        raise DataError(
+            f"{table.name} lacks {counted(len(lacking), 'column')} of the schema: {listing(lacking)}. Its own are "
+            f"{listing(list(table.frame))}. Add what is lacking, or give it that name."
+        )
+    columns = [column for column in schema.columns if column.name in table.frame]
+    table.refuse_faults(column.name for column in columns if column.role != IGNORED)
+    features = typed_frame(table, [column for column in columns if column.role not in (LABEL, TAGS)])
+    Y, spellings = read_labels(table, labels)
+    items = item_numbers(table.frame, schema.key)
+    (features, merge_notes), Y = merged(features, items, schema.key), merged_labels(Y, items)
+    frame, holder = _with_labels(table, schema, features, Y), table.holder(labels.columns[0])
+    row_items = np.full(sum(len(part.lines) for part in holder.parts), -1)
+    row_items[holder.part_rows] = items
+    if labels.form == OBJECT:
+        spellings = dict(zip(labels.tags, schema.label_names, strict=True))
+    label_columns = tuple(own_names.get(name, name) for name in labels.columns)
+    group, values = schema.key or schema.joined_on, ascii([column.values for column in columns if column.values])
+    return encoded_dataset(
+        _short_name(table),
+        frame,
+        Y,
+        schema,
+        notes=[*table.notes, *schema.notes, *_beyond_schema(table, schema, features), *merge_notes],
+        # Y and the first row tell the order of the parts, which their names decide.
+        fingerprint=digest(*digests, schema.outline().to_json(), values, Y, frame.iloc[0].to_json()),
+        groups=as_text(frame[group]) if group in frame else None,
+        provenance=Provenance(holder.parts, row_items, np.arange(len(Y)), label_columns, spellings, files, digests),
+        **_places(table, items),
+    )
+
+
+def read_features(table: Table, schema: Schema) -> pd.DataFrame:
+    """The table for a model to score: the features that it has of the schema's, and its other columns as they are."""
+    schema = schema.of_features()
+    table = _matched(table, schema)[0]
+    columns = [column for column in schema.columns if column.name in table.frame]
+    table.refuse_faults(column.name for column in columns)
+    frame = with_values(table.frame, dict(typed_frame(table, columns).items()))
+    key = schema.key if schema.key in frame else None
+    frame = merged(frame, item_numbers(frame, key), key)[0]
+    mark(frame, Schema(tuple(replace(column, role="", values=(), reason="") for column in columns)))
+    return frame
+
+
+def _matched(table: Table, schema: Schema) -> tuple[Table, dict[str, str]]:
+    """The table with its nested columns opened, under the schema's names; and its own names, where they differ."""
+    own_names, waiting = dict[str, str](), list(schema.nested)
+    while True:
+        wanted = [*schema.by_name, *(each.name for each in waiting), *filter(None, [schema.key])]
+        spare = {plain(name): name for name in table.frame.columns.difference(wanted)}
+        names = {spare[plain(name)]: name for name in wanted if name not in table.frame and plain(name) in spare}
+        table, own_names = _renamed(table, names), own_names | {new: old for old, new in names.items()}
+        # A file may have the entries as columns already.
+        ready = [each for each in waiting if each.name in table.frame and not set(each.columns) <= set(table.frame)]
+        if not ready:
+            break
+        texts = {each.name: as_texts(table.frame[each.name]) for each in ready}
+        table = opened(replace(table, frame=with_values(table.frame, texts)), ready)
+        waiting = [each for each in waiting if each not in ready]
+    if table.omits_zeros:
+        zeros = [name for name in schema.by_name if name not in table.frame and re.fullmatch(r"\w+ \d+", name)]
+        table = replace(table, frame=table.frame.reindex(columns=[*table.frame, *zeros], fill_value=0.0))
+    return table, own_names
+
+
+def _renamed(table: Table, names: dict[str, str]) -> Table:
+    if not names:
+        return table
+    return replace(
+        table,
+        frame=table.frame.rename(columns=names),
+        faults={names.get(name, name): fault for name, fault in table.faults.items()},
+        partners=tuple(_renamed(partner, names) for partner in table.partners),
+    )
+
+
+def _with_labels(table: Table, schema: Schema, features: pd.DataFrame, Y: Floats) -> pd.DataFrame:
+    if not (labels := schema.labels) or labels.form != NAMES:
+        cells = pd.DataFrame(Y, columns=schema.label_names, copy=False)
+    elif len(Y) == len(table.frame):
+        cells = table.frame[list(labels.columns)]
+    else:
+        cells = tag_cells(Y, labels)
+    frame = pd.concat([features, cells], axis="columns")
+    return frame[[name for name in schema.roles if name in frame]]
+
+
+def _beyond_schema(table: Table, schema: Schema, features: pd.DataFrame) -> Iterable[Note]:
+    if others := [name for name in table.frame if name not in schema.by_name]:
+        yield Note(f"{counted(len(others), 'column')} left out, as not in the schema: {listing(others)}.")
+    for column in schema.columns:
+        if column.role == CATEGORY and column.values:
+            values: Sequence[str] = features[column.name].cat.categories.difference(column.values).tolist()
+            if values:
+                yield Note(f"Column {quoted(column.name)} has values that are not in the schema: {listing(values)}.")
+
+
+def _places(table: Table, items: Ints) -> dict[str, tuple[int, ...] | Ints]:
+    """An item belongs to the part, and has the number, of its first row."""
+    rows = table.part_rows[np.unique(items, return_index=True)[1]]
+    starts = np.cumsum([0, *(len(part.lines) for part in table.parts)])
+    parts = np.searchsorted(starts, rows, side="right") - 1
+    return {"part_sizes": tuple(map(int, np.unique_counts(parts).counts)), "row_numbers": rows - starts[parts] + 1}
+
+
+def _short_name(table: Table) -> str:
+    """One file's name, or the name that its parts share."""
+    name = PurePosixPath(table.parts[0].name.partition(" [")[0]).name
+    shared = re.sub(r"[-_. ]*train(ing)?", "", PurePosixPath(name).stem, flags=re.IGNORECASE).strip("-_. ")
+    return name if len(table.parts) == 1 or " [" in table.name else shared or table.name
