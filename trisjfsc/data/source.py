@@ -34,7 +34,7 @@ class Source:
         letters = _PLAIN_WORDS.sub(lambda words: b" " * (2 - len(words[0]) % 2), self.content, count=50_000)
         encoding = chardet.detect(letters, include_encodings=ENCODINGS, compat_names=False)["encoding"]
         if encoding is None:
-            raise DataError(f"{self.name} is neither text nor a table in a format that is read. Save it as CSV.")
+            raise DataError(f"{self.name} is damaged, or neither text nor a table in a known format. Save it as CSV.")
         try:
             return self.content.decode(encoding), encoding
         except UnicodeDecodeError:

@@ -12,7 +12,8 @@ from scipy.io import savemat
 
 from tests.data.samples import IDS, NAMES, ROWS, TAG_LISTS, X, Y, arff, csv_of, read, written
 from trisjfsc import DataError, Preparation, load
-from trisjfsc.data import LabelChoiceNeeded, limits
+from trisjfsc.data import LabelChoiceNeeded, Source, limits
+from trisjfsc.data.formats import read_tables
 from trisjfsc.review.rows import Rows
 
 FRAME = pd.DataFrame({"id": IDS, "x": X[:, 0], "z": X[:, 1], "tags": TAG_LISTS})
@@ -276,3 +277,17 @@ def test_a_file_as_long_as_the_parts_is_left_out_only_if_it_repeats_them(is_whol
     parts = {"train.csv": WIDE[:8], "test.csv": WIDE[8:12], "more.csv": WIDE[11::-1] if is_whole else WIDE[12:]}
     data = read({name: part.to_csv(index=False) for name, part in parts.items()}, labels=-3)
     assert sorted(data.ids) == (IDS[:12] if is_whole else IDS)
+
+
+@pytest.mark.parametrize(
+    ("asked", "title"),
+    [({}, "notes"), ({"columns": NAMES}, "2025"), ({"usual_sheet": "2025"}, "2025"), ({"usual_sheet": "old"}, "notes")],
+)
+def test_the_sheet_follows_what_is_expected(asked, title):
+    def add(book):
+        sheet = book.create_sheet("notes")
+        for row in range(40):
+            sheet.append([f"{letter}{row}" for letter in "abcdefgh"])
+
+    [table], _ = read_tables([Source("d.xlsx", workbook(add))], **asked)
+    assert table.parts[0].sheet == title

@@ -90,3 +90,10 @@ def test_labels_keep_their_type(kind):
 
     data = load(Source("d.parquet", saved(lambda file: parquet.write_table(table([0, 1, 0]), file))), labels="a")
     assert parquet.read_table(io.BytesIO(corrected_file(data, [[1], [1], [0]]).content)).equals(table([1, 1, 0]))
+
+
+def test_a_type_that_arrow_cannot_write_is_named():
+    content = written({"kind": pa.array(["u", "v"])}, store_schema=False)
+    as_text, as_enum = b"kind\x25\x00\x4c\x1c", b"kind\x25\x08\x4c\x4c"  # in the footer's schema
+    with pytest.raises(DataError, match="'kind' is of type ENUM"):
+        corrected(content.replace(as_text, as_enum))

@@ -109,7 +109,14 @@ class ParquetGrid(Grid):
                     f"{self.part.name}: column {quoted(column)} is of type {field.type}, which cannot hold a "
                     "correction. Store it as text, or as a list."
                 ) from error
-        return _written_like(self.file.metadata, table.cast(pa.schema(map(_without_views, table.schema))))
+        content = _written_like(self.file.metadata, table.cast(pa.schema(map(_without_views, table.schema))))
+        for before, after in zip(self.file.schema, _opened(content).schema, strict=True):
+            if before.logical_type.type not in ("NONE", "INT") and _meaning(before) != _meaning(after):
+                raise DataError(
+                    f"{self.part.name}: column {quoted(before.path)} is of type {before.logical_type.type}, and cannot "
+                    "be written back unchanged. Store it as text, or as a number."
+                )
+        return content
 
     def _values(self, column: str) -> list[Any]:
         if column not in self.values:
@@ -145,6 +152,11 @@ def _value(text: str, kind: pa.DataType) -> Any:
     return bool(truth(text)) if pa.types.is_boolean(kind) else json.loads(text)
 
 
+def _meaning(column: parquet.ColumnSchema) -> tuple[str, bool]:
+    """A column's logical type, and whether its times are in UTC."""
+    return column.logical_type.type, "isAdjustedToUTC=true" in str(column.logical_type)
+
+
 def _without_views(field: pa.Field) -> pa.Field:
     """Parquet stores a view as any other text, and Arrow fails to write one that is inside a struct."""
     kind = field.type
@@ -159,7 +171,6 @@ def _written_like(old: parquet.FileMetaData, table: pa.Table) -> bytes:
     """Where Parquet has several ways to store a type, the old file's is taken."""
     columns, group, buffer = list(old.schema), old.row_group(0), io.BytesIO()
     stored = {(column.logical_type.type, column.physical_type) for column in columns}
-    times = [json.loads(column.logical_type.to_json()) for column in columns if column.logical_type.type == "TIME"]
     with parquet.ParquetWriter(
         buffer,
         table.schema,
@@ -167,7 +178,7 @@ def _written_like(old: parquet.FileMetaData, table: pa.Table) -> bytes:
         # This holds for all timestamps or none, and INT96 would cost the others their unit and zone.
         use_deprecated_int96_timestamps=("TIMESTAMP", "INT64") not in stored,
         store_decimal_as_integer=bool(stored & {("DECIMAL", "INT32"), ("DECIMAL", "INT64")}),
-        write_time_adjusted_to_utc=any(time["isAdjustedToUTC"] for time in times),
+        write_time_adjusted_to_utc=("TIME", True) in map(_meaning, columns),
         use_compliant_nested_type=not any(".list.item" in column.path for column in columns),
         store_schema=False,  # the old metadata has it, if the old file did
     ) as writer:
