@@ -12,6 +12,7 @@ from scipy import sparse
 from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import numbered
+from trisjfsc.data.features.label_copies import common_labels
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues, WildValuesWarning
 from trisjfsc.data.progress import Progress
@@ -112,7 +113,7 @@ def _prepared(X: pd.DataFrame | Matrix, Y: Floats) -> tuple[Matrix, Matrix, tupl
         mark(X, typed_schema(X, {name: WORDS if role == TEXT else role for name, role in roles_of(X).items()}))
     preparation = Preparation()
     with warnings.catch_warnings(action="ignore", category=WildValuesWarning):  # their rows are reported
-        features = preparation.fit_transform(X, Y)
+        features = preparation.fit_transform(X, common_labels(Y))
     encoded = preparation.encode(X)
     cells = (preparation.wild_values_ or WildValues.of(encoded)).cells(encoded)
     return features, preparation.get_feature_names_out(), cells, filled_cells(encoded, cells)

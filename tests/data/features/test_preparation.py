@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from trisjfsc import DecoySelector, Preparation, audit_labels, make_trial, planted_demo
+from trisjfsc import DecoySelector, Noise, Preparation, audit_labels, load, make_trial, planted_demo
 from trisjfsc.data import from_arrays
 from trisjfsc.data.errors import UnlearnableLabelWarning
 from trisjfsc.data.features.scaling import MinMax, dense
@@ -77,6 +77,13 @@ def test_a_copy_is_treated_alike_whatever_holds_it(form):
     with pytest.warns(UserWarning, match="copy of the labels"):
         chances = audit_labels(both, labels).chance_wrong
     np.testing.assert_allclose(chances, audit_labels(form(features), labels).chance_wrong, atol=1e-6)
+
+
+def test_the_audit_keeps_the_true_causes_of_rare_labels(shared_data):
+    data = load(*(shared_data / "paper").glob("genbase.*"))
+    trial = make_trial(data, Noise("missing", 1, 0.2))
+    dropped = trial.Y_train != data.Y[trial.train_rows]
+    assert audit_labels(trial.X_train, trial.Y_train).flagged[dropped].mean() > 0.8
 
 
 def test_set_output_gives_a_frame():

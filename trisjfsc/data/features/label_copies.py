@@ -11,6 +11,7 @@ from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.spelling import BLANK, UNKNOWN, as_text, folded, truth
 
+COMMON_ROWS, COMMON_SHARE = 20, 0.1  # a label that reaches either is common
 _BETWEEN_TAGS = re.compile(r"""[;|,\n\[\]{}()"'#/+:]""")
 
 
@@ -25,6 +26,12 @@ def varying_labels(y: object, n_rows: int) -> Floats | None:
     Y = np.maximum(Y[:, None] if Y.ndim == 1 else Y, 0)
     varies = (Y == 0).any(axis=0) & (Y == 1).any(axis=0)
     return Y[:, varies] if varies.any() else None
+
+
+def common_labels(Y: Floats) -> Floats:
+    """The labels (n, c) that one rare trait could hardly match on every row; all of them, if none is so common."""
+    common = (Y == 1).sum(axis=0) >= min(COMMON_ROWS, COMMON_SHARE * len(Y))
+    return Y[:, common] if common.any() else Y
 
 
 def copied_numbers(X: Matrix, Y: Floats) -> Bools:
