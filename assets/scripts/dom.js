@@ -9,6 +9,7 @@
  * @property {Data & {values: Record<string, number>, serial: number, visit: string}} data
  * @property {HTMLElement} parentElement
  * @property {(name: string, value: unknown) => void} setStateValue
+ * @property {(name: string, value: unknown) => void} setTriggerValue As the state, but for one run only.
  */
 
 /**

@@ -71,6 +71,7 @@ export default function show(parent, data) {
     data: { sliders, values, serial: 0, visit: "" },
     parentElement: view.sliders,
     setStateValue() {},
+    setTriggerValue() {},
   };
 
   /** @param {number} place */

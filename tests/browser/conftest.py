@@ -23,7 +23,7 @@ def server():
 
 @pytest.fixture(scope="package")
 def context(browser):
-    """One for all tests, so that Streamlit's scripts are fetched and compiled once. Each page is a new visitor."""
+    """One for all tests, so that Streamlit's scripts are fetched and compiled once. Each test is a new visitor."""
     context = browser.new_context(viewport={"width": 1440, "height": 900})
     context.set_default_timeout(1000 * PATIENCE_SECONDS)
     return context
@@ -31,8 +31,8 @@ def context(browser):
 
 @pytest.fixture
 def open_app(context, server):
-    """Opens a path as a new visitor. A console error, or a request to another host, fails the test."""
-    faults = []
+    """Opens a path in a new tab. A console error, or a request to another host, fails the test."""
+    faults, servers = [], set()
 
     def watch(request):
         if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1:"):
@@ -47,6 +47,7 @@ def open_app(context, server):
 
     def open_path(path="", url=server.url, wait=True):
         page = context.new_page()
+        servers.add(url)
         page.on("request", watch)
         page.on("console", note)
         page.on("pageerror", lambda error: faults.append(str(error)))
@@ -59,4 +60,8 @@ def open_app(context, server):
     faults += [text for page in context.pages for text in page.get_by_test_id("stException").all_inner_texts()]
     for page in context.pages:
         page.close()
+    forgetting = context.new_cdp_session(page := context.new_page())
+    for url in servers:
+        forgetting.send("Storage.clearDataForOrigin", {"origin": url, "storageTypes": "indexeddb"})
+    page.close()
     assert not faults
