@@ -125,3 +125,10 @@ def test_a_model_opens_from_a_file_without_a_name():
     with tempfile.TemporaryFile() as file:
         file.write(CONTENT)
         assert load_model(file).label_names == KERNEL.label_names
+
+
+def test_a_file_of_version_3_draws_the_frequencies_that_it_was_fitted_with():
+    model = load_model(Path(__file__).parent / "stored" / "model-3.trisjfsc")
+    rows = {"weight": [3.0, 4.8], "plan": ["free", "team"], "review": ["late parcel today", "late parcel again"]}
+    scores = model.decision_function(pd.DataFrame(rows))
+    np.testing.assert_allclose(scores, [[0.90799, 0.66643], [0.03633, 0.2623]], atol=1e-4)

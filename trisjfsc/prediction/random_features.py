@@ -22,12 +22,12 @@ from trisjfsc.data.features.scaling import extremes
 from trisjfsc.label_noise.scorers.designs import SPARSE_SHARE, KernelPredictor, Predictor, city_block
 from trisjfsc.model import TriSJFSC
 
-FEATURES_A_LANDMARK, FEATURE_RANGE = 320, (16_384, 131_072)  # chosen on Emotions, Yeast and Scene
+FEATURES_A_LANDMARK, FEATURE_RANGE = 64, (16_384, 262_144)  # chosen on Emotions, Yeast and Scene
 MOST_WEIGHTS, MOST_JUMPS = 8_000_000, 8_000_000  # bound the size of the file, and of the frequencies
 HARMONICS = np.arange(-999, 1000, 2)  # beyond them, single precision would lose the phase
 REACH = 8.0  # of γ times a distance: there the kernel is under .001, so values further out are all alike
 LEAST_EFFECT = 0.001  # of a landmark on the scores of the others, against the mean
-PASSES, SQUARED_ERROR = 3, 0.001
+PASSES, SQUARED_ERROR = 3, 0.0005
 BLOCK_ROWS, BLOCK_FEATURES = 2000, 512
 
 
