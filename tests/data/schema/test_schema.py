@@ -145,6 +145,11 @@ def test_na_stays_a_value_where_no_other_word_stands_beside_it():
     assert by_schema_of(first, csv_of(region=["NA"], a=[1]), labels="a").X.tolist() == [[0, 0, 1]]
 
 
+def test_short_codes_that_differ_in_case_are_other_tags():
+    with pytest.raises(DataError, match="do not include 'aa'"):
+        by_schema_of(csv_of(x=[1, 2], tags=["AA", "Aa"]), csv_of(x=[1], tags=["aa"]))
+
+
 def test_a_blank_label_means_what_it_meant():
     first = csv_of(x=[1, 2, 3], ticked=["x", "", "x"], asked=["1", "0", ""])
     data = by_schema_of(first, csv_of(x=[1, 2], ticked=["0", ""], asked=["1", ""]), labels=-2)

@@ -67,11 +67,16 @@ def is_yes_no(column: pd.Series) -> bool:
 
 def value_finder(values: Sequence[str]) -> Callable[[str], str | None]:
     """A function from a text to the value that it spells, perhaps in another letter case or as another number."""
-    keys: list[Callable[[str], object]] = [str, spelling_key, plain]
+    keys: list[Callable[[str], object]] = [str, spelling_key, _as_number]
     if len(values) == 2 and set(map(truth, values)) == {0, 1}:
         keys.append(truth)
     known = [(key, {key(value): value for value in values}) for key in keys]
     return lambda text: next((found[key(text)] for key, found in known if key(text) in found), None)
+
+
+def _as_number(text: str) -> str:
+    """A number or a day in any spelling. Short codes, such as Aa and AA, stay apart."""
+    return plain(text) if not any(map(str.isalpha, text)) else text
 
 
 def _loose(name: str) -> str:

@@ -47,7 +47,7 @@ class Edits:
         """The edits that `to_json` wrote. Raises DataError for any other text."""
         try:
             return cls.of(**json.loads(text))
-        except (RecursionError, TypeError, json.JSONDecodeError):
+        except (RecursionError, TypeError, ValueError):
             raise DataError(f"{quoted(text)} does not say how to read a file. Make the choices again.") from None
 
     @classmethod
