@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 from pathlib import Path
 
 import pandas as pd
@@ -86,3 +88,25 @@ def test_an_option_has_one_spelling(capsys, words):
     with pytest.raises(SystemExit):
         main(words.split())
     assert "unrecognized arguments" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("columns", "options"),
+    [
+        ({"a": [0, 1] * 6, "b": [1, 1, 0] * 4}, []),
+        ({"label, old": [0, 1] * 6, "z": range(12), "label 2": [1, 1, 0] * 4}, []),
+        ({"a": [0, 3] * 6, "b": [2, 0, 0] * 4}, ["--labels", "-2"]),
+        ({"body mass": [*range(11), "heavy"], "tags": ["a;b", "b"] * 6}, []),
+        ({"tags": ["a;b", "no tag", "b"] * 4}, []),
+        ({"id": [1, 1, 2, 3, 3, 4] * 2, "x": [1, 1, 7, 4, 4, 2] * 2, "tags": list("abcabcdeefgh")}, []),
+    ],
+    ids=["count", "names", "label values", "roles", "a note", "key"],
+)
+def test_advice_is_given_as_options_that_work(capsys, columns, options):
+    pd.DataFrame({"x": [row * 1.5 for row in range(12)]} | columns).to_csv("odd.csv", index=False)
+    main(["inspect", "odd.csv", *options])
+    said = "".join(capsys.readouterr())
+    assert not re.search(r"(labels|roles|key|label_values|sheet)=", said.replace("--labels=", ""))
+    advice = re.search(r"give (--.*?)\.(\s|$)", said)[1]
+    assert main(["inspect", "odd.csv", *options, *shlex.split(advice)]) == 0
+    assert advice not in capsys.readouterr().out

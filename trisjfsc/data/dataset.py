@@ -17,6 +17,7 @@ from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.limits import check_shape
 from trisjfsc.data.notebook import result_html
 from trisjfsc.data.provenance import Provenance
+from trisjfsc.data.schema.columns import with_columns
 from trisjfsc.data.schema.definition import Labels, Schema
 from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.schema.marks import mark, roles_of, typed_schema
@@ -242,13 +243,6 @@ def tag_cells(Y: Floats, labels: Labels) -> pd.DataFrame:
     names, columns = np.array(labels.tags), list(labels.columns)
     texts = ("?" if np.isnan(row).all() else labels.written_separator.join(names[row == 1]) for row in Y)
     return pd.DataFrame([spread_cell(text, len(columns)) for text in texts], columns=columns, dtype="category")
-
-
-def with_columns(frame: pd.DataFrame, columns: pd.DataFrame) -> pd.DataFrame:
-    """A frame in which some columns are replaced, with the same order and marks."""
-    result = pd.concat([frame.drop(columns=columns.columns), columns], axis="columns")[frame.columns]
-    result.attrs = dict(frame.attrs)
-    return result
 
 
 def digest(*parts: str | bytes | NDArray[Any]) -> str:

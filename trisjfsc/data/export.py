@@ -15,10 +15,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 import pandas as pd
 
-from trisjfsc.data.dataset import Dataset, with_columns
+from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.formats.arff_header import arff_quoted
 from trisjfsc.data.formats.declared import ARFF_COMMENT, marked_name
+from trisjfsc.data.schema.columns import with_columns
 from trisjfsc.data.schema.definition import NAMES, Labels
 from trisjfsc.data.schema.proposal.label_forms import proposed_form
 from trisjfsc.data.schema.roles import CATEGORY, LABEL, NUMBER

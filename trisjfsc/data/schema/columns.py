@@ -1,6 +1,7 @@
 """Finding a raw table's columns, and looking at their cells."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -63,6 +64,16 @@ def is_yes_no(column: pd.Series) -> bool:
         values = column.to_numpy()
         return not (np.abs(values[values != 0]) - 1)[~np.isnan(values[values != 0])].any()
     return all(truth(text) is not None or plain(text) in BLANK | UNKNOWN for text in column.cat.categories)
+
+
+def with_columns(frame: pd.DataFrame, columns: pd.DataFrame | Mapping[str, Any]) -> pd.DataFrame:
+    """A frame in which some columns are replaced, with the same order and schema."""
+    if not (names := list(columns)):
+        return frame
+    new = columns if isinstance(columns, pd.DataFrame) else pd.DataFrame(columns, frame.index)
+    result = pd.concat([frame.drop(columns=names), new], axis="columns")[frame.columns]
+    result.attrs = dict(frame.attrs)
+    return result
 
 
 def value_finder(values: Sequence[str]) -> Callable[[str], str | None]:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.errors import Note, Question
+from trisjfsc.data.schema.columns import with_columns
 from trisjfsc.data.schema.definition import NUMBERS, TEXTS, VALUES, Column
 from trisjfsc.data.schema.numerals import numeral
 from trisjfsc.data.schema.reading.values import (
@@ -24,7 +25,6 @@ from trisjfsc.data.schema.reading.values import (
     refuse_mixture,
     respelled,
     usual_values,
-    with_values,
     without_blanks,
 )
 from trisjfsc.data.schema.roles import CATEGORY, ID_NAME, NUMBER
@@ -83,7 +83,7 @@ def proposed_types(table: Table, labels: Collection[str], roles: Mapping[str, st
         how |= {name: how[name].because(f"{guess}.") for name in names}
     told = (guess for guess in guesses if guess not in (CODES, NA_IS_A_VALUE))
     notes = [type(guess)(f"{guess} in: {listing(guesses[guess])}.") for guess in told]
-    return Typed(finite(table, with_values(frame, values)), [how.get(name) or Column(name) for name in frame], notes)
+    return Typed(finite(table, with_columns(frame, values)), [how.get(name) or Column(name) for name in frame], notes)
 
 
 def _are_codes(name: str, texts: list[str], guesses: Guesses) -> bool:

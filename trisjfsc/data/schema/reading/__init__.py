@@ -12,12 +12,13 @@ from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.dataset import Dataset, digest, encoded_dataset, tag_cells
 from trisjfsc.data.errors import DataError, Note
 from trisjfsc.data.provenance import Provenance
+from trisjfsc.data.schema.columns import with_columns
 from trisjfsc.data.schema.definition import NAMES, OBJECT, Schema
 from trisjfsc.data.schema.keys import item_numbers, merged, merged_labels
 from trisjfsc.data.schema.marks import mark
 from trisjfsc.data.schema.reading.labels import read_labels
 from trisjfsc.data.schema.reading.nested import opened
-from trisjfsc.data.schema.reading.values import as_texts, typed_frame, with_values
+from trisjfsc.data.schema.reading.values import as_texts, typed_frame
 from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, IGNORED, LABEL, TAGS
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import as_text, counted, listing, plain, quoted
@@ -68,7 +69,7 @@ def read_features(table: Table, schema: Schema) -> pd.DataFrame:
     table = _matched(table, schema)[0]
     columns = [column for column in schema.columns if column.name in table.frame]
     table.refuse_faults(column.name for column in columns)
-    frame = with_values(table.frame, dict(typed_frame(table, columns).items()))
+    frame = with_columns(table.frame, typed_frame(table, columns))
     key = schema.key if schema.key in frame else None
     frame = merged(frame, item_numbers(frame, key), key)[0]
     mark(frame, Schema(tuple(replace(column, role="", values=(), reason="") for column in columns)))
@@ -88,7 +89,7 @@ def _matched(table: Table, schema: Schema) -> tuple[Table, dict[str, str]]:
         if not ready:
             break
         texts = {each.name: as_texts(table.frame[each.name]) for each in ready}
-        table = opened(replace(table, frame=with_values(table.frame, texts)), ready)
+        table = opened(replace(table, frame=with_columns(table.frame, texts)), ready)
         waiting = [each for each in waiting if each not in ready]
     if table.omits_zeros:
         zeros = [name for name in schema.by_name if name not in table.frame and re.fullmatch(r"\w+ \d+", name)]

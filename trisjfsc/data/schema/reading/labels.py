@@ -69,7 +69,9 @@ def label_cells(table: Table, labels: Labels, separator: str | None, style: str 
     separator, contents, style = cell_contents(said, separator, style, labels.tags)
     cells = Cells(table, labels.columns, codes, texts, contents, separator, style)
     for at, content in enumerate(contents):
-        is_cut = isinstance(content, list) and "..." in content and set(map(looks_numeric, {*content} - {"..."})) == {True}
+        is_cut = (
+            isinstance(content, list) and "..." in content and set(map(looks_numeric, {*content} - {"..."})) == {True}
+        )
         if content is None or is_cut:
             cause = "a list that is cut short, not closed, or printed in a way that is not read"
             raise cells.refusal(at, f"{cause}. Export the column again in full, as in cat;dog or as JSON.")

@@ -12,7 +12,7 @@ import pandas as pd
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.errors import DataError, Remedy, leave_out
 from trisjfsc.data.limits import MAX_MAGNITUDE
-from trisjfsc.data.schema.columns import value_finder
+from trisjfsc.data.schema.columns import value_finder, with_columns
 from trisjfsc.data.schema.definition import NUMBERS, VALUES, Column
 from trisjfsc.data.schema.marks import unit_error
 from trisjfsc.data.schema.numerals import numeral
@@ -55,13 +55,7 @@ def typed_frame(table: Table, columns: Collection[Column]) -> pd.DataFrame:
             values[name] = _as_values(as_texts(frame[name]), column.values)
         elif column.type != NUMBERS or are_text[name]:
             values[name] = without_blanks(as_texts(frame[name]))
-    return finite(table, with_values(frame, values))
-
-
-def with_values(frame: pd.DataFrame, values: Mapping[str, Floats | pd.Categorical]) -> pd.DataFrame:
-    if not values:
-        return frame
-    return pd.concat([frame.drop(columns=list(values)), pd.DataFrame(values, frame.index)], axis=1)[frame.columns]
+    return finite(table, with_columns(frame, values))
 
 
 def as_texts(column: pd.Series) -> pd.Categorical:
