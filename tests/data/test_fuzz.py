@@ -1,4 +1,4 @@
-"""Whatever our own parsers are given, they give data or a DataError. At length: --hypothesis-profile=long."""
+"""Garbage gives data or a DataError, and never a traceback. At length: --hypothesis-profile=long."""
 
 import json
 import re
@@ -58,12 +58,16 @@ def mistyped(draw, text):
     return "".join(tokens)
 
 
+def loaded(files):
+    try:
+        return read(files)
+    except LabelChoiceNeeded as question:
+        return read(files, labels=question.proposed)
+
+
 def check(files):
     try:
-        try:
-            data = read(files)
-        except LabelChoiceNeeded as question:
-            data = read(files, labels=question.proposed)
+        data = loaded(files)
     except DataError:
         return
     assert data.X.shape == (len(data.Y), len(data.feature_names))
@@ -73,6 +77,14 @@ def check(files):
     np.testing.assert_array_equal(load(Source("again.csv", dataset_csv(data))).Y, data.Y)
     with suppress(DataError):
         corrected_file(data, np.vstack([data.Y[:1] != 1, data.Y[1:]]))
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_each_file_is_read_before_it_is_mistyped(name):
+    data = loaded({name: FILES[name]})
+    assert len(data.Y) == {"marked.csv": 3, "spread.csv": 5, "dense.arff": 3, "sparse.arff": 3, "rows.svm": 4}.get(
+        name, 7
+    )
 
 
 @pytest.mark.parametrize("name", FILES)

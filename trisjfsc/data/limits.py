@@ -1,5 +1,7 @@
 """The largest input that is read. Readers check these before they allocate."""
 
+import math
+
 from trisjfsc.data.errors import DataError
 
 MAX_BYTES = 200_000_000  # all files together, after unpacking
@@ -33,6 +35,12 @@ def check_shape(name: str, n_rows: int, n_columns: int) -> None:
     else:
         return
     raise DataError(f"{name} is too large: it reaches {size}, and the limit is {limit}. Give a part of it.")
+
+
+def check_array(name: str, shape: tuple[int, ...]) -> None:
+    """Only its cells count, as it may be transposed."""
+    if math.prod(shape) > MAX_CELLS:
+        check_shape(name, shape[0], math.prod(shape[1:]))
 
 
 def check_rough_shape(name: str, n_rows: int, n_columns: int) -> None:

@@ -36,9 +36,21 @@ def test_letters_read_right_and_come_back(language, encoding, n_rows, as_tags):
     assert corrected_file(data, [[1, 1], *Y[1:]]).content == new
 
 
-@pytest.mark.parametrize("cell", ["−1.5", "café", "5 €", "20 °C", "Müller", "it’s"])
+@pytest.mark.parametrize("cell", ["−1.5", "café", "5 €", "£20", "¥300", "20 °C", "Müller", "it’s"])
 @pytest.mark.parametrize("n_rows_before", [1, 60_000])
 def test_a_lone_sign_or_accent(cell, n_rows_before):
     text = "x,tags\n" + "1.5,cat\n" * n_rows_before + f"{cell},dog\n"
     for encoding in ["utf-8"] if "−" in cell else ["utf-8", "cp1252"]:
         assert Source("d.csv", text.encode(encoding)).text() == text
+
+
+def test_prices_in_pounds_from_excel_are_numbers():
+    text = "Price (£),tags\n" + "".join(f"£{n}.50,{'ab'[n % 2]}\n" for n in range(40))
+    data = load(Source("d.csv", text.encode("cp1252")))
+    assert (data.feature_names, data.X[1, 0]) == (["Price (£)"], 1.5)
+
+
+def test_a_file_in_plain_ascii_takes_a_new_letter_as_utf_8():
+    parts = Source("train.csv", b"x,tags\n1,a\n3,b\n"), Source("test.csv", "x,tags\n2,é\n5,a\n".encode())
+    result = corrected_file(load(*parts), [[0, 0, 1], [0, 1, 0], [0, 0, 1], [1, 0, 0]])
+    assert result.files[0].content == "x,tags\n1,é\n3,b\n".encode()

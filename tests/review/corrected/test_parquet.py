@@ -24,7 +24,7 @@ TIMES = {
 OTHERS = {
     "text view": pa.array(["a", None], pa.string_view()),
     "bytes view": pa.array([b"a", b"\xff"], pa.binary_view()),
-    "list view": pa.array([["a"], []], pa.list_view(pa.string_view())),
+    "listed views": pa.array([["a"], []], pa.list_(pa.string_view())),
     "struct": pa.array([{"a": "x"}, None], pa.struct([("a", pa.string_view())])),
     "vector": pa.array([[1.5, 2], [3, 4]], pa.list_(pa.float32(), 2)),
     "repeated key": pa.array([[("a", 1), ("a", 2)], []], pa.map_(pa.string(), pa.int32())),

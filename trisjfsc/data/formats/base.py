@@ -1,6 +1,8 @@
 """What a format is: a way to recognise a file, to read it, and to write changed cells back into it."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -54,3 +56,15 @@ class Format:
     read: Callable[[Input], list[Table]]  # a table for each part
     grid: Callable[[Part], Grid]
     is_text: bool = False
+
+
+@contextmanager
+def refused_if_damaged(message: str) -> Iterator[None]:
+    """The libraries' parsers raise a dozen kinds of errors on damaged files, and warn of parts that are not read."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except DataError:
+        raise
+    except Exception as error:
+        raise DataError(message) from error

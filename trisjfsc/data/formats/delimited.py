@@ -166,7 +166,7 @@ class DelimitedGrid(TextGrid):
 
     def _cell(self, line: int, column: str, text: str) -> str:
         if column not in self.quoting:
-            lines = {*self.neighbours(column), *self.part.lines[:100].tolist()}
+            lines = {*self.filled_lines(column), *self.part.lines[:100].tolist()}
             votes = Counter((self._kind(self.get(at, column)), self._is_quoted(self._raw(at, column))) for at in lines)
             self.quoting[column] = {kind: votes[kind, True] > votes[kind, False] for kind, _ in votes}
         usual, kind = self.quoting[column], self._kind(text)

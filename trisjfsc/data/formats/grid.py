@@ -64,7 +64,7 @@ class Grid(ABC):
         own = [] if line in self.deleted else [self.cells.get(line, {})]
         return own + self.copies.get(line, [])
 
-    def neighbours(self, column: str) -> list[int]:
+    def filled_lines(self, column: str) -> list[int]:
         """The first lines that have something in a column."""
         return list(islice((line for line in map(int, self.part.lines) if self.get(line, column)), 100))
 
@@ -80,6 +80,8 @@ class TextGrid(Grid):
         content = self.source.content
         marked = next((name for name in _MARKED_ENCODINGS if content.startswith("\ufeff".encode(name))), None)
         self.text, self.encoding = (content.decode(marked), marked) if marked else self.source.decoded()
+        if self.encoding == "cp1252" and content.isascii():  # it may take a tag from another part
+            self.encoding = "utf-8"
         ends = [match.span() for match in _LINE_END.finditer(self.text)]
         self.starts = [int(self.text.startswith("\ufeff")), *(end for _, end in ends)]
         self.ends = [*(start for start, _ in ends), len(self.text.rstrip("\0\x1a"))]

@@ -224,7 +224,7 @@ class JsonGrid(TextGrid):
     def _value(self, column: str, text: str) -> str:
         """As a string among strings, and otherwise as it is."""
         if column not in self.openings:
-            openings = Counter(self._raw(line, column)[0] for line in self.neighbours(column))
+            openings = Counter(self._raw(line, column)[0] for line in self.filled_lines(column))
             self.openings[column] = max(openings, key=openings.__getitem__, default="")
         is_string = self.openings[column] == '"'
         if not is_string and text in ("", "?"):

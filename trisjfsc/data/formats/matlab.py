@@ -16,9 +16,9 @@ from scipy.io.matlab import MatlabOpaque, varmats_from_mat
 
 from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.formats.base import Format, Input
+from trisjfsc.data.formats.base import Format, Input, refused_if_damaged
 from trisjfsc.data.formats.matrices import MatrixGrid, saved, tables_of_matrices
-from trisjfsc.data.limits import MAX_CELLS, check_bytes, check_shape
+from trisjfsc.data.limits import check_array, check_bytes
 from trisjfsc.data.source import Source
 from trisjfsc.data.table import Table
 
@@ -39,28 +39,18 @@ def _variables(source: Source) -> tuple[dict[str, Matrix], dict[str, list[str]]]
     """Matrices of numbers, and lists of text, by name. A struct's fields are named "struct.field"."""
     if source.content[124:128] == b"\0\2IM":
         raise DataError(f"{source.name} is in MATLAB's format 7.3, which is not read. Save it with the option -v7.")
-    try:
+    with refused_if_damaged(f"{source.name} is cut short or damaged. Save it again, with the option -v7."):
         check_bytes(source.name, sum(_unpacked_sizes(source.content)))
         with suppress(TypeError):  # SciPy cannot list a file with a string object or a table, but can load the rest
             for _, shape, _ in whosmat(io.BytesIO(source.content)):
-                _check_size(source.name, shape)
-        with warnings.catch_warnings(action="ignore"):  # about variables that hold no matrix
-            variables = dict(_flattened(loadmat(io.BytesIO(source.content))))
+                check_array(source.name, shape)
+        variables = dict(_flattened(loadmat(io.BytesIO(source.content))))
         matrices = {name: value for name, value in variables.items() if _is_matrix(value)}
         for matrix in matrices.values():
-            _check_size(source.name, matrix.shape)
+            check_array(source.name, matrix.shape)
             if sparse.issparse(matrix) and matrix.format == "csc":
                 matrix.check_format(full_check=True)
         return matrices, {name: texts for name, value in variables.items() if (texts := _texts(value))}
-    except DataError:
-        raise
-    except Exception as error:  # SciPy raises a dozen kinds on damaged files
-        raise DataError(f"{source.name} is cut short or damaged. Save it again, with the option -v7.") from error
-
-
-def _check_size(name: str, shape: tuple[int, ...]) -> None:
-    if math.prod(shape) > MAX_CELLS:
-        check_shape(name, shape[0], math.prod(shape[1:]))
 
 
 def _unpacked_sizes(content: bytes) -> Iterator[int]:

@@ -82,6 +82,7 @@ def _is_binary(matrix: Matrix) -> bool:
 
 
 def _merit(pair: _Pair) -> tuple[int, ...]:
+    """The signs that a pair is the features and the labels, the strongest first."""
     features, labels = (name.rpartition(".")[2] for name in (pair.features, pair.labels))
     return (
         not _SELECTORS.search(features),

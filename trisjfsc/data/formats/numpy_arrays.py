@@ -11,11 +11,11 @@ from scipy import sparse
 
 from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.formats.base import Format, Input
+from trisjfsc.data.formats.base import Format, Input, refused_if_damaged
 from trisjfsc.data.formats.frames import read_data_frame
 from trisjfsc.data.formats.matrices import MatrixGrid, saved, tables_of_matrices
 from trisjfsc.data.formats.zips import opened_zip, with_zip_members, zip_names
-from trisjfsc.data.limits import MAX_CELLS, MAX_FILES, check_bytes, check_shape
+from trisjfsc.data.limits import MAX_FILES, check_array, check_bytes, check_shape
 from trisjfsc.data.source import Source
 from trisjfsc.data.table import Part, Table
 
@@ -71,7 +71,7 @@ def _tables(name: str, arrays: dict[str, Matrix | None], file: Input) -> list[Ta
 
 def _arrays(source: Source) -> dict[str, Matrix | None]:
     """Each array by name, or None where it is a pickle."""
-    try:
+    with refused_if_damaged(f"{source.name} is a NumPy file that is cut short or damaged. Copy it again."):
         if source.content.startswith(npy.MAGIC_PREFIX):
             return {"": _array(source.name, source.content)}
         with opened_zip(source.name, source.content) as archive:
@@ -85,10 +85,6 @@ def _arrays(source: Source) -> dict[str, Matrix | None]:
                 matrix.check_format(full_check=True)
             return {"": matrix.tocsr()}
         return arrays
-    except DataError:
-        raise
-    except Exception as error:  # the header's parser and the archive's raise a dozen kinds on damaged files
-        raise DataError(f"{source.name} is a NumPy file that is cut short or damaged. Copy it again.") from error
 
 
 def _array(name: str, content: bytes) -> np.ndarray | None:
@@ -97,8 +93,7 @@ def _array(name: str, content: bytes) -> np.ndarray | None:
     shape, _, dtype = read_header(stream)
     if dtype.hasobject:
         return None
-    if math.prod(shape) > MAX_CELLS:
-        check_shape(name, shape[0], math.prod(shape[1:]))
+    check_array(name, shape)
     check_bytes(name, math.prod(shape) * dtype.itemsize)
     return np.load(io.BytesIO(content), allow_pickle=False)
 

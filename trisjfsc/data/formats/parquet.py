@@ -13,7 +13,7 @@ import pyarrow as pa
 from pyarrow import compute, parquet
 
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.formats.base import Format, Input
+from trisjfsc.data.formats.base import Format, Input, refused_if_damaged
 from trisjfsc.data.formats.frames import cell_text, read_data_frame
 from trisjfsc.data.formats.grid import Grid
 from trisjfsc.data.limits import MAX_CELLS, check_bytes, check_shape
@@ -33,7 +33,7 @@ def _opened(content: bytes, int96_unit: str = "us", **options: Any) -> parquet.P
 
 
 def _read(file: Input) -> list[Table]:
-    try:
+    with refused_if_damaged(f"{file.name} is a Parquet file that is cut short or damaged. Copy it again."):
         metadata = _opened(file.content).metadata
         _check_size(file.name, metadata)
         # As dictionaries, a long text that many rows repeat is held once, as it is in the file.
@@ -43,10 +43,6 @@ def _read(file: Input) -> list[Table]:
             table = table.drop_columns(_INDEX)
         index = (table.schema.pandas_metadata or {}).get("index_columns", [])
         frame = pd.DataFrame(dict(enumerate(map(_series, table.columns))))
-    except DataError:
-        raise
-    except (pa.ArrowException, AttributeError, OSError, OverflowError, TypeError, ValueError) as error:
-        raise DataError(f"{file.name} is a Parquet file that is cut short or damaged. Copy it again.") from error
     frame.columns = ["index" if name == _INDEX else name for name in table.column_names]
     read = read_data_frame(frame, Part(file.name, np.arange(1, len(frame) + 1), "row"))
     order = np.argsort([name not in index for name in table.column_names], kind="stable")  # pandas stores it last

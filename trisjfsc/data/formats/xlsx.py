@@ -2,7 +2,6 @@
 
 import io
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,7 +16,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.xml.constants import ARC_WORKBOOK, MAX_ROW
 
 from trisjfsc.data.errors import DataError, Note, Question, Remedy, another_sheet
-from trisjfsc.data.formats.base import Format, Input
+from trisjfsc.data.formats.base import Format, Input, refused_if_damaged
 from trisjfsc.data.formats.declared import with_marked_roles
 from trisjfsc.data.formats.frames import cell_text
 from trisjfsc.data.formats.grid import Grid
@@ -57,21 +56,17 @@ def _sheets(content: bytes) -> dict[str, Any]:
 
 
 def _read(file: Input) -> list[Table]:
-    try:
-        with opened_zip(file.name, file.content) as package, warnings.catch_warnings(action="ignore"):
-            if b"purl.oclc.org/ooxml" in package.read(ARC_WORKBOOK):
-                raise DataError(
-                    f"{file.name} is in the Strict Open XML format, which is not read. "
-                    "Save it as an ordinary Excel Workbook, or as CSV."
-                )
-            paths = [path for path in package.namelist() if re.fullmatch(r"xl/worksheets/[^/]+", path)]
-            if len(paths) == 1:  # openpyxl goes through every sheet that does not state its size
-                _check_size(file.name, package.read(paths[0]))
-            return _tables(file, package, _sheets(file.content))
-    except DataError:
-        raise
-    except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
-        raise DataError(f"{file.name} is a damaged workbook. Copy it again, or save it anew as xlsx.") from error
+    refusal = f"{file.name} is a damaged workbook. Copy it again, or save it anew as xlsx."
+    with refused_if_damaged(refusal), opened_zip(file.name, file.content) as package:
+        if b"purl.oclc.org/ooxml" in package.read(ARC_WORKBOOK):
+            raise DataError(
+                f"{file.name} is in the Strict Open XML format, which is not read. "
+                "Save it as an ordinary Excel Workbook, or as CSV."
+            )
+        paths = [path for path in package.namelist() if re.fullmatch(r"xl/worksheets/[^/]+", path)]
+        if len(paths) == 1:  # openpyxl goes through every sheet that does not state its size
+            _check_size(file.name, package.read(paths[0]))
+        return _tables(file, package, _sheets(file.content))
 
 
 def _tables(file: Input, package: ZipFile, sheets: dict[str, Any]) -> list[Table]:
@@ -200,21 +195,18 @@ def _unmerged(rows: Iterator[Row], areas: list[CellRange]) -> Iterator[Row]:
 class SheetGrid(Grid):
     def __init__(self, part: Part) -> None:
         super().__init__(part)
-        self.last = int(part.lines[-1])
-        with warnings.catch_warnings(action="ignore"):
+        self.last, self.kinds = int(part.lines[-1]), dict[int, set[type]]()
+        self.refusal = f"{part.name} is damaged in a part that a correction touches. Save it anew as xlsx."
+        with refused_if_damaged(self.refusal):
             sheet = _sheets(self.source.content)[part.sheet]
-            rows = sheet.iter_rows(values_only=True, max_col=len(part.columns))
-            self.values = [list(row) for row in islice(rows, self.last)]
+            self.values = list(islice(sheet.iter_rows(values_only=True, max_col=len(part.columns)), self.last))
         self.path = sheet._worksheet_path
         areas = merged_areas(ZipFile(io.BytesIO(self.source.content)).read(self.path))
         self.areas = [area for area in areas if area.max_row <= self.last and area.max_col <= len(part.columns)]
-        for area in self.areas:
-            for line, place in area.cells:
-                self.values[line - 1][place - 1] = self.values[area.min_row - 1][area.min_col - 1]
-        self.kinds: dict[int, set[type]] = {}
+        self.corners = {cell: (area.min_row, area.min_col) for area in self.areas for cell in area.cells}
 
     def get(self, line: int, column: str) -> str:
-        return unguarded(cell_text(self.values[line - 1][self.positions[column]]))
+        return unguarded(self._text((line, self.positions[column] + 1)))
 
     def delete_row(self, line: int, column: str, blank: str) -> None:
         self.set(line, column, blank)
@@ -223,21 +215,28 @@ class SheetGrid(Grid):
         sheet = SheetXml(ZipFile(io.BytesIO(content)).read(self.path).decode())
         changes = {cell: text for line, row in self.cells.items() for cell, text in self._placed(line, row).items()}
         merges = {area.coord: self._parted(area, changes) for area in self.areas if changes.keys() & set(area.cells)}
-        added = self._added_cells(sheet, Formulas(content)) if self.copies else {}
+        added = self._added_cells(sheet, self._formulas(content)) if self.copies else {}
         xml = with_merges(sheet.holding(self._written(sheet, changes) | added), merges)
         content = with_zip_members(content, lambda name, old: xml.encode() if name == self.path else old)
         if added:
             rows = range(int(self.part.lines[0]), self.last + 1)
             content = with_longer_ranges(content, self.part.sheet, self.path, rows, max(added)[0])
-        return without_results(content, Formulas(content).dependents(self.path, [*changes, *added]))
+        return without_results(content, self._formulas(content).dependents(self.path, [*changes, *added]))
+
+    def _text(self, cell: Cell) -> str:
+        row, column = self.corners.get(cell, cell)
+        return cell_text(self.values[row - 1][column - 1])
+
+    def _formulas(self, content: bytes) -> Formulas:
+        with refused_if_damaged(self.refusal):
+            return Formulas(content)
 
     def _placed(self, line: int, texts: dict[str, str]) -> dict[Cell, str]:
         return {(line, self.positions[name] + 1): text for name, text in texts.items()}
 
     def _parted(self, area: CellRange, changes: dict[Cell, str]) -> list[str]:
         """Merged cells stay so as far as they still agree. Returns the new areas, and fills in their changes."""
-        old = cell_text(self.values[area.min_row - 1][area.min_col - 1])
-        texts = {cell: changes.get(cell, old) for cell in area.cells}
+        texts = {cell: changes.get(cell, self._text(cell)) for cell in area.cells}
         runs = [list(texts)]
         if len(set(texts.values())) > 1:
             runs = [list(run) for column in area.cols for _, run in groupby(column, texts.__getitem__)]
@@ -257,8 +256,8 @@ class SheetGrid(Grid):
         blanks = {(area.top, area.left) for area in stale if area.sheet == self.path}
         added = {}
         for number, (line, texts) in enumerate(copies, start=self.last + 1):
-            merged = {place for area in self.areas if area.min_row < line <= area.max_row for _, place in area.top}
-            texts = {(line, place): cell_text(self.values[line - 1][place - 1]) for place in merged} | texts
+            row = ((line, place + 1) for place in range(len(self.part.columns)))
+            texts = {cell: self._text(cell) for cell in row if self.corners.get(cell, cell)[0] < line} | texts
             cells = {(line, place): xml for place, xml in sheet.cells(line).items()} | self._written(sheet, texts)
             for (_, place), xml in cells.items():
                 if (line, place) not in blanks:

@@ -2,7 +2,6 @@
 
 import io
 import re
-import warnings
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -39,7 +38,7 @@ class Formulas:
     """The formulas of a workbook, each with the area that it fills and those that it reads."""
 
     def __init__(self, content: bytes) -> None:
-        with warnings.catch_warnings(action="ignore"), ZipFile(io.BytesIO(content)) as package:
+        with ZipFile(io.BytesIO(content)) as package:
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True)
             self.paths = {sheet.title.lower(): sheet._worksheet_path for sheet in book.worksheets}
             self.names = defaultdict[str, list[str]](list)  # a sheet may give a name a meaning of its own

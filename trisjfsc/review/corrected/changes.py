@@ -21,7 +21,7 @@ from trisjfsc.review.corrected.spread import SpreadGrid
 from trisjfsc.review.corrected.tag_styles import AnswerStyle, NameStyle
 
 Place: TypeAlias = tuple[Grid, int]  # a part, and a line of it
-NEIGHBOURS = 15  # cells that vote on a spelling
+N_EXAMPLES = 15  # cells that vote on a spelling
 
 
 def differs(one: Floats, two: Floats) -> Bools:
@@ -53,13 +53,14 @@ def rewritten(data: Dataset, wanted: Floats, provenance: Provenance) -> dict[Sou
 
 def _write_columns(data: Dataset, wanted: Floats, provenance: Provenance, places: dict[int, list[Place]]) -> None:
     columns = provenance.label_columns
+    # The part that holds each item; 0 for one that was merged from several rows.
     homes = np.array([id(places[item][0][0]) if len(places[item]) == 1 else 0 for item in range(len(wanted))])
 
     def spellings(grid: Grid, label: int, value: float) -> Iterator[Counter[str]]:
         """How the value is spelled in this column, then in the others; in this part, then in all."""
         for rows in (homes == id(grid), homes != 0):
             for other in (label, *range(len(columns))):
-                items = np.flatnonzero(rows & ~differs(data.Y[:, other], np.array(value)))[:NEIGHBOURS]
+                items = np.flatnonzero(rows & ~differs(data.Y[:, other], np.array(value)))[:N_EXAMPLES]
                 yield Counter(part.get(line, columns[other]) for item in items for part, line in places[item])
 
     @cache

@@ -7,7 +7,7 @@ from functools import cached_property
 from trisjfsc.data.formats.grid import Grid
 from trisjfsc.data.schema.tag_columns import is_filler, joined_cells, spread_cell
 
-NEIGHBOURS = 200  # rows that show what an unused cell holds
+N_EXAMPLES = 200  # rows that show what an unused cell holds
 
 
 class SpreadGrid(Grid):
@@ -39,7 +39,7 @@ class SpreadGrid(Grid):
 
     @cached_property
     def _filler(self) -> str:
-        cells = Counter(self.outer.get(line, self.columns[-1]) for line in self.part.lines[:NEIGHBOURS].tolist())
+        cells = Counter(self.outer.get(line, self.columns[-1]) for line in self.part.lines[:N_EXAMPLES].tolist())
         return next((text for text, _ in cells.most_common() if is_filler(text, self.meanings)), "")
 
     def _cells(self, text: str) -> dict[str, str]:

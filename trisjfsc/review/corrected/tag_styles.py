@@ -18,7 +18,7 @@ from trisjfsc.data.spelling import UNKNOWN, quoted
 from trisjfsc.review.corrected.answers import new_answer
 from trisjfsc.review.corrected.cell_layout import CellLayout, layout
 
-NEIGHBOURS = 50  # distinct cells that show a style
+N_EXAMPLES = 50  # distinct cells that show a style
 
 
 class _Style:
@@ -32,16 +32,16 @@ class _Style:
         self.unknown = next((text for text, row in self.rows.items() if np.isnan(row).all()), "?")
 
     def layout(self, text: str) -> CellLayout | None:
-        return layout(text, list(self.contents[text]), self.several[0].depth if self.several else None)
+        return layout(text, list(self.contents[text]), self.lists[0].depth if self.lists else None)
 
     @cached_property
-    def several(self) -> list[CellLayout]:
-        """Of the commonest cells with more than one entry."""
-        texts = [text for text in self.texts if len(self.contents[text]) > 1][:NEIGHBOURS]
+    def lists(self) -> list[CellLayout]:
+        """The layouts of the commonest cells with more than one entry."""
+        texts = [text for text in self.texts if len(self.contents[text]) > 1][:N_EXAMPLES]
         return [found for text in texts if (found := layout(text, list(self.contents[text])))]
 
     def gap(self, like: CellLayout) -> str:
-        gaps = Counter(gap for each in self.several if bool(each.depth) == bool(like.depth) for gap in each.gaps)
+        gaps = Counter(gap for each in self.lists if bool(each.depth) == bool(like.depth) for gap in each.gaps)
         return gaps.most_common(1)[0][0] if gaps else ", " if like.depth else self.data.label_format.written_separator
 
     def refusal(self, text: str) -> DataError:
@@ -76,10 +76,10 @@ class NameStyle(_Style):
         own = self._layout(text) if self.labels(text) else None
         if not labels:
             return self._empty(own)
-        models = [found for each in self.by_size[min(len(labels), 2)][:NEIGHBOURS] if (found := self._layout(each))]
+        models = [found for each in self.by_size[min(len(labels), 2)][:N_EXAMPLES] if (found := self._layout(each))]
         # Some programs write a lone tag bare, and several as a list.
         fits = own and (not models or any(bool(model.depth) == bool(own.depth) for model in models))
-        model = own if fits else next(iter(models or self.several), None) or self._layout(self.by_label[labels[0]][0])
+        model = own if fits else next(iter(models or self.lists), None) or self._layout(self.by_label[labels[0]][0])
         if model is None or (own is None and self.labels(text)):
             raise self.refusal(text)
         kept = self._entries(own) if own and model is own else []
@@ -107,7 +107,7 @@ class NameStyle(_Style):
 
     def _entry(self, label: str, model: CellLayout) -> str:
         """As another cell of this style has it; or else one of the model's own, under the other name."""
-        found = [each for text in self.by_label[label][:NEIGHBOURS] if (each := self._layout(text))]
+        found = [each for text in self.by_label[label][:N_EXAMPLES] if (each := self._layout(text))]
         alike = [each for each in found if each.depth == model.depth and each.text[:1] == model.text[:1]]
         alike = alike if model.depth else [each for each in found if not each.depth]
         entries = [entry for each in alike for name, entry in self._entries(each) if name == label]
@@ -156,7 +156,7 @@ class AnswerStyle(_Style):
         """The entry for a value, best first: as this label has it elsewhere, as another has it, or made anew."""
         names = self.keys
         for other in (label, *range(len(names))):
-            for row in np.flatnonzero(np.isclose(self.Y[:, other], value, equal_nan=True))[:NEIGHBOURS]:
+            for row in np.flatnonzero(np.isclose(self.Y[:, other], value, equal_nan=True))[:N_EXAMPLES]:
                 if found := self.layout(self.examples[row]):
                     entry = self._entries(found).get(other, "")  # a key that is left out is absent
                     yield entry if self.is_vector else entry.replace(names[other], names[label], 1)
