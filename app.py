@@ -1,19 +1,17 @@
 """The app's entry point: navigation and the shared sidebar."""
 
-from itertools import chain
-
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from trisjfsc.data import DataError
 from trisjfsc.ui.assets import ASSETS, PAGES
-from trisjfsc.ui.elements import refusal
+from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.housekeeping import housekeeping, note_visitor
 from trisjfsc.ui.launch import host_check
-from trisjfsc.ui.learn.detour import draw_way_back
-from trisjfsc.ui.link import enter_page, write_address
+from trisjfsc.ui.link import begin_run
 from trisjfsc.ui.live.routes import live_routes
 from trisjfsc.ui.sidebar.panel import draw_sidebar
+from trisjfsc.ui.workspace import NoDataError
 
 # By menu of the top bar. Those without one stand in the bar itself.
 TITLES = {
@@ -37,15 +35,16 @@ def main() -> None:
         for menu, titles in TITLES.items()
     }
     page = st.navigation(pages, position="top")
+    notes = st.container()
+    begin_run(lambda note: notes.warning(literal(note), icon=":material/link:"))
     draw_sidebar()
-    enter_page(page.url_path)
-    draw_way_back(page.url_path)
     try:
         page.run()
     except DataError as error:
         refusal(error)
-    write_address()
+    except NoDataError:
+        pass  # the sidebar has said what is lacking
 
 
 # A callable entry point turns off Streamlit's own routing of pages/, which would skip the sidebar.
-app = st.App(main, routes=live_routes(chain(*TITLES.values())), middleware=[host_check()], lifespan=housekeeping)
+app = st.App(main, routes=live_routes(), middleware=[host_check()], lifespan=housekeeping)

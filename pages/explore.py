@@ -3,19 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-import streamlit as st
-
-from trisjfsc.ui.assets import PAGES
 from trisjfsc.ui.elements import lazy_tabs
 from trisjfsc.ui.explore import accuracy, board, comparison, details, header, takeaway
-from trisjfsc.ui.link import unread
+from trisjfsc.ui.link import linked_text, open_page
 from trisjfsc.ui.solving import with_usable_solver
 from trisjfsc.ui.workspace import workspace
 
 # Released links name a tab that is on the Features page now.
-if unread("view") == ["stability"] and not st.session_state.get("led_to_stability"):
-    st.session_state["led_to_stability"] = True
-    st.switch_page(PAGES / "features.py")
+if linked_text("view") == "stability":
+    open_page("features", in_place=True, view="stability")
 
 space = header.draw(workspace())
 shown = board.draw(space)

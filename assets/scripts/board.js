@@ -140,7 +140,8 @@ export default mounted((/** @type {Component} */ component) => {
     root: view.root,
     /** @param {Component} latest */
     update(latest) {
-      if (latest.data.path !== component.data.path && !isHeld()) touched = latest.data.path;
+      const isOther = latest.data.path !== component.data.path || latest.data.entry !== component.data.entry;
+      if (isOther && !isHeld()) touched = latest.data.path;
       touched ||= latest.data.path;
       component = latest;
       follow(view.root, (moved) => {

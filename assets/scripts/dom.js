@@ -6,7 +6,7 @@
  * What Streamlit hands to a script.
  * @template Data
  * @typedef {object} Component
- * @property {Data & {values: Record<string, number>, serial: number, visit: string}} data
+ * @property {Data & {values: Record<string, number>, serial: number, entry: number, visit: string}} data
  * @property {HTMLElement} parentElement
  * @property {(name: string, value: unknown) => void} setStateValue
  * @property {(name: string, value: unknown) => void} setTriggerValue As the state, but for one run only.

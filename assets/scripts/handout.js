@@ -68,7 +68,7 @@ export default function show(parent, data) {
   const view = words ? lessonView(data, words) : path && boardView(data, path, pick);
   if (!view) return;
   const component = {
-    data: { sliders, values, serial: 0, visit: "" },
+    data: { sliders, values, serial: 0, entry: 0, visit: "" },
     parentElement: view.sliders,
     setStateValue() {},
     setTriggerValue() {},

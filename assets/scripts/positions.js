@@ -1,5 +1,7 @@
 /** Where the sliders stand, for all scripts of the page. The server hears of a move only when it is released. */
 
+import { amend, entry, handBack, onArrival } from "./address.js";
+
 /** @typedef {import("./dom.js").Component<unknown>} Component */
 
 /** @type {Record<string, number>} */
@@ -11,7 +13,9 @@ const sent = new Map();
 /** @type {Map<Element, (moved?: string) => void>} */
 const followers = new Map();
 let serial = 0; // of the last message to the server
-let visit = ""; // the id of the session on the server
+
+// The address holds every released move, and the server is about to read it.
+onArrival(() => sent.clear());
 
 export function isHeld() {
   return held.size > 0;
@@ -39,12 +43,10 @@ export function accept(component) {
   const { data } = component;
   serial = Math.max(serial, data.serial);
   for (const [key, value] of Object.entries(data.values)) {
-    if ((sent.get(key) ?? 0) <= data.serial) sent.delete(key);
+    if (data.entry !== entry() && key in positions) continue; // a late answer
+    if ((sent.get(key) ?? 0) <= data.serial && sent.delete(key)) handBack(key);
     if (!held.has(key) && !sent.has(key)) positions[key] = value;
   }
-  // A restarted server knows only the address.
-  if (visit !== data.visit && sent.size) send(component);
-  visit = data.visit;
   announce();
 }
 
@@ -60,7 +62,7 @@ export function move(key, value) {
 }
 
 /**
- * Tell the server of the held moves.
+ * Write the held moves into the address, and tell the server.
  * @param {Component} component
  */
 export function release(component) {
@@ -69,6 +71,7 @@ export function release(component) {
     sent.delete(key);
     sent.set(key, serial + 1);
   }
+  amend(positionsOf([...held]));
   held.clear();
   send(component);
   announce();
@@ -81,7 +84,12 @@ export function release(component) {
 export function send(component) {
   serial += 1;
   const keys = [...sent.keys()].filter((key) => key in component.data.values);
-  component.setStateValue("move", { values: Object.fromEntries(keys.map((key) => [key, positions[key]])), serial });
+  component.setStateValue("move", { values: positionsOf(keys), serial, entry: entry() });
+}
+
+/** @param {string[]} keys */
+function positionsOf(keys) {
+  return Object.fromEntries(keys.map((key) => [key, positions[key]]));
 }
 
 /** @param {string} [moved] */

@@ -28,7 +28,6 @@ def test_a_student_predicts_solves_visits_explore_and_comes_back(open_app):
     assert "mu1=16" in page.url
     page.go_back()
     expect(verdict).to_contain_text("Solved W is empty.")
-    page.get_by_role("button", name="Restore my data and settings").click()
     expect(page).to_have_url(re.compile(r"data=digits&.*seed=3&.*lesson=band&price=16"))
     settle(page)
     nudge(page, "price", -1)

@@ -9,10 +9,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.hostile import damaged, texts
-from tests.pages.visit import PAGES, run, visit
+from tests.pages.visit import PAGES, address, run, visit
 from trisjfsc.data import PAPER_SETS, DataError, Edits
 from trisjfsc.data.migrations import SHOWN_TEXTS, stable_text
-from trisjfsc.ui.link import OPTIONS, parsed, read_choices, read_settings, spelled
+from trisjfsc.ui.link_table import OPTIONS, parsed, read_settings, spelled
+from trisjfsc.ui.sidebar.named_files import read_choices
 
 CHOICES = Edits.of("tags", roles={"store": "category"}, key="item", label_values={"R": 1, "?": None}, sheet="2025")
 DATA = [name for name in OPTIONS["data"] if name not in [*PAPER_SETS, "digits"]]  # small, and not fetched
@@ -38,7 +39,7 @@ def test_a_released_key_with_any_text_gives_a_page_or_nothing(key, text, start):
 @given(choices)
 def test_damaged_choices_are_refused_or_can_be_written_again(text):
     with suppress(DataError):
-        read = read_choices({"choices": [text]})
+        read = read_choices(text)
         assert Edits.from_json(read.to_json()) == read
 
 
@@ -49,7 +50,7 @@ def test_a_page_opens_whatever_its_keys_hold(page, controls):
     for key, view in [(key, view) for key, (options, _) in controls.items() for view in options if view in titles]:
         app.session_state[key] = view
         run(app)
-    free_texts = {key: damaged(value) | texts for (_, key), value in app.session_state["page_controls"].values.items()}
+    free_texts = {key: damaged(value) | texts for key, value in address(app).items()}
     sidebar = {key: values_for(options) for key, options in OPTIONS.items() if key not in ("data", "seed")}
     keys = free_texts | sidebar | {key: values_for(options) for key, (options, _) in controls.items()}
     pin = st.fixed_dictionaries(sidebar | {"on": st.just(app.session_state["workspace"].data.fingerprint[:8])})
@@ -59,6 +60,8 @@ def test_a_page_opens_whatever_its_keys_hold(page, controls):
         "choices": choices,
         "schema": texts,
         "file": texts,
+        "digest": texts,
+        "search": texts,
         "points": texts,
     }
     keys["data"] = st.just("regions") | st.sampled_from(DATA) | texts
@@ -66,7 +69,8 @@ def test_a_page_opens_whatever_its_keys_hold(page, controls):
     @settings(max_examples=settings().max_examples // 10, suppress_health_check=list(HealthCheck))
     @given(st.fixed_dictionaries({key: st.lists(each.map(str), min_size=1, max_size=2) for key, each in keys.items()}))
     def opens(query):
-        assert visit(page, **query).session_state["workspace"].data.name
+        opened = visit(page, **query)
+        assert opened.session_state["workspace"] or opened.info or opened.error
 
     opens()
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.pages.visit import charts, run, table_csv, upload, visit
+from tests.pages.visit import address, arrive, charts, table_csv, upload, visit
 from trisjfsc.evaluation import robustness, sweeps
 from trisjfsc.ui import progress
 from trisjfsc.ui.features import stability
@@ -50,11 +50,8 @@ def less_work(monkeypatch):
 def test_every_view_copes_with_awkward_data(file):
     app = upload(visit("data", splits="1", share="0.2"), {"own.csv": AWKWARD[file]})
     for page, (key, views) in VIEWS.items():
-        app.switch_page(f"../../pages/{page}.py")
         for view in views:
-            app.session_state[key] = view
-            app.session_state["splits"] = 1
-            drawn = str(charts(run(app)))
+            drawn = str(charts(arrive(app, page, address(app) | {key: view})))
             assert app.session_state["workspace"].data.name == "own.csv"
             assert "<b>x" not in drawn, (page, view)
             assert "<i>b" not in drawn, (page, view)

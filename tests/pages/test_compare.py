@@ -7,10 +7,9 @@ import pandas as pd
 import pytest
 import streamlit as st
 
-from tests.pages.visit import charts, download, run, text, upload, visit
+from tests.pages.visit import address, arrive, charts, download, move, run, text, upload, visit
 from trisjfsc.evaluation.contender import spelled
 from trisjfsc.metrics import average_precision
-from trisjfsc.tuning.improvement import Improvement
 from trisjfsc.ui.solving import solved
 from trisjfsc.ui.work import queue
 
@@ -58,15 +57,16 @@ def test_suggested_values_are_chosen_anew_on_each_split_and_the_visitors_stay():
     app = visit("compare", comparison="Methods", methods=["TriS-JFSC"], data="regions", splits="3")
     assert settings_by_seed(app) == [suggested_for(seed) for seed in "012"]
     assert len(set(settings_by_seed(app))) > 1
-    app.session_state["moves"] = {"mu1": 0.1}
-    assert len(set(settings_by_seed(run(app)))) == 1
+    assert len(set(settings_by_seed(move(app, mu1=0.1)))) == 1
 
 
 def test_values_from_a_search_are_not_carried_to_other_splits():
-    found = Improvement({"mu1": 0.1, "mu2": 0.1, "lambda1": 2.0, "lambda2": 0.0}, 2, before=0, after=1, margin=0)
     app = visit("compare", comparison="Methods", methods=["TriS-JFSC"], data="regions", splits="2")
-    app.session_state["moves"], app.session_state["search"] = found.best, (None, found, None)
-    assert [each.startswith("lambda1=2,") for each in settings_by_seed(run(app))] == [True, False]
+    search = f"mu1=1_0.1&mu2=1_0.1&lambda1=1_2&lambda2=0_0&on={app.session_state['workspace'].data_name}"
+    arrive(
+        app, "compare", address(app) | {"mu1": "0.1", "mu2": "0.1", "lambda1": "2", "lambda2": "0", "search": search}
+    )
+    assert [each.startswith("lambda1=2,") for each in settings_by_seed(app)] == [True, False]
 
 
 def test_features_kept_names_features_and_a_collapsed_method():

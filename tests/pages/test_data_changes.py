@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.pages.visit import PAGES, run, table_csv, upload, visit
+from tests.pages.visit import PAGES, go_to, run, table_csv, upload, visit
 
 FEATURES = pd.DataFrame(np.random.default_rng(0).normal(size=(90, 8)).round(2))
 LABELS = pd.DataFrame(FEATURES.to_numpy() @ np.random.default_rng(1).normal(size=(8, 22)) > 0)
@@ -13,8 +13,7 @@ SMALL = {"small.csv": table_csv(30)}
 
 
 def show(app, page, views):
-    app.switch_page(f"../../pages/{page}.py")
-    run(app)
+    go_to(app, page)
     for key, view in views:
         app.session_state[key] = view
         assert not run(app).error, app.error[0].value
@@ -45,7 +44,7 @@ def test_a_page_survives_smaller_data(page, controls):
                 slider.set_value(type(slider.value)(slider.max))
         run(app)
         if leaves_the_page:
-            app.switch_page(f"../../pages/{'learn' if page == 'data' else 'data'}.py")
+            go_to(app, "learn" if page == "data" else "data")
         show(upload(app, SMALL), page, views)
         assert app.session_state["workspace"].data.name == "small.csv"
 

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from tests.pages.board import ask
-from tests.pages.visit import charts, download, move, run, table_csv, text, upload, visit
+from tests.pages.visit import address, charts, download, move, run, table_csv, text, upload, visit
 from trisjfsc import planted_demo
 from trisjfsc.model import solve
 from trisjfsc.selection.decoys import DecoyTest
@@ -83,7 +83,7 @@ def test_rare_labels_open_with_row_weights_and_a_released_link_without():
     frame = ask(app)
     assert "departs from the paper" in frame["note"]
     assert frame["accuracy"]["bars"][0]["value"] > 0.95
-    released = upload(visit(**{key: value for key, value in app.query_params.items() if key != "weights"}), files)
+    released = upload(visit(**{key: value for key, value in address(app).items() if key != "weights"}), files)
     assert "Balanced “Row weights”" in ask(released, "advice")["message"]
 
 
@@ -137,7 +137,7 @@ def test_a_link_restores_every_setting_and_the_pin():
     first = visit(noise="swap", seed="3")
     first.button(key="pin_button").click()
     move(run(first), share=0.2, mu1=6.3)
-    second = visit(**first.query_params)
+    second = visit(**address(first))
     assert second.session_state["workspace"].settings == first.session_state["workspace"].settings
     assert ask(second)["charts"] == ask(first)["charts"]
     assert "pinned" in [line["name"] for line in ask(second)["charts"]["objective"]["lines"]]
@@ -151,7 +151,7 @@ def test_the_sliders_return_with_their_data_set():
 
 
 def test_a_link_to_an_upload_asks_for_the_file_and_then_applies():
-    link = move(upload(visit(), {"own.csv": table_csv()}), mu1=0.016).query_params
+    link = address(move(upload(visit(), {"own.csv": table_csv()}), mu1=0.016))
     app = visit(**link)
     assert "own.csv" in app.info[0].value
     assert upload(app, {"own.csv": table_csv()}).session_state["mu1"] == 0.016
@@ -159,7 +159,7 @@ def test_a_link_to_an_upload_asks_for_the_file_and_then_applies():
 
 def test_a_bad_file_leaves_data_and_settings():
     app = move(upload(visit(), {"own.csv": table_csv()}), share=0.1)
-    upload(app, {"bad.arff": b"@relation r\n@attribute x unknown\n@data\n1"})
+    upload(app, {"own.csv": table_csv(), "bad.arff": b"@relation r\n@attribute x unknown\n@data\n1"})
     assert "bad.arff, line 2" in app.error[0].value
     assert (app.session_state["workspace"].data.name, app.session_state["share"]) == ("own.csv", 0.1)
 

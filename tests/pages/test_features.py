@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.pages.visit import charts, download, run, table_csv, text, upload, visit
+from tests.pages.visit import address, arrive, charts, download, table_csv, text, upload, visit
 from trisjfsc.cli import main
 
 OWN = {"own.csv": table_csv(120)}
@@ -16,11 +16,7 @@ def table(app, name):
 
 def opened(view, files=OWN, **state):
     app = upload(visit("data"), files)
-    app.switch_page("../../pages/features.py")
-    run(app)
-    for key, value in {"view": view, **state}.items():
-        app.session_state[key] = value
-    return run(app)
+    return arrive(app, "features", address(app) | {"view": view, **state})
 
 
 def test_the_page_and_the_command_give_one_table(tmp_path):

@@ -1,12 +1,11 @@
 import io
-from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from tests.pages.board import ask
-from tests.pages.visit import download, move, run, table_csv, text, upload, visit
+from tests.pages.visit import address, arrive, download, move, run, table_csv, text, upload, visit
 from trisjfsc.evaluation.settings import SETTINGS
 from trisjfsc.figures.frames.lessons import lesson_frame
 from trisjfsc.teaching.lessons import LESSONS, bound, compression, missing, norms
@@ -92,35 +91,16 @@ def test_the_missing_tags_page_has_the_lessons_own_audit():
     assert f"of {missing.search(0.4).lost.sum()} injected" in text(app)
 
 
-def test_a_lesson_borrows_the_controls_of_a_page_and_gives_them_back():
-    def toggles():
-        return {toggle.key for toggle in app.toggle if toggle.value}
-
-    app = visit(planted="true", test_rows="true")
-    app.query_params.clear()  # as the top bar does
-    app.switch_page("../../pages/learn.py")
-    app.session_state["lesson"] = LESSONS["bound"].title
-    click(run(app), "open", "bound")
-    assert toggles() == {"overlay"}
-    app.switch_page("../../pages/explore.py")  # AppTest forgets a switch made by the page
-    click(run(app), "detour_restore")
-    assert toggles() == {"planted", "test_rows"}
-
-
 def test_the_numbers_follow_the_sliders():
     app = visit("learn", lesson="compression", inverted="0.3")
     numbers = pd.read_csv(io.BytesIO(download(app, "compression.csv")), index_col="codes")
     pd.testing.assert_frame_equal(numbers, compression.precisions(0.3))
 
 
-def test_a_visitors_upload_and_settings_come_back_after_two_lessons():
-    app = move(upload(visit("learn", seed="3"), {"own.csv": table_csv()}), mu1=0.016, share=0.07)
-    before = app.session_state["workspace"]
-    for name in ("enhancement", "band"):
-        assert f"“{LESSONS[name].title}” has set the sidebar" in text(click(app, "open", name))
-        assert app.session_state["data"] != "upload"
-        app.switch_page("../../pages/learn.py")
-        run(app)
-    after = click(app, "detour_restore").session_state["workspace"]
-    assert (after.data.fingerprint, asdict(after.settings)) == (before.data.fingerprint, asdict(before.settings))
-    assert "has set the sidebar" not in text(app)
+def test_a_lesson_opens_a_new_entry_and_back_finds_the_upload_and_settings():
+    app = move(upload(visit("learn", seed="3", lesson="bound"), {"own.csv": table_csv()}), mu1=0.016, share=0.07)
+    before, entry = app.session_state["workspace"], address(app)
+    click(app, "open", "bound")
+    assert (app.page, app.session_state["data"], app.toggle(key="overlay").value) == ("explore", "demo", True)
+    after = arrive(app, "learn", entry).session_state["workspace"]
+    assert (after.data, after.settings) == (before.data, before.settings)

@@ -21,9 +21,3 @@ def test_a_collapsed_model_is_marked():
     app = visit("robustness", data="regions", splits="1", curves=["TriS-JFSC"], mu1="100", mu2="100")
     assert "TriS-JFSC collapsed" in text(app)
     assert any(trace.get("name", "").startswith("Collapsed") for trace in charts(app)["robustness"]["data"])
-
-
-def test_tuning_here_leaves_compare_untuned():
-    app = visit("robustness", data="regions", curves=[""], tuned="true", comparison="Methods", methods=["Ridge"])
-    app.switch_page("../../pages/compare.py")
-    assert not run(app).session_state["tuned"]

@@ -4,7 +4,7 @@ from io import BytesIO
 import pandas as pd
 import pytest
 
-from tests.pages.visit import download, run, table_csv, text, upload, visit
+from tests.pages.visit import address, arrive, download, run, table_csv, text, upload, visit
 from trisjfsc import AutoTriSJFSC, Noise, TriSJFSC, load_model
 from trisjfsc.evaluation.noise import noisy_labels
 
@@ -45,8 +45,7 @@ def test_an_uploaded_model_outlasts_a_change_of_tab_and_page_and_doubts_a_file_i
     shown = run(app).dataframe[0].value
     assert "'x'" in app.warning[0].value
     for page, tab in [("suspects", "Odd features"), ("data", "Odd features"), ("suspects", "Use the model")]:
-        app.switch_page(f"../../pages/{page}.py").session_state["check"] = tab
-        run(app)
+        arrive(app, page, address(app) | {"check": tab})
     pd.testing.assert_frame_equal(app.dataframe[0].value, shown)
 
 

@@ -212,7 +212,7 @@ def test_a_file_for_which_there_is_no_room_loses_nothing(app, monkeypatch):
     before = data_of(app)
     monkeypatch.setattr(heavy, "LIGHT_BYTES", 100)
     monkeypatch.setattr(queue.shared, "_limit", 1)
-    upload(app, {"other.csv": table_csv(78)})
+    upload(app, {"own.csv": table_csv(), "other.csv": table_csv(78)})
     assert "of memory" in app.error[0].value
     assert data_of(app) is before
     monkeypatch.setattr(heavy, "LIGHT_CELLS", 100)

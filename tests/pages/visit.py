@@ -10,26 +10,40 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from app import TITLES
+from trisjfsc.ui.link import NEW_ENTRY, SAME_ENTRY, STAMP
+from trisjfsc.ui.link_table import SHARED
 
 PAGES = [page for menu in TITLES.values() for page in menu]
 
 
 def visit(page="explore", **query):
-    """A new visitor who arrives at a page by a link."""
+    """A new visitor who arrives at a page by a link. These helpers do the browser's part, as address.js does."""
     app = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=120)
-    switch_page = app.switch_page
-
-    def by_the_top_bar(path):
-        app.query_params.clear()
-        return switch_page(path)
-
-    app.switch_page = by_the_top_bar
     app.switch_page(f"../../pages/{page}.py").query_params.update(query)
+    app.page, app.arrivals, app.left_at = page, 0, {}
     return run(app)
 
 
+def address(app):
+    return {key: value for key, value in app.query_params.items() if key != STAMP}
+
+
+def arrive(app, page, query):
+    """As by Back or Forward."""
+    app.left_at[app.page] = {key: value for key, value in address(app).items() if key not in SHARED}
+    app.page, app.arrivals = page, app.arrivals + 1
+    app.switch_page(f"../../pages/{page}.py").query_params = query | {STAMP: f"{app.arrivals}.0"}
+    return run(app)
+
+
+def go_to(app, page):
+    """By the top bar."""
+    shared = {key: value for key, value in address(app).items() if key in SHARED}
+    return arrive(app, page, address(app) if page == app.page else shared | app.left_at.get(page, {}))
+
+
 def run(app):
-    app.downloads, download_button = {}, st.download_button
+    app.downloads, download_button, before = {}, st.download_button, address(app)
 
     def noted(label, data, file_name, *arguments, **options):
         app.downloads[file_name] = data
@@ -38,6 +52,10 @@ def run(app):
     with patch.object(st, "download_button", noted):
         app.run()
     assert not app.exception, [*app.exception[0].stack_trace, app.exception[0].message]
+    query = address(app)
+    if page := query.pop(NEW_ENTRY, None) or query.pop(SAME_ENTRY, None):
+        app.query_params = before
+        return arrive(app, page, query)
     return app
 
 
@@ -50,7 +68,7 @@ def move(app, **sliders):
 
 def upload(app, files):
     """Put these files, {name: bytes}, in the sidebar's upload box."""
-    app.file_uploader(key="files").set_value([(name, data, "text/plain") for name, data in files.items()])
+    app.sidebar.file_uploader[0].set_value([(name, data, "text/plain") for name, data in files.items()])
     return run(app)
 
 

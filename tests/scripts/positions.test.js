@@ -12,7 +12,7 @@ test("a late answer of the server does not move a slider back", () => {
    * @returns {any}
    */
   const page = (mu1, serial) => ({
-    data: { values: { mu1 }, serial, visit: "one" },
+    data: { values: { mu1 }, serial, entry: 0 },
     setStateValue: (/** @type {string} */ _, /** @type {unknown} */ message) => messages.push(message),
   });
   accept(page(1, 0));
@@ -21,7 +21,7 @@ test("a late answer of the server does not move a slider back", () => {
   assert.deepEqual([positions.mu1, messages], [2, []]);
   release(page(1, 0));
   accept(page(1, 0));
-  assert.deepEqual([positions.mu1, isPending(), messages], [2, true, [{ values: { mu1: 2 }, serial: 1 }]]);
+  assert.deepEqual([positions.mu1, isPending(), messages], [2, true, [{ values: { mu1: 2 }, serial: 1, entry: 0 }]]);
   accept(page(5, 1));
   assert.deepEqual([positions.mu1, isPending()], [5, false]);
 });

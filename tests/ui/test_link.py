@@ -1,7 +1,8 @@
 import pytest
 
-from tests.pages.visit import run, visit
-from trisjfsc.ui.link import TOGGLE, parsed
+from tests.pages.visit import go_to, run, visit
+from trisjfsc.ui.link import TOGGLE
+from trisjfsc.ui.link_table import parsed
 
 
 @pytest.mark.parametrize(
@@ -25,7 +26,7 @@ def test_a_released_spelling_is_written_back_as_a_stable_key():
 
 def test_a_control_survives_another_page_and_yields_to_new_data():
     app = visit("compression", codes="6", regressor="joint")
-    run(run(app.switch_page("../../pages/data.py")).switch_page("../../pages/compression.py"))
+    go_to(go_to(app, "data"), "compression")
     assert app.session_state["codes"] == 6
     app.selectbox(key="data").set_value("regions")
     assert run(app).session_state["codes"] == 1

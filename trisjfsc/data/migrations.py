@@ -85,9 +85,9 @@ def stable_text(key: str, text: str) -> str:
 
 def migrated_query(query: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
     """Links of the first release name an upload's labels under a key of their own, and have no choices."""
-    today = {key: list(texts) for key, texts in query.items()}
-    if today.get("labels") and not today.get("choices"):
-        today["choices"] = [f"1:{Edits.of(today['labels']).to_json()}"]
+    today = {key: [stable_text(key, text) for text in texts] for key, texts in query.items()}
+    if (labels := today.pop("labels", None)) and not today.get("choices"):
+        today["choices"] = [f"1:{Edits.of(labels).to_json()}"]
     return today
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from trisjfsc.evaluation.trial import Subset
-from trisjfsc.ui.link import TOGGLE, linked
+from trisjfsc.ui.link import TOGGLE, linked, linked_value
 
 
 def subset_choice() -> None:
@@ -15,7 +15,7 @@ def subset_choice() -> None:
 
 
 def shown_subset() -> Subset:
-    return "test" if st.session_state.get("test_rows") else "validation"
+    return "test" if linked_value("test_rows", TOGGLE, False) else "validation"
 
 
 def warn_of_test_rows(*, resplit: bool = False) -> None:

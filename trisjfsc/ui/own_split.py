@@ -3,10 +3,7 @@
 Those rows are held-out rows of the other splits, so the values would flatter the model there.
 """
 
-from dataclasses import asdict
 from typing import Literal
-
-import streamlit as st
 
 from trisjfsc.evaluation.opening import opening_weights
 from trisjfsc.evaluation.settings import Stage
@@ -14,6 +11,7 @@ from trisjfsc.evaluation.trial import CLEAN
 from trisjfsc.model import TriSJFSC
 from trisjfsc.tuning.improvement import improve
 from trisjfsc.ui import cache
+from trisjfsc.ui.explore.last_search import LastSearch
 from trisjfsc.ui.workspace import Workspace
 
 Chooser = Literal["suggestion", "search", "visitor"]
@@ -21,8 +19,7 @@ Chooser = Literal["suggestion", "search", "visitor"]
 
 def sliders_chooser(space: Workspace) -> Chooser:
     """What gave the four parameters their values."""
-    _, found, _ = st.session_state.get("search", (None, None, None))
-    if found and found.is_evident and found.best == asdict(space.settings.parameters):
+    if (search := LastSearch.on(space)) and search.after == space.settings.parameters:
         return "search"
     is_suggested = space.suggested(space.settings.row_weights).settings.parameters == space.settings.parameters
     return "suggestion" if is_suggested else "visitor"

@@ -18,7 +18,6 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from trisjfsc.data.progress import step_text
 from trisjfsc.ui import cache
-from trisjfsc.ui.link import write_address
 from trisjfsc.ui.work import queue
 
 POLL_SECONDS = 0.15
@@ -144,7 +143,6 @@ def work_through(
         st.session_state[f"stopped_{name}"] = work
 
     results = {job: cached for job in jobs if (cached := cache.get(key(job))) is not None}
-    write_address()
     controls, frame = st.empty(), st.empty()
     work = hash(tuple(map(key, jobs)))  # a Stop holds for this work alone
     stopped = st.session_state.get(f"stopped_{name}") == work

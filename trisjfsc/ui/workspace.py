@@ -17,6 +17,12 @@ from trisjfsc.model import Parameters, Problem, rescale
 from trisjfsc.model.rare_labels import weights_for
 from trisjfsc.ui import cache
 
+NAME_LENGTH = 8
+
+
+class NoDataError(Exception):
+    """The address names data that is not there."""
+
 
 @dataclass(frozen=True, eq=False)
 class Workspace:
@@ -24,10 +30,28 @@ class Workspace:
     settings: Settings
     origin: Origin
     all_rows: bool = False  # whether to fit on all of a large set, not on its live sample
+    with_unknown_labels: Dataset | None = None  # if ``data`` has them as absent
 
     def but(self, **changes: Any) -> Self:
         """The same data at other settings."""
         return replace(self, settings=self.settings.but(**changes))
+
+    def with_unknown(self, *, as_absent: bool) -> Self:
+        """The same, with unknown labels left as they were read, or treated as absent."""
+        read = self.data_as_read
+        key = "absent", read.fingerprint, self.origin.files
+        data = cache.get_or_compute(key, read.with_unknown_as_absent) if as_absent else read
+        origin = replace(self.origin, unknown_as_absent=as_absent)
+        return replace(self, data=data, origin=origin, with_unknown_labels=read)
+
+    @property
+    def data_as_read(self) -> Dataset:
+        return self.data if self.with_unknown_labels is None else self.with_unknown_labels
+
+    @property
+    def data_name(self) -> str:
+        """A short name for the data's content, however its unknown labels are treated."""
+        return self.data_as_read.fingerprint[:NAME_LENGTH]
 
     @property
     def n_rows(self) -> int:
@@ -99,8 +123,10 @@ class Workspace:
 
 
 def workspace() -> Workspace:
-    """This visitor's data and settings, as the sidebar last drew them."""
-    return st.session_state["workspace"]
+    """This visitor's data and settings, as the sidebar last drew them. Raises NoDataError."""
+    if (space := st.session_state["workspace"]) is None:
+        raise NoDataError
+    return space
 
 
 def describe(space: Workspace, *, noise: bool = True, whole: bool = False) -> str:

@@ -1,5 +1,6 @@
 /** The Playground. The sketch lives here, and the server answers for it with frames: no action reruns the page. */
 
+import { amend, entry } from "../address.js";
 import { button, html } from "../dom.js";
 import { send } from "../positions.js";
 import { choice, settings } from "./controls.js";
@@ -171,7 +172,8 @@ function playground(component) {
     shown.draw();
     Object.assign(root.dataset, { stage: stage(), state: stage() === "done" ? "settled" : "solving" });
     // Browsers limit how often the address may change, so it waits for a rest.
-    if (root.isConnected && !rest && shown.key) writeAddress({ scene: steps.now.scene, sketch: shown.key });
+    if (root.isConnected && component.data.entry === entry() && !rest && shown.key)
+      amend({ scene: steps.now.scene, sketch: shown.key });
   }
 
   return {
@@ -182,14 +184,6 @@ function playground(component) {
       refresh();
     },
   };
-}
-
-/** @param {Record<string, string>} values */
-function writeAddress(values) {
-  const address = new URL(location.href);
-  for (const [key, value] of Object.entries(values)) address.searchParams.set(key, value);
-  if (address.href !== location.href && address.pathname.endsWith("/playground"))
-    history.replaceState(history.state, "", address);
 }
 
 /** One for the whole visit, so that the steps to undo outlast a look at another page. @type {ReturnType<typeof playground>} */

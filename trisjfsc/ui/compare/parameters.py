@@ -17,10 +17,9 @@ from trisjfsc.figures.plots.parameter_map import map_figure
 from trisjfsc.metrics import METRICS
 from trisjfsc.ui.elements import metric_choice, metric_reading, plot, reading
 from trisjfsc.ui.held_out import shown_subset
-from trisjfsc.ui.link import linked
+from trisjfsc.ui.link import change, linked
 from trisjfsc.ui.methods import rows_behind, seeds_choice, stamped
 from trisjfsc.ui.progress import work_through
-from trisjfsc.ui.sidebar.panel import move_controls
 from trisjfsc.ui.solving import with_usable_solver
 from trisjfsc.ui.workspace import Workspace
 
@@ -130,7 +129,7 @@ def draw_map(space: Workspace) -> None:
         )
         if clicked:
             st.session_state["map_clicks"] = st.session_state.get("map_clicks", 0) + 1
-            move_controls(**asdict(at((clicked["x"], clicked["y"])).settings.parameters))
+            change(**asdict(at((clicked["x"], clicked["y"])).settings.parameters))
             st.rerun()
 
     cells = coarse_first(len(xs), len(ys))

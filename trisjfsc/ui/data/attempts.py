@@ -111,18 +111,24 @@ def read(sources: Sources, choices: Edits) -> Attempt:
     return _described(attempt)
 
 
-def read_keeping(sources: Sources, choices: Edits, linked: Schema | None = None) -> Attempt:
-    """Read other files under the same choices, or under none if only that works.
-
-    A link's schema wins over a proposal that differs from it, as that of another release may.
-    """
+def read_by_link(sources: Sources, choices: Edits, schema: Schema | None) -> Attempt:
+    """Read a link's files. Its schema wins over a proposal that differs from it, as that of another release may."""
     attempt = read(sources, choices)
-    if linked and not (attempt.data and attempt.data.schema.outline() == linked):
-        by_schema = _loaded(sources, choices, replace(linked, edits=choices))
+    if schema and not (attempt.data and attempt.data.schema.outline() == schema):
+        by_schema = _loaded(sources, choices, replace(schema, edits=choices))
         attempt = _described(by_schema) if by_schema.data else attempt
-    if attempt.error and choices != Edits() and (fresh := read(sources, Edits())).data:
-        return replace(fresh, misfit=attempt.error)
-    return attempt
+    return attempt if attempt.data else read_as_before(sources, choices, ())
+
+
+def read_as_before(sources: Sources, choices: Edits, labels: Iterable[str]) -> Attempt:
+    """Read other files. Earlier choices hold only for the same table: one that has the same ``labels`` as columns."""
+    attempt = read(sources, choices)
+    if choices == Edits() or (attempt.data and set(labels) <= set(attempt.proposed)):
+        return attempt
+    fresh = read(sources, Edits())
+    if attempt.data or (fresh.columns and not set(labels) <= set(fresh.columns)):
+        return fresh
+    return replace(fresh, misfit=attempt.error) if fresh.data else attempt
 
 
 def newer_version(before: Attempt, together: Attempt) -> Newer | None:
@@ -139,7 +145,8 @@ def newer_version(before: Attempt, together: Attempt) -> Newer | None:
         return None
     likest = tuple(dict.fromkeys(max(old, key=lambda source: _likeness(source.name, new.name)) for new in added))
     for replaced in dict.fromkeys((likest, old)):
-        instead = read_keeping(tuple(each for each in together.sources if each not in replaced), together.choices)
+        staying = tuple(each for each in together.sources if each not in replaced)
+        instead = read_as_before(staying, before.choices, before.proposed)
         if instead.data or instead.remedies:
             return Newer(added, replaced, instead)
     return None

@@ -10,17 +10,34 @@ from trisjfsc.ui.assets import PAGES
 from trisjfsc.ui.data.attempts import Attempt, Newer, Sources
 from trisjfsc.ui.data.choosing import remedy_buttons, undo_button
 from trisjfsc.ui.elements import literal, refusal
-from trisjfsc.ui.sidebar.upload import Upload
+from trisjfsc.ui.link import linked_text, open_page
+from trisjfsc.ui.link_table import DEFAULTS, UPLOAD
+from trisjfsc.ui.sidebar.upload import Upload, visitors_upload
 
 
-def upload_messages(upload: Upload, *, is_shown: bool) -> None:
-    """``is_shown``: whether the pages show the upload, and not another data set."""
+def upload_messages() -> None:
+    upload = visitors_upload()
     if upload.latest and upload.latest.error:
         _refusal(upload.latest, upload.latest.error, upload.newer)
     if upload.latest and upload.newer:
         _replace_or_extend(upload, upload.latest, upload.newer)
-    if upload.in_use and is_shown:
+    if linked_text("data") != UPLOAD:
+        return
+    if upload.in_use:
         _how_it_was_read(upload.in_use)
+    elif upload.missing or not upload.latest:
+        _ask_for(upload.missing)
+
+
+def _ask_for(names: tuple[str, ...]) -> None:
+    files = literal(" and ".join(names)) if names else "an uploaded file"
+    st.info(
+        f"This view needs {files}, which the server does not have. Put {'them' if len(names) > 1 else 'it'} in the "
+        "sidebar's upload box, and all goes on with these settings.",
+        icon=":material/upload:",
+    )
+    if st.button("Look at the demo instead", key="open_demo", type="tertiary", icon=":material/arrow_forward:"):
+        open_page("explore", data=DEFAULTS["data"])
 
 
 def _refusal(attempt: Attempt, error: DataError, newer: Newer | None) -> None:
@@ -55,7 +72,7 @@ def _replace_or_extend(upload: Upload, together: Attempt, newer: Newer) -> None:
 def _how_it_was_read(attempt: Attempt) -> None:
     if attempt.data is None:
         return
-    if attempt.misfit and "awaited" not in st.session_state:
+    if attempt.misfit:
         dropped = "The earlier choices do not fit these files, which were read without them."
         st.warning(f"{dropped} {literal(attempt.misfit.text)}", icon=":material/warning:")
     n_warnings = sum(isinstance(note, Question) for note in attempt.data.notes)

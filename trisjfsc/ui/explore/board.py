@@ -17,7 +17,7 @@ from trisjfsc.ui.explore.frames import SliderPath, View, accuracy_of, rivals_of
 from trisjfsc.ui.explore.pin import pin_button, pinned
 from trisjfsc.ui.explore.tuning import tuning_button
 from trisjfsc.ui.held_out import shown_subset, subset_choice, warn_of_test_rows
-from trisjfsc.ui.link import TOGGLE, linked
+from trisjfsc.ui.link import TOGGLE, change, last_moved, linked
 from trisjfsc.ui.live.channels import open_channel
 from trisjfsc.ui.live.components import mount
 from trisjfsc.ui.progress import computed
@@ -68,8 +68,8 @@ def _toggle(title: str, key: str, meaning: str) -> bool:
 
 def _path_slider() -> str:
     """The slider last touched."""
-    if (moved := st.session_state.pop("last_moved", None)) in LIVE_SLIDERS:
-        st.session_state["path"] = moved
+    if last_moved() in LIVE_SLIDERS:
+        change(path=last_moved())
     return st.session_state[linked("path", list(LIVE_SLIDERS), "share")]
 
 

@@ -1,7 +1,5 @@
 """The pinned run beside the present one."""
 
-from dataclasses import asdict
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -15,7 +13,7 @@ from trisjfsc.ui.elements import chart, reading
 from trisjfsc.ui.explore.frames import accuracy_of
 from trisjfsc.ui.explore.pin import pinned
 from trisjfsc.ui.held_out import shown_subset
-from trisjfsc.ui.solving import solved, with_usable_solver
+from trisjfsc.ui.solving import solved
 from trisjfsc.ui.workspace import Workspace
 
 
@@ -24,7 +22,7 @@ def draw(space: Workspace, run: Run) -> None:
     if pin is None:
         st.info("Press **Pin** above the charts, then move a slider. Both runs will stand here.")
         return
-    then = with_usable_solver(space.but(**asdict(pin)))
+    then = pin.on(space)
     earlier = solved(then)
     table = pd.DataFrame({"Pinned": _facts(then, earlier), "Now": _facts(space, run)}).reset_index(names="What")
     differs = (table["Pinned"] != table["Now"]) | table["What"].isin([METRICS["average_precision"].title])
@@ -51,6 +49,7 @@ def _facts(space: Workspace, run: Run) -> dict[str, str]:
     metrics = accuracy_of(space, run.latest, shown_subset()).metrics
     return space.settings.described() | {
         "Rows": f"{space.n_rows:,}",
+        "Unknown labels": "Treated as absent" if space.origin.unknown_as_absent else "Left out",
         "Objective": f"{run.latest.objective:,.2f}",
         "Shared features": str(run.latest.W.any(axis=1).sum()),
         "Specific cells": str(np.count_nonzero(run.latest.M)),

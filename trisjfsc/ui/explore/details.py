@@ -13,7 +13,6 @@ from trisjfsc.figures.frames.heatmaps import PALETTE, HeatmapFramer
 from trisjfsc.figures.plots.heatmaps import label_cells_figure, picture_figure
 from trisjfsc.selection.weights import weight_pictures, weight_table
 from trisjfsc.ui.elements import plot, reading
-from trisjfsc.ui.link import write_address
 from trisjfsc.ui.live.components import mount
 from trisjfsc.ui.solving import solved
 from trisjfsc.ui.workspace import Workspace
@@ -22,7 +21,6 @@ LABEL_ROWS = 24
 
 
 def when_solved(view: Callable[[Workspace, Run], None], space: Workspace) -> None:
-    write_address()
     with st.spinner("Solving…"):
         run = solved(space)
     view(space, run)

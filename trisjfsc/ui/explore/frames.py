@@ -1,7 +1,7 @@
 """What Explore's board shows of finished or running solves, live or in a hand-out: a frame, and a slider's path."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TypeAlias
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from trisjfsc.data.arrays import Floats
 from trisjfsc.evaluation.run import Run
-from trisjfsc.evaluation.settings import SETTINGS, Settings, Stage
+from trisjfsc.evaluation.settings import SETTINGS, Stage
 from trisjfsc.evaluation.standing import RIDGE, Accuracy, ridge_penalty, rival_accuracies
 from trisjfsc.evaluation.trial import CLEAN, Subset
 from trisjfsc.figures.charts.convergence import convergence_charts
@@ -22,8 +22,8 @@ from trisjfsc.model import Iterate, ignores_features, paper_refusal
 from trisjfsc.selection.paths import PathPoint, path_values
 from trisjfsc.selection.weights import planted_cells
 from trisjfsc.ui import cache
+from trisjfsc.ui.explore.pin import Pin
 from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS
-from trisjfsc.ui.solving import with_usable_solver
 from trisjfsc.ui.workspace import Workspace
 
 WEIGHTED = "The rows are weighted for rare labels, which departs from the paper."
@@ -39,7 +39,7 @@ class View:
     both_solvers: bool = False
     planted: bool = False
     pages: tuple[int, int] = (0, 0)  # of features and of labels
-    pin: Settings | None = None
+    pin: Pin | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class Framer:
         if self._wants_paper(space) and not paper_refusal(space.problem):
             spaces["paper"] = space.but(solver="paper")
         if pin := self.view.pin:
-            spaces["pinned"] = with_usable_solver(space.but(**asdict(pin)))
+            spaces["pinned"] = pin.on(space)
         return spaces
 
     def frame(self, space: Workspace, runs: Mapping[str, Run], layout: Layout | None, *, finished: bool) -> Json:

@@ -80,7 +80,8 @@ class Handout:
         if space.origin.unknown_as_absent:
             fixed["Unknown labels"] = "treated as absent"
         if pin:
-            fixed["The pinned run"] = ", ".join(f"{title} {value}" for title, value in pin.described().items())
+            facts = pin.settings.described() | {"Rows": f"{pin.on(space).n_rows:,}"}
+            fixed["The pinned run"] = ", ".join(f"{title} {value}" for title, value in facts.items())
         return fixed
 
 

@@ -1,7 +1,6 @@
 """The button that searches for better parameters, and moves the sliders if it finds some."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 
 import streamlit as st
@@ -9,18 +8,20 @@ import streamlit as st
 from trisjfsc.evaluation.settings import SETTINGS, Stage
 from trisjfsc.model import TriSJFSC
 from trisjfsc.tuning.improvement import Improvement, improve
+from trisjfsc.ui.explore.last_search import LastSearch
 from trisjfsc.ui.progress import computed
-from trisjfsc.ui.sidebar.panel import move_controls
 from trisjfsc.ui.solving import with_usable_solver
 from trisjfsc.ui.work.worker import report
 from trisjfsc.ui.workspace import Workspace, workspace
+
+ICON = ":material/auto_fix_high:"
 
 
 def tuning_button() -> Callable[[], None]:
     """Returns what draws the search and its result. Call that last, as it may take a while."""
     pressed = st.button(
         "Find good settings",
-        icon=":material/auto_fix_high:",
+        icon=ICON,
         key="find",
         size="small",
         help="Tries other values of the four parameters on folds of the training rows.",
@@ -36,32 +37,43 @@ def _search(space: Workspace) -> None:
         "Trying settings on the training rows. Move any slider to stop.",
         partial(improve, estimator, trial.X_train, trial.Y_train, trial.seed, report, trial.train_groups),
     )
-    moves = found.best if found.is_evident else {}
-    st.session_state["search"] = space.but(**moves).key(Stage.SOLVE), found, asdict(space.settings.parameters)
-    move_controls(**moves)
+    left = space.but(**found.best) if found.is_evident else space
+    st.session_state["improvement"] = left.key(Stage.SOLVE), found
+    if found.is_evident:
+        LastSearch(space.settings.parameters, left.settings.parameters).apply(space)
     st.rerun()
 
 
 def _report(space: Workspace) -> None:
-    """The last search's result, for as long as the settings are those that it left."""
-    key, found, before = st.session_state.get("search", (None, None, None))
-    if key != space.key(Stage.SOLVE):
-        return
-    if not found.is_evident:
-        st.info(_no_gain(found), icon=":material/auto_fix_high:")
+    """The search's figures, while the settings are those that it left, and the way back from its last move."""
+    key, found = st.session_state.get("improvement", (None, None))
+    is_current = key == space.key(Stage.SOLVE)
+    if is_current and not found.is_evident:
+        st.info(_no_gain(found), icon=ICON)
+    if not (search := LastSearch.on(space)):
         return
     moves = ", ".join(
-        f"{SETTINGS[name].title.split()[-1]} {before[name]:g} → {value:g}"
-        for name, value in found.best.items()
-        if value != before[name]
+        f"{SETTINGS[name].title.split()[-1]} {before:g} → {after:g}"
+        for name, (before, after) in search.moves.items()
+        if before != after
     )
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        st.success(
-            f"Moved {moves}. On new folds of the training rows, average precision rose from {found.before:.3f} to "
-            f"{found.after:.3f}; chance explains up to {found.margin:.3f}. No held-out row had a say.",
-            icon=":material/auto_fix_high:",
+        if is_current and found.is_evident:
+            st.success(
+                f"Moved {moves}. On new folds of the training rows, average precision rose from {found.before:.3f} to "
+                f"{found.after:.3f}; chance explains up to {found.margin:.3f}. No held-out row had a say.",
+                icon=ICON,
+            )
+        else:
+            st.caption(f"The last search moved {moves}.", width="content")
+        st.button(
+            "Undo",
+            icon=":material/undo:",
+            key="undo_search",
+            help="Put the four parameters back where they were before the search.",
+            size="small",
+            on_click=search.undo,
         )
-        st.button("Undo", icon=":material/undo:", key="undo_search", on_click=move_controls, kwargs=before)
 
 
 def _no_gain(found: Improvement) -> str:

@@ -16,7 +16,7 @@ from trisjfsc.selection.link_shape import link_shape
 from trisjfsc.selection.prepared_rows import PreparedRows
 from trisjfsc.ui.elements import chart, literal, pager, plot, reading
 from trisjfsc.ui.features.decoy_test import share_choice, whole_evidence
-from trisjfsc.ui.link import TOGGLE, linked
+from trisjfsc.ui.link import TOGGLE, change, linked
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.workspace import Workspace, describe
 
@@ -86,8 +86,7 @@ def _heatmap(evidence: Evidence, share: float) -> None:
     )
     cell = clicked and clicked.get("customdata")
     if cell and cell != st.session_state.get("clicked_link"):
-        names = {"feature": evidence.feature_names[cell["feature"]], "label": evidence.label_names[cell["label"]]}
-        st.session_state.update(names)
+        change(feature=evidence.feature_names[cell["feature"]], label=evidence.label_names[cell["label"]])
     st.session_state["clicked_link"] = cell
 
 
@@ -96,8 +95,6 @@ def _link(space: Workspace, evidence: Evidence, share: float) -> None:
     strongest = evidence.order(share)[0]
     sizes = np.abs(evidence.weights * evidence.links(share))[strongest]
     its_label = (sizes if sizes.any() else np.abs(evidence.correlations[strongest])).argmax()
-    if st.session_state.setdefault("links_of", space.data.fingerprint) != space.data.fingerprint:
-        st.session_state.update(feature=None, label=None, links_of=space.data.fingerprint)
     with st.container(horizontal=True):
         feature = st.selectbox("Feature", features, key=linked("feature", features, features[strongest]))
         label = st.selectbox("Label", labels, key=linked("label", labels, labels[its_label]))

@@ -11,8 +11,9 @@ from trisjfsc.teaching.lessons import LESSONS
 from trisjfsc.ui.assets import ASSETS
 from trisjfsc.ui.elements import csv_button
 from trisjfsc.ui.handout import handout_button
-from trisjfsc.ui.learn import content, detour
-from trisjfsc.ui.link import linked
+from trisjfsc.ui.learn import content
+from trisjfsc.ui.link import linked, open_page
+from trisjfsc.ui.link_table import DEFAULTS
 from trisjfsc.ui.live.channels import open_channel
 from trisjfsc.ui.live.components import mount
 
@@ -31,7 +32,7 @@ def draw(name: str, bar: DeltaGenerator) -> None:
         csv_button(lambda: PICTURES[name](*values.values()).numbers, name)
         handout_button(lambda: content.handout(name, values), f"lesson-{name}")
         if st.button(f"Open in {PAGE_TITLES[setup.page]}", type="primary", key="open", icon=":material/tune:"):
-            detour.begin(name, setup)
+            open_page(setup.page, **DEFAULTS | {"data": setup.data} | setup.settings.by_key() | dict(setup.query))
 
 
 @st.dialog("The model in one picture", width="large")

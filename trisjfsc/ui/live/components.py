@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from secrets import token_hex
 from typing import Any
 
 import streamlit as st
 
+from trisjfsc.ui.link import entry, take_moves, visit
 from trisjfsc.ui.live.channels import BadRequestError
 from trisjfsc.ui.live.routes import SCRIPTS_PATH
 
@@ -21,15 +21,16 @@ _component = st.components.v2.component("live", js=_LOADER, isolate_styles=False
 def mount(script: str, key: str, data: Mapping[str, Any], sliders: Mapping[str, Sequence[Any]] | None = None) -> None:
     """Run the default export of assets/scripts/``script``.js with this data.
 
-    ``sliders`` holds the steps of each slider that it shows or follows. A slider's value is in the session state
-    under its key; the script gets it as ``values``, and a release puts the new one there.
+    ``sliders`` holds the steps of each slider that it shows or follows. Each must be `linked`; the script gets their
+    ``values``, and a release changes the address.
     """
     state, sliders, key = st.session_state, sliders or {}, f"live_{key}"
     shared = {
         "script": f"{SCRIPTS_PATH}/{script}.js",
         "values": {name: state[name] for name in sliders},
         "serial": state.get("move_serial", 0),  # of the last move that these values include
-        "visit": state.setdefault("visit", token_hex(4)),
+        "entry": entry(),
+        "visit": visit(),
     }
     _component(key=key, data={**data, **shared}, on_move_change=partial(_take_move, key, sliders))
 
@@ -65,8 +66,8 @@ def _take_move(key: str, sliders: Mapping[str, Sequence[Any]]) -> None:
     state = st.session_state
     move = state[key].get("move") or {}
     try:
-        values, serial = _checked_values(move["values"], sliders), int(move["serial"])
+        values, serial, number = _checked_values(move["values"], sliders), int(move["serial"]), int(move["entry"])
     except (BadRequestError, KeyError, OverflowError, TypeError, ValueError):
         return
-    state.update(values, move_serial=max(serial, state.get("move_serial", 0)))
-    state["last_moved"] = next(reversed(values), None)
+    take_moves(number, values)
+    state["move_serial"] = max(serial, state.get("move_serial", 0))

@@ -6,12 +6,12 @@ import logging
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
 
+from starlette.convertors import StringConvertor, register_url_convertor
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
@@ -22,6 +22,7 @@ from trisjfsc.data import DataError
 from trisjfsc.data.dataset import digest
 from trisjfsc.ui.assets import SCRIPTS
 from trisjfsc.ui.launch import base_path
+from trisjfsc.ui.link_table import SHARED
 from trisjfsc.ui.live.channels import Answerer, BadRequestError, find_channel
 
 MAX_REQUEST_BYTES = 32_000
@@ -62,11 +63,15 @@ _LANES = {
 }
 
 
-def live_routes(pages: Iterable[str]) -> list[BaseRoute]:
-    """``pages`` holds the names in the pages' addresses."""
+class _PageName(StringConvertor):
+    regex = "[^/.]*"  # also a mistyped one, but no file of Streamlit's
+
+
+def live_routes() -> list[BaseRoute]:
     base = base_path()
+    register_url_convertor("page", _PageName())
     return [
-        *(Route(f"{base}/{page}", _document) for page in ("", *pages)),
+        Route(f"{base}/{{name:page}}", _document),
         Route(f"{base}/live/{{lane}}/{{handle}}", _respond, methods=["POST"]),
         Mount(f"{base}/{SCRIPTS_PATH}", StaticFiles(directory=SCRIPTS)),
     ]
@@ -79,7 +84,8 @@ def frames_are_waiting() -> bool:
 def _document(_: Request) -> Response:
     """Streamlit's page, with our scripts first: as a component, history.js would miss the first change of address."""
     page = (files("streamlit") / "static" / "index.html").read_text(encoding="utf-8")
-    own = "".join(f'<script type="module" src="./{SCRIPTS_PATH}/{name}.js"></script>' for name in _PAGE_SCRIPTS)
+    own = f'<meta name="shared-keys" content="{" ".join(SHARED)} embed embed_options">'
+    own += "".join(f'<script type="module" src="./{SCRIPTS_PATH}/{name}.js"></script>' for name in _PAGE_SCRIPTS)
     return HTMLResponse(page.replace("<script", f"{own}<script", 1), headers={"Cache-Control": "no-cache"})
 
 

@@ -18,7 +18,7 @@ from trisjfsc.teaching.playground.sketch import FARTHEST, MOST_POINTS, OPTIONS, 
 from trisjfsc.teaching.playground.spoiling import KINDS, SHARES
 from trisjfsc.teaching.playground.truth import CLEAN_PLACES, LABELS, SHAPES, SIDE
 from trisjfsc.ui.elements import literal
-from trisjfsc.ui.link import linked_text
+from trisjfsc.ui.link import change, linked_text
 from trisjfsc.ui.live.channels import open_channel
 from trisjfsc.ui.live.components import mount, slider
 from trisjfsc.ui.playground.desk import Desk
@@ -32,11 +32,9 @@ def visitors_desk() -> Desk:
     """The visitor's sketch: at first, the link's. It is kept in the address."""
     state = st.session_state
     if "desk" not in state:
-        state["desk"] = _linked_desk(linked_text("scene"), linked_text("sketch") or state.get("points", ""))
+        state["desk"] = _linked_desk(linked_text("scene"), linked_text("sketch") or linked_text("points"))
     desk = state["desk"]
-    for key, text in {"scene": desk.scene, "sketch": write_key(desk.sketch)}.items():
-        state[key] = text
-        linked_text(key)
+    change(scene=desk.scene, sketch=write_key(desk.sketch))
     return desk
 
 

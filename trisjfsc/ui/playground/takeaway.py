@@ -7,11 +7,10 @@ import streamlit as st
 from trisjfsc.teaching.playground.key import write_key
 from trisjfsc.teaching.playground.sketch import Sketch
 from trisjfsc.tuning.splits import MIN_ROWS
-from trisjfsc.ui.assets import PAGES
 from trisjfsc.ui.elements import csv_button
-from trisjfsc.ui.link import DRAWN
+from trisjfsc.ui.link import open_page
+from trisjfsc.ui.link_table import DRAWN
 from trisjfsc.ui.playground.desk import Desk
-from trisjfsc.ui.sidebar.panel import move_controls
 
 IN_EXPLORE = "Explore learns from two thirds of these points, and scales them anew, so its numbers differ."
 
@@ -26,6 +25,5 @@ def open_in_explore(sketch: Sketch) -> None:
     if sketch.obstacle or len(sketch.points) < MIN_ROWS:
         st.toast(sketch.obstacle or f"Explore needs at least {MIN_ROWS} points.", icon=":material/info:")
         return
-    st.session_state["points"] = write_key(sketch)
-    move_controls(data=DRAWN, share=0.0, solver="certified", k=sketch.n_neighbors, **asdict(sketch.parameters))
-    st.switch_page(PAGES / "explore.py")
+    settings = {"share": 0.0, "solver": "certified", "k": sketch.n_neighbors, **asdict(sketch.parameters)}
+    open_page("explore", data=DRAWN, points=write_key(sketch), **settings)

@@ -1,4 +1,4 @@
-"""The sidebar's controls for noise, parameters and solver. Their values live in the session state."""
+"""The sidebar's controls for noise, parameters and solver."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,8 +11,8 @@ from trisjfsc.evaluation.noise import NOISE_KINDS
 from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS, Settings
 from trisjfsc.figures.theme import TERMS
 from trisjfsc.model import Parameters
-from trisjfsc.tuning.splits import SPLITS
-from trisjfsc.ui.link import OPTIONS
+from trisjfsc.ui.link import linked, sidebar_values
+from trisjfsc.ui.link_table import DEFAULTS, OPTIONS
 from trisjfsc.ui.live.components import draw_sliders, mount, slider
 
 TERM_OF = {"mu1": "shared", "mu2": "specific", "lambda1": "fidelity", "lambda2": "graph"}
@@ -22,6 +22,8 @@ LIVE_SLIDERS = {key: SETTINGS[key].options for key in ("share", "size", *PARAMET
 def live_controls(n_labels: int) -> None:
     """The noise and the four parameters."""
     _selectbox("noise")
+    for key in LIVE_SLIDERS:
+        _linked(key)
     st.session_state["live_sliders"] = sliders = _live_sliders(n_labels)
     draw_sliders("sidebar", sliders)
 
@@ -32,7 +34,7 @@ def docked_slider() -> None:
 
 
 def _live_sliders(n_labels: int) -> list[dict[str, Any]]:
-    settings = Settings.from_keys(st.session_state)
+    settings = Settings.from_keys(sidebar_values())
     looks: dict[str, dict[str, Any]] = {key: {"colour": TERMS[term].colour} for key, term in TERM_OF.items()}
     looks["share"] = {"narrow": True}
     looks["size"] = {"narrow": True, "disabled": not NOISE_KINDS[settings.noise_kind].sized}
@@ -45,22 +47,18 @@ def _live_sliders(n_labels: int) -> list[dict[str, Any]]:
     ]
 
 
-def splits_for(data: Dataset, *, sampled: bool) -> list[str]:
-    return [split for split in SPLITS if split != "file" or (len(data.part_sizes) > 1 and not sampled)]
-
-
 def run_controls(splits: list[str], *, is_rare: bool) -> None:
     """The row weights are in plain sight where labels are rare."""
     if is_rare:
         _selectbox("weights")
     seed = SETTINGS["seed"]
     left, right = st.columns([2, 5])
-    left.number_input(seed.title, seed.options[0], seed.options[-1], key=seed.key, help=seed.help)
+    left.number_input(seed.title, seed.options[0], seed.options[-1], key=_linked("seed"), help=seed.help)
     with right:
         _selectbox("solver")
     with st.expander("Advanced"):
         k = SETTINGS["k"]
-        st.slider(k.title, k.options[0], k.options[-1], key=k.key, help=k.help)
+        st.slider(k.title, k.options[0], k.options[-1], key=_linked("k"), help=k.help)
         _selectbox("split", splits)
         if not is_rare:
             _selectbox("weights")
@@ -72,9 +70,8 @@ def unknown_label_control(data: Dataset) -> None:
             f"{count:,} unknown labels",
             OPTIONS["unknown"],
             format_func={"keep": "Leave out", "absent": "Treat as absent"}.__getitem__,
-            key="unknown",
+            key=_linked("unknown"),
             horizontal=True,
-            persist_state="session",
             help="Only the certified solver and AutoTriSJFSC can leave unknown labels out of a fit.",
         )
 
@@ -84,8 +81,12 @@ def _band(parameters: Parameters, n_labels: int) -> str:
     return f"Both heatmaps can fill for {low:g} < μ₁ < {high:.3g}." if low < high else ""
 
 
+def _linked(key: str) -> str:
+    return linked(key, OPTIONS[key], DEFAULTS[key])
+
+
 def _selectbox(key: str, options: Sequence[Any] | None = None) -> Any:
     setting = SETTINGS[key]
     return st.selectbox(
-        setting.title, options or setting.options, format_func=setting.shown, key=key, help=setting.help
+        setting.title, options or setting.options, format_func=setting.shown, key=_linked(key), help=setting.help
     )

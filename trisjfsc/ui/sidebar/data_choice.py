@@ -1,4 +1,4 @@
-"""The choice of data: built in, fetched or uploaded. A choice that fails leaves the previous one in place."""
+"""The choice of data: built in, fetched, drawn or uploaded. No data ever stands in for that which the address names."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,11 +8,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from trisjfsc.data import PAPER_SETS, DataError, Dataset, digit_segments, fetch, planted_demo, wavy_regions
+from trisjfsc.data.origin import Origin
 from trisjfsc.teaching.playground.key import playground_points
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal, refusal
-from trisjfsc.ui.link import DEFAULTS, DRAWN, UPLOAD
-from trisjfsc.ui.sidebar.upload import Linked, upload_box
+from trisjfsc.ui.link import change, linked, linked_text
+from trisjfsc.ui.link_table import DEFAULTS, DRAWN, UPLOAD
+from trisjfsc.ui.sidebar.upload import upload_box, visitors_upload
 
 
 @dataclass(frozen=True)
@@ -34,31 +36,29 @@ def offered_data(key: str) -> Dataset:
     return OFFERS[key].load()
 
 
-def choose_data(messages: DeltaGenerator) -> Dataset:
-    """Draw the picker and the upload box, and return the data in use. Its key is in the state, as "data"."""
-    state = st.session_state
+def choose_data(messages: DeltaGenerator) -> tuple[Dataset, Origin] | None:
+    """Draw the picker and the upload box, and return the data that the address names, if it is to be had."""
     picker = st.container()
-    awaited = state.get("awaited", {})
-    upload = upload_box(messages, Linked(awaited.get("file", ()), awaited.get("choices"), awaited.get("schema")))
-    if upload.is_new:
-        state["data"], upload.is_new = UPLOAD, False
-    uploaded = upload.in_use.data if upload.in_use else None
-    with messages:
-        data = uploaded if state["data"] == UPLOAD and uploaded else _offered_or_previous(uploaded)
-    state["working_data"] = state["data"]
+    upload_box(messages)
+    name = linked_text("data")
     titles = {key: offer.title for key, offer in OFFERS.items()}
-    if uploaded:
+    if name == UPLOAD or visitors_upload().files:
         titles[UPLOAD] = "Your upload"
-    if "points" in state:
+    if name == DRAWN or "last_points" in st.session_state:
         titles[DRAWN] = "Playground points"
     picker.selectbox(
         "Data set",
         list(titles),
         format_func=titles.__getitem__,
-        key="data",
+        key=linked("data", list(titles), DEFAULTS["data"]),
         help="The first three are built in. The paper's sets are downloaded on first use.",
     )
-    return data
+    with messages:
+        try:
+            return _uploaded() if name == UPLOAD else _drawn() if name == DRAWN else _offered(name)
+        except DataError as error:
+            refusal(error, "Choose other data in the sidebar.")
+            return None
 
 
 def credit(data: Dataset) -> None:
@@ -66,21 +66,18 @@ def credit(data: Dataset) -> None:
         st.caption(literal(data.credit))
 
 
-def _offered_or_previous(uploaded: Dataset | None) -> Dataset:
-    state = st.session_state
-    try:
-        if state["data"] != UPLOAD:
-            return _named(state["data"])
-    except DataError as error:
-        refusal(error, "Your data and settings are as before.")
-    state["data"] = state.get("working_data", DEFAULTS["data"])
-    return uploaded if state["data"] == UPLOAD and uploaded else _named(state["data"])
+def _offered(name: str) -> tuple[Dataset, Origin]:
+    return offered_data(name), Origin(name)
 
 
-def _named(name: str) -> Dataset:
-    if name != DRAWN:
-        return offered_data(name)
-    key = st.session_state.pop("points", "")  # so that damaged points are not offered
+def _uploaded() -> tuple[Dataset, Origin] | None:
+    attempt = visitors_upload().follow_address()
+    return (attempt.data, Origin(UPLOAD, attempt.names, attempt.data.schema)) if attempt and attempt.data else None
+
+
+def _drawn() -> tuple[Dataset, Origin]:
+    key = linked_text("points") or st.session_state.get("last_points", "")
     data = cache.get_or_compute(("points", key), lambda: playground_points(key))
-    st.session_state["points"] = key
-    return data
+    st.session_state["last_points"] = key
+    change(points=key, file=None, digest=None, choices=None, schema=None)
+    return data, Origin(DRAWN, points=key)

@@ -7,7 +7,6 @@ import streamlit as st
 from trisjfsc.review.injected import NoisedAudit, audit_with_noise
 from trisjfsc.review.queue import Filter
 from trisjfsc.ui import cache
-from trisjfsc.ui.link import write_address
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.suspects.review import visitors_review
 from trisjfsc.ui.work.worker import report
@@ -35,7 +34,6 @@ def audited(space: Workspace) -> NoisedAudit:
 
 
 def ask_first(space: Workspace, verb: str) -> None:
-    write_address()
     if not space.is_sampled or st.session_state.get("whole_data_asked") == space.data.fingerprint:
         return
     st.info("This works on every row, not on a sample. On data of this size it can take a few minutes.")
