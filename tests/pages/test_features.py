@@ -20,7 +20,7 @@ def opened(view, files=OWN, **state):
 
 
 def test_the_page_and_the_command_give_one_table(tmp_path):
-    app = opened("Links")
+    app = opened("links")
     assert "` a ` goes with higher ` x `" in text(app)
     assert table(app, "features.csv").set_index("feature")["verdict"].to_dict() == {
         "x": "linked",
@@ -50,19 +50,19 @@ def test_the_command_refuses(tmp_path, capsys, option, message):
 def test_shuffled_labels_give_nothing():
     rows = pd.read_csv(io.BytesIO(OWN["own.csv"]))
     rows[["a", "b"]] = np.random.default_rng(0).permutation(rows[["a", "b"]])
-    app = opened("Links", {"shuffled.csv": rows.to_csv(index=False).encode()})
+    app = opened("links", {"shuffled.csv": rows.to_csv(index=False).encode()})
     assert "Nothing here is better than chance" in text(app)
     assert "links" not in charts(app)
 
 
 def test_the_linked_features_predict_as_well_as_all():
-    auc = table(opened("Keeping only these"), "kept.csv").query("method == 'Ridge'").set_index("features")["auc"]
+    auc = table(opened("accuracy"), "kept.csv").query("method == 'Ridge'").set_index("features")["auc"]
     assert auc["Linked"] > 0.95
     assert auc["No features"] == 0.5
 
 
 def test_a_row_is_explained_by_its_own_values():
-    app = opened("Why this prediction?", row=7)
+    app = opened("row", row="7")
     parts = table(app, "explanation.csv").query("feature == 'x'")
     assert parts["value"].iloc[0] == pytest.approx(pd.read_csv(io.BytesIO(OWN["own.csv"]))["x"][6])
     assert "Row 7 scores" in text(app)

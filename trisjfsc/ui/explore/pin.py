@@ -1,4 +1,7 @@
-"""A run that the visitor pins, to compare later ones with. All that made it stands in the address."""
+"""A run that the visitor pins, to compare later ones with. All that made it stands in the address.
+
+The browser also keeps the last pin on each data set, and the page offers it where the address has none.
+"""
 
 from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, urlencode
@@ -7,6 +10,7 @@ import streamlit as st
 
 from trisjfsc.data.migrations import released_fingerprint
 from trisjfsc.evaluation.settings import Settings
+from trisjfsc.ui import kept
 from trisjfsc.ui.link import TOGGLE, change, linked_text
 from trisjfsc.ui.link_table import parsed, read_settings, spelled
 from trisjfsc.ui.solving import with_usable_solver
@@ -38,9 +42,17 @@ def pin_button(space: Workspace) -> None:
         key="pin_button",
         help="Keep this run, then move a slider and compare the two under “Pinned run” below.",
         size="small",
-        on_click=change,
-        kwargs={"pin": None if is_pinned else _written(space)},
+        on_click=_pin,
+        args=(space, None if is_pinned else _written(space)),
     )
+    last = kept.store().read(kept.PIN, space.data_name).get("pin", "")
+    if not is_pinned and _read(last, space):
+        st.button("Bring back my last pin", key="last_pin", type="tertiary", on_click=_pin, args=(space, last))
+
+
+def _pin(space: Workspace, text: str | None) -> None:
+    change(pin=text)
+    kept.store().write(kept.PIN, space.data_name, space.data.name, {"pin": text})
 
 
 def _written(space: Workspace) -> str:

@@ -1,6 +1,7 @@
 """A live lesson, with the ways to take it elsewhere."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -32,7 +33,8 @@ def draw(name: str, bar: DeltaGenerator) -> None:
         csv_button(lambda: PICTURES[name](*values.values()).numbers, name)
         handout_button(lambda: content.handout(name, values), f"lesson-{name}")
         if st.button(f"Open in {PAGE_TITLES[setup.page]}", type="primary", key="open", icon=":material/tune:"):
-            open_page(setup.page, **DEFAULTS | {"data": setup.data} | setup.settings.by_key() | dict(setup.query))
+            values: dict[str, Any] = DEFAULTS | {"data": setup.data} | setup.settings.by_key() | dict(setup.query)
+            open_page(setup.page, **values)
 
 
 @st.dialog("The model in one picture", width="large")

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from trisjfsc.data import PAPER_SETS, DataError, Dataset, digit_segments, fetch, planted_demo, wavy_regions
 from trisjfsc.data.origin import Origin
 from trisjfsc.teaching.playground.key import playground_points
-from trisjfsc.ui import cache
+from trisjfsc.ui import cache, kept
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.link import change, linked, linked_text
 from trisjfsc.ui.link_table import DEFAULTS, DRAWN, UPLOAD
@@ -54,8 +54,15 @@ def choose_data(messages: DeltaGenerator) -> tuple[Dataset, Origin] | None:
         help="The first three are built in. The paper's sets are downloaded on first use.",
     )
     with messages:
+        attempt = visitors_upload().follow_address() if name == UPLOAD else None
+    kept.offer_to_keep(attempt.sources if attempt else (), visitors_upload().missing if name == UPLOAD else ())
+    if attempt and attempt.data:
+        return attempt.data, Origin(UPLOAD, attempt.names, attempt.data.schema)
+    if name == UPLOAD:
+        return None
+    with messages:
         try:
-            return _uploaded() if name == UPLOAD else _drawn() if name == DRAWN else _offered(name)
+            return _drawn() if name == DRAWN else (offered_data(name), Origin(name))
         except DataError as error:
             refusal(error, "Choose other data in the sidebar.")
             return None
@@ -64,15 +71,6 @@ def choose_data(messages: DeltaGenerator) -> tuple[Dataset, Origin] | None:
 def credit(data: Dataset) -> None:
     if data.credit:
         st.caption(literal(data.credit))
-
-
-def _offered(name: str) -> tuple[Dataset, Origin]:
-    return offered_data(name), Origin(name)
-
-
-def _uploaded() -> tuple[Dataset, Origin] | None:
-    attempt = visitors_upload().follow_address()
-    return (attempt.data, Origin(UPLOAD, attempt.names, attempt.data.schema)) if attempt and attempt.data else None
 
 
 def _drawn() -> tuple[Dataset, Origin]:

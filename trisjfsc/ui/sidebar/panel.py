@@ -10,7 +10,7 @@ from trisjfsc.data import DataError
 from trisjfsc.evaluation.settings import PARAMETERS, Settings
 from trisjfsc.model.rare_labels import needs_weights
 from trisjfsc.tuning.splits import SPLITS
-from trisjfsc.ui import cache
+from trisjfsc.ui import cache, kept
 from trisjfsc.ui.data.messages import upload_messages
 from trisjfsc.ui.link import change, linked_text, sidebar_values
 from trisjfsc.ui.link_table import DEFAULTS, SUITED
@@ -22,7 +22,7 @@ from trisjfsc.ui.workspace import Workspace
 def draw_sidebar() -> None:
     """Draw the controls, and leave the `Workspace` that they describe for the page; None if its data is not there."""
     messages = st.container()
-    with st.sidebar:
+    with st.sidebar.container():
         space = None
         if chosen := choose_data(messages):
             data, origin = chosen
@@ -39,6 +39,8 @@ def draw_sidebar() -> None:
         else:
             controls.live_controls(n_labels=1)
             controls.run_controls(list(SPLITS), is_rare=False)
+    with st.sidebar:
+        kept.draw_panel()
     st.session_state["workspace"] = space
     with messages:
         upload_messages()
