@@ -20,6 +20,7 @@ from tests.hostile import damaged
 from trisjfsc import DataError, Model, Schema, TriSJFSC, load, load_model
 from trisjfsc.data import Question, from_arrays
 from trisjfsc.prediction.model_file import model_bytes
+from trisjfsc.review.corrected import corrected_file
 
 STORED = Path(__file__).parent / "stored" / "schema-1.json"
 SHOP = {
@@ -183,6 +184,12 @@ def test_the_same_sheet_is_read_where_there_is_one():
 def test_the_same_matrix_is_read():
     file = {"d.mat": written(savemat, {"data": X, "target": Y, "noisy": 1 - Y})}
     assert read(file, schema=read(file, labels="noisy").schema).Y.tolist() == (1 - Y).tolist()
+
+
+@pytest.mark.parametrize(("second", "labels"), [("b", [0, 1, 0]), ("", [0, 0, 0])])
+def test_a_later_file_can_be_given_tags_that_it_lacks(second, labels):
+    data = by_schema_of("x,tags\n1,a|b\n2,c\n4,b\n", f"X,TAGS\n1,\n2,{second}\n")
+    assert corrected_file(data, [[1, 0, 1], labels]).content.decode() == f"X,TAGS\n1,a|c\n2,{second}\n"
 
 
 def test_a_model_file_holds_the_schema():

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.schema.definition import VECTOR
-from trisjfsc.data.schema.tag_cells import cell_contents
+from trisjfsc.data.schema.tag_cells import PLAIN, cell_contents
 from trisjfsc.data.spelling import UNKNOWN, quoted
 from trisjfsc.review.corrected.answers import new_answer
 from trisjfsc.review.corrected.cell_layout import CellLayout, layout
@@ -79,7 +80,11 @@ class NameStyle(_Style):
         models = [found for each in self.by_size[min(len(labels), 2)][:N_EXAMPLES] if (found := self._layout(each))]
         # Some programs write a lone tag bare, and several as a list.
         fits = own and (not models or any(bool(model.depth) == bool(own.depth) for model in models))
-        model = own if fits else next(iter(models or self.lists), None) or self._layout(self.by_label[labels[0]][0])
+        # A file that was read by another's schema need not have this tag, or any.
+        alone = self.by_label[labels[0]] or self.by_size[1]
+        if not (alone or self.by_size[2]) and self.data.label_format.style == PLAIN:
+            return self.data.label_format.written_separator.join(labels)
+        model = own if fits else next(chain(models or self.lists, map(self._layout, alone)), None)
         if model is None or (own is None and self.labels(text)):
             raise self.refusal(text)
         kept = self._entries(own) if own and model is own else []
