@@ -3,15 +3,18 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import chardet
 
 from trisjfsc.data.errors import DataError
 
-ENCODINGS = [
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "cp950", "gb18030"),
-]
+CODE_PAGES = {
+    **{"cp1250": "Central European", "cp1251": "Cyrillic", "cp1252": "Western European", "cp1253": "Greek"},
+    **{"cp1255": "Hebrew", "cp1256": "Arabic", "cp932": "Japanese", "cp949": "Korean"},
+    **{"cp950": "traditional Chinese", "gb18030": "simplified Chinese"},
+}
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *CODE_PAGES]
 _PLAIN_WORDS = re.compile(rb"(?:\A|[\1-?])[\1-~]{3,}(?:[\1-?]|\Z)")  # whole words and numbers in ASCII
 _LONE_SIGN = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80\xa0-\xbf](?![A-Za-z\x80-\xff])")  # as in £20
 _DOUBLED_RETURN = re.compile(r"\r\r(?<!\r\r\r)\r*+\n")  # as Python's csv module writes into a text file on Windows
@@ -24,6 +27,12 @@ class Source:
     name: str
     content: bytes = field(repr=False)
 
+    @cached_property
+    def encoding(self) -> str | None:
+        return chardet.detect(
+            _letters(self.content), include_encodings=ENCODINGS, prefer_superset=True, compat_names=False
+        )["encoding"]
+
     def text(self) -> str:
         """The content as text, with line feeds alone as line ends."""
         text = _DOUBLED_RETURN.sub("\n", self.decoded()[0]).replace("\r\n", "\n").replace("\r", "\n")
@@ -31,10 +40,7 @@ class Source:
 
     def decoded(self) -> tuple[str, str]:
         """The characters as they stand, and their encoding."""
-        encoding = chardet.detect(
-            _letters(self.content), include_encodings=ENCODINGS, prefer_superset=True, compat_names=False
-        )["encoding"]
-        if encoding is None:
+        if (encoding := self.encoding) is None:
             raise DataError(f"{self.name} is damaged, or neither text nor a table in a known format. Save it as CSV.")
         try:
             return self.content.decode(encoding), encoding

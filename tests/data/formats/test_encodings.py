@@ -33,6 +33,7 @@ def test_letters_read_right_and_come_back(language, encoding, n_rows, as_tags):
     old, new = (table(feature, labels, each, as_tags).encode(encoding or code_page) for each in (Y, [[1, 1], *Y[1:]]))
     data = load(Source("d.csv", old), labels="tags" if as_tags else -2)
     assert (data.feature_names, data.label_names) == ([feature], labels)
+    assert any("not in Unicode" in note for note in data.notes) == (encoding is None)
     assert corrected_file(data, [[1, 1], *Y[1:]]).content == new
 
 

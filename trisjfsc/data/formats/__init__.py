@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from trisjfsc.data.errors import DataError, Remedy
+from trisjfsc.data.errors import DataError, Note, Remedy
 from trisjfsc.data.formats.base import Input
 from trisjfsc.data.formats.grid import Grid
 from trisjfsc.data.formats.mulan import looks_like_xml, read_label_names
 from trisjfsc.data.formats.registry import FORMATS
 from trisjfsc.data.formats.unread import refuse_unread
-from trisjfsc.data.source import Source
+from trisjfsc.data.source import CODE_PAGES, Source
 from trisjfsc.data.table import Part, Table
 
 
@@ -46,12 +46,21 @@ def read_tables(
         if found.is_text and looks_like_xml(file.text):
             label_lists[source.name] = read_label_names(source.name, file.text)
         else:
-            tables += [table.read_from(source, found.name) for table in found.read(file)]
+            notes = _code_page_notes(source) if found.is_text else []
+            tables += [table.read_from(source, found.name).described(notes) for table in found.read(file)]
     if sheet is not None and not any(part.sheet for table in tables for part in table.parts):
         raise DataError(
             f"The sheet {sheet!r} is chosen, but no file is a workbook.", remedies=[Remedy("Choose no sheet", "sheet")]
         )
     return tables, label_lists
+
+
+def _code_page_notes(source: Source) -> list[str]:
+    """A file does not say which code page it is in, and a few letters may fit several."""
+    if source.encoding not in CODE_PAGES or source.content.isascii():
+        return []
+    guess = f"{source.name} is not in Unicode, and was read as {CODE_PAGES[source.encoding]} text."
+    return [Note(f"{guess} If its letters look wrong, save it as UTF-8.")]
 
 
 def grid_of(part: Part) -> Grid:
