@@ -8,8 +8,8 @@ from trisjfsc import make_trial
 from trisjfsc.evaluation.run import record
 from trisjfsc.figures.charts.convergence import convergence_charts
 from trisjfsc.figures.charts.heatmaps import Layout
+from trisjfsc.figures.plots.curves import lines_figure
 from trisjfsc.figures.plots.heatmaps import weight_figure
-from trisjfsc.figures.plots.lines import lines_figure
 from trisjfsc.model import Parameters, Problem, iterate
 
 FRAMES = 12

@@ -122,8 +122,8 @@ def shuffled_columns() -> None:
             is_real = np.arange(train.shape[1]) < len(trial.feature_names)
             choices |= {"All columns": np.ones_like(is_real), "The real columns": is_real}
             for name, kept in choices.items():
-                judge, columns = (MLkNN(), kept) if kept.any() else (LabelFrequency(), ~kept)
-                accuracy = judge.fit(train[:, columns], trial.Y_train).score(test[:, columns], trial.Y_test)
+                classifier, columns = (MLkNN(), kept) if kept.any() else (LabelFrequency(), ~kept)
+                accuracy = classifier.fit(train[:, columns], trial.Y_train).score(test[:, columns], trial.Y_test)
                 results[name].append([kept.sum(), kept[-N_SHUFFLED:].sum() / max(kept.sum(), 1), accuracy])
         means = {name: np.mean(runs, axis=0) for name, runs in results.items()}
         return [[key, name, f"{m[0]:.0f}", f"{m[1]:.1%}", f"{m[2]:.3f}"] for name, m in means.items()]

@@ -18,8 +18,8 @@ from trisjfsc import Preparation, TriSJFSC, make_trial, sample_rows
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.model import Parameters, Problem, iterate, rescale, solve
 from trisjfsc.model.estimators import DECADES
-from trisjfsc.model.grid import GRID
 from trisjfsc.model.neighbors import APPROXIMATE, EXACT, neighbors_among
+from trisjfsc.model.parameters import GRID
 from trisjfsc.model.solvers.certified import cold_start
 from trisjfsc.model.solvers.splitting import Splitting
 from trisjfsc.model.solvers.step_sizes import step_sizes
@@ -168,7 +168,7 @@ def _problem(name: str) -> Problem:
     """Two thirds of the rows, with the graph built, which every solver is given."""
     trial = make_trial(dataset(name))
     problem = Problem(trial.X_train, trial.Y_train)
-    _ = problem.edges
+    _ = problem.graph.edges
     return problem
 
 

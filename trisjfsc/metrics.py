@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import sparse
 from scipy.stats import rankdata
 from sklearn.metrics import average_precision_score
 
 from trisjfsc.data.arrays import Bools, Floats, Matrix
+from trisjfsc.data.features.scaling import dense
 
 
 class Scores(np.ndarray[Any, np.dtype[np.float64]]):
@@ -118,7 +118,7 @@ def tuning_metric(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike, weigh
     cell_weights = weights[known.nonzero()[0]]
     if np.ptp(truth[known]):
         return float(average_precision_score(truth[known], values[known], sample_weight=cell_weights))
-    return float(np.average((_columns(predictions) == truth)[known], weights=cell_weights))
+    return float(np.average((as_columns(predictions) == truth)[known], weights=cell_weights))
 
 
 def accuracy_by_row(Y: ArrayLike, scores: ArrayLike) -> tuple[str, Floats]:
@@ -165,14 +165,14 @@ def per_label(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = N
     )
 
 
-def _columns(values: Matrix) -> Floats:
-    """A dense array, in which a vector is one column."""
-    table = np.asarray(values.toarray() if sparse.issparse(values) else values, dtype=float)
+def as_columns(values: Matrix) -> Floats:
+    """A dense array, in which a vector is one column. Other shapes stay, so that a wrong one is noticed."""
+    table = dense(values)
     return table[:, None] if table.ndim == 1 else table
 
 
 def _checked(Y: ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]:
-    truth, values = _columns(Y), _columns(scores)
+    truth, values = as_columns(Y), as_columns(scores)
     if truth.ndim != 2 or truth.shape != values.shape:
         raise ValueError(f"Y has shape {truth.shape} and scores {values.shape}; both must be rows × labels.")
     if not np.isfinite(values).all():
@@ -185,9 +185,9 @@ def _checked(Y: ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]:
 def _predicted(scores: ArrayLike, predictions: ArrayLike | None = None) -> Bools | None:
     """(n, c) the labels that the model predicts, if that is known."""
     if predictions is not None:
-        return _columns(predictions) > 0
+        return as_columns(predictions) > 0
     if isinstance(scores, Scores) and scores.threshold is not None:
-        return _columns(scores) >= scores.threshold
+        return as_columns(scores) >= scores.threshold
     return None
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from trisjfsc.evaluation.run import record
 from trisjfsc.figures.charts.convergence import convergence_charts
-from trisjfsc.figures.plots.lines import lines_figure
+from trisjfsc.figures.plots.curves import lines_figure
 from trisjfsc.model import Parameters, Problem, iterate
 
 X = np.random.default_rng(0).random((40, 3))

@@ -3,7 +3,7 @@ import pytest
 
 from tests.baselines.problems import problem
 from trisjfsc.model import Parameters, Problem, diagnose, ignores_features, solve, suggest
-from trisjfsc.model.grid import GRID
+from trisjfsc.model.parameters import GRID
 
 
 @pytest.mark.parametrize("shape", [(12, 3, 2), (60, 8, 4), (30, 60, 40), (2000, 20, 5)])

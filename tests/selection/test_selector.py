@@ -11,9 +11,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from trisjfsc import DataError, DecoySelector, Preparation, Ridge, load
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.selection.confirmation import PRIOR_LOG_ODDS, _logistic_fit
-from trisjfsc.selection.decoys import DecoyTest
+from trisjfsc.selection.decoys import DecoyTest, stand_in_groups
 from trisjfsc.selection.false_share import decoys_above, q_values
-from trisjfsc.selection.groups import stand_in_groups
 from trisjfsc.selection.link_shape import link_shape
 from trisjfsc.selection.prepared_rows import PreparedRows
 

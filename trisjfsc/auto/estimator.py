@@ -25,7 +25,7 @@ LINEAR_ROWS, LINEAR_WORK = (500, 3000), 1e8
 LEAST_WRONG_TAGS = 0.08  # of all tags; fewer are left as they are, since real labels are never quite predictable
 MOST_UNKNOWN = 0.25  # of the labelled rows' cells; with more, a row's other tags are guesses, and none is corrected
 SAME_WEIGHTS = 0.003  # weightings that differ by less, on average, are not both tried
-BY_ROW = (
+ROW_ATTRIBUTES = (
     *("feature_suspicion_", "suspect_features_", "label_suspicion_", "suspect_labels_", "label_faults_"),
     *("suggested_labels_", "enhanced_labels_", "trust_"),
 )
@@ -93,10 +93,8 @@ class AutoTriSJFSC(Selector):
         self._fit(*self._training_input(X, y)[:2], groups)
         if self.wild_values_ is not None:
             rows = self.wild_values_.cells(self._checked_features(X, reset=False))[0]  # the fit never saw their values
-            self.feature_suspicion_[rows], self.suspect_features_[rows] = (
-                max(self.feature_suspicion_.max(), FAR) + 1,
-                True,
-            )
+            self.feature_suspicion_[rows] = max(self.feature_suspicion_.max(), FAR) + 1
+            self.suspect_features_[rows] = True
         return self
 
     def _get_support_mask(self) -> Bools:
@@ -115,7 +113,7 @@ class AutoTriSJFSC(Selector):
         first_scores = np.asarray(self.linear_model_.label_scores(X))
         found = estimate_noise(X, Y, rows, self.feature_suspicion_, rng, first_scores=first_scores)
         self._report(Y, found.noise.rows, self._refit_finally(X, Y, found, rows.extra_weights, rng))
-        for name in BY_ROW:
+        for name in ROW_ATTRIBUTES:
             setattr(self, name, getattr(self, name)[rows.places])
         self.choices_["rows_weighted_down"] = int((self.trust_ < 0.5).sum())
 

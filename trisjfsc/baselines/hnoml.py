@@ -7,9 +7,10 @@ import numpy as np
 
 from trisjfsc.data.arrays import Floats
 from trisjfsc.model.base import Grid, powers
-from trisjfsc.model.graph import knn_edges
+from trisjfsc.model.graph import Graph
 from trisjfsc.model.least_squares import ridge
 from trisjfsc.model.linear import LinearEstimator
+from trisjfsc.model.neighbors import EXACT
 from trisjfsc.model.reweighting import Step, reweight, smoothed_norms
 from trisjfsc.model.validation import check_number
 
@@ -66,7 +67,9 @@ class HNOML(LinearEstimator):
         check_number(self.beta, "beta")
         check_number(self.gamma, "gamma")
         check_number(self.n_neighbors, "n_neighbors", whole=True)
-        roughness = self.alpha * _label_roughness(X, Y, self.n_neighbors)
+        graph = Graph(X, self.n_neighbors, EXACT)
+        differences = graph.S @ Y
+        roughness = self.alpha * (graph.similarities * differences.T) @ differences  # α·YᵀLY
         solve = partial(self._step, X, Y, weights, roughness)
         last, self.history_ = reweight(solve, (len(X), len(X)), self.tol, self.max_iter)
         self.n_iter_ = len(self.history_)
@@ -91,11 +94,3 @@ class HNOML(LinearEstimator):
             "ridge": self.gamma * np.vdot(W, W),
         }
         return Step((W, g @ B, B), (errors, changes), terms)
-
-
-def _label_roughness(X: Floats, Y: Floats, n_neighbors: int) -> Floats:
-    """YᵀLY (c, c), as a sum over the graph's edges."""
-    first, second = knn_edges(X, n_neighbors).T
-    similarity = np.exp(-np.square(X[first] - X[second]).sum(axis=1) / 2)
-    differences = Y[first] - Y[second]
-    return (similarity * differences.T) @ differences

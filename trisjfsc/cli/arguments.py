@@ -1,9 +1,16 @@
-"""Kinds of value, and options, that several commands take."""
+"""Kinds of value, and options, that several commands take; and the table that several write."""
 
 import argparse
 import math
 import re
+import sys
 from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+
+from trisjfsc.data.export import csv_bytes, write_atomically
+from trisjfsc.data.outputs import FileKind, Inputs, check_output
 
 OUTPUT_FLAGS = "-o", "--output"
 
@@ -26,3 +33,20 @@ def chance(text: str) -> float:
 
 def add_seed(command: argparse.ArgumentParser, help: str) -> None:
     command.add_argument("--seed", type=whole(0), default=0, help=help)
+
+
+def add_table_output(command: argparse.ArgumentParser) -> None:
+    command.add_argument(*OUTPUT_FLAGS, type=Path, help="a CSV file; by default, standard output")
+
+
+def check_table_output(output: Path | None, kind: FileKind, inputs: Inputs) -> None:
+    """To be called before the work, so that a refusal wastes none."""
+    if output is not None:
+        check_output(output, kind, inputs)
+
+
+def write_table(output: Path | None, table: pd.DataFrame) -> None:
+    if output is None:
+        sys.stdout.buffer.write(csv_bytes(table))
+    else:
+        write_atomically(output, csv_bytes(table))

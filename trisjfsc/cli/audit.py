@@ -3,9 +3,8 @@
 import argparse
 import sys
 
-from trisjfsc.cli.arguments import add_seed, chance
+from trisjfsc.cli.arguments import add_seed, add_table_output, chance, check_table_output, write_table
 from trisjfsc.cli.reading import add_data, load_and_tell
-from trisjfsc.cli.table_output import add_table_output, check_table_output, write_table
 from trisjfsc.data.progress import progress_bar
 from trisjfsc.review.audit import audit_labels
 from trisjfsc.review.label_audit import AUDIT_FILE

@@ -30,7 +30,9 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
     )
     add_seed(command, "for auto")
     for setting in ARGUMENTS:
-        flags = [f"-{setting.key}"] * (len(setting.key) == 1) + [f"--{setting.name.replace('_', '-')}"]
+        flags = [f"--{setting.name.replace('_', '-')}"]
+        if len(setting.key) == 1:
+            flags.insert(0, f"-{setting.key}")
         kind: Any = {float: float, int: whole(1), str: str}[type(setting.default)]
         default = "suggested from the data" if setting.name in (*PARAMETERS, "row_weights") else setting.default
         choices = setting.options if kind is str else None

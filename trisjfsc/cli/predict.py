@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from trisjfsc.cli.table_output import add_table_output, check_table_output, write_table
+from trisjfsc.cli.arguments import add_table_output, check_table_output, write_table
 from trisjfsc.data import read_frame
 from trisjfsc.prediction.model import PREDICTIONS_FILE
 from trisjfsc.prediction.model_file import load_model

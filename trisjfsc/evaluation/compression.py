@@ -74,8 +74,7 @@ def curve_fits(n_labels: int, chosen: int) -> list[CompressionFit]:
 
 def fit_rlc(trial: Trial, codes: int, recipe: Recipe) -> RLC:
     """For its codes and row weights. The regressor has no say in those, so the quickest one serves."""
-    model = RLC(codes, alpha=recipe.alpha, dependence=recipe.dependence, epsilon=recipe.epsilon, scale=False)
-    return model.fit(trial.X_train, trial.training_labels_for(model))
+    return trial.fit(RLC(codes, alpha=recipe.alpha, dependence=recipe.dependence, epsilon=recipe.epsilon, scale=False))
 
 
 def compression_comparison(

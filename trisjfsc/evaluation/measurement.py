@@ -14,7 +14,7 @@ from trisjfsc.data.dataset import digest
 from trisjfsc.data.progress import Progress
 from trisjfsc.evaluation.contender import Contender, spelled
 from trisjfsc.evaluation.trial import Subset, Trial
-from trisjfsc.metrics import evaluate
+from trisjfsc.metrics import as_columns, evaluate
 from trisjfsc.model.base import Grid
 from trisjfsc.model.suggestion import FLAT
 from trisjfsc.tuning.candidates import as_grids
@@ -131,9 +131,9 @@ def _scored(fitted: Any, trial: Trial, subset: Subset, columns: Ints | slice) ->
 
 def _outputs(fitted: Any, X: Floats, trial: Trial) -> tuple[Floats, Matrix]:
     scores, predictions = scores_and_predictions(fitted, X.copy())
-    scores, wanted = np.reshape(scores, (-1, 1)) if np.ndim(scores) == 1 else scores, (len(X), len(trial.label_names))
-    if np.shape(scores) != wanted:
-        raise ValueError(f"It gave scores of shape {np.shape(scores)}. Rows × labels is {wanted}.")
+    scores, wanted = as_columns(scores), (len(X), len(trial.label_names))
+    if scores.shape != wanted:
+        raise ValueError(f"It gave scores of shape {scores.shape}. Rows × labels is {wanted}.")
     if not (np.isfinite(scores).all() and np.isfinite(predictions).all()):
         raise ValueError("It gave NaN or infinite scores.")
     return scores, predictions

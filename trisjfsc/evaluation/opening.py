@@ -7,8 +7,7 @@ from trisjfsc.evaluation.settings import SETTINGS
 from trisjfsc.evaluation.trial import Trial
 from trisjfsc.model import Parameters, Problem
 from trisjfsc.model.diagnosis import diagnose
-from trisjfsc.model.grid import snap
-from trisjfsc.model.parameters import mid_band
+from trisjfsc.model.parameters import mid_band, snap
 from trisjfsc.model.rare_labels import BALANCED, EQUAL, needs_weights
 from trisjfsc.model.suggestion import rough_solve, strongest_gradient, useful_agreement, useful_price
 

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
 from trisjfsc.model import Parameters
-from trisjfsc.model.grid import GRID
+from trisjfsc.model.parameters import GRID
 from trisjfsc.model.rare_labels import BALANCED, EQUAL
 from trisjfsc.tuning.splits import SPLITS
 

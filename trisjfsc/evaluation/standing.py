@@ -60,6 +60,6 @@ def rival_accuracies(trial: Trial, subset: Subset, alpha: float) -> dict[str, Ac
     """Of `RIDGE` at this penalty and of `FREQUENCY`, both fitted to the trial's training rows."""
     X, Y = trial.held_out(subset)
     return {
-        name: Accuracy.of(Y, rival.fit(trial.X_train, trial.training_labels_for(rival)).decision_function(X))
+        name: Accuracy.of(Y, trial.fit(rival).decision_function(X))
         for name, rival in {RIDGE: Ridge(alpha, scale=False), FREQUENCY: LabelFrequency()}.items()
     }

@@ -9,7 +9,7 @@ from trisjfsc.evaluation.measurement import held_out_record
 from trisjfsc.evaluation.settings import TOLERANCE
 from trisjfsc.evaluation.trial import HALVES, Subset, Trial
 from trisjfsc.model import Parameters, Problem, ignores_features, solve
-from trisjfsc.model.grid import GRID
+from trisjfsc.model.parameters import GRID
 
 HALF_DECADES = GRID[::5]
 COUNTS = {

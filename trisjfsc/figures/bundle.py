@@ -11,8 +11,8 @@ from trisjfsc.evaluation.settings import Settings
 from trisjfsc.evaluation.trial import Trial
 from trisjfsc.figures.charts.convergence import convergence_charts
 from trisjfsc.figures.charts.heatmaps import COLOURS, TITLES, Layout
+from trisjfsc.figures.plots.curves import lines_figure
 from trisjfsc.figures.plots.heatmaps import weight_figure
-from trisjfsc.figures.plots.lines import lines_figure
 from trisjfsc.figures.report import Block, html_report
 from trisjfsc.metrics import METRICS, evaluate
 from trisjfsc.selection.weights import weight_table

@@ -11,8 +11,7 @@ from trisjfsc.evaluation.comparison import MARKS, PRECISION, mean_and_spread
 from trisjfsc.evaluation.paper.claims import SOLVERS, Claim, claims
 from trisjfsc.evaluation.paper.protocol import NO_BIRD, set_title
 from trisjfsc.evaluation.paper.published import PAPER_METRICS
-from trisjfsc.evaluation.paper.studies import RUN_COLUMNS, Reproduction
-from trisjfsc.evaluation.paper.tables import places, result_tables
+from trisjfsc.evaluation.paper.studies import RUN_COLUMNS, Reproduction, places, result_tables
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.evaluation.robustness import PAPER_KINDS
 from trisjfsc.figures.plots.curves import robustness_figure, sensitivity_figure
@@ -109,17 +108,11 @@ def _tables(tables: Mapping[str, pd.DataFrame]) -> Iterator[Section]:
         reading = HOW_TO_READ.format(reference=table2["reference"].iloc[0])
         for metric in PAPER_METRICS:
             better = "Higher" if METRICS[metric].higher_is_better else "Lower"
-            yield (
-                f"Table 2: {METRICS[metric].title}",
-                [f"{better} is better. {reading}", score_table(table2, metric)],
-            )
+            yield f"Table 2: {METRICS[metric].title}", [f"{better} is better. {reading}", score_table(table2, metric)]
         for solver in [name for name in SOLVERS if name in set(table2["method"])]:
             text = "Over the five metrics and the sets that it ran on. Equal means share a place."
             yield f"First and second places of {solver}", [text, _titled(places(table2, solver))]
-        yield (
-            "Seconds for one fit",
-            [_by_set(table2[table2["metric"] == PRECISION], "seconds")],
-        )
+        yield "Seconds for one fit", [_by_set(table2[table2["metric"] == PRECISION], "seconds")]
     if (table3 := tables.get("table3")) is not None:
         text = "Average precision without feature selection (nF), and with a quadratic graph term (nG). "
         reading = HOW_TO_READ.format(reference=table3["reference"].iloc[0])
@@ -136,10 +129,8 @@ def _figures(reproduction: Reproduction, tables: Mapping[str, pd.DataFrame]) -> 
     bands = "Lines are means on clean test rows, and bands one standard deviation."
     for key, points in reproduction.of("robustness").groupby("dataset", sort=False):
         chart = robustness_figure(points, PRECISION, PAPER_KINDS)
-        yield (
-            f"Fig. 3: noise on {set_title(key)}",
-            [f"A line that starts high and stays so resists the noise. {bands}", chart],
-        )
+        text = f"A line that starts high and stays so resists the noise. {bands}"
+        yield f"Fig. 3: noise on {set_title(key)}", [text, chart]
     for key, curves in tables["fig4"].groupby("dataset", sort=False) if "fig4" in tables else ():
         chart = sensitivity_figure(curves, PRECISION, list(curves["parameter"].unique()), columns=3)
         text = f"One parameter varies, and the others stay as tuned. {bands}"

@@ -137,30 +137,26 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
             features, labels, weights = features[used], labels[used], weights[used]
         self._check_unknown(labels)
         self.wild_values_ = WildValues.of(features) if self.scale else None
-        features = self._dense_if_needed(self._tamed(features))
+        features = self._unscaled_input(features)
         scaling = self._scaling(features) if self.scale else None
         self.feature_min_, self.feature_range_ = (scaling.low, scaling.span) if scaling else (None, None)
         return self._scaled(features), labels, weights
 
     def _scoring_input(self, X: ArrayLike) -> Matrix:
-        return self._scaled(self._dense_if_needed(self._tamed(self._checked_features(X, reset=False))))
+        return self._scaled(self._unscaled_input(self._checked_features(X, reset=False)))
 
-    def _tamed(self, X: Matrix) -> Matrix:
-        if self.wild_values_ is None:
-            return X
-        tamed = self.wild_values_.replace(X)
-        if tamed is not X:
+    def _unscaled_input(self, X: Matrix) -> Matrix:
+        """Checked features without their wild values, and dense if the method needs that."""
+        if self.wild_values_ is not None and (replaced := self.wild_values_.replace(X)) is not X:
             self.wild_values_.warn(X, getattr(self, "feature_names_in_", None))
-        return tamed
+            X = replaced
+        return X if self.accepts_sparse else dense(X)
 
     def _checked_features(self, X: ArrayLike, *, reset: bool) -> Matrix:
         features = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False)
         if not np.isfinite(features.data if sparse.issparse(features) else features).all():
             raise DataError("X has missing or infinite values. Fill them first, as trisjfsc.Preparation does.")
         return sparse.csr_array(features) if sparse.issparse(features) else features
-
-    def _dense_if_needed(self, X: Matrix) -> Matrix:
-        return X if self.accepts_sparse else dense(X)
 
     def _check_unknown(self, labels: Floats) -> None:
         unknown = np.isnan(labels)

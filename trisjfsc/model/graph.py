@@ -9,29 +9,9 @@ from scipy.sparse.linalg import splu
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.model.blocks import column_blocks
-from trisjfsc.model.neighbors import AUTO, chosen_search, nearest_neighbors, neighbors_among
+from trisjfsc.model.neighbors import AUTO, chosen_search, neighbors_among
 
 GROUNDING = 1e-12  # makes the Laplacian of a whole component invertible
-
-
-def knn_edges(X: Matrix, k: int) -> Ints:
-    """Pairs (m, 2) of rows i < j of which one is among the other's ``k`` nearest."""
-    return joined(*nearest_neighbors(X, k))[0]
-
-
-def joined(neighbors: Ints, distances: Floats) -> tuple[Ints, Floats]:
-    """Each pair of neighbours once (m, 2), and its distance (m,)."""
-    rows = np.arange(len(neighbors))[:, None]
-    codes = np.minimum(rows, neighbors) * len(rows) + np.maximum(rows, neighbors)
-    codes, first = np.unique(codes, return_index=True)
-    return np.column_stack(np.divmod(codes, len(rows))), distances.ravel()[first]
-
-
-def incidence(edges: Ints, n_rows: int) -> Matrix:
-    """S (m, n): one row an edge, with +1 and −1 at its ends."""
-    signs = np.tile([1.0, -1.0], len(edges))
-    starts = np.arange(0, len(signs) + 1, 2, dtype=np.int32)
-    return sparse.csr_array((signs, edges.ravel().astype(np.int32), starts), shape=(len(edges), n_rows))
 
 
 class Graph:
@@ -47,9 +27,10 @@ class Graph:
     ----------
     search : {"exact", "approximate"}
     edges : (m, 2)
+        The pairs of rows i < j of which one is among the other's ``k`` nearest.
     similarities : (m,)
     S : (m, n), sparse
-        The incidence matrix. L = SᵀS is the Laplacian, and SᵀU the divergence of a flow U (m, c).
+        The incidence matrix: ±1 at each edge's ends. L = SᵀS is the Laplacian, and SᵀU the divergence of a flow U.
     degrees, components : (n,)
     """
 
@@ -59,7 +40,12 @@ class Graph:
 
     @cached_property
     def _joined(self) -> tuple[Ints, Floats]:
-        return joined(*neighbors_among(self._X, self._k, self.search))
+        """Each pair of neighbours once (m, 2), and its distance (m,)."""
+        neighbors, distances = neighbors_among(self._X, self._k, self.search)
+        rows = np.arange(self.n_rows)[:, None]
+        codes = np.minimum(rows, neighbors) * self.n_rows + np.maximum(rows, neighbors)
+        codes, first = np.unique(codes, return_index=True)
+        return np.column_stack(np.divmod(codes, self.n_rows)), distances.ravel()[first]
 
     @property
     def edges(self) -> Ints:
@@ -72,7 +58,9 @@ class Graph:
 
     @cached_property
     def S(self) -> Matrix:
-        return incidence(self.edges, self.n_rows)
+        signs, ends = np.tile([1.0, -1.0], len(self.edges)), self.edges.ravel().astype(np.int32)
+        starts = np.arange(0, len(signs) + 1, 2, dtype=np.int32)
+        return sparse.csr_array((signs, ends, starts), shape=(len(self.edges), self.n_rows))
 
     def divergence(self, flow: Floats) -> Floats:
         """Sᵀ·flow (n, c), in the precision of the flow (m, c)."""

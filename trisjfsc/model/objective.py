@@ -93,8 +93,8 @@ def objective_terms(
 
 
 def _roughness(problem: Problem, enhanced: Floats) -> float:
-    squares = np.empty(len(problem.edges))
+    squares = np.empty(len(problem.graph.edges))
     for edges in row_blocks(len(squares), enhanced.shape[1]):
-        first, second = problem.edges[edges].T
+        first, second = problem.graph.edges[edges].T
         squares[edges] = squared_norms(enhanced.take(first, 0) - enhanced.take(second, 0))
     return float(problem.graph.similarities @ squares if problem.quadratic_graph else np.sqrt(squares).sum())

@@ -1,9 +1,14 @@
-"""The four trade-off parameters."""
+"""The four trade-off parameters, and the values that they take on the sliders."""
 
 import math
 from dataclasses import asdict, dataclass, replace
 from numbers import Real
 from typing import Self
+
+import numpy as np
+
+STEPS = (1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8)
+GRID: tuple[float, ...] = (*(float(f"{step}e{decade}") for decade in range(-3, 3) for step in STEPS), 1000.0)
 
 
 @dataclass(frozen=True)
@@ -55,3 +60,8 @@ def rescale(parameters: Parameters, from_rows: int, to_rows: int) -> Parameters:
     """
     factor = to_rows / from_rows
     return replace(parameters, mu1=parameters.mu1 * factor, mu2=parameters.mu2 * factor)
+
+
+def snap(value: float) -> float:
+    """The value of ``GRID`` that is nearest on a log scale."""
+    return GRID[int(np.argmin(np.abs(np.log(np.divide(GRID, np.clip(value, GRID[0], GRID[-1]))))))]

@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
-from trisjfsc.model.grid import GRID, snap
 from trisjfsc.model.objective import Iterate
-from trisjfsc.model.parameters import Parameters, mid_band
+from trisjfsc.model.parameters import GRID, Parameters, mid_band, snap
 from trisjfsc.model.problem import Problem
 from trisjfsc.model.proximal import norms
 from trisjfsc.model.solvers.dispatch import solve

@@ -13,21 +13,21 @@ from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import numbered
 from trisjfsc.data.features.label_copies import common_labels
-from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues, WildValuesWarning
 from trisjfsc.data.progress import Progress
 from trisjfsc.data.schema.marks import has_roles, mark, roles_of, typed_schema
 from trisjfsc.data.schema.roles import TEXT, WORDS
 from trisjfsc.data.steps import steps_told_to
 from trisjfsc.label_noise.estimation import DistinctRows, estimate_noise
+from trisjfsc.label_noise.model import CellNoise
 from trisjfsc.label_noise.outliers import FAR, inlier_scaling, outlier_scores
 from trisjfsc.label_noise.row_model import CAUSES, CLEAN
+from trisjfsc.metrics import as_columns
 from trisjfsc.model.neighbors import SAMPLE_ROWS, nearest_neighbors, neighbors_in_sample
 from trisjfsc.model.validation import label_matrix
 from trisjfsc.review import label_audit
 from trisjfsc.review.filled_values import evidence_seen, filled_cells
 from trisjfsc.review.label_audit import LabelAudit
-from trisjfsc.review.rates import label_rates
 
 SIMILAR_ROWS, MOST_SEARCHED = 5, 50
 
@@ -94,7 +94,7 @@ def audit_labels(
         given=given,
         chance_wrong=cells.wrong,
         flagged=flagged,
-        rates=label_rates(given, truth, cells, names),
+        rates=_label_rates(given, truth, cells, names),
         can_judge=cells.scores_hold,
         row_faults=faults[rows.places],
         feature_suspicion=suspicion,
@@ -138,8 +138,7 @@ def _oddest_features(X: Matrix, similar: Ints) -> Ints:
 def _checked_decisions(decisions: ArrayLike | None, given: Floats) -> Floats:
     if decisions is None:
         return np.full(given.shape, np.nan)
-    truth = dense(decisions)
-    truth = truth[:, None] if truth.ndim == 1 else truth
+    truth = as_columns(decisions)
     if truth.shape != given.shape or not (np.isin(truth, (0, 1)) | np.isnan(truth)).all():
         raise DataError(f"decisions must have the labels' shape {given.shape}, and hold 0, 1, or NaN if undecided.")
     return truth
@@ -177,3 +176,26 @@ class _Stages:
         self.done += (self.end - self.done) / 100
         if self.report:
             self.report(self.done)
+
+
+def _label_rates(Y: Floats, decisions: Floats, cells: CellNoise, names: list[str]) -> pd.DataFrame:
+    """The numbers of `LabelAudit.rates`, from the given labels and the decided cells, each (n, c)."""
+    present, absent = Y == 1, Y == 0
+    counts = dict(zip(("missing", "extra"), cells.counts, strict=True))
+    missing, extra = (
+        counts["missing"] + (absent & (decisions == 1)).sum(axis=0),
+        counts["extra"] + (present & (decisions == 0)).sum(axis=0),
+    )
+    table: dict[str, Floats] = {}
+    rates = {
+        "missing": missing / np.maximum(present.sum(axis=0) - extra[0] + missing, 1),
+        "extra": extra / np.maximum(absent.sum(axis=0) - missing[0] + extra, 1),
+    }
+    for kind in counts:
+        for name, values in ((kind, rates[kind]), (f"{kind}_tags", counts[kind])):
+            table |= dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
+    shown = {name: np.where(cells.can_tell, values, np.nan) for name, values in table.items()}
+    return pd.DataFrame(
+        {"tags": present.sum(axis=0), "can_tell": cells.can_tell, **shown, "flagged": (cells.wrong > 0.5).sum(axis=0)},
+        pd.Index(names, name="label"),
+    )

@@ -6,7 +6,7 @@ from sklearn.feature_selection import r_regression
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 
-CHANCE = 4  # n·r² of an unrelated feature stays below this in 95% of cases
+BY_CHANCE = 4  # n·r² of an unrelated feature stays below this in 95% of cases
 
 
 def filled_cells(encoded: Matrix, wild: tuple[Ints, Ints]) -> sparse.csr_array:
@@ -21,5 +21,5 @@ def evidence_seen(X: Matrix, Y: Floats, filled: sparse.csr_array) -> Floats:
         return np.ones((len(Y), 1))
     with np.errstate(invalid="ignore"):  # of a constant feature
         squares = np.column_stack([r_regression(X, label) for label in np.nan_to_num(Y).T]) ** 2
-    strengths = np.maximum(squares - CHANCE / len(Y), 0)
+    strengths = np.maximum(squares - BY_CHANCE / len(Y), 0)
     return 1 - filled @ (strengths / np.maximum(strengths.sum(axis=0), 1e-12))

@@ -7,12 +7,13 @@ from functools import cache
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from joblib import Parallel, delayed
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from trisjfsc.data import DataError, Dataset, Preparation
-from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.progress import Progress
 from trisjfsc.data.spelling import counted
@@ -29,7 +30,6 @@ from trisjfsc.model.solvers.step_sizes import step_sizes
 from trisjfsc.selection.confirmation import confirmed, label_deviations
 from trisjfsc.selection.evidence import Evidence
 from trisjfsc.selection.false_share import decoys_above, q_values
-from trisjfsc.selection.groups import stand_in_groups
 from trisjfsc.selection.prepared_rows import PreparedRows
 
 SHUFFLES = 20
@@ -41,6 +41,8 @@ STEPS = 60  # a rough fit will do, since features and decoys are treated alike
 PENALTY_STEP = 0.1  # σ4 for each row. It grows with XᵀX, so that many rows need no more steps than few
 
 _thread_pools = cache(ThreadpoolController)
+STAND_IN = 0.7  # the correlation from which one feature can take another's place: they share half their variance
+BLOCK = 256  # features whose correlations are held at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,3 +194,29 @@ def _standardised(X: Matrix) -> Matrix:
         return sparse.csr_array(X) @ sparse.diags_array(scales)
     X = dense(X)
     return (X - X.mean(axis=0)) * scales
+
+
+def stand_in_groups(Z: Matrix, order: Ints, categories: Sequence[str | None]) -> Ints:
+    """(d,) the feature that leads each feature's group.
+
+    Each feature in turn, if it is still free, leads the free ones that correlate with it. So groups do not chain.
+
+    Parameters
+    ----------
+    Z : (n, d) features of variance 1 or 0.
+    order : (d,) the features, strongest first.
+    categories : The category column of each feature, or None. The features of one category stay together.
+    """
+    n, d = Z.shape
+    codes = pd.factorize(np.array(categories, dtype=object))[0]
+    units = np.where(codes < 0, np.arange(d), d + codes)
+    means, leaders = np.asarray(Z.mean(axis=0)).ravel(), np.full(d, -1)
+    for first in range(0, d, BLOCK):
+        block = order[first : first + BLOCK]
+        block = block[leaders[block] < 0]
+        correlations = dense(Z[:, block].T @ Z) / n - np.outer(means[block], means)
+        for feature, close in zip(block, np.abs(correlations) >= STAND_IN, strict=True):
+            if leaders[feature] < 0:
+                close[feature] = True
+                leaders[np.isin(units, units[close]) & (leaders < 0)] = feature
+    return leaders

@@ -7,8 +7,7 @@ from sklearn.base import BaseEstimator
 
 from trisjfsc.model.base import Grid, MultiLabelEstimator
 from trisjfsc.model.estimators import JointModel
-from trisjfsc.model.grid import snap
-from trisjfsc.model.parameters import mid_band
+from trisjfsc.model.parameters import mid_band, snap
 from trisjfsc.tuning.fits import Candidate
 from trisjfsc.tuning.pipelines import final_step
 

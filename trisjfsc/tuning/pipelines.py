@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.metrics import as_columns
 from trisjfsc.model.base import MultiLabelEstimator
 
 
@@ -52,10 +52,10 @@ def scores_and_predictions(fitted: BaseEstimator, X: Matrix) -> tuple[Floats, Ma
     if isinstance(final, MultiLabelEstimator):  # its threshold saves scoring the rows twice
         scores = fitted.decision_function(X)
         cut = scores.max(axis=1, keepdims=True) if scores.threshold is None else scores.threshold  # of many classes
-        return _columns(scores), _columns(scores >= cut)
-    predictions = _columns(fitted.predict(X))
+        return as_columns(scores), as_columns(scores >= cut)
+    predictions = as_columns(fitted.predict(X))
     if hasattr(fitted, "decision_function"):
-        return _columns(fitted.decision_function(X)), predictions
+        return as_columns(fitted.decision_function(X)), predictions
     if not hasattr(fitted, "predict_proba"):  # a regressor
         return predictions, predictions >= 0.5
     chances = fitted.predict_proba(X)
@@ -63,9 +63,3 @@ def scores_and_predictions(fitted: BaseEstimator, X: Matrix) -> tuple[Floats, Ma
         by_label = zip(chances, fitted.classes_, strict=True)
         return np.column_stack([table @ classes for table, classes in by_label]), predictions
     return (chances @ fitted.classes_)[:, None] if predictions.shape[1] == 1 else chances, predictions
-
-
-def _columns(outputs: Matrix) -> Matrix:
-    """A vector as one column. Other shapes stay, so that a wrong one is noticed."""
-    table = outputs.toarray() if sparse.issparse(outputs) else np.asarray(outputs)
-    return table[:, None] if table.ndim == 1 else table

@@ -19,6 +19,7 @@ from trisjfsc.evaluation.settings import PARAMETERS, Stage
 from trisjfsc.evaluation.trial import HALVES, Subset
 from trisjfsc.figures.paper.files import paper_files
 from trisjfsc.metrics import METRICS
+from trisjfsc.model import TriSJFSC
 from trisjfsc.selection.top_features import AT_RANDOM, random_order
 from trisjfsc.tuning.pipelines import takes_unknown_labels
 from trisjfsc.ui.elements import literal, splits_choice
@@ -183,3 +184,8 @@ def export_button(comparison: Comparison, metric: str, name: str, reference: str
         icon=":material/download:",
         on_click="ignore",
     )
+
+
+def sidebar_model(space: Workspace) -> TriSJFSC:
+    """Unfitted, at the sidebar's settings, with the certified solver: the paper's leaves no weight at zero."""
+    return contender_for(space.but(solver="certified"), MODEL).method

@@ -15,8 +15,7 @@ from trisjfsc.evaluation.engine.workers import workers
 from trisjfsc.evaluation.halves import trial_around_half
 from trisjfsc.evaluation.paper.claims import claims
 from trisjfsc.evaluation.paper.protocol import Protocol
-from trisjfsc.evaluation.paper.studies import reproduce
-from trisjfsc.evaluation.paper.tables import result_tables
+from trisjfsc.evaluation.paper.studies import reproduce, result_tables
 from trisjfsc.evaluation.registry import METHODS, MODEL
 from trisjfsc.figures.reproduction import reproduction_report
 from trisjfsc.model.solvers import algorithm1

@@ -94,7 +94,7 @@ def test_most_useless_features_are_dropped_until_mu1_is_lowered(sketches):
     assert outcome_of(replace(sketch, mu1=0.25)).model.used[2:].mean() > 0.9
 
     def length(outcome):
-        return np.linalg.norm(np.subtract(*sketch.places[outcome.edges.T]), axis=1).mean()
+        return np.linalg.norm(np.subtract(*sketch.places[outcome.problem.graph.edges.T]), axis=1).mean()
 
     assert length(found) > 3 * length(outcome_of(sketches["unspoiled"]))
 

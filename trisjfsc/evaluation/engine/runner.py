@@ -31,6 +31,7 @@ from trisjfsc.tuning.candidates import as_grids
 
 Result: TypeAlias = dict[str, Any]  # fit for JSON
 _split_of = attrgetter("case.data", "case.split", "case.seed")
+_thread_pools = cache(ThreadpoolController)  # finding the libraries takes longer than a small fit
 
 
 @dataclass(frozen=True)
@@ -176,9 +177,3 @@ def _attempt(job: _Job, clean: Trial) -> Result:
             return {**job.compute(clean), "seconds": time.thread_time() - started}
         except (Exception, SystemExit) as error:
             return {"error": described_error(error), "seconds": time.thread_time() - started}
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Finding the libraries takes longer than a small fit, so each process does it once."""
-    return ThreadpoolController()

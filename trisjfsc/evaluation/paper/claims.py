@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import pandas as pd
 
 from trisjfsc.evaluation.comparison import PRECISION
-from trisjfsc.evaluation.paper.protocol import DECADES
 from trisjfsc.evaluation.paper.published import RIVALS
-from trisjfsc.evaluation.paper.tables import places
+from trisjfsc.evaluation.paper.studies import places
 from trisjfsc.evaluation.registry import ABLATIONS, MODEL, PAPER_SOLVER
+from trisjfsc.evaluation.settings import PARAMETERS
 
 SOLVERS = (MODEL, PAPER_SOLVER)
 SMALL = 0.1  # the largest value that the paper calls small
-TIE = 0.005  # in average precision, as is the next
-LITTLE = 0.02
+TIE = 0.005  # average precisions that differ by less count as equal
+LITTLE = 0.02  # a change of average precision that counts as little
 LITTLE_EFFECT = {"lambda1": "λ₁", "n_neighbors": "k", "rho_growth": "β"}
 
 
@@ -97,7 +97,7 @@ def _ablations_worse(table3: pd.DataFrame) -> Iterator[Claim]:
 
 def _sensitivity(fig4: pd.DataFrame) -> Iterator[Claim]:
     curve = ["dataset", "method", "parameter"]
-    weights = fig4[fig4["parameter"].isin(list(DECADES))]
+    weights = fig4[fig4["parameter"].isin(PARAMETERS)]
     tops = pd.DataFrame(
         {
             "best": weights.groupby(curve, sort=False)["mean"].max(),

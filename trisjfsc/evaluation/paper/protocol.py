@@ -13,8 +13,9 @@ from trisjfsc.evaluation.halves import AROUND_HALF, ON_HALF
 from trisjfsc.evaluation.paper.published import RIVALS
 from trisjfsc.evaluation.registry import METHODS, MODEL, PAPER_SOLVER
 from trisjfsc.evaluation.robustness import PAPER_KINDS, SHARES, curve_noises
-from trisjfsc.evaluation.settings import PARAMETERS
 from trisjfsc.evaluation.trial import CLEAN
+from trisjfsc.model import TriSJFSC
+from trisjfsc.model.base import Grid
 from trisjfsc.model.rare_labels import EQUAL
 from trisjfsc.tuning.candidates import as_grids, candidates
 from trisjfsc.tuning.fits import Candidate
@@ -23,10 +24,9 @@ STUDIES = ("tables", "test-choice", "robustness", "sensitivity")
 CURVE_METHODS = (MODEL, PAPER_SOLVER, *RIVALS, "Ridge")
 FIGURE_SETS = {"robustness": ("emotions", "cal500"), "sensitivity": ("emotions", "cal500", "genbase", "birds")}
 NOISE_SIZE = 0.5  # the paper's δ
-DECADES = dict.fromkeys(PARAMETERS, (0.001, 0.01, 0.1, 1.0, 10.0))
-VARIED: dict[str, dict[str, tuple[float, ...]]] = {
-    MODEL: {**DECADES, "n_neighbors": (3, 5, 7, 10)},
-    PAPER_SOLVER: {**DECADES, "n_neighbors": (3, 5, 7, 10), "rho_growth": (1.1, 1.2, 1.5, 2.0)},
+VARIED: dict[str, Grid] = {
+    MODEL: {**TriSJFSC.full_grid, "n_neighbors": (3, 5, 7, 10)},
+    PAPER_SOLVER: {**TriSJFSC.full_grid, "n_neighbors": (3, 5, 7, 10), "rho_growth": (1.1, 1.2, 1.5, 2.0)},
 }
 NO_BIRD = (
     "Birds has a twentieth label, “no bird”, on the rows without any. The paper lists 19 labels, but its "

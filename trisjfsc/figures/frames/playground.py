@@ -23,7 +23,7 @@ def frame(outcome: Outcome) -> dict[str, Any]:
     return {
         "model": _regions(outcome.model, outcome.collapsed),
         "rival": _regions(outcome.rival, False),
-        "edges": outcome.edges.tolist(),
+        "edges": outcome.problem.graph.edges.tolist(),
         "enhanced": outcome.fit.enhanced_labels.round(3).tolist(),
         "vote": _vote(outcome.outvoted, sketch.wrong),
         "notes": _notes(outcome),

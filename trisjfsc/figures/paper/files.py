@@ -2,20 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import pandas as pd
 
 from trisjfsc.data.export import csv_bytes
 from trisjfsc.data.outputs import FileKind
-from trisjfsc.evaluation.comparison import (
-    CONDITION,
-    FAILURE_COLUMNS,
-    PLACE,
-    PRECISION,
-    Comparison,
-    noise_title,
-)
+from trisjfsc.evaluation.comparison import CONDITION, FAILURE_COLUMNS, PLACE, PRECISION, Comparison, noise_title
 from trisjfsc.evaluation.engine.code_digest import library_digest, versions
 from trisjfsc.figures.paper import drawings
 from trisjfsc.figures.paper.tables import (
@@ -32,22 +24,15 @@ from trisjfsc.metrics import METRICS
 TITLE = "A comparison of multi-label methods"
 BANDS = "Lines are means over the splits, and bands one standard deviation."
 
-
-@dataclass(frozen=True)
-class _Figure:
-    draw: drawings.Draw
-    caption: str
-
-
-FIGURES = {
-    "critical-difference": _Figure(
+FIGURES = {  # what draws each, and its caption
+    "critical-difference": (
         drawings.critical_difference,
         "Mean ranks over the data sets; lower is better. A bar joins methods that the tests cannot tell apart.",
     ),
-    "means": _Figure(drawings.means, "Points are means over the splits, and bars one standard deviation."),
-    "features-kept": _Figure(drawings.against_kept, f"Against the number of features kept. {BANDS}"),
-    "codes-kept": _Figure(drawings.against_kept, "Against the number of codes that the labels are compressed to."),
-    "noise": _Figure(drawings.against_noise, f"Against noise, averaged over any numbers of features kept. {BANDS}"),
+    "means": (drawings.means, "Points are means over the splits, and bars one standard deviation."),
+    "features-kept": (drawings.against_kept, f"Against the number of features kept. {BANDS}"),
+    "codes-kept": (drawings.against_kept, "Against the number of codes that the labels are compressed to."),
+    "noise": (drawings.against_noise, f"Against noise, averaged over any numbers of features kept. {BANDS}"),
 }
 _SIGNED = FileKind.opening_with("a file of a benchmark", rf"(?s)(%|<!--|<\?xml).*{re.escape(SIGNATURE)}")
 PAPER_FILES = {
@@ -77,7 +62,8 @@ def paper_files(
     for metric in scored:
         blocks: list[Block] = [f"{METRICS[metric].meaning} {friedman_sentence(comparison.friedman(metric))}"]
         for name in _possible_figures(comparison, metric) if metric in drawn else ():
-            formats, caption = drawings.rendered(FIGURES[name].draw, comparison, metric), FIGURES[name].caption
+            draw, caption = FIGURES[name]
+            formats = drawings.rendered(draw, comparison, metric)
             files |= {f"{metric}-{name}.{ending}": content for ending, content in formats.items()}
             blocks += [Drawing(formats["svg"], caption), caption]
         blocks += [block for table in tables[metric] for block in (table.caption, table.frame())]

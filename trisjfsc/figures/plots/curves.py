@@ -1,4 +1,4 @@
-"""The panels of `charts.curves`."""
+"""The panels of `charts.curves`, and the charts of `charts.lines`."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -11,6 +11,7 @@ from plotly.subplots import make_subplots
 
 from trisjfsc.evaluation.robustness import SHARES
 from trisjfsc.figures.charts.curves import COLLAPSED, Panel, kept_panel, noise_panel, parameter_panels
+from trisjfsc.figures.charts.lines import Json
 from trisjfsc.figures.plots.layout import figure
 from trisjfsc.figures.theme import GREY, method_style
 from trisjfsc.metrics import METRICS
@@ -18,6 +19,23 @@ from trisjfsc.selection.top_features import AT_RANDOM
 
 _CROSS = {"symbol": "x-thin", "size": 13, "line": {"color": GREY, "width": 2}}
 _CHANCE: dict[str, Any] = {"name": AT_RANDOM, "line": {"color": GREY, "dash": "dot"}, "marker": {"symbol": "circle"}}
+
+
+def lines_figure(chart: Json, height: int) -> go.Figure:
+    traces = [
+        go.Scatter(
+            x=line["x"],
+            y=line["y"],
+            name=line["name"],
+            mode="lines" if len(line["x"]) > 1 else "markers",
+            line={"color": line["colour"], "dash": line["dash"] or "solid"},
+        )
+        for line in chart["lines"]
+    ]
+    x, y = chart["x"], chart["y"]
+    whole = {"dtick": 1} if x.get("whole") and x["range"][1] < 5 else {}  # Plotly would tick fractions
+    scale = {"type": "log", "tickformat": ".2~%", "dtick": 1} if y.get("log") else {"rangemode": "tozero"}
+    return figure(traces, x["title"], y["title"], height, xaxis=whole, yaxis=scale, hovermode="x unified")
 
 
 def robustness_figure(points: pd.DataFrame, metric: str, kinds: Sequence[str]) -> go.Figure:

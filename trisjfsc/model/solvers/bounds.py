@@ -85,7 +85,7 @@ class Bounds:
 
     def _fused(self, state: SolverState, scores: Floats) -> Floats:
         """The Ŷ that is equal along the edges without a residual, by (13)."""
-        enhanced = group_means(state.Z, groups(self.problem.edges[state.fused_edges], len(scores)))
+        enhanced = group_means(state.Z, groups(self.problem.graph.edges[state.fused_edges], len(scores)))
         enhanced += state.b
         return enhanced
 

@@ -2,7 +2,7 @@
 
 from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.settings import Settings
-from trisjfsc.model.grid import GRID
+from trisjfsc.model.parameters import GRID
 from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider, least_that
 from trisjfsc.teaching.lessons.runs import DEMO_PARAMETERS, Solved, solved
 

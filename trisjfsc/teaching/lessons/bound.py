@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import Settings
-from trisjfsc.model.grid import snap
+from trisjfsc.model.parameters import snap
 from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider
 from trisjfsc.teaching.lessons.runs import solved
 

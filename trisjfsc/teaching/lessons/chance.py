@@ -10,7 +10,7 @@ from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.settings import TOLERANCE, Settings
 from trisjfsc.evaluation.trial import CLEAN
 from trisjfsc.model import Problem, solve
-from trisjfsc.model.grid import GRID, snap
+from trisjfsc.model.parameters import GRID, snap
 from trisjfsc.selection.selector import DecoySelector
 from trisjfsc.selection.weights import planted_cells
 from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider, least_that

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.progress import Progress
 from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.label_noise.estimation import MIN_ROWS
@@ -51,11 +51,6 @@ class Outcome:
     fit: Iterate
     model: Regions
     rival: Regions
-
-    @property
-    def edges(self) -> Ints:
-        """(edges, 2) the neighbour graph."""
-        return self.problem.graph.edges
 
     @property
     def outvoted(self) -> Bools:

@@ -12,7 +12,7 @@ from trisjfsc.data import DataError
 from trisjfsc.evaluation.settings import SETTINGS
 from trisjfsc.figures.charts.lines import Json
 from trisjfsc.model import Iterate, Parameters, diagnose, ignores_features
-from trisjfsc.model.grid import snap
+from trisjfsc.model.parameters import snap
 from trisjfsc.model.rare_labels import BALANCED
 from trisjfsc.selection.false_share import FALSE_SHARE
 from trisjfsc.ui.explore.frames import Framer, SliderPath, Solver, View

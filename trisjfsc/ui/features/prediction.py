@@ -9,8 +9,8 @@ from trisjfsc.figures.plots.features import parts_figure
 from trisjfsc.prediction.model import Model
 from trisjfsc.selection.explanation import explain
 from trisjfsc.ui.elements import chart, literal
-from trisjfsc.ui.features.sidebar_model import sidebar_model
 from trisjfsc.ui.link import linked
+from trisjfsc.ui.methods import sidebar_model
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.workspace import Workspace, describe
 

@@ -14,7 +14,7 @@ from trisjfsc.selection.stability import (
     stability_table,
 )
 from trisjfsc.ui.elements import literal, plot, reading
-from trisjfsc.ui.features.sidebar_model import sidebar_model
+from trisjfsc.ui.methods import sidebar_model
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.solving import finished_fit
 from trisjfsc.ui.workspace import Workspace, describe
