@@ -65,6 +65,6 @@ def test_a_trial_scores_a_pipeline_at_the_threshold_of_its_last_step():
     "classifier", [OneVsRestClassifier(LogisticRegression()), RandomForestClassifier(10, random_state=0)]
 )
 def test_a_trial_scores_scikit_learns_classifiers(classifier):
-    metrics = TRIAL.score(classifier.fit(TRIAL.X_train, TRIAL.training_labels_for(classifier)))
+    metrics = TRIAL.score(TRIAL.fit(classifier))
     assert metrics["average_precision"] > 0.85
     assert metrics["hamming_loss"] == (classifier.predict(TRIAL.X_test) != TRIAL.Y_test).mean()

@@ -91,13 +91,10 @@ class Trial:
         rows = validation if part == "validation" else test
         return self.X_test[rows], self.Y_test[rows]
 
-    def training_labels_for(self, estimator: BaseEstimator) -> Floats:
-        """The training labels, with unknown ones as absent if the method cannot leave them out."""
-        return self.Y_train if takes_unknown_labels(estimator) else np.nan_to_num(self.Y_train)
-
     def fit(self, estimator: BaseEstimator) -> BaseEstimator:
-        """The estimator, fitted to the training rows."""
-        return fit_with_groups(estimator, self.X_train, self.training_labels_for(estimator), self.train_groups)
+        """The estimator, fitted to the training rows. Unknown labels count as absent if it cannot leave them out."""
+        Y = self.Y_train if takes_unknown_labels(estimator) else np.nan_to_num(self.Y_train)
+        return fit_with_groups(estimator, self.X_train, Y, self.train_groups)
 
     def score(self, fitted: BaseEstimator, part: Subset = "all") -> dict[str, float]:
         """Every metric on held-out rows, of a method, pipeline or scikit-learn classifier fitted to ``X_train``."""

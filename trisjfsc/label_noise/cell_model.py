@@ -18,10 +18,10 @@ from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.steps import tell
 
 # Standard deviations of the intercept, of a weight, and of the log-odds of missing and of extra tags.
-AMONG_LABELS = (1.0, 0.5, 0.15, 1.3)
-UNEVEN, LEAST_Z = 1.3, 3.5  # the spread of missing tags, if one label's lie so many standard errors above the rest
-LEAST_APART, LEAST_TAGS = 0.025, 20  # and if its own rate then reaches this, with enough tags to measure it
-OF_MEANS = (3.0, 3.0, 1.5, 1.5)
+SPREADS_AMONG_LABELS, SPREADS_OF_MEANS = (1.0, 0.5, 0.15, 1.3), (3.0, 3.0, 1.5, 1.5)
+# The rates of missing tags get this wider spread if one label's lies LEAST_Z standard errors above the rest,
+# reaches LEAST_UNEVEN_RATE, and rests on LEAST_TAGS tags.
+UNEVEN_SPREAD, LEAST_Z, LEAST_UNEVEN_RATE, LEAST_TAGS = 1.3, 3.5, 0.025, 20
 TAG_WEIGHT_SPREAD = 0.7  # were the other tags as free as the scores, they could explain the extra ones away
 USUAL_RATE = -3.0  # log-odds; the rate of extra tags is counted against the share of cells that are set
 FIRST_RATE, FIRST_WEIGHT = -0.7, 3.0  # the likelihood is flat where the rates are low, so they start high
@@ -29,8 +29,8 @@ MOST_USUAL_WEIGHT = 20.0  # of the scores together, at the centre of their prior
 FITTED_CELLS = 1_500_000  # of larger data, evenly spaced rows are fitted
 SURE, LEAST_SUREST = 0.95, 20
 MISFIT = 0.1  # how much more often, beyond two standard errors, the surest tenth may be contradicted
-REACH = 1.645  # standard deviations to either end of a 90% interval
-WIDEST = 0.5  # an interval that spans more than this share of a label's tags tells nothing
+INTERVAL_Z = 1.645  # standard deviations to either end of a 90% interval
+WIDEST_INTERVAL = 0.5  # an interval that spans more than this share of a label's tags tells nothing
 STEPS, TOLERANCE, DRAWS = 60, 0.02, 30
 
 
@@ -48,14 +48,15 @@ class CellChances:
         for cells, draws in ((Y == 0, self.missing), (Y == 1, self.extra)):
             chance = self.wrong * cells
             # The rate is uncertain, and at any one rate so is each cell.
-            spread = REACH * np.sqrt(spread_of(draws, axis=0) ** 2 + (chance * (1 - chance)).sum(axis=0))
+            spread = INTERVAL_Z * np.sqrt(spread_of(draws, axis=0) ** 2 + (chance * (1 - chance)).sum(axis=0))
             counts.append((chance.sum(axis=0) + np.outer([0, -1, 1], spread)).clip(0, cells.sum(axis=0)))
         return np.array(counts)
 
     def are_precise(self, Y: Floats) -> Bools:
         """(c,) whether the intervals of `counts` are narrow enough to tell anything, but for a few stray draws."""
         counts = self.counts(Y, partial(iqr, scale="normal"))
-        return np.asarray((counts[:, 2] - counts[:, 1]).max(axis=0) <= WIDEST * ((Y == 1).sum(axis=0) + counts[0, 0]))
+        true_tags = (Y == 1).sum(axis=0) + counts[0, 0]
+        return np.asarray((counts[:, 2] - counts[:, 1]).max(axis=0) <= WIDEST_INTERVAL * true_tags)
 
 
 class CellModel:
@@ -117,7 +118,7 @@ class _Posterior:
         self.open, self.checked = known * ~checked, known * checked
         counts = (1, evidence.shape[2] - 1, 1, 1)
         self.precision, self.mean_precision = (
-            np.repeat(spreads, counts) ** -2.0 for spreads in (AMONG_LABELS, OF_MEANS)
+            np.repeat(spreads, counts) ** -2.0 for spreads in (SPREADS_AMONG_LABELS, SPREADS_OF_MEANS)
         )
         self.mean_precision[-2 - n_from_tags : -2] = TAG_WEIGHT_SPREAD**-2
         self.prior_mean = np.repeat([0.0, 0, USUAL_RATE, USUAL_RATE], counts)
@@ -137,9 +138,9 @@ class _Posterior:
         errors = np.sqrt(np.maximum(1 / self.precision[-2] - variances[:, -2], 1e-12))
         apart = ((own - mean)[:, -2] > LEAST_Z * errors) & (self.Y.sum(axis=1) >= LEAST_TAGS)
         if apart.any():
-            self.precision[-2] = UNEVEN**-2
+            self.precision[-2] = UNEVEN_SPREAD**-2
             freer, _, wider, _ = self._fisher_scoring()
-            if expit(freer[apart, -2]).max() >= LEAST_APART:
+            if expit(freer[apart, -2]).max() >= LEAST_UNEVEN_RATE:
                 own, covariance = freer, wider
         return own + self.offsets, covariance
 

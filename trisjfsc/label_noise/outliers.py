@@ -14,7 +14,7 @@ FAR = 4.0  # the outlier score at which a row's weight is halved
 MAD_TO_DEVIATION = 1.4826
 LEAST_SPREAD = 0.05  # of the median distance; on a few discrete features the MAD can be zero
 LEAST_THINNING = 20  # in few columns distances vary widely, so an outlier's density must be this many times lower
-CORE = 0.6
+CORE_SHARE = 0.6  # of the rows: those nearest to their neighbours are the first inliers
 TAIL = 0.01  # the share of each column's values that the first, rough scaling ignores
 COMMON, LEAST_COMMON = 0.03, 3  # a value is common if this share of the rows hold it, and at least so many
 DISCRETE = 0.25  # a column is discrete if its common values fill this share of it
@@ -46,7 +46,7 @@ def _distance_scores(X: Floats) -> Floats:
     distances = lengths.mean(axis=1)
     least = max(LEAST_SPREAD, (LEAST_THINNING ** (1 / X.shape[1]) - 1) / FAR)
     # Many outliers would inflate the spread and hide themselves, so the inliers grow from a core.
-    inliers = distances <= np.quantile(distances, CORE)
+    inliers = distances <= np.quantile(distances, CORE_SHARE)
     while True:
         centre = np.median(distances[inliers])
         spread = max(MAD_TO_DEVIATION * np.median(np.abs(distances[inliers] - centre)), least * centre) or 1.0

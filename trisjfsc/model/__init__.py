@@ -1,6 +1,6 @@
 """The TriS-JFSC objective, its two solvers and its estimators."""
 
-from trisjfsc.model.diagnosis import Finding, diagnose
+from trisjfsc.model.diagnosis import diagnose
 from trisjfsc.model.estimators import TriSJFSC, TriSJFSCnF, TriSJFSCnG
 from trisjfsc.model.objective import Iterate
 from trisjfsc.model.parameters import Parameters, rescale
@@ -11,7 +11,6 @@ from trisjfsc.model.solvers.dispatch import iterate, solve
 from trisjfsc.model.suggestion import ignores_features, suggest
 
 __all__ = [
-    "Finding",
     "Iterate",
     "Parameters",
     "Problem",

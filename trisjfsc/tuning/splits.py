@@ -49,7 +49,7 @@ def held_out_folds(X: Matrix, keys: ArrayLike | None, repeats: int, rng: np.rand
     return [draw == fold for draw in draws for fold in range(FOLDS)]
 
 
-def _fold_groups(X: Matrix, keys: ArrayLike | None = None) -> Ints:
+def _fold_groups(X: Matrix, keys: ArrayLike | None) -> Ints:
     """(n,) `split_groups` of whatever a search is given: numbers, or for a pipeline a table or a column of texts."""
     if not sparse.issparse(X):
         table = pd.DataFrame(X)
@@ -83,7 +83,7 @@ def _stratified_groups(Y: Floats, groups: Ints, seed: int) -> tuple[Ints, Ints]:
     return np.flatnonzero(in_train), np.flatnonzero(~in_train)
 
 
-def stratified_split(Y: Floats, seed: int, train_share: float = TRAIN_SHARE) -> tuple[Ints, Ints]:
+def stratified_split(Y: Floats, seed: int) -> tuple[Ints, Ints]:
     """Sorted training and held-out rows that share out each label's positives, the rarest label first."""
     order = np.random.default_rng(seed).permutation(len(Y))
     present = Y[order] == 1
@@ -91,7 +91,7 @@ def stratified_split(Y: Floats, seed: int, train_share: float = TRAIN_SHARE) -> 
 
     def share_out(rows: Bools) -> None:
         free = np.flatnonzero(rows & ~placed)
-        wanted = round(train_share * rows.sum()) - in_train[rows].sum()
+        wanted = round(TRAIN_SHARE * rows.sum()) - in_train[rows].sum()
         in_train[free[: max(wanted, 0)]] = True
         placed[free] = True
 

@@ -34,7 +34,7 @@ OWN_SPLIT = "Slider values that were suggested or searched for are chosen anew o
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class PartialComparison:
     """A comparison as far as it has come."""
 
     comparison: Comparison
@@ -56,7 +56,12 @@ def contender_for(space: Workspace, name: str, tune: bool = False) -> Contender:
 
 
 def compare_methods(
-    name: str, space: Workspace, methods: Sequence[str], design: Design, tune: bool, draw: Callable[[Frame], None]
+    name: str,
+    space: Workspace,
+    methods: Sequence[str],
+    design: Design,
+    tune: bool,
+    draw: Callable[[PartialComparison], None],
 ) -> None:
     """Work through a design's fits, and draw them as they come. Slow methods go last."""
     space = with_usable_solver(space)
@@ -92,7 +97,7 @@ def compare_methods(
         for method, error in comparison.failures.groupby("method")["error"].first().items():
             st.warning(f"{method} could not run on every split, and is left out there. {literal(error)}")
         if not comparison.runs.empty:
-            draw(Frame(with_source(comparison, space), measurements, chart_key, len(results) == len(cases)))
+            draw(PartialComparison(with_source(comparison, space), measurements, chart_key, len(results) == len(cases)))
 
     if not registered:
         st.info("Pick at least one method.")

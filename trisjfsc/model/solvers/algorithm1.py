@@ -27,9 +27,7 @@ MAX_STEPS = 100
 MAX_SIZE = 3000  # of rows and of features
 
 
-def paper_iterates(
-    problem: Problem, parameters: Parameters, max_iter: int = MAX_STEPS, rho_growth: float = RHO_GROWTH
-) -> Iterator[Iterate]:
+def paper_iterates(problem: Problem, parameters: Parameters, max_iter: int, rho_growth: float) -> Iterator[Iterate]:
     """The ridge start, and the answer after each outer step. `iterate` has the arguments."""
     if refusal := paper_refusal(problem):
         raise DataError(refusal)

@@ -15,7 +15,7 @@ from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, r
 from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.methods import (
-    Frame,
+    PartialComparison,
     collapse_notice,
     compare_methods,
     export_button,
@@ -56,8 +56,8 @@ def draw(space: Workspace) -> None:
     if set(ABLATIONS) & set(methods):
         settings += " Of the ablations, nF selects no features, and nG has a quadratic graph term."
 
-    def show(frame: Frame) -> None:
-        comparison = frame.comparison
+    def show(so_far: PartialComparison) -> None:
+        comparison = so_far.comparison
         collapse_notice(comparison, "Its score is that of always giving the same answer.")
         if not (rows := rows_behind(comparison.runs, metric, design.subset)):
             return
@@ -83,9 +83,9 @@ def draw(space: Workspace) -> None:
                 space,
                 scored_on=design.subset,
             ),
-            frame.key,
+            so_far.key,
         )
-        if frame.finished:
+        if so_far.finished:
             export_button(comparison, metric, "methods", reference)
 
     compare_methods("table", space, methods, design, tune, show)

@@ -9,7 +9,7 @@ from trisjfsc.selection.top_features import AT_RANDOM, kept_counts, ranking_tabl
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, plot, reading
 from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.methods import (
-    Frame,
+    PartialComparison,
     collapse_notice,
     compare_methods,
     export_button,
@@ -34,29 +34,29 @@ def draw(space: Workspace) -> None:
     settings, top = space.settings, kept_counts(len(space.trial.feature_names))
     design = Design(seeds, [settings.noise.canonical()], top, settings.split, subset=shown_subset())
 
-    def show(frame: Frame) -> None:
-        runs = frame.comparison.runs
-        collapse_notice(frame.comparison, "It selects nothing, so its order is random.")
+    def show(so_far: PartialComparison) -> None:
+        runs = so_far.comparison.runs
+        collapse_notice(so_far.comparison, "It selects nothing, so its order is random.")
         if rows := rows_behind(runs, metric, design.subset):
-            plot(top_features_figure(runs, metric), frame.key)
+            plot(top_features_figure(runs, metric), so_far.key)
             reading(
                 "Each method ranks the features, and ML-kNN learns from the best few. A hollow marker lies beyond "
                 f"what the method selects: the other places are filled at random. {metric_reading(metric)} Means over "
                 f"the splits, each on {rows}. {settings_sentence(methods, tune=False)}",
                 lambda: stamped(runs, space),
-                frame.key,
+                so_far.key,
             )
-        _draw_names(frame, space)
-        if frame.finished:
-            export_button(frame.comparison, metric, "features-kept")
+        _draw_names(so_far, space)
+        if so_far.finished:
+            export_button(so_far.comparison, metric, "features-kept")
 
     compare_methods("kept", space, [*methods, AT_RANDOM], design, False, show)
 
 
-def _draw_names(frame: Frame, space: Workspace) -> None:
+def _draw_names(so_far: PartialComparison, space: Workspace) -> None:
     rankings = {
-        frame.comparison.titles[fit.method]: measurement.best_features
-        for fit, measurement in frame.measurements.items()
+        so_far.comparison.titles[fit.method]: measurement.best_features
+        for fit, measurement in so_far.measurements.items()
         if fit.seed == space.settings.seed and fit.method != AT_RANDOM
     }
     if len(table := ranking_table(rankings)):
@@ -65,5 +65,5 @@ def _draw_names(frame: Frame, space: Workspace) -> None:
         reading(
             "On the first split's training rows. The download has the whole ranking.",
             lambda: stamped(table, space),
-            f"{frame.key}_features",
+            f"{so_far.key}_features",
         )

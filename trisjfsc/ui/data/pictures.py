@@ -98,9 +98,10 @@ def draw_map(space: Workspace) -> None:
     )
     numbers, present = space.sample.row_numbers[trial.train_rows], trial.Y_train[:, label] == 1
     noised = {"noised features": trial.feature_noised, "noised labels": trial.label_noised}
+    sampled = " of a random sample" if space.is_sampled else ""
     chart(
         row_map_figure(points, edges, numbers, present, trial.label_names[label], noised),
-        f"The {len(points):,} training rows{' of a random sample' * space.is_sampled}, flattened to their two main "
+        f"The {len(points):,} training rows{sampled}, flattened to their two main "
         "directions. A line joins each to its "
         f"{space.settings.n_neighbors} nearest in all features: λ₂ pulls joined rows towards the same labels. "
         "Rows with the sidebar's noise are framed in red.",

@@ -6,7 +6,6 @@ import streamlit as st
 from trisjfsc.baselines import LabelFrequency
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import Stage
-from trisjfsc.evaluation.trial import Trial
 from trisjfsc.metrics import per_label
 from trisjfsc.ui.elements import reading
 from trisjfsc.ui.held_out import shown_subset
@@ -31,7 +30,8 @@ def draw_per_label(space: Workspace, run: Run) -> None:
     if last:
         X_last, Y_last = last[0].trial.held_out(shown_subset())
         table.insert(5, "F1 change", table["F1"] - per_label(Y_last, last[1].latest.scores(X_last))["f1"])
-    table["Error rate of frequencies"] = per_label(Y, _frequencies(trial).decision_function(X))["error_rate"]
+    by_frequency = trial.fit(LabelFrequency()).decision_function(X)
+    table["Error rate of frequencies"] = per_label(Y, by_frequency)["error_rate"]
     table["Specific features"] = np.count_nonzero(run.latest.M, axis=0)
     st.dataframe(table.round(3), hide_index=True, placeholder="–")
     reading(
@@ -41,11 +41,6 @@ def draw_per_label(space: Workspace, run: Run) -> None:
         table,
         "per_label",
     )
-
-
-def _frequencies(trial: Trial) -> LabelFrequency:
-    blind = LabelFrequency(scale=False)
-    return blind.fit(trial.X_train, trial.training_labels_for(blind))
 
 
 def _previous_setting(space: Workspace, run: Run) -> tuple[Workspace, Run] | None:

@@ -8,7 +8,7 @@ from trisjfsc.figures.plots.curves import robustness_figure
 from trisjfsc.ui.elements import metric_reading, plot, reading
 from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.methods import (
-    Frame,
+    PartialComparison,
     collapse_notice,
     compare_methods,
     export_button,
@@ -25,20 +25,20 @@ def draw_curves(
     settings = space.settings
     design = Design(seeds, curve_noises(kinds, settings.noise.size), split=settings.split, subset=shown_subset())
 
-    def show(frame: Frame) -> None:
-        runs = frame.comparison.runs
-        collapse_notice(frame.comparison, "Crosses mark those points: a flat line there is no resistance to noise.")
+    def show(so_far: PartialComparison) -> None:
+        runs = so_far.comparison.runs
+        collapse_notice(so_far.comparison, "Crosses mark those points: a flat line there is no resistance to noise.")
         if not (rows := rows_behind(runs, metric, design.subset)):
             return
-        plot(robustness_figure(curve_points(runs, kinds), metric, kinds), frame.key)
+        plot(robustness_figure(curve_points(runs, kinds), metric, kinds), so_far.key)
         reading(
             f"{metric_reading(metric)} A method resists the noise if its line starts well and stays so. Lines are "
             f"means over the splits, each on {rows}, and bands are one standard deviation. "
             + settings_sentence(methods, tune),
-            lambda: stamped(runs.merge(frame.comparison.methods[["method", "settings"]]), space),
-            frame.key,
+            lambda: stamped(runs.merge(so_far.comparison.methods[["method", "settings"]]), space),
+            so_far.key,
         )
-        if frame.finished:
-            export_button(frame.comparison, metric, "robustness")
+        if so_far.finished:
+            export_button(so_far.comparison, metric, "robustness")
 
     compare_methods("robustness", space, methods, design, tune, show)
