@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import resource
 import time
+import timeit
 import tracemalloc
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -37,14 +38,19 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
         print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
+def seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    """The least processor time of some runs: other programs only ever add to it."""
+    return min(timeit.repeat(work, timer=time.process_time, repeat=repeats, number=1))
+
+
 def traced(work: Callable[[], object]) -> tuple[float, float]:
     """The work's processor seconds, and the peak of what it allocates in MB."""
     tracemalloc.start()
     start = time.process_time()
     work()
-    seconds, peak = time.process_time() - start, tracemalloc.get_traced_memory()[1]
+    spent, peak = time.process_time() - start, tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return seconds, peak / 1e6
+    return spent, peak / 1e6
 
 
 def in_own_process(work: Callable[..., Any], *arguments: object) -> tuple[Any, float, float]:

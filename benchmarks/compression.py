@@ -3,16 +3,15 @@
 Run ``python -m benchmarks.compression [accuracy] [speed]``; both by default.
 """
 
-import time
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
-from sklearn.base import BaseEstimator
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.multioutput import MultiOutputRegressor
 
-from benchmarks.common import dataset, print_table, run_sections
+from benchmarks.common import dataset, print_table, run_sections, seconds
 from trisjfsc.compression import CPLST, PLST, RLC, CompressedSensing
 from trisjfsc.compression.base import LabelCompressor
 from trisjfsc.evaluation.noise import Noise
@@ -61,42 +60,21 @@ def accuracy_rows() -> Iterator[list[str]]:
             ]
 
 
-def speed_rows() -> Iterator[list[str]]:
+def speed_rows() -> Iterator[list[object]]:
     one_by_one = MultiOutputRegressor(Ridge(PENALTY))
     for name in MANY_LABELS:
         trial = make_trial(dataset(name))
-        full_seconds = seconds_to_fit(one_by_one, trial)
+        full_seconds = seconds(partial(trial.fit, one_by_one), repeats=1)
         full = average_precision(trial.Y_test, one_by_one.predict(trial.X_test))
-        yield [
-            name,
-            "No compression",
-            str(len(trial.label_names)),
-            f"{full_seconds:.1f}",
-            "",
-            f"{full:.3f}",
-            "",
-        ]
+        yield [name, "No compression", len(trial.label_names), f"{full_seconds:.1f}", "", f"{full:.3f}", ""]
         for method in (CompressedSensing, PLST, CPLST, RLC):
             model = method(0.1, regressor=one_by_one, alpha=PENALTY, scale=False)
-            seconds = seconds_to_fit(model, trial)
-            precision, faster = model.score(trial.X_test, trial.Y_test), full_seconds / seconds
-            yield [
-                name,
-                method.__name__,
-                str(model.n_components_),
-                f"{seconds:.1f}",
-                f"{faster:.1f}× ({verdict(faster >= SPEED_TARGET)})",
-                f"{precision:.3f}",
-                f"{precision / full:.0%}",
-            ]
-        together = seconds_to_fit(Ridge(PENALTY), trial)
+            spent = seconds(partial(trial.fit, model), repeats=1)
+            precision, faster = model.score(trial.X_test, trial.Y_test), full_seconds / spent
+            timing = f"{spent:.1f}", f"{faster:.1f}× ({verdict(faster >= SPEED_TARGET)})"
+            yield [name, method.__name__, model.n_components_, *timing, f"{precision:.3f}", f"{precision / full:.0%}"]
+        together = seconds(partial(trial.fit, Ridge(PENALTY)), repeats=1)
         yield [name, "No compression, one ridge for all labels", "", f"{together:.1f}", "", "", ""]
-
-
-def seconds_to_fit(estimator: BaseEstimator, trial: Trial) -> float:
-    start = time.process_time()
-    estimator.fit(trial.X_train, trial.Y_train)
-    return time.process_time() - start
 
 
 def verdict(met: bool) -> str:

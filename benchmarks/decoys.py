@@ -3,8 +3,6 @@
 python -m benchmarks.decoys [planted] [shuffled_columns] [shuffled_labels] [speed] [growth] [rare_labels]
 """
 
-import time
-import timeit
 import warnings
 from collections import defaultdict
 from collections.abc import Callable
@@ -16,7 +14,7 @@ from sklearn.feature_selection import SelectFdr
 from sklearn.linear_model import MultiTaskLassoCV
 from sklearn.preprocessing import scale
 
-from benchmarks.common import dataset, print_table, run_sections, traced
+from benchmarks.common import dataset, print_table, run_sections, seconds, traced
 from trisjfsc import RFS, DecoySelector, MLkNN, TriSJFSC, make_trial, tune
 from trisjfsc.baselines import LabelFrequency
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
@@ -143,11 +141,6 @@ def shuffled_labels() -> None:
 
     header = ["Method", f"Runs of {len(NULL_SEEDS)} that select anything", "Features selected"]
     print_table("Emotions with shuffled labels", header, map(row, METHODS))
-
-
-def seconds(work: Callable[[], object], repeats: int = 5) -> float:
-    """The least of some runs: other programs only ever add to it."""
-    return min(timeit.repeat(work, timer=time.process_time, repeat=repeats, number=1))
 
 
 def speed() -> None:

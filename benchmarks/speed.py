@@ -5,7 +5,6 @@ python -m benchmarks.speed [graph] [grid] [peers] [iteration] [warm] [watched] [
 
 import time
 import timeit
-import tracemalloc
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from itertools import product
@@ -13,7 +12,7 @@ from itertools import product
 import numpy as np
 from scipy.stats import gmean
 
-from benchmarks.common import dataset, in_own_process, print_table, run_sections
+from benchmarks.common import dataset, in_own_process, print_table, run_sections, traced
 from trisjfsc import Preparation, TriSJFSC, make_trial, sample_rows
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.model import Parameters, Problem, iterate, rescale, solve
@@ -150,10 +149,8 @@ def scale() -> None:
 
 def _large(name: str, n_rows: int) -> list[object]:
     X, Y = _rows(name, n_rows)
-    tracemalloc.start()
-    started = time.process_time()
-    model = TriSJFSC(**asdict(rescale(FOR_2000_ROWS, 2000, n_rows)), scale=False).fit(X, Y)
-    seconds, peak = time.process_time() - started, tracemalloc.get_traced_memory()[1] / 1e6
+    model = TriSJFSC(**asdict(rescale(FOR_2000_ROWS, 2000, n_rows)), scale=False)
+    seconds, peak = traced(lambda: model.fit(X, Y))
     return [model.n_iter_, f"{seconds:.1f}", f"{model.gap_:.3%}", f"{peak:,.0f}"]
 
 

@@ -10,11 +10,11 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from trisjfsc import DataError, DecoySelector, Preparation, Ridge, load
 from trisjfsc.evaluation.noise import Noise
+from trisjfsc.evaluation.noised import PreparedRows
 from trisjfsc.selection.confirmation import PRIOR_LOG_ODDS, _logistic_fit
 from trisjfsc.selection.decoys import DecoyTest, stand_in_groups
 from trisjfsc.selection.false_share import decoys_above, q_values
 from trisjfsc.selection.link_shape import link_shape
-from trisjfsc.selection.prepared_rows import PreparedRows
 
 
 def planted(n=300, d=12, seed=0):

@@ -9,8 +9,8 @@ from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.progress import Progress
 from trisjfsc.data.spelling import counted
-from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
-from trisjfsc.evaluation.noised import noised_dataset
+from trisjfsc.evaluation.noise import Noise, noisy_labels
+from trisjfsc.evaluation.noised import feature_noised_rows, noised_dataset
 from trisjfsc.review.audit import audit_labels
 from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.label_audit import LabelAudit
@@ -49,7 +49,7 @@ def audit_with_noise(
 ) -> NoisedAudit:
     """Put the noise into all rows, and audit them in the light of the decisions."""
     Y = noisy_labels(data.Y, noise, seed)[0]
-    feature_noised = noisy_features(np.zeros((len(Y), 1)), noise, seed)[1]
+    feature_noised = feature_noised_rows(len(Y), noise, seed)
     noised = noised_dataset(data, noise, seed) if feature_noised.any() else data
     truth: Floats = decisions.truth(data, Y)
     audit = audit_labels(

@@ -19,6 +19,7 @@ from trisjfsc.data.progress import Progress
 from trisjfsc.data.spelling import counted
 from trisjfsc.data.twins import equal_rows, split_groups
 from trisjfsc.evaluation.noise import Noise
+from trisjfsc.evaluation.noised import PreparedRows
 from trisjfsc.evaluation.trial import CLEAN, Trial
 from trisjfsc.model import Parameters, Problem
 from trisjfsc.model.centred import CentredFeatures
@@ -30,7 +31,6 @@ from trisjfsc.model.solvers.step_sizes import step_sizes
 from trisjfsc.selection.confirmation import confirmed, label_deviations
 from trisjfsc.selection.evidence import Evidence
 from trisjfsc.selection.false_share import decoys_above, q_values
-from trisjfsc.selection.prepared_rows import PreparedRows
 
 SHUFFLES = 20
 QUICK_SHUFFLES = 10  # of the test of one feature at a time, for each fit

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.stats import beta
 
 from trisjfsc.data.features.scaling import dense
-from trisjfsc.selection.prepared_rows import PreparedRows
+from trisjfsc.evaluation.noised import PreparedRows
 
 MOST_BINS, ROWS_A_BIN = 20, 30
 

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from trisjfsc.evaluation.noised import PreparedRows
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.charts.heatmaps import FEATURES_A_PAGE, LABELS_A_PAGE, Heatmap, colour_limit, label_page
 from trisjfsc.figures.plots.features import link_figure
@@ -13,7 +14,6 @@ from trisjfsc.figures.plots.heatmaps import weight_figure
 from trisjfsc.selection.evidence import Evidence
 from trisjfsc.selection.kept_features import reduced_csv
 from trisjfsc.selection.link_shape import link_shape
-from trisjfsc.selection.prepared_rows import PreparedRows
 from trisjfsc.ui.elements import chart, literal, pager, plot, reading
 from trisjfsc.ui.features.decoy_test import share_choice, whole_evidence
 from trisjfsc.ui.link import TOGGLE, change, linked
