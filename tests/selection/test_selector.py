@@ -13,7 +13,7 @@ from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.noised import PreparedRows
 from trisjfsc.selection.confirmation import PRIOR_LOG_ODDS, _logistic_fit
 from trisjfsc.selection.decoys import DecoyTest, stand_in_groups
-from trisjfsc.selection.false_share import decoys_above, q_values
+from trisjfsc.selection.evidence import decoys_above, q_values
 from trisjfsc.selection.link_shape import link_shape
 
 

@@ -7,8 +7,7 @@ from trisjfsc.cli.arguments import add_seed, add_table_output, check_table_outpu
 from trisjfsc.cli.reading import add_data, load_and_tell
 from trisjfsc.data.progress import progress_bar
 from trisjfsc.selection.decoys import DecoyTest
-from trisjfsc.selection.evidence import TABLE_FILE
-from trisjfsc.selection.false_share import FALSE_SHARE, check_false_share
+from trisjfsc.selection.evidence import FALSE_SHARE, TABLE_FILE, check_false_share
 
 SUMMARY = "say which features are more than chance, and for which labels"
 

@@ -23,7 +23,7 @@ RANK_TOLERANCE = 1e-9  # of the largest singular value
 
 
 class RowWeights:
-    """Checked row weights, and the scales that they give to the solver's steps. Equation numbers are docs/solver.md's.
+    """Checked row weights, and the scales that they give to the solver's steps. Equations are in docs/solver.md.
 
     Parameters
     ----------

@@ -29,8 +29,7 @@ from trisjfsc.model.solvers.certified import cold_start
 from trisjfsc.model.solvers.splitting import Splitting
 from trisjfsc.model.solvers.step_sizes import step_sizes
 from trisjfsc.selection.confirmation import confirmed, label_deviations
-from trisjfsc.selection.evidence import Evidence
-from trisjfsc.selection.false_share import decoys_above, q_values
+from trisjfsc.selection.evidence import Evidence, decoys_above, q_values
 
 SHUFFLES = 20
 QUICK_SHUFFLES = 10  # of the test of one feature at a time, for each fit

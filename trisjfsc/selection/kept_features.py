@@ -12,7 +12,7 @@ from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.export import dataset_csv
 from trisjfsc.data.schema.roles import ID, LABEL, TAGS
 from trisjfsc.data.spelling import counted
-from trisjfsc.evaluation.standing import Accuracy
+from trisjfsc.evaluation.accuracy import Accuracy
 from trisjfsc.evaluation.trial import Subset, Trial
 from trisjfsc.metrics import per_label
 from trisjfsc.selection.evidence import Evidence

@@ -16,7 +16,7 @@ from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.progress import Progress
 from trisjfsc.model.validation import check_number, label_matrix
 from trisjfsc.selection.decoys import SHUFFLES, DecoyTest
-from trisjfsc.selection.false_share import FALSE_SHARE, check_false_share
+from trisjfsc.selection.evidence import FALSE_SHARE, check_false_share
 
 
 class DecoySelector(SelectorMixin, BaseEstimator):

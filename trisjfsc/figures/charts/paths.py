@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from trisjfsc.evaluation.accuracy import RIDGE
 from trisjfsc.evaluation.settings import Setting
-from trisjfsc.evaluation.standing import RIDGE
 from trisjfsc.figures.charts.lines import Json, line
 from trisjfsc.figures.theme import ACCENT, method_colour
 from trisjfsc.selection.paths import PathPoint

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from trisjfsc.data.spelling import counted
+from trisjfsc.evaluation.accuracy import FREQUENCY, RIDGE, Accuracy
 from trisjfsc.evaluation.settings import TOLERANCE
-from trisjfsc.evaluation.standing import FREQUENCY, RIDGE, Accuracy
 from trisjfsc.figures.charts.lines import Json, number
 from trisjfsc.figures.theme import ACCENT, GREY, method_colour
 from trisjfsc.metrics import METRICS

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.evaluation.accuracy import Accuracy, ridge_penalty, rival_accuracies
 from trisjfsc.evaluation.settings import Settings
-from trisjfsc.evaluation.standing import Accuracy, ridge_penalty, rival_accuracies
 from trisjfsc.model.median import geometric_median
 from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider
 from trisjfsc.teaching.lessons.runs import solved

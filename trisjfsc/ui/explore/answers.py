@@ -14,7 +14,7 @@ from trisjfsc.figures.charts.lines import Json
 from trisjfsc.model import Iterate, Parameters, diagnose, ignores_features
 from trisjfsc.model.parameters import snap
 from trisjfsc.model.rare_labels import BALANCED
-from trisjfsc.selection.false_share import FALSE_SHARE
+from trisjfsc.selection.evidence import FALSE_SHARE
 from trisjfsc.ui.explore.frames import Framer, SliderPath, Solver, View
 from trisjfsc.ui.features.decoy_test import polled_training_evidence
 from trisjfsc.ui.live.channels import BadRequestError

@@ -8,9 +8,9 @@ from typing import TypeAlias
 import numpy as np
 
 from trisjfsc.data.arrays import Floats
+from trisjfsc.evaluation.accuracy import RIDGE, Accuracy, ridge_penalty, rival_accuracies
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import SETTINGS, Stage
-from trisjfsc.evaluation.standing import RIDGE, Accuracy, ridge_penalty, rival_accuracies
 from trisjfsc.evaluation.trial import CLEAN, Subset
 from trisjfsc.figures.charts.convergence import convergence_charts
 from trisjfsc.figures.charts.heatmaps import Layout

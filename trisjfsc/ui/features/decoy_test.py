@@ -8,8 +8,7 @@ import streamlit as st
 from trisjfsc.data import DataError
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.selection.decoys import SHUFFLES, DecoyTest
-from trisjfsc.selection.evidence import Evidence
-from trisjfsc.selection.false_share import FALSE_SHARE
+from trisjfsc.selection.evidence import FALSE_SHARE, Evidence
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal
 from trisjfsc.ui.link import linked

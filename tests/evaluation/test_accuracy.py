@@ -6,7 +6,7 @@ from sklearn.metrics import roc_auc_score
 
 from trisjfsc import Ridge, make_trial
 from trisjfsc.data import from_arrays
-from trisjfsc.evaluation.standing import Accuracy, ridge_penalty
+from trisjfsc.evaluation.accuracy import Accuracy, ridge_penalty
 from trisjfsc.metrics import Scores
 
 
