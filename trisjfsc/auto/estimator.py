@@ -13,7 +13,7 @@ from trisjfsc.data.features.scaling import MinMax
 from trisjfsc.label_noise.cell_model import CellModel
 from trisjfsc.label_noise.estimation import MIN_ROWS, DistinctRows, Estimate, estimate_noise
 from trisjfsc.label_noise.evidence import score_evidence, tag_evidence
-from trisjfsc.label_noise.model import LabelNoise
+from trisjfsc.label_noise.model import LabelNoise, bounded
 from trisjfsc.label_noise.outliers import FAR, inlier_scaling, outlier_scores
 from trisjfsc.label_noise.row_model import CAUSES, INVERTED, SWAPPED, RowPosterior
 from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, KernelPredictor
@@ -189,7 +189,9 @@ def _corrected_tags(noise: LabelNoise, rng: np.random.Generator) -> Floats | Non
     surely_wrong = np.quantile((chances.missing + chances.extra).sum(axis=1), 0.1)
     if chances.misfit or not noise.predictable.any() or surely_wrong < LEAST_WRONG_TAGS * (weights @ (Y == 1)).sum():
         return None
-    return np.abs(labels - chances.wrong * noise.reliability[:, None] * (noise.predictable & chances.are_precise(Y)))
+    return np.abs(
+        labels - bounded(chances.wrong, noise.predictable & chances.are_precise(Y)) * noise.reliability[:, None]
+    )
 
 
 def _linear_model(X: Matrix, Y: Floats, inliers: Bools, rng: np.random.Generator) -> TriSJFSC:

@@ -110,8 +110,7 @@ class LabelNoise:
         can_tell = scores_hold & self.predictable & chances.are_precise(given)
         # How many labels a row has shows these two faults, whatever the scores say.
         plain = (causes[:, CLEAN] < 0.5) & (self.rows.faults != SWAPPED)
-        wrong = np.where(can_tell | plain[places, None], wrong, MOST_UNSUPPORTED * np.tanh(wrong / MOST_UNSUPPORTED))
-        return CellNoise(wrong, chances.counts(given), can_tell, scores_hold)
+        return CellNoise(bounded(wrong, can_tell | plain[places, None]), chances.counts(given), can_tell, scores_hold)
 
     def _single_tags(self, given: Floats, truth: Floats, seen: Floats | float, rng: np.random.Generator) -> CellChances:
         """The chances if each row is clean, or inverted and turned back."""
@@ -130,6 +129,11 @@ class LabelNoise:
         wrong = (1 - undetectable) * wrong + undetectable * _usual(wrong, Y, weights, axis=None)
         true = reliability * alone.true + (1 - reliability) * np.average(alone.true, 0, weights)
         return CellChances(true, wrong, full.missing, full.extra + doubt, alone.misfit)
+
+
+def bounded(chances: Floats, supported: Bools) -> Floats:
+    """The chances (n, c), with those that are not supported drawn below MOST_UNSUPPORTED."""
+    return np.where(supported, chances, MOST_UNSUPPORTED * np.tanh(chances / MOST_UNSUPPORTED))
 
 
 def _explained_by_single_tags(Y: Floats, shares: Floats, scores: list[Floats], weights: Floats) -> list[int]:
