@@ -60,6 +60,7 @@ export function go(page, query, how) {
 /** Start afresh from the address. */
 export function arrive() {
   [arrivals, amended] = [arrivals + 1, {}];
+  document.documentElement.toggleAttribute("data-arriving", true);
   announce();
   for (const listener of listeners) listener();
 }

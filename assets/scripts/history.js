@@ -18,9 +18,10 @@ history.pushState = history.replaceState = (_state, _unused, url) => {
   });
   if (stamp === null) return;
   clearTimeout(repeat);
-  const page = opened ?? redirected;
+  const [page, isLate] = [opened ?? redirected, parseInt(stamp) !== entry()];
+  if (!isLate) document.documentElement.removeAttribute("data-arriving");
   // Streamlit misses an arrival while it starts, and notes this query as its own once the call returns.
-  if (parseInt(stamp) !== entry()) repeat = setTimeout(announce, PATIENCE);
+  if (isLate) repeat = setTimeout(announce, PATIENCE);
   else if (page) queueMicrotask(() => go(page, query, opened ? "pushState" : "replaceState"));
   else write(query);
 };

@@ -90,6 +90,7 @@ export default mounted(() => {
       }
       follow(root, () => {
         root.toggleAttribute("data-pending", isPending());
+        document.documentElement.toggleAttribute("data-moving", isPending());
         component.data.sliders.forEach((slider, place) => rows[place].show(slider, positions[slider.key]));
       });
       accept(latest);

@@ -28,7 +28,7 @@ def test_injected_wrong_tags_are_counted(kind):
 def test_the_downloaded_model_scores_as_the_page_does(model, kind):
     app = upload(visit("suspects", check="Use the model", model=model), {"own.csv": table_csv()})
     new = table_csv(5, seed=1)
-    app.file_uploader(key="new_rows").set_value([("new.csv", new, "text/csv")])
+    app.main.file_uploader[-1].set_value([("new.csv", new, "text/csv")])
     shown = run(app).dataframe[0].value
     loaded = load_model(BytesIO(download(app, "model.trisjfsc")))
     assert type(loaded.estimator) is kind
@@ -39,9 +39,9 @@ def test_an_uploaded_model_outlasts_a_change_of_tab_and_page_and_doubts_a_file_i
     app = upload(visit("suspects", check="model", model="trisjfsc"), {"own.csv": table_csv()})
     saved = download(app, "model.trisjfsc")
     app.radio(key="model").set_value("file")
-    run(app).file_uploader(key="model_file").set_value(("own.trisjfsc", saved, "application/zip"))
+    run(app).main.file_uploader[0].set_value(("own.trisjfsc", saved, "application/zip"))
     new = (pd.read_csv(BytesIO(table_csv(20, seed=1))) * [1000, 1, 1, 1, 1]).to_csv(index=False).encode()
-    run(app).file_uploader(key="new_rows").set_value([("new.csv", new, "text/csv")])
+    run(app).main.file_uploader[-1].set_value([("new.csv", new, "text/csv")])
     shown = run(app).dataframe[0].value
     assert "'x'" in app.warning[0].value
     for page, tab in [("suspects", "Odd features"), ("data", "Odd features"), ("suspects", "Use the model")]:

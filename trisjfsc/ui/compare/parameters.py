@@ -16,6 +16,7 @@ from trisjfsc.figures.plots.curves import sensitivity_figure
 from trisjfsc.figures.plots.parameter_map import map_figure
 from trisjfsc.metrics import METRICS
 from trisjfsc.ui.elements import metric_choice, metric_reading, plot, reading
+from trisjfsc.ui.finished_points import finished_points
 from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.link import change, linked
 from trisjfsc.ui.methods import rows_behind, seeds_choice, stamped
@@ -46,7 +47,8 @@ def draw_sensitivity(space: Workspace) -> None:
             {"seed": seed, "parameter": name, "value": value, **result.values[subset], "collapsed": result.collapsed}
             for (seed, name, value), result in probes.items()
         )
-        if not (rows := rows_behind(points, metric, subset)):
+        points = finished_points(points, ["parameter", "value"], len(seeds))
+        if points.empty or not (rows := rows_behind(points, metric, subset)):
             return
         curves = points.groupby(["parameter", "value"])[metric].agg(["mean", "std"]).reset_index()
         plot(sensitivity_figure(curves.assign(method=method), metric, PARAMETERS, 2, current), key)
@@ -60,8 +62,8 @@ def draw_sensitivity(space: Workspace) -> None:
 
     jobs = [
         (seed, name, value)
-        for seed, name in product(seeds, PARAMETERS)
-        for value in sweep_values(current[name])
+        for name in PARAMETERS
+        for value, seed in product(sweep_values(current[name]), seeds)
         if value > 0
     ]
     work_through("sensitivity", jobs, lambda job: _key(at(job)), lambda job: _probe(at(job)), draw)

@@ -7,6 +7,7 @@ from trisjfsc.evaluation.registry import MODEL, SELECTORS
 from trisjfsc.figures.plots.curves import top_features_figure
 from trisjfsc.selection.top_features import AT_RANDOM, kept_counts, ranking_table
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, plot, reading
+from trisjfsc.ui.finished_points import finished_points
 from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.methods import (
     PartialComparison,
@@ -35,9 +36,9 @@ def draw(space: Workspace) -> None:
     design = Design(seeds, [settings.noise.canonical()], top, settings.split, subset=shown_subset())
 
     def show(so_far: PartialComparison) -> None:
-        runs = so_far.comparison.runs
+        runs = finished_points(so_far.comparison.runs, ["method"], len(seeds))
         collapse_notice(so_far.comparison, "It selects nothing, so its order is random.")
-        if rows := rows_behind(runs, metric, design.subset):
+        if len(runs) and (rows := rows_behind(runs, metric, design.subset)):
             plot(top_features_figure(runs, metric), so_far.key)
             reading(
                 "Each method ranks the features, and ML-kNN learns from the best few. A hollow marker lies beyond "

@@ -138,8 +138,9 @@ def newer_version(before: Attempt, together: Attempt) -> Newer | None:
     if not added or not old:
         return None
     if together.data:
-        kinds = _part_kinds(together)
-        if len(kinds) - len(set(kinds)) <= len(_part_kinds(before)) - len(set(_part_kinds(before))):
+        # Two tables that happen to have as many rows are paired, which would turn the earlier labels into features.
+        takes_labels = before.data and not together.data.schema.joined_on and together.proposed != before.proposed
+        if _repeated_parts(together) <= _repeated_parts(before) and not takes_labels:
             return None
     elif together.remedies and not {part_kind(new.name) for new in added} & {part_kind(each.name) for each in old}:
         return None
@@ -198,9 +199,10 @@ def _shortest(labels: Sequence[str], columns: Sequence[str]) -> LabelChoice:
     return labels if isinstance(labels, str) or len(labels) <= MOST_NAMES else as_count(labels, columns) or labels
 
 
-def _part_kinds(attempt: Attempt) -> list[int]:
+def _repeated_parts(attempt: Attempt) -> int:
+    """How many parts have the kind of an earlier one, as a second training part has."""
     parts = attempt.data.provenance.parts if attempt.data and attempt.data.provenance else ()
-    return [part_kind(part.name) for part in parts]
+    return len(parts) - len({part_kind(part.name) for part in parts})
 
 
 def _likeness(one: str, other: str) -> tuple[bool, bool, float]:

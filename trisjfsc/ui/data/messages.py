@@ -56,15 +56,13 @@ def _refusal(attempt: Attempt, error: DataError, newer: Newer | None) -> None:
 def _replace_or_extend(upload: Upload, together: Attempt, newer: Newer) -> None:
     new, old = _names(newer.added), _names(newer.replaced)
     if together.data:
-        st.warning(
-            f"Does {new} replace {old}, or add rows to it? Until you say, it is not used.", icon=":material/help:"
-        )
+        st.warning(f"Does {new} replace {old}, or add to it? Until you say, it is not used.", icon=":material/help:")
     with st.container(horizontal=True):
         title = "It replaces it" if together.data else f"Use {new} in place of {old}"
         if st.button(title, key="replace_file"):
             upload.replace_files(newer)
             st.rerun()
-        if together.data and st.button(f"It adds rows, to {len(together.data.Y):,} in all", key="extend_file"):
+        if together.data and st.button(f"Read them together: {len(together.data.Y):,} rows", key="extend_file"):
             upload.wanted = lambda: together
             st.rerun()
 

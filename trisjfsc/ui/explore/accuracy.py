@@ -27,7 +27,11 @@ def draw_per_label(space: Workspace, run: Run) -> None:
     table = per_label(Y, run.latest.scores(X)).rename(columns=PER_LABEL_TITLES)
     table.insert(0, "Label", trial.label_names)
     last = _previous_setting(space, run)
+    change = ""
     if last:
+        now, then = space.settings.described(), last[0].settings.described()
+        others = ", ".join(f"{title} {value}" for title, value in then.items() if value != now[title])
+        change = f" The change is from your last settings: {others or 'another number of rows'}."
         X_last, Y_last = last[0].trial.held_out(shown_subset())
         table.insert(5, "F1 change", table["F1"] - per_label(Y_last, last[1].latest.scores(X_last))["f1"])
     by_frequency = trial.fit(LabelFrequency()).decision_function(X)
@@ -37,7 +41,7 @@ def draw_per_label(space: Workspace, run: Run) -> None:
     reading(
         f"On the {shown_subset()} rows. Precision: the share of predicted labels that are true. Recall: the share of "
         "true labels that are predicted. F1 balances both. AUC: how often a row with the label outscores one "
-        "without (0.5 is chance).",
+        f"without (0.5 is chance).{change}",
         table,
         "per_label",
     )

@@ -6,6 +6,7 @@ from trisjfsc.evaluation.design import Design
 from trisjfsc.evaluation.robustness import curve_noises, curve_points
 from trisjfsc.figures.plots.curves import robustness_figure
 from trisjfsc.ui.elements import metric_reading, plot, reading
+from trisjfsc.ui.finished_points import finished_points
 from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.methods import (
     PartialComparison,
@@ -26,9 +27,9 @@ def draw_curves(
     design = Design(seeds, curve_noises(kinds, settings.noise.size), split=settings.split, subset=shown_subset())
 
     def show(so_far: PartialComparison) -> None:
-        runs = so_far.comparison.runs
+        runs = finished_points(so_far.comparison.runs, ["method", "noise", "share"], len(seeds))
         collapse_notice(so_far.comparison, "Crosses mark those points: a flat line there is no resistance to noise.")
-        if not (rows := rows_behind(runs, metric, design.subset)):
+        if runs.empty or not (rows := rows_behind(runs, metric, design.subset)):
             return
         plot(robustness_figure(curve_points(runs, kinds), metric, kinds), so_far.key)
         reading(

@@ -69,7 +69,8 @@ class Upload:
     def set_files(self, files: Sources) -> None:
         self.replacements = [(added, old) for added, old in self.replacements if set(added) & set(files)]
         replaced = {source for _, old in self.replacements for source in old}
-        sources, before = tuple(source for source in files if source not in replaced), self.latest
+        sources = tuple(source for source in files if source not in replaced)
+        before = self.in_use if self.in_use and set(self.in_use.sources) <= set(sources) else self.latest
         if not sources or self._are_awaited(files):
             self.latest = self.newer = self.in_use = None
         elif self.in_use and set(self.in_use.sources) in (set(sources), set(files)):

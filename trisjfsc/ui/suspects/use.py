@@ -37,7 +37,10 @@ def draw(space: Workspace) -> None:
     key, model = found
     st.header("Score a new file", anchor=False)
     sources = kept_uploads(
-        "Rows with the same feature columns, in any order. Labels are not needed.", "new_rows", several=True
+        "Rows with the same feature columns, in any order. Labels are not needed.",
+        "new_rows",
+        several=True,
+        owner=(space.origin.key, space.origin.files),
     )
     if not sources:
         return
