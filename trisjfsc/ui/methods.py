@@ -39,8 +39,18 @@ class PartialComparison:
 
     comparison: Comparison
     measurements: dict[Case, Measurement]
+    settings: str  # a sentence on where the methods' settings come from
     key: str  # for its charts
     finished: bool
+
+    def warn_of_collapse(self, effect: str) -> None:
+        """Name the methods that ignored the features in some fit."""
+        runs = self.comparison.runs
+        if names := list(runs.loc[runs["collapsed"], "method"].unique()):
+            on_sliders = any(ALL_METHODS[name].follows_sliders for name in names if name in ALL_METHODS)
+            advice = " Lower μ₁, μ₂ and λ₂, or raise λ₁, in the sidebar." if on_sliders else ""
+            finding = f"**{', '.join(names)} collapsed** in some fits, and ignores the features there."
+            st.warning(f"{finding} {effect}{advice}")
 
 
 def contender_for(space: Workspace, name: str, tune: bool = False) -> Contender:
@@ -67,6 +77,7 @@ def compare_methods(
     space = with_usable_solver(space)
     contenders = {method: contender_for(space, method, tune) for method in methods}
     registered = {method: ALL_METHODS[method] for method in methods if method in ALL_METHODS}
+    settings = _settings_sentence(list(registered), tune)
     following = [name for name, method in registered.items() if method.follows_sliders]
     chooser = sliders_chooser(space) if following and not tune and len(design.seeds) > 1 else "visitor"
     # All splits of a point come together, so that what has been drawn stays while more is computed.
@@ -93,11 +104,12 @@ def compare_methods(
     def show(results: dict[Case, Outcome], chart_key: str) -> None:
         measurements = {case: result for case, result in results.items() if isinstance(result, Measurement)}
         comparison = design.comparison(results, contenders, {space.data.name: space.data})
-        comparison = replace(comparison, protocol=[*comparison.protocol, settings_sentence(list(registered), tune)])
+        comparison = replace(comparison, protocol=[*comparison.protocol, settings])
         for method, error in comparison.failures.groupby("method")["error"].first().items():
             st.warning(f"{method} could not run on every split, and is left out there. {literal(error)}")
         if not comparison.runs.empty:
-            draw(PartialComparison(with_source(comparison, space), measurements, chart_key, len(results) == len(cases)))
+            finished = len(results) == len(cases)
+            draw(PartialComparison(with_source(comparison, space), measurements, settings, chart_key, finished))
 
     if not registered:
         st.info("Pick at least one method.")
@@ -111,8 +123,7 @@ def with_source(comparison: Comparison, space: Workspace) -> Comparison:
     return replace(comparison, protocol=[describe(space, noise=False), *comparison.protocol])
 
 
-def settings_sentence(methods: Sequence[str], tune: bool) -> str:
-    """Where the methods' settings come from."""
+def _settings_sentence(methods: Sequence[str], tune: bool) -> str:
     if tune:
         return "Each method is tuned on the training rows of each fit, noise and all."
     sources: dict[str, list[str]] = {}
@@ -156,15 +167,6 @@ def rows_behind(runs: pd.DataFrame, metric: str, subset: Subset) -> str:
             warning += " Rows with no label or with every label cannot be ranked."
         st.warning(warning if counts.all() else f"{warning} Splits without such a row are left out.")
     return rows
-
-
-def collapse_notice(comparison: Comparison, effect: str) -> None:
-    """Name the methods that ignored the features in some fit."""
-    runs = comparison.runs
-    if names := list(runs.loc[runs["collapsed"], "method"].unique()):
-        on_sliders = any(ALL_METHODS[name].follows_sliders for name in names if name in ALL_METHODS)
-        advice = " Lower μ₁, μ₂ and λ₂, or raise λ₁, in the sidebar." if on_sliders else ""
-        st.warning(f"**{', '.join(names)} collapsed** in some fits, and ignores the features there. {effect}{advice}")
 
 
 def stamped(table: pd.DataFrame, space: Workspace, **more: Any) -> pd.DataFrame:

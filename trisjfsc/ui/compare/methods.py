@@ -14,16 +14,7 @@ from trisjfsc.metrics import METRICS
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, reading
 from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.link import TOGGLE, linked
-from trisjfsc.ui.methods import (
-    PartialComparison,
-    collapse_notice,
-    compare_methods,
-    export_button,
-    rows_behind,
-    seeds_choice,
-    settings_sentence,
-    stamped,
-)
+from trisjfsc.ui.methods import PartialComparison, compare_methods, export_button, rows_behind, seeds_choice, stamped
 from trisjfsc.ui.workspace import Workspace
 
 WINNER = "winner"
@@ -52,13 +43,13 @@ def draw(space: Workspace) -> None:
     with splits_column:
         seeds = seeds_choice(space)
     design = Design(seeds, [space.settings.noise.canonical()], split=space.settings.split, subset=shown_subset())
-    settings = settings_sentence(methods, tune)
+    ablations = ""
     if set(ABLATIONS) & set(methods):
-        settings += " Of the ablations, nF selects no features, and nG has a quadratic graph term."
+        ablations = " Of the ablations, nF selects no features, and nG has a quadratic graph term."
 
     def show(so_far: PartialComparison) -> None:
         comparison = so_far.comparison
-        collapse_notice(comparison, "Its score is that of always giving the same answer.")
+        so_far.warn_of_collapse("Its score is that of always giving the same answer.")
         if not (rows := rows_behind(comparison.runs, metric, design.subset)):
             return
         order = list(comparison.summary(metric).sort_values("rank", kind="stable")["method"])
@@ -77,7 +68,8 @@ def draw(space: Workspace) -> None:
             "from 0.05 up, it is “within noise”. "
         )
         reading(
-            f"{metric_reading(metric)} {basis} on {rows}. {settings} {tests if 'p' in shown else ''}{remark}",
+            f"{metric_reading(metric)} {basis} on {rows}. {so_far.settings}{ablations} "
+            f"{tests if 'p' in shown else ''}{remark}",
             lambda: stamped(
                 comparison.table(list(METRICS), reference).merge(comparison.methods, on="method"),
                 space,

@@ -9,16 +9,7 @@ from trisjfsc.selection.top_features import AT_RANDOM, kept_counts, ranking_tabl
 from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, plot, reading
 from trisjfsc.ui.finished_points import finished_points
 from trisjfsc.ui.held_out import shown_subset
-from trisjfsc.ui.methods import (
-    PartialComparison,
-    collapse_notice,
-    compare_methods,
-    export_button,
-    rows_behind,
-    seeds_choice,
-    settings_sentence,
-    stamped,
-)
+from trisjfsc.ui.methods import PartialComparison, compare_methods, export_button, rows_behind, seeds_choice, stamped
 from trisjfsc.ui.workspace import Workspace
 
 PLACES_SHOWN = 10
@@ -37,13 +28,13 @@ def draw(space: Workspace) -> None:
 
     def show(so_far: PartialComparison) -> None:
         runs = finished_points(so_far.comparison.runs, ["method"], len(seeds))
-        collapse_notice(so_far.comparison, "It selects nothing, so its order is random.")
+        so_far.warn_of_collapse("It selects nothing, so its order is random.")
         if len(runs) and (rows := rows_behind(runs, metric, design.subset)):
             plot(top_features_figure(runs, metric), so_far.key)
             reading(
                 "Each method ranks the features, and ML-kNN learns from the best few. A hollow marker lies beyond "
                 f"what the method selects: the other places are filled at random. {metric_reading(metric)} Means over "
-                f"the splits, each on {rows}. {settings_sentence(methods, tune=False)}",
+                f"the splits, each on {rows}. {so_far.settings}",
                 lambda: stamped(runs, space),
                 so_far.key,
             )

@@ -8,15 +8,7 @@ from trisjfsc.figures.plots.curves import robustness_figure
 from trisjfsc.ui.elements import metric_reading, plot, reading
 from trisjfsc.ui.finished_points import finished_points
 from trisjfsc.ui.held_out import shown_subset
-from trisjfsc.ui.methods import (
-    PartialComparison,
-    collapse_notice,
-    compare_methods,
-    export_button,
-    rows_behind,
-    settings_sentence,
-    stamped,
-)
+from trisjfsc.ui.methods import PartialComparison, compare_methods, export_button, rows_behind, stamped
 from trisjfsc.ui.workspace import Workspace
 
 
@@ -28,14 +20,13 @@ def draw_curves(
 
     def show(so_far: PartialComparison) -> None:
         runs = finished_points(so_far.comparison.runs, ["method", "noise", "share"], len(seeds))
-        collapse_notice(so_far.comparison, "Crosses mark those points: a flat line there is no resistance to noise.")
+        so_far.warn_of_collapse("Crosses mark those points: a flat line there is no resistance to noise.")
         if runs.empty or not (rows := rows_behind(runs, metric, design.subset)):
             return
         plot(robustness_figure(curve_points(runs, kinds), metric, kinds), so_far.key)
         reading(
             f"{metric_reading(metric)} A method resists the noise if its line starts well and stays so. Lines are "
-            f"means over the splits, each on {rows}, and bands are one standard deviation. "
-            + settings_sentence(methods, tune),
+            f"means over the splits, each on {rows}, and bands are one standard deviation. {so_far.settings}",
             lambda: stamped(runs.merge(so_far.comparison.methods[["method", "settings"]]), space),
             so_far.key,
         )
