@@ -34,6 +34,7 @@ def test_matches_scikit_learn(seed, levels):
             "average_precision": sk.label_ranking_average_precision_score(*ranked),
             "micro_f1": sk.f1_score(Y, scores >= 0.5, average="micro"),
             "macro_f1": sk.f1_score(Y, scores >= 0.5, average="macro"),
+            "auc": sk.roc_auc_score(Y, scores, average="weighted"),
             "skipped_rows": (~rankable).sum(),
         }
     )

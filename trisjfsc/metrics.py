@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.stats import rankdata
 from sklearn.metrics import average_precision_score
 
 from trisjfsc.data.arrays import Bools, Floats, Matrix
@@ -51,6 +50,7 @@ class Metric:
         return 1 if self.higher_is_better else -1
 
 
+PRECISION, AUC = "average_precision", "auc"
 METRICS = {
     "average_precision": Metric(
         "Average precision", True, "Of the labels ranked at or above a true label, the share that are true."
@@ -63,6 +63,7 @@ METRICS = {
     "coverage": Metric("Coverage", False, "How far down the ranking one must go to find every true label."),
     "micro_f1": Metric("Micro F1", True, "The balance of precision and recall, over all label cells."),
     "macro_f1": Metric("Macro F1", True, "F1 of each label, averaged, so that rare labels count fully."),
+    "auc": Metric("AUC of the tags", True, "How often a row with a label outscores one without it; 0.5 is chance."),
 }
 
 
@@ -70,6 +71,7 @@ def evaluate(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = No
     """Every metric of ``METRICS``, and ``skipped_rows``.
 
     The four ranking metrics skip rows with no label or with every label, and are NaN if no row is left.
+    The AUC is each label's, weighted by its positives. It skips labels that all rows have, or none.
 
     Parameters
     ----------
@@ -81,13 +83,14 @@ def evaluate(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = No
     truth, values = _checked(Y, scores)
     hits, false_alarms, misses = _counts(truth, _predicted(scores, predictions))
     errors = false_alarms + misses
-    ranking = _ranking_metrics(truth, values)
+    ranking, by_tag = _ranking_metrics(truth, values), _auc_by_tag(truth, values)
     return {
         "hamming_loss": float(errors.sum() / max(np.isfinite(truth).sum(), 1)),
         **ranking,
         "micro_f1": float(_ratio(2 * hits.sum(), 2 * hits.sum() + errors.sum())),
         "macro_f1": float(_ratio(2 * hits, 2 * hits + errors).mean()),
-        "skipped_rows": int((~_rankable(truth)).sum()),
+        "auc": float(by_tag.mean()) if len(by_tag) else np.nan,
+        "skipped_rows": int((~rankable_rows(truth)).sum()),
     }
 
 
@@ -110,7 +113,7 @@ def tuning_metric(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike, weigh
     truth, values = _checked(Y, scores)
     weights = np.ones(len(truth)) if weights is None else weights
     truth = np.where(weights[:, None] > 0, truth, np.nan)
-    if _rankable(truth).any():
+    if rankable_rows(truth).any():
         return _ranking_metrics(truth, values, weights)["average_precision"]
     known = ~np.isnan(truth)
     if not known.any():
@@ -121,25 +124,18 @@ def tuning_metric(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike, weigh
     return float(np.average((as_columns(predictions) == truth)[known], weights=cell_weights))
 
 
-def accuracy_by_row(Y: ArrayLike, scores: ArrayLike) -> tuple[str, Floats]:
-    """The title of the metric that sums up a fit, and its value on each row that it can score.
-
-    That is average precision or, where no row has labels to rank, the share of a row's known cells that are right.
-    """
+def by_case(Y: ArrayLike, scores: ArrayLike, metric: str) -> Floats:
+    """The values whose mean is the metric: one a present cell for `AUC`, and one a rankable row for `PRECISION`."""
     truth, values = _checked(Y, scores)
-    if (rows := _rankable(truth)).any():
-        return METRICS["average_precision"].title, _by_row(truth[rows], values[rows])["average_precision"]
-    known = (~np.isnan(truth)).sum(axis=1)
-    if (predicted := _predicted(scores)) is None:
-        raise ValueError("These labels cannot be ranked, and the scores do not tell where they are cut.")
-    return "Share of right answers", (predicted == truth).sum(axis=1)[known > 0] / known[known > 0]
+    if metric == AUC:
+        return _auc_by_tag(truth, values)
+    rows = rankable_rows(truth)
+    return _by_row(truth[rows], values[rows])[metric]
 
 
-def auc_by_tag(Y: ArrayLike, scores: ArrayLike) -> Floats:
-    """For each present cell, the share of its label's absent cells that it outscores. Their mean is an AUC."""
-    truth, values = _checked(Y, scores)
-    negatives = (truth == 0).sum(axis=0)
-    return _ratio(_outscored(truth, values), negatives)[(truth == 1) & (negatives > 0)]
+def rankable_rows(Y: Floats) -> Bools:
+    """(n,) the rows of labels (n, c) that have a present label and an absent one."""
+    return np.logical_and((Y == 1).any(axis=1), (Y == 0).any(axis=1))
 
 
 def per_label(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = None) -> pd.DataFrame:
@@ -152,7 +148,7 @@ def per_label(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = N
     truth, values = _checked(Y, scores)
     hits, false_alarms, misses = _counts(truth, _predicted(scores, predictions))
     positives, negatives = (truth == 1).sum(axis=0), (truth == 0).sum(axis=0)
-    wins = _outscored(truth, values).sum(axis=0)
+    wins = np.bincount((truth == 1).nonzero()[1], _outscored(truth, values), truth.shape[1])
     return pd.DataFrame(
         {
             "positives": positives,
@@ -208,20 +204,24 @@ def _counts(truth: Floats, predicted: Bools | None) -> tuple[Floats, Floats, Flo
 
 
 def _outscored(truth: Floats, scores: Floats) -> Floats:
-    """(n, c) for each present cell, how many of its label's absent cells score lower, a tie counting a half; else 0."""
-    # A cell's rank among the known ones, less that among the present ones, counts the absent ones below it.
-    among_known, among_present = (
-        rankdata(np.where(cells, scores, np.inf), axis=0) for cells in (~np.isnan(truth), truth == 1)
-    )
-    return np.where(truth == 1, among_known - among_present, 0)
+    """For each present cell, row by row, how many of its label's absent cells score lower. A tie counts a half."""
+    rows, labels = (truth == 1).nonzero()
+    absent = np.sort(np.where(truth == 0, scores, np.inf).T)
+    own, beaten = scores[rows, labels], np.zeros(len(rows))
+    for label in np.unique(labels):
+        cells, lower = labels == label, absent[label]
+        beaten[cells] = (lower.searchsorted(own[cells]) + lower.searchsorted(own[cells], "right")) / 2
+    return beaten
 
 
-def _rankable(truth: Floats) -> Bools:
-    return np.logical_and((truth == 1).any(axis=1), (truth == 0).any(axis=1))
+def _auc_by_tag(truth: Floats, scores: Floats) -> Floats:
+    """For each present cell, the share of its label's absent cells that it outscores, if there are any."""
+    negatives = (truth == 0).sum(axis=0)[(truth == 1).nonzero()[1]]
+    return _ratio(_outscored(truth, scores), negatives)[negatives > 0]
 
 
 def _ranking_metrics(truth: Floats, scores: Floats, weights: Floats | None = None) -> dict[str, float]:
-    rows = _rankable(truth)
+    rows = rankable_rows(truth)
     if not rows.any():
         return dict.fromkeys(["ranking_loss", "one_error", "coverage", "average_precision"], np.nan)
     weights = None if weights is None else weights[rows]

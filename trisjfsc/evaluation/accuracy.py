@@ -2,36 +2,59 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 from scipy.special import stdtrit
 
 from trisjfsc.baselines import LabelFrequency, Ridge
 from trisjfsc.data.arrays import Floats
+from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.significance import ALPHA
 from trisjfsc.evaluation.trial import Subset, Trial
 from trisjfsc.label_noise.scorers.designs import LinearDesign
 from trisjfsc.label_noise.scorers.ridge import RidgePath
-from trisjfsc.metrics import accuracy_by_row, auc_by_tag, evaluate
-from trisjfsc.model.rare_labels import needs_weights
+from trisjfsc.metrics import AUC, METRICS, Scores, by_case, evaluate
 
 RIDGE, FREQUENCY = "Ridge", "Label frequency"
+FEW_RIGHT = 0.25  # as a recall or a precision
 
 
 @dataclass(frozen=True, eq=False)
 class Accuracy:
-    title: str  # of the metric that sums it up
+    metric: str  # the headline's key
     by_case: Floats
-    case: str  # what the metric is a mean over: "row" or "tag"
     metrics: dict[str, float]
+    tags: int  # the present cells
+    found: int  # those of them that are predicted
+    false_alarms: int
 
     @classmethod
-    def of(cls, Y: Floats, scores: Floats) -> Self:
-        """Of scores (n, c) against labels (n, c). Where labels are rare, what counts is finding their rows."""
-        if needs_weights(Y):
-            return cls("AUC of the tags", auc_by_tag(Y, scores), "tag", evaluate(Y, scores))
-        return cls(*accuracy_by_row(Y, scores), "row", evaluate(Y, scores))
+    def of(cls, Y: Floats, scores: Floats, metric: str) -> Self:
+        """Of a model's scores (n, c) against labels (n, c), summed up by the data set's `headline_metric`."""
+        said = Y[np.asarray(scores) >= cast(Scores, scores).threshold]
+        counts = (int(cells.sum()) for cells in (Y == 1, said == 1, said == 0))
+        return cls(metric, by_case(Y, scores, metric), evaluate(Y, scores), *counts)
+
+    @property
+    def title(self) -> str:
+        return METRICS[self.metric].title
+
+    @property
+    def case(self) -> str:
+        """What the metric is a mean over."""
+        return "tag" if self.metric == AUC else "row"
+
+    @property
+    def shortfall(self) -> str:
+        """What its yes-or-no answers are worth, if that is little. Both headlines judge only the order of scores."""
+        if self.found < FEW_RIGHT * self.tags:
+            return (
+                f"predicts {f'only {self.found:,}' if self.found else 'none'} of the {counted(self.tags, 'true tag')}"
+            )
+        if self.found < FEW_RIGHT * (said := self.found + self.false_alarms):
+            return f"is wrong in {self.false_alarms:,} of the {counted(said, 'tag')} that it predicts"
+        return ""
 
     @property
     def mean(self) -> float:
@@ -60,6 +83,6 @@ def rival_accuracies(trial: Trial, subset: Subset, alpha: float) -> dict[str, Ac
     """Of `RIDGE` at this penalty and of `FREQUENCY`, both fitted to the trial's training rows."""
     X, Y = trial.held_out(subset)
     return {
-        name: Accuracy.of(Y, trial.fit(rival).decision_function(X))
+        name: Accuracy.of(Y, trial.fit(rival).decision_function(X), trial.headline)
         for name, rival in {RIDGE: Ridge(alpha, scale=False), FREQUENCY: LabelFrequency()}.items()
     }

@@ -15,10 +15,9 @@ from trisjfsc.evaluation import significance
 from trisjfsc.evaluation.measurement import Record
 from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
 from trisjfsc.evaluation.significance import ALPHA, ROUNDING, Friedman
-from trisjfsc.metrics import METRICS
+from trisjfsc.metrics import METRICS, PRECISION
 
 NO_NOISE = "none"
-PRECISION = "average_precision"
 CONDITION = ["noise", "share", "size", "top"]
 PLACE = ["data", "method", "noise", "share", "size", "split", "seed"]
 SIZES = ["kept", "ranked", "rows", "held_out_rows", "training_rows"]
@@ -194,7 +193,7 @@ def run_table(records: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
 
 def rows_column(metric: str) -> str:
     """The column of ``runs`` that counts the rows behind a metric. Those that rank skip some."""
-    return "held_out_rows" if metric in ("hamming_loss", "micro_f1", "macro_f1") else "rows"
+    return "held_out_rows" if metric in ("hamming_loss", "micro_f1", "macro_f1", "auc") else "rows"
 
 
 def noise_title(kind: str, share: float | Iterable[float], size: float) -> str:

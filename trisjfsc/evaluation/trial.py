@@ -15,6 +15,7 @@ from trisjfsc.data.features.words import affordable_words
 from trisjfsc.data.schema.notes import unlearnable_labels
 from trisjfsc.data.spelling import counted
 from trisjfsc.data.twins import split_groups
+from trisjfsc.evaluation.headline import headline_metric
 from trisjfsc.evaluation.noise import Noise, noisy_features, noisy_labels
 from trisjfsc.metrics import evaluate
 from trisjfsc.tuning.pipelines import fit_with_groups, scores_and_predictions, takes_unknown_labels
@@ -36,6 +37,7 @@ class Trial:
     X_test, Y_test : (m, d) and (m, c) the held-out rows.
     train_rows, test_rows : (n,) and (m,) their places in the data set.
     feature_noised, label_noised : (n,) the training rows that got noise.
+    headline : The key of the metric that sums up a fit on this data set.
     groups : A number for each row of the data set, which twins and rows of one key share; None if all are alone.
     """
 
@@ -52,6 +54,7 @@ class Trial:
     label_names: list[str]
     preparation: Preparation
     seed: int
+    headline: str
     groups: Ints | None = None
 
     def __repr__(self) -> str:
@@ -130,5 +133,6 @@ def prepared_trial(data: Dataset, train: Ints, test: Ints, groups: Ints, seed: i
         label_names=list(data.label_names),
         preparation=preparation,
         seed=seed,
+        headline=headline_metric(data.Y),
         groups=groups if groups.max() + 1 < len(groups) else None,
     )

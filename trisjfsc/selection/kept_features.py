@@ -44,7 +44,7 @@ def kept_accuracy(trial: Trial, evidence: Evidence, share: float, subset: Subset
     rows = []
     for name, classifier in CLASSIFIERS.items():
         outputs = {title: scores(classifier, kept) for title, kept in choices.items()}
-        accuracies = {title: Accuracy.of(Y, output) for title, output in outputs.items()}
+        accuracies = {title: Accuracy.of(Y, output, trial.headline) for title, output in outputs.items()}
         for title, kept in choices.items():
             change = pd.Series(accuracies[title].by_case - accuracies[ALL].by_case, dtype=float)
             rows.append(

@@ -8,6 +8,7 @@ import streamlit as st
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.origin import Origin
+from trisjfsc.evaluation.headline import headline_metric
 from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
 from trisjfsc.evaluation.opening import opening_parameters, opening_weights
 from trisjfsc.evaluation.sampling import live_rows, sample_rows
@@ -82,6 +83,11 @@ class Workspace:
             lambda: self.data.take(sample_rows(len(self.data.Y), self.n_rows, seed)),
         )
 
+    @property
+    def headline(self) -> str:
+        """The key of the metric that sums up a fit on this data, whatever its sample, split and noise."""
+        return cache.get_or_compute(("headline", self.data.fingerprint), lambda: headline_metric(self.data.Y))
+
     def key(self, stage: Stage) -> Hashable:
         """Identifies the result of a stage, for the cache."""
         return self.data.fingerprint, self.n_rows, self.settings.cache_key(stage)
@@ -110,7 +116,8 @@ class Workspace:
 
     def _make_trial(self) -> Trial:
         if self._noise == CLEAN:
-            return make_trial(self.sample, CLEAN, self.settings.seed, self.settings.split)
+            trial = make_trial(self.sample, CLEAN, self.settings.seed, self.settings.split)
+            return replace(trial, headline=self.headline)
         return self.but(noise=CLEAN).trial.with_noise(self._noise)
 
     def _make_problem(self) -> Problem:

@@ -45,7 +45,10 @@ def meaning(fit: Iterate, own: Accuracy, rivals: Mapping[str, Accuracy], *, coll
     if len(own.by_case) < 2:
         return f"{what}; too few held-out rows can be scored to say how well it predicts."
     ridge, guessing = (LEADS[own.lead_over(rivals[name])] for name in (RIDGE, FREQUENCY))
-    return f"{what}, and predicts {ridge} ridge regression and {guessing} guessing by label frequency."
+    leads = f"{ridge} ridge regression and {guessing} guessing by label frequency"
+    if own.shortfall:
+        return f"{what}, and {own.shortfall}. Its scores rank them {leads}."
+    return f"{what}, and predicts {leads}."
 
 
 def accuracies(own: Accuracy, rivals: Mapping[str, Accuracy], subset: str) -> Json:

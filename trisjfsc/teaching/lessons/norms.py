@@ -49,7 +49,8 @@ def accuracies(share: float) -> tuple[Accuracy, dict[str, Accuracy]]:
     result = solved("demo", _settings(share))
     X, Y = result.trial.held_out("validation")
     alpha = ridge_penalty(solved("demo", _settings(0)).trial)
-    return Accuracy.of(Y, result.fit.scores(X)), rival_accuracies(result.trial, "validation", alpha)
+    own = Accuracy.of(Y, result.fit.scores(X), result.trial.headline)
+    return own, rival_accuracies(result.trial, "validation", alpha)
 
 
 def _settings(share: float) -> Settings:

@@ -25,7 +25,7 @@ def draw(space: Workspace, run: Run) -> None:
     then = pin.on(space)
     earlier = solved(then)
     table = pd.DataFrame({"Pinned": _facts(then, earlier), "Now": _facts(space, run)}).reset_index(names="What")
-    differs = (table["Pinned"] != table["Now"]) | table["What"].isin([METRICS["average_precision"].title])
+    differs = (table["Pinned"] != table["Now"]) | table["What"].isin([METRICS[space.headline].title])
     left, right = st.columns([2, 3], gap="medium")
     with left:
         st.dataframe(table[differs], hide_index=True, height="content")

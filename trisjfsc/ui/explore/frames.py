@@ -137,7 +137,7 @@ class SliderPath:
 
 def accuracy_of(space: Workspace, fit: Iterate, subset: Subset) -> Accuracy:
     X, Y = space.trial.held_out(subset)
-    return Accuracy.of(Y, fit.scores(X))
+    return Accuracy.of(Y, fit.scores(X), space.trial.headline)
 
 
 def rivals_of(space: Workspace, subset: Subset) -> dict[str, Accuracy]:
