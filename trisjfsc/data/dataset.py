@@ -22,7 +22,7 @@ from trisjfsc.data.schema.definition import Labels, Schema
 from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.schema.marks import mark, roles_of, typed_schema
 from trisjfsc.data.schema.notes import feature_notes, label_notes
-from trisjfsc.data.schema.roles import ID, LABEL, TAGS, infer_roles
+from trisjfsc.data.schema.roles import LABEL, TAGS, infer_roles, naming_column
 from trisjfsc.data.schema.tag_columns import spread_cell
 from trisjfsc.data.spelling import as_text, counted, distinct_names, numbered
 from trisjfsc.data.steps import tell
@@ -66,9 +66,10 @@ class Dataset:
     row_numbers : ndarray of shape (n_rows,)
         Each row's place among the data rows of its file, from 1.
     ids : ndarray of shape (n_rows,), or None
-        The first ID column, as text.
+        The first ID column, or else that of the groups, as text.
     groups : ndarray of shape (n_rows,), or None
-        Each row's key as text, if rows were merged or joined by one. Rows that share it belong on one side of a split.
+        Each row's group as text, or None where it is blank; without a group column, the key by which rows were merged
+        or joined. Rows that share it belong on one side of a split.
     provenance : Provenance or None
         Where the labels stand in the files that were read.
     """
@@ -195,7 +196,7 @@ def encoded_dataset(
     if wild := WildValues.of(X).describe(X, encoding.feature_names):
         notes = [*notes, Question(wild)]
     notes = [*notes, *feature_notes(frame, roles, encoding), *label_notes(Y, label_names)]
-    id_column = next((column for column, role in roles.items() if role == ID), None)
+    id_column = naming_column(roles)
     return Dataset(
         name=name,
         frame=frame,

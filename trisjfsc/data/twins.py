@@ -1,4 +1,4 @@
-"""Rows that must not vouch for each other: twins, and the rows of one key."""
+"""Rows that must not vouch for each other: twins, and the rows of one group or key."""
 
 import numpy as np
 import pandas as pd
@@ -30,9 +30,7 @@ def row_groups(X: Matrix, keys: ArrayLike | None = None, *, ignored_share: float
     links = [np.where(twinned[patterns], firsts[patterns], rows)]
     if keys is not None:
         links.append(_first_of_key(keys, len(rows)))
-    ends = np.tile(rows, len(links)), np.concatenate(links)
-    graph = sparse.coo_array((np.ones(len(ends[0])), ends), shape=(len(rows), len(rows)))
-    return np.asarray(connected_components(graph, directed=False)[1], dtype=np.intp)
+    return _components(links)
 
 
 def split_groups(X: Matrix, keys: ArrayLike | None = None) -> Ints:
@@ -47,11 +45,27 @@ def equal_rows(*matrices: Matrix) -> Ints:
 
 
 def group_folds(groups: Ints, n_folds: int, rng: np.random.Generator) -> Ints:
-    """(n,) each row's fold, with no group divided. With fewer groups than folds, the rows are dealt singly."""
-    n_groups = int(groups.max()) + 1
-    if n_groups < n_folds:
+    """(n,) each row's fold, with no group divided. Fewer groups than ``n_folds`` give as many folds as groups.
+
+    If all rows are of one group, nothing else can be held out, and they are dealt singly.
+    """
+    distinct, numbers = np.unique(groups, return_inverse=True)
+    if len(distinct) == 1:
         return rng.permutation(len(groups)) % n_folds
-    return (rng.permutation(n_groups) % n_folds)[groups]
+    return (rng.permutation(len(distinct)) % n_folds)[numbers]
+
+
+def joined_keys(*keys: ArrayLike) -> Ints:
+    """(n,) a number for each row, shared by rows that any of the keys (n,) joins, directly or through other rows."""
+    return _components([_first_of_key(key, np.size(key)) for key in keys])
+
+
+def _components(links: list[Ints]) -> Ints:
+    """Each link (n,) ties every row to another."""
+    rows = np.arange(len(links[0]))
+    ends = np.tile(rows, len(links)), np.concatenate(links)
+    graph = sparse.coo_array((np.ones(len(ends[0])), ends), shape=(len(rows), len(rows)))
+    return np.asarray(connected_components(graph, directed=False)[1], dtype=np.intp)
 
 
 def _row_bytes(X: Matrix) -> list[bytes]:

@@ -1,12 +1,15 @@
 """A seeded sample of a data set that is too large to follow the sliders."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Ints
+from trisjfsc.data.twins import joined_keys
 
 LIVE_WORK = 3e8  # rows × features × labels, to which the time of an iteration is proportional
 LIVE_ROWS = (1000, 3000)
+ENOUGH_GROUPS = 100
 
 
 def live_rows(data: Dataset) -> int:
@@ -15,6 +18,14 @@ def live_rows(data: Dataset) -> int:
     return min(len(data.Y), int(np.clip(affordable, *LIVE_ROWS)))
 
 
-def sample_rows(n_rows: int, size: int, seed: int) -> Ints:
-    """``size`` of the rows, drawn uniformly and kept in order."""
-    return np.sort(np.random.default_rng([seed, 3]).permutation(n_rows)[:size])
+def sample_rows(n_rows: int, size: int, seed: int, groups: ArrayLike | None = None) -> Ints:
+    """``size`` of the rows, drawn uniformly and kept in order.
+
+    ``groups`` (n_rows,) are drawn whole, but for the last. If only a few would fit, some rows of each are drawn.
+    """
+    rng = np.random.default_rng([seed, 3])
+    order = rng.permutation(n_rows)
+    if groups is not None and (n_groups := (numbers := joined_keys(groups)).max() + 1) < n_rows:
+        whole = order[np.argsort(rng.permutation(n_groups)[numbers[order]], kind="stable")]
+        order = whole if len(np.unique(numbers[whole[:size]])) >= ENOUGH_GROUPS else order
+    return np.sort(order[:size])

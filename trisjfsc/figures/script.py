@@ -21,7 +21,8 @@ def repeat_script(origin: Origin, settings: Settings, sample: tuple[int, int] | 
     if origin.unknown_as_absent:
         steps.append("data = data.with_unknown_as_absent()")
     if sample:
-        steps.append(f"data = data.take(trisjfsc.sample_rows({sample[0]}, {sample[1]}, seed={settings.seed}))")
+        rows = f"trisjfsc.sample_rows({sample[0]}, {sample[1]}, seed={settings.seed}, groups=data.groups)"
+        steps.append(f"data = data.take({rows})")
     arguments = ", ".join(f"{name}={value!r}" for name, value in settings.estimator_arguments().items())
     loading = "\n".join(steps)
     return f'''"""Repeats a TriS-JFSC run. Start it in the folder that holds the data files, if there are any."""

@@ -14,7 +14,7 @@ from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.errors import UnlearnableLabelWarning
 from trisjfsc.data.outputs import FileKind
 from trisjfsc.data.schema.notes import unlearnable_labels
-from trisjfsc.data.schema.roles import ID
+from trisjfsc.data.schema.roles import naming_column
 from trisjfsc.data.spelling import counted, distinct_names
 from trisjfsc.model import TriSJFSC
 from trisjfsc.prediction.random_features import without_rows
@@ -48,8 +48,7 @@ class Model:
     @classmethod
     def of(cls, data: Dataset, fitted: TriSJFSC | AutoTriSJFSC, preparation: Preparation) -> Self:
         """The model of an estimator that was fitted to the data's prepared rows."""
-        id_column = next((name for name, role in data.roles.items() if role == ID), None)
-        return cls(without_rows(fitted), preparation, list(data.label_names), id_column)
+        return cls(without_rows(fitted), preparation, list(data.label_names), naming_column(data.roles))
 
     @property
     def schema(self) -> Schema | None:

@@ -10,7 +10,7 @@ from trisjfsc.baselines import LabelFrequency, MLkNN, Ridge
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.export import dataset_csv
-from trisjfsc.data.schema.roles import ID, LABEL, TAGS
+from trisjfsc.data.schema.roles import GROUP, ID, LABEL, TAGS
 from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.accuracy import Accuracy
 from trisjfsc.evaluation.trial import Subset, Trial
@@ -83,5 +83,5 @@ def loss_sentences(table: pd.DataFrame) -> list[str]:
 def reduced_csv(data: Dataset, evidence: Evidence, kept: Bools) -> bytes:
     """Every row, with its IDs, its labels, and the columns that give the kept features (d,)."""
     chosen = {column for column, is_kept in zip(evidence.columns, kept, strict=True) if is_kept}
-    columns = [name for name, role in data.roles.items() if name in chosen or role in (ID, LABEL, TAGS)]
+    columns = [name for name, role in data.roles.items() if name in chosen or role in (ID, GROUP, LABEL, TAGS)]
     return dataset_csv(replace(data, frame=data.frame[columns]))

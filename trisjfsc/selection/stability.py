@@ -11,6 +11,7 @@ from trisjfsc.evaluation.trial import Trial
 from trisjfsc.model import Iterate, rescale, solve
 from trisjfsc.model.estimators import JointModel
 from trisjfsc.model.graph import Graph
+from trisjfsc.tuning.splits import grouped_split
 
 RESAMPLES = 20
 RESAMPLE_SHARE = 0.75
@@ -24,7 +25,8 @@ def selected_on_resample(trial: Trial, estimator: JointModel, resample: int) -> 
     X, n_rows = trial.X_train, len(trial.X_train)
     # Each column on its own: correlated decoys would take turns, and seem less stable than a lone useless feature.
     decoys = np.random.default_rng([trial.seed, 6]).permuted(X, axis=0)
-    rows = np.random.default_rng([trial.seed, 4, resample]).permutation(n_rows)[: round(RESAMPLE_SHARE * n_rows)]
+    groups = np.arange(n_rows) if trial.train_groups is None else trial.train_groups
+    rows = grouped_split(groups, [trial.seed, 4, resample], RESAMPLE_SHARE)[0]
     problem = estimator.problem(np.hstack([X[rows], decoys[rows]]), trial.Y_train[rows])
     # The decoys must not change who is a neighbour.
     problem.graph = Graph(X[rows], estimator.n_neighbors, estimator.neighbor_search)

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, TypeAlias, TypeGuard
 
+import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.model import Parameters, provably_collapsed, rescale, solve
 from trisjfsc.model.estimators import JointModel
-from trisjfsc.tuning.pipelines import as_target, final_step, scores_and_predictions
+from trisjfsc.tuning.pipelines import as_target, final_step, fit_with_groups, scores_and_predictions
 
 Candidate: TypeAlias = dict[str, Any]
 
@@ -31,18 +33,24 @@ def worth_fitting(estimator: BaseEstimator, candidates: Sequence[Candidate], X: 
 
 
 def held_out_outputs(
-    estimator: BaseEstimator, candidates: Sequence[Candidate], X: Matrix, Y: Floats, held_out: Bools
+    estimator: BaseEstimator,
+    candidates: Sequence[Candidate],
+    X: Matrix,
+    Y: Floats,
+    held_out: Bools,
+    groups: ArrayLike | None = None,
 ) -> Iterator[tuple[Floats, Matrix]]:
     """Each candidate's scores and predictions (held out, c), when it is fitted on the other rows."""
     X_fit, Y_fit, X_held = X[~held_out], Y[~held_out], X[held_out]
+    fit_groups = None if groups is None else np.asarray(groups)[~held_out]
     prefix, final = final_step(estimator)
     if _all_start_with(prefix, candidates):  # then a pipeline's earlier steps are the same for all
         X_fit, X_held = _transformed(estimator, Y_fit, X_fit, X_held)
         estimator, candidates = final, [_without(prefix, candidate) for candidate in candidates]
     if not _shares_a_problem(estimator, candidates):
         for candidate in candidates:
-            fitted = clone(clone(estimator).set_params(**candidate)).fit(X_fit, as_target(Y_fit))
-            yield scores_and_predictions(fitted, X_held)
+            fresh = clone(clone(estimator).set_params(**candidate))
+            yield scores_and_predictions(fit_with_groups(fresh, X_fit, as_target(Y_fit), fit_groups), X_held)
         return
     model = clone(estimator)
     problem, latest = model.problem(*model._training_input(X_fit, Y_fit)[:2]), None

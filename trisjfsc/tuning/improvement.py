@@ -55,7 +55,7 @@ def improve(
     ).best
     results = []
     for held_out in held_out_folds(X, groups, REPEATS, np.random.default_rng([seed, 5])):
-        outputs = held_out_outputs(estimator, [present, best], X, Y, held_out)
+        outputs = held_out_outputs(estimator, [present, best], X, Y, held_out, groups)
         results.append([tuning_metric(Y[held_out], *each) for each in outputs])
         progress(SEARCH_SHARE + (1 - SEARCH_SHARE) * len(results) / (REPEATS * FOLDS))
     before, after = np.transpose(results)

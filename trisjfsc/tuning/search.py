@@ -96,7 +96,7 @@ def tune(
     ranking = np.arange(len(tried))
     for fold, (held_out, size) in enumerate(zip(folds, sizes, strict=True)):
         survivors = np.sort(ranking[:size])  # sorted, to keep neighbours on the path
-        path = held_out_outputs(estimator, [tried[place] for place in survivors], X, Y, held_out)
+        path = held_out_outputs(estimator, [tried[place] for place in survivors], X, Y, held_out, groups)
         for place, outputs in zip(survivors, path, strict=True):
             results[place, fold] = tuning_metric(Y[held_out], *outputs)
             if progress:

@@ -8,7 +8,7 @@ from scipy import sparse
 from trisjfsc.data import DataError, Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.spelling import counted
-from trisjfsc.data.twins import group_folds, split_groups
+from trisjfsc.data.twins import group_folds, joined_keys, split_groups
 
 TRAIN_SHARE = 2 / 3
 FOLDS = 3
@@ -20,7 +20,8 @@ SPLITS = {"random": "Random", "stratified": "Stratified by label", "file": "The 
 def split_rows(data: Dataset, seed: int, split: str = "random", groups: Ints | None = None) -> tuple[Ints, Ints]:
     """Training and held-out rows of a data set, by one of ``SPLITS``.
 
-    Each of the ``groups`` (n,), by default twins and rows of one key, stays on one side, unless the files divide it.
+    Each of the ``groups`` (n,), by default twins and the data's own, stays on one side. Of the files' own parts, the
+    later ones lose the rows whose group is in the first.
     """
     n_rows = len(data.Y)
     if n_rows < MIN_ROWS:
@@ -31,22 +32,32 @@ def split_rows(data: Dataset, seed: int, split: str = "random", groups: Ints | N
         groups = split_groups(data.X, data.groups) if groups is None else groups
         if groups.max() + 1 < LEAST_GROUPS:
             raise DataError(
-                f"{data.name}: twins, and rows of one key, stay on one side of a split, and these rows form only "
-                f"{counted(groups.max() + 1, 'such group')}. Give at least {LEAST_GROUPS}, or choose another key."
+                f"{data.name}: twins, and rows of one group, stay on one side of a split, and these rows form only "
+                f"{counted(groups.max() + 1, 'such group')}. Give at least {LEAST_GROUPS}, or choose another group."
             )
         return grouped_split(groups, seed) if split == "random" else _stratified_groups(data.Y, groups, seed)
     if split != "file":
         raise ValueError(f"split must be one of {', '.join(SPLITS)}, not {split!r}.")
     if len(data.part_sizes) < 2:
         raise DataError(f"{data.name} has no test part. Give a train and a test file, or split at random.")
-    return np.arange(data.part_sizes[0]), np.arange(data.part_sizes[0], n_rows)
+    train, test = np.split(np.arange(n_rows), data.part_sizes[:1])
+    if data.groups is None:
+        return train, test
+    numbers = joined_keys(data.groups)
+    unseen = test[~np.isin(numbers[test], numbers[train])]
+    if len(unseen) < min(len(test), 2):
+        raise DataError(
+            f"{data.name}: the groups of the test part are in the training part too, which leaves no rows to score. "
+            "Split at random, or give the column of the groups the role ID."
+        )
+    return train, unseen
 
 
 def held_out_folds(X: Matrix, keys: ArrayLike | None, repeats: int, rng: np.random.Generator) -> list[Bools]:
     """The held-out rows (n,) of each fold, in several draws of ``FOLDS`` folds. No group is divided."""
     together = _fold_groups(X, keys)
     draws = [group_folds(together, FOLDS, rng) for _ in range(repeats)]
-    return [draw == fold for draw in draws for fold in range(FOLDS)]
+    return [draw == fold for draw in draws for fold in np.unique(draw)]
 
 
 def _fold_groups(X: Matrix, keys: ArrayLike | None) -> Ints:
@@ -58,20 +69,22 @@ def _fold_groups(X: Matrix, keys: ArrayLike | None) -> Ints:
     return split_groups(X, keys)
 
 
-def random_split(n_rows: int, seed: int, train_share: float = TRAIN_SHARE) -> tuple[Ints, Ints]:
+def random_split(n_rows: int, seed: int | list[int], train_share: float = TRAIN_SHARE) -> tuple[Ints, Ints]:
     """Sorted training and held-out rows, drawn uniformly."""
     order = np.random.default_rng(seed).permutation(n_rows)
     n_train = round(train_share * n_rows)
     return np.sort(order[:n_train]), np.sort(order[n_train:])
 
 
-def grouped_split(groups: Ints, seed: int, train_share: float = TRAIN_SHARE) -> tuple[Ints, Ints]:
+def grouped_split(groups: Ints, seed: int | list[int], train_share: float = TRAIN_SHARE) -> tuple[Ints, Ints]:
     """The same for whole groups (n,). If each row is alone, or all are together, it is `random_split`."""
     _, numbers, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     if len(sizes) in (1, len(groups)):
         return random_split(len(groups), seed, train_share)
     order = np.random.default_rng(seed).permutation(len(sizes))
     n_train = 1 + np.abs(np.cumsum(sizes[order])[:-1] - train_share * len(groups)).argmin()
+    if len(sizes) > LEAST_GROUPS:  # either side may be divided again
+        n_train = np.clip(n_train, 2, len(sizes) - 2)
     in_train = np.isin(numbers, order[:n_train])
     return np.flatnonzero(in_train), np.flatnonzero(~in_train)
 

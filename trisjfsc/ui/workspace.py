@@ -80,7 +80,7 @@ class Workspace:
         seed = self.settings.seed
         return cache.get_or_compute(
             ("sample", self.key(Stage.SPLIT)),
-            lambda: self.data.take(sample_rows(len(self.data.Y), self.n_rows, seed)),
+            lambda: self.data.take(sample_rows(len(self.data.Y), self.n_rows, seed, self.data.groups)),
         )
 
     @property

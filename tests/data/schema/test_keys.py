@@ -16,7 +16,7 @@ def files(**frames):
 
 def test_one_row_a_tag_is_doubted_and_then_merged():
     long = read(files(long=LONG), labels="tag")
-    [(note, remedy)] = long.remedies.items()
+    (note, remedy), _ = long.remedies.items()  # until then, the ID is the group
     assert long.schema.questions == (note,)
     assert "key='id'" in note
     data = read(files(long=LONG), **long.choices.following(remedy).arguments())

@@ -9,12 +9,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from trisjfsc.data.schema.roles import CONSTANT, DATE, FEATURE_ROLES, ID, IGNORED, LABEL, NUMBER, TAGS, TEXT
+from trisjfsc.data.schema.roles import CONSTANT, DATE, FEATURE_ROLES, GROUP, ID, IGNORED, LABEL, NUMBER, TAGS, TEXT
 from trisjfsc.data.spelling import as_text
 from trisjfsc.data.table import Table
 
 ARFF_COMMENT = "% roles: "
-ROLES = (*FEATURE_ROLES, ID, TEXT, DATE, CONSTANT, IGNORED)
+ROLES = (*FEATURE_ROLES, ID, GROUP, TEXT, DATE, CONSTANT, IGNORED)
 _MARKED = re.compile(rf"(.+) \[({'|'.join([*ROLES, LABEL, TAGS])})\]", re.DOTALL)
 
 

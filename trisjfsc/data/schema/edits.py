@@ -105,7 +105,7 @@ def _roles(roles: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
         if str(role).lower() not in CHOSEN_ROLES:
             raise DataError(
                 f"{quoted(role)}, given for column {quoted(column)}, is not a role. "
-                f"Choose from {listing(list(CHOSEN_ROLES))}."
+                f"Choose from {listing(list(CHOSEN_ROLES), len(CHOSEN_ROLES))}."
             )
     return tuple(sorted((str(column), role.lower()) for column, role in roles.items()))
 

@@ -11,8 +11,9 @@ from trisjfsc.data.arrays import Floats
 NUMBER, CATEGORY, LABEL, TAGS = "number", "category", "label", "tags"
 ID, TEXT, DATE, CONSTANT = "ID", "free text", "date", "constant"
 WORDS, FEATURE_TAGS, IGNORED = "words", "feature tags", "ignore"
+GROUP = "group"  # a customer, patient or document with several rows, which stay separate rows
 FEATURE_ROLES = (NUMBER, CATEGORY, WORDS, FEATURE_TAGS)
-ALL_ROLES = (*FEATURE_ROLES, LABEL, TAGS, ID, TEXT, DATE, CONSTANT, IGNORED)
+ALL_ROLES = (*FEATURE_ROLES, LABEL, TAGS, ID, GROUP, TEXT, DATE, CONSTANT, IGNORED)
 # What a user may choose. TAGS itself is the role of the column that holds the labels.
 CHOSEN_ROLES = {
     "number": NUMBER,
@@ -20,6 +21,7 @@ CHOSEN_ROLES = {
     "words": WORDS,
     "tags": FEATURE_TAGS,
     "id": ID,
+    "group": GROUP,
     "ignore": IGNORED,
 }
 
@@ -41,6 +43,11 @@ def infer_roles(frame: pd.DataFrame, known: Mapping[str, str]) -> dict[str, str]
         counters = [name for name, role in roles.items() if role == ID and not ID_NAME.search(name)]
         roles.update({name: NUMBER for name in counters if pd.api.types.is_numeric_dtype(frame[name])})
     return roles
+
+
+def naming_column(roles: Mapping[str, str]) -> str | None:
+    """The column by which a person knows a row: the first ID, or else the group."""
+    return next((name for wanted in (ID, GROUP) for name, role in roles.items() if role == wanted), None)
 
 
 def is_often_skipped(column: pd.Series) -> bool:

@@ -18,7 +18,7 @@ from trisjfsc.data.loading import load
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.schema.definition import COLUMNS, NAMES
 from trisjfsc.data.source import Source
-from trisjfsc.data.spelling import distinct_names, quoted
+from trisjfsc.data.spelling import as_text, distinct_names, quoted
 from trisjfsc.review.corrected.changes import differs, rewritten
 
 _SUFFIXES = re.compile(r"(\.\w+)?(\.(gz|gzip|bz2|xz))?$", re.IGNORECASE)
@@ -108,8 +108,9 @@ def _check(files: tuple[Source, ...], before: Dataset, wanted: Floats) -> None:
             "same rows twice, give only one copy."
         )
     found = after.Y
-    if before.groups is not None and (keys := pd.Index(after.groups)).is_unique:
-        found = found[keys.get_indexer(before.groups)]  # an item moves if its first row is deleted
+    key = before.schema.key or before.schema.joined_on
+    if key in after.frame and (keys := pd.Index(as_text(after.frame[key]))).is_unique:
+        found = found[keys.get_indexer(as_text(before.frame[key]))]  # an item moves if its first row is deleted
     for row, label in np.argwhere(differs(found, wanted))[:1]:
         raise DataError(
             f"{refusal}: in the way that it writes labels, {quoted(before.label_names[label])} would then be read "

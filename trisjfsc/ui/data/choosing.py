@@ -18,6 +18,7 @@ ROLE_TITLES = {
     "words": "words",
     "tags": "several answers",
     "id": "ID",
+    "group": "group",
     LABEL: "label",
     AUTOMATIC: "automatic",
 }
@@ -114,7 +115,8 @@ def _roles(attempt: Attempt, remedy: Remedy, key: str) -> Edits | None:
             list(ROLE_TITLES),
             format_func=ROLE_TITLES.__getitem__,
             help="**Words** are learned from free text. **Several answers** is for cells such as “car; bike”. "
-            "An **ID** names the row and is no feature. **Automatic** takes your choice back.",
+            "An **ID** names the row and is no feature. The rows of one **group**, such as a customer, stay on one "
+            "side of every split. **Automatic** takes your choice back.",
         )
         is_given = top.form_submit_button("Give this role", type="primary")
         chosen = st.multiselect("Columns", columns, named, placeholder="Type a part of their names")

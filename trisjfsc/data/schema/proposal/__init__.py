@@ -12,6 +12,7 @@ from trisjfsc.data.schema.definition import CHOSEN, COLUMNS, NAMES, Column, Labe
 from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.schema.keys import item_numbers, merged, merged_labels
 from trisjfsc.data.schema.marks import mark
+from trisjfsc.data.schema.proposal.groups import with_group
 from trisjfsc.data.schema.proposal.label_columns import DECLARED, proposed_label_columns
 from trisjfsc.data.schema.proposal.label_forms import proposed_form
 from trisjfsc.data.schema.proposal.likely_labels import holds_label_objects
@@ -67,6 +68,7 @@ def propose(table: Table, edits: Edits, label_lists: Mapping[str, list[str]] | N
         if as_text(features[name].iloc[:1])[0].count(" ") <= 2:  # a text may be its own key
             known[str(name)] = Role(ID, "It is the key.")
     roles, role_notes = proposed_roles(table.name, features, known, is_typed=not table.untyped)
+    roles, role_notes = with_group(table, features, roles, known, role_notes)
 
     columns = {column.name: _with_role(column, roles[column.name], features) for column in typed.columns}
     columns |= {

@@ -100,8 +100,8 @@ def key_question(features: pd.DataFrame, Y: Floats) -> list[Note]:
         n_alike = (others.groupby(items).nunique().max() <= 1).sum()
         if ID_NAME.search(name) or (n_repeats >= 0.05 * len(items) and n_alike >= others.shape[1] / 2):
             text = (
-                f"{counted(n_repeats, 'row')} repeat an earlier {quoted(name)} with another tag, so one item can "
-                "land among both the training and the test rows."
+                f"{counted(n_repeats, 'row')} repeat an earlier {quoted(name)} with another tag, so each "
+                "holds only a part of its item's labels."
             )
             return [Question(text, Remedy(f"Merge the rows that share {quoted(name)}", "key", name, name))]
     return []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,12 +17,13 @@ from trisjfsc.data.schema.columns import with_columns
 from trisjfsc.data.schema.definition import NAMES, OBJECT, Schema
 from trisjfsc.data.schema.keys import item_numbers, merged, merged_labels
 from trisjfsc.data.schema.marks import mark
+from trisjfsc.data.schema.reading.groups import read_groups
 from trisjfsc.data.schema.reading.labels import read_labels
 from trisjfsc.data.schema.reading.nested import opened
 from trisjfsc.data.schema.reading.values import as_texts, typed_frame
 from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, IGNORED, LABEL, TAGS
 from trisjfsc.data.source import Source
-from trisjfsc.data.spelling import as_text, counted, listing, plain, quoted
+from trisjfsc.data.spelling import counted, listing, plain, quoted
 from trisjfsc.data.table import Table
 
 
@@ -48,18 +50,20 @@ def read(table: Table, schema: Schema, files: tuple[Source, ...] = (), digests: 
     if labels.form == OBJECT:
         spellings = dict(zip(labels.tags, schema.label_names, strict=True))
     label_columns = tuple(own_names.get(name, name) for name in labels.columns)
-    group, values = schema.key or schema.joined_on, ascii([column.values for column in columns if column.values])
+    places = _places(table, items)
+    groups, group_notes = read_groups(frame, schema, places["part_sizes"])
+    values = ascii([column.values for column in columns if column.values])
     return encoded_dataset(
         _short_name(table),
         frame,
         Y,
         schema,
-        notes=[*table.notes, *schema.notes, *_beyond_schema(table, schema, features), *merge_notes],
+        notes=[*table.notes, *schema.notes, *_beyond_schema(table, schema, features), *merge_notes, *group_notes],
         # Y and the first row tell the order of the parts, which their names decide.
         fingerprint=digest(*digests, schema.outline().to_json(), values, Y, frame.iloc[0].to_json()),
-        groups=as_text(frame[group]) if group in frame else None,
+        groups=groups,
         provenance=Provenance(holder.parts, row_items, np.arange(len(Y)), label_columns, spellings, files, digests),
-        **_places(table, items),
+        **places,
     )
 
 
@@ -129,7 +133,7 @@ def _beyond_schema(table: Table, schema: Schema, features: pd.DataFrame) -> Iter
                 yield Note(f"Column {quoted(column.name)} has values that are not in the schema: {listing(values)}.")
 
 
-def _places(table: Table, items: Ints) -> dict[str, tuple[int, ...] | Ints]:
+def _places(table: Table, items: Ints) -> dict[str, Any]:
     """An item belongs to the part, and has the number, of its first row."""
     rows = table.part_rows[np.unique(items, return_index=True)[1]]
     starts = np.cumsum([0, *(len(part.lines) for part in table.parts)])
