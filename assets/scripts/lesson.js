@@ -8,7 +8,6 @@ import { worksheet } from "./worksheet.js";
 
 /**
  * @typedef {object} Data
- * @property {string} name
  * @property {string} handle
  * @property {import("./sliders.js").Slider[]} sliders
  * @property {import("./worksheet.js").Words} words
@@ -17,24 +16,21 @@ import { worksheet } from "./worksheet.js";
 /** @typedef {import("./dom.js").Component<Data>} Component */
 
 export default mounted((/** @type {Component} */ component) => {
-  const { name, words, palette } = component.data;
-  // In the tab's storage, progress outlives a reload, and stays out of a link that a teacher shares.
-  const place = `trisjfsc.lesson.1.${name}`;
-  const view = worksheet(words, palette, JSON.parse(sessionStorage.getItem(place) ?? "{}"), (progress) =>
-    sessionStorage.setItem(place, JSON.stringify(progress)),
-  );
-  /** @type {import("./worksheet.js").Frame | undefined} */
+  const view = worksheet(component.data.words, component.data.palette);
+  /** The last frame, and the position that it is of. @type {{frame: import("./worksheet.js").Frame, of: string} | undefined} */
   let shown;
+  const position = () => Object.fromEntries(component.data.sliders.map(({ key }) => [key, positions[key]]));
   const notify = (/** @type {string} */ message) => (view.notice.textContent = message);
   const frames = requester("frame", query, notify, () => send(component));
 
   /** @returns {import("./connection.js").Query<import("./worksheet.js").Frame> | null} */
   function query() {
     if (!view.root.isConnected) return null;
-    const values = Object.fromEntries(component.data.sliders.map(({ key }) => [key, positions[key]]));
+    const values = position();
     /** @param {import("./worksheet.js").Frame} frame */
     function take(frame) {
-      view.draw((shown = frame));
+      shown = { frame, of: JSON.stringify(values) };
+      view.draw(frame);
       refresh();
     }
     return { handle: component.data.handle, question: { values }, take };
@@ -42,7 +38,9 @@ export default mounted((/** @type {Component} */ component) => {
 
   function refresh() {
     view.root.dataset.state = frames.settled ? "settled" : "solving";
-    if (shown) view.showVerdict(shown.verdict, frames.settled && !isHeld());
+    const isCurrent = shown?.of === JSON.stringify(position());
+    view.root.classList.toggle("outdated", !isCurrent);
+    if (shown) view.showVerdict(shown.frame.verdict, isCurrent && !isHeld());
     frames.wake();
   }
 

@@ -4,9 +4,12 @@ import { accuracyBars } from "./accuracy.js";
 import { lineChart } from "./chart.js";
 import { button, html, title } from "./dom.js";
 import { heatmapPair } from "./heatmap.js";
+import { keepProgress, progressIn } from "./kept/progress.js";
 
 /**
  * @typedef {object} Words
+ * @property {string} name
+ * @property {string} title
  * @property {string} question
  * @property {string} introduction
  * @property {string} prediction
@@ -29,7 +32,6 @@ import { heatmapPair } from "./heatmap.js";
  */
 /** @typedef {{solved: boolean, reason: string}} Verdict */
 /** @typedef {{finished: boolean, panels: Panel[], reading: string, verdict: Verdict}} Frame */
-/** @typedef {{guess?: string, solved?: boolean}} Progress A guess of "" means that the student went on without one. */
 /** @typedef {import("./heatmap.js").Palette} Palette */
 
 /**
@@ -48,10 +50,10 @@ const paragraphs = (text) => text.split("\n\n").map((paragraph) => html("p", {},
 /**
  * The prediction, and after it the task with its hint and explanation.
  * @param {Words} words
- * @param {Progress} progress
- * @param {(progress: Progress) => void} keep
  */
-function exercise(words, progress, keep) {
+function exercise(words) {
+  let progress = progressIn(words.name);
+
   /**
    * @param {string} text
    * @param {string | undefined} guess
@@ -87,10 +89,14 @@ function exercise(words, progress, keep) {
     explanation,
   );
 
-  /** @param {Progress} changes */
+  /** @param {import("./kept/progress.js").Progress} changes */
   function advance(changes) {
     progress = { ...progress, ...changes };
-    keep(progress);
+    keepProgress(words.name, words.title, progress);
+    showProgress();
+  }
+
+  function showProgress() {
     const { guess } = progress;
     [asking.hidden, task.hidden] = [guess !== undefined, guess === undefined];
     guessed.textContent = guess ? `${words.prediction} You said: “${guess}”. ` : `${words.prediction} `;
@@ -98,7 +104,7 @@ function exercise(words, progress, keep) {
     outcome.replaceChildren(html("b", {}, `${lead}: `), `“${words.answer}”.`);
   }
 
-  advance({});
+  showProgress();
   explanation.open = Boolean(progress.solved);
   return {
     parts: [asking, task],
@@ -143,11 +149,9 @@ function panelView(first, palette) {
 /**
  * @param {Words} words
  * @param {Palette} palette
- * @param {Progress} progress
- * @param {(progress: Progress) => void} keep
  */
-export function worksheet(words, palette, progress = {}, keep = () => {}) {
-  const { parts, showVerdict } = exercise(words, progress, keep);
+export function worksheet(words, palette) {
+  const { parts, showVerdict } = exercise(words);
   const [sliders, notice] = [html("div"), html("p", { role: "alert" })];
   const [picture, reading] = [html("div", { class: "panels" }, "Solving…"), html("p", { class: "numbers" })];
   const root = html(

@@ -58,7 +58,7 @@ def test_a_view_of_an_upload_has_the_librarys_numbers_its_names_as_text_and_none
             assert float(shown) == pytest.approx(metrics[key], abs=0.002)
 
 
-def test_a_lesson_starts_where_it_was_left_and_checks_its_task(open_file):
+def test_a_lesson_starts_where_it_was_left_checks_its_task_and_keeps_its_progress(open_file):
     page = open_file(download(visit("learn", lesson="compression", squeeze="4"), "trisjfsc-lesson-compression.html"))
     expect(page.locator("footer")).to_contain_text("Seed: 0")
     page.get_by_role("button", name="Within 0.02").click()
@@ -67,6 +67,9 @@ def test_a_lesson_starts_where_it_was_left_and_checks_its_task(open_file):
     nudge(page, "inverted", 3)
     expect(page.locator(".verdict")).to_contain_text("Solved With 3 codes")
     expect(page.get_by_text("Your prediction holds")).to_be_visible()
+    numbers = page.locator(".numbers").inner_text()
     trial = trisjfsc.make_trial(trisjfsc.digit_segments(), trisjfsc.Noise("label", 0.3))
     precision = trial.fit(trisjfsc.RLC(n_components=3, scale=False)).score(*trial.held_out("validation"))
-    expect(page.locator(".numbers")).to_contain_text(f"average precision is {precision:.3f}")
+    assert f"average precision is {precision:.3f}" in numbers
+    page.reload()
+    expect(page.locator(".verdict")).to_contain_text("Solved before With 4 codes")

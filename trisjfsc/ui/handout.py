@@ -1,6 +1,7 @@
 """One HTML file with the app's own scripts and frames solved ahead. Its sliders need no server and no network."""
 
 import json
+import posixpath
 import re
 from base64 import b64encode
 from collections.abc import Callable, Mapping
@@ -13,7 +14,7 @@ from trisjfsc.figures.frames.heatmaps import PALETTE
 from trisjfsc.ui.assets import ASSETS, SCRIPTS
 from trisjfsc.ui.progress import stoppable_download
 
-_IMPORT = re.compile(r'^(import [^"]*)"\./([\w.]+)";', re.MULTILINE)
+_IMPORT = re.compile(r'^import [^"]*"(\.[\w./]+)";', re.MULTILINE)
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -69,7 +70,8 @@ def _modules(first: str) -> dict[str, str]:
     while wanted:
         if (name := wanted.pop()) not in modules:
             source = (SCRIPTS / name).read_text(encoding="utf-8")
-            encoded = b64encode(_IMPORT.sub(r'\1"\2";', source).encode()).decode()
-            modules[name] = f"data:text/javascript;base64,{encoded}"
-            wanted += [imported for _, imported in _IMPORT.findall(source)]
+            for relative in _IMPORT.findall(source):
+                wanted.append(posixpath.normpath(posixpath.join(posixpath.dirname(name), relative)))
+                source = source.replace(f'"{relative}";', f'"{wanted[-1]}";')
+            modules[name] = f"data:text/javascript;base64,{b64encode(source.encode()).decode()}"
     return modules

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import streamlit as st
 
 from trisjfsc.data import Source
+from trisjfsc.ui.link import linked_texts
 from trisjfsc.ui.live.components import mount
 
 PIN, DECISIONS = KINDS = "pin", "decisions"  # the server has no use for the others, so it never gets them
@@ -81,7 +82,8 @@ class Store:
 
     def _apply(self, patch: _Patch) -> None:
         key = patch.kind, patch.name
-        entries = {name: text for name, text in {**self.read(*key), **patch.entries}.items() if text is not None}
+        merged: dict[str, str | None] = {**self.read(*key), **patch.entries}
+        entries = {name: text for name, text in merged.items() if text is not None}
         others = {other: each for other, each in self._items.items() if other != key}
         self._items = {key: entries} | others if entries else others
 
@@ -114,8 +116,8 @@ def draw_panel() -> None:
 
 def offer_to_keep(files: Sequence[Source], awaited: Sequence[str]) -> None:
     """Under the upload box: offer to keep the ``files`` in use, and upload the kept ones that are ``awaited``."""
-    upload = {"files": [(file.name, len(file.content)) for file in files], "content": str(hash(tuple(files)))}
-    mount("kept/tables", "kept_tables", upload | {"awaited": list(awaited)})
+    sizes, table = [(file.name, len(file.content)) for file in files], " ".join(linked_texts("digest"))
+    mount("kept/tables", "kept_tables", {"table": table, "files": sizes, "awaited": list(awaited)})
 
 
 def _mirror(*, is_waiting: bool = False) -> dict[str, Any]:

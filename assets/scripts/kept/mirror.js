@@ -36,13 +36,13 @@ export function report(retry = FIRST_RETRY) {
   [reported, isStale] = [reported + 1, false];
   const items = latest.data.kinds.flatMap(list).map(({ kind, name, entries }) => [kind, name, entries]);
   latest.setTriggerValue("report", { ...acknowledged(), number: reported, items });
-  timer = setTimeout(() => latest && latest.data.heard < reported && report(2 * retry), retry);
+  timer = window.setTimeout(() => latest && latest.data.heard < reported && report(2 * retry), retry);
 }
 
 function reportSoon() {
   if (!isStale || document.hidden) return;
   clearTimeout(timer);
-  timer = setTimeout(() => report(), REST);
+  timer = window.setTimeout(() => report(), REST);
 }
 
 onChange((kind, isOwn) => {

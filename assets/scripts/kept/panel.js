@@ -1,5 +1,6 @@
 /** The sidebar's list of what the browser keeps, in which the visitor opens or clears it. */
 
+import { openPage } from "../address.js";
 import { button, html, mounted, reading } from "../dom.js";
 import { connect, report } from "./mirror.js";
 import { DAMAGED, isSaved, list, onChange, ready, remove } from "./store.js";
@@ -20,7 +21,9 @@ const KINDS = {
 };
 /** @type {Record<string, (item: Item) => unknown>} */
 const OPENERS = {
-  table: ({ entries }) => giveBack(Object.keys(entries)),
+  drawing: ({ name, entries }) => openPage("playground", { scene: String(entries.scene ?? ""), sketch: name }),
+  lesson: ({ name }) => openPage("learn", { lesson: name }),
+  table: ({ name }) => giveBack(name),
 };
 const ABOUT = "Pins, decisions, drawings and lessons stay in this browser when you close the tab.";
 

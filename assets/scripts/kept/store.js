@@ -22,15 +22,21 @@ const items = new Map();
 const unsaved = new Map();
 /** @type {Set<(kind: string, isOwn: boolean) => void>} */
 const listeners = new Set();
-const otherTabs = new BroadcastChannel(DATABASE);
+/** @type {BroadcastChannel | undefined} */
+let otherTabs;
 /** @type {IDBDatabase | undefined} */
 let database;
-let cause = "";
+let [cause, isUnread] = ["", false];
 
 const idOf = (/** @type {string} */ kind, /** @type {string} */ name) => `${kind}/${name}`;
 
 /** Wait for this before the first read. It never fails: without a database, the items last as long as the tab. */
-export const ready = open().catch(fail).then(adoptReleased);
+export const ready = open()
+  .catch((error) => {
+    isUnread = error?.name !== "SecurityError"; // a store that is blocked holds nothing
+    fail(error);
+  })
+  .then(adoptReleased);
 
 /** The items, the latest first. @param {string} [kind] */
 export function list(kind) {
@@ -75,7 +81,7 @@ export function onChange(listener) {
 
 /** What the visitor must know about their work, or "" if all of it is safe. */
 export function problem() {
-  if (cause && [...unsaved.keys()].some((id) => items.has(id))) return `${cause} ${AT_RISK}`;
+  if (isUnread || (cause && [...unsaved.keys()].some((id) => items.has(id)))) return `${cause} ${AT_RISK}`;
   return list(DAMAGED).length ? "Some of the work kept in this browser is damaged, and cannot be opened." : "";
 }
 
@@ -91,11 +97,11 @@ async function open() {
   const [ids, records] = await Promise.all([result(stored.getAllKeys()), result(stored.getAll())]);
   ids.forEach((id, place) => hold(String(id), checked(String(id), records[place])));
   database = opened;
+  otherTabs = new BroadcastChannel(DATABASE);
   otherTabs.onmessage = async ({ data: { id, kind } }) => {
     hold(id, checked(id, await result(opened.transaction(ITEMS).objectStore(ITEMS).get(id))));
     tell(kind, false);
   };
-  for (const [id, patch] of unsaved) save(id, patch);
 }
 
 /**
@@ -114,7 +120,7 @@ async function save(id, patch) {
       [transaction.oncomplete, transaction.onabort] = [resolve, () => reject(transaction.error)];
     });
     if (unsaved.get(id) === patch) unsaved.delete(id);
-    otherTabs.postMessage({ id, kind: patch.kind });
+    otherTabs?.postMessage({ id, kind: patch.kind });
     if (cause && !unsaved.size) cause = "";
     tell(patch.kind, true);
   } catch (error) {
@@ -124,18 +130,25 @@ async function save(id, patch) {
 
 /** Release 0.1 kept lessons and lists of decisions in the tab. They stay there until the database has them. */
 function adoptReleased() {
-  /** @type {[string, string][]} */
-  let released;
-  try {
-    released = Object.entries(sessionStorage);
-  } catch {
-    return; // blocked, so it holds nothing
-  }
-  for (const [key, text] of released) {
+  for (const [key, text] of attempt(() => Object.entries(sessionStorage)) ?? []) {
     const [, lesson, file] = key.match(/^trisjfsc(?:\.lesson\.1\.(.+)| decisions (.+))$/) ?? [];
-    if (!lesson && !file) continue;
-    const [kind, name] = lesson ? ["lesson", lesson] : ["decisions", file];
-    write(kind, name, name, { released: text }).then(() => cause || sessionStorage.removeItem(key));
+    const { guess, solved } = (lesson && attempt(() => JSON.parse(text))) || {};
+    let saved;
+    if (file) saved = write("decisions", file, "an earlier review", { released: text });
+    if (typeof guess === "string") saved = write("lesson", lesson, lesson, { guess, solved: solved ? "yes" : null });
+    saved?.then(() => cause || sessionStorage.removeItem(key));
+  }
+}
+
+/**
+ * @template Value
+ * @param {() => Value} reading Of storage that may be blocked or damaged.
+ */
+function attempt(reading) {
+  try {
+    return reading();
+  } catch {
+    return undefined;
   }
 }
 

@@ -26,7 +26,8 @@ def upload_messages() -> None:
     if upload.in_use:
         _how_it_was_read(upload.in_use)
     elif upload.missing or not upload.latest:
-        _ask_for(upload.missing)
+        with st.container(key="awaited"):
+            _ask_for(upload.missing)
 
 
 def _ask_for(names: tuple[str, ...]) -> None:

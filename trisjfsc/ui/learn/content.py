@@ -31,7 +31,7 @@ def outline(name: str) -> Json:
         for each in LESSONS[name].sliders
     ]
     words = tomllib.loads((ASSETS / "lessons" / f"{name}.toml").read_text(encoding="utf-8"))
-    return {"sliders": sliders, "words": words}
+    return {"sliders": sliders, "words": words | {"name": name, "title": LESSONS[name].title}}
 
 
 def answer(name: str, request: Mapping[str, Any]) -> Json:

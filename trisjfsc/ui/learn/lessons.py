@@ -26,15 +26,15 @@ def draw(name: str, bar: DeltaGenerator) -> None:
     lesson = LESSONS[name]
     values = {each.key: st.session_state[linked(each.key, each.options, each.start)] for each in lesson.sliders}
     handle = open_channel("lesson", name, lambda: partial(content.answer, name))
-    data = content.outline(name) | {"name": name, "handle": handle, "palette": PALETTE}
+    data = content.outline(name) | {"handle": handle, "palette": PALETTE}
     mount("lesson", f"lesson_{name}", data, content.steps(name))
     setup = lesson.setup(*values.values())
     with bar:
         csv_button(lambda: PICTURES[name](*values.values()).numbers, name)
         handout_button(lambda: content.handout(name, values), f"lesson-{name}")
         if st.button(f"Open in {PAGE_TITLES[setup.page]}", type="primary", key="open", icon=":material/tune:"):
-            values: dict[str, Any] = DEFAULTS | {"data": setup.data} | setup.settings.by_key() | dict(setup.query)
-            open_page(setup.page, **values)
+            query: dict[str, Any] = DEFAULTS | {"data": setup.data} | setup.settings.by_key() | dict(setup.query)
+            open_page(setup.page, **query)
 
 
 @st.dialog("The model in one picture", width="large")
