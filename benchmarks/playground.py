@@ -74,7 +74,7 @@ def processor() -> None:
             points[place % len(points)] = points[place % len(points)]._replace(x=place)
             moved = replace(sketch, points=tuple(points), rival=rival, knob=knob.start if knob else 0)
             start = time.process_time()
-            json.dumps(Desk(OPENING, moved)({"task": task, "scene": OPENING, "sketch": moved.to_dict()}))
+            json.dumps(Desk()({"task": task, "sketch": moved.to_dict()}))
             seconds.append(time.process_time() - start)
         return f"{1e3 * np.median(seconds):.0f}"
 

@@ -1,4 +1,3 @@
-import re
 from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
@@ -73,11 +72,13 @@ def test_a_student_draws_with_mouse_finger_and_keys_and_takes_the_points_along(o
     assert set((spoiled.Y - added.Y).flat) == {0, 1}
 
     page.get_by_role("slider", name="Neighbour agreement").press("ArrowLeft")
-    expect(page).not_to_have_url(re.compile(write_key(spoiled)))
+    page.get_by_role("slider", name="Neighbour agreement").blur()
+    assert shown(page) == replace(spoiled, lambda2=0.2)
 
     page.reload()
     assert shown(page) == replace(spoiled, lambda2=0.2)
-    press(page, "A lone outlier")
+    press(page, "Erase", "B", "A lone outlier")
+    expect(page.locator(".playground [aria-pressed=true]")).to_have_text(["A lone outlier", "Flip or drag", "A"])
     latest = shown(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the points").click()
@@ -96,5 +97,41 @@ def test_a_full_board_and_an_empty_one_say_so(open_app):
     page.mouse.click(*on_board(page, 50, 50))
     expect(page.get_by_text("The board is full")).to_be_visible()
     assert len(shown(page).points) == MOST_POINTS
+    expect(page.locator(".story")).to_contain_text("These points came with the link.")
     press(page, "Clear")
     expect(page.get_by_text("There are no points yet")).to_be_visible()
+    press(page, "Open in Explore")
+    assert "/playground?" in page.url
+
+
+def test_undo_brings_the_audits_marks_back_after_clear(open_app):
+    page = open_app("playground")
+    marks, sentence = page.locator(".boards .suspect"), page.locator(".audit").inner_text()
+    count = marks.count()
+    assert count > 0
+    press(page, "Clear")
+    settle(page)
+    expect(marks).to_have_count(0)
+    press(page, "Undo")
+    expect(marks).to_have_count(count)
+    expect(page.locator(".audit")).to_have_text(sentence)
+
+
+def test_without_the_server_results_fade_and_the_points_on_the_screen_are_taken_along(open_app):
+    page, point = open_app("playground"), START.points[0]
+    flipped = replace(START, points=(point._replace(tags=point.tags ^ 1), *START.points[1:]))
+    page.evaluate("window.working = fetch, window.fetch = () => Promise.reject(new TypeError()), 0")
+    page.mouse.click(*on_board(page, point.x, point.y))
+    expect(page.locator(".accuracy").first).to_have_css("opacity", "0.3")
+    expect(page.locator(".story")).to_contain_text("Before your changes:")
+    with page.expect_download() as download:
+        press(page, "Download the points")
+        page.mouse.click(*on_board(page, point.x, point.y))
+        press(page, "Undo")
+        page.evaluate("window.fetch = working, 0")
+    pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), flipped.table())
+
+    page.evaluate("window.fetch = () => Promise.reject(new TypeError()), 0")
+    press(page, "Undo", "Open in Explore")
+    page.wait_for_url("**points=**")
+    assert read_key(parse_qs(urlsplit(page.url).query)["points"][0]) == START

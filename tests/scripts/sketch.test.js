@@ -12,6 +12,7 @@ const SETUP = {
   side: 100,
   mostPoints: 4,
   farthest: 1000,
+  explore: { least: 6, values: {}, keys: {} },
   shapes: {
     halves: { title: "", regions: [half(1, 0), half(0, 1)], borders: [] },
     mirrored: { title: "", regions: [half(-1, 0), half(0, 1)], borders: [] },

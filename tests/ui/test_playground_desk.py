@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -7,7 +8,6 @@ from hypothesis import strategies as st
 
 from tests.hostile import damaged
 from tests.teaching.playground.sketches import sketches
-from trisjfsc.teaching.playground.key import read_key
 from trisjfsc.teaching.playground.scenes import SCENES
 from trisjfsc.teaching.playground.sketch import MOST_POINTS, RIVALS, Point, Sketch
 from trisjfsc.teaching.playground.spoiling import KINDS
@@ -20,7 +20,7 @@ NOISE = {"kind": "swap", "share": 0.4, "seed": 0}
 
 def ask(task, sketch, **fields):
     """As the route does, which sends no NaN."""
-    answer = Desk("clean", sketch)({"task": task, "scene": "clean", "sketch": sketch.to_dict(), **fields})
+    answer = Desk()({"task": task, "sketch": sketch.to_dict(), **fields})
     return json.loads(json.dumps(answer, allow_nan=False))
 
 
@@ -28,10 +28,8 @@ def drawn(*points, **settings):
     return Sketch(tuple(Point(*point, number) for number, point in enumerate(points)), **settings)
 
 
-def test_a_frame_is_remembered_and_tells_of_the_vote():
-    desk, sketch = Desk("clean", CLEAN), SCENES["outvoted"].sketch
-    answer = desk({"task": "frame", "scene": "outvoted", "sketch": sketch.to_dict()})
-    assert (desk.scene, desk.sketch, read_key(answer["key"])) == ("outvoted", sketch, sketch)
+def test_a_frame_tells_of_the_vote():
+    answer = ask("frame", SCENES["outvoted"].sketch)
     assert answer["outcome"]["vote"] == "The vote mends 10 of 10 wrong labels."
     assert ask("frame", SCENES["collapse"].sketch)["outcome"]["model"]["features"].startswith("Collapsed")
 
@@ -78,20 +76,16 @@ def test_any_sketch_is_answered(sketch, kind):
     assert Sketch.from_dict(sketch.to_dict() | {"points": points}).X.tolist() == sketch.X.tolist()
 
 
-@given(st.sampled_from(["frame", "audit", "spoil"]), st.data())
-def test_a_damaged_request_is_answered_or_refused_and_loses_nothing(task, data):
+@given(st.sampled_from(["frame", "audit", "spoil", "table"]), st.data())
+def test_a_damaged_request_is_answered_or_refused(task, data):
     sketch = replace(CLEAN, points=CLEAN.points[:6])
-    desk, request = Desk("clean", sketch), {"task": task, "scene": "disc", "sketch": sketch.to_dict(), **NOISE}
+    request = {"task": task, "sketch": sketch.to_dict(), **NOISE}
     request = data.draw(
         damaged(request).filter(lambda each: isinstance(each, dict))
         | damaged(request["sketch"]).map(lambda each: request | {"sketch": each})
     )
-    try:
-        answer = desk(request)
-    except BadRequestError:
-        assert desk == Desk("clean", sketch)
-    else:
-        assert "finished" in json.dumps(answer, allow_nan=False)
+    with suppress(BadRequestError):
+        assert "finished" in json.dumps(Desk()(request), allow_nan=False)
 
 
 def test_more_points_than_the_limit_are_refused():
@@ -101,4 +95,6 @@ def test_more_points_than_the_limit_are_refused():
 
 def test_an_audit_gives_way_when_the_visitor_has_drawn_on():
     older = replace(CLEAN, points=CLEAN.points[:37])
-    assert Desk("clean", CLEAN)({"task": "audit", "sketch": older.to_dict()}) == {"finished": False}
+    desk = Desk()
+    desk({"task": "frame", "sketch": CLEAN.to_dict()})
+    assert desk({"task": "audit", "sketch": older.to_dict()}) == {"finished": False}

@@ -1,29 +1,39 @@
 /** The Playground. The sketch lives here, and the server answers for it with frames: no action reruns the page. */
 
-import { amend, entry } from "../address.js";
+import { entry } from "../address.js";
 import { button, html } from "../dom.js";
 import { send } from "../positions.js";
 import { choice, settings } from "./controls.js";
+import { keeper, reopenLatest } from "./keeping.js";
 import { listen } from "./pointer.js";
 import { results } from "./results.js";
-import { pointsNear } from "./sketch.js";
+import { drawingKey, pointsNear } from "./sketch.js";
 import { spoiler } from "./spoiling.js";
+import { takeaway } from "./takeaway.js";
 import { timeline } from "./timeline.js";
 import { TOOLS } from "./tools.js";
 
 /** @typedef {import("./sketch.js").Sketch} Sketch */
 /** @typedef {import("./results.js").State} State */
-/** @typedef {import("../dom.js").Component<{handle: string, start: State, setup: import("./sketch.js").Setup}>} Component */
+/**
+ * @typedef {object} Data
+ * @property {string} handle
+ * @property {import("./sketch.js").Setup} setup
+ * @property {State} start What the address named on arrival.
+ * @property {boolean} isBare Whether it named nothing.
+ */
+/** @typedef {import("../dom.js").Component<Data>} Component */
 
 const REST = 120; // milliseconds that a held pointer must rest before the audit is asked for
-const NOTICED = 300; // milliseconds of waiting, after which what is out of date fades
+const NO_SCENE = "These points came with the link. A ring marks each one whose labels are wrong.";
 
 /** @param {Component} component */
 function playground(component) {
-  const { setup, start } = component.data;
-  const steps = timeline(start);
+  const { setup } = component.data;
+  let ownPoints = component.data.start; // the last that came without a scene
+  const [steps, kept] = [timeline(component.data.start), keeper(setup, refresh)];
   let [tool, label, message, controlsShown] = ["flip", 0, "", ""];
-  let [rest, painting, fading] = [0, 0, 0]; // the ids of timers, or 0 while none runs
+  let [rest, painting] = [0, 0]; // the ids of timers, or 0 while none runs
   const sketch = () => steps.now.sketch;
 
   const scenes = choice("Scene", setup.scenes, openScene);
@@ -32,19 +42,21 @@ function playground(component) {
   const labels = choice("Label", labelTitles, (key) => act(() => (label = Number(key))));
   labels.buttons.forEach((each, place) => each.style.setProperty("--accent", setup.labels[place].colour));
   const [undo, redo] = [button("Undo", () => act(steps.undo)), button("Redo", () => act(steps.redo))];
-  const reset = button("Reset", () => openScene(steps.now.scene));
+  const reset = button("Reset", () => (steps.now.scene ? openScene(steps.now.scene) : open(ownPoints)));
   const clear = button("Clear", () => act(() => change({ ...sketch(), points: [] })));
   const [story, challenge, hint] = [html("span"), html("b"), html("p", { class: "hint", role: "status" })];
   const controls = settings(setup, sketch, change, () => act(() => {}));
   const server = { handle: () => (root.isConnected ? component.data.handle : ""), rerun: () => send(component) };
   const shown = results(setup, controls.rival, {
     ...server,
-    state: () => steps.now,
+    sketch,
     isResting: () => !rest,
     answered: refresh,
   });
   const noise = spoiler(setup, { ...server, sketch, say, step: (next) => act(() => change(next)) });
-  const stage = () => (noise.asking.settled ? shown.stage : "fitting");
+  takeaway(setup, { ...server, sketch, say, obstacle: () => shown.obstacle, keep: () => kept.keep(steps.now) });
+  const stage = () => (noise.asking.settled && kept.isHome ? shown.stage : "fitting");
+  const isSettled = () => stage() === "done" && kept.isWritten(steps.now);
   const root = html(
     "div",
     { class: "live playground", "data-state": "solving" },
@@ -92,6 +104,7 @@ function playground(component) {
 
   function commit() {
     steps.commit();
+    kept.keep(steps.now).then(refresh);
     clearTimeout(rest);
     rest = 0;
     refresh();
@@ -106,7 +119,20 @@ function playground(component) {
 
   /** @param {string} scene */
   function openScene(scene) {
-    act(() => (steps.now = { scene, sketch: setup.scenes[scene].sketch }));
+    open({ scene, sketch: setup.scenes[scene].sketch });
+  }
+
+  /** @param {State} state */
+  function open(state) {
+    act(() => ([steps.now, tool, label] = [state, "flip", 0]));
+  }
+
+  /** Show what the address names, as a step that can be undone. @param {State} start */
+  function arrive(start) {
+    if (JSON.stringify(start) !== JSON.stringify(steps.now)) [steps.now, tool, label, message] = [start, "flip", 0, ""];
+    if (!start.scene) ownPoints = start;
+    steps.commit();
+    kept.settle(steps.now).then(refresh);
   }
 
   /** @param {string} text */
@@ -130,7 +156,7 @@ function playground(component) {
   /** Asks the server at once, and draws at the next animation frame. */
   function refresh() {
     label = Math.min(label, sketch().n_labels - 1);
-    if (stage() !== "done") root.dataset.state = "solving";
+    if (!isSettled()) root.dataset.state = "solving";
     noise.asking.wake();
     shown.ask();
     painting ||= requestAnimationFrame(paint);
@@ -138,42 +164,31 @@ function playground(component) {
 
   /** Text that is written again is painted again, so this waits for a change. */
   function paintControls() {
-    const wanted = JSON.stringify([steps.now.scene, tool, label, { ...sketch(), points: [] }]);
+    const scene = setup.scenes[steps.now.scene];
+    const isChanged = scene && JSON.stringify(scene.sketch) !== JSON.stringify(sketch());
+    const isRedrawn = scene && drawingKey(scene.sketch) !== drawingKey(sketch());
+    const wanted = JSON.stringify([steps.now.scene, isChanged, isRedrawn, tool, label, { ...sketch(), points: [] }]);
     if (wanted === controlsShown) return;
     controlsShown = wanted;
-    scenes.show(steps.now.scene);
+    scenes.show(isRedrawn ? "" : steps.now.scene);
     tools.show(tool);
     labels.show(String(label));
     labels.buttons.forEach((each, place) => (each.hidden = place >= sketch().n_labels));
-    ({ story: story.textContent, challenge: challenge.textContent } = setup.scenes[steps.now.scene]);
+    story.textContent = !scene ? NO_SCENE : isChanged ? `Before your changes: ${scene.story}` : scene.story;
+    story.classList.toggle("past", Boolean(isChanged));
+    challenge.textContent = scene?.challenge ?? "";
     controls.show();
-  }
-
-  function fadeIfLate() {
-    if (stage() !== "done") {
-      fading ||= setTimeout(() => root.classList.add("late"), NOTICED);
-      return;
-    }
-    clearTimeout(fading);
-    fading = 0;
-    root.classList.remove("late");
   }
 
   function paint() {
     painting = 0;
-    const scene = setup.scenes[steps.now.scene];
     paintControls();
-    fadeIfLate();
-    story.classList.toggle("past", JSON.stringify(scene.sketch) !== JSON.stringify(sketch()));
     [undo.disabled, redo.disabled] = [!steps.canUndo, !steps.canRedo];
     const advice = shown.obstacle || message || TOOLS[tool].hint(setup.labels[label].name);
     if (hint.textContent !== advice) hint.textContent = advice;
     hint.classList.toggle("notes", Boolean(shown.obstacle || message));
     shown.draw();
-    Object.assign(root.dataset, { stage: stage(), state: stage() === "done" ? "settled" : "solving" });
-    // Browsers limit how often the address may change, so it waits for a rest.
-    if (root.isConnected && component.data.entry === entry() && !rest && shown.key)
-      amend({ scene: steps.now.scene, sketch: shown.key });
+    Object.assign(root.dataset, { stage: stage(), state: isSettled() ? "settled" : "solving" });
   }
 
   return {
@@ -181,6 +196,7 @@ function playground(component) {
     /** @param {Component} latest */
     update(latest) {
       component = latest;
+      if (!kept.isHome && latest.data.entry === entry()) arrive(latest.data.start);
       refresh();
     },
   };
@@ -190,7 +206,9 @@ function playground(component) {
 let view;
 
 /** @param {Component} component */
-export default function (component) {
+export default async function (component) {
+  const { isBare, entry: arrival } = component.data;
+  if (isBare && arrival === entry() && !location.search.includes("sketch=") && (await reopenLatest())) return;
   view ??= playground(component);
   if (view.root.parentElement !== component.parentElement) component.parentElement.append(view.root);
   view.update(component);

@@ -6,7 +6,7 @@ import { legend, regionBoard, voteBoard } from "./boards.js";
 import { drawingKey } from "./sketch.js";
 
 /** @typedef {import("./sketch.js").Sketch} Sketch */
-/** @typedef {{scene: string, sketch: Sketch}} State */
+/** @typedef {{scene: string, sketch: Sketch}} State The scene that the sketch was made from, or "". */
 /**
  * @typedef {object} Outcome Its rows are the points of the sketch that was asked about.
  * @property {import("./boards.js").Regions} model
@@ -16,8 +16,10 @@ import { drawingKey } from "./sketch.js";
  * @property {string} vote
  * @property {string[]} notes
  */
-/** @typedef {{finished: boolean, key: string, obstacle: string, outcome: Outcome | null}} Frame */
+/** @typedef {{finished: boolean, obstacle: string, outcome: Outcome | null}} Frame */
 /** @typedef {{finished: boolean, suspects: number[], odd: number[], sentence: string}} Audit */
+
+const NO_FLAGS = new Map();
 
 /**
  * @param {import("./sketch.js").Setup} setup
@@ -42,7 +44,7 @@ function methodPanel(setup, name, heading) {
 
 /**
  * @typedef {object} Page
- * @property {() => State} state
+ * @property {() => Sketch} sketch
  * @property {() => string} handle Empty while the page is away.
  * @property {() => boolean} isResting
  * @property {() => void} answered
@@ -55,11 +57,13 @@ function methodPanel(setup, name, heading) {
  * @param {Page} page
  */
 export function results(setup, rivalMenu, page) {
-  /** @type {{key: string, obstacle: string, outcome: Outcome | null}} */
-  let frame = { key: "", obstacle: "", outcome: null };
-  /** @type {import("./boards.js").Vote} */
-  let vote = { edges: [], enhanced: new Map(), flags: new Map() };
-  let audited = "";
+  /** Each result has the sketch, or the drawing, that it is of. @type {Frame & {of: string}} */
+  let frame = { finished: true, of: "", obstacle: "", outcome: null };
+  let audit = { of: "", sentence: "", flags: new Map() };
+  /** @type {Omit<import("./boards.js").Vote, "flags">} */
+  let vote = { edges: [], enhanced: new Map() };
+  const isCurrent = () => frame.of === JSON.stringify(page.sketch());
+  const isAudited = () => audit.of === drawingKey(page.sketch());
 
   const [votes, count, voteLine, auditLine] = [
     voteBoard(setup),
@@ -93,41 +97,41 @@ export function results(setup, rivalMenu, page) {
 
   /** @returns {import("../connection.js").Query<Frame> | null} */
   function frameQuery() {
-    const [handle, state] = [page.handle(), page.state()];
+    const [handle, sketch] = [page.handle(), page.sketch()];
     /** @param {Frame} answer */
     function take(answer) {
-      const [numbers, { outcome }] = [state.sketch.points.map((point) => point[3]), answer];
-      frame = answer;
+      const [numbers, { outcome }] = [sketch.points.map((point) => point[3]), answer];
+      frame = { ...answer, of: JSON.stringify(sketch) };
       vote = {
         edges: outcome?.edges.map((ends) => ends.map((row) => numbers[row])) ?? [],
         enhanced: new Map(outcome?.enhanced.map((labels, row) => [numbers[row], labels])),
-        flags: outcome ? vote.flags : new Map(),
       };
-      if (!outcome) audited = auditLine.textContent = "";
       page.answered();
     }
-    return handle ? { handle, question: { task: "frame", ...state }, take } : null;
+    return handle ? { handle, question: { task: "frame", sketch }, take } : null;
   }
 
   /** @returns {import("../connection.js").Query<Audit> | null} */
   function auditQuery() {
-    const [handle, { sketch }] = [page.handle(), page.state()];
-    if (!handle || !frames.settled || !frame.outcome || !page.isResting() || audited === drawingKey(sketch))
-      return null;
+    const [handle, sketch] = [page.handle(), page.sketch()];
+    if (!handle || !isCurrent() || !frame.outcome || !page.isResting() || isAudited()) return null;
     /** @param {Audit} answer */
     function take(answer) {
       if (!answer.finished) return;
-      [audited, auditLine.textContent] = [drawingKey(sketch), answer.sentence];
-      vote.flags = new Map(answer.odd.map((row) => [sketch.points[row][3], "!"]));
-      for (const row of answer.suspects) vote.flags.set(sketch.points[row][3], "?");
+      const flags = new Map(answer.odd.map((row) => [sketch.points[row][3], "!"]));
+      for (const row of answer.suspects) flags.set(sketch.points[row][3], "?");
+      audit = { of: drawingKey(sketch), sentence: answer.sentence, flags };
       page.answered();
     }
-    return { handle, id: `${drawingKey(sketch)}${audited}`, question: { task: "audit", sketch }, take };
+    return { handle, id: drawingKey(sketch) + audit.of, question: { task: "audit", sketch }, take };
   }
 
   function draw() {
-    const [{ sketch }, { outcome }] = [page.state(), frame];
-    votes.draw(sketch, vote);
+    const [sketch, { outcome }] = [page.sketch(), frame];
+    votes.draw(sketch, { ...vote, flags: outcome ? audit.flags : NO_FLAGS });
+    auditLine.textContent = outcome ? audit.sentence : "";
+    boards.classList.toggle("unfitted", !isCurrent());
+    boards.classList.toggle("unaudited", !isAudited());
     model.draw(sketch, outcome?.model);
     rival.draw(sketch, outcome?.rival);
     count.textContent = `${sketch.points.length} of at most ${setup.mostPoints} points`;
@@ -144,19 +148,15 @@ export function results(setup, rivalMenu, page) {
       audits.wake();
     },
     /** A point's enhanced labels, if they are known. @param {number} number */
-    enhanced: (number) => vote.enhanced.get(number),
+    enhanced: (number) => (isCurrent() ? vote.enhanced.get(number) : undefined),
     /** Why nothing can be learned, if that is so. */
     get obstacle() {
-      return frame.obstacle;
-    },
-    /** The sketch's key for the address, once the server has sent it. */
-    get key() {
-      return frames.settled ? frame.key : "";
+      return isCurrent() ? frame.obstacle : "";
     },
     /** How far the boards have caught up with the sketch. */
     get stage() {
       if (!frames.settled) return "fitting";
-      return !frame.outcome || audited === drawingKey(page.state().sketch) ? "done" : "auditing";
+      return !frame.outcome || isAudited() ? "done" : "auditing";
     },
   };
 }

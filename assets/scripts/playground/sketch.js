@@ -19,6 +19,8 @@
  * @property {number} mostPoints
  * @property {number} farthest
  * @property {string} model
+ * @property {{least: number, values: import("../address.js").Values, keys: Record<string, string>}} explore What it
+ *   needs: so many points, these values in its address, and under these keys the sketch's settings.
  * @property {Place[]} clean
  * @property {{name: string, colour: string}[]} labels
  * @property {Record<string, {title: string, regions: Region[], borders: string[]}>} shapes

@@ -4,21 +4,20 @@ from dataclasses import asdict
 from functools import cache
 from typing import Any
 
-import streamlit as st
-
 from trisjfsc.data import DataError
 from trisjfsc.evaluation.noise import NOISE_KINDS, Noise, NoiseKind
 from trisjfsc.evaluation.registry import METHODS, MODEL
 from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
 from trisjfsc.figures.frames.playground import true_borders
 from trisjfsc.figures.theme import BLUE, GREEN, ORANGE, TERMS
-from trisjfsc.teaching.playground.key import read_key, write_key
+from trisjfsc.teaching.playground.key import read_key
 from trisjfsc.teaching.playground.scenes import OPENING, SCENES
 from trisjfsc.teaching.playground.sketch import FARTHEST, MOST_POINTS, OPTIONS, RIVALS, knob_steps
 from trisjfsc.teaching.playground.spoiling import KINDS, SHARES
 from trisjfsc.teaching.playground.truth import CLEAN_PLACES, LABELS, SHAPES, SIDE
-from trisjfsc.ui.elements import literal
-from trisjfsc.ui.link import change, linked_text
+from trisjfsc.tuning.splits import MIN_ROWS
+from trisjfsc.ui.link import linked_text, note
+from trisjfsc.ui.link_table import DRAWN, OF_DATA, left_out
 from trisjfsc.ui.live.channels import open_channel
 from trisjfsc.ui.live.components import mount, slider
 from trisjfsc.ui.playground.desk import Desk
@@ -28,31 +27,30 @@ SHAPE_TITLES = {"lines": "Straight lines", "disc": "Disc and lines"}
 USELESS = "Features of pure noise, which each point has beside x and y. The boards show the slice where all are 0.5."
 
 
-def visitors_desk() -> Desk:
-    """The visitor's sketch: at first, the link's. It is kept in the address."""
-    state = st.session_state
-    if "desk" not in state:
-        state["desk"] = _linked_desk(linked_text("scene"), linked_text("sketch") or linked_text("points"))
-    desk = state["desk"]
-    change(scene=desk.scene, sketch=write_key(desk.sketch))
-    return desk
+def draw() -> None:
+    """The script takes ``start`` at each arrival, and from then on writes the address itself."""
+    handle = open_channel("playground", None, Desk)
+    mount("playground/page", "playground", {"handle": handle, "setup": _setup(), **_linked_start()})
 
 
-def draw(desk: Desk) -> None:
-    handle = open_channel("playground", None, lambda: desk)
-    start = {"scene": desk.scene, "sketch": desk.sketch.to_dict()}
-    mount("playground/page", "playground", {"handle": handle, "start": start, "setup": _setup()})
-
-
-def _linked_desk(scene: str, key: str) -> Desk:
+def _linked_start() -> dict[str, Any]:
+    """Points that come without a scene have none: no story fits them."""
+    scene, key = linked_text("scene"), linked_text("sketch")
+    if not (scene or key) and linked_text("data") == DRAWN:
+        key = linked_text("points")
+    is_bare = not (scene or key)
     if scene and scene not in SCENES:
-        st.warning(f"The link's scene {literal(scene)} does not exist, and was left out.", icon=":material/link:")
-    name = scene if scene in SCENES else "clean" if key else OPENING
+        note(left_out("scene", scene))
+        scene = ""
     try:
-        return Desk(name, read_key(key) if key else SCENES[name].sketch)
+        sketch = read_key(key) if key else None
     except DataError as error:
-        st.warning(f"{error} The scene is shown as it starts.", icon=":material/link:")
-        return Desk(name, SCENES[name].sketch)
+        note(f"{error} The scene is shown as it starts.")
+        sketch = None
+    if sketch is None:
+        scene = scene or OPENING
+        sketch = SCENES[scene].sketch
+    return {"start": {"scene": scene, "sketch": sketch.to_dict()}, "isBare": is_bare}
 
 
 def _noise_entry(kind: NoiseKind) -> dict[str, str]:
@@ -75,6 +73,11 @@ def _setup() -> dict[str, Any]:
         "mostPoints": MOST_POINTS,
         "farthest": FARTHEST,
         "model": MODEL,
+        "explore": {
+            "least": MIN_ROWS,
+            "values": dict.fromkeys(OF_DATA) | {"data": DRAWN, "share": 0, "solver": "certified", "weights": None},
+            "keys": {name: name for name in PARAMETERS} | {"k": "n_neighbors"},
+        },
         "clean": CLEAN_PLACES.tolist(),
         "labels": [{"name": name, "colour": hue} for name, hue in zip(LABELS, (BLUE, ORANGE, GREEN), strict=True)],
         "shapes": {

@@ -1,15 +1,13 @@
-"""What the Playground's script asks the server for: a sketch's frame, its audit, and noise for its labels."""
+"""What the Playground's script asks the server for: a sketch's frame, audit and table, and noise for its labels."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from trisjfsc.data import DataError
+from trisjfsc.data.export import csv_bytes
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.figures.frames.playground import audit_frame, frame, spoiled_frame
-from trisjfsc.teaching.playground.key import write_key
 from trisjfsc.teaching.playground.outcome import audit_of, outcome_of
-from trisjfsc.teaching.playground.scenes import SCENES
 from trisjfsc.teaching.playground.sketch import Sketch
 from trisjfsc.teaching.playground.spoiling import KINDS, SHARES, spoiled
 from trisjfsc.ui import cache
@@ -20,32 +18,32 @@ class _OvertakenError(Exception):
     """The visitor has drawn on since."""
 
 
-@dataclass
 class Desk:
-    """One visitor's scene and sketch. Each frame that they ask for updates it, so that no action needs a rerun."""
+    """Answers one visitor. Each request holds its whole sketch, so a new desk can take over at any time."""
 
-    scene: str
-    sketch: Sketch
+    def __init__(self) -> None:
+        self._latest: Sketch | None = None  # the drawing of the last frame
 
     def __call__(self, request: Mapping[str, Any]) -> dict[str, Any]:
         try:
             sketch = Sketch.from_dict(request.get("sketch"))
         except DataError as error:
             raise BadRequestError(str(error)) from None
-        task, scene = request.get("task"), request.get("scene")
-        if task == "audit" and not sketch.obstacle:
+        task, obstacle = request.get("task"), sketch.obstacle
+        if task == "audit" and not obstacle:
             return self._audit(sketch.drawing)
         if task == "spoil":
             return _spoil(sketch, request.get("kind"), request.get("share"), request.get("seed"))
-        if task != "frame" or not (isinstance(scene, str) and scene in SCENES):
-            raise BadRequestError("There is no such task or scene.")
-        self.scene, self.sketch, obstacle = scene, sketch, sketch.obstacle
-        outcome = None if obstacle else frame(outcome_of(sketch))
-        return {"finished": True, "key": write_key(sketch), "obstacle": obstacle, "outcome": outcome}
+        if task == "table":
+            return {"finished": True, "text": csv_bytes(sketch.table()).decode()}
+        if task != "frame":
+            raise BadRequestError("There is no such task.")
+        self._latest = sketch.drawing
+        return {"finished": True, "obstacle": obstacle, "outcome": None if obstacle else frame(outcome_of(sketch))}
 
     def _audit(self, drawing: Sketch) -> dict[str, Any]:
         def give_way(share: float) -> None:
-            if self.sketch.drawing != drawing:
+            if self._latest not in (None, drawing):
                 raise _OvertakenError
 
         try:
