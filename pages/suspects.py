@@ -3,13 +3,15 @@
 import streamlit as st
 
 from trisjfsc.ui.elements import lazy_tabs, literal
-from trisjfsc.ui.suspects import odd_features, use, wrong_labels
+from trisjfsc.ui.suspects import earlier, odd_features, use, wrong_labels
 from trisjfsc.ui.workspace import describe, workspace
 
 space = workspace()
 st.title("Which of my rows look wrong?", anchor=False)
 advice = "" if space.settings.noise.share else " Add noise in the sidebar to see how much of it is found."
 st.caption(f"{literal(describe(space, whole=True))} The audit tunes itself: μ and λ do not apply.{advice}")
+with st.container():
+    earlier.draw(space.data)
 views = {
     "labels": ("Wrong labels", wrong_labels.draw),
     "features": ("Odd features", odd_features.draw),

@@ -2,22 +2,24 @@ import numpy as np
 import pytest
 
 from tests.review.planted import TRUE, audited
+from trisjfsc.review.identity import Identity
 from trisjfsc.review.queue import Queue
+from trisjfsc.ui.kept import Store
 from trisjfsc.ui.live.channels import BadRequestError
 from trisjfsc.ui.suspects.cards import FEATURE_NOISE
 from trisjfsc.ui.suspects.desk import ReviewDesk
-from trisjfsc.ui.suspects.review import Review, owner_of
+from trisjfsc.ui.suspects.review import Review
 
 
 @pytest.fixture
 def review():
-    return Review()
+    return Review(Store(), Identity(audited()[0]))
 
 
 @pytest.fixture
 def ask(review):
     data, audit = audited()
-    desk = ReviewDesk(Queue(data, audit, review.taught), review, owner_of(data))
+    desk = ReviewDesk(Queue(data, audit, review.taught), review)
     desk({"task": "show"})
     return lambda task, **fields: desk({"task": task, **fields})
 
@@ -58,13 +60,13 @@ def test_the_filter_outlasts_learning(ask, review):
     ask("decide", verdict="accept")
     assert ask("learn")["outdated"]
     data, audit = audited()
-    view = ReviewDesk(Queue(data, audit, review.taught), review, owner_of(data))({"task": "show"})
+    view = ReviewDesk(Queue(data, audit, review.taught), review)({"task": "show"})
     assert (view["outdated"], view["filter"]["label"], view["card"]["row"]) == (False, 1, 40)
 
 
 def test_a_suggestion_that_injected_feature_noise_may_have_caused_says_so(review):
     data, audit = audited()
-    desk = ReviewDesk(Queue(data, audit, review.taught, np.arange(len(TRUE)) == 10), review, owner_of(data))
+    desk = ReviewDesk(Queue(data, audit, review.taught, np.arange(len(TRUE)) == 10), review)
     first, second = desk({"task": "show"}), desk({"task": "move", "by": 1})
     assert [FEATURE_NOISE in view["card"]["why"] for view in (first, second)] == [True, False]
     assert first["bulk"][0]["misled"] == 1

@@ -151,5 +151,5 @@ def _schema_of_reading(preparation: Mapping[str, Any], choices: Mapping[str, Any
 
 
 def migrated_decision(record: Mapping[str, str]) -> dict[str, str]:
-    """A line of a list of decisions in today's version. Version 1 has no schema."""
-    return {"schema": "", **record}
+    """A line of a list of decisions in today's version. Version 1 has no schema, and no marks."""
+    return {"schema": "", "mark": "", **record}

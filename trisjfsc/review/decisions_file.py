@@ -2,36 +2,24 @@
 
 import csv
 import io
-from contextlib import suppress
-from dataclasses import replace
-from typing import NamedTuple, Self
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from trisjfsc.data import DataError, Dataset, Edits, Schema, Source, load
-from trisjfsc.data.dataset import digest
+from trisjfsc.data import DataError, Dataset, Source
 from trisjfsc.data.export import csv_bytes
 from trisjfsc.data.migrations import migrated_decision
-from trisjfsc.data.spelling import as_text, quoted, unguarded
+from trisjfsc.data.spelling import quoted, unguarded
 from trisjfsc.review.decisions import Cell, Decision, Decisions, outcomes
+from trisjfsc.review.identity import Identity
 from trisjfsc.review.label_audit import row_names
+from trisjfsc.review.matching import Line, Matched, matched
 
 FORMAT, VERSION = "trisjfsc decisions", 2
+WAITING = "waiting"
 _NEEDED = ("row", "label", "decided", "chance", "position", "belongs_to", "format")
-_DIGITS = 16
 _LONGEST_CELL = 32_767  # that a spreadsheet keeps whole
-
-
-class Owner(NamedTuple):
-    """Tells which data a list belongs to."""
-
-    file: str  # equal for readings of the same bytes that have the same rows, whatever the labels and roles
-    values: str  # of all that is not a label, and so equal for a file and its corrected copy
-
-    @classmethod
-    def of(cls, data: Dataset) -> Self:
-        return cls(_file_identity(data), _values_identity(data))
 
 
 def decisions_table(decisions: Decisions, data: Dataset) -> pd.DataFrame:
@@ -50,56 +38,74 @@ def decisions_table(decisions: Decisions, data: Dataset) -> pd.DataFrame:
     )
 
 
-def decisions_bytes(decisions: Decisions, data: Dataset, owner: Owner | None = None) -> bytes:
-    """The content of the list's file. The data's ``owner``, if it is known, saves hashing the data again."""
-    table, belongs_to = decisions_table(decisions, data), "-".join(owner or Owner.of(data))
-    table = table.assign(position=table.index + 1, belongs_to=belongs_to, format=f"{FORMAT} {VERSION}", schema="")
+def decisions_bytes(
+    decisions: Decisions, identity: Identity, suggested: Mapping[Cell, Decision] | None = None
+) -> bytes:
+    """The content of the list's file: the decisions, and then those of the ``suggested`` changes that still wait."""
+    data = identity.data
+    table = decisions_table(decisions, data)
+    if waiting := {cell: each for cell, each in (suggested or {}).items() if cell not in decisions.cells}:
+        table = pd.concat([table, decisions_table(Decisions(waiting), data).assign(decision=WAITING, decided=np.nan)])
+    table = table.assign(
+        position=table.index + 1,
+        mark=[identity.marks[row] for row in table.index],
+        belongs_to=f"{identity.file}-{identity.values}",
+        format=f"{FORMAT} {VERSION}",
+        schema="",
+    )
     if len(data.schema.packed) <= _LONGEST_CELL:
         table.iloc[:1, -1] = data.schema.packed
     return csv_bytes(table)
 
 
-def read_decisions(file: Source, data: Dataset) -> dict[Cell, Decision]:
-    """The decisions in a list, as a step for `Decisions.after`.
+def read_decisions(file: Source, identity: Identity) -> Matched:
+    """The lines of a list, matched to the rows of this data one by one.
 
     Raises
     ------
     DataError
-        If the list is damaged or too new, or was made neither for this data's files nor for the files of which
-        they are a corrected copy.
+        If the list is damaged or too new, or belongs to other data.
     """
-    records = _records(file)
-    same_file, same_values = owner = Owner.of(data)
-    if not any(set(owner) & set(record["belongs_to"].strip().split("-")) for _, record in records):
-        packed = max((record["schema"].strip() for _, record in records), default="")
-        same_values = _values_by_schema(data, packed) or same_values
-    numbers, step = row_names(data)["row"].tolist(), dict[Cell, Decision]()
-    for line, record in records:
-        _check_format(file.name, record["format"].strip(), line)
-        its_file, _, its_values = record["belongs_to"].strip().partition("-")
-        if its_file != same_file and its_values != same_values:
-            raise DataError(
-                f"{file.name} belongs to other data than {data.name}, or to another sheet, key or meaning of its "
-                "labels. Upload the file that it was made for, or the corrected copy, and read it as you did then."
-            )
+    records, lines = _records(file), dict[tuple[str, Cell], Line]()
+    for number, record in records:
+        _check_format(file.name, record["format"].strip(), number)
         try:
-            row, value = _whole(record["position"]) - 1, [0, 1].index(_whole(record["decided"]))
-            chance = float(record["chance"].replace(",", ".") or 0)
-            fits = 0 <= row < len(numbers) and 0 <= chance <= 1
-            fits = fits and (its_file != same_file or _whole(record["row"]) == numbers[row])
+            line = _line(record, identity)
         except ValueError:
-            fits = False
-        if not fits:
             raise DataError(
-                f"{file.name}, line {line}: decided must be 0 or 1, and row, position and chance must stay as they "
-                "were written. Mend that line, or delete it."
-            )
-        name = unguarded(record["label"])
-        cell = Cell(row, name if name in data.label_names else unguarded(record["label"].strip()))
-        if cell in step and step[cell].value != value:
-            raise DataError(f"{file.name}, line {line}: an earlier line decides this cell the other way. Delete one.")
-        step[cell] = Decision(value, chance)
-    return step
+                f"{file.name}, line {number}: decided must be 0 or 1, and row, position and chance must stay as "
+                "they were written. Mend that line, or delete it."
+            ) from None
+        earlier = lines.get((line.file, line.cell))
+        if earlier is None or earlier.is_waiting:
+            lines[line.file, line.cell] = line
+        elif not line.is_waiting and earlier.decision.value != line.decision.value:
+            raise DataError(f"{file.name}, line {number}: an earlier line decides this cell the other way. Delete one.")
+    packed = max((record["schema"].strip() for _, record in records), default="")
+    if found := matched(list(lines.values()), packed, identity):
+        return found
+    raise DataError(
+        f"{file.name} belongs to other data than {identity.data.name}, or to another sheet, key or meaning of its "
+        "labels. Upload the file that it was made for, or the corrected copy, and read it as you did then."
+    )
+
+
+def _line(record: Mapping[str, str], identity: Identity) -> Line:
+    """Raises ValueError."""
+    file, _, values = record["belongs_to"].strip().partition("-")
+    row, number, mark = _whole(record["position"]) - 1, _whole(record["row"]), record["mark"].strip()
+    is_waiting = record.get("decision", "").strip() == WAITING and not record["decided"].strip()
+    value = 1 - _whole(record.get("given", "").strip() or "0") if is_waiting else _whole(record["decided"])
+    chance = float(record["chance"].replace(",", ".") or 0)
+    is_in_place = file != identity.file or identity.numbers[row : row + 1] == [number]
+    if not (row >= 0 and value in (0, 1) and 0 <= chance <= 1 and is_in_place):
+        raise ValueError
+    label = unguarded(record["label"])
+    if label not in identity.data.label_names:
+        label = unguarded(record["label"].strip())
+    known_as = [str(number), *(unguarded(record.get(key, "").strip()) for key in ("id", "part"))]
+    title = " · ".join(filter(None, known_as))
+    return Line(Cell(row, label), Decision(value, chance), is_waiting, title, file, values, mark)
 
 
 def _records(file: Source) -> list[tuple[int, dict[str, str]]]:
@@ -133,38 +139,3 @@ def _check_format(name: str, text: str, line: int) -> None:
         raise DataError(
             f"{name} has format version {quoted(version)}, and this release reads {VERSION}. Upgrade trisjfsc."
         )
-
-
-def _file_identity(data: Dataset) -> str:
-    provenance = data.provenance
-    if provenance is None or not provenance.files:
-        return data.fingerprint[:_DIGITS]
-    contents = sorted(digest(file.content) for file in provenance.files)
-    sheets = [part.sheet for part in provenance.parts]
-    rows = row_names(data)["row"].to_numpy(dtype="<i8")
-    # Parts of one size can change places when their files are renamed.
-    order = [digest(part.source.content) for part in provenance.parts if part.source]
-    return digest(*contents, *sheets, *order, rows, _meanings(data))[:_DIGITS]
-
-
-def _values_identity(data: Dataset) -> str:
-    hashes = [
-        digest(column.to_numpy("<f8", na_value=np.inf) if column.dtype.kind == "f" else "\0".join(as_text(column)))
-        for _, column in data.features.items()
-    ]
-    return digest(*hashes, _meanings(data))[:_DIGITS]
-
-
-def _values_by_schema(data: Dataset, packed: str) -> str | None:
-    """A corrected copy may be read with other roles. By the list's own schema, it has the values that it had."""
-    with suppress(DataError):
-        schema = replace(Schema.unpacked(packed), edits=data.choices)
-        if data.provenance and schema.labels:
-            again = load(*data.provenance.files, schema=schema)
-            is_alike = schema.labels.meanings == data.label_format.meanings
-            return _values_identity(again) if is_alike and np.array_equal(again.row_numbers, data.row_numbers) else None
-    return None
-
-
-def _meanings(data: Dataset) -> str:
-    return Edits(label_values=data.choices.label_values).to_json()

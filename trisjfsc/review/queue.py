@@ -1,6 +1,8 @@
 """The suspect cells of an audit, in the order in which to review them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -31,19 +33,38 @@ class Queue:
     taught : Decisions
         Those that the audit learned from. It does not ask about them again, unless they are taken back.
     feature_noised : (n,) the rows in whose features noise was injected, if any.
+    carried : Changes that an earlier audit suggested. They wait here too, since an audit of the corrected file, which
+        lacks the plainest mistakes, misses many of the others.
     """
 
     def __init__(
-        self, data: Dataset, audit: LabelAudit, taught: Decisions, feature_noised: Bools | None = None
+        self,
+        data: Dataset,
+        audit: LabelAudit,
+        taught: Decisions,
+        feature_noised: Bools | None = None,
+        carried: Mapping[Cell, Decision] | None = None,
     ) -> None:
         self.data, self.audit, self.taught = data, audit, taught
         self.feature_noised = np.zeros(len(data.Y), dtype=bool) if feature_noised is None else feature_noised
         self.injected = ~np.isclose(audit.given, data.Y, equal_nan=True)
         chance = audit.chance_wrong
         doubted = audit.rates["can_tell"].to_numpy() & (chance > LEAST_CHANCES[-1]) & (chance <= LEAST_CHANCES[0])
-        rows, labels = np.nonzero(audit.flagged | doubted)
-        self._found = pd.DataFrame({"row": rows, "label": labels, "chance": chance[rows, labels]})
+        is_listed, chance = audit.flagged | doubted, chance.copy()
         self._taught = taught.table(data, audit.given)
+        untaught = {cell: each for cell, each in (carried or {}).items() if cell not in taught.cells}
+        waiting = Decisions(untaught).table(data, audit.given).query("given != value")
+        cells = waiting["row"].to_numpy(), waiting["label"].to_numpy()
+        is_listed[cells], chance[cells] = True, np.maximum(chance[cells], waiting["chance"])
+        rows, labels = np.nonzero(is_listed)
+        self._found = pd.DataFrame({"row": rows, "label": labels, "chance": chance[rows, labels]})
+
+    @cached_property
+    def flagged(self) -> dict[Cell, Decision]:
+        """The suggestions with which the queue opens; none if injected noise may have caused them."""
+        if self.injected.any() or self.feature_noised.any():
+            return {}
+        return self.deciding(self._found[self._found["chance"] > LEAST_CHANCES[0]], accept=True)
 
     def cell(self, row: int, label: int) -> Cell:
         return Cell(int(row), self.data.label_names[label], bool(self.injected[row, label]))

@@ -97,7 +97,7 @@ export function learnButton({ unlearned }, { ask }) {
  * @param {boolean} canJudge
  * @param {Actions} actions
  */
-export function ending({ counts, filter, levels, canUndo }, canJudge, { ask, download }) {
+export function ending({ counts, filter, levels, hasDecisions }, canJudge, { ask, download }) {
   const lower = levels.find(([least, open]) => least < filter.least && open > counts.open);
   const none = canJudge
     ? `No tag is more than ${percent(filter.least)} likely to be wrong.`
@@ -111,7 +111,7 @@ export function ending({ counts, filter, levels, canUndo }, canJudge, { ask, dow
           ask({ task: "filter", least: lower[0] }),
         )
       : "",
-    canUndo ? button("download", "Download your review", download, { key: "D", kind: "accept" }) : "",
+    hasDecisions ? button("download", "Download your review", download, { key: "D", kind: "accept" }) : "",
   ];
   const text = counts.cells ? done : filter.decided ? "You have made no such decision yet." : none;
   return html("div", { class: "ending" }, html("p", {}, text), html("div", { class: "line" }, ...steps));

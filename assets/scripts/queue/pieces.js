@@ -43,9 +43,10 @@ import { button as plainButton, html, menu } from "../dom.js";
  * @property {string} news
  * @property {string} effect
  * @property {boolean} canUndo
+ * @property {boolean} hasDecisions
  * @property {number} unlearned
  * @property {boolean} outdated Whether a new audit is due.
- * @property {number} revision
+ * @property {import("../kept/mirror.js").Writes} writes
  */
 /** @typedef {{task: string} & Record<string, unknown>} Command */
 /**

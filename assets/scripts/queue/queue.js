@@ -1,7 +1,8 @@
-/** The review queue. The server holds the decisions; this sends it each command in turn, and shows its answer. */
+/** The review queue. It sends the server each command in turn, shows the answer, and keeps the decisions in it. */
 
 import { requester } from "../connection.js";
 import { html, mounted } from "../dom.js";
+import { acknowledged, takeWrites } from "../kept/mirror.js";
 import { counted } from "../numbers.js";
 import { send } from "../positions.js";
 import { cardBody } from "./card.js";
@@ -13,29 +14,14 @@ import { picker } from "./picker.js";
 /**
  * @typedef {object} Data
  * @property {string} handle
- * @property {string} file Identifies the file that the decisions belong to.
- * @property {string} reading Changes when the file is read in another way, which may renumber the labels.
+ * @property {string} reading Changes with the data, and with how it is read.
  * @property {import("./pieces.js").Label[]} labels
  * @property {boolean} canJudge
  */
 /** @typedef {import("../dom.js").Component<Data>} Component */
 /** @typedef {import("./pieces.js").View} View */
 
-/**
- * The browser's tab keeps a copy of the list of decisions, for after a reload.
- * @param {string} file
- */
-const keptList = (file) => ({
-  key: `trisjfsc decisions ${file}`,
-  read() {
-    return sessionStorage.getItem(this.key);
-  },
-  /** @param {string} text */
-  write(text) {
-    sessionStorage.removeItem(this.key); // an old list must not stay where the new one does not fit
-    sessionStorage.setItem(this.key, text);
-  },
-});
+const DECIDING = ["decide", "edit", "accept_all", "undo"];
 
 export default mounted(() => {
   /** @type {Component} */
@@ -46,7 +32,7 @@ export default mounted(() => {
   let commands = [];
   /** @type {ReturnType<typeof labelTable>} */
   let table;
-  let [above, restoredFor] = [0.5, ""];
+  let [above, dropped] = [0.5, ""];
   const [labels, bulk, list, toolbar, card, learn] = ["labels", "bulk", "list", "line toolbar", "card", "learn"].map(
     (name) => html("div", { class: name }),
   );
@@ -69,7 +55,8 @@ export default mounted(() => {
   /** @type {import("./pieces.js").Actions} */
   const actions = {
     ask(command) {
-      commands.push({ ...command, id: Math.random() });
+      if (command.task !== "show") dropped = "";
+      commands.push({ ...command, id: Math.random(), acknowledged: acknowledged() });
       root.dataset.state = "solving";
       commandRequests.wake();
     },
@@ -103,35 +90,19 @@ export default mounted(() => {
     "frame",
     () => (commands.length ? { handle: component.data.handle, question: commands[0], take } : null),
     (message) => {
-      alert.textContent = message;
+      alert.textContent = message || dropped;
     },
     () => send(component),
-  );
-  const listRequests = requester(
-    "extra",
-    () => {
-      const { handle, file } = component.data;
-      const keep = (/** @type {{text: string}} */ answer) => keptList(file).write(answer.text);
-      return view?.revision ? { handle, question: { task: "list" }, id: String(view.revision), take: keep } : null;
-    },
-    () => {},
-    () => {},
   );
 
   /** @param {View} answer */
   function take(answer) {
-    const { file, visit } = component.data;
     commands.shift();
     view = answer;
+    takeWrites(answer.writes);
     show(answer);
     if (answer.outdated) send(component);
-    const kept = answer.revision || restoredFor === visit + file ? null : keptList(file).read();
-    restoredFor = visit + file;
-    if (kept) component.setStateValue("kept", kept);
     if (!commands.length) root.dataset.state = "done";
-    listRequests
-      .wake()
-      .catch(() => (alert.textContent = "These decisions will not outlast a reload. Download their list."));
   }
 
   /** @param {View} shown */
@@ -176,10 +147,13 @@ export default mounted(() => {
     root,
     /** @param {Component} latest */
     update(latest) {
-      const [before, { handle, file, reading }] = [component?.data, latest.data];
+      const [before, { handle, reading }] = [component?.data, latest.data];
       component = latest;
-      if (before?.file !== file || before.reading !== reading) above = 0.5;
+      if (before?.reading !== reading) above = 0.5;
       if (before?.handle !== handle) {
+        // They meant the card that was shown then, so they are not sent to the new queue.
+        const count = commands.filter(({ task }) => DECIDING.includes(task)).length;
+        if (count) dropped = `The queue was opened anew, without your last ${counted(count, "step")}.`;
         [view, commands, table] = [null, [], labelTable(latest.data.labels, actions)];
         labels.replaceChildren(...table.elements);
       }

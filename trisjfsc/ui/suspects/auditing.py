@@ -14,11 +14,11 @@ from trisjfsc.ui.workspace import Workspace
 
 
 def audit_key(space: Workspace) -> Hashable:
-    """Identifies the audit to show. One that has to run anyway learns from all decisions so far."""
+    """Identifies the audit to show."""
     data, review = space.data, visitors_review(space.data)
     asked = data.fingerprint, data.name, space.settings.noise.canonical(), space.settings.seed
     if review.audited != asked:
-        review.audited, review.taught, review.filter = asked, review.decisions, Filter()
+        review.audited, review.filter = asked, Filter()
     return "audit", asked, frozenset(review.taught.cells.items())
 
 

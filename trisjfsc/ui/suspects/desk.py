@@ -3,7 +3,6 @@
 A command goes through the visitor's channel and not through a run of the page, so a key press is answered at once.
 """
 
-import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -11,8 +10,7 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.spelling import counted, quoted
-from trisjfsc.review.decisions import Step, effect
-from trisjfsc.review.decisions_file import Owner, decisions_bytes
+from trisjfsc.review.decisions import Decisions, Step, effect
 from trisjfsc.review.queue import LEAST_CHANCES, Filter, Queue, still_open
 from trisjfsc.ui.live.channels import BadRequestError
 from trisjfsc.ui.suspects.cards import Cards
@@ -26,9 +24,9 @@ LISTED_ROWS = 8
 class ReviewDesk:
     """One visitor's place in one audit's queue. A command that names no row or label means those that are shown."""
 
-    def __init__(self, queue: Queue, review: Review, owner: Owner) -> None:
-        self._queue, self._review, self._owner, self._cards = queue, review, owner, Cards(queue)
-        self._lock, self._last_id = threading.Lock(), None
+    def __init__(self, queue: Queue, review: Review) -> None:
+        self._queue, self._review, self._cards = queue, review, Cards(queue)
+        self._last_id = None
         self._listed_for: object = None  # the decisions and the filter that the tables were made for
         self._row: int | None = None  # None at the end of the queue
         self._label: int | None = None
@@ -47,15 +45,13 @@ class ReviewDesk:
         }
 
     def __call__(self, command: Command) -> dict[str, Any]:
-        task = _one_of(command, "task", ["list", *self._tasks])
-        if task == "list":
-            content = decisions_bytes(self._review.decisions, self._queue.data, self._owner)
-            return {"finished": True, "text": content.decode("utf-8-sig")}
-        with self._lock:
+        task = _one_of(command, "task", list(self._tasks))
+        with self._review.lock:
+            self._review.follow_store()
             if "id" not in command or command["id"] != self._last_id:  # else its answer was lost on the way
                 self._tasks[task](command)
             self._last_id, self._revision = command.get("id"), self._review.revision
-            return self._view()
+            return self._view() | {"writes": self._review.store.writes(command.get("acknowledged"))}
 
     def _show(self, _: Command) -> None:
         if self._revision != self._review.revision:  # on arrival, and after a list was taken up
@@ -84,7 +80,7 @@ class ReviewDesk:
         above = _one_of(command, "above", BULK_CHANCES)
         cells = still_open(self._suspects, above, self._review.filter.label)
         news = f"Accepted {counted(len(cells), 'suggestion')} above {above:.0%}."
-        self._review.change(self._review.decisions.after(self._queue.deciding(cells, accept=True)), news)
+        self._change(self._review.decisions.after(self._queue.deciding(cells, accept=True)), news)
         self._advance()
 
     def _undo(self, _: Command) -> None:
@@ -92,7 +88,7 @@ class ReviewDesk:
         if not decisions.history:
             return
         step = decisions.history[-1]
-        self._review.change(decisions.undone(), f"Took back {counted(len(step), 'decision')}.")
+        self._change(decisions.undone(), f"Took back {counted(len(step), 'decision')}.")
         first = next(iter(step))
         if any(cell.row != first.row for cell in step) or first.label not in names:
             self._advance()
@@ -127,9 +123,11 @@ class ReviewDesk:
         self._advance()
 
     def _learn(self, _: Command) -> None:
-        review = self._review
-        if count := self._queue.n_unlearned(review.decisions):
-            review.taught, review.news = review.decisions, f"The audit has learned from {counted(count, 'decision')}."
+        if count := self._queue.n_unlearned(self._review.decisions):
+            self._review.learn(f"The audit has learned from {counted(count, 'decision')}.")
+
+    def _change(self, decisions: Decisions, news: str) -> None:
+        self._review.change(decisions, news, suggested=self._queue.flagged or self._review.kept.suggested)
 
     def _take(self, step: Step, row: int) -> None:
         (cell, decision), *others = step.items()
@@ -141,7 +139,7 @@ class ReviewDesk:
             given = self._queue.audit.given[row, self._queue.data.label_names.index(cell.label)]
             verbs = ("left out", "kept") if decision.value == given else ("removed", "added")
             news = f"{verbs[decision.value]} {quoted(cell.label)}"
-        self._review.change(self._review.decisions.after(step), f"{self._cards.rows.title(row)}: {news}.")
+        self._change(self._review.decisions.after(step), f"{self._cards.rows.title(row)}: {news}.")
 
     def _advance(self, after: int | None = None) -> None:
         """To the first open suggestion: in this row, else further down the queue, else from its start."""
@@ -207,10 +205,10 @@ class ReviewDesk:
             ],
             "news": review.news,
             "effect": effect(decisions, queue.data, queue.audit.given),
+            "hasDecisions": bool(decisions.cells),
             "canUndo": bool(decisions.history),
             "unlearned": queue.n_unlearned(decisions),
             "outdated": review.taught.cells != queue.taught.cells,
-            "revision": review.revision,
         }
 
     def _bulk(self, above: float) -> dict[str, Any]:

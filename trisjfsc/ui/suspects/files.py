@@ -2,22 +2,23 @@
 
 import streamlit as st
 
-from trisjfsc.data import DataError, Dataset
+from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.dataset import digest
 from trisjfsc.review.corrected import corrected_file
 from trisjfsc.review.decisions import CONFIRMED, effect
-from trisjfsc.review.decisions_file import decisions_bytes, decisions_table
-from trisjfsc.review.label_audit import LabelAudit
+from trisjfsc.review.decisions_file import decisions_bytes, decisions_table, read_decisions
+from trisjfsc.review.identity import Identity
+from trisjfsc.review.queue import Queue
 from trisjfsc.review.rows import headings
 from trisjfsc.ui.elements import csv_button, literal, refusal, uploaded
 from trisjfsc.ui.progress import computed
-from trisjfsc.ui.suspects.review import Review, owner_of
+from trisjfsc.ui.suspects.review import Review
 
 SHOWN_CHANGES = 1000
 
 
-def upload_button(data: Dataset, review: Review) -> None:
+def upload_button(review: Review) -> None:
     """The box is emptied after each list, so that none is ever applied to the next data."""
     state = st.session_state
     key = f"decisions_file_{state.setdefault('n_lists', 0)}"
@@ -25,8 +26,8 @@ def upload_button(data: Dataset, review: Review) -> None:
     def take_up() -> None:
         state["n_lists"] += 1
         try:
-            review.take_up(uploaded(state[key]), data)
-            review.taught = review.decisions
+            file = uploaded(state[key])
+            review.take_up(read_decisions(file, review.identity), file.name)
         except DataError as error:
             state["list_refusal"] = error
 
@@ -40,24 +41,26 @@ def upload_refusal() -> None:
 
 
 @st.dialog("Download your review", width="medium")
-def downloads(data: Dataset, review: Review, audit: LabelAudit) -> None:
-    decisions = review.decisions
+def downloads(review: Review, queue: Queue) -> None:
+    data, audit, decisions = queue.data, queue.audit, review.decisions
     st.markdown(effect(decisions, data, audit.given))
     table = decisions_table(decisions, data)
     changes = table[table["decision"] != CONFIRMED].drop(columns=["given", "decided", "chance"]).head(SHOWN_CHANGES)
     if len(changes):
         titles = headings(data) | {"label": "Label", "decision": "Decision"}
         st.dataframe(changes.rename(columns=titles), hide_index=True, height=min(36 + 35 * len(changes), 210))
-    _corrected_button(data, decisions.corrected(data))
-    _button("The list of decisions", decisions_bytes(decisions, data, owner_of(data)), "decisions.csv", "text/csv")
-    st.caption("Upload it another day, with your file or the corrected one, to carry on.")
+    _corrected_button(review.identity, decisions.corrected(data))
+    listed = decisions_bytes(decisions, review.identity, queue.flagged or review.kept.suggested)
+    _button("The list of decisions", listed, "decisions.csv", "text/csv")
+    st.caption("Upload it another day, with your file, the corrected one or a later version, to carry on.")
     with st.container(horizontal=True):
         csv_button(audit.table, "suspect_labels", "The audit's suspects")
         csv_button(audit.rates.reset_index, "label_states", "The state of each label")
 
 
-def _corrected_button(data: Dataset, Y: Floats) -> None:
-    key = "corrected file", data.fingerprint, data.name, owner_of(data), digest(Y)
+def _corrected_button(identity: Identity, Y: Floats) -> None:
+    data = identity.data
+    key = "corrected file", data.fingerprint, data.name, identity.file, digest(Y)
     try:
         file = computed(key, "Writing the file, and reading it back.", corrected_file, data, Y)
     except DataError as error:

@@ -1,43 +1,100 @@
-"""What a visitor has decided about each of their files. It outlasts every change of tab, page, noise and data."""
+"""What a visitor has decided about a file. The browser's store is its home; this adds the steps to undo."""
 
+import threading
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import replace
 
 import streamlit as st
 
-from trisjfsc.data import Dataset, Source
+from trisjfsc.data import DataError, Dataset, Source
 from trisjfsc.data.spelling import counted, listing
 from trisjfsc.review.decisions import Decisions
-from trisjfsc.review.decisions_file import Owner, read_decisions
+from trisjfsc.review.decisions_file import read_decisions
+from trisjfsc.review.identity import Identity
+from trisjfsc.review.matching import Line, Matched
 from trisjfsc.review.queue import Filter
-from trisjfsc.ui import cache
+from trisjfsc.ui.kept import DECISIONS, Entries, Store, reported_store
+from trisjfsc.ui.suspects.kept_review import Cells, KeptReview
 
 
-@dataclass(eq=False)
 class Review:
-    decisions: Decisions = field(default_factory=Decisions)
-    taught: Decisions = field(default_factory=Decisions)  # those that the audit on the page learned from
-    audited: Hashable = None  # the reading, noise and seed of that audit
-    filter: Filter = field(default_factory=Filter)  # stays while the audit only learns
-    revision: int = 0  # counts the changes of the decisions
-    news: str = ""  # what was done last
+    """One file's review. Hold ``lock`` from reading its decisions to changing them."""
 
-    def change(self, decisions: Decisions, news: str) -> None:
+    def __init__(self, store: Store, identity: Identity) -> None:
+        self.store, self.identity, self.lock = store, identity, threading.RLock()
+        self.kept, self.decisions = KeptReview(), Decisions()
+        self.audited: Hashable = None  # the reading, noise and seed of the audit on the page
+        self.filter = Filter()  # stays while the audit only learns
+        self.revision = 0  # counts the changes of the decisions
+        self.news = ""  # what was done last
+        self.left_out: list[Line] = []  # of the list that was last taken up
+        self.offers: dict[str, tuple[Entries, Matched | None]] = {}  # what other items hold for these rows
+        self._entries: Entries = {}  # that ``kept`` was read from
+
+    @property
+    def taught(self) -> Decisions:
+        """Those that the audit learns from. Only `learn` changes them, so the queue stays as the visitor left it."""
+        return Decisions(self.kept.taught)
+
+    def follow_store(self) -> None:
+        """Take in what the browser has reported: earlier work, another tab's, or that it was cleared."""
+        with self.lock:
+            entries = self.store.read(DECISIONS, self.identity.file)
+            if entries == self._entries:
+                return
+            self._entries, self.kept = entries, KeptReview.of(entries, len(self.identity.data.Y))
+            if self.kept.decided != self.decisions.cells:
+                self.decisions = Decisions(self.kept.decided, self.decisions.history if entries else ())
+                self.revision += 1
+                self.news = f"This browser has kept {counted(len(self.kept.decided), 'decision')}."
+            if "released" in entries:
+                self._take_up_released(entries["released"])
+
+    def change(self, decisions: Decisions, news: str, **lists: Cells) -> None:
+        """``lists`` are those of `KeptReview` that change too."""
         self.revision += decisions is not self.decisions
         self.decisions, self.news = decisions, news
+        before = self.kept.entries(self.identity)
+        self.kept = replace(self.kept, decided=decisions.cells, n_damaged=0, **lists)
+        now = self.kept.entries(self.identity)
+        changed = {key: text for key, text in now.items() if self._entries.get(key) != text}
+        self._write(dict.fromkeys(before.keys() - now.keys()) | changed)
 
-    def take_up(self, file: Source, data: Dataset) -> None:
-        """Add the decisions of a list, as one step. Raises DataError."""
-        step = read_decisions(file, data)
-        news = f"Took up {counted(len(step), 'decision')} from {file.name}."
-        if others := sorted({cell.label for cell in step} - set(data.label_names)):
+    def learn(self, news: str) -> None:
+        self.change(self.decisions, news, taught=self.decisions.cells, carried={})
+
+    def take_up(self, found: Matched, source: str) -> None:
+        """Add the decisions of a list as one step, and put its waiting suggestions into the queue."""
+        news = f"Took up {counted(len(found.decided), 'decision')} from {source}."
+        if others := sorted({cell.label for cell in found.decided} - set(self.identity.data.label_names)):
             news += f" Those on {listing(others)} wait until these are labels."
-        self.change(self.decisions.after(step), news)
+        with self.lock:
+            self.change(self.decisions.after(found.decided), news, carried={**self.kept.carried, **found.waiting})
+        self.left_out = found.left_out
 
+    def _take_up_released(self, text: str) -> None:
+        """Release 0.1 kept a copy of the list's file."""
+        try:
+            found = read_decisions(Source("the kept list", text.encode(errors="replace")), self.identity)
+        except DataError:
+            self.kept = replace(self.kept, n_damaged=1)
+            return
+        self.take_up(found, "before the reload")
+        self._write({"released": None})
 
-def owner_of(data: Dataset) -> Owner:
-    return cache.get_or_compute(("owner", data.fingerprint, data.name), lambda: Owner.of(data))
+    def _write(self, entries: dict[str, str | None]) -> None:
+        if entries:
+            self.store.write(DECISIONS, self.identity.file, self.identity.data.name, entries)
+        self._entries = {key: text for key, text in {**self._entries, **entries}.items() if text is not None}
 
 
 def visitors_review(data: Dataset) -> Review:
-    return st.session_state.setdefault("reviews", {}).setdefault(owner_of(data).file, Review())
+    """The page's run ends here until the browser has said what it keeps."""
+    store, review = reported_store(), st.session_state.get("review")
+    if review is None or (review.identity.data.fingerprint, review.identity.data.name) != (data.fingerprint, data.name):
+        identity = Identity(data)
+        if review is None or review.identity.file != identity.file:
+            review = st.session_state["review"] = Review(store, identity)
+        review.identity, review.offers = identity, {}
+    review.follow_store()
+    return review

@@ -1,0 +1,81 @@
+"""A review as an item of the browser's store, which docs/kept.md describes.
+
+Each decision is an entry of its own, so that two tabs can decide side by side.
+"""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeAlias
+
+from trisjfsc.review.decisions import Cell, Decision
+from trisjfsc.review.identity import Identity
+from trisjfsc.review.matching import Line
+from trisjfsc.ui.kept import Entries
+
+Cells: TypeAlias = Mapping[Cell, Decision]
+_LISTS = ("taught", "carried", "suggested")
+_DAMAGE = (KeyError, RecursionError, TypeError, ValueError)
+
+
+@dataclass(frozen=True)
+class KeptReview:
+    decided: Cells = field(default_factory=dict)
+    taught: Cells = field(default_factory=dict)  # the decisions that the audit learned from
+    carried: Cells = field(default_factory=dict)  # suggestions that waited in a list that was taken up
+    suggested: Cells = field(default_factory=dict)  # those of the last queue, for another version of the file
+    n_damaged: int = 0  # entries
+
+    @classmethod
+    def of(cls, entries: Entries, n_rows: float = float("inf")) -> Self:
+        decided, lists, n_damaged = dict[Cell, Decision](), {}, 0
+        for key, text in entries.items():
+            try:
+                if key in _LISTS:
+                    lists[key] = dict(_checked(each, n_rows) for each in json.loads(text))
+                elif key.startswith("["):
+                    decided.update([_checked(json.loads(key) + json.loads(text), n_rows)])
+            except _DAMAGE:
+                n_damaged += 1
+        return cls(decided, **lists, n_damaged=n_damaged)
+
+    def entries(self, identity: Identity) -> dict[str, str]:
+        if not (self.decided or self.carried):
+            return {}
+        data, rows = identity.data, {cell.row for cell in (*self.decided, *self.suggested)}
+
+        def known_as(row: int) -> str:
+            return " · ".join(map(str, [identity.numbers[row], *([] if data.ids is None else [data.ids[row]])]))
+
+        return {
+            "table": json.dumps({"name": data.name, "values": identity.values, "schema": data.schema.packed}),
+            **{json.dumps(cell): json.dumps(decision) for cell, decision in self.decided.items()},
+            **{key: json.dumps([cell + each for cell, each in getattr(self, key).items()]) for key in _LISTS},
+            **{f"row {row}": f"{identity.marks[row]} {known_as(row)}" for row in rows},
+        }
+
+
+def kept_table(entries: Entries) -> dict[str, str]:
+    """The name, hash of the values, and packed schema of the data that an item was made on; empty texts if damaged."""
+    with suppress(*_DAMAGE):
+        table = json.loads(entries["table"])
+        return {key: str(table[key]) for key in ("name", "values", "schema")}
+    return dict.fromkeys(("name", "values", "schema"), "")
+
+
+def kept_lines(file: str, entries: Entries) -> list[Line]:
+    """An item as a list of decisions."""
+    kept, values, lines = KeptReview.of(entries), kept_table(entries)["values"], []
+    for cell, decision in {**kept.suggested, **kept.decided}.items():
+        if not cell.injected:
+            mark, _, known_as = entries.get(f"row {cell.row}", "").partition(" ")
+            lines.append(Line(cell, decision, cell not in kept.decided, known_as, file, values, mark))
+    return lines
+
+
+def _checked(fields: Any, n_rows: float) -> tuple[Cell, Decision]:
+    row, label, injected, value, chance = fields
+    if not (type(row) is int and 0 <= row < n_rows and value in (0, 1) and 0 <= chance <= 1):
+        raise ValueError
+    return Cell(row, str(label), bool(injected)), Decision(int(value), float(chance))
