@@ -65,7 +65,8 @@ def test_a_row_is_explained_by_its_own_values():
     app = opened("row", row="7")
     parts = table(app, "explanation.csv").query("feature == 'x'")
     assert parts["value"].iloc[0] == pytest.approx(pd.read_csv(io.BytesIO(OWN["own.csv"]))["x"][6])
-    assert "Row 7 scores" in text(app)
+    assert "Line 8 scores" in text(app)
+    assert "Line 8 scores" in text(opened("row", line="8"))
 
 
 def test_the_released_link_leads_to_stability_where_the_decoys_have_a_level():

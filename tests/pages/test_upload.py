@@ -117,7 +117,7 @@ def test_the_preview_shows_a_findings_rows_with_their_lines():
     table.loc[1399, ["x", "a", "b"]] = 0.1234, 0, 0
     app = upload(visit("data"), {"own.csv": csv(table)})
     assert len(app.dataframe[0].value) == 1000
-    assert press(app, "Show these rows").dataframe[0].value["x"].to_dict() == {(1400, 1401): 0.1234}
+    assert press(app, "Show these rows").dataframe[0].value["x"].to_dict() == {1401: 0.1234}
 
 
 def test_the_sheet_can_be_chosen():

@@ -121,6 +121,16 @@ class Dataset:
         return {note: note.remedies[0] for note in self.notes if note.remedies}
 
     @property
+    def file_rows(self) -> Ints:
+        """(n_rows,) the number that each row has in the user's file, as an editor or a spreadsheet shows it."""
+        return self.provenance.first_places()[1] if self.provenance else self.row_numbers
+
+    @property
+    def row_unit(self) -> str:
+        """What ``file_rows`` counts: line, row or record."""
+        return self.provenance.parts[0].unit if self.provenance else "row"
+
+    @property
     def input_columns(self) -> list[str]:
         """The columns that hold no labels, whether they are used or set aside."""
         return [name for name, role in self.roles.items() if role not in (LABEL, TAGS)]

@@ -9,6 +9,7 @@ from trisjfsc.data.dataset import from_arrays
 from trisjfsc.data.inspection.findings import examine, findings
 from trisjfsc.data.inspection.measures import measures
 from trisjfsc.data.inspection.overview import column_summary, column_table, cooccurrence, distribution
+from trisjfsc.data.inspection.rows import named_rows
 
 Y = np.array([[1, 1, 0], [1, 0, 0], [1, 0, 1], [1, 1, 0], [0, 0, 0]])
 X = np.array([[1, 2], [1, 2], [3, 1], [4, 0], [5, 7]])
@@ -53,9 +54,9 @@ def test_a_finding_names_its_rows_and_its_remedy():
     data = read({"orders.csv": ORDERS}, labels=-2)
     found = {finding.kind: finding for finding in examine(data)}
     assert (found["wild values"].rows, found["wild values"].columns) == ((12,), ("size",))
-    assert "row 13" in found["wild values"].message
+    assert "line 14" in found["wild values"].message
     assert found["unlabelled rows"].rows == tuple(range(0, 60, 2))
-    [remedy] = found["giveaways"].remedies
+    [remedy] = found["leak"].remedies
     assert data.choices.following(remedy).arguments()["roles"] == {"refunded": "ignore"}
     assert distribution(data, 0, 0)["value"].min() >= 0
 
@@ -69,3 +70,15 @@ def test_features_and_columns_are_counted_alike_everywhere():
     data = read({"orders.csv": ORDERS}, labels=-2)
     assert column_summary(data) == "5 features from 3 columns, 2 labels from 2 columns, and 1 column set aside."
     assert (measures(data)["encoded_features"], column_table(data)["Features"].sum()) == (5, 5)
+
+
+def test_a_conflict_says_which_labels_are_disputed():
+    [conflict] = [finding for finding in examine(from_arrays(X, Y)) if finding.kind == "conflicts"]
+    assert conflict.columns == ("label 2",)
+    assert list(conflict.details.values()) == [("set 1", "set 1"), ("label 2", ""), ("", "label 2")]
+
+
+def test_rows_are_named_as_their_files_number_them():
+    header, *rows = ORDERS.splitlines()
+    files = {"train.csv": "\n".join([header, "", *rows[:40]]), "test.csv": "\n".join([header, *rows[40:]])}
+    assert named_rows(read(files, labels=-2), np.array([0, 5, 40])) == "lines 3, 8 of train.csv; line 2 of test.csv"

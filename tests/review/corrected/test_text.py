@@ -203,7 +203,7 @@ def test_some_rows_of_a_file_and_unknowns_that_were_taken_as_absent():
     ("text", "Y", "cause"),
     [
         ("x,tags\n1,a;b\n3,a\n2,b\n", [[1, np.nan], [1, 0], [0, 1]], "line 2: a list of tags cannot say"),
-        ("x,a,b\n1,1,0\n3,,1\n2,0,0\n", [[1, 0], [np.nan, 1], [1, 0]], "'a' would then be read wrongly in row 2"),
+        ("x,a,b\n1,1,0\n3,,1\n2,0,0\n", [[1, 0], [np.nan, 1], [1, 0]], "'a' would then be read wrongly in line 3"),
         ("0 1:1\n1 1:3\n0,1 1:2\n", [[1, np.nan], [0, 1], [1, 1]], "LIBSVM cannot say"),
     ],
 )

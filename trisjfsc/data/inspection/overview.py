@@ -59,19 +59,6 @@ def reading_summary(data: Dataset, *, is_guess: bool = False) -> str:
     return f"{'; '.join(clauses)}."
 
 
-def row_places(data: Dataset) -> pd.DataFrame:
-    """Each row's number; before it its "File", of several; and its "Line" or "Sheet row" there, if that differs."""
-    places = pd.DataFrame({"Row": data.row_numbers})
-    if (provenance := data.provenance) is None:
-        return places
-    parts, (names, lines) = provenance.parts, provenance.first_places()
-    if len(parts) > 1:
-        places.insert(0, "File", names)
-    if (lines != data.row_numbers).any():
-        places["Sheet row" if parts[0].format == "xlsx" else parts[0].unit.capitalize()] = lines
-    return places
-
-
 def labels_per_row(data: Dataset) -> pd.DataFrame:
     sizes, counts = np.unique((data.Y == 1).sum(axis=1), return_counts=True)
     return pd.DataFrame({"labels": sizes, "rows": counts})

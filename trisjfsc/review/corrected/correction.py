@@ -114,5 +114,5 @@ def _check(files: tuple[Source, ...], before: Dataset, wanted: Floats) -> None:
     for row, label in np.argwhere(differs(found, wanted))[:1]:
         raise DataError(
             f"{refusal}: in the way that it writes labels, {quoted(before.label_names[label])} would then be read "
-            f"wrongly in row {before.row_numbers[row]}. Give each label a column of 0 and 1."
+            f"wrongly in {before.row_unit} {before.file_rows[row]}. Give each label a column of 0 and 1."
         )

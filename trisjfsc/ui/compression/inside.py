@@ -64,7 +64,7 @@ def _draw_row_weights(model: RLC, space: Workspace) -> None:
     marks = [trial.label_noised, trial.feature_noised]
     rows = pd.DataFrame(
         {
-            "row": space.sample.row_numbers[trial.train_rows],
+            "row": space.sample.file_rows[trial.train_rows],
             "weight": model.row_weights_,
             "encoding_weight": model.encoding_weights_,
             "noise": np.select(marks, ["noised labels", "noised features"], "untouched"),

@@ -96,7 +96,7 @@ def draw_map(space: Workspace) -> None:
     points, edges = from_data(
         key, space.sample, "Placing the rows.", _map, trial.X_train, trial.Y_train, space.settings.n_neighbors
     )
-    numbers, present = space.sample.row_numbers[trial.train_rows], trial.Y_train[:, label] == 1
+    numbers, present = space.sample.file_rows[trial.train_rows], trial.Y_train[:, label] == 1
     noised = {"noised features": trial.feature_noised, "noised labels": trial.label_noised}
     sampled = " of a random sample" if space.is_sampled else ""
     chart(

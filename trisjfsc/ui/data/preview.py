@@ -7,9 +7,7 @@ import streamlit as st
 
 from trisjfsc.data import Dataset, Note, Question, Remedy
 from trisjfsc.data.inspection.findings import DataFinding, examine
-from trisjfsc.data.inspection.overview import row_places
-from trisjfsc.data.schema.roles import DATE
-from trisjfsc.data.spelling import as_text, without_midnight
+from trisjfsc.data.inspection.rows import rows_table
 from trisjfsc.ui.data.attempts import Attempt
 from trisjfsc.ui.data.choosing import remedy_buttons
 from trisjfsc.ui.data.heavy import from_data
@@ -37,14 +35,8 @@ def draw_rows(data: Dataset, findings: list[DataFinding], height: int) -> None:
         columns = list(dict.fromkeys([*wanted[:half], *names[:half], *names[-half:]]))
         cut = f", with the {half} columns at either end" if len(columns) < len(names) else ""
         st.caption(f"As they were read{cut}.")
-    places = row_places(data).iloc[rows]
-    frame = data.frame.iloc[rows][columns]
-    frame = frame.astype(dict.fromkeys(frame.select_dtypes("category"), object))  # else all categories are sent
-    for name in (name for name, role in data.roles.items() if role == DATE and name in frame):
-        frame[name] = list(map(without_midnight, as_text(frame[name])))
-    places = places.rename(columns=lambda name: f"{name} " if name in frame else name)
+    frame = rows_table(data, rows, columns)
     config = {name: st.column_config.Column(width=150) for name in frame if len(name) > 22}
-    frame = frame.set_index([places[name] for name in places])
     table.dataframe(frame, height=height, column_config=config, placeholder="–")
 
 

@@ -30,7 +30,7 @@ def draw_label_cells(space: Workspace, run: Run) -> None:
     trial, latest = space.trial, run.latest
     noised = np.flatnonzero(trial.label_noised)[: LABEL_ROWS // 2]
     rows = np.concatenate([noised, np.flatnonzero(~trial.label_noised)])[:LABEL_ROWS]
-    numbers = np.asarray(space.sample.row_numbers)[trial.train_rows]
+    numbers = space.sample.file_rows[trial.train_rows]
     row_names = [f"{'noised ' if trial.label_noised[row] else ''}{numbers[row]}" for row in rows]
     labels = label_page(latest.W + latest.M)
     stages = {"As given": trial.Y_given, "As noised": trial.Y_train, "As enhanced, Ŷ": latest.enhanced_labels}
