@@ -16,7 +16,7 @@ VIEWS = {
     ),
     "data": (
         "show",
-        ["Measures", "Labels", "Co-occurrence", "A feature by label", "Map of rows", "Download"],
+        ["columns", "rows", "Measures", "Labels", "Co-occurrence", "A feature by label", "Map of rows", "Download"],
     ),
     "features": ("view", ["Links", "Keeping only these", "Why this prediction?", "Stability"]),
     "compare": ("comparison", ["One parameter", "Two parameters", "Features kept", "Methods"]),

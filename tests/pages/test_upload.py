@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.pages.visit import charts, run, table_csv, text, upload, visit
+from tests.pages.visit import address, arrive, charts, download, run, table_csv, text, upload, visit
 from trisjfsc.figures.script import repeat_script
 from trisjfsc.ui import cache
 from trisjfsc.ui.data import attempts, heavy
@@ -115,7 +115,7 @@ def test_a_finding_removes_its_column():
 def test_the_preview_shows_a_findings_rows_with_their_lines():
     table = pd.read_csv(BytesIO(table_csv(1500))).assign(a=1)
     table.loc[1399, ["x", "a", "b"]] = 0.1234, 0, 0
-    app = upload(visit("data"), {"own.csv": csv(table)})
+    app = upload(visit("data", show="rows"), {"own.csv": csv(table)})
     assert len(app.dataframe[0].value) == 1000
     assert press(app, "Show these rows").dataframe[0].value["x"].to_dict() == {1401: 0.1234}
 
@@ -217,15 +217,19 @@ def test_a_file_for_which_there_is_no_room_loses_nothing(app, monkeypatch):
     assert data_of(app) is before
     monkeypatch.setattr(heavy, "LIGHT_CELLS", 100)
     cache.shared.clear()
-    assert "was not examined" in text(run(app))
+    assert "was not examined" in text(arrive(app, "data", address(app) | {"show": "rows"}))
     assert len(app.dataframe[0].value) == 60
 
 
 def test_every_role_shows_and_advice_names_the_controls():
     table = TABLE[["x"]].assign(day="2025-01-31", one=1, tags=["a;b", "b", "none"] * 20)
     app = upload(visit("data"), {"own.csv": csv(table)})
-    editor = app.dataframe[1]
-    assert set(editor.value["Role"]) <= set(json.loads(editor.proto.columns)["Role"]["type_config"]["options"])
+    assert pd.read_csv(BytesIO(download(app, "columns.csv")))["role"].tolist() == [
+        "number",
+        "constant",
+        "constant",
+        "tags",
+    ]
     assert "Read it as no tag" in " ".join(button.label for button in app.button)
     give_role(app, "day", "number")
     assert "roles=" not in app.error[0].value

@@ -8,7 +8,8 @@ from trisjfsc import digit_segments, planted_demo, wavy_regions
 from trisjfsc.data.dataset import from_arrays
 from trisjfsc.data.inspection.findings import examine, findings
 from trisjfsc.data.inspection.measures import measures
-from trisjfsc.data.inspection.overview import column_summary, column_table, cooccurrence, distribution
+from trisjfsc.data.inspection.overview import cooccurrence, distribution, headline
+from trisjfsc.data.inspection.profile import profile_columns
 from trisjfsc.data.inspection.rows import named_rows
 
 Y = np.array([[1, 1, 0], [1, 0, 0], [1, 0, 1], [1, 1, 0], [0, 0, 0]])
@@ -68,8 +69,8 @@ def test_clean_data_has_no_wild_values(make):
 
 def test_features_and_columns_are_counted_alike_everywhere():
     data = read({"orders.csv": ORDERS}, labels=-2)
-    assert column_summary(data) == "5 features from 3 columns, 2 labels from 2 columns, and 1 column set aside."
-    assert (measures(data)["encoded_features"], column_table(data)["Features"].sum()) == (5, 5)
+    assert headline(data) == "60 rows, with 2 labels (0.8 a row) to predict from 3 columns; 1 more is set aside."
+    assert (measures(data)["encoded_features"], sum(each.n_features for each in profile_columns(data))) == (5, 5)
 
 
 def test_a_conflict_says_which_labels_are_disputed():

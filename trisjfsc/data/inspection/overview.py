@@ -10,35 +10,22 @@ from scipy.spatial.distance import squareform
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues
-from trisjfsc.data.schema.roles import FEATURE_ROLES, LABEL, TAGS, WORDS
+from trisjfsc.data.schema.roles import FEATURE_ROLES, GROUP, LABEL, TAGS, WORDS
 from trisjfsc.data.spelling import counted, listing, quoted
+from trisjfsc.data.twins import joined_keys
 
 BINS = 24
 
 
-def column_table(data: Dataset) -> pd.DataFrame:
-    """One row a column: its role, whether it is used, how many features it gives, and its missing cells."""
-    roles, n_features = data.roles, Counter(data.feature_columns)
-    uses = dict.fromkeys(FEATURE_ROLES, "feature") | dict.fromkeys((LABEL, TAGS), "to predict")
-    return pd.DataFrame(
-        {
-            "Column": list(roles),
-            "Role": list(roles.values()),
-            "Use": [uses.get(role, "set aside") for role in roles.values()],
-            "Features": [n_features[name] for name in roles],
-            "Missing": data.frame[list(roles)].isna().sum().to_numpy(),
-        }
-    )
-
-
-def column_summary(data: Dataset) -> str:
-    """How the columns add up to the features and labels, in one line."""
-    uses = column_table(data)["Use"]
-    n_used, n_predicted, n_aside = (int((uses == use).sum()) for use in ("feature", "to predict", "set aside"))
+def headline(data: Dataset) -> str:
+    """The data in one sentence, which holds none of the user's text."""
+    uses = Counter(role in FEATURE_ROLES for role in data.roles.values() if role not in (LABEL, TAGS))
+    n_groups = len(data.Y) if data.groups is None else joined_keys(data.groups).max() + 1
+    groups = f" in {counted(n_groups, 'group')}" if n_groups < len(data.Y) else ""
+    aside = f"; {uses[False]:,} more {'is' if uses[False] == 1 else 'are'} set aside" if uses[False] else ""
     return (
-        f"{counted(data.X.shape[1], 'feature')} from {counted(n_used, 'column')}, "
-        f"{counted(data.Y.shape[1], 'label')} from {counted(n_predicted, 'column')}, "
-        f"and {counted(n_aside, 'column')} set aside."
+        f"{counted(len(data.Y), 'row')}{groups}, with {counted(data.Y.shape[1], 'label')} "
+        f"({(data.Y == 1).sum(axis=1).mean():.1f} a row) to predict from {counted(uses[True], 'column')}{aside}."
     )
 
 
@@ -54,7 +41,9 @@ def reading_summary(data: Dataset, *, is_guess: bool = False) -> str:
         clauses.append(f"words from {listing(words, 2)}")
     if data.schema.key is not None:
         clauses.append(f"one row for each {quoted(data.schema.key)}")
-    if aside := [name for name, role in roles.items() if role not in (*FEATURE_ROLES, LABEL, TAGS)]:
+    if groups := [name for name, role in roles.items() if role == GROUP]:
+        clauses.append(f"grouped by {listing(groups, 2)}")
+    if aside := [name for name, role in roles.items() if role not in (*FEATURE_ROLES, LABEL, TAGS, GROUP)]:
         clauses.append(f"{listing(aside, 3)} set aside")
     return f"{'; '.join(clauses)}."
 

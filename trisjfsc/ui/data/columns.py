@@ -1,44 +1,102 @@
-"""The table of columns, in which an upload's roles can be changed."""
+"""The profile of the columns, in which an upload's roles can be changed."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from trisjfsc.data import Dataset
-from trisjfsc.data.inspection.overview import column_summary, column_table
-from trisjfsc.data.schema.roles import CHOSEN_ROLES, CONSTANT, DATE, LABEL, TAGS, TEXT
-from trisjfsc.ui import cache
-from trisjfsc.ui.data.attempts import Attempt
+from trisjfsc.data.inspection.contrast import Contrast, column_table, contrasts
+from trisjfsc.data.inspection.findings import LEAK, DataFinding
+from trisjfsc.data.inspection.profile import TO_PREDICT, ColumnProfile, profile_columns
+from trisjfsc.data.schema.roles import CHOSEN_ROLES, LABEL, TAGS
+from trisjfsc.data.spelling import counted, folded
+from trisjfsc.figures.profile import profile_html
+from trisjfsc.ui.assets import ASSETS
+from trisjfsc.ui.data.attempts import AUTOMATIC, Attempt
 from trisjfsc.ui.data.choosing import ROLE_TITLES, choose
-from trisjfsc.ui.elements import reading
-from trisjfsc.ui.sidebar.upload import visitors_upload
+from trisjfsc.ui.data.heavy import from_data
+from trisjfsc.ui.elements import literal, pager, reading
+from trisjfsc.ui.link import linked, linked_text
+from trisjfsc.ui.live.components import mount
+from trisjfsc.ui.workspace import Workspace
 
-_TITLES = {role: ROLE_TITLES[chosen] for chosen, role in CHOSEN_ROLES.items()} | {TAGS: LABEL}
-# A role that is not among the options would show as a blank.
-_CHOICES = {title: chosen for chosen, title in ROLE_TITLES.items()} | dict.fromkeys((TEXT, DATE, CONSTANT), "ignore")
+PAGE_COLUMNS = 40
+_TITLES = {role: ROLE_TITLES[chosen] for chosen, role in CHOSEN_ROLES.items()} | {TAGS: "labels"}
+_ORDERS: dict[str, tuple[str, Callable[[ColumnProfile, Contrast | None], Any]]] = {
+    "file": ("As in the file", lambda *_: 0),
+    "difference": ("Largest difference", lambda column, found: _by_difference(column, found)),
+    "missing": ("Most missing", lambda column, _: -column.n_missing),
+    "distinct": ("Most values", lambda column, _: -column.n_distinct),
+    "role": ("Role", lambda column, _: (column.use, column.role)),
+    "name": ("Name", lambda column, _: folded(column.name)),
+}
 
 
-def draw_columns(data: Dataset, attempt: Attempt | None, height: int) -> None:
+def draw_columns(space: Workspace, findings: list[DataFinding], attempt: Attempt | None) -> None:
     """``attempt`` is the reading that gave the data, or None if it is no upload."""
-    table = cache.get_or_compute(("columns", data.fingerprint), lambda: column_table(data))
-    shown = table.replace({"Role": _TITLES})
-    width = min(max(7 * max(map(len, table["Column"])) + 20, 110), 330)
-    config = {
-        "Column": st.column_config.TextColumn(pinned=True, width=width),
-        "Role": st.column_config.SelectboxColumn(options=list(_CHOICES), required=True, width=115),
-    }
-    if attempt is None:
-        st.dataframe(shown, height=height, hide_index=True, column_config={"Column": config["Column"]})
-        reading(column_summary(data), table, "columns")
+    data, names = space.data, space.data.label_names
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        key = linked("find", [linked_text("find")], "")
+        wanted = st.text_input("Find", key=key, type="search", live=True, placeholder="A name, role or value")
+        order = st.selectbox(
+            "Sort by",
+            list(_ORDERS),
+            format_func=lambda key: _ORDERS[key][0],
+            key=linked("order", list(_ORDERS), "file"),
+        )
+        label = st.selectbox("Compare by label", names, key=linked("label", names, names[0]))
+    columns = from_data("profile", data, "Describing the columns.", profile_columns, data)
+    found = from_data(("contrasts", label), data, "Comparing the columns.", contrasts, data, columns, label)
+    marks = _marks(findings, set(data.input_columns))
+    matching = [each for each in columns if _matches(each, marks.get(each.name, ""), folded(wanted).split())]
+    matching.sort(key=lambda each: _ORDERS[order][1](each, found.get(each.name)))
+    if not matching:
+        st.info(f"None of the {len(columns):,} columns matches {literal(wanted)}.")
         return
-    edited = st.data_editor(
-        shown,
-        height=height,
-        hide_index=True,
-        column_config=config,
-        disabled=[name for name in shown if name != "Role"],
-        key=f"roles_{visitors_upload().revision}",
+    start = PAGE_COLUMNS * pager("Columns", len(matching), PAGE_COLUMNS)
+    footer = partial(_role_buttons, attempt)
+    markup = profile_html(
+        matching[start : start + PAGE_COLUMNS], found, label, marks=marks, role_titles=_TITLES, footer=footer
     )
-    reading(f"{column_summary(data)} Double-click a role to change it.", table, "columns")
-    changed = edited[(edited["Role"] != shown["Role"]) & edited["Role"].isin(_CHOICES)]
-    if len(changed):  # several at once come from filling down, and so share their role
-        role = changed["Role"].iloc[0]
-        choose(attempt, attempt.with_role(changed.loc[changed["Role"] == role, "Column"], _CHOICES[role]))
+    clicked = mount("profile", "profile", {"markup": markup})
+    st.html(ASSETS / "profile.css")
+    reading(
+        f"{counted(len(matching), 'column')}. Open one for its commonest values and its role. The paired bars show how "
+        "the rows with the label, and those without, spread over its values. Each column is taken alone, so one may "
+        "differ only because another does.",
+        lambda: column_table(matching, found),
+        "columns",
+    )
+    if attempt and isinstance(clicked, dict) and clicked.get("column") in attempt.columns:
+        for role in (role for role in ROLE_TITLES if role == clicked.get("role")):
+            choose(attempt, attempt.with_role([clicked["column"]], role))
+
+
+def _by_difference(column: ColumnProfile, found: Contrast | None) -> tuple[bool, bool, float]:
+    return column.use == TO_PREDICT, not (found and found.is_clear), -found.difference if found else 1
+
+
+def _marks(findings: list[DataFinding], inputs: set[str]) -> dict[str, str]:
+    titles = {"wild values": "wild values", LEAK: "leak?"}
+    marked = (finding for finding in reversed(findings) if finding.kind in titles)
+    return {name: titles[finding.kind] for finding in marked for name in finding.columns if name in inputs}
+
+
+def _matches(column: ColumnProfile, mark: str, words: list[str]) -> bool:
+    if not words:
+        return True
+    values = [] if column.axis else [bar.title for bar in column.picture]
+    text = folded(" ".join([column.name, _TITLES.get(column.role, column.role), column.use, mark, *values]))
+    return all(word in text for word in words)
+
+
+def _role_buttons(attempt: Attempt | None, column: ColumnProfile) -> str:
+    if attempt is None or column.name not in attempt.columns:
+        return ""
+    now = LABEL if column.use == TO_PREDICT else column.role
+    roles = [role for role in ROLE_TITLES if CHOSEN_ROLES.get(role, role) != now]
+    if column.name not in dict(attempt.choices.roles):
+        roles.remove(AUTOMATIC)
+    buttons = "".join(f'<button type="button" value="{role}">{ROLE_TITLES[role]}</button>' for role in roles)
+    return f'<p class="roles">Change its role to {buttons}</p>'

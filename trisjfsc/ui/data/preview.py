@@ -1,108 +1,65 @@
-"""The rows as they were read, and the notes and findings on them."""
+"""The rows as they were read: all of them, or those that a finding concerns."""
 
-from collections.abc import Sequence
+from collections import Counter
 
 import numpy as np
 import streamlit as st
 
-from trisjfsc.data import Dataset, Note, Question, Remedy
-from trisjfsc.data.inspection.findings import DataFinding, examine
+from trisjfsc.data.inspection.findings import LEAK, DataFinding
 from trisjfsc.data.inspection.rows import rows_table
-from trisjfsc.ui.data.attempts import Attempt
-from trisjfsc.ui.data.choosing import remedy_buttons
-from trisjfsc.ui.data.heavy import from_data
-from trisjfsc.ui.elements import literal
-from trisjfsc.ui.work.queue import NoRoomError
+from trisjfsc.data.spelling import listing, quoted
+from trisjfsc.ui.elements import literal, reading
+from trisjfsc.ui.link import change, linked
+from trisjfsc.ui.workspace import Workspace
 
-PAGE_ROWS, MOST_COLUMNS = 1000, 60
-_FINDING_ROWS = {
+PAGE_ROWS, MOST_COLUMNS, HEIGHT = 1000, 60, 430
+_TITLES = {
+    "all": "All rows",
     "unlabelled rows": "Rows without a label",
     "wild values": "Rows with wild values",
     "conflicts": "Rows with conflicting labels",
 }
 
 
-def draw_rows(data: Dataset, findings: list[DataFinding], height: int) -> None:
-    """A page of all rows, or of those that a finding concerns."""
-    pages = _pages("Rows", np.arange(len(data.Y)), ())
-    for finding in findings:
-        pages |= _finding_pages(finding)
-    table = st.container()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        title = st.selectbox("Rows shown", list(pages), key=_page_key(data), label_visibility="collapsed", width=290)
-        rows, wanted = pages[title]
-        names, half = data.frame.columns.tolist(), MOST_COLUMNS // 2
-        columns = list(dict.fromkeys([*wanted[:half], *names[:half], *names[-half:]]))
-        cut = f", with the {half} columns at either end" if len(columns) < len(names) else ""
-        st.caption(f"As they were read{cut}.")
-    frame = rows_table(data, rows, columns)
-    config = {name: st.column_config.Column(width=150) for name in frame if len(name) > 22}
-    table.dataframe(frame, height=height, column_config=config, placeholder="–")
-
-
-def draw_remarks(data: Dataset, findings: list[DataFinding], attempt: Attempt | None) -> None:
-    """``attempt`` is the reading that gave the data, or None if it is no upload."""
-    notes, found = st.columns(2)
-    with notes:
-        st.markdown("**What was done while reading**")
-        if attempt and attempt.guess:
-            st.caption(f"The file leaves open which columns are labels. {literal(attempt.guess)}")
-        elif not data.notes:
-            st.caption("Nothing was dropped, filled or guessed.")
-        for place, note in enumerate(data.notes):
-            _sentence(note)
-            if attempt:
-                remedy_buttons(attempt, note.remedies, f"note_{place}")
-    with found:
-        st.markdown("**What stands out**")
-        for place, finding in enumerate(findings):
-            _sentence(finding.message)
-            _actions(data, attempt, finding, f"finding_{place}")
-        if not findings:
-            st.caption("No unvarying label, unlabelled row, conflicting duplicate or feature that gives a label away.")
-
-
-def _actions(data: Dataset, attempt: Attempt | None, finding: DataFinding, key: str) -> None:
-    remedies: Sequence[Remedy] = finding.remedies if attempt else ()
-    if not finding.rows and not remedies:
-        return
-    with st.container(horizontal=True):
-        if finding.rows:
-            shown = {_page_key(data): next(iter(_finding_pages(finding)))}
-            st.button("Show these rows", key=f"{key}_rows", on_click=st.session_state.update, args=(shown,))
-        if attempt:
-            remedy_buttons(attempt, remedies, key)
-
-
-def findings_of(data: Dataset) -> list[DataFinding]:
-    try:
-        return from_data("findings", data, "Looking for what stands out.", examine, data)
-    except NoRoomError as error:  # the rows and their roles can still be shown
-        return [DataFinding("no room", Question(f"The data was not examined. {error}"))]
-
-
-def _finding_pages(finding: DataFinding) -> dict[str, tuple[np.ndarray, Sequence[str]]]:
-    title = _FINDING_ROWS.get(finding.kind, finding.kind.capitalize())
-    return _pages(f"{title}:", np.array(finding.rows), finding.columns)
-
-
-def _pages(title: str, rows: np.ndarray, columns: Sequence[str]) -> dict[str, tuple[np.ndarray, Sequence[str]]]:
-    return {
-        f"{title} {start + 1:,}–{min(start + PAGE_ROWS, len(rows)):,} of {len(rows):,}": (
-            rows[start : start + PAGE_ROWS],
-            columns,
-        )
-        for start in range(0, len(rows), PAGE_ROWS)
+def draw_rows(space: Workspace, findings: list[DataFinding]) -> None:
+    data = space.data
+    sets = _by_key([DataFinding("all", "", tuple(range(len(data.Y)))), *findings])
+    pages = {
+        f"{key}-{number}": (finding, slice(start, start + PAGE_ROWS))
+        for key, finding in sets.items()
+        for number, start in enumerate(range(0, len(finding.rows), PAGE_ROWS), start=1)
     }
 
+    def worded(key: str) -> str:
+        finding, part = pages[key]
+        title, n_rows = _TITLES.get(finding.kind, finding.kind.capitalize()), len(finding.rows)
+        title = f"Rows given away by {quoted(finding.columns[0])}" if finding.kind == LEAK else title
+        return f"{title}: {part.start + 1:,}–{min(part.stop, n_rows):,} of {n_rows:,}"
 
-def _page_key(data: Dataset) -> str:
-    return f"rows_shown_{data.fingerprint}"
+    key = linked("rows_shown", list(pages), "all-1", worded)
+    finding, part = pages[st.selectbox("Rows shown", list(pages), format_func=worded, key=key, width=420)]
+    names, half = data.frame.columns.tolist(), MOST_COLUMNS // 2
+    first = finding.columns[:MOST_COLUMNS]
+    columns = list(dict.fromkeys([*first, *names[:half], *names[-half:]]))
+    details = {title: cells[part] for title, cells in finding.details.items()}
+    table = rows_table(data, np.array(finding.rows[part]), columns, details)
+    config = {name: st.column_config.Column(width=190) for name in table if len(name) > 22}
+    st.dataframe(table, height=HEIGHT if len(table) > 11 else "auto", column_config=config, placeholder="–")
+    about = f" {literal(listing(finding.columns, 3))} first." if first else ""
+    cut = f" These are {len(columns)} of the {len(names):,} columns." if len(columns) < len(names) else ""
+    reading(f"As they were read, and numbered as in the file.{about}{cut}", table.reset_index, "rows")
 
 
-def _sentence(sentence: str) -> None:
-    text = literal(sentence.text if isinstance(sentence, Note) else sentence)
-    if isinstance(sentence, Question):
-        st.warning(text, icon=":material/warning:")
-    else:
-        st.caption(text)
+def show_rows(finding: DataFinding, findings: list[DataFinding]) -> None:
+    """Open the rows of one of the findings. Call it before the tabs are drawn."""
+    key = next(key for key, each in _by_key(findings).items() if each is finding)
+    change(show="rows", rows_shown=f"{key}-1")
+
+
+def _by_key(findings: list[DataFinding]) -> dict[str, DataFinding]:
+    """By their text in a link, as in "conflicts", "leak" and "leak2"."""
+    seen, keyed = Counter[str](), {}
+    for finding in findings:
+        seen[kind := finding.kind.split()[0]] += 1
+        keyed[f"{kind}{seen[kind]}" if seen[kind] > 1 else kind] = finding
+    return keyed

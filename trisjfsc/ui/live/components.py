@@ -18,8 +18,8 @@ _LOADER = """export default async component => {
 _component = st.components.v2.component("live", js=_LOADER, isolate_styles=False)
 
 
-def mount(script: str, key: str, data: Mapping[str, Any], sliders: Mapping[str, Sequence[Any]] | None = None) -> None:
-    """Run the default export of assets/scripts/``script``.js with this data.
+def mount(script: str, key: str, data: Mapping[str, Any], sliders: Mapping[str, Sequence[Any]] | None = None) -> Any:
+    """Run the default export of assets/scripts/``script``.js with this data, and return its trigger "action", if any.
 
     ``sliders`` holds the steps of each slider that it shows or follows. Each must be `linked`; the script gets their
     ``values``, and a release changes the address.
@@ -32,7 +32,8 @@ def mount(script: str, key: str, data: Mapping[str, Any], sliders: Mapping[str, 
         "entry": entry(),
         "visit": visit(),
     }
-    _component(key=key, data={**data, **shared}, on_move_change=partial(_take_move, key, sliders))
+    callbacks = {"on_move_change": partial(_take_move, key, sliders), "on_action_change": lambda: None}
+    return _component(key=key, data={**data, **shared}, **callbacks).get("action")
 
 
 def slider(key: str, title: str, options: Sequence[Any], texts: Sequence[str], **look: Any) -> dict[str, Any]:

@@ -1,0 +1,220 @@
+"""What each column holds: its values, its gaps and its role."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from trisjfsc.data.arrays import Floats, Ints, Matrix
+from trisjfsc.data.dataset import Dataset
+from trisjfsc.data.features.words import split_words
+from trisjfsc.data.schema.roles import DATE, FEATURE_ROLES, FEATURE_TAGS, GROUP, ID, LABEL, TAGS, TEXT, WORDS
+from trisjfsc.data.spelling import as_text, counted, number_text, shortened, without_midnight
+
+FEATURE, TO_PREDICT, SET_ASIDE = "feature", "to predict", "set aside"
+BLANK = "(blank)"
+BINS, BANDS = 20, 5
+MOST_VALUES = 7
+TAIL = 0.01  # of the values at either end share the outermost bar
+MOST_LETTERS = 60
+_DAY_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%d %b %Y", "%b %d, %Y", "%d-%b-%Y")
+
+
+class Bar(NamedTuple):
+    title: str
+    rows: int
+
+
+@dataclass(frozen=True, eq=False)
+class Bands:
+    """A column's rows in a few sets: ranges of numbers, values, or words.
+
+    ``members`` is (n,) the one set of each row, or a sparse (n, len(titles)) of 0 and 1 if a row may be in several.
+    """
+
+    titles: list[str]
+    members: Matrix
+
+    @property
+    def overlap(self) -> bool:
+        return bool(sparse.issparse(self.members))
+
+    def tally(self, weights: Floats) -> Floats:
+        """The sum of the rows' weights (n,) in each set."""
+        return np.asarray(self.members.T @ weights if self.overlap else np.bincount(self.members, weights))
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnProfile:
+    """One column.
+
+    Attributes
+    ----------
+    name, role, reason : str
+    use : str
+        "feature", "to predict" or "set aside".
+    n_rows, n_missing, n_distinct, n_features : int
+    summary : str
+        Its values in a few words.
+    picture : list of Bar
+        A histogram, or the commonest values.
+    axis : tuple of str
+        What the two ends of a histogram stand for. Empty for the commonest values.
+    commonest : list of Bar
+    bands : Bands or None
+        None if there is nothing to compare with a label, as in an ID.
+    """
+
+    name: str
+    role: str
+    reason: str
+    use: str
+    n_rows: int
+    n_missing: int
+    n_distinct: int
+    n_features: int
+    summary: str
+    picture: list[Bar]
+    axis: tuple[str, ...]
+    commonest: list[Bar]
+    bands: Bands | None = field(repr=False)
+
+
+class _Values(NamedTuple):
+    summary: str
+    picture: list[Bar]
+    axis: tuple[str, ...] = ()
+    bands: Bands | None = None
+
+
+def profile_columns(data: Dataset) -> list[ColumnProfile]:
+    """Each column of ``data.frame``, in order."""
+    features = pd.Series(range(len(data.feature_columns))).groupby(np.array(data.feature_columns)).indices
+    return [_profile(data, name, role, features.get(name, np.arange(0))) for name, role in data.roles.items()]
+
+
+def _profile(data: Dataset, name: str, role: str, features: Ints) -> ColumnProfile:
+    cells = data.frame[name]
+    codes, distinct = pd.factorize(cells)
+    counts = np.bincount(codes[codes >= 0], minlength=len(distinct))
+    top = np.argsort(-counts, kind="stable")[:MOST_VALUES]
+    commonest = [Bar(_spelled(value, role), int(rows)) for value, rows in zip(distinct[top], counts[top], strict=True)]
+    if role == TAGS:
+        values = _several(data.label_names, sparse.csc_array(data.Y == 1), "label")._replace(bands=None)
+    elif role in (WORDS, FEATURE_TAGS) and len(features):
+        titles = [data.feature_names[at].removeprefix(f"{name}: ").removeprefix(f"{name}=") for at in features]
+        values = _several(titles, sparse.csc_array(data.X[:, features] > 0), "word" if role == WORDS else "answer")
+    elif role == GROUP and len(counts):
+        values = _group_sizes(counts)
+    elif role == ID or not len(counts):
+        values = _Values(f"{len(counts):,} different" if len(counts) else "empty", [])
+    elif cells.dtype.kind in "fiu" and len(counts) > 2:
+        values = _numbers(cells.to_numpy(float, na_value=np.nan), rounded_text)
+    elif role == DATE and (days := _days(pd.Series(distinct))) is not None:
+        values = _numbers(np.append(days, np.nan)[codes], lambda day: str(np.datetime64(int(day), "D")))
+    elif role == TEXT or len(counts) > max(len(cells) / 2, BINS):
+        lengths = np.array([*(len(split_words(str(text))) for text in distinct), np.nan])[codes]
+        values = _numbers(lengths, lambda length: counted(round(length), "word"))._replace(bands=None)
+    else:
+        values = _categories(codes, top, commonest, len(counts))
+    how = data.schema.by_name.get(name)
+    return ColumnProfile(
+        name=name,
+        role=role,
+        reason=how.reason if how else data.label_format.reason,
+        use=FEATURE if role in FEATURE_ROLES else TO_PREDICT if role in (LABEL, TAGS) else SET_ASIDE,
+        n_rows=len(cells),
+        n_missing=int((codes < 0).sum()),
+        n_distinct=len(counts),
+        n_features=len(features),
+        commonest=commonest,
+        **values._asdict(),
+    )
+
+
+def rounded_text(number: float) -> str:
+    """Four digits, or the whole part if that is longer."""
+    return f"{number:,.0f}" if 1e4 <= abs(number) < 1e15 else f"{number + 0.0:.4g}"
+
+
+def _spelled(value: object, role: str) -> str:
+    if role == LABEL:
+        return "present" if value == 1 else "absent"
+    text = number_text(value) if isinstance(value, float) else without_midnight(str(value))
+    return shortened(" ".join(text.split()), MOST_LETTERS) or BLANK
+
+
+def _numbers(values: Floats, spell: Callable[[float], str]) -> _Values:
+    known = np.sort(values[~np.isnan(values)])
+    low, median, high = known[[0, len(known) // 2, -1]]
+    picture, edges = list(_ranges(known, _bar_edges(known), spell)), np.unique(_quantiles(known, BANDS))
+    # A value that fills a band has it alone, as 0 does among refunds.
+    heavy = edges[np.searchsorted(known, edges, "right") - np.searchsorted(known, edges) >= len(known) / BANDS]
+    below = np.searchsorted(known, heavy) - 1
+    edges = np.union1d(edges, known[below[below >= 0]])
+    edges = edges[edges < high]
+    titles = [bar.title for bar in _ranges(known, edges, spell)]
+    members = np.where(np.isnan(values), len(titles), np.searchsorted(edges, values)).astype(np.int8)
+    bands = Bands([*titles, BLANK] if len(known) < len(values) else titles, members)
+    return _Values(f"{spell(low)} to {spell(high)}, median {spell(median)}", picture, (spell(low), spell(high)), bands)
+
+
+def _quantiles(known: Floats, count: int) -> Floats:
+    return known[(np.arange(1, count) * len(known) - 1) // count]
+
+
+def _bar_edges(known: Floats) -> Floats:
+    """Equal steps, which are whole for whole numbers. A far value does not squeeze the others together."""
+    low, high = known[[int(TAIL * len(known)), -1 - int(TAIL * len(known))]]
+    low, high = (low, high) if low < high else known[[0, -1]]
+    if (known % 1 == 0).all() and high - low < 2**31:
+        step = np.ceil((high - low + 1) / BINS)
+        return np.asarray(np.arange(low + step - 1, high, step))
+    shares = np.linspace(0, 1, BINS + 1)[1:-1]
+    return np.asarray(low * (1 - shares) + high * shares)
+
+
+def _ranges(known: Floats, edges: Floats, spell: Callable[[float], str]) -> Iterator[Bar]:
+    """The sorted values up to each edge, and above the last, named by the least and the greatest of them."""
+    for part in np.split(known, np.searchsorted(known, edges, "right")):
+        ends = dict.fromkeys(map(spell, part[[0, -1]])) if len(part) else ()
+        yield Bar(" to ".join(ends), len(part))
+
+
+def _categories(codes: Ints, top: Ints, commonest: list[Bar], n_distinct: int) -> _Values:
+    titles, places = [bar.title for bar in commonest], np.full(n_distinct + 1, len(top), dtype=np.int8)
+    places[top] = range(len(top))
+    if n_distinct > len(top):
+        titles.append(f"({n_distinct - len(top):,} other)")
+    picture = list(map(Bar, titles, np.bincount(places[codes[codes >= 0]]).tolist()))
+    if (codes < 0).any():
+        places[-1], titles = len(titles), [*titles, BLANK]
+    shown = ", ".join(f"{shortened(bar.title, 18)} {bar.rows / len(codes):.0%}" for bar in commonest[:2])
+    summary = f"{n_distinct:,} values: {shown}" if n_distinct > 2 else shown
+    return _Values(summary, picture, bands=Bands(titles, places[codes]) if len(titles) > 1 else None)
+
+
+def _several(titles: list[str], members: Matrix, noun: str) -> _Values:
+    counts = members.sum(axis=0)
+    picture = [Bar(titles[at], int(counts[at])) for at in np.argsort(-counts, kind="stable")[:BINS]]
+    summary = f"{counted(len(titles), noun)}: {', '.join(shortened(bar.title, 18) for bar in picture[:3])}"
+    return _Values(summary, picture, bands=Bands(titles, members))
+
+
+def _group_sizes(counts: Ints) -> _Values:
+    sizes = _numbers(counts.astype(float), lambda size: counted(round(size), "row"))
+    return sizes._replace(summary=f"{counted(len(counts), 'group')} of {counts.min():,} to {sizes.axis[1]}", bands=None)
+
+
+def _days(distinct: pd.Series) -> Floats | None:
+    """Days since 1970, unless the texts can be read in no way, or in two that differ."""
+    texts = pd.Series(as_text(distinct)).str.replace(r"[T, ]+\d\d?:\d\d.*", "", regex=True)
+    for forms in (("ISO8601",), _DAY_FORMATS):
+        readings = (pd.to_datetime(texts, format=form, errors="coerce") for form in forms)
+        whole = [days.to_numpy("datetime64[D]").astype(float) for days in readings if days.notna().all()]
+        if whole and all(np.array_equal(whole[0], days) for days in whole):
+            return np.asarray(whole[0])
+    return None
