@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 
-from trisjfsc.data.inspection.contrast import Contrast, percent
-from trisjfsc.data.inspection.profile import SET_ASIDE, Bar, ColumnProfile
+from trisjfsc.data.inspection.contrast import Contrast
+from trisjfsc.data.inspection.profile import SET_ASIDE, Bar, ColumnProfile, percent
 from trisjfsc.data.schema.roles import GROUP, IGNORED
 from trisjfsc.data.spelling import counted, shortened
 
@@ -54,9 +54,8 @@ def _entry(
     facts = f"{counted(column.n_distinct, 'different value')}, {counted(column.n_missing, 'missing cell')}."
     parts = [f"<p><b>{name}</b>: {role}{use}. {escape(column.reason)}{gives} {facts}</p>"]
     if column.axis:
-        low, high = map(escape, column.axis)
         title = "Groups by their size" if column.role == GROUP else "Rows by value"
-        axis = f'<span class="axis"><small>{low}</small><small>{high}</small></span>'
+        axis = f'<span class="axis">{"".join(f"<small>{escape(text)}</small>" for text in column.axis)}</span>'
         parts.append(f"<figure><figcaption>{title}</figcaption>{_bars(column.picture, column)}{axis}</figure>")
     commonest = column.picture if column.bands and column.bands.overlap else column.commonest
     if commonest:

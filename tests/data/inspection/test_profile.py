@@ -36,7 +36,7 @@ def test_the_counts_are_those_of_pandas():
         assert [bar.rows for bar in column.commonest] == TABLE[name].value_counts().tolist()[:7]
         assert column.reason
     assert sum(bar.rows for bar in COLUMNS["weight"].picture) == 360
-    assert COLUMNS["seen"].axis == ("2024-01-01", "2025-02-03")
+    assert COLUMNS["seen"].axis == ("2024-01-01", "", "2025-02-03")
 
 
 def test_a_usual_value_and_the_blanks_have_bands_of_their_own():

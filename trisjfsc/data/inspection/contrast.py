@@ -10,7 +10,7 @@ from scipy.special import chdtrc, rel_entr
 
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.dataset import Dataset
-from trisjfsc.data.inspection.profile import MOST_VALUES, Bands, ColumnProfile
+from trisjfsc.data.inspection.profile import MOST_VALUES, Bands, ColumnProfile, percent
 from trisjfsc.data.twins import row_groups
 
 CHANCE = 0.05  # that any column is called different, if none is
@@ -123,10 +123,3 @@ def _extremes(titles: list[str], counts: Floats) -> str:
     usable = np.flatnonzero(sizes >= min(LEAST_ROWS, np.sort(sizes)[-2]))
     rates = counts[0, usable] / np.maximum(sizes[usable], 1)
     return ", ".join(f"{percent(rates[at])} {titles[usable[at]]}" for at in (rates.argmax(), rates.argmin()))
-
-
-def percent(share: float) -> str:
-    """Only none is 0%, and only all is 100%."""
-    if 0 < share < 0.001 or 0.999 < share < 1:
-        return "<0.1%" if share < 0.5 else ">99.9%"
-    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"

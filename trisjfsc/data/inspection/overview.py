@@ -19,7 +19,7 @@ BINS = 24
 
 def headline(data: Dataset) -> str:
     """The data in one sentence, which holds none of the user's text."""
-    uses = Counter(role in FEATURE_ROLES for role in data.roles.values() if role not in (LABEL, TAGS))
+    uses = Counter(role in FEATURE_ROLES for role in data.roles.values() if role not in (LABEL, TAGS, GROUP))
     n_groups = len(data.Y) if data.groups is None else joined_keys(data.groups).max() + 1
     groups = f" in {counted(n_groups, 'group')}" if n_groups < len(data.Y) else ""
     aside = f"; {uses[False]:,} more {'is' if uses[False] == 1 else 'are'} set aside" if uses[False] else ""

@@ -11,14 +11,15 @@ from scipy import sparse
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.features.words import split_words
-from trisjfsc.data.schema.roles import DATE, FEATURE_ROLES, FEATURE_TAGS, GROUP, ID, LABEL, TAGS, TEXT, WORDS
+from trisjfsc.data.schema.roles import CATEGORY, DATE, FEATURE_ROLES, FEATURE_TAGS, GROUP, ID, LABEL, TAGS, TEXT, WORDS
 from trisjfsc.data.spelling import as_text, counted, number_text, shortened, without_midnight
 
 FEATURE, TO_PREDICT, SET_ASIDE = "feature", "to predict", "set aside"
 BLANK = "(blank)"
 BINS, BANDS = 20, 5
 MOST_VALUES = 7
-TAIL = 0.01  # of the values at either end share the outermost bar
+TAIL = 0.01  # of the values at either end may share the outermost bar
+SKEWED = 100  # times the least value, from which the greatest may call for a log scale
 MOST_LETTERS = 60
 _DAY_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%d %b %Y", "%b %d, %Y", "%d-%b-%Y")
 
@@ -62,7 +63,7 @@ class ColumnProfile:
     picture : list of Bar
         A histogram, or the commonest values.
     axis : tuple of str
-        What the two ends of a histogram stand for. Empty for the commonest values.
+        What stands below a histogram's left end, middle and right end. Empty for the commonest values.
     commonest : list of Bar
     bands : Bands or None
         None if there is nothing to compare with a label, as in an ID.
@@ -111,8 +112,8 @@ def _profile(data: Dataset, name: str, role: str, features: Ints) -> ColumnProfi
         values = _group_sizes(counts)
     elif role == ID or not len(counts):
         values = _Values(f"{len(counts):,} different" if len(counts) else "empty", [])
-    elif cells.dtype.kind in "fiu" and len(counts) > 2:
-        values = _numbers(cells.to_numpy(float, na_value=np.nan), rounded_text)
+    elif role != CATEGORY and len(counts) > 2 and (numbers := _as_numbers(distinct)) is not None:
+        values = _numbers(np.append(numbers, np.nan)[codes], _rounded)
     elif role == DATE and (days := _days(pd.Series(distinct))) is not None:
         values = _numbers(np.append(days, np.nan)[codes], lambda day: str(np.datetime64(int(day), "D")))
     elif role == TEXT or len(counts) > max(len(cells) / 2, BINS):
@@ -135,7 +136,14 @@ def _profile(data: Dataset, name: str, role: str, features: Ints) -> ColumnProfi
     )
 
 
-def rounded_text(number: float) -> str:
+def percent(share: float) -> str:
+    """Only none is 0%, and only all is 100%."""
+    if 0 < share < 0.001 or 0.999 < share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def _rounded(number: float) -> str:
     """Four digits, or the whole part if that is longer."""
     return f"{number:,.0f}" if 1e4 <= abs(number) < 1e15 else f"{number + 0.0:.4g}"
 
@@ -150,7 +158,7 @@ def _spelled(value: object, role: str) -> str:
 def _numbers(values: Floats, spell: Callable[[float], str]) -> _Values:
     known = np.sort(values[~np.isnan(values)])
     low, median, high = known[[0, len(known) // 2, -1]]
-    picture, edges = list(_ranges(known, _bar_edges(known), spell)), np.unique(_quantiles(known, BANDS))
+    (picture, axis), edges = _histogram(known, spell), np.unique(_quantiles(known, BANDS))
     # A value that fills a band has it alone, as 0 does among refunds.
     heavy = edges[np.searchsorted(known, edges, "right") - np.searchsorted(known, edges) >= len(known) / BANDS]
     below = np.searchsorted(known, heavy) - 1
@@ -159,22 +167,29 @@ def _numbers(values: Floats, spell: Callable[[float], str]) -> _Values:
     titles = [bar.title for bar in _ranges(known, edges, spell)]
     members = np.where(np.isnan(values), len(titles), np.searchsorted(edges, values)).astype(np.int8)
     bands = Bands([*titles, BLANK] if len(known) < len(values) else titles, members)
-    return _Values(f"{spell(low)} to {spell(high)}, median {spell(median)}", picture, (spell(low), spell(high)), bands)
+    return _Values(f"{spell(low)} to {spell(high)}, median {spell(median)}", picture, axis, bands)
 
 
 def _quantiles(known: Floats, count: int) -> Floats:
     return known[(np.arange(1, count) * len(known) - 1) // count]
 
 
-def _bar_edges(known: Floats) -> Floats:
-    """Equal steps, which are whole for whole numbers. A far value does not squeeze the others together."""
-    low, high = known[[int(TAIL * len(known)), -1 - int(TAIL * len(known))]]
-    low, high = (low, high) if low < high else known[[0, -1]]
-    if (known % 1 == 0).all() and high - low < 2**31:
+def _histogram(known: Floats, spell: Callable[[float], str]) -> tuple[list[Bar], tuple[str, ...]]:
+    """The bars of sorted values, and what stands below the left end, the middle and the right end."""
+    (least, most), tail = known[[0, -1]], int(TAIL * len(known))
+    low, high = known[[tail, -1 - tail]]
+    if low == high or most / 2 - least / 2 <= high - low:  # only far values would squeeze the others together
+        low, high = least, most
+    shares, middle = np.linspace(0, 1, BINS + 1)[1:-1], ""
+    if 0 < SKEWED * low < high and known[len(known) // 2] < high / BANDS:
+        edges, middle = low ** (1 - shares) * high**shares, "log scale"
+    elif (known % 1 == 0).all() and high / 2 - low / 2 < 2**30:  # whole steps, so that each bar has as many values
         step = np.ceil((high - low + 1) / BINS)
-        return np.asarray(np.arange(low + step - 1, high, step))
-    shares = np.linspace(0, 1, BINS + 1)[1:-1]
-    return np.asarray(low * (1 - shares) + high * shares)
+        edges = np.arange(low + step - 1, high, step)
+    else:
+        edges = low * (1 - shares) + high * shares
+    ends = f"{'≤ ' if least < low else ''}{spell(low)}", f"{'≥ ' if high < most else ''}{spell(high)}"
+    return list(_ranges(known, edges, spell)), (ends[0], middle, ends[1])
 
 
 def _ranges(known: Floats, edges: Floats, spell: Callable[[float], str]) -> Iterator[Bar]:
@@ -192,7 +207,7 @@ def _categories(codes: Ints, top: Ints, commonest: list[Bar], n_distinct: int) -
     picture = list(map(Bar, titles, np.bincount(places[codes[codes >= 0]]).tolist()))
     if (codes < 0).any():
         places[-1], titles = len(titles), [*titles, BLANK]
-    shown = ", ".join(f"{shortened(bar.title, 18)} {bar.rows / len(codes):.0%}" for bar in commonest[:2])
+    shown = ", ".join(f"{shortened(bar.title, 18)} {percent(bar.rows / len(codes))}" for bar in commonest[:2])
     summary = f"{n_distinct:,} values: {shown}" if n_distinct > 2 else shown
     return _Values(summary, picture, bands=Bands(titles, places[codes]) if len(titles) > 1 else None)
 
@@ -206,7 +221,18 @@ def _several(titles: list[str], members: Matrix, noun: str) -> _Values:
 
 def _group_sizes(counts: Ints) -> _Values:
     sizes = _numbers(counts.astype(float), lambda size: counted(round(size), "row"))
-    return sizes._replace(summary=f"{counted(len(counts), 'group')} of {counts.min():,} to {sizes.axis[1]}", bands=None)
+    return sizes._replace(
+        summary=f"{counted(len(counts), 'group')} of {counts.min():,} to {counts.max():,} rows", bands=None
+    )
+
+
+def _as_numbers(distinct: pd.Index) -> Floats | None:
+    """A column that is left out stays text, whatever it holds."""
+    try:
+        numbers = np.asarray(distinct, dtype=float)
+    except (TypeError, ValueError):
+        return None
+    return numbers if np.isfinite(numbers).all() else None
 
 
 def _days(distinct: pd.Series) -> Floats | None:

@@ -40,7 +40,7 @@ def draw_reading(data: Dataset, attempt: Attempt | None) -> None:
     """The notes, which stay folded, and the controls that change the reading."""
     notes = [note for note in data.notes if not isinstance(note, Question)]
     if attempt and attempt.guess:
-        st.caption(f"The file leaves open which columns are labels. {literal(attempt.guess)}")
+        notes.insert(0, Note(f"The file leaves open which columns are labels. {attempt.guess}"))
     if notes:
         with st.expander(f"What was done while reading: {counted(len(notes), 'step')}"):
             for place, note in enumerate(notes):
