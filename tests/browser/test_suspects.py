@@ -1,20 +1,18 @@
+import io
 import re
 
 import pandas as pd
 from playwright.sync_api import expect
 
 from benchmarks.driving import settle, upload
+from tests.browser.tables import spoilt_csv
 from tests.pages.visit import table_csv
 
 
 def spoilt_file(file, seed):
-    """Writes a table with a wrong tag in each of 12 plain rows, and returns the true one."""
-    file.write_bytes(table_csv(200, seed=seed))
-    true = pd.read_csv(file)
-    given, wrong = true.copy(), true["x"].abs().nlargest(60).index[::5]
-    given.loc[wrong, "a"] = 1 - true.loc[wrong, "a"]
-    given.to_csv(file, index=False)
-    return true
+    """Returns the true table."""
+    file.write_bytes(spoilt_csv(200, seed))
+    return pd.read_csv(io.BytesIO(table_csv(200, seed=seed)))
 
 
 def press(page, *keys):

@@ -1,18 +1,22 @@
 """What a visitor has done, and so what they must see. It knows nothing of how the app keeps its state."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cache
 
 import trisjfsc
-from tests.pages.visit import table_csv
+from tests.browser.tables import spoilt_csv
 from trisjfsc.data import Source, planted_demo, wavy_regions
 from trisjfsc.evaluation.opening import opening_parameters, opening_weights
 from trisjfsc.evaluation.settings import PARAMETERS, Settings
 from trisjfsc.model import Problem
-from trisjfsc.teaching.playground.key import playground_points
+from trisjfsc.teaching.lessons import LESSONS
+from trisjfsc.teaching.playground.scenes import OPENING, SCENES
+from trisjfsc.teaching.playground.sketch import Sketch
 
-FILES = {"own.csv": table_csv(60), "newer.csv": table_csv(75, seed=1), "newest.csv": table_csv(90, seed=2)}
+FILES = {name: spoilt_csv(200 + 10 * seed, seed) for seed, name in enumerate(["own.csv", "newer.csv", "newest.csv"])}
 BUILT_IN = {"demo": planted_demo, "regions": wavy_regions}
+WALKED_LESSONS = {name: LESSONS[name] for name in list(LESSONS)[:2]}
 
 
 @dataclass(frozen=True)
@@ -20,10 +24,29 @@ class Entry:
     """One entry of the browser's history."""
 
     page: str
-    data: str  # a key of BUILT_IN or FILES, or else the key of the Playground's points
+    data: str | Sketch  # a key of BUILT_IN or FILES, or the Playground's points
     settings: Settings
     controls: dict[str, str] = field(default_factory=dict)  # the page's own, as the address spells them
-    pinned_on: str = ""  # the data
+    pinned_on: str | Sketch = ""  # the data
+    sketch: Sketch | None = None  # on the Playground's boards
+
+    @property
+    def lesson(self):
+        return self.controls.get("lesson", next(iter(WALKED_LESSONS)))
+
+    def position(self, slider):
+        """Of a lesson's slider."""
+        return float(self.controls.get(slider.key, slider.start))
+
+
+@dataclass
+class Kept:
+    """What outlasts a closed tab."""
+
+    n_decisions: Counter[str] = field(default_factory=Counter)  # by file
+    tables: set[str] = field(default_factory=set)
+    drawing: Sketch | None = None  # the latest
+    guesses: dict[str, str] = field(default_factory=dict)  # by lesson
 
 
 @dataclass
@@ -31,7 +54,9 @@ class Model:
     entries: list[Entry]
     place: int = 0
     left_at: dict[str, Entry] = field(default_factory=dict)  # by page. The tab remembers it.
-    box: list[str] = field(default_factory=list)  # this and the next last as long as the server's session
+    kept: Kept = field(default_factory=Kept)
+    box: list[str] = field(default_factory=list)  # this and the next two last as long as the server's session
+    named: set[str] = field(default_factory=set)  # the data so far. A kept table goes into the box only once.
     last_used: dict[str, Settings] = field(default_factory=dict)  # by data
 
     @property
@@ -59,25 +84,36 @@ class Model:
         self.move(1)
 
     def go_to(self, page):
-        left = self.left_at.get(page, replace(self.now, page=page, controls={}, pinned_on=""))
+        left = self.left_at.get(page, Entry(page, self.now.data, self.now.settings))
+        if page == "playground" and not left.sketch:
+            is_drawn = isinstance(self.now.data, Sketch)
+            left = replace(left, sketch=self.now.data if is_drawn else self.kept.drawing or SCENES[OPENING].sketch)
         self.open(replace(left, data=self.now.data, settings=self.now.settings))
 
     def move(self, steps):
         self.place += steps
         self.left_at[self.now.page] = self.now
+        if not self.has_data and self.now.data in self.kept.tables - self.named:
+            self.box.append(self.now.data)
+        self.named.add(self.now.data)
         if self.has_data:
             self.last_used[self.now.data] = self.now.settings
 
     def end_session(self):
-        self.box, self.last_used = [], {}
+        self.box, self.named, self.last_used = [], set(), {}
         self.move(0)
+
+    def close_tab(self):
+        """And open its address in a new one."""
+        self.entries, self.place, self.left_at = [self.now], 0, {}
+        self.end_session()
 
 
 @cache
 def dataset(data):
     if data in FILES:
         return trisjfsc.load(Source(data, FILES[data]), labels=["a", "b"])
-    return BUILT_IN[data]() if data in BUILT_IN else playground_points(data)
+    return BUILT_IN[data]() if data in BUILT_IN else data.dataset()
 
 
 @cache
