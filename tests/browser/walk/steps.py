@@ -87,21 +87,21 @@ def no_connection(page):
     page.context.set_offline(False)
 
 
-@step(SIDEBAR)
+@step(on("explore"))
 def slide(walk):
     key, settings = walk.random.choice(["share", "mu1", "mu2"]), walk.model.now.settings
     value = move_slider(walk, key, SETTINGS[key].options, getattr(settings, key))
     walk.model.change(settings=settings.but(**{key: value}))
 
 
-@step(SIDEBAR)
+@step(on("explore"))
 def take_the_noise_away(walk):
     walk.page.locator("#slider-share").press("Home")
     walk.page.locator("#slider-share").blur()
     walk.model.change(settings=walk.model.now.settings.but(share=0.0))
 
 
-@step(SIDEBAR)
+@step(on("explore"))
 def choose_noise(walk):
     kind = walk.random.choice(
         [each for each in ("label", "feature", "hybrid") if each != walk.model.now.settings.noise_kind]
@@ -117,7 +117,7 @@ def choose_data(walk):
     walk.model.use_data(data)
 
 
-@step(SIDEBAR)
+@step(on("explore"))
 def raise_the_seed(walk):
     walk.page.locator(".st-key-seed input").press("ArrowUp")
     walk.model.change(settings=walk.model.now.settings.but(seed=walk.model.now.settings.seed + 1))
@@ -261,7 +261,7 @@ def forward(walk):
     walk.model.move(1)
 
 
-@step(EARLIER_ENTRY, SIDEBAR)
+@step(EARLIER_ENTRY, on("explore"))
 def slide_and_go_back_at_once(walk):
     """The server's answer comes when another entry is shown."""
     slide(walk)
@@ -290,7 +290,7 @@ def close_the_tab_and_open_its_address(walk):
     walk.model.close_tab()
 
 
-@step(SIDEBAR)
+@step(on("explore"))
 def slide_without_a_connection(walk):
     with no_connection(walk.page):
         slide(walk)
