@@ -1,5 +1,7 @@
 """The browser's store: closed tabs, two tabs at once, and a store that fails."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,6 +9,7 @@ from benchmarks.driving import on_board, settle, upload
 from tests.browser.test_playground import START, shown
 from tests.browser.test_suspects import press, spoilt_file
 
+STORED = Path(__file__).parents[1] / "review" / "stored"
 PUT = """([id, record]) => new Promise(resolve => {
     indexedDB.open("trisjfsc").onsuccess = ({target: {result: database}}) => {
         const transaction = database.transaction("items", "readwrite");
@@ -104,3 +107,14 @@ def test_a_stored_item_opens_beside_a_damaged_one_which_can_be_cleared(open_app)
     page.get_by_role("button", name="Clear all").click()
     expect(page.locator(".not-kept")).to_have_count(0)
     expect(page.locator(".kept li")).to_have_count(0)
+
+
+def test_decisions_that_the_release_kept_in_the_tab_move_into_the_store(open_app):
+    page = open_app("suspects?data=upload&file=pets.csv")
+    released = (STORED / "decisions-1.csv").read_text()
+    page.evaluate("text => sessionStorage.setItem('trisjfsc decisions 60cf9354f48100d2', text)", released)
+    page.reload()
+    settle(page)
+    upload(page, STORED / "pets.csv")
+    expect(page.locator(".queue .effect")).to_contain_text("2 changes to the file, in 2 rows: 1 added, 1 removed.")
+    expect(kept(page)).to_contain_text(["Decisions: pets.csv"])

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
@@ -135,3 +136,27 @@ def test_without_the_server_results_fade_and_the_points_on_the_screen_are_taken_
     press(page, "Undo", "Open in Explore")
     page.wait_for_url("**points=**")
     assert read_key(parse_qs(urlsplit(page.url).query)["points"][0]) == START
+
+
+def test_back_from_a_detour_finds_the_drawing_and_then_the_settings(open_app):
+    page, point = open_app("?data=digits&noise=label&share=0.2&seed=3&k=7&mu1=10"), START.points[0]
+    first = page.url
+    page.get_by_role("link", name="Playground").click()
+    page.mouse.click(*on_board(page, point.x, point.y))
+    drawn = shown(page)
+    page.get_by_role("link", name="Learn").click()
+    expect(page).to_have_url(re.compile("/learn"))
+    page.reload()
+    page.get_by_role("link", name="Playground").click()
+    expect(page.locator(".playground")).to_be_visible()
+    assert shown(page) == drawn != START
+    press(page, "Open in Explore")
+    expect(page.get_by_text("Playground points: 100 rows")).to_be_visible()
+    for _ in range(3):
+        page.go_back()
+    expect(page.locator(".playground")).to_be_visible()
+    assert shown(page) == drawn
+    page.go_back()
+    expect(page.get_by_text("Digits as seven segments: 1,797 rows")).to_be_visible()
+    expect(page.locator("#slider-mu1")).to_have_attribute("aria-valuetext", "10")
+    assert page.url == first

@@ -104,3 +104,13 @@ def test_a_lesson_opens_a_new_entry_and_back_finds_the_upload_and_settings():
     assert (app.page, app.session_state["data"], app.toggle(key="overlay").value) == ("explore", "demo", True)
     after = arrive(app, "learn", entry).session_state["workspace"]
     assert (after.data, after.settings) == (before.data, before.settings)
+
+
+def test_an_unknown_lesson_gets_a_note():
+    assert "lesson=nope is not a possible setting" in text(visit("learn", lesson="nope"))
+
+
+def test_a_reload_keeps_the_sliders_of_the_other_lessons():
+    app = move(visit("learn", lesson="band"), price=16.0)
+    reloaded = visit("learn", **address(app) | {"lesson": "norms"})
+    assert arrive(reloaded, "learn", address(reloaded) | {"lesson": "band"}).session_state["price"] == 16
