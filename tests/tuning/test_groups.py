@@ -3,12 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 
-from trisjfsc import make_trial, sample_rows, tune
+from trisjfsc import Preparation, load, make_trial, sample_rows, tune
 from trisjfsc.data.dataset import from_arrays
 from trisjfsc.evaluation.halves import HALF_SPLITS
 from trisjfsc.tuning.splits import held_out_folds
@@ -70,3 +73,24 @@ def test_a_sample_takes_whole_groups_unless_few_would_fit():
     small, large = np.arange(3000) % 600, np.arange(3000) % 10
     assert set(np.unique_counts(small[sample_rows(3000, 1000, 0, small)]).counts) == {5}
     assert len(set(large[sample_rows(3000, 1000, 0, large)])) == 10
+
+
+def customers():
+    """Labels that are a coin toss for each customer, and features that tell who it is."""
+    rng = np.random.default_rng(0)
+    owners = np.arange(480) % 80
+    table = pd.DataFrame(rng.normal(size=(80, 8))[owners] + rng.normal(0, 0.05, (480, 8))).add_prefix("x")
+    labels = {name: (rng.random(80) < 0.5)[owners] for name in "abc"}
+    return table.assign(customer_id=owners, **labels)
+
+
+def test_a_search_takes_the_groups_from_the_frame():
+    def score(role):
+        data = load(customers(), labels=-3, roles={"customer_id": role})
+        model, grid = (
+            make_pipeline(Preparation(), KNeighborsClassifier()),
+            {"kneighborsclassifier__n_neighbors": [1, 3]},
+        )
+        return tune(model, data.features, data.Y[:, 0], grid=grid).score
+
+    assert score("group") < 0.7 < 0.95 < score("id")

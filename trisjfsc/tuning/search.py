@@ -15,6 +15,7 @@ from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.notebook import result_html
 from trisjfsc.data.progress import Progress
+from trisjfsc.data.schema.reading.groups import carried_groups
 from trisjfsc.data.spelling import counted
 from trisjfsc.metrics import tuning_metric
 from trisjfsc.model.base import Grid
@@ -76,10 +77,12 @@ def tune(
     grid : The values to try for each argument, or several such grids. By default, a subgrid of the method's.
     full : Whether that default is the whole published grid.
     seed : Draws the folds.
-    groups : (n,) a key for each row. Rows of one key stay in one fold, and so do twins.
+    groups : (n,) a key for each row. Rows of one key stay in one fold, and so do twins. By default, the
+        group column of ``Dataset.features``.
     progress : Gets the share of the work that is done, after each fit.
     """
     X = indexable(X)[0] if sparse.issparse(X) or isinstance(X, pd.DataFrame | pd.Series) else np.asarray(X)
+    groups = carried_groups(X) if groups is None else groups
     Y, _ = label_matrix(Y, X.shape[0])
     if len(Y) < FOLDS:
         raise DataError(f"{len(Y)} training rows are too few to tune on. Give at least {FOLDS}.")

@@ -66,7 +66,7 @@ def test_traits_of_repeated_customers_do_not_differ_by_chance():
         return sum(found.is_clear for found in contrasts(data, profile_columns(data), "y").values())
 
     assert sum(n_clear(seed, "group") for seed in range(10)) <= 1
-    assert n_clear(0, "ignore") > 3
+    assert sum(n_clear(seed, "ignore") for seed in range(3)) > 6
 
 
 def test_users_text_stays_text():

@@ -125,7 +125,7 @@ def _profile(data: Dataset, name: str, role: str, features: Ints) -> ColumnProfi
     return ColumnProfile(
         name=name,
         role=role,
-        reason=how.reason if how else data.label_format.reason,
+        reason=(how.reason if how else data.label_format.reason) or "The data came with this role.",
         use=FEATURE if role in FEATURE_ROLES else TO_PREDICT if role in (LABEL, TAGS) else SET_ASIDE,
         n_rows=len(cells),
         n_missing=int((codes < 0).sum()),

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from trisjfsc.data.arrays import Ints
 from trisjfsc.data.errors import Note, Question, Remedy
 from trisjfsc.data.schema.definition import Schema
+from trisjfsc.data.schema.marks import has_roles, roles_of
 from trisjfsc.data.schema.roles import GROUP
 from trisjfsc.data.spelling import as_text, counted, is_missing, listing, quoted, spelling_key
 from trisjfsc.data.twins import joined_keys
@@ -36,6 +38,14 @@ def read_groups(
         text = f"A split by the files' own parts does not score {counted(n_seen, 'row')} whose group is in the first."
         notes.append(Question(text))
     return groups[numbers], notes
+
+
+def carried_groups(X: object) -> Ints | None:
+    """(n,) the groups of rows that were taken from a data set's frame, if they still have its group columns."""
+    if not isinstance(X, pd.DataFrame) or not has_roles(X):
+        return None
+    keys = [_keys(X[name]) for name, role in roles_of(X).items() if role == GROUP]
+    return joined_keys(*keys) if keys else None
 
 
 def _names(column: pd.Series) -> NDArray[np.object_]:
