@@ -11,14 +11,14 @@ from collections.abc import Sequence
 from trisjfsc.data import DataError, Dataset, Note, Question, Remedy, load
 from trisjfsc.data.errors import advised
 from trisjfsc.data.progress import progress_bar
-from trisjfsc.data.schema.edits import NONZERO
+from trisjfsc.data.schema.edits import AS_ABSENT, AS_UNKNOWN, NONZERO
 from trisjfsc.data.schema.roles import CHOSEN_ROLES
 from trisjfsc.data.spelling import listing
 
 FILES = "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB or LIBSVM, plain or packed; in any order"
 LABELS = (
     "6 for the first six columns, -6 for the last six, names as in a,b,c, "
-    "or the name of a column of tags or of a MATLAB variable"
+    "the wording of a question, or the name of a column of tags or of a MATLAB variable"
 )
 
 
@@ -47,6 +47,13 @@ def add_reading_options(command: argparse.ArgumentParser) -> None:
         metavar="VALUE=MEANING",
         help="1 is present, 0 absent and ? unknown, as in R=1,S=0,-1=?; or nonzero, for counts",
     )
+    reading.add_argument("--skipped", choices=(AS_UNKNOWN, AS_ABSENT), help="the labels of a row that has none")
+    reading.add_argument(
+        "--shapes",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="look for raters, groups, tick boxes and questions over several columns",
+    )
     reading.add_argument("--sheet", help="the sheet of a workbook")
 
 
@@ -64,6 +71,8 @@ def load_data(options: argparse.Namespace, files: Sequence[str] = ()) -> Dataset
             key=options.key,
             label_values=NONZERO if values == [NONZERO] else values,
             sheet=options.sheet,
+            skipped=options.skipped,
+            shapes=options.shapes,
             progress=progress,
         )
 
@@ -78,7 +87,7 @@ def load_and_tell(options: argparse.Namespace) -> Dataset:
 
 def worded(said: Note | DataError) -> str:
     """A note or a refusal, with its remedies as options."""
-    text = advised(said.text, said.remedies, _as_option)
+    text = said.worded(_as_option) if isinstance(said, DataError) else advised(said.text, said.remedies, _as_option)
     return f"Warning: {text}" if isinstance(said, Question) else text
 
 
@@ -92,6 +101,8 @@ def _as_option(remedy: Remedy) -> str:
             "label_values": "give --label-values VALUE=MEANING, where 1 is present, 0 absent and ? unknown",
             "sheet": f"give --sheet, with one of {listing(remedy.found, 12)}" if remedy.found else "leave out --sheet",
         }[remedy.argument]
+    if isinstance(value, bool):
+        return f"{'leave out' if value else 'give'} --no-{remedy.argument}"
     if isinstance(value, dict):
         words = [f"{name}={'?' if meaning is None else meaning}" for name, meaning in value.items()]
     elif remedy.argument == "labels":

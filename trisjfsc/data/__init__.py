@@ -3,9 +3,9 @@
 from trisjfsc.data.catalogue.builtin import digit_segments, planted_demo, wavy_regions
 from trisjfsc.data.catalogue.fetched import PAPER_SETS, fetch
 from trisjfsc.data.dataset import Dataset, Planted, from_arrays
-from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Note, Question, Remedy
+from trisjfsc.data.errors import DataError, LabelChoiceNeeded, LabelSet, Note, Question, Remedy
 from trisjfsc.data.features.preparation import Preparation
-from trisjfsc.data.loading import load, read_frame
+from trisjfsc.data.loading import label_sets, load, read_frame
 from trisjfsc.data.schema.definition import Schema
 from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.source import Source
@@ -16,6 +16,7 @@ __all__ = [
     "Dataset",
     "Edits",
     "LabelChoiceNeeded",
+    "LabelSet",
     "Note",
     "Planted",
     "Preparation",
@@ -26,6 +27,7 @@ __all__ = [
     "digit_segments",
     "fetch",
     "from_arrays",
+    "label_sets",
     "load",
     "planted_demo",
     "read_frame",

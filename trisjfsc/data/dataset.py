@@ -26,6 +26,7 @@ from trisjfsc.data.schema.roles import LABEL, TAGS, infer_roles, naming_column
 from trisjfsc.data.schema.tag_columns import spread_cell
 from trisjfsc.data.spelling import as_text, counted, distinct_names, numbered
 from trisjfsc.data.steps import tell
+from trisjfsc.data.votes import Votes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,6 +71,8 @@ class Dataset:
     groups : ndarray of shape (n_rows,), or None
         Each row's group as text, or None where it is blank; without a group column, the key by which rows were merged
         or joined. Rows that share it belong on one side of a split.
+    votes : Votes or None
+        What each rater said, if there are several. ``Y`` as read is their majority, and NaN for a tie.
     provenance : Provenance or None
         Where the labels stand in the files that were read.
     """
@@ -92,6 +95,7 @@ class Dataset:
     feature_columns: list[str] = field(default_factory=list)
     groups: NDArray[np.object_] | None = None
     provenance: Provenance | None = None
+    votes: Votes | None = None
 
     def __repr__(self) -> str:
         sizes = zip((*self.X.shape, self.Y.shape[1]), ("row", "feature", "label"), strict=True)
@@ -160,6 +164,7 @@ class Dataset:
             row_numbers=self.row_numbers[chosen],
             ids=None if self.ids is None else self.ids[chosen],
             groups=None if self.groups is None else self.groups[chosen],
+            votes=self.votes and self.votes.take(chosen),
             provenance=self.provenance and self.provenance.take(chosen),
         )
 

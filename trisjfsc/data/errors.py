@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from trisjfsc.data.spelling import listing, quoted
+from trisjfsc.data.spelling import counted, listing, quoted, shortened
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Remedy:
     title : str
         The action in a few words, fit for a button and to follow "To".
     argument : str
-        The argument of `load` to set: labels, roles, key, label_values or sheet.
+        The argument of `load` to set: labels, roles, key, label_values, skipped, shapes or sheet.
     value : object
         The value proposed for it, or None if only the user can tell.
     column : str or None
@@ -34,6 +34,36 @@ class Remedy:
     value: Any = field(default=None, hash=False)
     column: str | None = None
     found: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class LabelSet:
+    """A question of a survey, or another set of columns that could be the labels.
+
+    Attributes
+    ----------
+    wording : str
+        The question. Unless it is empty, ``labels=`` takes it in place of the columns.
+    columns : tuple of str
+    options : tuple of (str, int)
+        Each option with its number of rows, the commonest first.
+    n_answered : int
+        The rows that have any of them.
+    """
+
+    wording: str
+    columns: tuple[str, ...]
+    options: tuple[tuple[str, int], ...]
+    n_answered: int
+
+    @property
+    def title(self) -> str:
+        return self.wording or listing(self.columns, 3)
+
+    def summary(self, most: int = 6) -> str:
+        shown = [f"{shortened(option, 40)} ({count:,})" for option, count in self.options[:most]]
+        more = [f"and {len(self.options) - most:,} more"] if len(self.options) > most else []
+        return f"{counted(self.n_answered, 'row')}, {counted(len(self.options), 'option')}: {', '.join(shown + more)}"
 
 
 def in_python(remedy: Remedy) -> str:
@@ -112,7 +142,10 @@ class DataError(ValueError):
         return str(self.args[0]) if self.args else ""
 
     def __str__(self) -> str:
-        return advised(self.text, self.remedies)
+        return self.worded(in_python)
+
+    def worded(self, wording: Callable[[Remedy], str]) -> str:
+        return advised(self.text, self.remedies, wording)
 
 
 class LabelChoiceNeeded(DataError):
@@ -126,6 +159,10 @@ class LabelChoiceNeeded(DataError):
         A value fit for ``labels=``. An empty list if nothing looks like a label.
     reason : str
         Why that is proposed, in a sentence.
+    label_sets : tuple of LabelSet
+        All that could be the labels, such as the questions of a survey.
+    questions : tuple of Question
+        All else that is open if the proposal is accepted, each with what would be assumed.
     """
 
     def __init__(
@@ -133,6 +170,20 @@ class LabelChoiceNeeded(DataError):
     ) -> None:
         super().__init__(message, columns, proposed, reason, remedies=remedies)  # all four, to cross processes
         self.columns, self.proposed, self.reason = columns, proposed, reason
+        self.label_sets: tuple[LabelSet, ...] = ()
+        self.questions: tuple[Question, ...] = ()
+
+    def worded(self, wording: Callable[[Remedy], str]) -> str:
+        lines = [super().worded(wording)]
+        if len(self.label_sets) > 1:
+            lines.append("Any of these could be the labels:")
+            for each in self.label_sets:
+                choice = wording(Remedy("", "labels", each.wording or list(each.columns)))
+                lines.append(f"  - {each.title}\n    {each.summary()}. To choose it, {choice}.")
+        if self.questions:
+            lines.append("With the proposed labels, this is assumed too:")
+            lines += [f"  - {advised(each.text, each.remedies, wording)}" for each in self.questions]
+        return "\n".join(lines)
 
 
 class UnlearnableLabelWarning(UserWarning):

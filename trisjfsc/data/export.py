@@ -22,7 +22,7 @@ from trisjfsc.data.formats.declared import ARFF_COMMENT, marked_name
 from trisjfsc.data.schema.columns import with_columns
 from trisjfsc.data.schema.definition import NAMES, Labels
 from trisjfsc.data.schema.proposal.label_forms import proposed_form
-from trisjfsc.data.schema.roles import CATEGORY, LABEL, NUMBER
+from trisjfsc.data.schema.roles import CATEGORY, IGNORED, LABEL, NUMBER, RATER
 from trisjfsc.data.spelling import as_text, distinct_names, guarded
 from trisjfsc.data.table import Part, Table
 
@@ -73,7 +73,7 @@ def dataset_csv(data: Dataset) -> bytes:
     An unknown label is written as ?, since a blank one could mean absent. A column of tags that cannot hold the
     labels exactly, as when some are hidden, gives way to a column a label. So do several columns of tags.
     """
-    frame, roles, tag_columns = data.frame, data.roles, data.tag_columns
+    frame, roles, tag_columns = data.frame, _stated_roles(data), data.tag_columns
     if len(tag_columns) != 1 or not _tags_read_back(data, tag_columns[0]):
         names = data.label_names
         if tag_columns:
@@ -89,6 +89,11 @@ def dataset_csv(data: Dataset) -> bytes:
     return csv_bytes(with_columns(frame, texts).set_axis(header, axis="columns"))
 
 
+def _stated_roles(data: Dataset) -> dict[str, str]:
+    """A download has the majority, and not the votes."""
+    return {name: IGNORED if role == RATER else role for name, role in data.roles.items()}
+
+
 def _tags_read_back(data: Dataset, column: str) -> bool:
     table = Table(data.frame[[column]], (Part(data.name, data.row_numbers),))
     try:
@@ -100,7 +105,7 @@ def _tags_read_back(data: Dataset, column: str) -> bool:
 
 def dataset_arff(data: Dataset) -> dict[str, str]:
     """data.arff, with the labels last, and data.xml, which names them for Mulan."""
-    roles, inputs = data.roles, data.input_columns
+    roles, inputs = _stated_roles(data), data.input_columns
     label_names = distinct_names(_NOT_IN_XML.sub("\ufffd", name) for name in data.label_names)
     names = [*distinct_names([*label_names, *inputs])[len(label_names) :], *label_names]
     marks = {new: roles[old] for new, old in zip(names, inputs, strict=False) if roles[old] != NUMBER}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from trisjfsc.data.dataset import Dataset, digest
-from trisjfsc.data.errors import DataError, another_sheet
+from trisjfsc.data.errors import DataError, LabelSet, another_sheet
 from trisjfsc.data.formats import read_tables
 from trisjfsc.data.formats.frames import read_data_frame
 from trisjfsc.data.formats.packing import File, opened, unpacked
@@ -15,7 +15,7 @@ from trisjfsc.data.progress import Progress
 from trisjfsc.data.schema.definition import Schema
 from trisjfsc.data.schema.edits import Edits, LabelChoice, LabelValues
 from trisjfsc.data.schema.keys import combined
-from trisjfsc.data.schema.proposal import guessed_frame, propose
+from trisjfsc.data.schema.proposal import guessed_frame, propose, proposed_label_sets
 from trisjfsc.data.schema.reading import read, read_features
 from trisjfsc.data.source import Source
 from trisjfsc.data.steps import steps_told_to, tell
@@ -37,6 +37,8 @@ def load(
     key: str | None = None,
     label_values: LabelValues | None = None,
     sheet: str | None = None,
+    skipped: str | None = None,
+    shapes: bool = True,
     schema: Schema | None = None,
     progress: Progress | None = None,
 ) -> Dataset:
@@ -49,7 +51,7 @@ def load(
         test parts, tables that share an ID, and Mulan's XML file of labels may come in any order.
     labels : int, str or list of str, optional
         6 for the first six columns, -6 for the last six, the names of the label columns or of the columns of
-        tags, or the name of a matrix in a MATLAB or NumPy file. It overrides what the files say.
+        tags, the wording of a question, or the name of a matrix in a MATLAB or NumPy file. It overrides the files.
     roles : dict of str to str, optional
         For some columns, "number", "category", "words", "tags" (several answers in a cell), "id" or "ignore".
     key : str, optional
@@ -58,6 +60,10 @@ def load(
         What the values of the labels mean: 1 is present, 0 absent and None unknown. "nonzero" is for counts.
     sheet : str, optional
         The sheet of a workbook. By default the fullest, or those named as train and test parts.
+    skipped : "unknown" or "absent", optional
+        The labels of a row that has none: unknown if it skipped the question, or absent for "none of these".
+    shapes : bool
+        Whether to look for the shapes of exports: raters, groups, tick boxes, and questions over several columns.
     schema : Schema, optional
         Another data set's. These files are then read as its were, or refused. It settles ``labels`` and ``key``.
     progress : callable, optional
@@ -70,7 +76,7 @@ def load(
     DataError
         For any other refusal. Its ``remedies`` are the choices that lead on.
     """
-    edits = Edits.of(labels, roles, key, label_values, sheet)
+    edits = Edits.of(labels, roles, key, label_values, sheet, skipped, shapes)
     schema = None if schema is None else _checked(schema).edited(edits)
     with steps_told_to(progress):
         given = _raw_table(files, edits, schema)
@@ -101,6 +107,11 @@ def read_frame(*files: File | pd.DataFrame, like: Schema | None = None, sheet: s
         raise
 
 
+def label_sets(*files: File | pd.DataFrame, sheet: str | None = None) -> tuple[LabelSet, ...]:
+    """All that could be the labels of these files, such as the questions of a survey, with options and counts."""
+    return proposed_label_sets(_raw_table(files, Edits.of(sheet=sheet), None).table)
+
+
 def _checked(schema: object) -> Schema:
     if not isinstance(schema, Schema):
         raise DataError(f"A {type(schema).__name__} is no schema. Give data.schema, or Schema.from_json(text).")
@@ -114,7 +125,7 @@ def _raw_table(files: Sequence[File | pd.DataFrame], edits: Edits, schema: Schem
     sources = unpacked(others) if others or not tables else []
     if schema is None:
         matrix = edits.labels if isinstance(edits.labels, str) else None
-        found, label_lists = read_tables(sources, edits.sheet, matrix, bool(edits.label_values))
+        found, label_lists = read_tables(sources, edits.sheet, matrix, bool(edits.label_values), shapes=edits.shapes)
     else:
         labels, names = schema.labels, [*schema.by_name, *(each.name for each in schema.nested)]
         matrix, are_meant = (labels.matrix, labels.are_meant) if labels else (None, False)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from trisjfsc.data.dataset import Dataset, digest
+from trisjfsc.data.errors import DataError
 from trisjfsc.data.schema.definition import NUMBERS, VALUES, Column, Nested, Schema
 from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.schema.proposal.roles import DAY_NUMBERS, ONLY_TEXT, SERIAL_NUMBERS, SEVERAL_ANSWERS
@@ -84,10 +86,18 @@ def stable_text(key: str, text: str) -> str:
 
 
 def migrated_query(query: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-    """Links of the first release name an upload's labels under a key of their own, and have no choices."""
+    """Links of the first release name an upload's labels under a key of their own, and have no choices.
+
+    Those without digests are from before the shapes of exports were known, and go on reading their files without.
+    """
     today = {key: [stable_text(key, text) for text in texts] for key, texts in query.items()}
     if (labels := today.pop("labels", None)) and not today.get("choices"):
         today["choices"] = [f"1:{Edits.of(labels).to_json()}"]
+    if any(today.get("file", ())) and not any(today.get("digest", ())):
+        version, _, text = next(iter(today.get("choices", ())), "").partition(":")
+        with suppress(DataError):  # a damaged text is reported where it is read
+            edits = Edits.from_json(text) if version else Edits()
+            today["choices"] = [f"{version or 1}:{edits.changed(shapes=False).to_json()}"]
     return today
 
 
@@ -101,7 +111,7 @@ def released_fingerprint(data: Dataset, unknown_as_absent: bool = False) -> str:
             for column in data.schema.columns
             if column.role == IGNORED or column.blank_is_value or any(each in column.reason for each in reasons)
         )
-        if (edits := replace(data.schema.edits, labels=None)) != Edits():
+        if (edits := replace(data.schema.edits, labels=None, shapes=True)) != Edits():
             named.append(edits.to_json())
         first_row = data.frame.iloc[0].to_json()
         fingerprint = digest(*data.provenance.digests, data.Y, first_row, *data.label_names, *named)

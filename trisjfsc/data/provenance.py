@@ -33,6 +33,9 @@ class Provenance:
         All the files as they were given, before unpacking. Empty if a DataFrame was among them.
     digests : tuple of str
         Of each DataFrame and each unpacked file.
+    ballots : ndarray of shape (n_cells, 3), or None
+        If there are votes, for each rater's cell: its row among those of the parts, its place among the raters'
+        columns or the entries of its list, and its ballot.
     """
 
     parts: tuple[Part, ...]
@@ -42,6 +45,7 @@ class Provenance:
     spellings: dict[str, str] = field(default_factory=dict)
     files: tuple[Source, ...] = ()
     digests: tuple[str, ...] = ()
+    ballots: Ints | None = None
 
     def first_places(self) -> tuple[NDArray[np.object_], Ints]:
         """The part's name and the line of each row of the data set. Of rows that were merged, the first counts."""

@@ -54,6 +54,7 @@ class Table:
     relation: str = ""
     nominal: dict[str, list[str]] = field(default_factory=dict)  # the values that an ARFF header declares
     roles: dict[str, str] = field(default_factory=dict)  # those that the file declares
+    codes: dict[str, str] = field(default_factory=dict)  # short names in a header row of their own, to the columns
     untyped: bool = False  # numbers may still be text
     decimal_mark: str = "."  # the likelier one, where the numbers leave it open
     omits_zeros: bool = False

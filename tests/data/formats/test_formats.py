@@ -143,8 +143,11 @@ def test_a_merged_cell_counts_for_each_of_its_rows():
 @pytest.mark.parametrize("stored", [b"<v />", b"<v>0</v>"])
 def test_a_formula_that_was_never_computed_is_named_unless_its_column_is_left_out(stored):
     files = {"d.xlsx": workbook(lambda book: book.active.cell(4, 3, "=B4*2"), b"</f><v />", b"</f>" + stored)}
+    data = read(files, labels=-3)
+    assert data.feature_names == ["x"]
+    assert "cell C4" in data.schema.questions[0]
     with pytest.raises(DataError, match="cell C4"):
-        read(files, labels=-3)
+        read(files, labels=-4)
     assert read(files, labels=-3, roles={"z": "ignore"}).feature_names == ["x"]
 
 

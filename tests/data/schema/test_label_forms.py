@@ -194,10 +194,3 @@ def test_public_files_of_text_and_counts(shared_data, name, labels, meanings, sh
 
 def test_tags_that_end_in_a_number_are_no_answers():
     assert tagged(["size:0;hue:1", "size:1", "hue:0"] * 4).label_names == ["hue:0", "hue:1", "size:0", "size:1"]
-
-
-def test_ticked_answers_that_are_written_out_lead_on():
-    files = {"own.csv": csv_of(x=X[:, 0], **{f"q1_{at}": np.where(Y[:, at], NAMES[at], "") for at in range(3)})}
-    with pytest.raises(DataError) as refusal:
-        read(files, labels=-3)
-    assert read(files, labels=-3, label_values=refusal.value.remedies[0].value).Y.tolist() == Y.tolist()

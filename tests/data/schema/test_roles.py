@@ -32,7 +32,8 @@ def beside(roles=None, separator=",", **columns):
         ("owns", list(map(str, TAG_LISTS)), "feature tags"),
         ("owns", ["1", "2", "3", "1;2", "2;3", "1;3"] * 4, "feature tags"),
         ("town", ["Paris, France", "Lyon, France", "Rome, Italy"] * 8, "category"),
-        ("comment", SENTENCES, "free text"),
+        ("comment", SENTENCES, "words"),
+        ("comment", [*SENTENCES[:7], *[""] * 17], "free text"),
         ("review", SENTENCES, "words"),
     ],
 )
@@ -84,12 +85,21 @@ def test_impossible_roles_are_refused(roles, message):
         beside(roles, x=X[:, 0], c=NAMES * 8)
 
 
-def test_a_refusal_offers_to_leave_the_column_out():
-    columns = {"x": X[:, 0], "age": [f"0{row + 40}Y" for row in range(23)] + ["013M"]}
-    with pytest.raises(DataError, match="To leave out 'age', give roles=") as refusal:
-        beside(**columns)
-    remedy = pickle.loads(pickle.dumps(refusal.value)).remedies[0]
-    assert beside(**Edits().following(remedy).arguments(), **columns).feature_names == ["x"]
+def test_columns_that_cannot_be_read_are_set_aside_together():
+    ages = [f"0{row + 40}Y" for row in range(23)] + ["013M"]
+    columns = {"x": X[:, 0], "age": ages, "far": ["inf", *X[1:, 1]], "v": ["[1.5, 2]"] * 23 + ["[1.5, ...]"]}
+    data = beside(**columns)
+    assert (data.feature_names, len(data.schema.questions)) == (["x"], 3)
+    question = pickle.loads(pickle.dumps(next(each for each in data.schema.questions if "'013M'" in each)))
+    again = beside(**Edits().following(question.remedies[0]).arguments(), **columns)
+    np.testing.assert_array_equal(again.frame["age"], [*range(40, 63), np.nan])
+
+
+def test_amounts_as_an_accountant_writes_them():
+    cells = ["EUR 1,682.97", "(12.50)", "-", "TBD", "TBD", "EUR (3.00)", *(f"EUR {row}.25" for row in range(18))]
+    data = beside(x=X[:, 0], amount=cells)
+    np.testing.assert_array_equal(data.frame["amount"][:7], [1682.97, -12.5, np.nan, np.nan, np.nan, -3, 0.25])
+    assert "2 cells among the numbers of 'amount' taken as missing: 'TBD'." in data.notes
 
 
 def test_a_column_that_sums_up_the_labels_is_no_feature():

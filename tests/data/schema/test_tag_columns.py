@@ -35,7 +35,7 @@ def test_they_are_proposed_together(title, width):
     frame = spread(title=title, width=width)
     with pytest.raises(LabelChoiceNeeded) as question:
         read({"d.csv": frame.to_csv(index=False)})
-    assert question.value.proposed == list(frame.columns[1:])
+    assert question.value.proposed == list(frame.columns[1:4])  # the others are empty
 
 
 def test_a_row_of_question_marks_is_unknown():

@@ -13,6 +13,7 @@ from scipy import sparse
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.features.words import MAX_WORDS, Vocabulary
+from trisjfsc.data.schema.definition import Column
 from trisjfsc.data.schema.marks import roles_of, schema_of, skipped_questions
 from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, FEATURE_TAGS, WORDS
 from trisjfsc.data.schema.tag_cells import split_tags
@@ -27,7 +28,9 @@ class Answers:
     separator: str
 
     @classmethod
-    def of(cls, column: pd.Series) -> Self:
+    def of(cls, column: pd.Series, how: Column | None = None) -> Self:
+        if how and how.values:
+            return cls(list(how.values), how.separator)
         separator, cells = split_tags(_values(column))
         spellings = {plain(answer): answer for cell in reversed(cells) for answer in cell}
         return cls([spellings[key] for key in sorted(spellings)], separator)
@@ -36,7 +39,7 @@ class Answers:
         """One 0/1 feature an answer, so that a blank cell is all 0; and a sentence on unknown answers."""
         codes, texts = pd.factorize(as_text(column))
         places = {plain(value): place for place, value in enumerate(self.values)}
-        cells = split_tags(texts.tolist(), self.separator or None)[1]
+        cells = split_tags(texts.tolist(), self.separator or None, self.values)[1]
         table = np.zeros((len(texts), len(self.values)))
         for row, cell in zip(table, cells, strict=True):
             row[[places[key] for key in map(plain, cell) if key in places]] = 1
@@ -64,14 +67,14 @@ class Encoding:
     ) -> tuple[Self, dict[str, Matrix]]:
         """Learn from a frame's rows, whose columns of words share ``max_words``. Also gives those columns' weights."""
         roles = {name: role for name, role in roles_of(frame).items() if role in FEATURE_ROLES and name not in without}
-        skipped = skipped_questions(frame)
+        skipped, how = skipped_questions(frame), schema.by_name if (schema := schema_of(frame)) else {}
         texts = [name for name, role in roles.items() if role == WORDS]
         each = max((max_words or MAX_WORDS) // max(len(texts), 1), 1)
         words = {name: Vocabulary.learned(as_text(frame[name]).tolist(), each) for name in texts}
         encoding = cls(
             list(roles),
-            {name: _categories(frame[name]) + [""] * (name in skipped) for name in roles if roles[name] == CATEGORY},
-            {name: Answers.of(frame[name]) for name, role in roles.items() if role == FEATURE_TAGS},
+            {name: _categories(frame[name], name in skipped) for name in roles if roles[name] == CATEGORY},
+            {name: Answers.of(frame[name], how.get(name)) for name, role in roles.items() if role == FEATURE_TAGS},
             {name: vocabulary for name, (vocabulary, _) in words.items()},
         )
         return encoding, {name: weights for name, (_, weights) in words.items()}
@@ -114,7 +117,7 @@ class Encoding:
         if column in self.answers:
             return [f"{column}={value}" for value in self.answers[column].values]
         values = self.categories.get(column)
-        if values is None or _is_yes_no(values):
+        if values is None or _is_yes_no(values) or values[:1] == [""]:
             return [column]
         return [f"{column}={value or '(blank)'}" for value in (values[1:] if len(values) == 2 else values)]
 
@@ -187,9 +190,11 @@ def _values(column: pd.Series) -> list[str]:
     return sorted(set(as_text(values)) - {""}, key=lambda name: (name.casefold(), name))
 
 
-def _categories(column: pd.Series) -> list[str]:
+def _categories(column: pd.Series, has_blank: bool) -> list[str]:
+    """The feature of a tick box marks its tick."""
     names = _values(column)
-    return names[::-1] if _is_yes_no(names[::-1]) else names
+    names = names[::-1] if _is_yes_no(names[::-1]) else names
+    return names if not has_blank else ["", *names] if len(names) == 1 else [*names, ""]
 
 
 def _is_yes_no(values: list[str]) -> bool:

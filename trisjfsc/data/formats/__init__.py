@@ -19,6 +19,7 @@ def read_tables(
     any_label_values: bool = False,
     columns: Iterable[str] = (),
     usual_sheet: str | None = None,
+    shapes: bool = True,
 ) -> tuple[list[Table], dict[str, list[str]]]:
     """The raw tables of unpacked files, and the label names in each XML file. ``Table.parts`` tell the layout used.
 
@@ -36,12 +37,14 @@ def read_tables(
         "column 1" and so on, if no row holds them, mean that there is no header.
     usual_sheet : str, optional
         The sheet to take if the workbook has it, and none is chosen.
+    shapes : bool
+        Whether a header may take several rows.
     """
     tables: list[Table] = []
     label_lists, expected = {}, tuple(columns)
     for source in sources:
         refuse_unread(source)
-        file = Input(source, sheet, matrix, any_label_values, expected, usual_sheet, tuple(sources))
+        file = Input(source, sheet, matrix, any_label_values, expected, usual_sheet, tuple(sources), shapes)
         found = next(each for each in FORMATS if each.recognises(file))
         if found.is_text and looks_like_xml(file.text):
             label_lists[source.name] = read_label_names(source.name, file.text)

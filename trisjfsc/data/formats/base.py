@@ -23,6 +23,7 @@ class Input:
     columns: tuple[str, ...] = ()
     usual_sheet: str | None = None
     companions: tuple[Source, ...] = ()  # all that are read together, with this one
+    shapes: bool = True
 
     @property
     def name(self) -> str:

@@ -35,13 +35,14 @@ def _read(file: Input) -> list[Table]:
         separator = "\t"  # one column of texts under its name
     _check_size(name, text, separator, lines)
     try:
-        table = read_sheet(name, _rows(name, text, separator, has_quotes=True), file.columns)
+        table = read_sheet(name, _rows(name, text, separator, has_quotes=True), file.columns, shapes=file.shapes)
         has_quotes = True
     except _OpenQuote:
         # Many programs write tab-separated text as it is, with its quotation marks.
         if separator != "\t" or len({line.count("\t") for line in lines_of(text) if line.strip()}) > 1:
             raise
-        table, has_quotes = read_sheet(name, _rows(name, text, separator, has_quotes=False), file.columns), False
+        table = read_sheet(name, _rows(name, text, separator, has_quotes=False), file.columns, shapes=file.shapes)
+        has_quotes = False
     table = table.described(separator=separator, has_quotes=has_quotes)
     return [with_marked_roles(replace(table, decimal_mark="," if separator == ";" else "."))]
 

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from trisjfsc.data.errors import Question
+from trisjfsc.data.formats.stacked_headers import Stack, stacked_header
 from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.spelling import BLANK, is_missing, plain, truth, unguarded
 
@@ -21,6 +22,7 @@ class Heading:
     numeric: list[int]  # the columns whose first rows hold numbers
     first_cells: Counter[str]
     notes: list[str] = field(default_factory=list)
+    stack: Stack | None = None  # if the header takes several rows
 
     def is_new(self, text: str) -> bool:
         """Whether a text is not one of the usual values of the first column."""
@@ -36,10 +38,12 @@ def names_found(rows: list[list[str]], expected: Sequence[str]) -> list[int]:
     return [len(names & cells) if len(names & cells) > min(len(names), len(cells)) / 2 else 0 for cells in filled]
 
 
-def find_heading(top: list[Row], expected: Sequence[str]) -> Heading:
+def find_heading(top: list[Row], expected: Sequence[str], shapes: bool) -> Heading:
     """Read the first rows that are not empty. Nothing is guessed if one of them holds the ``expected`` names."""
     rows = [cells for _, cells in top]
     found = names_found(rows, expected)
+    if shapes and (stacked := _stacked(top, expected, max(found))):
+        return stacked
     is_named = max(found) > 1 or max(found) == len(expected) == 1  # one name of several may be a title
     at = found.index(max(found)) if is_named else _header_place(rows)
     line, names, below = top[at][0], rows[at], rows[at + 1 :]
@@ -56,6 +60,24 @@ def find_heading(top: list[Row], expected: Sequence[str]) -> Heading:
         return Heading(["", *names], line, at + 1, [], first_cells, [note])
     has_units = len(below) > 2 and _is_units(below[0], numeric)
     return Heading([names[0].removeprefix("# "), *names[1:]], line, at + 1 + has_units, numeric, first_cells)
+
+
+def _stacked(top: list[Row], expected: Sequence[str], n_in_one_row: int) -> Heading | None:
+    """Below any title. Where names are expected, the stack has those of its names or its codes that match."""
+    rows = [cells for _, cells in top]
+    at = next((place for place, cells in enumerate(rows[:10]) if sum(map(bool, cells)) > 1), 0)
+    if (stack := stacked_header(rows[at:])) is None:
+        return None
+    n_names, n_codes = names_found([stack.names, stack.codes], expected)
+    if max(n_names, n_codes) < n_in_one_row:
+        return None
+    stack, below = (
+        replace(stack, names=stack.codes, codes=[]) if n_codes > n_names else stack,
+        rows[at + stack.n_rows :],
+    )
+    numeric = [place for place in range(len(stack.names)) if _is_numeric(_cells(below, place))]
+    notes = [f"The header takes {stack.n_rows} rows."] if stack.n_rows > 1 else []
+    return Heading(stack.names, top[at][0], at + stack.n_rows, numeric, Counter(_cells(below, 0)), notes, stack)
 
 
 def _header_place(rows: list[list[str]]) -> int:

@@ -1,6 +1,6 @@
 """Every format, once. The first that recognises a file reads it, so those with a signature come first."""
 
-from trisjfsc.data.formats import arff, delimited, json_records, libsvm, matlab, numpy_arrays, parquet, xlsx
+from trisjfsc.data.formats import arff, delimited, fasttext, json_records, libsvm, matlab, numpy_arrays, parquet, xlsx
 
 FORMATS = [
     xlsx.FORMAT,
@@ -10,5 +10,6 @@ FORMATS = [
     json_records.FORMAT,
     arff.FORMAT,
     libsvm.FORMAT,
+    fasttext.FORMAT,
     delimited.FORMAT,  # takes any text
 ]

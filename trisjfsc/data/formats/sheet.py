@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
@@ -10,7 +11,10 @@ from numpy.dtypes import StringDType
 
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.formats.heading import Heading, Row, find_heading
+from trisjfsc.data.formats.stacked_headers import Stack
 from trisjfsc.data.limits import check_shape
+from trisjfsc.data.schema.columns import is_yes_no
+from trisjfsc.data.schema.roles import LABEL
 from trisjfsc.data.spelling import column_names, counted, listing, unguarded
 from trisjfsc.data.steps import ROWS_READ, counting
 from trisjfsc.data.table import Part, Table
@@ -21,17 +25,20 @@ _HASHTAG = re.compile(r"#\w")
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean|count)\s*:?", re.IGNORECASE)
 
 
-def read_sheet(name: str, rows: Iterable[Row], expected: Sequence[str], unit: str = "line") -> Table:
+def read_sheet(
+    name: str, rows: Iterable[Row], expected: Sequence[str], unit: str = "line", shapes: bool = True
+) -> Table:
     """Find the header, and leave out what is not data. ``expected`` are names that the header should hold."""
     blank: list[int] = []
     filled = _filled(name, counting(rows, ROWS_READ), blank)
     top = list(islice(filled, 100))
     if not top:
         raise DataError(f"{name} is empty. Give a header row, and rows of data below it.")
-    heading = find_heading(top, expected)
-    skipped = [row for row in top[: heading.n_rows] if row[0] != heading.line]
+    heading = find_heading(top, expected, shapes)
+    above = top[: heading.n_rows - (heading.stack.n_rows if heading.stack else 0)]
+    skipped = [row for row in above if row[0] != heading.line]
     width, lines, blocks, block = len(heading.names), [], [], []
-    for line, cells in _data_rows(chain(top[heading.n_rows :], filled), heading, unit, skipped):
+    for line, cells in _data_rows(chain(top[heading.n_rows :], filled), heading, unit, skipped, shapes):
         if len(cells) != width:
             cells = _fitted(f"{name}, {unit} {line}", cells, heading, ragged=unit == "row")
         lines.append(line)
@@ -55,7 +62,18 @@ def read_sheet(name: str, rows: Iterable[Row], expected: Sequence[str], unit: st
     by_place = dict(zip(retained, names, strict=True))
     part = Part(name, np.array(lines), unit, header_line=heading.line)
     part = part.with_columns(by_place.get(place, "") for place in range(width))
-    return Table(frame, (part,), [*heading.notes, *notes], untyped=True)
+    table = Table(frame, (part,), [*heading.notes, *notes], untyped=True)
+    return _as_stated(table, heading.stack) if heading.stack else table
+
+
+def _as_stated(table: Table, stack: Stack) -> Table:
+    names = table.parts[0].columns
+    roles = {name: role for name, role in zip(names, stack.roles, strict=False) if name and role}
+    labels = [name for name, role in roles.items() if role == LABEL]
+    codes = {code: name for code, name in zip(stack.codes, names, strict=False) if name}
+    tag_column = labels[0] if len(labels) == 1 and not is_yes_no(table.frame[labels[0]]) else None
+    roles = {name: role for name, role in roles.items() if role != LABEL}
+    return replace(table, labels=labels or None, tag_column=tag_column, roles=roles, codes=codes)
 
 
 def _filled(name: str, rows: Iterable[Row], blank: list[int]) -> Iterator[Row]:
@@ -69,11 +87,12 @@ def _filled(name: str, rows: Iterable[Row], blank: list[int]) -> Iterator[Row]:
             blank.append(line)
 
 
-def _data_rows(rows: Iterator[Row], heading: Heading, unit: str, skipped: list[Row]) -> Iterator[Row]:
+def _data_rows(rows: Iterator[Row], heading: Heading, unit: str, skipped: list[Row], shapes: bool) -> Iterator[Row]:
     """Add comments, repeats of the header, and totals and footnotes at the end to ``skipped``."""
     closing: list[Row] = []
     previous: Row = (0, [])
     starts_with_text = sum(" " in cell for cell in heading.first_cells) > len(heading.first_cells) / 2
+    n_hashed = sum(bool(_HASHTAG.match(cell)) for cell in heading.first_cells)
     for line, cells in rows:
         first = cells[0] or next(filter(None, cells))
         is_alone = len(heading.names) > 2 and not any(cells[1:])
@@ -82,9 +101,11 @@ def _data_rows(rows: Iterator[Row], heading: Heading, unit: str, skipped: list[R
             and (closing or line > _last_line(previous, unit) + 1 or 0 in heading.numeric)
             and (" " in first and re.search(r"[^\W\d]{3}", first) and len(closing) < 20)
         )
-        is_comment = first.startswith("#") and (
-            len(cells) < len(heading.names) or (is_alone and not (starts_with_text and _HASHTAG.match(first)))
-        )
+        # A worksheet's rows end at their last filled cell, so there a short row is no sign of a comment.
+        is_short = len(cells) < len(heading.names) and (unit == "line" or not shapes)
+        is_value = starts_with_text or (shapes and n_hashed > 1)
+        is_comment = first.startswith("#") and (is_short or (is_alone and not (is_value and _HASHTAG.match(first))))
+        is_comment |= len(heading.names) == 2 and first.startswith("# ") and len(cells) == 1
         previous = line, cells
         if is_comment or cells == heading.names:
             skipped.append((line, cells))

@@ -16,6 +16,11 @@ UNREAD = {
     rb"SQLite format 3": "an SQLite database. Export the table as CSV",
     rb"RD[AX][23]\n|X\n\0\0\0|\$FL[23]|<stata_dta>": "a data file of R, SPSS or Stata. Export the table as CSV",
     rb"# Created by Octave|Octave-1-[LB]|# name: \w+\s+# type: ": "in Octave's own format. Save it with save -v7",
+    rb"(?i)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?(<!--.{0,500}?-->\s*)?<(!doctype html|html|head|meta|table)[\s>]": (
+        "a web page, whatever its name says. If it shows your table, open it in a spreadsheet program and save it as "
+        "xlsx or CSV. If it is a site's sign-in or preview page, download the file itself"
+    ),
+    rb"(\xef\xbb\xbf)?\s*<\?xml.{0,200}?<(ss:)?Workbook": "a workbook in the XML of Excel 2003. Save it as xlsx or CSV",
     rb"%PDF": f"a PDF, not a table. {_GIVE}",
     rb"\{\\rtf": f"a text document, not a table. {_GIVE}",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0{4}": f"a picture, not a table. {_GIVE}",

@@ -41,6 +41,7 @@ from trisjfsc.data.table import TEST, TRAIN, UNMARKED, Part, Table, part_kind
 _RESULT = re.compile(rb'<c r="(\w+)"([^>]*)><f(?:[^>]*/>|[^<]*</f>)(?:<v>([^<]*)</v>)?')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})\d+"[^<>]*><(?:v|is|f)')
 _FILLED_ROW = re.compile(rb"</(?:v|is)>.*?(?:</row>|\Z)", re.DOTALL)
+_RETURN = re.compile(r"_x000D_(\n|_x000A_)?|_x000A_", re.IGNORECASE)
 _COMPUTE = "Open the workbook in a spreadsheet program, have it recalculate, and save it."
 
 
@@ -72,9 +73,9 @@ def _read(file: Input) -> list[Table]:
 def _tables(file: Input, package: ZipFile, sheets: dict[str, Any]) -> list[Table]:
     chosen = _likeliest(sheets, file) if file.sheet is None else [_title(file.name, list(sheets), file.sheet)]
     if len(sheets) == 1:
-        return [_table(file.name, file.columns, package, sheets[chosen[0]])]
+        return [_table(file.name, file, package, sheets[chosen[0]])]
     try:
-        tables = [_table(f"{file.name} [{title}]", file.columns, package, sheets[title]) for title in chosen]
+        tables = [_table(f"{file.name} [{title}]", file, package, sheets[title]) for title in chosen]
     except DataError as error:
         raise DataError(error.text, remedies=[another_sheet(sheets)]) from None
     if others := [title for title in sheets if title not in chosen]:
@@ -83,12 +84,14 @@ def _tables(file: Input, package: ZipFile, sheets: dict[str, Any]) -> list[Table
     return [replace(table, sheets=tuple(sheets)) for table in tables]
 
 
-def _table(name: str, expected: tuple[str, ...], package: ZipFile, sheet: Any) -> Table:
+def _table(name: str, file: Input, package: ZipFile, sheet: Any) -> Table:
     xml = package.read(sheet._worksheet_path)  # openpyxl's streaming reader tells neither formulas nor merges
     _check_size(name, xml)
     settings, results = package.read(ARC_WORKBOOK), _results(xml)
     awaited = {cell for cell, result in results.items() if result is None and AWAITS_RESULTS in settings}
-    table = read_sheet(name, _unmerged(_with_unknown(_rows(sheet), awaited), merged_areas(xml)), expected, "row")
+    table = read_sheet(
+        name, _unmerged(_with_unknown(_rows(sheet), awaited), merged_areas(xml)), file.columns, "row", file.shapes
+    )
     stored = {cell: result for cell, result in results.items() if cell not in awaited}
     is_uncomputed = b'fullCalcOnLoad="1"' in settings and AWAITS_RESULTS not in settings
     table = _with_formula_faults(table, stored, is_uncomputed).described(sheet=sheet.title)
@@ -163,7 +166,12 @@ def _place(name: str, cell: Cell) -> str:
 
 def _rows(sheet: Any) -> Iterator[Row]:
     for number, values in enumerate(islice(sheet.iter_rows(values_only=True), MAX_ROW), start=1):
-        yield number, ["" if value is None else cell_text(value) for value in values]
+        yield number, ["" if value is None else _text_of(value) for value in values]
+
+
+def _text_of(value: object) -> str:
+    """Excel writes the carriage return of a line break as _x000D_."""
+    return cell_text(_RETURN.sub("\n", value) if isinstance(value, str) and "_x000" in value else value)
 
 
 def _with_unknown(rows: Iterator[Row], unknown: set[Cell]) -> Iterator[Row]:
@@ -225,7 +233,7 @@ class SheetGrid(Grid):
 
     def _text(self, cell: Cell) -> str:
         row, column = self.corners.get(cell, cell)
-        return cell_text(self.values[row - 1][column - 1])
+        return _text_of(self.values[row - 1][column - 1])
 
     def _formulas(self, content: bytes) -> Formulas:
         with refused_if_damaged(self.refusal):

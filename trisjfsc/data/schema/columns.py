@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.errors import DataError, Remedy
-from trisjfsc.data.spelling import BLANK, UNKNOWN, counted, listing, number_text, plain, spelling_key, truth
+from trisjfsc.data.spelling import BLANK, UNKNOWN, counted, is_missing, listing, number_text, plain, spelling_key, truth
 from trisjfsc.data.table import Table
 
 
 def column_finder(table: Table) -> Callable[[str], str | None]:
     """A function from a name, perhaps in another letter case or spacing, to the column that it means."""
-    exact, similar = set(table.frame.columns), {_loose(column): column for column in table.frame.columns}
+    exact, similar = set(table.frame.columns), {_loose(code): column for code, column in table.codes.items()}
+    similar |= {_loose(column): column for column in table.frame.columns}
     return lambda name: name if name in exact else similar.get(_loose(name))
 
 
@@ -50,12 +51,12 @@ def as_count(names: Sequence[str], columns: Sequence[str]) -> int:
     return -count if names == list(columns[-count:]) else count if names == list(columns[:count]) else 0
 
 
-def spellings(column: pd.Series) -> list[str]:
-    """The distinct values of a column, as text."""
+def spellings(column: pd.Series, most: int | None = None) -> list[str]:
+    """The distinct values of a column, or the first few, as text."""
     if column.dtype == "category":
-        return column.cat.categories.tolist()
+        return column.array.categories[:most].tolist()
     values = pd.unique(column.to_numpy())
-    return [number_text(value) for value in values[~np.isnan(values)]]
+    return [number_text(value) for value in values[~np.isnan(values)][:most]]
 
 
 def is_yes_no(column: pd.Series) -> bool:
@@ -64,6 +65,10 @@ def is_yes_no(column: pd.Series) -> bool:
         values = column.to_numpy()
         return not (np.abs(values[values != 0]) - 1)[~np.isnan(values[values != 0])].any()
     return all(truth(text) is not None or plain(text) in BLANK | UNKNOWN for text in column.cat.categories)
+
+
+def is_empty(column: pd.Series) -> bool:
+    return all(map(is_missing, column.cat.categories)) if column.dtype == "category" else bool(column.isna().all())
 
 
 def with_columns(frame: pd.DataFrame, columns: pd.DataFrame | Mapping[str, Any]) -> pd.DataFrame:

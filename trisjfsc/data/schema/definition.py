@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from trisjfsc.data.errors import DataError, Note, Question, Remedy
 from trisjfsc.data.limits import MAX_BYTES, MAX_COLUMNS
-from trisjfsc.data.schema.edits import NONZERO, Edits
+from trisjfsc.data.schema.edits import AS_UNKNOWN, NONZERO, Edits
 from trisjfsc.data.schema.plain_data import from_plain, to_plain
 from trisjfsc.data.schema.roles import ALL_ROLES, CATEGORY, CHOSEN_ROLES, FEATURE_ROLES, LABEL, NUMBER, TAGS
 from trisjfsc.data.schema.tag_cells import ALL_SEPARATORS, PLAIN, STYLES
@@ -26,6 +26,8 @@ NUMBERS, VALUES, TEXTS = "numbers", "values", "texts"
 # The form of the labels: a column each; or in one cell the NAMES of a row's tags, a VECTOR of answers in the order of
 # the labels, or an OBJECT with an answer under each label's name. NAMES may take several columns, with a tag each.
 COLUMNS, NAMES, VECTOR, OBJECT = "columns", "names", "vector", "object"
+# Where the votes of several raters stand: in a row, a file or a column for each, or as the entries of a list.
+VOTES = BY_ROW, BY_FILE, BY_COLUMN, BY_ENTRY = "rows", "files", "columns", "entries"
 UNEDITED = Edits()
 CHOSEN = "You chose this."
 
@@ -40,7 +42,9 @@ class Column:
     decimal_mark: str = "."
     unit: str = ""
     is_ambiguous: bool = False  # its cells, such as 3.200, would give other numbers under the other mark
-    values: tuple[str, ...] = ()  # of a category, each in its usual spelling
+    missing: tuple[str, ...] = ()  # the texts among numbers that stand for none, such as TBD
+    values: tuple[str, ...] = ()  # of a category or of several answers, each in its usual spelling
+    separator: str = ""  # between several answers
     blank_is_value: bool = False  # as for a question that many skipped
     reason: str = ""
 
@@ -75,6 +79,11 @@ class Labels:
     least_score: float | None = None  # if the answers are scores: from which a label is present, but never at 0
     omits_absent: bool = False  # an object need not have every key
     blank_is_absent: tuple[str, ...] = ()  # the labels with no explicit no. For the others, a blank is unknown.
+    skipped_is_unknown: bool = False  # a row without any label skipped the question
+    votes: str = ""
+    rater: str = ""  # the column, or the key in an entry, that names them
+    void: tuple[tuple[str, str], ...] = ()  # a column or key, and the value by which it marks labels as not given
+    joined: "Labels | None" = None  # a column that lists the same labels again, and that a correction updates too
     is_guess: bool = False  # the file leaves room for other labels
     matrices: tuple[str, ...] = ()  # that could be the labels, if a MATLAB or NumPy file has several; the first is
     reason: str = ""
@@ -82,6 +91,11 @@ class Labels:
     @property
     def names(self) -> tuple[str, ...]:
         return self.tags or self.columns
+
+    @property
+    def known_tags(self) -> tuple[str, ...]:
+        """All that a cell may list: the labels, and the tags that are passed over."""
+        return self.tags and (*self.tags, *(value for value, _ in self.meanings if value))
 
     @property
     def matrix(self) -> str | None:
@@ -191,9 +205,12 @@ class Schema:
                 columns[name] = Column(name, role, {NUMBER: NUMBERS, CATEGORY: VALUES}.get(role, TEXTS), reason=CHOSEN)
         meanings = tuple(sorted((dict(labels.meanings) | edits.meanings).items()))
         labels = replace(labels, meanings=meanings, are_counts=labels.are_counts or edits.label_values == NONZERO)
+        if edits.skipped is not None:
+            labels = replace(labels, skipped_is_unknown=edits.skipped == AS_UNKNOWN)
         added = {
+            "skipped": edits.skipped or self.edits.skipped,
             "roles": dict(self.edits.roles + edits.roles),
-            "label_values": NONZERO if labels.are_counts else dict(meanings),
+            "label_values": NONZERO if labels.are_counts else self.edits.meanings | edits.meanings,
             "sheet": edits.sheet or self.edits.sheet,
         }
         return replace(self, columns=tuple(columns.values()), labels=labels, edits=self.edits.changed(**added))
@@ -256,10 +273,13 @@ class Schema:
                 yield f"column {quoted(column.name)} has an impossible role, type, decimal mark or list of values"
         if len(self.by_name) < len(self.columns):
             yield "two columns have one name"
+        if any(column.separator not in ALL_SEPARATORS for column in self.columns):
+            yield "a column has an impossible separator"
         if not all(bool(each.keys) != bool(each.size) and 0 <= each.size <= MAX_COLUMNS for each in self.nested):
             yield "a nested column needs either keys or a size"
         if labels is not None:
             yield from self._label_flaws(labels)
+            yield from self._companion_flaws(labels)
 
     def _label_flaws(self, labels: Labels) -> Iterator[str]:
         held = {column.name: column.role for column in self.columns if column.role in (LABEL, TAGS)}
@@ -277,6 +297,16 @@ class Schema:
             yield "a value means neither 1, 0 nor null"
         if not {self.key, self.joined_on} <= {None, *self.by_name} or self.key in held:
             yield "the key is no column, or holds labels"
+
+    def _companion_flaws(self, labels: Labels) -> Iterator[str]:
+        if labels.votes not in ("", *VOTES) or (labels.votes == BY_ROW and labels.rater not in self.by_name):
+            yield "the votes have an impossible place"
+        if labels.votes in (BY_COLUMN, BY_ENTRY) and labels.form == COLUMNS:
+            yield "the votes of a column or an entry need a cell that holds all labels"
+        if joined := labels.joined:
+            fits = len(joined.columns) == 1 and len(set(joined.tags)) == len(joined.tags) == len(labels.columns)
+            if not (fits and labels.form == COLUMNS and joined.style in STYLES and joined.separator in ALL_SEPARATORS):
+                yield "the joined column does not fit the labels"
 
 
 def _columns(entries: Any) -> tuple[Column, ...]:

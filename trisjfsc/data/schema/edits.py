@@ -11,6 +11,7 @@ from trisjfsc.data.schema.roles import CHOSEN_ROLES
 from trisjfsc.data.spelling import listing, quoted
 
 NONZERO = "nonzero"
+AS_ABSENT, AS_UNKNOWN = "absent", "unknown"  # the labels of a row that has none
 LabelChoice: TypeAlias = int | str | Iterable[str]
 LabelValues: TypeAlias = str | Mapping[Any, int | None]
 _Meanings: TypeAlias = str | tuple[tuple[str, int | None], ...] | None
@@ -28,6 +29,8 @@ class Edits:
     key: str | None = None
     label_values: _Meanings = None
     sheet: str | None = None
+    skipped: str | None = None
+    shapes: bool = True
 
     @classmethod
     def of(
@@ -37,10 +40,15 @@ class Edits:
         key: str | None = None,
         label_values: LabelValues | None = None,
         sheet: str | None = None,
+        skipped: str | None = None,
+        shapes: bool | None = True,
     ) -> Self:
         """Check the arguments of `load`. Raises DataError if one cannot be meant."""
         key, sheet = (None if name is None else str(name) for name in (key, sheet))
-        return cls(_labels(labels), _roles(roles or {}), key, _label_values(label_values), sheet)
+        if skipped not in (None, AS_ABSENT, AS_UNKNOWN):
+            raise DataError(f"skipped={skipped!r} is neither {AS_ABSENT!r} nor {AS_UNKNOWN!r}. Give one of those.")
+        looks = shapes is None or bool(shapes)
+        return cls(_labels(labels), _roles(roles or {}), key, _label_values(label_values), sheet, skipped, looks)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
@@ -69,6 +77,8 @@ class Edits:
             "key": self.key,
             "label_values": dict(values) if isinstance(values, tuple) else values,
             "sheet": self.sheet,
+            "skipped": self.skipped,
+            "shapes": None if self.shapes else False,
         }
         return {name: value for name, value in arguments.items() if value is not None}
 

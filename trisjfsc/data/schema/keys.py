@@ -13,7 +13,7 @@ from trisjfsc.data.limits import check_shape
 from trisjfsc.data.schema.columns import is_yes_no
 from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.schema.parts import joined
-from trisjfsc.data.schema.roles import ID_NAME
+from trisjfsc.data.schema.roles import ID_NAME, RATER_NAME
 from trisjfsc.data.spelling import as_text, counted, folded, listing, quoted
 from trisjfsc.data.table import Table, part_kind
 
@@ -148,7 +148,7 @@ def _side_by_side(one: Table, two: Table, key: str, other_key: str, may_repeat: 
     left, right = _key_texts(one.frame[key]), _key_texts(two.frame[other_key])
     has_a_row_a_tag = two.frame.shape[1] == 2 and not is_yes_no(two.frame.drop(columns=other_key).iloc[:, 0])
     _refuse_repeats(one, key, left, [])
-    if not (has_a_row_a_tag and may_repeat):
+    if not (has_a_row_a_tag and may_repeat) and not any(map(RATER_NAME.search, two.frame.columns)):
         remedy = Remedy(f"Merge the rows that share {quoted(key)}", "key", key, key)
         _refuse_repeats(two, other_key, right, [remedy] if has_a_row_a_tag else [])
     given = np.flatnonzero(left != "")

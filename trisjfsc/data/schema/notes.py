@@ -23,13 +23,13 @@ def feature_notes(frame: pd.DataFrame, roles: Mapping[str, str], encoding: Encod
     for role, why in SET_ASIDE.items():
         if names := [name for name in roles if roles[name] == role]:
             yield f"{counted(len(names), 'column')} set aside {why}: {listing(names)}."
-    if names := list(encoding.categories):
+    if names := [name for name, values in encoding.categories.items() if values[:1] != [""]]:
         n_features = sum(len(encoding.names_of(name)) for name in names)
         yield (
             f"{counted(len(names), 'column')} of categories turned into "
             f"{counted(n_features, 'yes/no feature')}: {listing(names)}."
         )
-    if skipped := [name for name, values in encoding.categories.items() if "" in values]:
+    if skipped := [name for name, values in encoding.categories.items() if "" in values[1:]]:
         yield f"A blank is a value of its own, as for a skipped question, in {listing(skipped)}."
     for name, answers in encoding.answers.items():
         yield f"Column {quoted(name)} holds several answers, and gives {counted(len(answers.values), 'feature')}."
@@ -38,7 +38,9 @@ def feature_notes(frame: pd.DataFrame, roles: Mapping[str, str], encoding: Encod
             f"Column {quoted(name)} is read as words, and gives {counted(len(vocabulary.words), 'feature')}. "
             "A fit takes the commonest words of its own training rows."
         )
-    blank_is_known = {*skipped, *encoding.answers, *encoding.vocabularies}
+    if ticks := [name for name, values in encoding.categories.items() if values[:1] == [""]]:
+        yield f"{counted(len(ticks), 'column')} read as tick boxes, in which a blank is 0: {listing(ticks)}."
+    blank_is_known = {*skipped, *ticks, *encoding.answers, *encoding.vocabularies}
     missing = frame.isna().sum()[[name for name in encoding.columns if name not in blank_is_known]]
     if missing.any():
         yield (

@@ -5,8 +5,13 @@ import unicodedata
 from typing import NamedTuple
 
 _CURRENCY = "$€£¥₹"
+CURRENCY_CODES = (
+    *("USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "NZD", "CNY", "INR", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF"),
+    *("BRL", "MXN", "ZAR", "SGD", "HKD", "KRW", "AED", "US$", "R$", "A$", "C$"),
+)
+CURRENCIES = (*CURRENCY_CODES, *_CURRENCY)
 _WRITTEN = re.compile(
-    rf"(?P<sign>[-+]?) ?(?P<currency>[{_CURRENCY}]?) ?(?P<late_sign>-?)"
+    rf"(?P<sign>[-+]?) ?(?P<currency>(?:{'|'.join(map(re.escape, CURRENCIES))})?) ?(?P<late_sign>-?)"
     r"(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{3}(?!\d)))*+)(?P<exponent>[eE][-+]?\d+)?(?P<last_sign>-?)"
     rf" ?(?P<unit>(?:[%‰°{_CURRENCY}]|[^\W\d_])(?:[^\W\d_]|[/°]){{0,5}}(?:(?<=m)[23])?)?",
 )
@@ -14,6 +19,7 @@ _DIGITS = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}([, ']\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?"),
 }
+_BRACKETED = re.compile(r"(\D{0,4})\((.*)\)")  # as in $ (12.50)
 _SIGNS = str.maketrans("−–‐’", "---'")
 
 
@@ -26,8 +32,8 @@ class Numeral(NamedTuple):
 
 def numeral(text: str) -> Numeral | None:
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
-    if text.startswith("(") and text.endswith(")"):
-        text = f"-{text[1:-1]}"
+    if text.endswith(")") and (bracketed := _BRACKETED.fullmatch(text)):
+        text = f"-{bracketed[1]}{bracketed[2]}"
     if not (match := _WRITTEN.fullmatch(text)):
         return None
     sign = match["sign"] + match["late_sign"] + match["last_sign"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,9 @@ NUMBER, CATEGORY, LABEL, TAGS = "number", "category", "label", "tags"
 ID, TEXT, DATE, CONSTANT = "ID", "free text", "date", "constant"
 WORDS, FEATURE_TAGS, IGNORED = "words", "feature tags", "ignore"
 GROUP = "group"  # a customer, patient or document with several rows, which stay separate rows
+RATER = "rater"  # who gave the labels of a row, of several for each item
 FEATURE_ROLES = (NUMBER, CATEGORY, WORDS, FEATURE_TAGS)
-ALL_ROLES = (*FEATURE_ROLES, LABEL, TAGS, ID, GROUP, TEXT, DATE, CONSTANT, IGNORED)
+ALL_ROLES = (*FEATURE_ROLES, LABEL, TAGS, ID, GROUP, RATER, TEXT, DATE, CONSTANT, IGNORED)
 # What a user may choose. TAGS itself is the role of the column that holds the labels.
 CHOSEN_ROLES = {
     "number": NUMBER,
@@ -22,6 +24,7 @@ CHOSEN_ROLES = {
     "tags": FEATURE_TAGS,
     "id": ID,
     "group": GROUP,
+    "rater": RATER,
     "ignore": IGNORED,
 }
 
@@ -30,10 +33,20 @@ LEAST_SKIPPED, LEAST_SKIPPED_SHARE = 3, 0.1  # fewer blanks are slips, and count
 MIN_COUNTER_ROWS = 50  # in fewer rows, 1, 2, 3, … may well be a measurement
 
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|uuid)$|^id[\W_]|^(index|idx|row|no\.?|nr\.?|#)$|^unnamed)|[a-z]I[Dd]$")
+RATER_WORD = re.compile(
+    r"(?:(?<![a-z])|(?-i:(?=[A-Z])))(rater|annotator|coder|worker|judge|labell?er|grader|assessor|tagger|completed_by)",
+    re.IGNORECASE,
+)
+RATER_NAME = re.compile(rf"{RATER_WORD.pattern}[\W_]*(id|name|no|nr|number|e-?mail|code)?$", re.IGNORECASE)
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|(\d\d?\w{{0,2}}[-. ]+)?{_MONTH}[-, ]+(\d\d?\w{{0,2}}[-, ]+)?\d{{2,4}}"
 _TIME = r"\d\d?:\d\d[\d:.]* ?([ap]m)? ?(z|utc|[+-][\d:]+)?"
 DATE_TEXT = re.compile(rf"([a-z]+, )?({_DAY})([t, ]+{_TIME})?|{_TIME}|\d{{4}}-\d\d", re.IGNORECASE)
+
+
+class Role(NamedTuple):
+    name: str
+    reason: str
 
 
 def infer_roles(frame: pd.DataFrame, known: Mapping[str, str]) -> dict[str, str]:

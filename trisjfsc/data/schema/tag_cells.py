@@ -2,14 +2,15 @@
 
 import csv
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.schema.printed import Value, opens_like_structure, structure
-from trisjfsc.data.spelling import BLANK, is_missing, truth
+from trisjfsc.data.spelling import BLANK, is_missing, spelling_key, truth
 
 # A cell's entries in order, or its names with their values. None if it opens a list that cannot be read.
 Content: TypeAlias = list[str] | dict[str, str] | None
@@ -22,6 +23,7 @@ WEAK_SEPARATORS = (" ", "/", "+")  # these stand inside tags too, as in "science
 FAINT_SEPARATORS = ("&", " and ", ":", "-", "_", "^", "~", "·", "•", "\\")  # and these mostly do
 ALL_SEPARATORS = ("", "#", *SEPARATORS, *WEAK_SEPARATORS, *FAINT_SEPARATORS)
 MAX_ANSWERS = 200
+MOST_PIECES = 40  # of one tag
 LIST_KEYS = ("choices", "labels", "tags", "accept", "cats", "taxonomy", "result", "annotations", "value", "label")
 NAME_KEYS = ("name", "label", "tag", "tag_name", "class", "category", "title", "display_name", "value", "text", "id")
 VALUE_KEYS = ("present", "selected", "checked", "value", "score", "confidence", "probability")
@@ -39,9 +41,11 @@ class Split(NamedTuple):
     style: str
 
 
-def split_tags(texts: list[str], separator: str | None = None) -> tuple[str, list[list[str]]]:
+def split_tags(
+    texts: list[str], separator: str | None = None, known: Collection[str] = ()
+) -> tuple[str, list[list[str]]]:
     """The separator of some distinct cells, or "" if they have none, and the tags in each."""
-    separator, contents, style = cell_contents(texts, separator)
+    separator, contents, style = cell_contents(texts, separator, known=known)
     return separator or ("" if style == PLAIN else ","), [
         [tag for tag in content or [] if tag and not (isinstance(content, dict) and truth(content[tag]) == 0)]
         for content in contents
@@ -53,7 +57,7 @@ def cell_contents(
 ) -> Split:
     """What each of some distinct cells holds. A null entry is "". The separator and style are guessed, unless given.
 
-    ``known`` are tags that need not be in these cells.
+    A cell is cut into the ``known`` tags if it can be, whichever separators stand between and inside them.
     """
     texts = ["" if text in BLANK else text for text in texts]
     found, printed = _printed_cells(texts, style)
@@ -77,8 +81,13 @@ def cell_contents(
                 [tags if each is None else each for each, tags in zip(answers, contents, strict=True)],
                 SCORED,
             )
-    tags = {tag for content in contents for tag in content or []}.union(known)
-    held |= {text: _resplit(held[text] or [], tags) for text in lone if separator or text not in printed}
+    plain_cells = [text for text in lone if separator or text not in printed]
+    if known:
+        cut = _known_cutter(known, separator)
+        held |= {text: cut(lone[text], list(held[text] or [])) for text in plain_cells}
+    else:
+        tags = {tag for content in contents for tag in content or []}
+        held |= {text: _resplit(held[text] or [], tags) for text in plain_cells}
     return Split(separator, [held[text] for text in texts], found)
 
 
@@ -213,6 +222,34 @@ def _split(cell: str, separator: str) -> list[str]:
     else:
         pieces = cell.split(separator) if separator else [cell]
     return [tag for piece in pieces if (tag := piece.strip())]
+
+
+def _known_cutter(known: Collection[str], separator: str) -> Callable[[str, list[str]], list[str]]:
+    """A function from a cell, and its pieces between separators, to known tags; or else to those pieces."""
+    piece = re.compile(f"[^{re.escape(SEPARATORS + separator if len(separator) == 1 else SEPARATORS)}]+")
+    key = cache(lambda text: spelling_key(re.sub(r"\s*,\s*", ",", text)))
+    keys, longest = set(map(key, known)), min(max(len(piece.findall(tag)) for tag in known), MOST_PIECES)
+    is_inside = bool(separator) and any(separator in tag for tag in known)
+
+    def tags_in(text: str) -> list[str] | None:
+        spans = [match.span() for match in piece.finditer(text) if match[0].strip()]
+        ends = {len(spans): len(spans)}  # from each piece on which the rest can be cut, where its tag ends
+        for at in reversed(range(len(spans))):
+            for end in range(at + 1, min(at + longest, len(spans)) + 1):
+                if end in ends and key(text[spans[at][0] : spans[end - 1][1]].strip()) in keys:
+                    ends[at] = end
+        tags, at = [], 0
+        while at in ends and at < len(spans):
+            tags.append(text[spans[at][0] : spans[ends[at] - 1][1]].strip())
+            at = ends[at]
+        return tags or None
+
+    def cut(cell: str, pieces: list[str]) -> list[str]:
+        if is_inside and (tags := tags_in(cell)):
+            return tags
+        return [tag for each in pieces for tag in ([each] if key(each) in keys else tags_in(each) or [each])]
+
+    return cut
 
 
 def _resplit(tags: Collection[str], known: set[str]) -> list[str]:

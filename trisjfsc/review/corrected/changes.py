@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import TypeAlias
 
@@ -13,9 +14,10 @@ from trisjfsc.data.errors import DataError
 from trisjfsc.data.formats import grid_of
 from trisjfsc.data.formats.grid import Grid
 from trisjfsc.data.provenance import Provenance
-from trisjfsc.data.schema.definition import COLUMNS, NAMES
+from trisjfsc.data.schema.definition import BY_COLUMN, BY_ENTRY, COLUMNS, NAMES, Labels
 from trisjfsc.data.source import Source
 from trisjfsc.review.corrected.answers import new_answer
+from trisjfsc.review.corrected.ballots import BallotGrid
 from trisjfsc.review.corrected.nested import NestedGrid
 from trisjfsc.review.corrected.spread import SpreadGrid
 from trisjfsc.review.corrected.tag_styles import AnswerStyle, NameStyle
@@ -30,25 +32,49 @@ def differs(one: Floats, two: Floats) -> Bools:
 
 def rewritten(data: Dataset, wanted: Floats, provenance: Provenance) -> dict[Source, bytes]:
     """The new content of each unpacked file that changes. ``data`` has all the rows of the files."""
-    grids, places, start = [], defaultdict[int, list[Place]](list), 0
+    grids, rows = [], list[Place]()
     for part in provenance.parts:
-        items = provenance.row_items[start : (start := start + len(part.lines))]
         grid = grid_of(part)
         if not all(map(grid.has_column, provenance.label_columns)):
             grid = NestedGrid(grid)
-        if len(data.tag_columns) > 1:
+        if len(data.tag_columns) > 1 and data.label_format.votes != BY_COLUMN:
             grid = SpreadGrid(grid, provenance.label_columns, dict(data.label_format.meanings))
         grids.append(grid)
-        for item, line in zip(items.tolist(), part.lines.tolist(), strict=True):
-            places[item].append((grid, line))
+        rows += ((grid, line) for line in part.lines.tolist())
+    if data.votes is None:
+        cells: Iterator[tuple[int, Place]] = zip(provenance.row_items.tolist(), rows, strict=True)
+    else:  # each ballot takes the place of an item
+        cells = _ballot_cells(data.label_format, provenance, rows)
+        is_changed = differs(wanted, data.Y)[data.votes.rows] & ~np.isnan(data.votes.Y).all(axis=1, keepdims=True)
+        data, wanted = replace(data, Y=data.votes.Y), np.where(is_changed, wanted[data.votes.rows], data.votes.Y)
+    places = defaultdict[int, list[Place]](list)
+    for item, place in cells:
+        places[item].append(place)
     places.pop(-1, None)
     write = {COLUMNS: _write_columns, NAMES: _write_names}.get(data.label_format.form, _write_answers_in_one_cell)
     write(data, wanted, provenance, places)
+    joined = data.label_format.joined
+    if joined and all(grid.has_column(joined.columns[0]) for grid in grids):
+        listed = replace(
+            data, Y=np.nan_to_num(data.Y), schema=replace(data.schema, labels=joined), label_names=[*joined.tags]
+        )
+        _write_names(listed, np.nan_to_num(wanted), replace(provenance, label_columns=joined.columns), places)
     contents: dict[Source, bytes] = {}
     for grid in grids:
         if grid.is_changed:
             contents[grid.source] = grid.applied_to(contents.get(grid.source, grid.source.content))
     return contents
+
+
+def _ballot_cells(labels: Labels, provenance: Provenance, rows: list[Place]) -> Iterator[tuple[int, Place]]:
+    @cache
+    def view(grid: Grid, slot: int) -> Grid:
+        if labels.votes == BY_COLUMN:
+            return BallotGrid(grid, provenance.label_columns[slot], None)
+        return BallotGrid(grid, provenance.label_columns[0], slot) if labels.votes == BY_ENTRY else grid
+
+    for row, slot, ballot in [] if provenance.ballots is None else provenance.ballots.tolist():
+        yield ballot, (view(rows[row][0], slot), rows[row][1])
 
 
 def _write_columns(data: Dataset, wanted: Floats, provenance: Provenance, places: dict[int, list[Place]]) -> None:
@@ -87,7 +113,7 @@ def _cells(column: str, places: dict[int, list[Place]]) -> dict[int, list[str]]:
 def _write_answers_in_one_cell(
     data: Dataset, wanted: Floats, provenance: Provenance, places: dict[int, list[Place]]
 ) -> None:
-    [column] = provenance.label_columns
+    column = provenance.label_columns[0]
     cells, changes = _cells(column, places), differs(wanted, data.Y)
     style = AnswerStyle(data, provenance, cells)
     for item in np.flatnonzero(changes.any(axis=1)).tolist():

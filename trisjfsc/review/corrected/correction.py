@@ -17,6 +17,7 @@ from trisjfsc.data.formats.packing import repacked
 from trisjfsc.data.loading import load
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.schema.definition import COLUMNS, NAMES
+from trisjfsc.data.schema.edits import AS_ABSENT
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import as_text, distinct_names, quoted
 from trisjfsc.review.corrected.changes import differs, rewritten
@@ -67,7 +68,8 @@ def corrected_file(data: Dataset, Y: ArrayLike) -> CorrectedFile:
         file = Source("corrected.csv", dataset_csv(changed))
         return CorrectedFile(file.name, file.content, (file,))
     files = provenance.files
-    before = load(*files, schema=data.schema)
+    # A row that skipped the question is written like one that has no label.
+    before = load(*files, schema=data.schema, skipped=AS_ABSENT if data.label_format.skipped_is_unknown else None)
     wanted = _labels_of_all_rows(before, data, changed.Y, provenance)
     if differs(wanted, before.Y).any():
         contents = rewritten(before, wanted, provenance)
@@ -84,10 +86,12 @@ def _labels_of_all_rows(before: Dataset, data: Dataset, Y: Floats, provenance: P
     """An unknown label that was only treated as absent stays unknown, unless its cell is written anew."""
     read = before.Y[provenance.items]
     stays = np.isnan(read) & (data.Y == 0) & (Y == 0)
-    if data.label_format.form == NAMES:
+    if data.label_format.form == NAMES and data.votes is None:
         stays &= stays.all(axis=1, keepdims=True)
     wanted = before.Y.copy()
-    wanted[provenance.items] = np.where(stays, np.nan, Y)
+    wanted[provenance.items] = np.where(
+        stays | (np.isnan(Y) & np.isnan(data.Y) & data.label_format.skipped_is_unknown), read, Y
+    )
     return wanted
 
 

@@ -14,7 +14,7 @@ class NestedGrid(Grid):
     def get(self, line: int, column: str) -> str:
         name, path = self._split(column)
         text = self.outer.get(line, name)
-        value = text[slice(*span)] if (span := _field(text, path)) else ""
+        value = text[slice(*span)] if (span := field_span(text, path)) else ""
         return "" if value in ("null", "None") else value
 
     def applied_to(self, content: bytes) -> bytes:
@@ -36,20 +36,20 @@ class NestedGrid(Grid):
         for column, text in cells.items():
             name, path = self._split(column)
             old = whole.get(name, self.outer.get(line, name))
-            if (span := _field(old, path)) is None:
+            if (span := field_span(old, path)) is None:
                 raise DataError(f"{self.place(line)}: the object has no field {quoted(path)} to correct. Add it.")
             is_bare = path and old[span[0] - 1] not in "'\""
             whole[name] = spliced(old, [(span, "null" if is_bare and text in ("", "?") else text)])
         return whole
 
 
-def _field(text: str, path: str) -> Span | None:
+def field_span(text: str, path: str) -> Span | None:
     """The value under keys joined by periods, without its quotes."""
     if not path:
         return (1, len(text) - 1) if text[:1] in ("'", '"') else (0, len(text))
     for start, end in next((each.spans for each in bracketed(text) if each.depth == 1), []):
         at = start + value_span(text[start:end])[0]
         key = text[start:at].strip("'\":=> \t\r\n")
-        if f"{path}.".startswith(f"{key}.") and (span := _field(text[at:end], path[len(key) + 1 :])):
+        if f"{path}.".startswith(f"{key}.") and (span := field_span(text[at:end], path[len(key) + 1 :])):
             return at + span[0], at + span[1]
     return None

@@ -13,6 +13,7 @@ from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.provenance import Provenance
+from trisjfsc.data.schema.columns import value_finder
 from trisjfsc.data.schema.definition import VECTOR
 from trisjfsc.data.schema.tag_cells import PLAIN, cell_contents
 from trisjfsc.data.spelling import UNKNOWN, quoted
@@ -28,7 +29,7 @@ class _Style:
         self.rows = {texts[0]: data.Y[item] for item, texts in cells.items() if len(texts) == 1}
         self.texts = [text for text, _ in Counter(text for texts in cells.values() for text in texts).most_common()]
         said, labels = ["" if text.lower() in UNKNOWN else text for text in self.texts], data.label_format
-        contents = cell_contents(said, labels.separator, labels.style, labels.tags).contents
+        contents = cell_contents(said, labels.separator, labels.style, labels.known_tags).contents
         self.contents = {text: content or [] for text, content in zip(self.texts, contents, strict=True)}
         self.unknown = next((text for text, row in self.rows.items() if np.isnan(row).all()), "?")
 
@@ -57,7 +58,8 @@ class NameStyle(_Style):
 
     def __init__(self, data: Dataset, spellings: dict[str, str], cells: dict[int, list[str]]) -> None:
         super().__init__(data, cells)
-        self.spellings = spellings
+        find, written = value_finder(data.label_names), {tag for tags in self.contents.values() for tag in tags}
+        self.spellings = spellings or {tag: find(tag) or "" for tag in written}
         self.has_one_tag_a_cell = all(len(content) < 2 for content in self.contents.values())
         self.by_label, self.by_size = defaultdict[str, list[str]](list), defaultdict[int, list[str]](list)
         for text in self.texts:

@@ -18,6 +18,7 @@ ROLE_TITLES = {
     "words": "words",
     "tags": "several answers",
     "id": "ID",
+    "rater": "rater",
     "group": "group",
     LABEL: "label",
     AUTOMATIC: "automatic",

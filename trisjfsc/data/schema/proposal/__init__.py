@@ -6,23 +6,50 @@ from dataclasses import replace
 
 import pandas as pd
 
-from trisjfsc.data.errors import DataError, Question, Remedy
+from trisjfsc.data.arrays import Floats
+from trisjfsc.data.errors import DataError, LabelChoiceNeeded, LabelSet, Note, Question, Remedy, leave_out
 from trisjfsc.data.schema.columns import chosen_columns, column_finder
 from trisjfsc.data.schema.definition import CHOSEN, COLUMNS, NAMES, Column, Labels, Nested, Schema
 from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.schema.keys import item_numbers, merged, merged_labels
 from trisjfsc.data.schema.marks import mark
+from trisjfsc.data.schema.printed import opens_like_structure
 from trisjfsc.data.schema.proposal.groups import with_group
 from trisjfsc.data.schema.proposal.label_columns import DECLARED, proposed_label_columns
 from trisjfsc.data.schema.proposal.label_forms import proposed_form
+from trisjfsc.data.schema.proposal.label_sets import label_sets
 from trisjfsc.data.schema.proposal.likely_labels import holds_label_objects
 from trisjfsc.data.schema.proposal.nested import proposed_vectors, with_objects_opened
-from trisjfsc.data.schema.proposal.roles import Role, key_question, proposed_roles, summary_column
+from trisjfsc.data.schema.proposal.options import listed_options
+from trisjfsc.data.schema.proposal.raters import proposed_raters
+from trisjfsc.data.schema.proposal.roles import TICK_BOX, evident_roles, key_question, proposed_roles, summary_column
+from trisjfsc.data.schema.proposal.surveys import whole_question, with_companions, with_skipped
 from trisjfsc.data.schema.proposal.types import proposed_types
+from trisjfsc.data.schema.reading.ballots import ballots_of
 from trisjfsc.data.schema.reading.nested import opened
-from trisjfsc.data.schema.roles import CATEGORY, CHOSEN_ROLES, ID, IGNORED, LABEL, NUMBER, TAGS, is_often_skipped
-from trisjfsc.data.spelling import as_text, quoted
+from trisjfsc.data.schema.roles import (
+    CATEGORY,
+    CHOSEN_ROLES,
+    FEATURE_TAGS,
+    ID,
+    IGNORED,
+    LABEL,
+    NUMBER,
+    RATER,
+    TAGS,
+    Role,
+    is_often_skipped,
+)
+from trisjfsc.data.schema.tag_cells import split_tags
+from trisjfsc.data.spelling import as_text, plain, quoted
 from trisjfsc.data.table import Table
+
+LONG_CHOICE = 150  # characters. The wording of a question stands for longer names.
+UNREAD = Role(IGNORED, "It cannot be read.")
+COLUMN_BY_COLUMN = Note(
+    "The table is read column by column, as release 0.1 read it.",
+    Remedy("Look for raters, groups and the questions of a survey", "shapes", True),
+)
 
 
 def propose(table: Table, edits: Edits, label_lists: Mapping[str, list[str]] | None = None) -> Schema:
@@ -33,33 +60,67 @@ def propose(table: Table, edits: Edits, label_lists: Mapping[str, list[str]] | N
     LabelChoiceNeeded
         If neither the files nor the edits say which columns are labels.
     DataError
-        If the edits do not fit the table, or a column can be read in no way.
+        If the edits do not fit the table, or the labels can be read in no way.
     """
+    try:
+        return _proposed(table, edits, label_lists or {})
+    except LabelChoiceNeeded as error:
+        error.label_sets = proposed_label_sets(table)
+        accepted = next((each for each in error.label_sets if list(each.columns) == error.proposed), None)
+        if accepted and accepted.wording and len(repr(error.proposed)) > LONG_CHOICE:
+            error.remedies = (replace(error.remedies[0], value=accepted.wording), *error.remedies[1:])
+        with suppress(DataError):
+            error.questions = _proposed(table, edits.changed(labels=error.proposed), {}).questions
+        raise
+
+
+def proposed_label_sets(table: Table) -> tuple[LabelSet, ...]:
+    return label_sets(_opened_for_labels(table, Edits())[0])
+
+
+def _proposed(table: Table, edits: Edits, label_lists: Mapping[str, list[str]]) -> Schema:
     table, exact, objects = _opened_for_labels(table, edits)
-    labels, notes = proposed_label_columns(table, exact, label_lists or {})
-    table, chosen, nested = _opened_features(table, exact, labels)
+    labels, notes = proposed_label_columns(table, exact, label_lists)
+    labels, known, shape_notes = (
+        whole_question(table, labels, exact) if edits.shapes else (labels, {}, [COLUMN_BY_COLUMN])
+    )
+    notes += shape_notes
+    table, chosen, nested, unread = _opened_features(table, exact, labels)
     key = chosen_columns(table, edits.key, "key")[0] if edits.key is not None else None
     if key in labels.columns:
         raise DataError(f"{table.name}: {quoted(key)} cannot be both the key and a label. Choose another key.")
     declared = {name: role for name, role in table.roles.items() if name not in labels.columns}
     given = declared | chosen
-    table.refuse_faults(name for name in table.frame if given.get(name) != IGNORED)
-    typed = proposed_types(table, labels.columns, given if table.untyped else chosen)
-    labels, Y, form_notes = proposed_form(table, labels, key)
-    notes += typed.notes + form_notes
+    table.refuse_faults([*labels.columns, *(name for name, role in given.items() if role != IGNORED)])
+    unread |= {name: DataError(fault) for name, fault in table.faults.items() if name not in given}
+    if RATER in given.values() or (edits.shapes and table.untyped):
+        raters = proposed_raters(table, labels, key, given)
+        labels, key, known, notes = raters.labels, raters.key, known | raters.roles, notes + raters.notes
+    labels, Y, form_notes = _with_form(table, labels, key, edits)
+    if edits.shapes and len(Y) == len(table.frame):
+        labels, companions, companion_notes = with_companions(table, labels, Y, given)
+        known, form_notes = known | companions, form_notes + companion_notes
+    known |= dict.fromkeys(unread, UNREAD)
+    open_names = table.frame.columns.difference([*labels.columns, *given, *known], sort=False)
+    evident = evident_roles(table, open_names) if edits.shapes else {}
+    settled = {name: role.name for name, role in (evident | known).items()} | (given if table.untyped else chosen)
+    typed = proposed_types(table, labels.columns, settled, shapes=edits.shapes)
+    unread |= typed.unread
+    notes += [*typed.notes, *form_notes, *(_unread_question(name, error) for name, error in unread.items())]
 
-    known = {name: Role(role, DECLARED) for name, role in declared.items()}
+    known |= dict.fromkeys(unread, UNREAD)
+    known |= {name: Role(role, DECLARED) for name, role in declared.items()}
     known |= {name: Role(role, CHOSEN) for name, role in chosen.items()}
-    if labels.reason == CHOSEN and labels.form == COLUMNS and typed.frame.shape[1] > 1:
-        summary = summary_column(table.frame, labels.columns, Y)
-        if summary is not None and summary not in known:
-            known[summary] = Role(IGNORED, "It sums up the labels.")
-            notes.append(_summary_question(summary))
+    may_sum_up = labels.reason == CHOSEN and labels.form == COLUMNS and typed.frame.shape[1] > 1
+    if may_sum_up and (summary := summary_column(table.frame, labels.columns, Y)) and summary not in known:
+        known[summary] = Role(IGNORED, "It sums up the labels.")
+        notes.append(_summary_question(summary))
     items = item_numbers(table.frame, key)
     features = merged(typed.frame, items, key)[0]
-    if labels.form == NAMES and key is None:
+    is_listed = labels.form == NAMES and not labels.votes
+    if is_listed and key is None:
         notes += key_question(features, Y)
-    elif labels.form == NAMES and len(features) < len(Y) and Y.shape[1] > 1 and (merged_labels(Y, items) == 1).all():
+    elif is_listed and len(features) < len(Y) and Y.shape[1] > 1 and (merged_labels(Y, items) == 1).all():
         raise DataError(
             f"{table.name}: every item has a row for every tag in {quoted(labels.columns[0])}. If another column "
             "says whether the tag applies, keep only the rows where it does."
@@ -67,10 +128,11 @@ def propose(table: Table, edits: Edits, label_lists: Mapping[str, list[str]] | N
     for name in {key, table.key}.intersection(features).difference(known):
         if as_text(features[name].iloc[:1])[0].count(" ") <= 2:  # a text may be its own key
             known[str(name)] = Role(ID, "It is the key.")
-    roles, role_notes = proposed_roles(table.name, features, known, is_typed=not table.untyped)
-    roles, role_notes = with_group(table, features, roles, known, role_notes)
+    roles, role_notes = proposed_roles(table.name, features, evident | known, not table.untyped, edits.shapes)
+    if edits.shapes:
+        roles, role_notes = with_group(table, features, roles, known, role_notes)
 
-    columns = {column.name: _with_role(column, roles[column.name], features) for column in typed.columns}
+    columns = {column.name: _with_role(column, roles[column.name], features, edits) for column in typed.columns}
     columns |= {
         name: Column(name, TAGS if labels.form == NAMES else LABEL, reason=labels.reason) for name in labels.columns
     }
@@ -118,15 +180,41 @@ def _opened_for_labels(table: Table, edits: Edits) -> tuple[Table, Edits, list[N
     return opened_table, replace(edits, labels=labels, roles=roles), objects
 
 
-def _opened_features(table: Table, edits: Edits, labels: Labels) -> tuple[Table, dict[str, str], list[Nested]]:
-    """The table with a column for each entry of its other objects and vectors; and the roles that were chosen."""
+def _opened_features(
+    table: Table, edits: Edits, labels: Labels
+) -> tuple[Table, dict[str, str], list[Nested], dict[str, DataError]]:
+    """The table with its other objects and vectors opened, the chosen roles, what was opened, and what resisted."""
     roles = {name: CHOSEN_ROLES[role] for name, role in edits.roles if name not in labels.columns}
     whole = {*labels.columns, *(name for name, role in (table.roles | roles).items() if role != NUMBER)}
     table, objects = with_objects_opened(table, lambda name, _: name in whole)
     vectors = proposed_vectors(table, whole, as_numbers=roles)
-    table, gone = opened(table, vectors), {each.name for each in vectors}
+    unread = {}
+    for each in vectors:
+        try:
+            table = opened(table, [each])
+        except DataError as error:
+            if each.name in roles or not error.remedies:
+                raise
+            unread[each.name] = error
+    vectors = [each for each in vectors if each.name not in unread]
+    gone = {each.name for each in vectors}
     chosen = {chosen_columns(table, name, "roles")[0]: role for name, role in roles.items() if name not in gone}
-    return table, chosen, objects + vectors
+    return table, chosen, objects + vectors, unread
+
+
+def _with_form(table: Table, labels: Labels, key: str | None, edits: Edits) -> tuple[Labels, Floats, list[Note]]:
+    """The labels with their spelling, those of each row or rater, and notes."""
+    ballots = ballots_of(table, labels)
+    spelled, Y, notes = proposed_form(ballots.table, ballots.labels, None if labels.votes else key, edits.shapes)
+    labels, skip_notes = with_skipped(table, replace(spelled, columns=labels.columns), Y, edits)
+    return labels, Y, notes + skip_notes
+
+
+def _unread_question(name: str, error: DataError) -> Question:
+    remedies = [remedy for remedy in error.remedies if remedy != leave_out(name)]
+    if remedies:
+        remedies.insert(0, Remedy("Read its numbers, with the rest as missing", "roles", {name: "number"}, name))
+    return Question(f"{quoted(name)} is set aside, as it cannot be read. {error.text}", *remedies)
 
 
 def _summary_question(column: str) -> Question:
@@ -136,8 +224,16 @@ def _summary_question(column: str) -> Question:
     )
 
 
-def _with_role(column: Column, role: Role, features: pd.DataFrame) -> Column:
+def _with_role(column: Column, role: Role, features: pd.DataFrame, edits: Edits) -> Column:
     column = replace(column, role=role.name).because(role.reason)
-    if role.name != CATEGORY or (cells := features[column.name]).dtype != "category":
+    if role.name not in (CATEGORY, FEATURE_TAGS) or (cells := features[column.name]).dtype != "category":
         return column
-    return replace(column, values=tuple(cells.cat.categories), blank_is_value=is_often_skipped(cells))
+    texts = cells.cat.categories.tolist()
+    if role.name == CATEGORY:
+        return replace(column, values=tuple(texts), blank_is_value=is_often_skipped(cells) or role.reason == TICK_BOX)
+    separator, lists = split_tags(texts := sorted(texts, key=lambda text: (text.casefold(), text)))
+    is_plain = edits.shapes and not any(map(opens_like_structure, texts))
+    if is_plain and (options := listed_options(cells.value_counts().to_dict(), separator)).tags:
+        separator, lists = split_tags(texts, options.separator, options.tags)
+    answers = {plain(answer): answer for each in reversed(lists) for answer in each}
+    return replace(column, values=tuple(answers[key] for key in sorted(answers)), separator=separator)

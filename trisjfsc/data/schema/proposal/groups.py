@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.errors import Note
-from trisjfsc.data.schema.proposal.roles import Role
-from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, GROUP, ID, NUMBER, TEXT
+from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, GROUP, ID, NUMBER, TEXT, Role
 from trisjfsc.data.table import Table
 from trisjfsc.data.twins import STRAY_TWINS
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 import pandas as pd
 
 from trisjfsc.data.errors import DataError, Note, Question, Remedy, other_labels
-from trisjfsc.data.schema.columns import chosen_columns, is_yes_no, spellings
+from trisjfsc.data.schema.columns import chosen_columns, column_finder, is_yes_no, spellings
 from trisjfsc.data.schema.definition import CHOSEN, COLUMNS, NAMES, Labels
 from trisjfsc.data.schema.edits import NONZERO, Edits
 from trisjfsc.data.schema.numerals import looks_numeric
+from trisjfsc.data.schema.proposal.families import families, wording_of
 from trisjfsc.data.schema.proposal.likely_labels import SAYS_TAGS, doubt_about_count, label_question
 from trisjfsc.data.schema.tag_columns import are_tag_columns
-from trisjfsc.data.spelling import is_missing, listing, plain, quoted
+from trisjfsc.data.spelling import folded, is_missing, listing, plain, quoted
 from trisjfsc.data.table import Table
 
 DECLARED = "The file says so."
@@ -57,7 +58,7 @@ def _named(
     if matrices and isinstance(declared, list) and labels in (None, *matrices):
         return _of_matrix(tuple(declared), matrices, is_chosen=labels is not None), []
     if labels is not None:
-        return Labels(tuple(chosen_columns(table, labels)), reason=CHOSEN), []
+        return Labels(tuple(_question_columns(table, labels) or chosen_columns(table, labels)), reason=CHOSEN), []
     if label_lists:
         return _named_by_xml(table, label_lists)
     if isinstance(declared, int):
@@ -72,10 +73,25 @@ def _named(
         return Labels(tuple(chosen_columns(table, declared, by="the header")), reason=DECLARED), []
     if declared == []:
         raise DataError(f"{table.name}: no row has a label, so there is nothing to train on. Give labelled rows.")
-    question, tagged = label_question(table, others), [name for name, role in edits.roles if role == "tags"]
+    question, tagged = (
+        label_question(table, others, edits.shapes),
+        [name for name, role in edits.roles if role == "tags"],
+    )
     if isinstance(name := question.proposed, str) and (SAYS_TAGS.fullmatch(name) or tagged == [name]):
         return Labels((name,), NAMES, is_guess=True, reason=question.reason), []
     raise question
+
+
+def _question_columns(table: Table, wording: object) -> list[str]:
+    """The columns of the one question that has this wording, or these words in it, if no column has that name."""
+    if not isinstance(wording, str) or column_finder(table)(wording):
+        return []
+    asked = {folded(wording_of(name)): [name] for name in table.frame if wording_of(name) != name}
+    asked |= {folded(family.wording): family.columns for family in families(table.frame)}
+    words = folded(wording)
+    partly = [columns for whole, columns in asked.items() if " " in words and words in whole]
+    wide = [columns for columns in partly if len(columns) > 1] or partly
+    return (asked.get(words) or (wide[0] if len(wide) == 1 else [])) if words else []
 
 
 def _of_matrix(columns: tuple[str, ...], matrices: tuple[str, ...], is_chosen: bool) -> Labels:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from trisjfsc.data.errors import DataError, Note, Question, Remedy, other_labels
 from trisjfsc.data.schema.columns import spellings
 from trisjfsc.data.schema.definition import COLUMNS, NAMES, OBJECT, VECTOR, Labels
 from trisjfsc.data.schema.edits import NONZERO
+from trisjfsc.data.schema.proposal.options import listed_options, run_together
 from trisjfsc.data.schema.reading.answers import answer_matrix, answer_reader
 from trisjfsc.data.schema.reading.labels import Cells, answer_table, cell_labels, label_cells, vector_entries
 from trisjfsc.data.schema.tag_cells import PLAIN, SEPARATORS
@@ -19,17 +21,24 @@ from trisjfsc.data.schema.tag_columns import NO_TAG, SEPARATOR, is_filler
 from trisjfsc.data.spelling import BLANK, UNKNOWN, counted, is_missing, listing, numbered, plain, truth, usual_spellings
 from trisjfsc.data.table import Table
 
+FEW_OPTIONS = 40
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
-def proposed_form(table: Table, labels: Labels, key: str | None = None) -> tuple[Labels, Floats, list[Note]]:
+def proposed_form(
+    table: Table, labels: Labels, key: str | None = None, shapes: bool = True
+) -> tuple[Labels, Floats, list[Note]]:
     """The labels with their spelling settled, what that gives, and notes. NAMES stands for any form in one cell."""
     notes: list[Note] = []
     if labels.form != COLUMNS:
         cells = label_cells(table, labels, _known_separator(table, labels, key), None)
         labels = replace(labels, separator=cells.separator, style=cells.style)
         in_one_cell = (_as_objects(cells, labels) or _as_vectors(cells, labels)) if len(cells.columns) == 1 else None
-        labels, notes = in_one_cell or _as_names(cells, labels)
+        if shapes and not in_one_cell and cells.style == PLAIN and len(cells.columns) == 1:
+            cells, notes = _with_whole_options(cells, labels)
+            labels = replace(labels, separator=cells.separator)
+        labels, form_notes = in_one_cell or _as_names(cells, labels)
+        notes = form_notes + notes
         if labels.form == NAMES:
             return labels, cell_labels(cells, labels)[0], notes
         table = answer_table(cells, labels)
@@ -50,6 +59,23 @@ def _known_separator(table: Table, labels: Labels, key: str | None) -> str | Non
     has_a_row_a_tag = key is not None and table.frame[key].duplicated().mean() > 0.1
     texts = "".join(spellings(table.frame[labels.columns[0]]))
     return "" if has_a_row_a_tag and not re.search(f"[{SEPARATORS}#]", texts) else None
+
+
+def _with_whole_options(cells: Cells, labels: Labels) -> tuple[Cells, list[Note]]:
+    """The cells, cut again with regard to options that hold a separator, and to rows that use another."""
+    counts = zip(cells.texts, np.bincount(cells.codes).tolist(), strict=True)
+    options = listed_options({text: count for text, count in counts if not is_missing(text)}, cells.separator)
+    if not options.tags:
+        return cells, []
+    notes: list[Note] = []
+    if whole := [tag for tag in options.tags if options.separator in tag and tag not in options.doubtful]:
+        notes.append(Note(f"Pieces that belong together are one option: {listing(whole)}."))
+    if options.doubtful:
+        text = f"Each of {listing(options.doubtful)} is taken as one tag, although it has a separator in it."
+        is_cut_there = any(cells.separator in tag for tag in options.doubtful)
+        remedies = [Remedy(f"Cut at every {cells.separator!r}", "shapes", False)] if is_cut_there else []
+        notes.append(Question(text if remedies else f"{text} If it is several, part them as in other rows.", *remedies))
+    return label_cells(cells.table, replace(labels, tags=options.tags), options.separator, PLAIN), notes
 
 
 def _are_numbers(texts: set[str]) -> bool:
@@ -117,7 +143,24 @@ def _as_names(cells: Cells, labels: Labels) -> tuple[Labels, list[Note]]:
     notes = [Note(f"The labels are the {counted(len(names), 'tag')} in {cells.title}, {_how_written(cells, labels)}.")]
     if len(names) < len(usual):
         notes.append(Note("Tags that differ only in letter case, spacing or a final period are taken as one."))
+    if len(names) <= FEW_OPTIONS and (several := run_together(counts)):
+        notes.append(Question(f"{listing(several)} may be several tags. If so, part them as in the other rows."))
+    notes += _write_ins(cells, counts, dict(labels.meanings))
     return replace(labels, tags=tuple(names)), [*notes, *_doubts(cells, names, meant)]
+
+
+def _write_ins(cells: Cells, counts: Counter[str], meanings: dict[str, int | None]) -> list[Note]:
+    """Beside a few common options, tags that stand last in a single row were typed under "Other"."""
+    lone = [tag for tag, count in counts.items() if count == 1]
+    common = [tag for tag, count in counts.items() if count >= 5]
+    lists = [list(content) for content in cells.contents if content]
+    are_last = all(counts[two] < 5 for tags in lists for one, two in pairwise(tags) if counts[one] == 1)
+    if not (
+        lone and are_last and len(common) <= FEW_OPTIONS and sum(map(counts.__getitem__, common)) > 0.8 * counts.total()
+    ):
+        return []
+    remedy = Remedy("Pass over them", "label_values", meanings | dict.fromkeys(lone, 0), cells.columns[0], tuple(lone))
+    return [Question(f"Tags that only one row has, as if typed in, are labels too: {listing(lone)}.", remedy)]
 
 
 def _how_written(cells: Cells, labels: Labels) -> str:

@@ -11,10 +11,13 @@ import pandas as pd
 
 from trisjfsc.data.arrays import Bools
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
-from trisjfsc.data.schema.columns import as_count, is_yes_no, spellings
+from trisjfsc.data.schema.columns import as_count, is_empty, is_yes_no, spellings
 from trisjfsc.data.schema.numerals import looks_numeric
+from trisjfsc.data.schema.proposal.families import Family, families, repeated_headers
+from trisjfsc.data.schema.proposal.options import are_code_lists, listed_options
+from trisjfsc.data.schema.proposal.raters import rater_columns
 from trisjfsc.data.schema.roles import DATE_TEXT
-from trisjfsc.data.schema.tag_cells import PLAIN, cell_contents
+from trisjfsc.data.schema.tag_cells import PLAIN, SEPARATORS, cell_contents, holds_several_answers
 from trisjfsc.data.schema.tag_columns import are_tag_columns
 from trisjfsc.data.spelling import as_text, counted, is_missing, listing, quoted, truth
 from trisjfsc.data.table import Table
@@ -22,16 +25,18 @@ from trisjfsc.data.table import Table
 LABEL_NAME = re.compile(r"(label|class|target|tag|topic|lbl)(?-i:(?![a-z]))|[yl][\W_]?\d+$|y[\W_]", re.IGNORECASE)
 SAYS_TAGS = re.compile(r"labels|tags", re.IGNORECASE)
 _HINTS_AT_TAGS = re.compile(
-    r"label|tag|class|categor|genre|topic|target|keyword|^(cats|accept|annotations?|choices)$", re.IGNORECASE
+    r"label|tag|class|categor|genre|topic|target|keyword|all that apply|^(cats|accept|annotations?|choices)$|^Answer\.",
+    re.IGNORECASE,
 )
 
 
-def label_question(table: Table, others: Collection[str] = ()) -> LabelChoiceNeeded:
+def label_question(table: Table, others: Collection[str] = (), shapes: bool = True) -> LabelChoiceNeeded:
     """The question to put to the user, with the likeliest answer. The ``others`` are known to be no labels."""
     columns = table.frame.columns.tolist()
     if len(columns) == 1:
         raise DataError(f"{table.name} has only one column, so it is no table of features and labels. Give both.")
-    proposed, reason = _proposal(replace(table, frame=table.frame.drop(columns=list(others), errors="ignore")), columns)
+    frame = table.frame.drop(columns=list(others), errors="ignore")
+    proposed, reason = _proposal(replace(table, frame=frame), columns, shapes and table.untyped)
     if table.parts[0].format == "arff":
         reason = f"An XML file usually names them: add it, if one came with the data. {reason}"
     return _asking(f"{table.name} does not say which columns are labels. {reason}", table, proposed, reason)
@@ -96,22 +101,35 @@ def sums_up(column: pd.Series, present: Bools) -> bool:
     return not is_like_one and 10 <= own.sum() < 0.7 * len(own) and (own & union).sum() > 0.9 * (own | union).sum()
 
 
-def _proposal(table: Table, columns: list[str]) -> tuple[list[str] | str, str]:
-    frame = table.frame
+def _proposal(table: Table, columns: list[str], shapes: bool) -> tuple[list[str] | str, str]:
+    frame = table.frame[[name for name, column in table.frame.items() if not is_empty(column)]]
     side_by_side = _side_by_side(frame)
     binary = [name for name, column in frame.items() if name not in side_by_side and is_yes_no(column)]
     named = [name for name in binary if LABEL_NAME.match(name)]
-    tag_columns = [name for name, column in frame.items() if _holds_tags(name, column)]
+    tag_columns = [name for name, column in frame.items() if holds_tags(name, column)]
+    repeats = repeated_headers(table.frame) if shapes else {}
+    tag_columns = [name for name in frame if name in repeats or name in tag_columns]
     hinted = sorted(filter(_HINTS_AT_TAGS.search, tag_columns), key=lambda name: not SAYS_TAGS.fullmatch(name.strip()))
-    if 1 < len(named) < frame.shape[1] and not (hinted and SAYS_TAGS.fullmatch(hinted[0])):
+    if hinted and SAYS_TAGS.fullmatch(hinted[0]):
+        return hinted[0], f"Column {quoted(hinted[0])} holds lists of tags."
+    if 1 < len(named) < frame.shape[1]:
         return named, f"{len(named):,} yes/no columns are named like labels: {listing(named)}."
-    run = _best_run(table, binary) if binary else []
-    if side_by_side and len(run) < 3 and not (hinted and SAYS_TAGS.fullmatch(hinted[0])):
+    if shapes and (raters := rater_columns(frame)):
+        return raters, f"The columns {listing(raters)} hold the tags of one rater each."
+    run = _best_run(frame.columns.tolist(), binary) if binary else []
+    family = _best_family(frame, run) if shapes else None
+    run = family.columns if family else run
+    if side_by_side and len(run) < 3:
         return side_by_side, f"The columns {listing(side_by_side)} hold one tag a cell."
-    if (hinted and (len(run) < 3 or SAYS_TAGS.fullmatch(hinted[0]))) or (tag_columns and len(run) < 2):
-        column = hinted[0] if hinted else tag_columns[-1]
+    if tag_columns and len(run) < 3 and (hinted or len(run) < 2 or _has_clear_lists(frame[tag_columns[-1]])):
+        column = hinted[0] if hinted else max(tag_columns[::-1], key=lambda name: _has_clear_lists(frame[name]))
         return column, f"Column {quoted(column)} holds lists of tags."
-    if not run and (single := [name for name in frame if _HINTS_AT_TAGS.search(name) and name not in binary]):
+    if family:
+        question = f"the options of {quoted(family.wording)}" if family.wording else f"answered alike: {listing(run)}"
+        read = f" The answers are read thus: {family.meanings}." if family.meanings.values else ""
+        return run, f"{len(run):,} columns are {question}.{read}"
+    single = [name for name in frame if _HINTS_AT_TAGS.search(name) and name not in binary]
+    if not run and (single := [name for name in single if frame[name].nunique() > 1]):
         return single[-1], f"Column {quoted(single[-1])} is named like a column of tags."
     if not run:
         return [], f"{'Every' if len(binary) == frame.shape[1] else 'No'} column holds only yes and no."
@@ -133,47 +151,55 @@ def _side_by_side(frame: pd.DataFrame) -> list[str]:
     return next((names for names in [*by_stem.values(), hinted] if are_tag_columns(frame[names], {})), [])
 
 
-def _holds_tags(name: str, column: pd.Series) -> bool:
+def holds_tags(name: str, column: pd.Series) -> bool:
     if column.dtype != "category" or is_yes_no(column):
         return False
-    texts = [text for text in spellings(column)[:2000] if not is_missing(text)]
-    if SAYS_TAGS.fullmatch(name):
+    texts = [text for text in spellings(column, 2000) if not is_missing(text)]
+    if SAYS_TAGS.fullmatch(name) or are_code_lists(texts):
         return True
     is_hinted = _HINTS_AT_TAGS.search(name)
-    if not is_hinted and all(looks_numeric(text) or DATE_TEXT.fullmatch(text) for text in texts[:200]):
+    if len(texts) < 2 or (not is_hinted and all(looks_numeric(t) or DATE_TEXT.fullmatch(t) for t in texts[:200])):
         return False
     separator, contents, style = cell_contents(texts)
     if any(isinstance(content, dict) for content in contents):
         return True  # other objects are opened by now
+    if style == PLAIN and (options := listed_options(dict.fromkeys(texts, 1), separator)).tags:
+        separator, contents, _ = cell_contents(texts, options.separator, style, options.tags)
     tags = {tag for content in contents for tag in content or []}
     is_vector = all(map(looks_numeric, tags)) and any(re.search(r"\.\d*[1-9]", tag) for tag in tags)
-    return bool(separator or style != PLAIN) and not is_vector and bool(is_hinted or len(tags) < len(texts))
+    are_lists = style != PLAIN or (bool(separator) and any(len(content or ()) > 1 for content in contents))
+    # The words of "Very likely" and "Not likely" combine too, but never stand alone.
+    stand_alone = style != PLAIN or separator in SEPARATORS or 2 * len(tags.intersection(texts)) >= min(len(tags), 4)
+    return are_lists and not is_vector and bool(is_hinted or (len(tags) < len(texts) and stand_alone))
 
 
-def _best_run(table: Table, binary: list[str]) -> list[str]:
+def _has_clear_lists(column: pd.Series) -> bool:
+    """Lists of several lengths, and not such as "Smith, Ann"."""
+    return holds_several_answers(texts := spellings(column, 2000)) or are_code_lists(list(filter(None, texts)))
+
+
+def _best_family(frame: pd.DataFrame, run: list[str]) -> Family | None:
+    """The question with most options, unless the ``run`` of yes/no columns is something else, and a better guess."""
+    found = families(frame)
+    asked = [each for each in found if each.is_of_a_survey] or [each for each in found if len(run) < 2]
+    if (best := max(asked, key=lambda each: len(each.columns), default=None)) is None:
+        return None
+    n_asked = len({name for each in asked for name in each.columns}.intersection(run))
+    is_strong = len(run) >= len(best.columns) or (len(run) > 3 and run[-1] == frame.columns[-1])
+    return None if is_strong and n_asked < 0.7 * len(run) else best
+
+
+def _best_run(columns: list[str], binary: list[str]) -> list[str]:
     """Adjacent yes/no columns: at the end, or else at the start, or else as many as there are."""
-    columns, is_binary = table.frame.columns.tolist(), set(binary).__contains__
     if len(binary) == len(columns):  # then only the names can tell
         stems = [list(names) for _, names in groupby(columns, lambda name: re.sub(r"\d+$", "", name))]
         if len(stems) < 2 or len(stems[-1]) > 1:
             return stems[-1] if len(stems) > 1 else []
         return columns[len(stems[0]) :] if len(stems[0]) > len(columns) / 2 else []  # after numbered features
-    runs = [list(names) for holds, names in groupby(columns, is_binary) if holds]
-    said = [[name for name in run if not all(map(is_missing, spellings(table.frame[name])))] for run in runs]
-    # Empty columns at the edge of a run are no part of it, unless the whole run is empty.
-    runs = [
-        run[run.index(retained[0]) : run.index(retained[-1]) + 1] if retained else run
-        for run, retained in zip(runs, said, strict=True)
-    ]
+    runs = [list(names) for holds, names in groupby(columns, set(binary).__contains__) if holds]
     return max(
         runs[::-1],
-        key=lambda run: (
-            len(run) > 1,
-            run[-1] == columns[-1],
-            len(run) > 1 and run[0] == columns[0],
-            len(run),
-        ),
-        default=[],
+        key=lambda run: (len(run) > 1, run[-1] == columns[-1], len(run) > 1 and run[0] == columns[0], len(run)),
     )
 
 

@@ -1,18 +1,22 @@
 """The role of each column of a file: as the user chose it, or else as its cells and the labels suggest."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
-from typing import NamedTuple, NoReturn
+from collections.abc import Collection, Sequence
+from itertools import islice
+from typing import NoReturn
 
 import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.errors import DataError, Note, Question, Remedy
-from trisjfsc.data.schema.columns import is_yes_no
+from trisjfsc.data.schema.columns import is_yes_no, spellings
 from trisjfsc.data.schema.keys import item_numbers
+from trisjfsc.data.schema.proposal.bookkeeping import bookkeeping_roles, words_a_cell
 from trisjfsc.data.schema.proposal.likely_labels import sums_up
+from trisjfsc.data.schema.proposal.meanings import is_named_in, is_yes, tick_of
+from trisjfsc.data.schema.proposal.options import are_code_lists
+from trisjfsc.data.schema.reading.values import FEW_VALUES
 from trisjfsc.data.schema.roles import (
     CATEGORY,
     CONSTANT,
@@ -25,19 +29,24 @@ from trisjfsc.data.schema.roles import (
     NUMBER,
     TEXT,
     WORDS,
+    Role,
     infer_roles,
 )
 from trisjfsc.data.schema.tag_cells import holds_several_answers
-from trisjfsc.data.spelling import counted, listing, quoted
+from trisjfsc.data.spelling import counted, is_missing, listing, quoted
+from trisjfsc.data.table import Table
 
 DATE_NAME = re.compile(
     r"(?i:(?<![a-z])(birth|start|end|due|order)?(date|datum|dob)s?(?![a-z]))|[a-z]Date|^Date[A-Z]"
     r"|(?i:^(day|opened|closed|created|updated|modified|born)$|ed[\W_]?(at|on)$)"
 )
 TEXT_NAME = re.compile(r"text|review|body|abstract|title|question|content|sentence|message|tweet|plot|descr", re.I)
+MAIN_TEXT_NAME = re.compile(r"(?<![a-z])(text|body|abstract|title|summary|subject|description|sentence|tweet)", re.I)
 SERIAL_NAME = re.compile(r"(order|invoice|ticket|serial|record|case|receipt)[\W_]*(no\.?|nr\.?|num|number|#)?$", re.I)
 FEW_FEATURES = 3  # beside so few, a long text is still what there is to learn from
 MANY_WORDS = 20
+MOST_TEXTS = 3  # they share one budget of words
+TICK_BOX = "It holds one text or nothing, as a tick box does."
 SEVERAL_ANSWERS = "Its cells hold several answers."
 DAY_NUMBERS = "It is named like a date, and holds numbers of days."
 SERIAL_NUMBERS = "It holds serial or phone numbers."
@@ -52,13 +61,23 @@ _REASONS = {
 }
 
 
-class Role(NamedTuple):
-    name: str
-    reason: str
+def evident_roles(table: Table, names: Collection[str]) -> dict[str, Role]:
+    """Of these columns, those whose raw cells show a role that their type would hide."""
+    frame = table.frame[list(names)]
+    roles = bookkeeping_roles(frame) if table.untyped else {}
+    for name, column in frame.select_dtypes("category").items() if table.untyped else ():
+        if name in roles or len(column.array.categories) > 500:
+            continue
+        tick, is_blank = tick_of(column), column.array == ""
+        if tick and not is_missing(tick) and (is_named_in(tick, name) or is_yes(tick) or 0.1 <= is_blank.mean() < 0.99):
+            roles[name] = Role(CATEGORY, TICK_BOX)
+        elif table.decimal_mark == "." and are_code_lists([text for text in spellings(column) if text]):
+            roles[name] = Role(FEATURE_TAGS, "Its cells list the numbers of several answers.")
+    return roles
 
 
 def proposed_roles(
-    file: str, features: pd.DataFrame, known: dict[str, Role], is_typed: bool
+    file: str, features: pd.DataFrame, known: dict[str, Role], is_typed: bool, shapes: bool
 ) -> tuple[dict[str, Role], list[Note]]:
     """The role of every column but the labels, and notes on the texts among them."""
     roles, prose = {}, {}
@@ -68,7 +87,7 @@ def proposed_roles(
             continue
         closer = _closer_role(name, features[name], role) if role != NUMBER or not is_typed else None
         roles[name] = closer or Role(role, _REASONS[role])
-        if roles[name].name in (TEXT, ID) and (n_words := _words_a_cell(name, features[name])):
+        if roles[name].name in (TEXT, ID) and (n_words := words_a_cell(name, features[name])):
             prose[name] = n_words
     n_features = sum(role.name in FEATURE_ROLES for role in roles.values())
     words = [
@@ -76,6 +95,8 @@ def proposed_roles(
         for name, n_words in prose.items()
         if not n_features or (n_features <= FEW_FEATURES and n_words >= (4 if TEXT_NAME.search(name) else MANY_WORDS))
     ]
+    if shapes and not is_typed and prose:
+        words = list(dict.fromkeys([*words, *_main_texts(features, roles, prose)]))
     if not n_features and not words:
         _refuse_without_features(file, roles)
     roles |= dict.fromkeys(words, Role(WORDS, ONLY_TEXT))
@@ -84,6 +105,22 @@ def proposed_roles(
         remedy = Remedy(f"Use the words of {quoted(name)}", "roles", {name: "words"}, name)
         notes.append(Note(f"The words of {quoted(name)} can be features too.", remedy))
     return roles, notes
+
+
+def _main_texts(features: pd.DataFrame, roles: dict[str, Role], prose: dict[str, float]) -> list[str]:
+    """Sentences that most rows have. Beside many measurements, only those that are long or are named as the text."""
+    numbers = (name for name, role in roles.items() if role.name == NUMBER)
+    n_measured = len(list(islice((name for name in numbers if features[name].nunique() > FEW_VALUES), 100)))
+    fitting = [
+        name
+        for name, n_words in prose.items()
+        if n_words >= (3 if MAIN_TEXT_NAME.search(name) else 4)
+        and features[name].count() >= len(features) / 3
+        and (
+            n_measured <= FEW_FEATURES or (n_measured < 100 and (MAIN_TEXT_NAME.search(name) or n_words >= MANY_WORDS))
+        )
+    ]
+    return sorted(fitting, key=lambda name: (not MAIN_TEXT_NAME.search(name), -prose[name]))[:MOST_TEXTS]
 
 
 def key_question(features: pd.DataFrame, Y: Floats) -> list[Note]:
@@ -141,18 +178,6 @@ def _number_role(name: str, values: Floats) -> Role | None:
         steps = np.diff(values)
         is_serial = bool(low > 2100 and high < 2 * low and (steps > 0).all() and np.median(steps) <= 10)
     return Role(ID, SERIAL_NUMBERS) if is_serial else None
-
-
-def _words_a_cell(name: str, column: pd.Series) -> float:
-    """0 unless the column holds language. In a script without spaces, two letters count as a word."""
-    texts = [str(text) for text in column.dropna().iloc[:200]]
-    counts = [len(re.findall(r"(?<!\S)\W*[^\W\d_]{2}", text)) + _n_unspaced(text[:200]) / 2 for text in texts]
-    return float(np.mean(counts)) if not ID_NAME.search(name) and texts and np.mean(counts) >= 1.5 else 0.0
-
-
-def _n_unspaced(text: str) -> int:
-    scripts = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
-    return 0 if text.isascii() else sum(unicodedata.name(letter, "").startswith(scripts) for letter in text)
 
 
 def _refuse_without_features(file: str, roles: dict[str, Role]) -> NoReturn:

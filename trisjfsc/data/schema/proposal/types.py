@@ -3,33 +3,34 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Floats
-from trisjfsc.data.errors import Note, Question
+from trisjfsc.data.errors import DataError, Note, Question
 from trisjfsc.data.schema.columns import with_columns
 from trisjfsc.data.schema.definition import NUMBERS, TEXTS, VALUES, Column
-from trisjfsc.data.schema.numerals import numeral
+from trisjfsc.data.schema.numerals import CURRENCY_CODES, numeral
 from trisjfsc.data.schema.reading.values import (
     FEW_VALUES,
+    INFINITE,
     Numbers,
     as_texts,
     clear_marks,
     counts_of,
-    finite,
+    mixture_error,
     numbers_in,
-    refuse_mixture,
     respelled,
+    too_large,
     usual_values,
     without_blanks,
 )
 from trisjfsc.data.schema.roles import CATEGORY, ID_NAME, NUMBER
 from trisjfsc.data.schema.tag_cells import holds_several_answers
-from trisjfsc.data.spelling import is_missing, listing, quoted, truth
+from trisjfsc.data.spelling import counted, is_missing, listing, quoted, truth
 from trisjfsc.data.table import Table
 
 CODES = Note("The digits are a code, and no quantity")
@@ -41,6 +42,7 @@ _CODE_NAME = re.compile(
     r"|(phone|fax|mobile|account|acct|card|sku|isbn|ean|ssn)[\W_]*(no\.?|nr\.?|num|number)$|^(tele)?phone$",
     re.IGNORECASE,
 )
+MOST_GAPS = 50  # different texts
 Guesses: TypeAlias = dict[Note, list[str]]  # each without its full stop, with the columns that it concerns
 
 
@@ -49,41 +51,88 @@ class Typed:
     frame: pd.DataFrame
     columns: list[Column]  # without their roles
     notes: list[Note]
+    unread: dict[str, DataError]  # the columns that cannot be read, with the cause
 
 
-def proposed_types(table: Table, labels: Collection[str], roles: Mapping[str, str], is_strict: bool = True) -> Typed:
-    """All columns but the labels. A few words among numbers are refused if ``is_strict``, and else stay as written."""
+def proposed_types(
+    table: Table, labels: Collection[str], roles: Mapping[str, str], is_strict: bool = True, shapes: bool = True
+) -> Typed:
+    """All columns but the labels. Unless ``is_strict``, numbers that have words among them stay text."""
     frame, guesses = table.frame.drop(columns=list(labels)), defaultdict[Note, list[str]](list)
+    unread = {name: error for name, error in too_large(table, frame) if name not in roles and is_strict}
     texts = {
         name: as_texts(frame[name])
         for name, dtype in frame.dtypes.items()
         if dtype == "category"
+        or name in unread
         or roles.get(name, NUMBER) != NUMBER
         or (is_strict and table.untyped and name not in roles and _CODE_NAME.search(name))
     }
-    numbers = {}
-    for name, cells in texts.items():
-        must = roles.get(name) == NUMBER
-        if must or (name not in roles and table.untyped and not _are_codes(name, cells.categories.tolist(), guesses)):
-            found = numbers_in(cells, must)
-            if is_strict and found.odd and (must or _are_mistakes(name, cells, found, guesses)):
-                refuse_mixture(table, name, cells, found)
-            if found.readings:
-                numbers[name] = found
+    may_be_numbers = {
+        name: cells
+        for name, cells in texts.items()
+        if roles.get(name) == NUMBER
+        or (
+            table.untyped
+            and name not in roles
+            and name not in unread
+            and not _are_codes(name, cells.categories.tolist(), guesses)
+        )
+    }
+    numbers, gaps = {}, {}
+    for name, cells in may_be_numbers.items():
+        found = numbers_in(cells, must := name in roles)
+        if is_strict and found.odd and (must or _are_mistakes(name, cells, found, guesses)):
+            gaps[name] = _gaps(cells, found, must)
+            if (found := numbers_in(cells, must, gaps[name])).odd:
+                unread[name] = mixture_error(table, name, cells, found)
+        if found.readings and (shapes or must or found.unit not in CURRENCY_CODES):
+            numbers[name] = found
     clear, values, how = clear_marks(numbers.values()), dict[str, Floats | pd.Categorical](), {}
     for name, cells in texts.items():
         if name in numbers:
             how[name] = _number_column(name, numbers[name], clear, table.decimal_mark, guesses)
             values[name] = numbers[name].readings[how[name].decimal_mark][cells.codes]
-        elif roles.get(name) == CATEGORY or (name not in roles and table.untyped):
+        elif roles.get(name) == CATEGORY or (name not in roles and name not in unread and table.untyped):
             how[name], values[name] = Column(name, type=VALUES), _values(name, cells, is_strict, guesses)
         else:
             how[name], values[name] = Column(name, type=TEXTS), without_blanks(cells)
+    typed = with_columns(frame, values)
+    unread |= dict(too_large(table, typed))
+    if refused := [name for name in unread if name in roles or not is_strict]:
+        raise unread[refused[0]]
+    how |= {name: Column(name, type=TEXTS) for name in unread}
+    typed = with_columns(typed, {name: without_blanks(texts[name]) for name in unread})
+    columns, notes = _explained(
+        [how.get(name) or Column(name) for name in frame],
+        guesses,
+        {name: texts[name][texts[name].isin(gaps[name])] for name in gaps if name not in unread},
+    )
+    return Typed(typed, columns, notes, unread)
+
+
+def _explained(
+    columns: list[Column], guesses: Guesses, gaps: Mapping[str, pd.Categorical]
+) -> tuple[list[Column], list[Note]]:
+    """The columns with their reasons and their words for a missing number, and the notes on both."""
+    by_name = {column.name: column for column in columns}
     for guess, names in guesses.items():
-        how |= {name: how[name].because(f"{guess}.") for name in names}
+        by_name |= {name: by_name[name].because(f"{guess}.") for name in names}
     told = (guess for guess in guesses if guess not in (CODES, NA_IS_A_VALUE))
     notes = [type(guess)(f"{guess} in: {listing(guesses[guess])}.") for guess in told]
-    return Typed(finite(table, with_columns(frame, values)), [how.get(name) or Column(name) for name in frame], notes)
+    for name, cells in gaps.items():
+        by_name[name] = replace(by_name[name], missing=(words := tuple(cells.unique())))
+        said = f"{counted(len(cells), 'cell')} among the numbers of {quoted(name)} taken as missing"
+        notes.append(Note(f"{said}: {listing(words)}."))
+    return list(by_name.values()), notes
+
+
+def _gaps(cells: pd.Categorical, found: Numbers, must: bool) -> tuple[str, ...]:
+    """Words among numbers, such as TBD, stand for none. So does any odd cell, if the user asks for numbers."""
+    odd, counts = cells.categories[found.odd].tolist(), counts_of(cells)
+    are_words = not any(re.search(r"\d", text) or text.lower() in INFINITE for text in odd)
+    are_few = counts[found.odd].sum() <= counts[found.good].sum() and len(odd) <= MOST_GAPS
+    return tuple(odd) if are_few and (must or are_words) else ()
 
 
 def _are_codes(name: str, texts: list[str], guesses: Guesses) -> bool:

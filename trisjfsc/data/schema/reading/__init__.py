@@ -14,9 +14,10 @@ from trisjfsc.data.dataset import Dataset, digest, encoded_dataset, tag_cells
 from trisjfsc.data.errors import DataError, Note
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.schema.columns import with_columns
-from trisjfsc.data.schema.definition import NAMES, OBJECT, Schema
+from trisjfsc.data.schema.definition import BY_ENTRY, BY_ROW, NAMES, OBJECT, Labels, Schema
 from trisjfsc.data.schema.keys import item_numbers, merged, merged_labels
 from trisjfsc.data.schema.marks import mark
+from trisjfsc.data.schema.reading.ballots import ballots_of, counted_votes, void_rows
 from trisjfsc.data.schema.reading.groups import read_groups
 from trisjfsc.data.schema.reading.labels import read_labels
 from trisjfsc.data.schema.reading.nested import opened
@@ -25,6 +26,7 @@ from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, IGNORED, LABEL, 
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import counted, listing, plain, quoted
 from trisjfsc.data.table import Table
+from trisjfsc.data.votes import Votes
 
 
 def read(table: Table, schema: Schema, files: tuple[Source, ...] = (), digests: tuple[str, ...] = ()) -> Dataset:
@@ -33,7 +35,8 @@ def read(table: Table, schema: Schema, files: tuple[Source, ...] = (), digests: 
         raise DataError("This schema does not say where the labels are. Give that of a data set.")
     table, own_names = _matched(table, schema)
     needed = (column.name for column in schema.columns if column.role in (*FEATURE_ROLES, LABEL, TAGS))
-    if lacking := [name for name in [*needed, schema.key] if name is not None and name not in table.frame]:
+    rater = labels.rater if labels.votes == BY_ROW else None
+    if lacking := [name for name in [*needed, schema.key, rater] if name is not None and name not in table.frame]:
         raise DataError(
             f"{table.name} lacks {counted(len(lacking), 'column')} of the schema: {listing(lacking)}. Its own are "
             f"{listing(list(table.frame))}. Add what is lacking, or give it that name."
@@ -41,9 +44,9 @@ def read(table: Table, schema: Schema, files: tuple[Source, ...] = (), digests: 
     columns = [column for column in schema.columns if column.name in table.frame]
     table.refuse_faults(column.name for column in columns if column.role != IGNORED)
     features = typed_frame(table, [column for column in columns if column.role not in (LABEL, TAGS)])
-    Y, spellings = read_labels(table, labels)
     items = item_numbers(table.frame, schema.key)
-    (features, merge_notes), Y = merged(features, items, schema.key), merged_labels(Y, items)
+    features, merge_notes = merged(features, items, schema.key)
+    Y, spellings, votes, cells = _labels_of_items(table, labels, items)
     frame, holder = _with_labels(table, schema, features, Y), table.holder(labels.columns[0])
     row_items = np.full(sum(len(part.lines) for part in holder.parts), -1)
     row_items[holder.part_rows] = items
@@ -58,11 +61,20 @@ def read(table: Table, schema: Schema, files: tuple[Source, ...] = (), digests: 
         frame,
         Y,
         schema,
-        notes=[*table.notes, *schema.notes, *_beyond_schema(table, schema, features), *merge_notes, *group_notes],
+        notes=[
+            *table.notes,
+            *schema.notes,
+            *_beyond_schema(table, schema, features),
+            *([] if votes else merge_notes),
+            *group_notes,
+        ],
         # Y and the first row tell the order of the parts, which their names decide.
         fingerprint=digest(*digests, schema.outline().to_json(), values, Y, frame.iloc[0].to_json()),
         groups=groups,
-        provenance=Provenance(holder.parts, row_items, np.arange(len(Y)), label_columns, spellings, files, digests),
+        votes=votes,
+        provenance=Provenance(
+            holder.parts, row_items, np.arange(len(Y)), label_columns, spellings, files, digests, cells
+        ),
         **places,
     )
 
@@ -78,6 +90,26 @@ def read_features(table: Table, schema: Schema) -> pd.DataFrame:
     frame = merged(frame, item_numbers(frame, key), key)[0]
     mark(frame, Schema(tuple(replace(column, role="", values=(), reason="") for column in columns)))
     return frame
+
+
+def _labels_of_items(
+    table: Table, labels: Labels, items: Ints
+) -> tuple[Floats, dict[str, str], Votes | None, Ints | None]:
+    """The labels, with ``Provenance.spellings``; and if there are raters, their votes and ``Provenance.ballots``."""
+    ballots = ballots_of(table, labels)
+    Y, spellings = read_labels(ballots.table, ballots.labels)
+    if labels.void and labels.votes != BY_ENTRY:
+        Y[void_rows(table, labels)[ballots.rows]] = np.nan
+    if not labels.votes:
+        Y = merged_labels(Y, items)
+        if labels.skipped_is_unknown:
+            Y[~(Y == 1).any(axis=1)] = np.nan
+        return Y, spellings, None, None
+    if labels.skipped_is_unknown:
+        Y[~(Y == 1).any(axis=1)] = np.nan
+    votes, numbers = counted_votes(ballots, Y, items)
+    rows = table.holder(labels.columns[0]).part_rows[ballots.rows]
+    return votes.majority(), spellings, votes, np.column_stack([rows, ballots.slots, numbers])
 
 
 def _matched(table: Table, schema: Schema) -> tuple[Table, dict[str, str]]:

@@ -82,11 +82,9 @@ def _refuse_value(table: Table, labels: Labels, name: str, row: int) -> NoReturn
     names, value = list(labels.names), as_text(table.frame[name])[row]
     said = [text for text in _found(table, names) if plain(text) not in BLANK | UNKNOWN]
     remedies, advice = [_say_meanings(table, names, name), other_labels(table.frame)], ""
-    if all(looks_numeric(text) and not text.startswith("-") for text in said):
+    has_zeros = "0" in map(plain, said) or any(table.frame[each].isin(BLANK).any() for each in names)
+    if has_zeros and all(looks_numeric(text) and not text.startswith("-") for text in said):
         remedies.insert(0, Remedy("Take every number but 0 as present", "label_values", NONZERO, name))
-    elif len(said) > 2 and not labels.meanings and all(len({*spellings(table.frame[n])} & {*said}) < 2 for n in names):
-        ticks = dict.fromkeys(said, 1)  # surveys write the answer's own text where it was ticked
-        remedies.insert(0, Remedy("Take every filled cell as present", "label_values", ticks, name))
     elif len(said) > 2 and len(names) > 1 and not _repeats_in_a_row(table, names, said):
         advice = " If each of these columns holds one of a row's tags, join them in one column, as cat;dog."
     raise DataError(

@@ -66,7 +66,7 @@ def label_cells(table: Table, labels: Labels, separator: str | None, style: str 
     codes, distinct = pd.factorize(rows)
     texts = distinct.tolist()
     said = ["" if text.lower() in UNKNOWN else text for text in texts]
-    separator, contents, style = cell_contents(said, separator, style, labels.tags)
+    separator, contents, style = cell_contents(said, separator, style, labels.known_tags)
     cells = Cells(table, labels.columns, codes, texts, contents, separator, style)
     for at, content in enumerate(contents):
         is_cut = (

@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NoReturn
 
 import numpy as np
 import pandas as pd
@@ -15,8 +14,8 @@ from trisjfsc.data.limits import MAX_MAGNITUDE
 from trisjfsc.data.schema.columns import value_finder, with_columns
 from trisjfsc.data.schema.definition import NUMBERS, VALUES, Column
 from trisjfsc.data.schema.marks import unit_error
-from trisjfsc.data.schema.numerals import numeral
-from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES
+from trisjfsc.data.schema.numerals import CURRENCIES, numeral
+from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, FEATURE_TAGS
 from trisjfsc.data.spelling import as_text, is_missing, plain, quoted, truth, usual_spellings
 from trisjfsc.data.table import Table
 
@@ -41,21 +40,26 @@ def typed_frame(table: Table, columns: Collection[Column]) -> pd.DataFrame:
     frame, numbers = table.frame[[column.name for column in columns]], dict[str, Numbers]()
     are_text = dict(frame.dtypes == "category")
     for column in (column for column in columns if column.type == NUMBERS and are_text[column.name]):
-        found = numbers_in(cells := frame[column.name].array, must=True)
+        found = numbers_in(cells := frame[column.name].array, must=True, missing=column.missing)
         if column.role not in FEATURE_ROLES and (found.odd or found.unit not in ("", column.unit)):
             continue
         if found.odd:
-            refuse_mixture(table, column.name, cells, found)
+            raise mixture_error(table, column.name, cells, found)
         numbers[column.name] = found
     clear, values = clear_marks(numbers.values()), dict[str, Floats | pd.Categorical]()
     for column in columns:
         if (name := column.name) in numbers:
             values[name] = _reading(table, column, numbers[name], clear)[frame[name].array.codes]
+        elif column.role == FEATURE_TAGS and column.type == VALUES:
+            values[name] = _as_values(as_texts(frame[name]), ())
         elif column.type == VALUES or (column.role == CATEGORY and table.untyped):
             values[name] = _as_values(as_texts(frame[name]), column.values)
         elif column.type != NUMBERS or are_text[name]:
             values[name] = without_blanks(as_texts(frame[name]))
-    return finite(table, with_columns(frame, values))
+    frame = with_columns(frame, values)
+    for _, error in too_large(table, frame):
+        raise error
+    return frame
 
 
 def as_texts(column: pd.Series) -> pd.Categorical:
@@ -70,9 +74,11 @@ def counts_of(cells: pd.Categorical) -> Ints:
     return np.bincount(cells.codes[cells.codes >= 0], minlength=len(cells.categories))
 
 
-def numbers_in(cells: pd.Categorical, must: bool) -> Numbers:
+def numbers_in(cells: pd.Categorical, must: bool, missing: Collection[str] = ()) -> Numbers:
     """Where a column ``must`` hold numbers, yes and no are 1 and 0, and any unit may stand on only some cells."""
     texts = cells.categories.tolist()
+    if gaps := set(map(plain, missing)):
+        texts = ["" if plain(text) in gaps else text for text in texts]
     if plain_numbers := _plain_numbers(texts):
         return plain_numbers
     given = [at for at, text in enumerate(texts) if not is_missing(text) and text.lower() not in NO_NUMBER]
@@ -83,7 +89,7 @@ def numbers_in(cells: pd.Categorical, must: bool) -> Numbers:
     for at, number in found.items():
         units[number.unit] += counts[at]
     unit = max(units, key=units.__getitem__, default="")
-    unit = unit or next((each for each in units if each and (must or each in "$€£¥₹")), "")
+    unit = unit or next((each for each in units if each and (must or each in CURRENCIES)), "")
     fitting = {
         mark: [at for at, number in found.items() if mark in number.values and number.unit in ("", unit)]
         for mark in ".,"
@@ -103,11 +109,11 @@ def clear_marks(numbers: Iterable[Numbers]) -> set[str]:
     return {mark for found in numbers if len(found.readings) == 1 for mark in found.readings}
 
 
-def refuse_mixture(table: Table, name: str, cells: pd.Categorical, found: Numbers) -> NoReturn:
+def mixture_error(table: Table, name: str, cells: pd.Categorical, found: Numbers) -> DataError:
     row = int(np.isin(cells.codes, found.odd).argmax())
     cause = "has another unit or decimal mark" if numeral(cells[row]) else "is not a number"
     holds = f"holds numbers such as {quoted(cells.categories[found.good[0]])}" if found.good else "is to hold numbers"
-    raise DataError(
+    return DataError(
         f"{table.place(row, name)}: column {quoted(name)} {holds}, but {quoted(cells[row])} "
         f"{'is infinite' if plain(cells[row]) in INFINITE else cause}. Correct the cell, or leave it empty.",
         remedies=[leave_out(name), Remedy(f"Read {quoted(name)} as categories", "roles", {name: "category"}, name)],
@@ -132,17 +138,17 @@ def respelled(cells: pd.Categorical, usual: Mapping[str, str | None], first: Col
     return pd.Categorical.from_codes(codes[len(first) :][cells.codes], values)
 
 
-def finite(table: Table, frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame, unless it holds a number that is too large."""
+def too_large(table: Table, frame: pd.DataFrame) -> Iterator[tuple[str, DataError]]:
+    """Each column that holds a number too large to compute with, and its refusal."""
     numbers = frame.select_dtypes(float)
-    for name in numbers.columns[(numbers.max() > MAX_MAGNITUDE) | (numbers.min() < -MAX_MAGNITUDE)]:
-        row = int((frame[name].abs() > MAX_MAGNITUDE).argmax())
-        raise DataError(
+    is_large = np.abs(numbers.to_numpy()) > MAX_MAGNITUDE
+    for place in np.flatnonzero(is_large.any(axis=0)):
+        name, row = numbers.columns[place], int(is_large[:, place].argmax())
+        text = (
             f"{table.place(row, name)}: column {quoted(name)} holds {frame[name].iloc[row]:g}, which is infinite or "
-            "too large to compute with. Write a smaller number, or mark it as missing.",
-            remedies=[leave_out(name)],
+            "too large to compute with. Write a smaller number, or mark it as missing."
         )
-    return frame
+        yield name, DataError(text, remedies=[leave_out(name)])
 
 
 def _plain_numbers(texts: list[str]) -> Numbers | None:

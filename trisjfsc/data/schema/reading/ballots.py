@@ -1,0 +1,94 @@
+"""Labels that several raters gave: in a row, a file, a column or an entry of a list each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.formats.frames import cell_text
+from trisjfsc.data.schema.definition import BY_COLUMN, BY_ENTRY, BY_FILE, Labels
+from trisjfsc.data.schema.keys import merged_labels
+from trisjfsc.data.schema.printed import Value, structure
+from trisjfsc.data.schema.tag_cells import LIST_KEYS
+from trisjfsc.data.spelling import as_text, plain
+from trisjfsc.data.table import Table
+from trisjfsc.data.votes import Votes
+
+UNNAMED = "(unnamed)"
+
+
+@dataclass(frozen=True, eq=False)
+class Ballots:
+    """A table with one rater's labels in each row. Without raters, it is the table itself."""
+
+    table: Table
+    labels: Labels  # as they stand in that table
+    rows: Ints  # each one's row in the raw table
+    slots: Ints  # and its place there, among the raters' columns or the entries of the list
+    raters: np.ndarray
+
+
+def ballots_of(table: Table, labels: Labels) -> Ballots:
+    rows, first = np.arange(len(table.frame)), labels.columns[0]
+    if labels.votes not in (BY_COLUMN, BY_ENTRY):
+        return Ballots(table, labels, rows, np.zeros_like(rows), _raters_of_rows(table, labels))
+    found = list(_in_columns(table, labels) if labels.votes == BY_COLUMN else _in_entries(table, labels))
+    rows, slots, raters, cells = (np.array(each, dtype=object) for each in zip(*found, strict=True))
+    long = replace(table.holder(first), frame=table.frame[[]]).take(rows.astype(int))
+    long = replace(long, frame=pd.DataFrame({first: pd.Categorical(cells)}), partners=())
+    return Ballots(long, replace(labels, columns=(first,)), rows.astype(int), slots.astype(int), raters)
+
+
+def counted_votes(ballots: Ballots, Y: Floats, items: Ints) -> tuple[Votes, Ints]:
+    """The votes, and the ballot of each row of ``Y``. A rater who has several rows for an item gave all their tags."""
+    codes, names = pd.factorize(np.where(ballots.raters == "", UNNAMED, ballots.raters))
+    numbers, pairs = pd.factorize(items[ballots.rows] * len(names) + codes)
+    rows, raters = np.divmod(pairs, len(names))
+    return Votes(tuple(names), rows, raters, merged_labels(Y, numbers), int(items.max()) + 1), numbers
+
+
+def void_rows(table: Table, labels: Labels) -> Bools:
+    """Those that were skipped or rejected, so that their labels say nothing."""
+    is_void = np.zeros(len(table.frame), dtype=bool)
+    for column, value in labels.void:
+        if column in table.frame:
+            codes, texts = pd.factorize(as_text(table.frame[column]))
+            is_void |= np.array([plain(text) == plain(value) for text in texts])[codes]
+    return is_void
+
+
+def entries_in(text: str) -> list[dict[str, Value]]:
+    """The objects of a list that holds nothing else."""
+    value = structure(text)
+    entries = [entry for entry in value if isinstance(entry, dict)] if isinstance(value, list) else []
+    return entries if len(entries) == len(value or ()) else []
+
+
+def labels_key(entry: dict[str, Value]) -> str:
+    """Under which an entry holds its rater's labels; "" if it has none."""
+    return next((key for key in LIST_KEYS if isinstance(entry.get(key), list | dict)), "")
+
+
+def _raters_of_rows(table: Table, labels: Labels) -> np.ndarray:
+    if labels.votes == BY_FILE:
+        holder = table.holder(labels.columns[0])
+        names = np.array([part.name for part in holder.parts], dtype=object)
+        return names.repeat([len(part.lines) for part in holder.parts])[holder.part_rows]
+    return as_text(table.frame[labels.rater]) if labels.votes else np.array([])
+
+
+def _in_columns(table: Table, labels: Labels) -> Iterator[tuple[int, int, str, str]]:
+    for slot, name in enumerate(labels.columns):
+        yield from ((row, slot, name, text) for row, text in enumerate(as_text(table.frame[name], missing="?")))
+
+
+def _in_entries(table: Table, labels: Labels) -> Iterator[tuple[int, int, str, str]]:
+    for row, text in enumerate(as_text(table.frame[labels.columns[0]])):
+        for slot, entry in enumerate(entries_in(text) or [{}]):
+            rater, key = entry.get(labels.rater), labels_key(entry)
+            if isinstance(rater, dict):
+                rater = next((rater[name] for name in ("email", "username", "name", "id") if rater.get(name)), "")
+            is_void = any(plain(cell_text(entry.get(name))) == plain(value) for name, value in labels.void)
+            yield row, slot, cell_text(rater), cell_text(entry[key]) if key and not is_void else "?"
