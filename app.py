@@ -35,6 +35,7 @@ def main() -> None:
         for menu, titles in TITLES.items()
     }
     page = st.navigation(pages, position="top")
+    st.session_state["page_title"] = page.title
     notes = st.container()
     begin_run(lambda note: notes.warning(literal(note), icon=":material/link:"))
     draw_sidebar()

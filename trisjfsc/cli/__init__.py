@@ -9,12 +9,12 @@ import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from trisjfsc.cli import audit, benchmark, fit, inspect, predict, reproduce, select
+from trisjfsc.cli import audit, benchmark, download, fit, inspect, predict, reproduce, select
 from trisjfsc.cli.reading import worded
 from trisjfsc.data import DataError
 from trisjfsc.evaluation.engine.workers import RunStopped
 
-COMMANDS = (inspect, fit, predict, select, audit, reproduce, benchmark)
+COMMANDS = (inspect, fit, predict, select, audit, reproduce, benchmark, download)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             at_end.callback(sys.stdout.flush)
             options = _parser().parse_args(words)
             warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}", file=sys.stderr)
-            options.run(options)
+            download.asking_to_download(lambda: options.run(options))
     except BrokenPipeError:  # the reader has enough, as head does. Python would flush again on leaving.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from trisjfsc.cli.arguments import add_table_output, check_table_output, write_table
 from trisjfsc.data import read_frame
+from trisjfsc.data.progress import progress_bar
+from trisjfsc.data.steps import steps_told_to
 from trisjfsc.prediction.model import PREDICTIONS_FILE
 from trisjfsc.prediction.model_file import load_model
 
@@ -21,5 +23,6 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     check_table_output(options.output, PREDICTIONS_FILE, [options.model, *options.files])
     model = load_model(options.model)
-    rows = read_frame(*options.files, like=model.reading, sheet=options.sheet)
-    write_table(options.output, model.predictions(rows))
+    with progress_bar() as progress, steps_told_to(progress):
+        predictions = model.predictions(read_frame(*options.files, like=model.reading, sheet=options.sheet))
+    write_table(options.output, predictions)

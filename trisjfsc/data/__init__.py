@@ -6,6 +6,7 @@ from trisjfsc.data.dataset import Dataset, Planted, from_arrays
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, LabelSet, Note, Question, Remedy
 from trisjfsc.data.features.preparation import Preparation
 from trisjfsc.data.loading import label_sets, load, read_frame
+from trisjfsc.data.pretrained.encoders import DownloadNeeded, download_encoder
 from trisjfsc.data.schema.definition import Schema
 from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.source import Source
@@ -14,6 +15,7 @@ __all__ = [
     "PAPER_SETS",
     "DataError",
     "Dataset",
+    "DownloadNeeded",
     "Edits",
     "LabelChoiceNeeded",
     "LabelSet",
@@ -25,6 +27,7 @@ __all__ = [
     "Schema",
     "Source",
     "digit_segments",
+    "download_encoder",
     "fetch",
     "from_arrays",
     "label_sets",

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.errors import DataError, Note, Question, Remedy
+from trisjfsc.data.features.embeddings import KIND_OF_ROLE, carried_encoders, embedding_mask
 from trisjfsc.data.features.encoding import Encoding
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues
@@ -149,6 +150,11 @@ class Dataset:
         """``frame`` without the labels: what to give to ``Preparation``."""
         return self.frame[self.input_columns]
 
+    @property
+    def is_embedding(self) -> Bools:
+        """Which features are entries of a text's or a picture's vector, and so mean nothing by their names."""
+        return embedding_mask(self.feature_columns, carried_encoders(self.frame))
+
     def take(self, rows: ArrayLike | slice) -> Self:
         """Some of the rows, by position or mask. The parts are retained if the rows stay in order."""
         chosen = np.arange(len(self.Y))[rows if isinstance(rows, slice) else np.asarray(rows)]
@@ -198,8 +204,8 @@ def encoded_dataset(
     """The data set of a frame that was read by this schema: its features are encoded, and each step is noted."""
     mark(frame, schema)
     roles, label_names = roles_of(frame), schema.label_names
-    encoding, weights = Encoding.learned(frame)
-    if not encoding.feature_names:
+    encoding, weights = Encoding.learned(frame, embed=False)  # that takes long, and is a step of its own
+    if not (encoding.feature_names or KIND_OF_ROLE.keys() & roles.values()):
         raise DataError(
             f"{name}: no column is left to predict from. Each is a label, an ID, free text, a date or constant. "
             "Add a column of numbers or categories, or choose fewer labels."

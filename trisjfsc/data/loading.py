@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from trisjfsc.data.dataset import Dataset, digest
+from trisjfsc.data.embedding import embedded
 from trisjfsc.data.errors import DataError, LabelSet, another_sheet
 from trisjfsc.data.formats import read_tables
 from trisjfsc.data.formats.frames import read_data_frame
@@ -41,6 +42,7 @@ def load(
     shapes: bool = True,
     schema: Schema | None = None,
     progress: Progress | None = None,
+    embed: bool = True,
 ) -> Dataset:
     """Read a multi-label data set. A schema is proposed for it, unless one is given; the other arguments edit that.
 
@@ -53,7 +55,8 @@ def load(
         6 for the first six columns, -6 for the last six, the names of the label columns or of the columns of
         tags, the wording of a question, or the name of a matrix in a MATLAB or NumPy file. It overrides the files.
     roles : dict of str to str, optional
-        For some columns, "number", "category", "words", "tags" (several answers in a cell), "id" or "ignore".
+        For some columns, "number", "category", "words", "embeddings" (words, and a pretrained encoder's vector),
+        "tags" (several answers in a cell), "id" or "ignore".
     key : str, optional
         The column that identifies an item. Rows that share it are merged, and tables are joined on it.
     label_values : dict or "nonzero", optional
@@ -68,11 +71,15 @@ def load(
         Another data set's. These files are then read as its were, or refused. It settles ``labels`` and ``key``.
     progress : callable, optional
         Gets the share that is done (0 while unknown). Printed, that is a sentence on the present step.
+    embed : bool
+        False reads the table alone, which is quick: the features of embeddings and pictures are then lacking.
 
     Raises
     ------
     LabelChoiceNeeded
         If neither the files nor ``labels`` say which columns are labels. It carries a proposal.
+    DownloadNeeded
+        If an encoder is not on this machine. It gives the size; `download_encoder` gets it.
     DataError
         For any other refusal. Its ``remedies`` are the choices that lead on.
     """
@@ -82,9 +89,10 @@ def load(
         given = _raw_table(files, edits, schema)
         with _offering(given.table, edits, schema):
             tell("Recognising the columns.")
-            return read(
+            data = read(
                 given.table, schema or propose(given.table, edits, given.label_lists), given.files, given.digests
             )
+    return embedded(data, progress=progress) if embed else data
 
 
 def read_frame(*files: File | pd.DataFrame, like: Schema | None = None, sheet: str | None = None) -> pd.DataFrame:

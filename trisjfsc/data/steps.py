@@ -22,9 +22,9 @@ def steps_told_to(progress: Progress | None) -> Iterator[None]:
         _listener.reset(token)
 
 
-def tell(step: str) -> None:
+def tell(step: str, share: float = 0.0) -> None:
     if listener := _listener.get():
-        listener(Step(0, step))
+        listener(Step(share, step))
 
 
 def counting(items: Iterable[Item], step: str) -> Iterator[Item]:

@@ -9,7 +9,7 @@ from scipy.special import bdtr, bdtrc
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.features.scaling import dense
-from trisjfsc.data.schema.roles import CATEGORY, FEATURE_TAGS, WORDS
+from trisjfsc.data.schema.roles import CATEGORY, FEATURE_TAGS, WORD_ROLES
 from trisjfsc.data.spelling import as_text, number_text, quoted
 from trisjfsc.review.rows import rounded
 
@@ -41,8 +41,9 @@ class Clues:
         last = np.maximum((~np.isnan(ranked)).sum(axis=0) - 1, 0)
         least, self._low, self._high = (ranked[last * quarter // 4, np.arange(X.shape[1])] for quarter in (0, 1, 3))
         roles = np.array([self._roles[column] for column in data.feature_columns])
-        self._is_mark = np.isin(roles, [WORDS, CATEGORY, FEATURE_TAGS]) | ((self._high == 0) & (least == 0))
-        self._marks, self._measures = np.flatnonzero(self._is_mark), np.flatnonzero(~self._is_mark)
+        self._is_mark = np.isin(roles, [*WORD_ROLES, CATEGORY, FEATURE_TAGS]) | ((self._high == 0) & (least == 0))
+        is_named = ~data.is_embedding  # nobody could check a count of the others
+        self._marks, self._measures = (np.flatnonzero(is_named & kind) for kind in (self._is_mark, ~self._is_mark))
         for edges in (self._low, self._high):  # so that the counts hold for the numbers that are shown
             edges[self._measures] = [rounded(edge) for edge in edges[self._measures]]
         measures = dense(X[:, self._measures])
@@ -78,7 +79,7 @@ class Clues:
             return f"tagged {quoted(data.label_names[trait - first_tag])}", None, ""
         is_low, feature = trait >= first_tag - len(self._measures), self._features[trait]
         name, column = data.feature_names[feature], data.feature_columns[feature]
-        if self._roles[column] == WORDS:
+        if self._roles[column] in WORD_ROLES:
             word = name.removeprefix(f"{column}: ")
             return f"with the word {quoted(word)}", column, word
         if self._roles[column] == FEATURE_TAGS:

@@ -83,7 +83,7 @@ class Identity:
         if labels.form == NAMES:  # new rows may have new tags
             labels = replace(labels, tags=tuple(dict.fromkeys([*labels.tags, *data.label_format.tags])))
         try:
-            then = load(*data.provenance.files, schema=replace(schema, labels=labels, edits=data.choices))
+            then = load(*data.provenance.files, schema=replace(schema, labels=labels, edits=data.choices), embed=False)
         except DataError:
             return None
         if not np.array_equal(then.row_numbers, data.row_numbers):

@@ -9,7 +9,7 @@ import pandas as pd
 
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints
-from trisjfsc.data.schema.roles import CONSTANT, TEXT, WORDS, naming_column
+from trisjfsc.data.schema.roles import CONSTANT, TEXT, WORD_ROLES, naming_column
 from trisjfsc.data.spelling import as_text, number_text, shortened, without_midnight
 from trisjfsc.data.table import Part
 from trisjfsc.review.label_audit import LabelAudit, row_names
@@ -29,7 +29,7 @@ class Rows:
         self._sheet_rows = {part.name: _sheet_rows(part) for part in parts}
         self._only_part = parts[0].name if parts else ""
         id_column = naming_column(roles)
-        self._text_columns = [name for name, role in roles.items() if role in (WORDS, TEXT)]
+        self._text_columns = [name for name, role in roles.items() if role in (*WORD_ROLES, TEXT)]
         others = [name for name in data.input_columns if name not in (id_column, *self._text_columns)]
         values = data.frame[[name for name in others if roles[name] != CONSTANT]]
         self._columns = values.columns

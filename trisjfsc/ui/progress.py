@@ -52,9 +52,12 @@ def allow_stop() -> None:
     """Streamlit can end a run only when its state is touched: this is where a slider move stops the work."""
     if get_script_run_ctx(suppress_warning=True):
         st.session_state.get("seed")
-    session = _downloading_session.get()
-    if session and runtime.exists() and not runtime.get_instance().is_active_session(session):
+    if has_left(_downloading_session.get()):
         raise _TabClosedError
+
+
+def has_left(session: str) -> bool:
+    return bool(session) and runtime.exists() and not runtime.get_instance().is_active_session(session)
 
 
 def stoppable_download(make: Callable[[], Content]) -> Callable[[], Content | bytes]:
@@ -99,11 +102,11 @@ def polled(key: Hashable, work: Callable[[], Result], until: float) -> Result:
     """
     with queue.shared.joined(key, work) as task:
         if not task.done.wait(max(until - time.monotonic(), 0)):
-            raise PendingError(_place_in_line(task), task.progress)
+            raise PendingError(place_in_line(task), task.progress)
     return task.result()
 
 
-def _place_in_line(task: queue.Task) -> str:
+def place_in_line(task: queue.Task) -> str:
     """In words; "" once it has started."""
     place = queue.shared.place(task)
     return f"The server is busy: you are number {place} in line." if place else ""
@@ -114,7 +117,7 @@ def _wait(task: queue.Task, show: Callable[[str, float], object]) -> None:
     shown = None
     while not task.done.wait(POLL_SECONDS):
         allow_stop()
-        line = _place_in_line(task) or step_text(task.progress)
+        line = place_in_line(task) or step_text(task.progress)
         share = min(max(float(task.progress or 0), 0.0), 1.0)
         state = line, round(share, 2), int(time.monotonic())  # a bar may count the seconds
         if state != shown:

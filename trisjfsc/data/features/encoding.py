@@ -10,14 +10,18 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from trisjfsc.data.arrays import Floats, Ints, Matrix
+from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.features.embeddings import KIND_OF_ROLE, column_encoder, column_vectors, embedding_mask
 from trisjfsc.data.features.words import MAX_WORDS, Vocabulary
+from trisjfsc.data.limits import MAX_COLUMNS
+from trisjfsc.data.pretrained.encoders import KINDS, Encoder
 from trisjfsc.data.schema.definition import Column
 from trisjfsc.data.schema.marks import roles_of, schema_of, skipped_questions
-from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, FEATURE_TAGS, WORDS
+from trisjfsc.data.schema.plain_data import from_plain
+from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, FEATURE_TAGS, PICTURE, WORD_ROLES
 from trisjfsc.data.schema.tag_cells import split_tags
-from trisjfsc.data.spelling import as_text, distinct_names, listing, plain, quoted, truth
+from trisjfsc.data.spelling import as_text, distinct_names, listing, numbered, plain, quoted, truth
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ class Answers:
 
 @dataclass(frozen=True)
 class Encoding:
-    """The feature columns, and the values of those that are categories, several answers or words.
+    """The feature columns, and the values of those that are categories, several answers or words; and their encoders.
 
     A category of two values becomes one 0/1 feature, which marks the second. More give one feature each.
     The value "" stands for a skipped question.
@@ -60,15 +64,17 @@ class Encoding:
     categories: dict[str, list[str]]
     answers: dict[str, Answers] = field(default_factory=dict)
     vocabularies: dict[str, Vocabulary] = field(default_factory=dict)
+    encoders: dict[str, Encoder] = field(default_factory=dict)
 
     @classmethod
     def learned(
-        cls, frame: pd.DataFrame, max_words: int | None = None, without: Collection[str] = ()
+        cls, frame: pd.DataFrame, max_words: int | None = None, without: Collection[str] = (), embed: bool = True
     ) -> tuple[Self, dict[str, Matrix]]:
         """Learn from a frame's rows, whose columns of words share ``max_words``. Also gives those columns' weights."""
         roles = {name: role for name, role in roles_of(frame).items() if role in FEATURE_ROLES and name not in without}
+        roles = {name: role for name, role in roles.items() if embed or role != PICTURE}
         skipped, how = skipped_questions(frame), schema.by_name if (schema := schema_of(frame)) else {}
-        texts = [name for name, role in roles.items() if role == WORDS]
+        texts = [name for name, role in roles.items() if role in WORD_ROLES]
         each = max((max_words or MAX_WORDS) // max(len(texts), 1), 1)
         words = {name: Vocabulary.learned(as_text(frame[name]).tolist(), each) for name in texts}
         encoding = cls(
@@ -76,6 +82,7 @@ class Encoding:
             {name: _categories(frame[name], name in skipped) for name in roles if roles[name] == CATEGORY},
             {name: Answers.of(frame[name], how.get(name)) for name, role in roles.items() if role == FEATURE_TAGS},
             {name: vocabulary for name, (vocabulary, _) in words.items()},
+            {name: column_encoder(frame[name], role) for name, role in roles.items() if embed and role in KIND_OF_ROLE},
         )
         return encoding, {name: weights for name, (_, weights) in words.items()}
 
@@ -96,7 +103,11 @@ class Encoding:
                 name: Vocabulary(list(map(str, vocabulary["words"])), list(map(float, vocabulary["idf"])))
                 for name, vocabulary in state.get("vocabularies", {}).items()
             },
+            {name: from_plain(Encoder, encoder) for name, encoder in state.get("encoders", {}).items()},
         )
+        widths = [each.width if each.kind in KINDS else 0 for each in encoding.encoders.values()]
+        if min(widths, default=1) < 1 or sum(widths) > MAX_COLUMNS:
+            raise ValueError("an impossible encoder")
         whole = all(
             len(set(each.words)) == len(each.words) == len(each.idf) and np.isfinite(each.idf).all()
             for each in encoding.vocabularies.values()
@@ -110,10 +121,12 @@ class Encoding:
         return distinct_names(name for column in self.columns for name in self.names_of(column))
 
     def names_of(self, column: str) -> list[str]:
-        """The features that one column gives."""
-        if column in self.vocabularies:
+        """The features that one column gives. Its words come before the entries of its vectors."""
+        if column in self.vocabularies or column in self.encoders:
             prefix = f"{column}: " if len(self.columns) > 1 else ""
-            return [prefix + word for word in self.vocabularies[column].words]
+            words = self.vocabularies[column].words if column in self.vocabularies else []
+            entries = numbered("embedding", self.encoders[column].width) if column in self.encoders else []
+            return [prefix + name for name in (*words, *entries)]
         if column in self.answers:
             return [f"{column}={value}" for value in self.answers[column].values]
         values = self.categories.get(column)
@@ -126,6 +139,10 @@ class Encoding:
         """The column that each feature comes from."""
         return [column for column in self.columns for _ in self.names_of(column)]
 
+    @property
+    def is_embedding(self) -> Bools:
+        return embedding_mask(self.feature_columns, self.encoders)
+
     def encode(self, frame: pd.DataFrame, weights: Mapping[str, Matrix] | None = None) -> Matrix:
         """The features of a frame's rows (n_rows, n_features), NaN where missing. Sparse if some are words.
 
@@ -133,12 +150,12 @@ class Encoding:
         """
         frame, weights = self._matched(frame), weights or {}
         numeric = np.array([pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes], dtype=bool)
-        numeric &= ~frame.columns.isin([*self.categories, *self.answers, *self.vocabularies])
+        numeric &= ~frame.columns.isin([*self.categories, *self.answers, *self.vocabularies, *self.encoders])
         numbers = frame.loc[:, numeric].to_numpy(dtype=float, na_value=np.nan)
         if numeric.all():
             return np.array(numbers, order="C")
         others = frame.columns[~numeric]
-        blocks = [numbers, *(weights[name] if name in weights else self._block(frame[name]) for name in others)]
+        blocks = [numbers, *(self._block(frame[name], weights.get(name)) for name in others)]
         places = np.repeat(np.flatnonzero(~numeric), [block.shape[1] for block in blocks[1:]])
         order = np.argsort(np.concatenate([np.flatnonzero(numeric), places]), kind="stable")
         if self.vocabularies:
@@ -154,10 +171,15 @@ class Encoding:
         ]
         return [doubt for doubt in doubts if doubt]
 
-    def _block(self, column: pd.Series) -> Matrix:
+    def _block(self, column: pd.Series, words: Matrix | None) -> Matrix:
         name = str(column.name)
-        if name in self.vocabularies:
-            return self.vocabularies[name].weights(as_text(column).tolist())
+        if words is None and name in self.vocabularies:
+            words = self.vocabularies[name].weights(as_text(column).tolist())
+        if name in self.encoders:
+            vectors = column_vectors(column, self.encoders[name])
+            return vectors if words is None else sparse.hstack([words, sparse.csr_array(vectors)], format="csr")
+        if words is not None:
+            return words
         if name in self.answers:
             block, doubt = self.answers[name].indicators(column)
         elif name in self.categories:

@@ -20,12 +20,12 @@ from trisjfsc.data.features.scaling import MinMax, dense
 from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.schema.definition import Schema
 from trisjfsc.data.schema.marks import check_read_alike, has_roles, roles_of, schema_of
-from trisjfsc.data.schema.roles import FEATURE_ROLES, WORDS
+from trisjfsc.data.schema.roles import FEATURE_ROLES, PICTURE, WORD_ROLES
 from trisjfsc.data.spelling import counted, listing, quoted
 
 
 class Preparation(TransformerMixin, BaseEstimator):
-    """Encode categories and words, fill missing values, tame far ones, and scale each feature to [0, 1].
+    """Encode categories, texts and pictures, fill missing values, tame far ones, and scale each feature to [0, 1].
 
     Label, ID, free-text, date and constant columns of a frame are left out. For rows of ``Dataset.features``
     that was settled when the file was read. New rows' columns are matched by name. An array is taken to be
@@ -39,7 +39,7 @@ class Preparation(TransformerMixin, BaseEstimator):
     Attributes
     ----------
     encoding_ : Encoding
-        The columns used, with their categories and vocabularies.
+        The columns used, with their categories, vocabularies and encoders.
     fill_, low_, span_ : ndarray of shape (n_features,)
         Each feature's training mean, minimum and range, after the taming. A constant feature has the range 1.
     wild_values_ : WildValues or None
@@ -213,9 +213,9 @@ class Preparation(TransformerMixin, BaseEstimator):
 
 
 def _may_copy_labels(frame: pd.DataFrame) -> list[str]:
-    """The feature columns, but for those chosen as words: a text may well name its tags."""
-    chosen = has_roles(frame)
-    return [name for name, role in roles_of(frame).items() if role in FEATURE_ROLES and not (chosen and role == WORDS)]
+    """The feature columns, but for those chosen as words or pictures: a text or a path may well name its tags."""
+    kept = (*WORD_ROLES, PICTURE) if has_roles(frame) else ()
+    return [name for name, role in roles_of(frame).items() if role in FEATURE_ROLES and role not in kept]
 
 
 def _array_names(n_columns: int) -> NDArray[np.object_]:

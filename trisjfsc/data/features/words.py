@@ -74,12 +74,16 @@ def affordable_words(n_rows: int) -> int:
     return min(MAX_WORDS, MAX_CELLS // (2 * max(n_rows, 1)))
 
 
+def without_markup(text: str) -> str:
+    return html.unescape(_MARKUP.sub(" ", text))
+
+
 def split_words(text: str) -> list[str]:
     """The words, emoji, ? and ! of a text, in lower case and without HTML.
 
     Scripts that put no spaces between words give their short runs of characters instead.
     """
-    text = folded(html.unescape(_MARKUP.sub(" ", text))).replace("’", "'")
+    text = folded(without_markup(text)).replace("’", "'")
     if text.isascii():
         return _ASCII_WORD.findall(text)
     words: list[str] = []

@@ -91,7 +91,8 @@ def find_leaks(data: Dataset) -> list[Leak]:
     roles, found, groups = data.roles, dict[tuple[str, int], Leak](), None
     log_bar = np.log(CHANCE / (4 * data.X.shape[1] * Y.shape[1]))  # Bonferroni's, with four kinds of rule
     n_traits, pairs = _screened(data, Y)
-    for feature, label in pairs:
+    is_embedding = data.is_embedding  # what an encoder sees is no leak
+    for feature, label in (pair for pair in pairs if not is_embedding[pair[0]]):
         column, known = data.feature_columns[feature], ~np.isnan(Y[:, label])
         present = Y[known, label] == 1
         for gives in (True, False) if present.mean() > 0.5 else (True,):

@@ -10,7 +10,7 @@ from scipy.spatial.distance import squareform
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues
-from trisjfsc.data.schema.roles import FEATURE_ROLES, GROUP, LABEL, TAGS, WORDS
+from trisjfsc.data.schema.roles import EMBEDDINGS, FEATURE_ROLES, GROUP, LABEL, PICTURE, TAGS, WORDS
 from trisjfsc.data.spelling import counted, listing, quoted
 from trisjfsc.data.twins import joined_keys
 
@@ -37,8 +37,9 @@ def reading_summary(data: Dataset, *, is_guess: bool = False) -> str:
     clauses = [f"{counted(len(data.Y), 'row')}, {counted(data.Y.shape[1], 'label')} {labels}"]
     if is_guess:
         clauses[0] += ", guessed"
-    if words := [name for name, role in roles.items() if role == WORDS]:
-        clauses.append(f"words from {listing(words, 2)}")
+    for wanted, what in {WORDS: "words", EMBEDDINGS: "words and embeddings", PICTURE: "pictures"}.items():
+        if names := [name for name, role in roles.items() if role == wanted]:
+            clauses.append(f"{what} from {listing(names, 2)}")
     if data.schema.key is not None:
         clauses.append(f"one row for each {quoted(data.schema.key)}")
     if groups := [name for name, role in roles.items() if role == GROUP]:

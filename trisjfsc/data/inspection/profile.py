@@ -11,7 +11,19 @@ from scipy import sparse
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.features.words import split_words
-from trisjfsc.data.schema.roles import CATEGORY, DATE, FEATURE_ROLES, FEATURE_TAGS, GROUP, ID, LABEL, TAGS, TEXT, WORDS
+from trisjfsc.data.schema.roles import (
+    CATEGORY,
+    DATE,
+    FEATURE_ROLES,
+    FEATURE_TAGS,
+    GROUP,
+    ID,
+    LABEL,
+    PICTURE,
+    TAGS,
+    TEXT,
+    WORD_ROLES,
+)
 from trisjfsc.data.spelling import as_text, counted, number_text, shortened, without_midnight
 
 FEATURE, TO_PREDICT, SET_ASIDE = "feature", "to predict", "set aside"
@@ -105,12 +117,12 @@ def _profile(data: Dataset, name: str, role: str, features: Ints) -> ColumnProfi
     commonest = [Bar(_spelled(value, role), int(rows)) for value, rows in zip(distinct[top], counts[top], strict=True)]
     if role == TAGS:
         values = _several(data.label_names, sparse.csc_array(data.Y == 1), "label")._replace(bands=None)
-    elif role in (WORDS, FEATURE_TAGS) and len(features):
-        titles = [data.feature_names[at].removeprefix(f"{name}: ").removeprefix(f"{name}=") for at in features]
-        values = _several(titles, sparse.csc_array(data.X[:, features] > 0), "word" if role == WORDS else "answer")
+    elif role in (*WORD_ROLES, FEATURE_TAGS) and len(named := features[~data.is_embedding[features]]):
+        titles = [data.feature_names[at].removeprefix(f"{name}: ").removeprefix(f"{name}=") for at in named]
+        values = _several(titles, sparse.csc_array(data.X[:, named] > 0), "word" if role in WORD_ROLES else "answer")
     elif role == GROUP and len(counts):
         values = _group_sizes(counts)
-    elif role == ID or not len(counts):
+    elif role in (ID, PICTURE) or not len(counts):
         values = _Values(f"{len(counts):,} different" if len(counts) else "empty", [])
     elif role != CATEGORY and len(counts) > 2 and (numbers := _as_numbers(distinct)) is not None:
         values = _numbers(np.append(numbers, np.nan)[codes], _rounded)

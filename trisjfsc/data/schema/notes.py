@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Floats
+from trisjfsc.data.errors import Note, Remedy
 from trisjfsc.data.features.encoding import Encoding
-from trisjfsc.data.schema.roles import CONSTANT, DATE, ID, IGNORED, TEXT
+from trisjfsc.data.schema.roles import CONSTANT, DATE, EMBEDDINGS, ID, IGNORED, TEXT
 from trisjfsc.data.spelling import counted, listing, quoted
 
 SET_ASIDE = {
@@ -34,9 +35,11 @@ def feature_notes(frame: pd.DataFrame, roles: Mapping[str, str], encoding: Encod
     for name, answers in encoding.answers.items():
         yield f"Column {quoted(name)} holds several answers, and gives {counted(len(answers.values), 'feature')}."
     for name, vocabulary in encoding.vocabularies.items():
-        yield (
+        more = Remedy(f"Add sentence embeddings of {quoted(name)}", "roles", {name: EMBEDDINGS}, name)
+        yield Note(
             f"Column {quoted(name)} is read as words, and gives {counted(len(vocabulary.words), 'feature')}. "
-            "A fit takes the commonest words of its own training rows."
+            "A fit takes the commonest words of its own training rows.",
+            *([] if roles[name] == EMBEDDINGS else [more]),
         )
     if ticks := [name for name, values in encoding.categories.items() if values[:1] == [""]]:
         yield f"{counted(len(ticks), 'column')} read as tick boxes, in which a blank is 0: {listing(ticks)}."

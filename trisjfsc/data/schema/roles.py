@@ -14,13 +14,16 @@ ID, TEXT, DATE, CONSTANT = "ID", "free text", "date", "constant"
 WORDS, FEATURE_TAGS, IGNORED = "words", "feature tags", "ignore"
 GROUP = "group"  # a customer, patient or document with several rows, which stay separate rows
 RATER = "rater"  # who gave the labels of a row, of several for each item
-FEATURE_ROLES = (NUMBER, CATEGORY, WORDS, FEATURE_TAGS)
+EMBEDDINGS, PICTURE = "embeddings", "picture"  # a text's words and its vector; the name of a picture's file
+WORD_ROLES = (WORDS, EMBEDDINGS)
+FEATURE_ROLES = (NUMBER, CATEGORY, WORDS, FEATURE_TAGS, EMBEDDINGS, PICTURE)
 ALL_ROLES = (*FEATURE_ROLES, LABEL, TAGS, ID, GROUP, RATER, TEXT, DATE, CONSTANT, IGNORED)
 # What a user may choose. TAGS itself is the role of the column that holds the labels.
 CHOSEN_ROLES = {
     "number": NUMBER,
     "category": CATEGORY,
     "words": WORDS,
+    "embeddings": EMBEDDINGS,
     "tags": FEATURE_TAGS,
     "id": ID,
     "group": GROUP,

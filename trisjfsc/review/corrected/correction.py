@@ -69,7 +69,8 @@ def corrected_file(data: Dataset, Y: ArrayLike) -> CorrectedFile:
         return CorrectedFile(file.name, file.content, (file,))
     files = provenance.files
     # A row that skipped the question is written like one that has no label.
-    before = load(*files, schema=data.schema, skipped=AS_ABSENT if data.label_format.skipped_is_unknown else None)
+    skipped = AS_ABSENT if data.label_format.skipped_is_unknown else None
+    before = load(*files, schema=data.schema, skipped=skipped, embed=False)
     wanted = _labels_of_all_rows(before, data, changed.Y, provenance)
     if differs(wanted, before.Y).any():
         contents = rewritten(before, wanted, provenance)
@@ -103,7 +104,7 @@ def _check(files: tuple[Source, ...], before: Dataset, wanted: Floats) -> None:
         # Whoever opens the file without its schema would take the blanks of such a column for absent.
         arguments = before.choices.changed(labels=before.label_format.matrix or before.label_names).arguments()
     try:
-        after = load(*files, **arguments)
+        after = load(*files, **arguments, embed=False)
     except DataError as error:
         raise DataError(f"{refusal}, as it could then not be read: {error.text}") from None
     if len(after.Y) != len(wanted):

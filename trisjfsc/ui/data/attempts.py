@@ -167,7 +167,7 @@ def _loaded(sources: Sources, choices: Edits, schema: Schema | None = None) -> A
 def _data_or_refusal(sources: Sources, arguments: dict[str, Any]) -> Dataset | DataError:
     """A refusal is a result too, so that it is cached."""
     try:
-        return load(*sources, **arguments, progress=report)
+        return load(*sources, **arguments, progress=report, embed=False)
     except DataError as error:
         return error.with_traceback(None)
 

@@ -16,6 +16,7 @@ ROLE_TITLES = {
     "number": "number",
     "category": "category",
     "words": "words",
+    "embeddings": "embeddings",
     "tags": "several answers",
     "id": "ID",
     "rater": "rater",
@@ -115,7 +116,8 @@ def _roles(attempt: Attempt, remedy: Remedy, key: str) -> Edits | None:
             "Role",
             list(ROLE_TITLES),
             format_func=ROLE_TITLES.__getitem__,
-            help="**Words** are learned from free text. **Several answers** is for cells such as “car; bike”. "
+            help="**Words** are learned from free text. **Embeddings** add its meaning, from a pretrained model. "
+            "**Several answers** is for cells such as “car; bike”. "
             "An **ID** names the row and is no feature. The rows of one **group**, such as a customer, stay on one "
             "side of every split. **Automatic** takes your choice back.",
         )

@@ -11,6 +11,7 @@ from trisjfsc.data import PAPER_SETS, DataError, Dataset, digit_segments, fetch,
 from trisjfsc.data.origin import Origin
 from trisjfsc.teaching.playground.key import playground_points
 from trisjfsc.ui import cache, kept
+from trisjfsc.ui.data.embedding import embedded_upload
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.link import change, linked, linked_text
 from trisjfsc.ui.link_table import DEFAULTS, DRAWN, UPLOAD
@@ -55,9 +56,10 @@ def choose_data(messages: DeltaGenerator) -> tuple[Dataset, Origin] | None:
     )
     with messages:
         attempt = visitors_upload().follow_address() if name == UPLOAD else None
+        data = embedded_upload(attempt)
     kept.offer_to_keep(attempt.sources if attempt else (), visitors_upload().missing if name == UPLOAD else ())
-    if attempt and attempt.data:
-        return attempt.data, Origin(UPLOAD, attempt.names, attempt.data.schema)
+    if attempt and data:
+        return data, Origin(UPLOAD, attempt.names, data.schema)
     if name == UPLOAD:
         return None
     with messages:

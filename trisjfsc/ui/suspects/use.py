@@ -10,6 +10,7 @@ from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.data import Source, read_frame
 from trisjfsc.data.dataset import digest
 from trisjfsc.data.spelling import counted
+from trisjfsc.data.steps import steps_told_to
 from trisjfsc.model import TriSJFSC, rescale
 from trisjfsc.prediction.model import Model
 from trisjfsc.prediction.model_file import SUFFIX, load_model, model_bytes
@@ -21,6 +22,7 @@ from trisjfsc.ui.progress import computed
 from trisjfsc.ui.suspects.auditing import ask_first
 from trisjfsc.ui.suspects.kept_uploads import kept_uploads
 from trisjfsc.ui.suspects.review import visitors_review
+from trisjfsc.ui.work.worker import report
 from trisjfsc.ui.workspace import Workspace
 
 KINDS = {"auto": "AutoTriSJFSC", "trisjfsc": "TriS-JFSC at the sidebar's settings", "file": "A saved model"}
@@ -59,8 +61,9 @@ def draw(space: Workspace) -> None:
 
 
 def _scored(model: Model, sources: list[Source]) -> tuple[pd.DataFrame, list[str]]:
-    rows = read_frame(*sources, like=model.reading)
-    return model.predictions(rows), model.preparation.doubts(rows)
+    with steps_told_to(report):
+        rows = read_frame(*sources, like=model.reading)
+        return model.predictions(rows), model.preparation.doubts(rows)
 
 
 def _uploaded() -> tuple[Hashable, Model] | None:

@@ -12,6 +12,7 @@ from trisjfsc.data.schema.edits import NONZERO, Edits
 from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.schema.proposal.families import families, wording_of
 from trisjfsc.data.schema.proposal.likely_labels import SAYS_TAGS, doubt_about_count, label_question
+from trisjfsc.data.schema.roles import ID_NAME, PICTURE, WORD_ROLES
 from trisjfsc.data.schema.tag_columns import are_tag_columns
 from trisjfsc.data.spelling import folded, is_missing, listing, plain, quoted
 from trisjfsc.data.table import Table
@@ -73,12 +74,22 @@ def _named(
         return Labels(tuple(chosen_columns(table, declared, by="the header")), reason=DECLARED), []
     if declared == []:
         raise DataError(f"{table.name}: no row has a label, so there is nothing to train on. Give labelled rows.")
+    return _guessed(table, edits, others), []
+
+
+def _guessed(table: Table, edits: Edits, others: set[str]) -> Labels:
+    """Raises LabelChoiceNeeded, unless the columns leave little doubt."""
+    rich = {name for name, role in (table.roles | dict(edits.roles)).items() if role in (*WORD_ROLES, PICTURE)}
+    others = others | rich
+    rest = tuple(name for name in table.frame if name not in others and not ID_NAME.search(name))
+    if rich and rest and all(is_yes_no(table.frame[name]) for name in rest):
+        return Labels(rest, is_guess=True, reason="Beside the text or the pictures, they are all that there is.")
     question, tagged = (
         label_question(table, others, edits.shapes),
         [name for name, role in edits.roles if role == "tags"],
     )
     if isinstance(name := question.proposed, str) and (SAYS_TAGS.fullmatch(name) or tagged == [name]):
-        return Labels((name,), NAMES, is_guess=True, reason=question.reason), []
+        return Labels((name,), NAMES, is_guess=True, reason=question.reason)
     raise question
 
 

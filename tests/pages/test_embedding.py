@@ -1,0 +1,66 @@
+"""An upload whose texts or pictures are embedded in the queue."""
+
+import time
+
+import pytest
+
+from tests.data.pretrained.samples import notes_csv
+from tests.pages.visit import address, go_to, run, text, upload, visit
+from trisjfsc.data.pretrained import encoders
+from trisjfsc.ui.data import embedding
+
+
+def until(app, is_there):
+    """The browser's part: it draws again while there is progress."""
+    deadline = time.monotonic() + 300
+    while not is_there(app):
+        assert time.monotonic() < deadline, text(app)
+        app.session_state["embedding"]._thread.join(20)
+        run(app)
+    return app
+
+
+def shown_data(app):
+    return (space := app.session_state["workspace"]) and space.data
+
+
+def click(app, title):
+    next(button for button in app.button if title in button.label).click()
+    return run(app)
+
+
+@pytest.fixture(autouse=True)
+def visitor_stays(monkeypatch):
+    monkeypatch.setattr(embedding, "has_left", lambda session: False)
+
+
+def with_embeddings(opening="We talked about the"):
+    return click(upload(visit("data"), {"notes.csv": notes_csv(opening)}), "Add sentence embeddings")
+
+
+def test_a_text_column_is_embedded_after_a_stop_and_the_link_holds_the_choice(text_encoder):
+    app = click(with_embeddings("The letter is about the"), "Stop")
+    assert "stopped" in text(app)
+    assert not shown_data(app)
+    until(click(app, "Continue"), shown_data)
+    assert shown_data(app).is_embedding.sum() == 384
+    assert "embeddings" in address(app)["choices"]
+    assert shown_data(go_to(app, "explore")).is_embedding.sum() == 384
+
+
+def test_without_the_extra_the_page_says_what_to_do_and_words_work(monkeypatch):
+    monkeypatch.setattr(encoders, "find_spec", lambda name: None)
+    app = until(with_embeddings(), lambda app: "pip install" in text(app))
+    assert shown_data(click(app, "Use the words alone")).roles["note"] == "words"
+
+
+def test_the_page_asks_before_a_download(monkeypatch):
+    asked = []
+    monkeypatch.setattr(encoders, "_check_extra", lambda kind: None)
+    monkeypatch.setattr(encoders, "_on_disk", lambda kind: None)
+    monkeypatch.setattr(encoders, "_sizes", lambda kind: {"model.safetensors": 480_000_000})
+    monkeypatch.setattr(embedding.Job, "_result", lambda self, stop, session, key, work: asked.append(key[:2]))
+    app = until(with_embeddings(), lambda app: "a download of 480 MB" in text(app))
+    assert asked == []
+    until(click(app, "Download it"), lambda app: asked)
+    assert asked == [("download", "text")]
