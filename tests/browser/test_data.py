@@ -32,3 +32,20 @@ def test_a_keyboard_reaches_the_choices_and_stays_on_the_tabs(open_app, tmp_path
     expect(tab).not_to_be_focused()
     tab.evaluate("tab => { tab.tabIndex = 0; }")
     assert tab.evaluate("tab => tab === document.activeElement")
+
+
+def test_the_profile_is_searched_and_changes_a_role_by_keyboard_on_a_phone(open_app, tmp_path):
+    file = tmp_path / "own.csv"
+    file.write_bytes(table_csv(names=("x", "y", '<img src="z">', "a", "b")))
+    page = open_app("data")
+    upload(page, file)
+    entries = page.locator(".profile details")
+    expect(entries).to_have_count(5)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.get_by_role("searchbox", name="Find").fill("img")
+    expect(entries).to_have_count(1)
+    entries.locator("summary").press("Enter")
+    entries.get_by_role("button", name="left out").press("Enter")
+    expect(entries.locator(".name")).to_have_text('<img src="z">left out')
+    expect(entries.locator("summary")).to_be_focused()
+    assert page.locator(".profile").evaluate("profile => profile.scrollWidth <= profile.clientWidth")

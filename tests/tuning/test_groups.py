@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
-from trisjfsc import Preparation, load, make_trial, sample_rows, tune
+from trisjfsc import Preparation, audit_labels, load, make_trial, sample_rows, tune
 from trisjfsc.data.dataset import from_arrays
 from trisjfsc.evaluation.halves import HALF_SPLITS
 from trisjfsc.tuning.splits import held_out_folds
@@ -75,11 +76,11 @@ def test_a_sample_takes_whole_groups_unless_few_would_fit():
     assert len(set(large[sample_rows(3000, 1000, 0, large)])) == 10
 
 
-def customers():
+def customers(blur=0.05):
     """Labels that are a coin toss for each customer, and features that tell who it is."""
     rng = np.random.default_rng(0)
     owners = np.arange(480) % 80
-    table = pd.DataFrame(rng.normal(size=(80, 8))[owners] + rng.normal(0, 0.05, (480, 8))).add_prefix("x")
+    table = pd.DataFrame(rng.normal(size=(80, 8))[owners] + rng.normal(0, blur, (480, 8))).add_prefix("x")
     labels = {name: (rng.random(80) < 0.5)[owners] for name in "abc"}
     return table.assign(customer_id=owners, **labels)
 
@@ -94,3 +95,15 @@ def test_a_search_takes_the_groups_from_the_frame():
         return tune(model, data.features, data.Y[:, 0], grid=grid).score
 
     assert score("group") < 0.7 < 0.95 < score("id")
+
+
+def test_the_audit_lets_no_row_vouch_for_another_of_its_group():
+    table, rng = customers(blur=0.3), np.random.default_rng(1)
+    turned = rng.random((len(table), 3)) < 0.08
+    table[list("abc")] ^= turned
+
+    def auc(role):
+        audit = audit_labels(load(table, labels=-3, roles={"customer_id": role}))
+        return roc_auc_score(turned.ravel(), audit.chance_wrong.ravel())
+
+    assert auc("group") < 0.65 < 0.8 < auc("id")

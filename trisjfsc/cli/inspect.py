@@ -5,7 +5,8 @@ import json
 import math
 
 from trisjfsc.cli.reading import add_data, load_data, worded
-from trisjfsc.data.inspection.findings import findings
+from trisjfsc.data import Note
+from trisjfsc.data.inspection.findings import examine
 from trisjfsc.data.inspection.measures import MEASURES, measures
 
 SUMMARY = "say what is in a data set"
@@ -18,7 +19,8 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     data = load_data(options)
-    values, found, notes = measures(data), findings(data), list(map(worded, data.notes))
+    values, notes = measures(data), list(map(worded, data.notes))
+    found = [worded(Note(finding.message, *finding.remedies)) for finding in examine(data)]
     if options.json:
         numbers = {key: None if math.isnan(value) else value for key, value in values.items()}
         names = {"label_names": data.label_names, "roles": data.roles}
