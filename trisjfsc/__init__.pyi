@@ -15,6 +15,7 @@ from .data import (
     read_frame,
     wavy_regions,
 )
+from .data.inspection.leaks import find_leaks
 from .evaluation.benchmark import Benchmark, benchmark
 from .evaluation.noise import Noise
 from .evaluation.sampling import sample_rows
@@ -69,6 +70,7 @@ __all__ = [
     "evaluate",
     "explain",
     "fetch",
+    "find_leaks",
     "load",
     "load_model",
     "make_trial",

@@ -18,10 +18,13 @@ from trisjfsc.data import Edits, LabelChoiceNeeded, Source
 from trisjfsc.data.export import dataset_csv
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.words import split_words
+from trisjfsc.data.inspection.contrast import contrasts
 from trisjfsc.data.inspection.findings import examine
+from trisjfsc.data.inspection.profile import profile_columns
 from trisjfsc.data.schema.numerals import numeral
 from trisjfsc.data.schema.printed import structure
 from trisjfsc.data.schema.tag_cells import split_tags
+from trisjfsc.figures.profile import profile_html
 from trisjfsc.review.corrected import corrected_file
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -74,6 +77,8 @@ def check(files):
     assert not np.isinf(dense(data.X)).any()
     assert np.isin(np.nan_to_num(data.Y), [0, 1]).all()
     examine(data)
+    columns = profile_columns(data)
+    profile_html(columns, contrasts(data, columns, data.label_names[0]), "")
     np.testing.assert_array_equal(load(Source("again.csv", dataset_csv(data))).Y, data.Y)
     with suppress(DataError):
         corrected_file(data, np.vstack([data.Y[:1] != 1, data.Y[1:]]))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from trisjfsc import DataError, load
-from trisjfsc.data.inspection.findings import findings
+from trisjfsc.data.inspection.findings import examine
 from trisjfsc.data.inspection.measures import label_table, measures
 
 CAUSES = {
@@ -88,4 +88,4 @@ def test_the_giveaway_feature_is_named(shared_data, opened):
     data = opened("ai4i2020-csv")
     assert "MachineFailure" not in data.feature_names
     kept = load(shared_data / "wild" / "ai4i2020.csv", labels=data.label_names, roles={"MachineFailure": "number"})
-    assert "'MachineFailure' gives away" in " ".join(findings(kept))
+    assert "'MachineFailure' gives away" in examine(kept)[0].message

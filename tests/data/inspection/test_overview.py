@@ -6,7 +6,7 @@ import pytest
 from tests.data.samples import read
 from trisjfsc import digit_segments, planted_demo, wavy_regions
 from trisjfsc.data.dataset import from_arrays
-from trisjfsc.data.inspection.findings import examine, findings
+from trisjfsc.data.inspection.findings import examine
 from trisjfsc.data.inspection.measures import measures
 from trisjfsc.data.inspection.overview import cooccurrence, distribution, headline
 from trisjfsc.data.inspection.profile import profile_columns
@@ -24,7 +24,7 @@ def test_measures_by_hand():
 
 
 def test_findings_name_what_stands_out():
-    text = " ".join(findings(from_arrays(X, np.pad(Y, [(0, 0), (0, 1)]))))
+    text = " ".join(each.message for each in examine(from_arrays(X, np.pad(Y, [(0, 0), (0, 1)]))))
     assert all(part in text for part in ("'label 4'", "1 row without any label", "rows 1, 2"))
 
 

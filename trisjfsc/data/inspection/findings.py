@@ -62,11 +62,6 @@ def examine(data: Dataset) -> list[DataFinding]:
     ]
 
 
-def findings(data: Dataset) -> list[str]:
-    """The messages of `examine`."""
-    return [finding.message for finding in examine(data)]
-
-
 def _unlabelled(data: Dataset) -> list[DataFinding]:
     rows = np.flatnonzero((data.Y == 0).all(axis=1))
     message = (
