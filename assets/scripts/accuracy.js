@@ -1,6 +1,7 @@
 /** The model's accuracy beside its rivals': as bars, and as a table of all metrics. */
 
 import { html, title } from "./dom.js";
+import { saveMenu } from "./saving.js";
 
 /**
  * @typedef {object} Accuracy
@@ -20,7 +21,7 @@ export function accuracyBars(accuracy) {
     Object.assign(bar.style, { width: `${100 * (value ?? 0)}%`, background: colour });
     return html("div", { class: "bar" }, html("span", {}, name), html("b", {}, shown(value)), html("div", {}, bar));
   });
-  return [title(accuracy.title), ...bars];
+  return [title(accuracy.title), ...bars, saveMenu()];
 }
 
 /** @param {Accuracy} accuracy */

@@ -2,6 +2,7 @@
 
 import { html, onWidth, pointerIn, redraw, svg } from "./dom.js";
 import { argmin, brief } from "./numbers.js";
+import { saveMenu } from "./saving.js";
 import { shapes } from "./shapes.js";
 
 /**
@@ -59,7 +60,7 @@ export function lineChart(height, onClick) {
     html("div", { class: "legend" }),
   ];
   const [tip, clip] = [html("div", { class: "tip" }), `chart-${(chartCount += 1)}`];
-  const root = html("div", { class: onClick ? "chart clickable" : "chart" }, legend, picture, tip);
+  const root = html("div", { class: onClick ? "chart clickable" : "chart" }, legend, picture, tip, saveMenu());
   /** @type {{chart: Chart, marker?: number} | undefined} */
   let shown;
   /** @type {{left: number, top: number, text: () => string}[]} */

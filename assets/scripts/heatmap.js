@@ -2,6 +2,7 @@
 
 import { html, onWidth, pointerIn, redraw, svg } from "./dom.js";
 import { brief } from "./numbers.js";
+import { saveMenu } from "./saving.js";
 
 /** @typedef {{id: number, name: string, short: string}} Name */
 /**
@@ -125,7 +126,7 @@ function heatmap(palette, explain) {
   const [fixed, cells] = [svg("g"), svg("g", { class: "cells" })];
   const picture = svg("svg", { role: "img", tabindex: 0 }, fixed, cells);
   const [title, tip] = [html("p", { class: "title" }), html("div", { class: "tip" })];
-  const root = html("div", { class: "heatmap" }, title, picture, tip);
+  const root = html("div", { class: "heatmap" }, title, picture, tip, saveMenu());
   /** @type {Heatmap | undefined} */
   let shown;
   /** The ids of a feature and a label. @type {[number, number] | undefined} */

@@ -26,6 +26,21 @@ import { TOOLS } from "./tools.js";
 
 const REST = 120; // milliseconds that a held pointer must rest before the audit is asked for
 const NO_SCENE = "These points came with the link. A ring marks each one whose labels are wrong.";
+const FINGERS = "A swipe up or down scrolls. To drag or brush, rest your finger first, or start sideways.";
+
+/** What the keyboard does. */
+function keys() {
+  const key = (/** @type {string} */ name, /** @type {string} */ effect) => [html("kbd", {}, name), ` ${effect} `];
+  return html(
+    "p",
+    { class: "reading keys" },
+    ...key("Tab", "goes to a board."),
+    ...key("← ↑ ↓ →", "move the tool."),
+    ...key("Space", "presses it; hold it to drag."),
+    ...key("Ctrl Z", "undoes, and"),
+    ...key("Ctrl Shift Z", "redoes (⌘ on a Mac)."),
+  );
+}
 
 /** @param {Component} component */
 function playground(component) {
@@ -69,7 +84,7 @@ function playground(component) {
       labels.root,
       html("div", { class: "choice" }, undo, redo, reset, clear),
     ),
-    html("div", { class: "stage" }, hint, ...shown.parts),
+    html("div", { class: "stage" }, hint, html("p", { class: "reading fingers" }, FINGERS), ...shown.parts, keys()),
     controls.root,
   );
 

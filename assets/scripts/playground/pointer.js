@@ -6,6 +6,7 @@ import { clamp } from "../numbers.js";
 /** @typedef {import("./sketch.js").Place} Place */
 
 const REACH = { mouse: 10, finger: 18 }; // pixels
+const [HOLD, SLOP] = [300, 8]; // a finger that stays for these milliseconds within these pixels is not swiping
 const KEY_STEP = 5; // of the board's steps
 /** @type {Record<string, Place>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -28,6 +29,8 @@ export function listen(board, side, listener) {
   board.append(cursor, tip);
   /** @type {import("./tools.js").Stroke | null} */
   let stroke = null;
+  /** One that is down, and may yet turn out to scroll. @type {{down: PointerEvent, timer: number} | null} */
+  let finger = null;
   /** @type {Place} */
   let at = [side / 2, side / 2];
 
@@ -59,22 +62,46 @@ export function listen(board, side, listener) {
     listener.done();
   }
 
-  board.addEventListener("pointerdown", (event) => {
-    if (!event.isPrimary || event.button) return;
-    end(false);
+  /** @param {PointerEvent} event Where the stroke starts. */
+  function begin(event) {
+    forgetFinger();
     const reach = follow(event);
     stroke = listener.press(at, reach);
     if (stroke) board.setPointerCapture(event.pointerId);
+  }
+
+  function forgetFinger() {
+    clearTimeout(finger?.timer);
+    finger = null;
+  }
+
+  board.addEventListener("pointerdown", (event) => {
+    if (!event.isPrimary || event.button) return;
+    end(false);
+    if (event.pointerType === "touch") finger = { down: event, timer: setTimeout(() => begin(event), HOLD) };
+    else begin(event);
   });
   board.addEventListener("pointermove", (event) => {
     if (!event.isPrimary) return;
+    if (finger) {
+      const [across, down] = [event.clientX - finger.down.clientX, event.clientY - finger.down.clientY].map(Math.abs);
+      if (Math.max(across, down) < SLOP) return;
+      if (across > down) begin(finger.down);
+      else forgetFinger();
+    }
     const reach = follow(event);
     tip.textContent = stroke ? "" : listener.hover(at, reach);
   });
-  board.addEventListener("pointerup", (event) => event.isPrimary && end(true));
+  board.addEventListener("pointerup", (event) => {
+    if (!event.isPrimary) return;
+    if (finger) begin(finger.down); // a tap
+    end(true);
+  });
+  board.addEventListener("pointercancel", forgetFinger);
   for (const name of ["pointercancel", "blur"]) board.addEventListener(name, () => end(false));
-  // A finger that has nothing to act on scrolls the page.
-  board.addEventListener("touchstart", (event) => stroke && event.preventDefault(), { passive: false });
+  // Unless a stroke has begun, a finger scrolls the page.
+  for (const name of ["touchmove", "contextmenu"])
+    board.addEventListener(name, (event) => stroke && event.preventDefault(), { passive: false });
 
   board.addEventListener("keydown", (event) => {
     const arrow = ARROWS[event.key];

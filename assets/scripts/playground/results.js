@@ -2,6 +2,7 @@
 
 import { requester } from "../connection.js";
 import { html } from "../dom.js";
+import { saveMenu } from "../saving.js";
 import { legend, regionBoard, voteBoard } from "./boards.js";
 import { drawingKey } from "./sketch.js";
 
@@ -20,6 +21,7 @@ import { drawingKey } from "./sketch.js";
 /** @typedef {{finished: boolean, suspects: number[], odd: number[], sentence: string}} Audit */
 
 const NO_FLAGS = new Map();
+const TITLE = "The vote among neighbours, and the regions that two methods learn";
 
 /**
  * @param {import("./sketch.js").Setup} setup
@@ -140,7 +142,7 @@ export function results(setup, rivalMenu, page) {
   }
 
   return {
-    parts: [notice, boards, notes, key],
+    parts: [notice, html("div", { "data-title": TITLE }, boards, notes, key, saveMenu())],
     boards: [votes.root, model.board.root, rival.board.root],
     draw,
     ask() {
