@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from trisjfsc.ui.compare import methods, parameters, top_features
+from trisjfsc.ui.compare import methods, parameter_map, sensitivity, top_features
 from trisjfsc.ui.elements import lazy_tabs, literal
 from trisjfsc.ui.held_out import subset_choice, warn_of_test_rows
 from trisjfsc.ui.workspace import describe, workspace
@@ -15,8 +15,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 warn_of_test_rows(resplit=space.settings.split != "file")
 
 views = {
-    "one": ("One parameter", parameters.draw_sensitivity),
-    "two": ("Two parameters", parameters.draw_map),
+    "one": ("One parameter", sensitivity.draw),
+    "two": ("Two parameters", parameter_map.draw),
     "features": ("Features kept", top_features.draw),
     "methods": ("Methods", methods.draw),
 }

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from trisjfsc.evaluation.compression import COMPRESSORS
+from trisjfsc.ui import acting
 from trisjfsc.ui.compression.controls import codes_choice, further_choices, regressor_choice
 from trisjfsc.ui.compression.inside import draw_inside
 from trisjfsc.ui.compression.trade_off import draw_trade_off
@@ -11,12 +12,12 @@ from trisjfsc.ui.methods import unknown_label_notice
 from trisjfsc.ui.workspace import describe, workspace
 
 space = workspace()
+acting.declare(space, acting.MODEL_KEYS)
 n_labels = len(space.data.label_names)
 st.title("How few label dimensions do I need?", anchor=False)
 st.caption(
     f"{literal(describe(space))} Robust label compression (RLC) squeezes the labels into a few codes, learns "
-    "those, and decodes them. It is reconstructed from the opening pages of its paper. The sidebar's data, noise "
-    "and seed apply here; its μ and λ do not."
+    "those, and decodes them. It is reconstructed from the opening pages of its paper."
 )
 if n_labels == 1:
     st.info("This data has one label, so there is nothing to compress. Pick a set with more in the sidebar.")
@@ -27,7 +28,7 @@ else:
     with columns[1]:
         regressor = regressor_choice()
     with columns[2]:
-        metric = metric_choice()
+        metric = metric_choice(space)
     with columns[3]:
         recipe, subset = further_choices(regressor)
     unknown_label_notice(space, COMPRESSORS)

@@ -4,12 +4,17 @@ from functools import partial
 
 import streamlit as st
 
+from trisjfsc.ui import acting
 from trisjfsc.ui.data import columns, contents, pictures, preview, remarks
 from trisjfsc.ui.elements import lazy_tabs, literal
+from trisjfsc.ui.link import linked_text
 from trisjfsc.ui.sidebar.upload import visitors_upload
 from trisjfsc.ui.workspace import describe, workspace
 
 space = workspace()
+tab = linked_text("show")
+in_use = {"map": {*acting.NOISE_KEYS, "k", "split"}, "download": {*acting.NOISE_KEYS}}.get(tab, set())
+acting.declare(space, sorted({*acting.MODEL_KEYS, *acting.NOISE_KEYS, "split"} - in_use), whole=tab != "map")
 attempt = visitors_upload().in_use if space.origin.files else None
 st.title("What is in the data?", anchor=False)
 if not attempt:  # else the line above the page names the files

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from trisjfsc.ui import acting
 from trisjfsc.ui.elements import lazy_tabs
 from trisjfsc.ui.explore import accuracy, board, comparison, details, header, takeaway
 from trisjfsc.ui.link import linked_text, open_page
@@ -14,6 +15,7 @@ if linked_text("view") == "stability":
     open_page("features", in_place=True, view="stability")
 
 space = header.draw(workspace())
+acting.declare(space)
 shown = board.draw(space)
 space = with_usable_solver(space)
 

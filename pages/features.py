@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from trisjfsc.ui import acting
 from trisjfsc.ui.elements import lazy_tabs
 from trisjfsc.ui.features import accuracy, links, prediction, stability
+from trisjfsc.ui.link import linked_text
 from trisjfsc.ui.workspace import workspace
 
 st.title("Which features matter, and how sure is that?", anchor=False)
@@ -13,4 +15,6 @@ views = {
     "row": ("Why this prediction?", prediction.draw),
     "stability": ("Stability", stability.draw),
 }
-lazy_tabs(views, "view", workspace())
+space = workspace()
+acting.declare(space, () if linked_text("view") in ("row", "stability") else acting.MODEL_KEYS)
+lazy_tabs(views, "view", space)

@@ -51,6 +51,7 @@ class Metric:
 
 
 PRECISION, AUC = "average_precision", "auc"
+RANKING = ("ranking_loss", "one_error", "coverage", PRECISION)  # they rank the labels within a row
 METRICS = {
     "average_precision": Metric(
         "Average precision", True, "Of the labels ranked at or above a true label, the share that are true."
@@ -99,7 +100,9 @@ def average_precision(Y: ArrayLike, scores: ArrayLike) -> float:
     return _ranking_metrics(*_checked(Y, scores))["average_precision"]
 
 
-def tuning_metric(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike, weights: Floats | None = None) -> float:
+def tuning_metric(
+    Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike, weights: Floats | None = None, metric: str = PRECISION
+) -> float:
     """The metric by which candidates are compared: a number from 0 to 1, whatever the labels.
 
     It is `average_precision`. Where no row has labels to rank, as with a single label, it is the average precision
@@ -109,8 +112,11 @@ def tuning_metric(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike, weigh
     ----------
     Y, scores, predictions : (n, c), as for `evaluate`.
     weights : (n,) how much each row counts; by default, all alike.
+    metric : With `AUC`, it is that, unweighted, if some label has both values.
     """
     truth, values = _checked(Y, scores)
+    if metric == AUC and len(by_tag := _auc_by_tag(truth, values)):
+        return float(by_tag.mean())
     weights = np.ones(len(truth)) if weights is None else weights
     truth = np.where(weights[:, None] > 0, truth, np.nan)
     if rankable_rows(truth).any():
@@ -223,7 +229,7 @@ def _auc_by_tag(truth: Floats, scores: Floats) -> Floats:
 def _ranking_metrics(truth: Floats, scores: Floats, weights: Floats | None = None) -> dict[str, float]:
     rows = rankable_rows(truth)
     if not rows.any():
-        return dict.fromkeys(["ranking_loss", "one_error", "coverage", "average_precision"], np.nan)
+        return dict.fromkeys(RANKING, np.nan)
     weights = None if weights is None else weights[rows]
     return {name: float(np.average(each, weights=weights)) for name, each in _by_row(truth[rows], scores[rows]).items()}
 

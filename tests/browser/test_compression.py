@@ -7,7 +7,7 @@ def test_more_codes_keep_more_accuracy(open_app):
     page = open_app("compression")
 
     def precision(codes):
-        line = page.get_by_text(f"With {codes} codes, RLC has average precision").inner_text()
+        line = page.get_by_text(f"With {codes} codes, RLC has").inner_text()
         return float(re.search(r"0\.\d+", line)[0])
 
     assert page.get_by_text("These labels do not compress.").is_visible()  # each has features of its own

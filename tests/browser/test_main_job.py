@@ -95,7 +95,8 @@ def test_on_an_upload_the_keyboard_gives_the_librarys_and_the_downloads_numbers(
     settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="W.csv").first.click()
-    np.testing.assert_allclose(pd.read_csv(download.value.path(), index_col=0), model.shared_coef_, atol=1e-9)
+    W = pd.read_csv(download.value.path(), index_col=0).drop(columns="made_with")
+    np.testing.assert_allclose(W, model.shared_coef_, atol=1e-9)
 
 
 def test_a_cell_is_explained_the_path_moves_the_slider_and_the_advice_works(open_app):

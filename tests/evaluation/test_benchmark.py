@@ -83,11 +83,12 @@ def test_other_spellings_give_the_same_runs(tmp_path):
     other = run(
         [correlation], frames, top=2, classifier="Ridge", noise=Noise("label", np.float32(0.25)), folder=tmp_path
     )
-    assert other.runs.drop(columns="seconds").equals(plain.runs.drop(columns="seconds"))
+    apart = ["seconds", "kept_features"]  # the frames name their columns otherwise
+    assert other.runs.drop(columns=apart).equals(plain.runs.drop(columns=apart))
 
 
 def test_a_single_label_is_shown_by_a_metric_that_it_has():
-    assert "Hamming loss" in run(["Ridge"], (planted().X, planted().Y[:, 0]))._repr_html_()
+    assert "AUC of the tags" in run(["Ridge"], (planted().X, planted().Y[:, 0]))._repr_html_()
 
 
 def test_a_grid_is_searched_on_training_rows_only():

@@ -54,7 +54,9 @@ def test_a_curves_spread_is_that_of_the_splits():
 
 
 def test_a_collapsed_point_is_crossed_and_each_name_is_in_the_legend_once():
-    traces = robustness_figure(pd.concat([RUNS, RUNS.assign(kind="feature")]), "micro_f1", ["label", "feature"]).data
+    traces = robustness_figure(
+        pd.concat([RUNS, RUNS.assign(kind="feature")]), {"micro_f1": "F1"}, ["label", "feature"]
+    ).data
     assert [(trace.name == COLLAPSED, list(trace.x)) for trace in traces if trace.showlegend] == [
         (False, [0, 20]),
         (True, [20]),

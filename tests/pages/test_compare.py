@@ -52,12 +52,14 @@ def settings_by_seed(app):
 def test_suggested_values_are_chosen_anew_on_each_split_and_the_visitors_stay():
     def suggested_for(seed):
         space = visit("compare", comparison="Methods", methods=["Ridge"], seed=seed, **SMALL).session_state["workspace"]
-        return spelled(dict(sorted(asdict(space.parameters).items())))
+        return spelled(dict(sorted(asdict(space.parameters).items())) | {"row_weights": "equal"})
 
     app = visit("compare", comparison="Methods", methods=["TriS-JFSC"], data="regions", splits="3")
     assert settings_by_seed(app) == [suggested_for(seed) for seed in "012"]
     assert len(set(settings_by_seed(app))) > 1
-    assert len(set(settings_by_seed(move(app, mu1=0.1)))) == 1
+    assert "mu1=<by run>" in app.dataframe[0].value["Settings"][0]
+    assert pd.isna(settings_by_seed(move(app, mu1=0.1))).all()
+    assert "mu1=0.1," in app.dataframe[0].value["Settings"][0]
 
 
 def test_values_from_a_search_are_not_carried_to_other_splits():
@@ -76,6 +78,8 @@ def test_features_kept_names_features_and_a_collapsed_method():
     assert "TriS-JFSC collapsed" in text(app)
     assert "TriS-JFSC" in [trace["name"] for trace in charts(app)["kept"]["data"]]
     assert set(app.dataframe[0].value["ReliefF"]) <= set(app.session_state["workspace"].data.feature_names)
+    runs = pd.read_csv(BytesIO(download(app, "kept.csv"))).set_index(["method", "top"])
+    assert runs.loc[("ReliefF", 1), "kept_features"] == app.dataframe[0].value["ReliefF"][0]
 
 
 def test_a_stopped_table_ranks_on_equal_splits_and_new_work_goes_on(monkeypatch):
@@ -98,7 +102,17 @@ def test_a_stopped_table_ranks_on_equal_splits_and_new_work_goes_on(monkeypatch)
 def test_a_score_says_how_few_rows_it_rests_on():
     app = visit("compare", comparison="Methods", methods=["Ridge"], splits="1")
     table = pd.DataFrame({"x": np.sqrt(np.arange(40)), "a": np.arange(40) % 2, "b": np.arange(40) % 2})
-    assert "cannot be computed" in text(upload(app, {"own.csv": table.to_csv(index=False).encode()}))
+    assert "rests on only 6 clean validation rows" in text(upload(app, {"own.csv": table.to_csv(index=False).encode()}))
     assert "nan" not in text(app)
-    app.session_state["metric"] = "hamming_loss"
-    assert "rests on only 6 clean validation rows" in text(run(app))
+    assert app.selectbox(key="metric").value == "auc"  # no row has labels to rank
+    assert "Average precision" not in app.selectbox(key="metric").options
+
+
+def test_the_star_needs_further_splits_and_each_row_of_the_download_has_its_own_values():
+    app = visit("compare", comparison="Two parameters", data="regions", mu1="100", mu2="100")
+    assert "beat the sidebar's setting**" in text(app)
+    assert charts(app)["starred_0"]["layout"]["annotations"][0]["text"] == "★"
+    cells = pd.read_csv(BytesIO(download(app, "map.csv")))
+    assert len(cells.drop_duplicates(["mu1", "lambda2"])) == len(cells) > 100
+    assert cells["collapsed"].mean() < 0.4
+    assert "μ₂=100" in cells["made_with"][0]

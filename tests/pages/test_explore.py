@@ -174,7 +174,7 @@ def test_uploads_open_without_collapse(shared_data, name):
 def test_find_good_settings_leaves_a_collapse_and_can_be_undone():
     app = visit(data="regions", mu1="100", mu2="100")
     app.button(key="find").click()
-    assert "average precision rose from" in text(run(app))
+    assert "(Average precision) rose from" in text(run(app))
     assert ask(app)["accuracy"]["bars"][0]["value"] > 0.95
     app.button(key="undo_search").click()
     assert run(app).session_state["mu1"] == 100

@@ -21,3 +21,14 @@ def test_a_collapsed_model_is_marked():
     app = visit("robustness", data="regions", splits="1", curves=["TriS-JFSC"], mu1="100", mu2="100")
     assert "TriS-JFSC collapsed" in text(app)
     assert any(trace.get("name", "").startswith("Collapsed") for trace in charts(app)["robustness"]["data"])
+
+
+def test_selections_are_drawn_for_selectors_alone_and_idle_sliders_are_not_stated():
+    app = visit("robustness", data="demo", splits="1", curves=["Mutual information", "Ridge"])
+    figures = charts(app)
+    for name in ("robustness_survival", "robustness_planted"):
+        assert {trace.get("name") for trace in figures[name]["data"]} == {None, "Mutual information"}
+    survival = [trace["y"] for trace in figures["robustness_survival"]["data"] if trace.get("name")]
+    assert [(curve[0], curve[-1] < 1) for curve in survival] == [(1, True)] * 3
+    assert "for its best 21 features" in text(app)
+    assert "μ₁" not in figures["robustness"]["layout"]["meta"]["settings"]

@@ -174,7 +174,7 @@ def test_the_last_pin_is_offered_where_the_address_has_none():
 
 def test_a_search_can_be_undone_after_a_move_and_a_reload():
     app = move(click(visit(data="regions", mu1="100", mu2="100"), "find"), share=0.1, mu1=0.5)
-    assert "average precision rose" not in text(app)
+    assert "precision) rose" not in text(app)
     settings = space_of(click(visit(**address(app)), "undo_search")).settings
     assert (settings.mu1, settings.mu2, settings.share) == (100, 100, 0.1)
 

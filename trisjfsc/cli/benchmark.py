@@ -14,8 +14,8 @@ from trisjfsc.evaluation.benchmark import benchmark
 from trisjfsc.evaluation.contender import OWN_GRID
 from trisjfsc.evaluation.noise import NOISE_KINDS
 from trisjfsc.evaluation.registry import ALL_METHODS
+from trisjfsc.evaluation.selections import MEASURES
 from trisjfsc.figures.paper.files import PAPER_FILES
-from trisjfsc.metrics import METRICS
 from trisjfsc.tuning.splits import SPLITS
 
 SUMMARY = "compare your method with others, and write a paper's tables"
@@ -42,7 +42,7 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
     add("--tune", action="store_true", help="search the grids of our methods, on training rows")
     add("--grid", **several, metavar="METHOD:ARGUMENT=VALUES", help="search these, as in RFS:gamma=0.1,1,10")
     add("--reference", metavar="METHOD", help="test the others against it; by default, the first")
-    add("--figures", **several, choices=METRICS, metavar="METRIC", help=f"draw these: {', '.join(METRICS)}")
+    add("--figures", **several, choices=MEASURES, metavar="METRIC", help=f"draw these: {', '.join(MEASURES)}")
     add_reading_options(command)
     add_engine_options(command, "benchmark")
 

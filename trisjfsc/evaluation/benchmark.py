@@ -34,7 +34,8 @@ class Benchmark(Comparison):
         ----------
         folder : It is made if need be. Of the files there, only those of an earlier `save` are replaced: all, or none.
         reference : The method that the others are tested against; by default, the first.
-        figures : The metrics to draw; by default, average precision. The tables have every metric.
+        figures : The metrics to draw; by default, average precision, the sets' headline metrics and the measures of
+            the selection. The tables have every metric.
         """
         # The one import of a higher layer: as with pandas' `plot`, the result only offers what the figures do.
         from trisjfsc.figures.paper.files import PAPER_FILES, paper_files
@@ -68,6 +69,7 @@ def benchmark(
     data : A dict by name, a list, or one. Each is a `Dataset`, a pair (X, Y), a file, or one of the paper's sets.
     top : The numbers of best features to keep. Without it, the methods are compared as predictors.
     noise : The shares of training rows for each kind, as in ``{"label": [0, 0.2]}``, or a list of `Noise`.
+        Methods that select features are also fitted without it, to measure how much of their selection survives.
     splits, seed : Split i and its noise are drawn with the seed ``seed + i``.
     split : "random", "stratified", or "file" for the files' own parts, which make one split.
     grids : For some methods by name, the values to search for each argument, or "default" for our method's own
@@ -104,7 +106,9 @@ def benchmark(
         sets, contenders, design.classifier, folder=place, jobs=jobs, scheduler=scheduler, progress=progress
     ) as runner:
         outcomes = runner.run("benchmark", design.cases(sets, contenders))
-    result = Benchmark(**vars(design.comparison(outcomes, contenders, sets)))
+        is_noisy = any(each.share for each in design.noises)
+        clean = runner.run("selections without noise", design.clean_cases(sets, contenders) if is_noisy else [])
+    result = Benchmark(**vars(design.comparison(outcomes, contenders, sets, clean)))
     for method, failures in result.failures.groupby("method", sort=False):
         where, error = ", ".join(failures["data"].unique()), failures["error"].iloc[0]
         warnings.warn(

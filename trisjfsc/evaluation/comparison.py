@@ -14,8 +14,9 @@ from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation import significance
 from trisjfsc.evaluation.measurement import Record
 from trisjfsc.evaluation.noise import NOISE_KINDS, Noise
+from trisjfsc.evaluation.selections import MEASURES, SELECTION_MEASURES
 from trisjfsc.evaluation.significance import ALPHA, ROUNDING, Friedman
-from trisjfsc.metrics import METRICS, PRECISION
+from trisjfsc.metrics import METRICS, PRECISION, RANKING
 
 NO_NOISE = "none"
 CONDITION = ["noise", "share", "size", "top"]
@@ -36,7 +37,7 @@ class Comparison:
     runs : One row a data set, method, noise, split and top. It has a method on all of a condition's splits, or on none.
     failures : One row for each split on which a method failed, with its ``error``.
     methods : One row a method: its ``settings``, the values ``searched``, and whether it is ``reconstructed``.
-    sets : One row a data set: its sizes, fingerprint and credit.
+    sets : One row a data set: its sizes, headline metric, fingerprint and credit.
     protocol : How the runs were made, in sentences.
     unit : What ``top`` counts: features, or the codes of a compression.
     """
@@ -60,8 +61,24 @@ class Comparison:
 
     @property
     def scored_metrics(self) -> list[str]:
-        """Those that have a value. With a single label, the ranking metrics have none."""
-        return [metric for metric in METRICS if self.runs[metric].notna().any()]
+        """Those that have a value, after a headline that all sets share. One label has no ranking metrics."""
+        first = self.headlines if len(self.headlines) == 1 else []
+        return [metric for metric in dict.fromkeys([*first, *METRICS]) if self.runs[metric].notna().any()]
+
+    @property
+    def headlines(self) -> list[str]:
+        """The metrics that sum up the data sets, each once."""
+        return list(dict.fromkeys(self.sets.get("headline", [])))
+
+    @property
+    def selection_measures(self) -> list[str]:
+        """Those that have a value: under noise or on generated data, for methods that select features."""
+        return [measure for measure in SELECTION_MEASURES if measure in self.runs and self.runs[measure].notna().any()]
+
+    def having(self, measure: str) -> Self:
+        """The runs and the methods that have a value of this measure."""
+        runs = self.runs[self.runs[measure].notna()]
+        return replace(self, runs=runs, methods=self.methods[self.methods["method"].isin(runs["method"])])
 
     @property
     def names(self) -> list[str]:
@@ -95,7 +112,7 @@ class Comparison:
 
         ``rows`` is the fewest that a split was scored on, and ``collapsed`` counts the fits that ignored the features.
         """
-        sign = _sign(metric)
+        sign = self._sign(metric)
         groups = self.runs.groupby(["data", *CONDITION, "method"], sort=False, dropna=False)
         table = groups[metric].agg(mean="mean", std="std", splits="count")
         gains = (sign * table["mean"].astype(float)).round(ROUNDING)
@@ -116,7 +133,7 @@ class Comparison:
 
     def means(self, metric: str = PRECISION) -> pd.DataFrame:
         """Data sets × methods: the mean over splits and conditions. NaN where a method failed in any of them."""
-        _sign(metric)
+        self._sign(metric)
         groups = self.runs.groupby(["data", "method"], sort=False)[metric]
         counts = groups.size().unstack()
         means = groups.mean().astype(float).unstack().where(counts.eq(counts.max(axis="columns"), axis="index"))
@@ -124,11 +141,11 @@ class Comparison:
 
     def ranks(self, metric: str = PRECISION) -> pd.DataFrame:
         """Data sets × methods: the rank of each of `means`, 1 for the best. Ties share the mean of their ranks."""
-        return significance.rank_rows(_sign(metric) * self.means(metric))
+        return significance.rank_rows(self._sign(metric) * self.means(metric))
 
     def friedman(self, metric: str = PRECISION, alpha: float = ALPHA) -> Friedman:
         """Friedman's test over the data sets' `means`, with Nemenyi's critical difference at the level ``alpha``."""
-        return significance.friedman(_sign(metric) * self.means(metric), alpha)
+        return significance.friedman(self._sign(metric) * self.means(metric), alpha)
 
     def wins(self, metric: str = PRECISION, reference: str | None = None) -> pd.DataFrame:
         """Each other method's ``wins``, ``ties`` and ``losses`` against the reference, over the data sets' `means`.
@@ -136,7 +153,7 @@ class Comparison:
         ``pvalue`` is Wilcoxon's, and ``holm`` corrects it over the methods. The reference is the first by default.
         """
         reference = self.checked_reference(reference)
-        gains = _sign(metric) * self.means(metric)
+        gains = self._sign(metric) * self.means(metric)
         gains = gains.sub(gains[reference], axis="index").drop(columns=reference).round(ROUNDING)
         pvalues = [significance.signed_rank(column.dropna()) for _, column in gains.items()]
         counts = {"wins": (gains > 0).sum(), "ties": (gains == 0).sum(), "losses": (gains < 0).sum()}
@@ -151,7 +168,7 @@ class Comparison:
         ``difference`` is its mean less the reference's. ``margin`` and ``pvalue`` are those of a t-test corrected
         for splits that share rows. ``holm`` corrects over the methods, and gives the ``verdict``.
         """
-        reference, sign = self.checked_reference(reference), _sign(metric)
+        reference, sign = self.checked_reference(reference), self._sign(metric)
         rows = []
         for place, runs in self.runs.groupby(["data", *CONDITION], sort=False, dropna=False):
             values = runs.pivot(index="seed", columns="method", values=metric)[runs["method"].unique()].astype(float)
@@ -171,6 +188,11 @@ class Comparison:
         if name is None or name not in self.names:
             raise ValueError(f"The reference must be a method with runs: {', '.join(self.names) or 'there is none'}.")
         return name
+
+    def _sign(self, metric: str) -> int:
+        if metric not in (offered := [*METRICS, *self.selection_measures]):
+            raise ValueError(f"The metric must be one of {', '.join(offered)}, not {metric!r}.")
+        return MEASURES[metric].sign
 
 
 def place_of(data: str, method: str, noise: Noise, split: int, seed: int) -> Record:
@@ -193,7 +215,9 @@ def run_table(records: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
 
 def rows_column(metric: str) -> str:
     """The column of ``runs`` that counts the rows behind a metric. Those that rank skip some."""
-    return "held_out_rows" if metric in ("hamming_loss", "micro_f1", "macro_f1", "auc") else "rows"
+    if metric in SELECTION_MEASURES:
+        return "training_rows"
+    return "rows" if metric in RANKING else "held_out_rows"
 
 
 def noise_title(kind: str, share: float | Iterable[float], size: float) -> str:
@@ -210,9 +234,3 @@ def mean_and_spread(mean: float, std: float) -> str:
     if math.isnan(mean):
         return "–"
     return f"{mean:.3f}" if math.isnan(std) else f"{mean:.3f} ± {std:.3f}"
-
-
-def _sign(metric: str) -> int:
-    if metric not in METRICS:
-        raise ValueError(f"The metric must be one of {', '.join(METRICS)}, not {metric!r}.")
-    return METRICS[metric].sign

@@ -10,6 +10,7 @@ from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.linear_model import Ridge
 from sklearn.multioutput import MultiOutputRegressor
 
+from trisjfsc import baselines
 from trisjfsc.compression import RLC
 from trisjfsc.data import Dataset
 from trisjfsc.evaluation.comparison import Comparison
@@ -17,8 +18,8 @@ from trisjfsc.evaluation.contender import Contender
 from trisjfsc.evaluation.design import Case, Design
 from trisjfsc.evaluation.measurement import Measurement
 from trisjfsc.evaluation.registry import METHODS
-from trisjfsc.evaluation.trial import Trial
-from trisjfsc.metrics import METRICS
+from trisjfsc.evaluation.trial import Subset, Trial
+from trisjfsc.metrics import METRICS, evaluate
 
 COMPRESSORS = ("RLC", "PLST", "CPLST", "Compressed sensing")
 UNCOMPRESSED = "No compression"
@@ -27,7 +28,9 @@ REGRESSORS = {
     "trees": "Random trees, 10 for each target",
     "joint": "Ridge, all targets at once",
 }
-NEAR_ENOUGH = 0.02  # as a share of the best score
+ENOUGH = 0.95
+SHUFFLES = 20
+LUCK = 3.5  # standard deviations, which the best of some dozens of useless fits seldom reaches
 MOST_CODES = 256  # on the curves; the fits beyond it would take most of the time, and show little
 
 
@@ -49,7 +52,7 @@ class Recipe:
         if fit.method == UNCOMPRESSED:
             return Contender(regressor)
         arguments = self.arguments(fit.method) | {"regressor": regressor, "n_components": fit.codes}
-        return Contender(METHODS[fit.method].build(None, **arguments))
+        return Contender(METHODS[fit.method].build(None, **arguments), varied=["n_components"])
 
     def arguments(self, method: str) -> dict[str, Any]:
         """The settings that this method depends on."""
@@ -92,19 +95,41 @@ def compression_comparison(
     }
     contenders = {name: recipe.contender(CompressionFit(name, counts[0])) for name in (UNCOMPRESSED, *COMPRESSORS)}
     comparison = design.comparison(outcomes, contenders, {data.name: data})
-    codes = f"The labels are compressed to {', '.join(map(str, counts))} codes, which replace n_components."
+    codes = f"The labels are compressed to {', '.join(map(str, counts))} codes, which are n_components."
     return replace(comparison, unit="code", protocol=[*comparison.protocol, codes])
 
 
-def enough_codes(runs: pd.DataFrame, method: str, metric: str) -> int | None:
-    """The fewest codes that come near the best that the method, or no compression, reaches. None if none do.
+def chance_scores(trial: Trial, recipe: Recipe, subset: Subset) -> pd.DataFrame:
+    """For each metric, the score of ``guessing``, and the ``margin`` by which luck may let some fit pass it.
 
-    Where few codes leave out noise, a curve peaks early and then falls to the score of no compression.
+    Guessing gives every row the commonest labels, or a ridge's answers for another row, whichever does best.
     """
-    gains = runs[metric] * METRICS[metric].sign
-    best = gains[runs["method"].isin([method, UNCOMPRESSED])].max()
-    enough = runs.loc[(runs["method"] == method) & (gains >= best - NEAR_ENOUGH * abs(best)), "top"]
-    return int(enough.min()) if len(enough) else None
+    X, Y = trial.held_out(subset)
+    scores = trial.fit(baselines.Ridge(recipe.alpha, scale=False)).decision_function(X)
+    rng = np.random.default_rng(trial.seed)
+    shuffled = pd.DataFrame(evaluate(Y, scores[rng.permutation(len(Y))]) for _ in range(SHUFFLES))[list(METRICS)]
+    signs = pd.Series({key: metric.sign for key, metric in METRICS.items()})
+    frequencies = trial.fit(baselines.LabelFrequency()).decision_function(X)
+    cuts = [np.inf, *np.unique(np.quantile(frequencies[0], np.linspace(0, 1, SHUFFLES)))]
+    constant = pd.DataFrame(evaluate(Y, frequencies, frequencies >= cut) for cut in cuts)[signs.index]
+    guessing = signs * np.fmax((signs * constant).max(), signs * shuffled.mean())
+    return pd.DataFrame({"guessing": guessing, "margin": LUCK * shuffled.std() + 1 / len(Y)})
+
+
+def enough_score(runs: pd.DataFrame, metric: str, guessing: float, margin: float) -> float | None:
+    """The score that keeps ``ENOUGH`` of the best fit's lead over guessing. None if luck explains that lead.
+
+    Where few codes leave out noise, a curve peaks early, so the best fit need not be the one without compression.
+    """
+    sign = METRICS[metric].sign
+    lead = (sign * (runs[metric] - guessing)).max()
+    return float(guessing + sign * ENOUGH * lead) if lead > margin else None
+
+
+def enough_codes(runs: pd.DataFrame, method: str, metric: str, enough: float) -> int | None:
+    """The fewest codes with which the method reaches the `enough_score`. None if none do."""
+    reaching = runs.loc[(runs["method"] == method) & (METRICS[metric].sign * (runs[metric] - enough) >= 0), "top"]
+    return int(reaching.min()) if len(reaching) else None
 
 
 def favoured_noise(rows: pd.DataFrame) -> list[str]:

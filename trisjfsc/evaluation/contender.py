@@ -19,6 +19,7 @@ from trisjfsc.tuning.candidates import candidates
 from trisjfsc.tuning.fits import Candidate
 from trisjfsc.tuning.pipelines import as_target, final_step, fit_with_groups, takes_unknown_labels
 
+BY_RUN = "<by run>"  # in place of a value that a search replaces
 OWN_GRID = "default"  # in place of a grid: the one that our method searches by default
 
 
@@ -26,6 +27,7 @@ OWN_GRID = "default"  # in place of a grid: the one that our method searches by 
 class Contender:
     method: Any
     grid: Grid | Sequence[Grid] | str | None = None  # searched on training rows
+    varied: Sequence[str] = ()  # other arguments to which each run gives a value of its own
 
     @property
     def is_function(self) -> bool:
@@ -34,6 +36,11 @@ class Contender:
     @property
     def reconstructed(self) -> bool:
         return any(getattr(part, "reconstructed", False) is True for part in _parts(self.method).values())
+
+    @property
+    def selects(self) -> bool:
+        """Whether it, or a step within it, selects features on its way to a prediction."""
+        return any(hasattr(part, "get_support") for part in _parts(self.method).values())
 
     def candidates(self, n_labels: int) -> list[Candidate]:
         """The sets of arguments to choose among. Without a grid there is one, which changes nothing."""
@@ -78,36 +85,41 @@ class Contender:
 
     def feature_scores(
         self, X: Floats, Y: Floats, seed: int, arguments: Candidate, groups: Ints | None = None
-    ) -> Floats:
-        """(d,) checked scores of the features (n, d), higher for better ones."""
+    ) -> tuple[Floats, Any]:
+        """(d,) checked scores of the features (n, d), higher for better ones, and the estimator if one was fitted."""
         if self.is_function:
-            given = self.build(seed, arguments)(X.copy(), self.labels_for(Y))
+            fitted, given = None, self.build(seed, arguments)(X.copy(), self.labels_for(Y))
         else:
-            given = _fitted_scores(self.fit(X, Y, seed, arguments, groups), X.shape[1])
+            fitted = self.fit(X, Y, seed, arguments, groups)
+            given = fitted_scores(fitted, X.shape[1])
         scores = np.asarray(given, dtype=float)
         if scores.shape != (X.shape[1],):
             shape = "None" if given is None else f"shape {scores.shape}"
             raise ValueError(f"It gave {shape}. One score a feature has shape ({X.shape[1]},).")
         if np.isnan(scores).any():
             raise ValueError(f"It gave NaN for {np.isnan(scores).sum()} of the {len(scores)} features.")
-        return scores
+        return scores, fitted
 
     def described(self) -> str:
         """The method with all its arguments, as a call."""
         if self.is_function:
             function = self.method.func if isinstance(self.method, partial) else self.method
             name = getattr(function, "__name__", type(function).__name__)
-            return f"{name}({spelled(_defaults(self.method))})"
+            return f"{name}({spelled(self._masked(_defaults(self.method)))})"
         with config_context(print_changed_only=False):
-            estimator = self.build(seed=_SplitSeed())  # type: ignore[arg-type]
+            estimator = self.build(seed=_Word("seed"))  # type: ignore[arg-type]
+            if hasattr(estimator, "get_params"):
+                estimator.set_params(**{name: _Word(BY_RUN) for name in self._replaced() if "__" in name})
             arguments = estimator.get_params(deep=False) if hasattr(estimator, "get_params") else vars(estimator)
-            return " ".join(f"{type(estimator).__name__}({spelled(arguments)})".split())
+            return " ".join(f"{type(estimator).__name__}({spelled(self._masked(arguments))})".split())
 
     def main_settings(self) -> str:
         """Those arguments of one of our methods that a reader asks for: its solver, and what its grid would search."""
         names = [*getattr(self.method, "full_grid", ()), "solver"]
         arguments = self.method.get_params() if isinstance(self.method, MultiLabelEstimator) else {}
-        return spelled({name: arguments[name] for name in names if name in arguments}) or "chooses its own"
+        return (
+            spelled(self._masked({name: arguments[name] for name in names if name in arguments})) or "chooses its own"
+        )
 
     def described_grid(self, label_counts: Iterable[int]) -> str:
         """The values that each argument takes in the search."""
@@ -117,10 +129,19 @@ class Contender:
                 values.setdefault(name, {})[_shown(value)] = None
         return "; ".join(f"{name}: {', '.join(texts)}" for name, texts in values.items())
 
+    def _replaced(self) -> set[str]:
+        return {*self.varied, *chain.from_iterable(self.candidates(n_labels=2))}
 
-class _SplitSeed:
-    def __repr__(self) -> str:
-        return "seed"
+    def _masked(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """Without the values that no run used."""
+        replaced = self._replaced()
+        return {name: BY_RUN if name in replaced else value for name, value in arguments.items()}
+
+
+class _Word(str):
+    """Stands in a description for a value."""
+
+    __repr__ = str.__str__
 
 
 def spelled(arguments: Mapping[str, Any]) -> str:
@@ -145,7 +166,7 @@ def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
     return {each.name: each.default for each in parameters if each.default is not each.empty}
 
 
-def _fitted_scores(fitted: Any, n_features: int) -> Floats:
+def fitted_scores(fitted: Any, n_features: int) -> Floats:
     """(d,) higher is better, from whatever the estimator offers. Raises ValueError if it scores no features."""
     scores = _pipeline_scores(fitted, n_features) if isinstance(fitted, Pipeline) else _own_scores(fitted, n_features)
     if scores is None:
@@ -166,7 +187,7 @@ def _own_scores(fitted: Any, n_features: int) -> Floats | None:
         return np.linalg.norm([scores[:n_features] for scores in each], axis=0) if each else None
     for name in ("best_estimator_", "linear_model_", "estimator_"):
         if hasattr(fitted, name):
-            return _fitted_scores(getattr(fitted, name), n_features)
+            return fitted_scores(getattr(fitted, name), n_features)
     return fitted.get_support().astype(float) if hasattr(fitted, "get_support") else None
 
 

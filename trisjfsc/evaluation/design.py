@@ -1,8 +1,8 @@
 """What an experiment fixes, the cases that follow from it, and how their outcomes make a comparison."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, TypeAlias
 
@@ -11,8 +11,10 @@ import pandas as pd
 from trisjfsc.data import Dataset
 from trisjfsc.evaluation.comparison import FAILURE_COLUMNS, Comparison, noise_columns, noise_title, place_of, run_table
 from trisjfsc.evaluation.contender import Contender
+from trisjfsc.evaluation.headline import headline_metric
 from trisjfsc.evaluation.measurement import CLASSIFIER, Measurement, Record
 from trisjfsc.evaluation.noise import Noise
+from trisjfsc.evaluation.selections import agreements, best_count
 from trisjfsc.evaluation.trial import CLEAN, Subset
 from trisjfsc.tuning.splits import FOLDS
 
@@ -49,12 +51,18 @@ class Design:
     split: str = "random"
     classifier: Contender = CLASSIFIER
     subset: Subset = "all"
+    best: int | None = None  # how many of a predictor's best features are its selection; by default, `best_count`
 
     def cases(self, sets: Iterable[str], methods: Iterable[str]) -> list[Case]:
         return [
             Case(data, method, self.split, seed, noise, tuple(self.top))
             for data, noise, method, seed in product(sets, self.noises, methods, self.seeds)
         ]
+
+    def clean_cases(self, sets: Iterable[str], contenders: Mapping[str, Contender]) -> list[Case]:
+        """The selectors without noise: what their selections under noise are compared with."""
+        selectors = [name for name, each in contenders.items() if self.top or each.selects]
+        return replace(self, noises=[CLEAN]).cases(sets, selectors)
 
     def described(self) -> list[str]:
         """The protocol in sentences."""
@@ -85,13 +93,20 @@ class Design:
         ]
 
     def comparison(
-        self, outcomes: Mapping[Case, Outcome], contenders: Mapping[str, Contender], sets: Mapping[str, Dataset]
+        self,
+        outcomes: Mapping[Case, Outcome],
+        contenders: Mapping[str, Contender],
+        sets: Mapping[str, Dataset],
+        clean: Mapping[Case, Outcome] | None = None,
     ) -> Comparison:
-        """The runs of those methods that completed each split that was tried under a noise, and their context."""
+        """The runs of those methods that completed each split that was tried under a noise, and their context.
+
+        ``clean`` has the outcomes of the `clean_cases`. With it, the selections are measured.
+        """
         runs = run_table(
             self._place(case) | record | {"scored_on": self.subset}
             for case, measurement in _complete(outcomes).items()
-            for record in measurement.records[self.subset]
+            for record in self._records(case, measurement, sets[case.data], clean)
         )
         failures = [self._place(case) | {"error": each} for case, each in outcomes.items() if isinstance(each, str)]
         methods = pd.DataFrame(
@@ -110,6 +125,7 @@ class Design:
                 "rows": len(data.Y),
                 "features": data.X.shape[1],
                 "labels": data.Y.shape[1],
+                "headline": headline_metric(data.Y),
                 "fingerprint": data.fingerprint[:16],
                 "credit": data.credit,
             }
@@ -119,7 +135,29 @@ class Design:
         if any(methods["searched"]):
             search = f"{SEARCH_SENTENCE}, anew for each split and condition."
         failed = pd.DataFrame(failures, columns=FAILURE_COLUMNS)
-        return Comparison(runs, failed, methods, sizes, [*self.described(), search])
+        protocol = [*self.described(), search]
+        if "compared" in runs:
+            counts = ", ".join(f"{count:.0f}" for count in runs["compared"].dropna().unique())
+            protocol.append(
+                f"A selection is a method's best {counts} features, or fewer if it selects fewer; and apart from "
+                "that, all its shared features and specific cells. It is compared with the same method's on the "
+                "same rows without noise, and with any planted features."
+            )
+        return Comparison(runs, failed, methods, sizes, protocol)
+
+    def _records(
+        self, case: Case, measurement: Measurement, data: Dataset, clean: Mapping[Case, Outcome] | None
+    ) -> Iterator[Record]:
+        """With the measures of a selection in place of the selection itself."""
+        before = (clean or {}).get(replace(case, noise=CLEAN))
+        for place, given in enumerate(measurement.records[self.subset]):
+            record = dict(given)
+            if (choice := record.pop("choice", None)) and clean is not None:
+                count = record.get("top") or self.best or best_count(data)
+                reference = before.records[self.subset][place] if isinstance(before, Measurement) else {}
+                if measures := agreements(choice, reference.get("choice"), data, count):
+                    record |= {"compared": count, **measures}
+            yield record
 
     def _place(self, case: Case) -> Record:
         """The ``PLACE`` of a run. Replaced arguments add their names, and the value of a lone one."""

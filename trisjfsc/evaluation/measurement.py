@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
@@ -12,7 +13,8 @@ from trisjfsc.baselines import MLkNN
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import digest
 from trisjfsc.data.progress import Progress
-from trisjfsc.evaluation.contender import Contender, spelled
+from trisjfsc.evaluation.contender import Contender, fitted_scores, spelled
+from trisjfsc.evaluation.selections import Choice, choice_of, ranked
 from trisjfsc.evaluation.trial import Subset, Trial
 from trisjfsc.metrics import as_columns, evaluate
 from trisjfsc.model.base import Grid
@@ -34,7 +36,7 @@ class Measurement:
     A record holds the metrics, the ``rows`` that the ranking metrics rest on, the sizes of the split, the
     ``tuned`` arguments, processor ``seconds``, and whether the method ``collapsed``. A certified fit has its ``gap``.
     A selector has a record for each ``top``, with the number ``kept``, and the number of features that it ``ranked``
-    before a tie for the last place.
+    before a tie for the last place, and the ``kept_features`` by name. A fit that selects has its ``choice``.
     """
 
     records: dict[Subset, list[Record]]
@@ -65,6 +67,10 @@ def _measure_predictor(
     notes = {"tuned": spelled(best), "seconds": time.thread_time() - started, "gap": getattr(fitted, "gap_", None)}
     some_rows = trial.X_train[:: len(trial.X_train) // FLAT_ROWS + 1]
     notes["collapsed"] = bool(np.ptp(_outputs(fitted, some_rows, trial)[0], axis=0).max() < FLAT)
+    if contender.selects:
+        with suppress(ValueError):  # it selects among features of its own making
+            order, n_ranked = ranked(fitted_scores(fitted, trial.X_train.shape[1]), trial.seed)
+            notes["choice"] = choice_of(order[:n_ranked], (len(order), len(trial.label_names)), fitted)
     return Measurement({subset: [_scored(fitted, trial, subset, slice(None)) | notes] for subset in subsets})
 
 
@@ -92,6 +98,8 @@ def _measure_selector(
             "tuned": spelled(offered[model.place]),
             "seconds": ranking.seconds,
             "collapsed": ranking.n_ranked == 0,
+            "kept_features": named([trial.feature_names[place] for place in ranking.order[:count]], len(ranking.order)),
+            "choice": ranking.choice | {"ranking": ranking.choice["ranking"][:count]},
         }
         for subset in subsets:
             records[subset].append(_scored(model.classifier_, trial, subset, model.kept_) | notes)
@@ -104,6 +112,11 @@ def best_candidate(contender: Contender, trial: Trial, progress: Progress | None
     if len(offered) == 1:
         return offered[0]
     return _search(contender.build(trial.seed), trial, contender.labels_for(trial.Y_train), as_grids(offered), progress)
+
+
+def named(kept: Sequence[str], n_features: int) -> str:
+    """Kept features, for a cell of a table."""
+    return "(all)" if len(kept) == n_features else "; ".join(kept)
 
 
 def described_error(error: BaseException) -> str:
@@ -144,6 +157,7 @@ class _Ranking:
     order: Ints
     n_ranked: int
     seconds: float
+    choice: Choice
 
 
 class _Ranker:
@@ -160,12 +174,10 @@ class _Ranker:
         key = place, digest(X, Y)
         if key not in self._rankings:
             started = time.thread_time()
-            scores = self._contender.feature_scores(X, Y, self.seed, self._offered[place], groups)
-            # By column order, ties would favour a method on data whose best features come first.
-            order = np.lexsort((np.random.default_rng([self.seed, 5]).random(len(scores)), -scores))
-            n_last = int((scores == scores.min()).sum())
-            n_ranked = len(scores) - (n_last if n_last > 1 else 0)
-            self._rankings[key] = _Ranking(order, n_ranked, time.thread_time() - started)
+            scores, fitted = self._contender.feature_scores(X, Y, self.seed, self._offered[place], groups)
+            seconds, (order, n_ranked) = time.thread_time() - started, ranked(scores, self.seed)
+            choice = choice_of(order[:n_ranked], (len(order), Y.shape[1]), fitted)
+            self._rankings[key] = _Ranking(order, n_ranked, seconds, choice)
         return self._rankings[key]
 
 

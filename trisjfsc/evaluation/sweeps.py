@@ -1,17 +1,24 @@
 """What one choice of the four parameters gives, and the values along which to look."""
 
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
-import pandas as pd
 
+from trisjfsc.evaluation.challenge import CHALLENGERS
 from trisjfsc.evaluation.measurement import held_out_record
 from trisjfsc.evaluation.settings import TOLERANCE
 from trisjfsc.evaluation.trial import HALVES, Subset, Trial
+from trisjfsc.metrics import METRICS
 from trisjfsc.model import Parameters, Problem, ignores_features, solve
-from trisjfsc.model.parameters import GRID
+from trisjfsc.model.parameters import GRID, snap
+from trisjfsc.model.suggestion import strongest_gradient
 
-HALF_DECADES = GRID[::5]
+STEPS_DOWN = (0, 2, 4, 6, 8, 10, 12, 15, 19, 24)  # of a slider, which has ten to a decade
+PAST_EDGE = 2
+TRUSTS = [0.2, 0.32, 0.5, 0.63, 0.8, 1.0, 1.25, 2.0, 5.0]  # λ1 weighs against the loss, whose weight is 1
+Cell = TypeVar("Cell", bound=Hashable)
 COUNTS = {
     "selected": "Selected features",
     "shared": "Shared features",
@@ -40,18 +47,28 @@ def probe(trial: Trial, problem: Problem, parameters: Parameters, solver: str) -
     return Probe(values, ignores_features(problem, fit))
 
 
-def sweep_values(current: float) -> list[float]:
-    """Half decades over the slider's range, and its present value."""
-    return sorted({*HALF_DECADES, current})
+def live_values(problem: Problem) -> dict[str, list[float]]:
+    """For each parameter, steps of its slider that are close where the model is about to collapse, and wider below.
+
+    A μ above the strongest gradient selects nothing, and neighbours outweigh a row's labels from λ2 = λ1 / degree.
+    """
+    edges = {
+        "mu1": strongest_gradient(problem),
+        "mu2": float(np.abs(problem.median_model.feature_gradient).max(initial=0)),
+        "lambda2": PAST_EDGE / max(problem.graph.degrees.mean(), 1),
+    }
+    tops = {name: max(GRID.index(snap(edge)), STEPS_DOWN[-1]) for name, edge in edges.items()}
+    return {name: [GRID[top - step] for step in STEPS_DOWN] for name, top in tops.items()} | {"lambda1": TRUSTS}
 
 
-def best_cell(values: pd.DataFrame, collapsed: pd.DataFrame, *, higher_is_better: bool) -> tuple[int, int] | None:
-    """The (column, row) of a map's best model that uses the features, if it has one."""
-    gains = values.mask(collapsed).to_numpy(float) * (1 if higher_is_better else -1)
-    if np.isnan(gains).all():
-        return None
-    row, column = np.unravel_index(np.nanargmax(gains), gains.shape)
-    return int(column), int(row)
+def best_cells(probes: Mapping[Cell, Probe], metric: str) -> list[Cell]:
+    """The few best on the validation rows, of those that use the features. Cells with one score are one model."""
+    by_gain = {
+        METRICS[metric].sign * each.values["validation"][metric]: cell
+        for cell, each in sorted(probes.items(), key=lambda item: -item[1].values["validation"]["selected"])
+        if not (each.collapsed or np.isnan(each.values["validation"][metric]))
+    }
+    return [by_gain[gain] for gain in sorted(by_gain, reverse=True)[:CHALLENGERS]]
 
 
 def coarse_first(n_columns: int, n_rows: int) -> list[tuple[int, int]]:

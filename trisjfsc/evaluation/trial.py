@@ -85,14 +85,16 @@ class Trial:
 
         Whoever moves sliders by eye is tuning, so pages show the validation half and keep the test half back.
         """
-        if part == "all":
-            return self.X_test, self.Y_test
+        rows = slice(None) if part == "all" else self.half(part)
+        return self.X_test[rows], self.Y_test[rows]
+
+    def half(self, part: Subset) -> Ints:
+        """The places, among the held-out rows, of the validation or the test half."""
         if part not in HALVES:
             raise ValueError(f"part must be one of {', '.join(HALVES)} or all, not {part!r}.")
         groups = self.test_rows if self.groups is None else self.groups[self.test_rows]
         validation, test = grouped_split(groups, self.seed, train_share=0.5)
-        rows = validation if part == "validation" else test
-        return self.X_test[rows], self.Y_test[rows]
+        return validation if part == "validation" else test
 
     def fit(self, estimator: BaseEstimator) -> BaseEstimator:
         """The estimator, fitted to the training rows. Unknown labels count as absent if it cannot leave them out."""

@@ -13,6 +13,7 @@ from trisjfsc.data.export import dataset_csv
 from trisjfsc.data.schema.roles import GROUP, ID, LABEL, TAGS
 from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.accuracy import Accuracy
+from trisjfsc.evaluation.measurement import named
 from trisjfsc.evaluation.trial import Subset, Trial
 from trisjfsc.metrics import per_label
 from trisjfsc.selection.evidence import Evidence
@@ -57,6 +58,7 @@ def kept_accuracy(trial: Trial, evidence: Evidence, share: float, subset: Subset
                     "change": change.mean(),
                     "margin": STANDARD_ERRORS * change.sem(),
                     "auc": per_label(Y, outputs[title])["auc"].mean(),
+                    "names": named([trial.feature_names[place] for place in np.flatnonzero(kept)], len(kept)),
                 }
             )
     return pd.DataFrame(rows)

@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.progress import Progress
-from trisjfsc.metrics import tuning_metric
+from trisjfsc.metrics import PRECISION, tuning_metric
 from trisjfsc.model.base import MultiLabelEstimator
 from trisjfsc.tuning.candidates import as_grids, candidates
 from trisjfsc.tuning.fits import Candidate, held_out_outputs
@@ -42,6 +42,7 @@ def improve(
     seed: int = 0,
     progress: Progress = float,
     groups: Ints | None = None,
+    metric: str = PRECISION,
 ) -> Improvement:
     """Search the method's grid and its present arguments on training rows X (n, d) and Y (n, c).
 
@@ -51,12 +52,19 @@ def improve(
     present = {name: getattr(estimator, name) for name in offered[0]}
     grid = as_grids([present, *offered])
     best = tune(
-        estimator, X, Y, grid=grid, seed=seed, groups=groups, progress=lambda done: progress(SEARCH_SHARE * done)
+        estimator,
+        X,
+        Y,
+        grid=grid,
+        seed=seed,
+        groups=groups,
+        metric=metric,
+        progress=lambda done: progress(SEARCH_SHARE * done),
     ).best
     results = []
     for held_out in held_out_folds(X, groups, REPEATS, np.random.default_rng([seed, 5])):
         outputs = held_out_outputs(estimator, [present, best], X, Y, held_out, groups)
-        results.append([tuning_metric(Y[held_out], *each) for each in outputs])
+        results.append([tuning_metric(Y[held_out], *each, metric=metric) for each in outputs])
         progress(SEARCH_SHARE + (1 - SEARCH_SHARE) * len(results) / (REPEATS * FOLDS))
     before, after = np.transpose(results)
     # The folds share rows, so their variance gets Nadeau and Bengio's correction.

@@ -17,7 +17,7 @@ from trisjfsc.data.notebook import result_html
 from trisjfsc.data.progress import Progress
 from trisjfsc.data.schema.reading.groups import carried_groups
 from trisjfsc.data.spelling import counted
-from trisjfsc.metrics import tuning_metric
+from trisjfsc.metrics import AUC, PRECISION, tuning_metric
 from trisjfsc.model.base import Grid
 from trisjfsc.model.validation import label_matrix
 from trisjfsc.tuning.candidates import candidates
@@ -63,6 +63,7 @@ def tune(
     seed: int = 0,
     groups: ArrayLike | None = None,
     progress: Progress | None = None,
+    metric: str = PRECISION,
 ) -> Tuning:
     """Find the arguments with the best average precision on rows held out from X (n, d) and Y (n, c).
 
@@ -80,7 +81,10 @@ def tune(
     groups : (n,) a key for each row. Rows of one key stay in one fold, and so do twins. By default, the
         group column of ``Dataset.features``.
     progress : Gets the share of the work that is done, after each fit.
+    metric : "auc" compares the candidates by the AUC instead, which suits rare labels.
     """
+    if metric not in (PRECISION, AUC):
+        raise ValueError(f"metric must be {PRECISION!r} or {AUC!r}, not {metric!r}.")
     X = indexable(X)[0] if sparse.issparse(X) or isinstance(X, pd.DataFrame | pd.Series) else np.asarray(X)
     groups = carried_groups(X) if groups is None else groups
     Y, _ = label_matrix(Y, X.shape[0])
@@ -101,7 +105,7 @@ def tune(
         survivors = np.sort(ranking[:size])  # sorted, to keep neighbours on the path
         path = held_out_outputs(estimator, [tried[place] for place in survivors], X, Y, held_out, groups)
         for place, outputs in zip(survivors, path, strict=True):
-            results[place, fold] = tuning_metric(Y[held_out], *outputs)
+            results[place, fold] = tuning_metric(Y[held_out], *outputs, metric=metric)
             if progress:
                 progress(np.isfinite(results).sum() / sum(sizes))
         ranking = survivors[np.argsort(-np.nanmean(results[survivors], axis=1), kind="stable")]

@@ -14,9 +14,12 @@ from streamlit.typing import UploadedFile
 from trisjfsc.data import DataError, Source
 from trisjfsc.data.export import csv_bytes
 from trisjfsc.evaluation.registry import ALL_METHODS, METHODS
-from trisjfsc.metrics import METRICS
+from trisjfsc.figures.plots.layout import default_title
+from trisjfsc.metrics import METRICS, RANKING, rankable_rows
+from trisjfsc.ui.acting import settings_line
 from trisjfsc.ui.link import linked
 from trisjfsc.ui.progress import stoppable_download
+from trisjfsc.ui.workspace import Workspace
 
 Numbers: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]
 
@@ -37,11 +40,15 @@ def refusal(error: DataError, advice: str = "") -> None:
     st.error(f"{literal(error.text)} {advice}", icon=":material/error:")
 
 
-def plot(figure: go.Figure, key: str, *, clickable: bool = False) -> dict[str, Any] | None:
-    """Draw a figure. If it is clickable, return the clicked point, or None."""
+def plot(figure: go.Figure, key: str, title: str = "", *, clickable: bool = False) -> dict[str, Any] | None:
+    """Draw a figure, which assets/scripts/plots.js lets the visitor save. If clickable, return the clicked point.
+
+    The saved picture has the ``title``, by default made from those of the axes, and the view's settings.
+    """
     config = {"displayModeBar": False}
     # On a phone, a swipe on a chart must scroll the page.
     figure.update_layout(dragmode=False).update_xaxes(fixedrange=True).update_yaxes(fixedrange=True)
+    figure.update_layout(meta={"title": title or default_title(figure), "settings": settings_line()})
     if not clickable:
         st.plotly_chart(figure, key=key, config=config)
         return None
@@ -56,10 +63,19 @@ def reading(caption: str, numbers: Numbers, name: str) -> None:
         csv_button(numbers, name)
 
 
-def csv_button(numbers: Numbers, name: str, title: str = "CSV") -> None:
+def csv_button(numbers: Numbers, name: str, title: str = "CSV", made_with: str = "") -> None:
+    """The file's last column says what it was made with: by default the view's settings, if it has declared any."""
+    line = made_with or settings_line()
+
+    def content() -> bytes:
+        table = (numbers() if callable(numbers) else numbers).copy(deep=False)
+        if line:
+            table.insert(table.shape[1], "made_with", line, allow_duplicates=True)
+        return csv_bytes(table)
+
     st.download_button(
         title,
-        stoppable_download(lambda: csv_bytes(numbers() if callable(numbers) else numbers)),
+        stoppable_download(content),
         file_name=f"{name}.csv",
         mime="text/csv",
         key=f"download_{name}",
@@ -71,20 +87,29 @@ def csv_button(numbers: Numbers, name: str, title: str = "CSV") -> None:
     )
 
 
-def chart(figure: go.Figure, caption: str, numbers: Numbers, name: str, **options: bool) -> dict[str, Any] | None:
+def chart(
+    figure: go.Figure, caption: str, numbers: Numbers, name: str, title: str = "", **options: bool
+) -> dict[str, Any] | None:
     """A finished chart: `plot`, then `reading`."""
-    clicked = plot(figure, name, **options)
+    clicked = plot(figure, name, title, **options)
     reading(caption, numbers, name)
     return clicked
 
 
-def metric_choice() -> str:
+def offered_metrics(space: Workspace) -> list[str]:
+    """Those that this data has. Labels cannot be ranked within a row that has one, or has all alike."""
+    can_rank = rankable_rows(space.sample.Y).any()
+    return [key for key in METRICS if can_rank or key not in RANKING]
+
+
+def metric_choice(space: Workspace) -> str:
+    offered = offered_metrics(space)
     return st.selectbox(
         "Metric",
-        list(METRICS),
+        offered,
         format_func=lambda key: METRICS[key].title,
-        key=linked("metric", list(METRICS), "average_precision"),
-        help="\n\n".join(f"**{metric.title}.** {metric.meaning}" for metric in METRICS.values()),
+        key=linked("metric", offered, space.headline),
+        help="\n\n".join(f"**{METRICS[key].title}.** {METRICS[key].meaning}" for key in offered),
     )
 
 

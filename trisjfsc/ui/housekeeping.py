@@ -44,6 +44,7 @@ async def housekeeping(_: object) -> AsyncIterator[None]:
 def note_visitor() -> None:
     if runtime.exists() and (context := get_script_run_ctx()):
         _last_seen[context.session_id] = time.monotonic()
+        queue.visitor.set(context.session_id)
 
 
 def _send_at_once() -> None:

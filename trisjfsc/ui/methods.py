@@ -7,21 +7,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import streamlit as st
+from sklearn.pipeline import make_pipeline
 
 from trisjfsc.data.export import zip_bytes
 from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.comparison import Comparison, noise_columns, rows_column
 from trisjfsc.evaluation.contender import OWN_GRID, Contender
 from trisjfsc.evaluation.design import Case, Design, Outcome
-from trisjfsc.evaluation.measurement import Measurement, described_error, measure
-from trisjfsc.evaluation.registry import ALL_METHODS, MODEL
+from trisjfsc.evaluation.measurement import CLASSIFIER, Measurement, described_error, measure
+from trisjfsc.evaluation.registry import ALL_METHODS, MODEL, PREDICTORS
 from trisjfsc.evaluation.settings import PARAMETERS, Stage
 from trisjfsc.evaluation.trial import HALVES, Subset
 from trisjfsc.figures.paper.files import paper_files
-from trisjfsc.metrics import METRICS
+from trisjfsc.metrics import METRICS, RANKING
 from trisjfsc.model import TriSJFSC
 from trisjfsc.selection.top_features import AT_RANDOM, random_order
 from trisjfsc.tuning.pipelines import takes_unknown_labels
+from trisjfsc.ui import acting
 from trisjfsc.ui.elements import literal, splits_choice
 from trisjfsc.ui.own_split import on_split, sliders_chooser
 from trisjfsc.ui.progress import work_through
@@ -53,8 +55,11 @@ class PartialComparison:
             st.warning(f"{finding} {effect}{advice}")
 
 
-def contender_for(space: Workspace, name: str, tune: bool = False) -> Contender:
-    """The method, with the sidebar's settings if it follows them."""
+def contender_for(space: Workspace, name: str, tune: bool = False, filtering: int | None = None) -> Contender:
+    """The method, with the sidebar's settings if it follows them.
+
+    With ``filtering``, a method that only ranks features predicts by the classifier, from so many of them.
+    """
     if name == AT_RANDOM:
         return Contender(random_order)
     method = ALL_METHODS[name]
@@ -62,6 +67,8 @@ def contender_for(space: Workspace, name: str, tune: bool = False) -> Contender:
     estimator = method.build(None, **arguments)
     if name == MODEL:
         estimator.set_params(solver=space.settings.solver)
+    if filtering and name not in PREDICTORS:
+        estimator = make_pipeline(estimator.set_params(top=filtering), CLASSIFIER.method)
     return Contender(estimator, OWN_GRID if tune else None)
 
 
@@ -72,16 +79,26 @@ def compare_methods(
     design: Design,
     tune: bool,
     draw: Callable[[PartialComparison], None],
+    *,
+    selections: bool = False,
 ) -> None:
-    """Work through a design's fits, and draw them as they come. Slow methods go last."""
+    """Work through a design's fits, and draw them as they come. Slow methods go last.
+
+    ``selections``: whether to measure what the noise does to them. The design must then have a case without noise.
+    """
     space = with_usable_solver(space)
-    contenders = {method: contender_for(space, method, tune) for method in methods}
+    contenders = {method: contender_for(space, method, tune, design.best) for method in methods}
     registered = {method: ALL_METHODS[method] for method in methods if method in ALL_METHODS}
     settings = _settings_sentence(list(registered), tune)
     following = [name for name, method in registered.items() if method.follows_sliders]
     chooser = sliders_chooser(space) if following and not tune and len(design.seeds) > 1 else "visitor"
+    if chooser != "visitor":
+        contenders |= {method: replace(contenders[method], varied=(*PARAMETERS, "row_weights")) for method in following}
+    swept = ["share"] if len(design.noises) > 1 else []
+    acting.declare(space, [*swept, *(acting.MODEL_KEYS if not following else PARAMETERS if tune else ())])
     # All splits of a point come together, so that what has been drawn stays while more is computed.
-    cases = design.cases([space.data.name], methods)
+    sets = {space.data.name: space.data}
+    cases = design.cases(sets, methods)
     cases.sort(key=lambda case: case.method in registered and registered[case.method].slow)
 
     def key(case: Case) -> Hashable:
@@ -89,21 +106,24 @@ def compare_methods(
         stage = (Stage.SEARCH if tune else Stage.SOLVE) if follows else Stage.TRIAL  # a search replaces the sliders
         is_chosen_anew = follows and chooser != "visitor" and case.seed != space.settings.seed
         origin = (chooser, space.key(stage)) if is_chosen_anew else None
-        return "fit", case.method, tune, case.top, origin, space.but(seed=case.seed, noise=case.noise).key(stage)
+        top = case.top or (case.method not in PREDICTORS and design.best)
+        own = space.but(seed=case.seed, noise=case.noise)
+        return "fit", case.method, tune, top, follows and chooser, origin, own.key(stage)
 
     def attempt(case: Case) -> Outcome:
         trial, contender = space.but(seed=case.seed, noise=case.noise).trial, contenders[case.method]
         try:
-            if case.method in following and not tune:
-                own = contender_for(on_split(space, case.seed, chooser), case.method)
-                contender = own.pinned(PARAMETERS)
+            if contender.varied:
+                contender = contender_for(on_split(space, case.seed, chooser), case.method).pinned(contender.varied)
             return measure(contender, trial, case.top, HALVES, progress=report)
         except (ValueError, ArithmeticError) as error:
             return described_error(error)
 
     def show(results: dict[Case, Outcome], chart_key: str) -> None:
         measurements = {case: result for case, result in results.items() if isinstance(result, Measurement)}
-        comparison = design.comparison(results, contenders, {space.data.name: space.data})
+        comparison = design.comparison(
+            results, contenders, {space.data.name: space.data}, results if selections else None
+        )
         comparison = replace(comparison, protocol=[*comparison.protocol, settings])
         for method, error in comparison.failures.groupby("method")["error"].first().items():
             st.warning(f"{method} could not run on every split, and is left out there. {literal(error)}")
@@ -150,11 +170,11 @@ def unknown_label_notice(space: Workspace, names: Sequence[str]) -> None:
 
 def rows_behind(runs: pd.DataFrame, metric: str, subset: Subset) -> str:
     """How many rows each score rests on, in words; "" if none has any. It warns where they are few."""
-    counts, title = runs[rows_column(metric)], METRICS[metric].title
+    counts, title = runs[rows_column(metric)].where(runs[metric].notna(), 0), METRICS[metric].title
     if not counts.any():
         st.info(
-            f"{title} cannot be computed here: no {subset} row has both a label that is present and one that is "
-            "absent. Pick Hamming loss or an F1 as the metric."
+            f"{title} cannot be computed on these {subset} rows: no {'row' if metric in RANKING else 'label'} has "
+            "both a present and an absent cell. Pick Hamming loss or an F1 as the metric."
         )
         return ""
     fewest, most = counts[counts > 0].min(), counts.max()
@@ -179,11 +199,11 @@ def stamped(table: pd.DataFrame, space: Workspace, **more: Any) -> pd.DataFrame:
     ]
 
 
-def export_button(comparison: Comparison, metric: str, name: str, reference: str | None = None) -> None:
+def export_button(comparison: Comparison, figures: Sequence[str], name: str, reference: str | None = None) -> None:
     """The files that a benchmark saves, in one archive."""
     st.download_button(
         "Tables and figures for a paper",
-        lambda: zip_bytes(paper_files(comparison, reference, [metric])),
+        lambda: zip_bytes(paper_files(comparison, reference, figures)),
         file_name=f"trisjfsc-{name}.zip",
         mime="application/zip",
         key=f"export_{name}",

@@ -36,6 +36,8 @@ def on_split(space: Workspace, seed: int, chooser: Chooser) -> Workspace:
     estimator, trial = TriSJFSC(**other.settings.estimator_arguments(), scale=False), other.trial
     found = cache.get_or_compute(
         ("improvement", other.key(Stage.SOLVE)),
-        lambda: improve(estimator, trial.X_train, trial.Y_train, seed, groups=trial.train_groups),
+        lambda: improve(
+            estimator, trial.X_train, trial.Y_train, seed, groups=trial.train_groups, metric=trial.headline
+        ),
     )
     return other.but(**found.best) if found.is_evident else other

@@ -67,6 +67,7 @@ def stoppable_download(make: Callable[[], Content]) -> Callable[[], Content | by
 
     def made() -> Content | bytes:
         token = _downloading_session.set(session)
+        queue.visitor.set(session)
         try:
             return make()
         except _TabClosedError:
@@ -107,8 +108,8 @@ def polled(key: Hashable, work: Callable[[], Result], until: float) -> Result:
 
 
 def place_in_line(task: queue.Task) -> str:
-    """In words; "" once it has started."""
-    place = queue.shared.place(task)
+    """In words; "" once it has started, or if it waits only for the visitor's own work."""
+    place = queue.shared.place(task) if queue.shared.waits_for_others(task) else 0
     return f"The server is busy: you are number {place} in line." if place else ""
 
 

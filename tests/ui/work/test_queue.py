@@ -2,6 +2,7 @@ import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from contextvars import copy_context
 from functools import partial
 
 import numpy as np
@@ -96,3 +97,17 @@ def test_visitors_see_their_place_and_abandoned_work_is_ended(queue, monkeypatch
 def test_work_that_outgrows_the_limit_is_ended(queue):
     with pytest.raises(NoRoomError, match="outgrew the 500 MB"):
         result(queue, "swelling", lambda: (np.ones(500 * MB, np.uint8), time.sleep(1000)))
+
+
+def test_a_visitor_who_waits_for_their_own_work_is_not_waiting_for_others(queue):
+    def waits(name):
+        module.visitor.set(name)
+        with queue.joined(f"next of {name}", os.getpid) as task:
+            return queue.place(task) > 0, queue.waits_for_others(task)
+
+    def scene():
+        module.visitor.set("first")
+        with queue.joined("long", partial(time.sleep, 1000)):
+            return waits("first"), waits("second")
+
+    assert copy_context().run(scene) == ((True, False), (True, True))

@@ -12,7 +12,7 @@ from trisjfsc.data.dataset import digest
 from trisjfsc.data.export import write_atomically
 from trisjfsc.data.outputs import check_folder
 
-FORMAT = 1  # of the files' layout
+FORMAT = 2  # of the files' layout. In 1, records lack the "auc" and what a selector chose
 CELLS = "cells"  # the store's name within an output folder
 
 
@@ -30,7 +30,7 @@ class Store:
         """The result saved for these inputs. A damaged file, or one of another format, counts as none."""
         try:
             saved = json.loads(self._path(inputs).read_bytes())
-            return saved["result"] if saved["format"] == FORMAT else None
+            return saved["result"] if saved["format"] in (1, FORMAT) else None
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return None
 

@@ -2,18 +2,20 @@
 
 import io
 import math
+import textwrap
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from trisjfsc.evaluation.comparison import Comparison
+from trisjfsc.evaluation.selections import MEASURES
 from trisjfsc.figures.charts.curves import COLLAPSED, Panel, compared_by_kept, compared_by_noise
 from trisjfsc.figures.paper.tables import SIGNATURE
 from trisjfsc.figures.theme import BLUE, GREEN, GREY, ORANGE, PINK, RED
-from trisjfsc.metrics import METRICS
 
 FORMATS = ("svg", "pdf")
 PANEL_INCHES, PANELS_A_ROW = (2.3, 1.9), 3
+AXIS_LETTERS = 22  # fit along a panel's height
 _COLOURS, _MARKERS, _DASHES = ("black", RED, BLUE, GREEN, ORANGE, PINK, GREY), "osD^vPX*", ("-", "--", "-.", ":")
 _STYLE: dict[Any, Any] = {
     "font.family": ["serif", "DejaVu Sans"],  # the second has signs that the first lacks, such as ℓ
@@ -60,7 +62,7 @@ def means(figure: Any, comparison: Comparison, metric: str) -> None:
     for axes, (data, own) in zip(panels, summary.groupby("data", sort=False), strict=True):
         places = list(map(names.index, own["method"]))
         axes.errorbar(own["mean"], places, xerr=own["std"].fillna(0), fmt="o", color="black", capsize=2)
-        axes.set(title=data, xlabel=METRICS[metric].title, ylim=(len(names) - 0.5, -0.5))
+        axes.set(title=data, xlabel=MEASURES[metric].title, ylim=(len(names) - 0.5, -0.5))
         axes.set_yticks(range(len(names)), [comparison.titles[name] for name in names])
         axes.tick_params(labelleft=axes.get_subplotspec().is_first_col())
         axes.locator_params(axis="x", nbins=4)
@@ -117,7 +119,7 @@ def _curves(figure: Any, panels: Sequence[Panel], metric: str, titles: Mapping[s
     crosses: dict[str, Any] = {}
     places = _panels(figure, len(panels), PANEL_INCHES[1], 0.3 + 0.08 * len(titles))
     for axes, panel in zip(places, panels, strict=True):
-        axes.set(title=panel.title, xlabel=panel.x_title, ylabel=METRICS[metric].title)
+        axes.set(title=panel.title, xlabel=panel.x_title, ylabel=textwrap.fill(MEASURES[metric].title, AXIS_LETTERS))
         for method, curve in panel.curves.items():
             place, at = list(titles).index(method), curve.index.to_numpy(float)
             colour, marker, dash = (each[place % len(each)] for each in (_COLOURS, _MARKERS, _DASHES))

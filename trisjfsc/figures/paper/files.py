@@ -7,8 +7,11 @@ import pandas as pd
 
 from trisjfsc.data.export import csv_bytes
 from trisjfsc.data.outputs import FileKind
-from trisjfsc.evaluation.comparison import CONDITION, FAILURE_COLUMNS, PLACE, PRECISION, Comparison, noise_title
+from trisjfsc.data.spelling import counted
+from trisjfsc.evaluation.comparison import CONDITION, FAILURE_COLUMNS, PLACE, Comparison, noise_title
+from trisjfsc.evaluation.contender import BY_RUN
 from trisjfsc.evaluation.engine.code_digest import library_digest, versions
+from trisjfsc.evaluation.selections import MEASURES
 from trisjfsc.figures.paper import drawings
 from trisjfsc.figures.paper.tables import (
     SIGNATURE,
@@ -19,7 +22,7 @@ from trisjfsc.figures.paper.tables import (
     metric_tables,
 )
 from trisjfsc.figures.report import Block, Drawing, html_report, report_kind
-from trisjfsc.metrics import METRICS
+from trisjfsc.metrics import PRECISION
 
 TITLE = "A comparison of multi-label methods"
 BANDS = "Lines are means over the splits, and bands one standard deviation."
@@ -41,8 +44,8 @@ PAPER_FILES = {
     "failures.csv": FileKind.table("a table of a benchmark", *FAILURE_COLUMNS),
     "summary.csv": FileKind.table("a table of a benchmark", "metric", "data", *CONDITION),
     "tables.md": _SIGNED,
-    **{f"{metric}.tex": _SIGNED for metric in METRICS},
-    **{f"{metric}-{name}.{end}": _SIGNED for metric in METRICS for name in FIGURES for end in drawings.FORMATS},
+    **{f"{metric}.tex": _SIGNED for metric in MEASURES},
+    **{f"{metric}-{name}.{end}": _SIGNED for metric in MEASURES for name in FIGURES for end in drawings.FORMATS},
 }
 
 
@@ -51,31 +54,52 @@ def paper_files(
 ) -> dict[str, bytes]:
     """The content of those ``PAPER_FILES`` that the runs allow. `Benchmark.save` explains the arguments."""
     scored = comparison.scored_metrics
-    drawn = scored[:1] if figures is None else [figures] if isinstance(figures, str) else figures
-    if strangers := set(drawn) - set(METRICS):
-        raise ValueError(f"The figures' metrics must be among {', '.join(METRICS)}, not {', '.join(strangers)}.")
+    if figures is None:
+        figures = [PRECISION, *comparison.headlines, *comparison.selection_measures]
+    drawn = [figures] if isinstance(figures, str) else figures
+    if strangers := set(drawn) - set(MEASURES):
+        raise ValueError(f"The figures' metrics must be among {', '.join(MEASURES)}, not {', '.join(strangers)}.")
     reference = comparison.checked_reference(reference) if scored else ""
-    summary = comparison.table(scored or [PRECISION], reference)
-    tables = {metric: list(metric_tables(comparison, summary, metric, reference)) for metric in scored}
-    files = {f"{metric}.tex": latex_file(tables[metric]).encode() for metric in scored}
+    parts = dict.fromkeys(scored, comparison) | {key: comparison.having(key) for key in comparison.selection_measures}
+    against = {key: reference if reference in part.names else part.names[0] for key, part in parts.items()}
+    summaries = [part.table([key], against[key]) for key, part in parts.items()]
+    summary = pd.concat(summaries or [comparison.table([PRECISION], reference)], ignore_index=True)
+    tables = {key: list(metric_tables(part, summary, key, against[key])) for key, part in parts.items()}
+    stated = _stated(comparison)
+    files = {f"{metric}.tex": latex_file(own, stated).encode() for metric, own in tables.items()}
     sections: list[tuple[str, list[Block]]] = [("Protocol", _protocol(comparison)), *_problems(comparison)]
-    for metric in scored:
-        blocks: list[Block] = [f"{METRICS[metric].meaning} {friedman_sentence(comparison.friedman(metric))}"]
-        for name in _possible_figures(comparison, metric) if metric in drawn else ():
+    for metric, part in parts.items():
+        blocks: list[Block] = [f"{MEASURES[metric].meaning} {friedman_sentence(part.friedman(metric))}"]
+        for name in _possible_figures(part, metric) if metric in drawn else ():
             draw, caption = FIGURES[name]
-            formats = drawings.rendered(draw, comparison, metric)
+            formats = drawings.rendered(draw, part, metric)
             files |= {f"{metric}-{name}.{ending}": content for ending, content in formats.items()}
             blocks += [Drawing(formats["svg"], caption), caption]
         blocks += [block for table in tables[metric] for block in (table.caption, table.frame())]
-        sections.append((METRICS[metric].title, blocks))
+        sections.append((MEASURES[metric].title, blocks))
     sections.append(("Settings", _settings(comparison)))
     files |= {
-        "runs.csv": csv_bytes(comparison.runs),
+        "runs.csv": csv_bytes(with_settings(comparison.runs, comparison)),
         "failures.csv": csv_bytes(comparison.failures),
-        "summary.csv": csv_bytes(summary),
+        "summary.csv": csv_bytes(with_settings(summary, comparison)),
         "tables.md": _markdown(comparison, tables).encode(),
     }
     return files | {"report.html": html_report(TITLE, sections).encode()}
+
+
+def with_settings(table: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
+    """A table that has a ``method`` column, with each one's settings. Its ``tuned`` column has those that vary."""
+    return table.assign(settings=table["method"].map(comparison.methods.set_index("method")["settings"]))
+
+
+def _stated(comparison: Comparison) -> list[str]:
+    """All that made the runs, in sentences."""
+    lines = [*comparison.protocol]
+    for method in comparison.methods.itertuples():
+        chosen = comparison.runs.loc[comparison.runs["method"] == method.method, "tuned"].value_counts()
+        used = "; ".join(f"{values} ({counted(count, 'run')})" for values, count in chosen.items() if values)
+        lines.append(f"{comparison.titles[method.method]}: {method.settings}." + (f" By run: {used}." if used else ""))
+    return [*lines, _versions()]
 
 
 def _possible_figures(comparison: Comparison, metric: str) -> Iterator[str]:
@@ -120,17 +144,17 @@ def _counted(runs: pd.DataFrame, *columns: str) -> pd.DataFrame:
 def _settings(comparison: Comparison) -> list[Block]:
     methods = comparison.methods.assign(method=comparison.methods["method"].map(comparison.titles))
     blocks: list[Block] = [
-        "The settings hold unless a search replaced them. A reconstructed method is our reading of a partial source.",
+        f"{BY_RUN} marks a setting that each run chose. A reconstructed method is our reading of a partial source.",
         methods.drop(columns=["reconstructed", "main settings"]).replace("", "–").rename(columns=str.capitalize),
     ]
     if len(tuned := comparison.runs[comparison.runs["tuned"] != ""]):
         counts = tuned.groupby(["method", "data", "tuned"], sort=False).size().reset_index(name="runs")
-        blocks += ["What the searches chose. runs.csv has it for each run.", counts.rename(columns=str.capitalize)]
+        blocks += ["What the runs chose. runs.csv has it for each run.", counts.rename(columns=str.capitalize)]
     return blocks
 
 
 def _markdown(comparison: Comparison, tables: dict[str, list[PrintTable]]) -> str:
-    parts = [f"<!-- {SIGNATURE} -->", f"# {TITLE}", markdown_text(" ".join([*comparison.protocol, _versions()]))]
+    parts = [f"<!-- {SIGNATURE} -->", f"# {TITLE}", *map(markdown_text, _stated(comparison))]
     for metric, own in tables.items():
-        parts += [f"## {METRICS[metric].title}", *(table.markdown() for table in own)]
+        parts += [f"## {MEASURES[metric].title}", *(table.markdown() for table in own)]
     return "\n\n".join(parts)

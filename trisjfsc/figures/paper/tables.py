@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,9 +13,9 @@ import pandas as pd
 from trisjfsc.data.arrays import Ints
 from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.comparison import CONDITION, MARKS, Comparison, mean_and_spread, noise_title
+from trisjfsc.evaluation.selections import MEASURES, SELECTION_MEASURES
 from trisjfsc.evaluation.significance import Friedman
 from trisjfsc.figures.paper.latex import latex_text
-from trisjfsc.metrics import METRICS
 
 SIGNATURE = "Written by trisjfsc."
 COLLAPSED = " †"
@@ -117,10 +118,12 @@ def friedman_sentence(test: Friedman) -> str:
     )
 
 
-def latex_file(tables: Sequence[PrintTable]) -> str:
+def latex_file(tables: Sequence[PrintTable], settings: Sequence[str]) -> str:
+    """The ``settings`` stand in front, as comments."""
+    comments = "".join(f"% {line}\n" for text in settings for line in textwrap.wrap(" ".join(text.split()), 110))
     pages = (tables[start : start + FLOATS_A_PAGE] for start in range(0, len(tables), FLOATS_A_PAGE))
     text = "\n\\clearpage\n".join("\n".join(table.latex() for table in page) for page in pages)
-    return f"% {SIGNATURE} It needs \\usepackage{{booktabs}}.\n{text}"
+    return f"% {SIGNATURE} It needs \\usepackage{{booktabs}}.\n{comments}{text}"
 
 
 def markdown_text(text: str) -> str:
@@ -136,6 +139,8 @@ def _cell_reading(summary: pd.DataFrame, comparison: Comparison, reference: str)
     splits = f"Mean ± standard deviation over {n_splits} splits" if n_splits > 1 else "One split"
     rows = counted(summary["rows"].min(), f"{'held-out' if subset == 'all' else subset} row")
     reading = f"{splits}, scored on at least {rows}."
+    if (metric := summary["metric"].iloc[0]) in SELECTION_MEASURES:
+        reading = f"{splits}. {MEASURES[metric].meaning}"
     if summary["holm"].notna().any():
         reading += (
             f" ▲ marks a method that is better than {comparison.titles[reference]}, and ▼ one that is worse "
@@ -195,11 +200,12 @@ def _table(
     """``ranks`` gives the rows' order and heading."""
     cells, ranks = cells.reindex(index=ranks.index, columns=titles).fillna("–"), ranks.reindex(columns=titles)
     if ranks.isna().any(axis=None):
-        reading += " A dash marks a method that failed."
+        reading += " A dash marks a method that failed"
+        reading += ", or whose clean selection is nothing or everything." if metric in SELECTION_MEASURES else "."
     best = ranks.eq(ranks.min(axis="columns"), axis="index").to_numpy().nonzero()
-    better = "higher" if METRICS[metric].higher_is_better else "lower"
+    better = "higher" if MEASURES[metric].higher_is_better else "lower"
     return PrintTable(
-        f"{METRICS[metric].title} ({better} is better), {reading}",
+        f"{MEASURES[metric].title} ({better} is better), {reading}",
         [ranks.index.name, *titles.values()],
         [[name, *row] for name, row in cells.iterrows()],
         footer,

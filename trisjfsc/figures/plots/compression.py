@@ -37,7 +37,9 @@ def losses_figure(history: pd.DataFrame) -> go.Figure:
         panels.update_yaxes(title={"text": title, "font": {"size": 11}}, nticks=3, row=row)
     panels.update_xaxes(dtick=1 + len(history) // 10)
     panels.update_xaxes(title={"text": "Iteration", "standoff": 6}, row=len(LOSSES))
-    return panels.update_layout(height=HEIGHT, margin={"l": 0, "r": 8, "t": 8, "b": 0}, showlegend=False)
+    return panels.update_layout(
+        height=HEIGHT, margin={"l": 0, "r": 8, "t": 8, "b": 0}, showlegend=False, meta="RLC's convergence"
+    )
 
 
 def codes_figure(projection: Floats, label_names: Sequence[str]) -> go.Figure:
@@ -60,6 +62,7 @@ def codes_figure(projection: Floats, label_names: Sequence[str]) -> go.Figure:
         xaxis=named_axis([str(code + 1) for code in range(codes.shape[1])]),
         yaxis=named_axis([label_names[label] for label in labels], width=18, downwards=True),
         plot_bgcolor=EMPTY,
+        meta="What each of RLC's codes is made of",
     )
 
 
@@ -70,13 +73,28 @@ def row_weights_figure(rows: pd.DataFrame) -> go.Figure:
         for noise, marker in ROW_MARKERS.items()
         if len(group := rows[rows["noise"] == noise])
     ]
-    return figure(traces, "Training row, by its number in the file", "Weight", HEIGHT, yaxis_rangemode="tozero")
+    return figure(
+        traces,
+        "Training row, by its number in the file",
+        "Weight",
+        HEIGHT,
+        yaxis_rangemode="tozero",
+        meta="RLC's row weights",
+    )
 
 
-def trade_off_figure(runs: pd.DataFrame, column: str, title: str, chosen: int) -> go.Figure:
-    """A column of a `compression_comparison` against the number of codes, with the ``chosen`` number marked."""
-    level = runs[runs["method"] == UNCOMPRESSED]
-    traces = [go.Scatter(x=level["top"], y=level[column], mode="lines", line_color=GREY, name=UNCOMPRESSED)]
+def trade_off_figure(
+    runs: pd.DataFrame, column: str, title: str, chosen: int, level: tuple[str, float] | None = None
+) -> go.Figure:
+    """A column of a `compression_comparison` against the number of codes, with the ``chosen`` number marked.
+
+    ``level`` is the name and the value of a dashed line.
+    """
+    full = runs[runs["method"] == UNCOMPRESSED]
+    traces = [go.Scatter(x=full["top"], y=full[column], mode="lines", line_color=GREY, name=UNCOMPRESSED)]
+    if level:
+        dashed = {"color": GREY, "dash": "dash", "width": 1.5}
+        traces.append(go.Scatter(x=full["top"], y=[level[1]] * len(full), mode="lines", line=dashed, name=level[0]))
     # The curves often coincide, so hollow markers of different sizes lie one within the other.
     for method, (dash, size) in zip(COMPRESSORS, CURVE_MARKS, strict=True):
         curve, style = runs[runs["method"] == method], method_style(method)
@@ -88,7 +106,7 @@ def trade_off_figure(runs: pd.DataFrame, column: str, title: str, chosen: int) -
     is_crowded = (counts != chosen) & (np.abs(np.log(counts / chosen)) < np.log(counts.max()) / 12)
     curves.update_xaxes(type="log", tickvals=counts[~is_crowded], tickangle=0)
     if column in METRICS and off_scale(runs, column):
-        near = runs.loc[runs["method"] != COMPRESSED_SENSING, column]
+        near = np.array([*runs.loc[runs["method"] != COMPRESSED_SENSING, column], *(level or ())[1:]])
         pad = 0.1 * (near.max() - near.min())
         curves.update_yaxes(range=[near.min() - pad, near.max() + pad])
     return curves.add_vline(chosen, line={"color": GREY, "width": 1, "dash": "dot"})

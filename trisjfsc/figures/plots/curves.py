@@ -10,6 +10,7 @@ from plotly.colors import hex_to_rgb
 from plotly.subplots import make_subplots
 
 from trisjfsc.evaluation.robustness import SHARES
+from trisjfsc.evaluation.selections import SELECTION_MEASURES
 from trisjfsc.figures.charts.curves import COLLAPSED, Panel, kept_panel, noise_panel, parameter_panels
 from trisjfsc.figures.charts.lines import Json
 from trisjfsc.figures.plots.layout import figure
@@ -38,16 +39,26 @@ def lines_figure(chart: Json, height: int) -> go.Figure:
     return figure(traces, x["title"], y["title"], height, xaxis=whole, yaxis=scale, hovermode="x unified")
 
 
-def robustness_figure(points: pd.DataFrame, metric: str, kinds: Sequence[str]) -> go.Figure:
-    """One panel a kind of noise. ``points`` has the columns method, seed, kind, share, and the metric."""
-    panels = [noise_panel(points[points["kind"] == kind], metric, kind) for kind in kinds]
-    titles = [panel.title.replace(" ", "<br>", 1) for panel in panels]
-    grid = _grid(panels, metric, len(kinds), subplot_titles=titles, horizontal_spacing=0.065)
+def robustness_figure(points: pd.DataFrame, measures: Mapping[str, str], kinds: Sequence[str]) -> go.Figure:
+    """A row of panels for each of the ``measures``, which have their axis titles, and a column a kind of noise.
+
+    ``points`` has the columns method, seed, kind, share, and the measures.
+    """
+    panels = [
+        noise_panel(points[(points["kind"] == kind) & points[measure].notna()], measure, kind)
+        for measure in measures
+        for kind in kinds
+    ]
+    rows, titles = len(measures), [panel.title.replace(" ", "<br>", 1) for panel in panels[: len(kinds)]]
+    spacing = {"horizontal_spacing": 0.065, "vertical_spacing": 0.07}
+    grid = _grid(panels, list(measures.values()), len(kinds), subplot_titles=titles, **spacing)
     # Few, short ticks and one title still fit when a phone narrows the panels.
     grid.update_xaxes(title=None, dtick=15, tickangle=0, tickfont_size=11, range=[-1.5, 100 * SHARES[-1] + 1.5])
-    grid.update_xaxes(title={"text": panels[0].x_title, "standoff": 6}, col=len(kinds) // 2 + 1)
+    grid.update_xaxes(title={"text": panels[0].x_title, "standoff": 6}, row=rows, col=len(kinds) // 2 + 1)
+    if measures.keys() <= SELECTION_MEASURES.keys():
+        grid.update_yaxes(range=[min(points[list(measures)].min(axis=None), 0) - 0.05, 1.05], dtick=0.5)
     legend = {"yref": "container", "y": 0}
-    return grid.update_annotations(font_size=13).update_layout(height=440, margin_t=40, legend=legend)
+    return grid.update_annotations(font_size=13).update_layout(height=220 + 120 * rows, margin_t=40, legend=legend)
 
 
 def sensitivity_figure(
@@ -55,7 +66,7 @@ def sensitivity_figure(
 ) -> go.Figure:
     """The `parameter_panels`, with a dotted line at each ``marked`` value."""
     rows, panels = math.ceil(len(parameters) / columns), parameter_panels(means, parameters, marked or {})
-    grid = _grid(panels, metric, columns, horizontal_spacing=0.04, vertical_spacing=0.36 / rows)
+    grid = _grid(panels, [METRICS[metric].title] * rows, columns, horizontal_spacing=0.04, vertical_spacing=0.36 / rows)
     return grid.update_layout(height=40 + 230 * rows, legend={"x": 0, "y": 1}, showlegend=means["method"].nunique() > 1)
 
 
@@ -71,9 +82,9 @@ def top_features_figure(runs: pd.DataFrame, metric: str) -> go.Figure:
     return figure(traces, f"{panel.x_title} (log scale)", METRICS[metric].title, 380, xaxis=ticks, showlegend=True)
 
 
-def _grid(panels: Sequence[Panel], metric: str, columns: int, **options: Any) -> go.Figure:
+def _grid(panels: Sequence[Panel], row_titles: Sequence[str], columns: int, **options: Any) -> go.Figure:
     """Panels on one scale. ``options`` go to Plotly's ``make_subplots``."""
-    grid = make_subplots(math.ceil(len(panels) / columns), columns, shared_yaxes="all", **options)
+    grid = make_subplots(len(row_titles), columns, shared_yaxes="all", **options)
     in_legend: set[str] = set()
     for place, panel in enumerate(panels):
         cell = {"row": place // columns + 1, "col": place % columns + 1}
@@ -85,7 +96,9 @@ def _grid(panels: Sequence[Panel], metric: str, columns: int, **options: Any) ->
         grid.update_xaxes(title={"text": panel.x_title, "standoff": 6}, **scale, **cell)
         if panel.marked > 0:
             grid.add_vline(panel.marked, line={"color": GREY, "dash": "dot", "width": 1.5}, **cell)
-    grid.update_yaxes(title=METRICS[metric].title, col=1).update_yaxes(hoverformat=".3f")
+    for row, title in enumerate(row_titles, start=1):
+        grid.update_yaxes(title=title, row=row, col=1)
+    grid.update_yaxes(hoverformat=".3f")
     return grid.update_layout(margin={"l": 0, "r": 8, "t": 8, "b": 0}, legend={"orientation": "h", "yanchor": "bottom"})
 
 

@@ -45,6 +45,7 @@ def kept_figure(table: pd.DataFrame) -> go.Figure:
             "title": {"text": "AUC, averaged over the labels", "standoff": 6},
         },
         yaxis=named_axis(names, 40, downwards=True),
+        meta="Accuracy with fewer features",
     )
 
 
@@ -70,6 +71,7 @@ def stability_figure(table: pd.DataFrame, kind: str) -> go.Figure:
         xaxis={"range": [0, 1.02], "tickformat": ".0%"},
         shapes=[level | {"x0": x, "x1": x, "name": "decoys", "showlegend": True} for x in rows["decoy_level"].head(1)],
         yaxis=named_axis(list(names), width=38, downwards=True),
+        meta=f"Stability of the {kind} features",
     )
 
 
@@ -91,4 +93,12 @@ def parts_figure(parts: pd.DataFrame) -> go.Figure:
         for kind in ("shared", "specific")
     ]
     axis = named_axis(names, 60, downwards=True)
-    return figure(bars, "Part of the score", "Feature", 110 + 22 * max(len(names), 6), yaxis=axis, barmode="relative")
+    return figure(
+        bars,
+        "Part of the score",
+        "Feature",
+        110 + 22 * max(len(names), 6),
+        yaxis=axis,
+        barmode="relative",
+        meta="The parts of a score",
+    )

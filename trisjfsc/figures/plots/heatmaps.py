@@ -55,6 +55,7 @@ def weight_figure(heatmap: Heatmap, title: str = "Weight") -> go.Figure:
         showlegend=False,
         hovermode="closest",
         hoverdistance=-1,
+        meta=f"{title} by feature and label",
     )
 
 
@@ -91,7 +92,7 @@ def cooccurrence_figure(similarity: pd.DataFrame) -> go.Figure:
     heatmap = _shares(np.where(np.eye(len(names), dtype=bool), np.nan, similarity), pairs)
     heatmap.update(colorbar={"thickness": 10, "title": {"text": "Overlap", "side": "right"}})
     axes = {"xaxis": named_axis(names, 18), "yaxis": named_axis(names, downwards=True)}
-    return figure([heatmap], "Label", "Label", 200 + 14 * max(len(names), 14), **axes)
+    return figure([heatmap], "Label", "Label", 200 + 14 * max(len(names), 14), **axes, meta="Labels that go together")
 
 
 def _shares(cells: Floats, names: list[list[str]]) -> go.Heatmap:

@@ -15,12 +15,14 @@ def count_bars(names: Sequence[str], counts: Sequence[int], what: str) -> go.Fig
     """Rows for each name, from the top down."""
     hover = [plain(name, 200) for name in names]
     bars = go.Bar(x=counts, orientation="h", marker_color=ACCENT, hovertext=hover, hoverinfo="text+x")
-    return figure([bars], "Rows", what, 80 + 18 * max(len(names), 8), yaxis=named_axis(names, 30, downwards=True))
+    axis, title = named_axis(names, 30, downwards=True), f"Rows by {what.lower()}"
+    return figure([bars], "Rows", what, 80 + 18 * max(len(names), 8), yaxis=axis, meta=title)
 
 
 def size_bars(table: pd.DataFrame) -> go.Figure:
     bars = go.Bar(x=table["labels"], y=table["rows"], marker_color=ACCENT)
-    return figure([bars], "Labels on a row", "Rows", 230, xaxis={"dtick": 1 + table["labels"].max() // 15})
+    axis = {"dtick": 1 + table["labels"].max() // 15}
+    return figure([bars], "Labels on a row", "Rows", 230, xaxis=axis, meta="Labels on a row")
 
 
 def distribution_figure(table: pd.DataFrame, feature: str, label: str) -> go.Figure:
@@ -28,7 +30,8 @@ def distribution_figure(table: pd.DataFrame, feature: str, label: str) -> go.Fig
         go.Bar(x=table["value"], y=table[group], name=f"{group} {plain(label, 30)}", marker_color=colour)
         for group, colour in (("with", ACCENT), ("without", GREY))
     ]
-    return figure(bars, plain(feature, 60), "Share of the group", 320, yaxis={"tickformat": ".0%"})
+    title = f"{plain(feature)}, with and without {plain(label)}"
+    return figure(bars, plain(feature, 60), "Share of the group", 320, yaxis={"tickformat": ".0%"}, meta=title)
 
 
 def edge_lines(points: Floats, edges: Ints) -> go.Scatter:
@@ -61,4 +64,12 @@ def row_map_figure(
         ),
     ]
     bare = {"showgrid": False, "zeroline": False}
-    return figure(traces, "First principal component", "Second principal component", 520, xaxis=bare, yaxis=bare)
+    return figure(
+        traces,
+        "First principal component",
+        "Second principal component",
+        520,
+        xaxis=bare,
+        yaxis=bare,
+        meta="Map of the rows",
+    )

@@ -15,14 +15,14 @@ def map_figure(
     title: str,
     *,
     higher_is_better: bool,
-    current: tuple[float, float],
+    current: tuple[int, int],
     best: tuple[int, int] | None = None,
 ) -> go.Figure:
     """A map whose cells can be clicked: a click's x and y are the places of the column and the row.
 
     ``values`` (NaN where not yet known) and ``collapsed`` have one parameter's values as their named
-    columns, and the other's as their named index. ``current`` is the pair of values to outline, and ``best`` the
-    (column, row) that gets a star.
+    columns, and the other's as their named index. ``current`` is the (column, row) to outline, and ``best`` the
+    one that gets a star.
     """
     width = values.shape[1]
     y, x = np.divmod(np.arange(values.size), width)
@@ -53,8 +53,15 @@ def map_figure(
     chart = figure([cells, targets], x_title, y_title, height=440, showlegend=False, plot_bgcolor=EMPTY)
     for update, labels in ((chart.update_xaxes, values.columns), (chart.update_yaxes, values.index)):
         ticks = {"tickvals": list(range(len(labels))), "ticktext": [f"{value:g}" for value in labels]}
-        update(**ticks, range=[-0.5, len(labels) - 0.5], fixedrange=True, showgrid=False, zeroline=False)
-    column, row = values.columns.get_loc(current[0]), values.index.get_loc(current[1])
+        update(
+            **ticks,
+            range=[-0.5, len(labels) - 0.5],
+            fixedrange=True,
+            showgrid=False,
+            zeroline=False,
+            ticklabeloverflow="allow",
+        )
+    column, row = current
     chart.add_shape(x0=column - 0.5, x1=column + 0.5, y0=row - 0.5, y1=row + 0.5, line={"color": RED, "width": 3})
     if best:  # on the dark or the yellow end of the scale, a white badge stands out
         star = {"text": "★", "font": {"color": "black", "size": 13}, "bgcolor": "white", "borderpad": 1}

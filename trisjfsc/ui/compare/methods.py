@@ -33,7 +33,7 @@ def draw(space: Workspace) -> None:
             help="Each method searches its settings on each split's training rows. This is fairer, and slower.",
         )
     with metric_column:
-        metric = metric_choice()
+        metric = metric_choice(space)
         against = st.selectbox(
             "Test against",
             [WINNER, *methods],
@@ -71,14 +71,14 @@ def draw(space: Workspace) -> None:
             f"{metric_reading(metric)} {basis} on {rows}. {so_far.settings}{ablations} "
             f"{tests if 'p' in shown else ''}{remark}",
             lambda: stamped(
-                comparison.table(list(METRICS), reference).merge(comparison.methods, on="method"),
+                comparison.table(comparison.scored_metrics, reference).merge(comparison.methods, on="method"),
                 space,
                 scored_on=design.subset,
             ),
             so_far.key,
         )
         if so_far.finished:
-            export_button(comparison, metric, "methods", reference)
+            export_button(comparison, [metric], "methods", reference)
 
     compare_methods("table", space, methods, design, tune, show)
 

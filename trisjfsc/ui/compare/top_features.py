@@ -4,9 +4,10 @@ import streamlit as st
 
 from trisjfsc.evaluation.design import Design
 from trisjfsc.evaluation.registry import MODEL, SELECTORS
+from trisjfsc.figures.paper.files import with_settings
 from trisjfsc.figures.plots.curves import top_features_figure
 from trisjfsc.selection.top_features import AT_RANDOM, kept_counts, ranking_table
-from trisjfsc.ui.elements import method_choice, metric_choice, metric_reading, plot, reading
+from trisjfsc.ui.elements import chart, method_choice, metric_choice, metric_reading, reading
 from trisjfsc.ui.finished_points import finished_points
 from trisjfsc.ui.held_out import shown_subset
 from trisjfsc.ui.methods import PartialComparison, compare_methods, export_button, rows_behind, seeds_choice, stamped
@@ -20,7 +21,7 @@ def draw(space: Workspace) -> None:
     with methods_column:
         methods = method_choice([MODEL, "RFS", "Mutual information", "ReliefF"], "selectors", SELECTORS)
     with metric_column:
-        metric = metric_choice()
+        metric = metric_choice(space)
     with splits_column:
         seeds = seeds_choice(space)
     settings, top = space.settings, kept_counts(len(space.trial.feature_names))
@@ -30,17 +31,17 @@ def draw(space: Workspace) -> None:
         runs = finished_points(so_far.comparison.runs, ["method"], len(seeds))
         so_far.warn_of_collapse("It selects nothing, so its order is random.")
         if len(runs) and (rows := rows_behind(runs, metric, design.subset)):
-            plot(top_features_figure(runs, metric), so_far.key)
-            reading(
+            chart(
+                top_features_figure(runs, metric),
                 "Each method ranks the features, and ML-kNN learns from the best few. A hollow marker lies beyond "
                 f"what the method selects: the other places are filled at random. {metric_reading(metric)} Means over "
                 f"the splits, each on {rows}. {so_far.settings}",
-                lambda: stamped(runs, space),
+                lambda: stamped(with_settings(runs, so_far.comparison), space),
                 so_far.key,
             )
         _draw_names(so_far, space)
         if so_far.finished:
-            export_button(so_far.comparison, metric, "features-kept")
+            export_button(so_far.comparison, [metric], "features-kept")
 
     compare_methods("kept", space, [*methods, AT_RANDOM], design, False, show)
 

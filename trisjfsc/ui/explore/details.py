@@ -38,7 +38,11 @@ def draw_label_cells(space: Workspace, run: Run) -> None:
         with column:
             st.markdown(f"**{title}**")
             shown = cells[np.ix_(rows, labels)]
-            plot(label_cells_figure(shown, row_names, [trial.label_names[j] for j in labels]), title)
+            plot(
+                label_cells_figure(shown, row_names, [trial.label_names[j] for j in labels]),
+                title,
+                f"Labels {title[0].lower()}{title[1:]}",
+            )
     known = ~np.isnan(trial.Y_given)
     spoilt = known & (trial.Y_train != trial.Y_given)
     untouched = known & ~spoilt

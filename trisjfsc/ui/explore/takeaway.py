@@ -3,10 +3,11 @@
 import streamlit as st
 
 from trisjfsc.evaluation.run import Run
+from trisjfsc.evaluation.trial import HALVES
 from trisjfsc.figures.bundle import run_bundle
 from trisjfsc.figures.script import INSTALL, repeat_script
 from trisjfsc.ui.explore import handout
-from trisjfsc.ui.explore.frames import View
+from trisjfsc.ui.explore.frames import View, rivals_of
 from trisjfsc.ui.link import query_text
 from trisjfsc.ui.solving import solved
 from trisjfsc.ui.workspace import Workspace
@@ -18,9 +19,10 @@ def draw(space: Workspace, run: Run, view: View) -> None:
     settings = space.settings.but(parameters=space.parameters)
     sample = (len(space.data.Y), space.n_rows) if space.is_sampled else None
     script, trial = repeat_script(space.origin, settings, sample), space.trial
+    rivals = {half: rivals_of(space, half) for half in HALVES}
     st.download_button(
         "Download this run",
-        lambda: run_bundle(space.data, trial, settings, runs, script),
+        lambda: run_bundle(space.data, trial, settings, runs, script, rivals),
         file_name="trisjfsc-run.zip",
         mime="application/zip",
         icon=":material/download:",

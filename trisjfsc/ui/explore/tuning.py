@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from trisjfsc.evaluation.settings import SETTINGS, Stage
+from trisjfsc.metrics import METRICS
 from trisjfsc.model import TriSJFSC
 from trisjfsc.tuning.improvement import Improvement, improve
 from trisjfsc.ui.explore.last_search import LastSearch
@@ -35,7 +36,9 @@ def _search(space: Workspace) -> None:
     found = computed(
         ("improvement", usable.key(Stage.SOLVE)),
         "Trying settings on the training rows. Move any slider to stop.",
-        partial(improve, estimator, trial.X_train, trial.Y_train, trial.seed, report, trial.train_groups),
+        partial(
+            improve, estimator, trial.X_train, trial.Y_train, trial.seed, report, trial.train_groups, trial.headline
+        ),
     )
     left = space.but(**found.best) if found.is_evident else space
     st.session_state["improvement"] = left.key(Stage.SOLVE), found
@@ -47,9 +50,10 @@ def _search(space: Workspace) -> None:
 def _report(space: Workspace) -> None:
     """The search's figures, while the settings are those that it left, and the way back from its last move."""
     key, found = st.session_state.get("improvement", (None, None))
+    metric = METRICS[space.headline].title
     is_current = key == space.key(Stage.SOLVE)
     if is_current and not found.is_evident:
-        st.info(_no_gain(found), icon=ICON)
+        st.info(_no_gain(found, metric), icon=ICON)
     if not (search := LastSearch.on(space)):
         return
     moves = ", ".join(
@@ -60,8 +64,8 @@ def _report(space: Workspace) -> None:
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         if is_current and found.is_evident:
             st.success(
-                f"Moved {moves}. On new folds of the training rows, average precision rose from {found.before:.3f} to "
-                f"{found.after:.3f}; chance explains up to {found.margin:.3f}. No held-out row had a say.",
+                f"Moved {moves}. On new folds of the training rows, the score ({metric}) rose from {found.before:.3f} "
+                f"to {found.after:.3f}; chance explains up to {found.margin:.3f}. No held-out row had a say.",
                 icon=ICON,
             )
         else:
@@ -76,10 +80,10 @@ def _report(space: Workspace) -> None:
         )
 
 
-def _no_gain(found: Improvement) -> str:
+def _no_gain(found: Improvement, metric: str) -> str:
     if found.margin == float("inf"):
         return f"Your settings are the best of the {found.n_candidates} tried on the training rows, and stay."
     return (
-        f"Your settings stay. On new folds of the training rows they have an average precision of {found.before:.3f}, "
+        f"Your settings stay. On new folds of the training rows they score {found.before:.3f} ({metric}), "
         f"and the best of {found.n_candidates} has {found.after:.3f}. Chance explains a gain of {found.margin:.3f}."
     )

@@ -6,8 +6,10 @@ import logging
 import threading
 import time
 from collections import Counter
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
@@ -23,14 +25,15 @@ from trisjfsc.data.dataset import digest
 from trisjfsc.ui.assets import SCRIPTS
 from trisjfsc.ui.launch import base_path
 from trisjfsc.ui.link_table import SHARED
-from trisjfsc.ui.live.channels import Answerer, BadRequestError, find_channel
+from trisjfsc.ui.live.channels import Answerer, BadRequestError, Channel, find_channel
+from trisjfsc.ui.work import queue
 
 MAX_REQUEST_BYTES = 32_000
 TURN_SECONDS = 0.06  # an answer that takes longer holds up the others no more
 MOST_WAITING, MOST_PER_VISITOR = 200, 2  # requests in a lane
 # The address changes with the scripts, so that no browser keeps an old one after an upgrade.
 SCRIPTS_PATH = f"live/scripts-{digest(*(path.read_bytes() for path in sorted(SCRIPTS.rglob('*.*'))))[:10]}"
-_PAGE_SCRIPTS = ("history", "focus", "uploads")
+_PAGE_SCRIPTS = ("history", "focus", "uploads", "plots", "drawer")
 
 
 @dataclass
@@ -89,6 +92,11 @@ def _document(_: Request) -> Response:
     return HTMLResponse(page.replace("<script", f"{own}<script", 1), headers={"Cache-Control": "no-cache"})
 
 
+def _answer(channel: Channel, question: Mapping[str, Any]) -> Any:
+    queue.visitor.set(channel.session_id)
+    return channel.answer(question)
+
+
 async def _respond(request: Request) -> Response:
     lane, channel = _LANES.get(request.path_params["lane"]), find_channel(request.path_params["handle"])
     if lane is None:
@@ -101,7 +109,8 @@ async def _respond(request: Request) -> Response:
     lane.waiting[visitor] += 1
     try:
         question = await _question(request)
-        return JSONResponse(await asyncio.wrap_future(lane.threads.submit(lane.answer, channel.answer, question)))
+        answer = lane.threads.submit(lane.answer, partial(_answer, channel), question)
+        return JSONResponse(await asyncio.wrap_future(answer))
     except BadRequestError as error:
         return _error(400, str(error))
     except DataError as error:

@@ -10,7 +10,7 @@ from trisjfsc.data import DataError
 from trisjfsc.evaluation.settings import PARAMETERS, Settings
 from trisjfsc.model.rare_labels import needs_weights
 from trisjfsc.tuning.splits import SPLITS
-from trisjfsc.ui import cache, kept
+from trisjfsc.ui import acting, cache, kept
 from trisjfsc.ui.data.messages import upload_messages
 from trisjfsc.ui.link import change, linked_text, sidebar_values
 from trisjfsc.ui.link_table import DEFAULTS, SUITED
@@ -22,6 +22,7 @@ from trisjfsc.ui.workspace import Workspace
 def draw_sidebar() -> None:
     """Draw the controls, and leave the `Workspace` that they describe for the page; None if its data is not there."""
     messages = st.container()
+    acting.forget()
     with st.sidebar.container():
         space = None
         if chosen := choose_data(messages):

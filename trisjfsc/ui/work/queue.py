@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from typing import Any
@@ -25,6 +26,7 @@ WORKER_BYTES = 200 * MB  # an idle worker, with its libraries
 WORKING_COPIES = 12  # a fit's peak over the size of what it is given
 MOST_IDLE_BYTES = 400 * MB  # a worker that is still larger after a task is replaced
 REMEDY = f"Use fewer rows, features or labels, or the library on your own machine. The host can raise {LIMIT_VARIABLE}."
+visitor = ContextVar("visitor", default="")  # the session on whose behalf this thread works
 
 
 class NoRoomError(DataError):
@@ -39,6 +41,7 @@ class Task:
     done: threading.Event = field(default_factory=threading.Event)
     progress: Any = None  # what it last reported
     waiters: int = 0
+    visitors: set[str] = field(default_factory=set)  # all who have asked for it
     left_at: float = 0.0  # when a waiter last stopped waiting
     value: Any = None
     error: BaseException | None = None
@@ -66,6 +69,7 @@ class WorkQueue:
         with self._lock:
             task = self._tasks.get(key) or self._admit(Task(key, work))
             task.waiters += 1
+            task.visitors.add(visitor.get())
         try:
             yield task
         finally:
@@ -83,6 +87,11 @@ class WorkQueue:
         with self._lock:
             waiting = self._waiting()
             return waiting.index(task) + 1 if task in waiting else 0
+
+    def waits_for_others(self, task: Task) -> bool:
+        """Whether work is running that another visitor waits for."""
+        with self._lock:
+            return any(other.waiters and other.visitors.isdisjoint(task.visitors) for other in self._running)
 
     @property
     def resident_bytes(self) -> int:

@@ -1,0 +1,62 @@
+"""Whether the best cells of a map are better than the present setting, or were lucky on its validation rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from trisjfsc.data import Dataset
+from trisjfsc.data.arrays import Floats
+from trisjfsc.data.twins import group_folds
+from trisjfsc.evaluation.settings import TOLERANCE, Settings
+from trisjfsc.evaluation.significance import corrected_t
+from trisjfsc.evaluation.trial import Trial, prepared_trial
+from trisjfsc.metrics import METRICS, evaluate
+from trisjfsc.model import Parameters, Problem, solve
+from trisjfsc.model.rare_labels import weights_for
+
+CHALLENGERS = 4
+FOLDS, SPLITS = 4, 8  # the validation rows are a quarter as many as the training rows, so they stand in for one fold
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The best challenger's place, and its mean metric and the present setting's on the further splits."""
+
+    place: int
+    own: float
+    present: float
+    margin: float  # the gain that chance between the splits explains
+    wins: bool
+
+
+def further_scores(
+    data: Dataset, trial: Trial, settings: Settings, tried: Sequence[Parameters], number: int
+) -> list[dict[str, float]]:
+    """The metrics at each of the parameters, on the further split with this number, below ``SPLITS``.
+
+    A fold of the trial's training rows is held out, clean, and its validation rows train instead. So the model
+    learns from as many rows as before, no row that chose the challengers is scored, and the test rows take no part.
+    """
+    draw, fold = divmod(number, FOLDS)
+    groups = np.arange(len(data.Y)) if trial.groups is None else trial.groups
+    own = np.unique(groups[trial.train_rows], return_inverse=True)[1]
+    held_out = trial.train_rows[group_folds(own, FOLDS, np.random.default_rng([trial.seed, draw])) == fold]
+    train = np.setdiff1d([*trial.train_rows, *trial.test_rows[trial.half("validation")]], held_out)
+    other = prepared_trial(data, train, held_out, groups, trial.seed + 1 + number).with_noise(settings.noise)
+    weights = weights_for(settings.row_weights, other.Y_train)
+    problem = Problem(other.X_train, other.Y_train, settings.n_neighbors, sample_weight=weights)
+    fits = (solve(problem, parameters, settings.solver, tol=TOLERANCE) for parameters in tried)
+    return [evaluate(other.Y_test, fit.scores(other.X_test)) for fit in fits]
+
+
+def verdict(scores: Floats, metric: str) -> Verdict | None:
+    """``scores`` (splits, 1 + challengers) has the present setting first. None if too few splits have the metric."""
+    scores = scores[~np.isnan(scores).any(axis=1)]
+    if len(scores) < 2:
+        return None
+    gains = METRICS[metric].sign * (scores[:, 1:] - scores[:, :1])
+    place = int(gains.mean(axis=0).argmax())
+    margin = float(np.nan_to_num(corrected_t(gains[:, place], 1 / FOLDS)[0]))
+    present, own = scores[:, [0, 1 + place]].mean(axis=0)
+    return Verdict(place, float(own), float(present), margin, bool(gains[:, place].mean() > margin))
