@@ -3,6 +3,8 @@
  * a number, under which the server reads it and writes it back: see ui/link.py.
  */
 
+import { attempt } from "./attempt.js";
+
 /** @typedef {Record<string, string | number | null>} Values Null takes a key out. */
 
 export const STAMP = "_entry";
@@ -43,7 +45,9 @@ export function handBack(key) {
  */
 export function openPage(page, values) {
   const shared = [...new URLSearchParams(location.search)].filter(([key]) => SHARED?.includes(key));
-  const own = new URLSearchParams(values ? "" : (sessionStorage.getItem(memoryOf(addressOf(page))) ?? ""));
+  const own = new URLSearchParams(
+    values ? "" : (attempt(() => sessionStorage.getItem(memoryOf(addressOf(page)))) ?? ""),
+  );
   go(page, withValues(new URLSearchParams([...shared, ...own]), values ?? {}), "pushState");
 }
 
@@ -80,7 +84,7 @@ export function write(query) {
   address.search = withValues(query, amended).toString();
   if (address.href !== location.href) replace(address);
   const own = [...query].filter(([key]) => !SHARED?.includes(key));
-  sessionStorage.setItem(memoryOf(address), new URLSearchParams(own).toString());
+  attempt(() => sessionStorage.setItem(memoryOf(address), new URLSearchParams(own).toString()));
 }
 
 /** @param {URL | string} address */

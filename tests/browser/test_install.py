@@ -20,9 +20,8 @@ def wheel(folder):
 
 def git_url(folder):
     # A repository of its own, so that uncommitted work is tested too.
-    shutil.copytree(
-        ROOT, folder, ignore=shutil.ignore_patterns(".git", ".venv", "node_modules", ".*_cache", "__pycache__")
-    )
+    left_out = shutil.ignore_patterns(".git", ".venv", ".firefox", "node_modules", ".*_cache", "__pycache__")
+    shutil.copytree(ROOT, folder, ignore=left_out)
     git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@localhost"]
     for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "All"]):
         subprocess.run([*git, *words], check=True)

@@ -18,7 +18,8 @@ PUT = """([id, record]) => new Promise(resolve => {
     };
 })"""
 FULL = "IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError'); }"
-BLOCKED = "IDBFactory.prototype.open = () => { throw new DOMException('', 'SecurityError'); }"
+BLOCKED = """IDBFactory.prototype.open = () => { throw new DOMException('', 'SecurityError'); };
+Object.defineProperty(window, "sessionStorage", {get: IDBFactory.prototype.open});"""
 
 
 def kept(page):
@@ -85,9 +86,9 @@ def test_a_store_that_fails_says_so_and_the_work_goes_on_in_the_tab(open_app, fa
     page.reload()
     page.get_by_role("button", name="They are dropped").click()
     expect(page.locator(".not-kept")).to_contain_text(cause)
-    for lesson in ("1. Outliers", "2. Shared or specific"):
-        page.get_by_role("tab", name=lesson).click()
-        settle(page)
+    page.get_by_role("link", name="Playground").click()
+    expect(page.locator(".playground")).to_be_visible()
+    page.go_back()
     expect(page.locator(".task")).to_contain_text("You said: “They are dropped”")
 
 

@@ -3,6 +3,8 @@
  * A write names only the entries that it changes, so two tabs add to each other's work.
  */
 
+import { attempt } from "../attempt.js";
+
 /** @typedef {Record<string, string | Blob>} Entries */
 /** @typedef {{kind: string, name: string, title: string, changed: number, entries: Entries}} Item */
 /** @typedef {Omit<Item, "entries"> & {entries: Record<string, string | Blob | null>}} Patch Null takes an entry out. */
@@ -137,18 +139,6 @@ function adoptReleased() {
     if (file) saved = write("decisions", file, "an earlier review", { released: text });
     if (typeof guess === "string") saved = write("lesson", lesson, lesson, { guess, solved: solved ? "yes" : null });
     saved?.then(() => cause || sessionStorage.removeItem(key));
-  }
-}
-
-/**
- * @template Value
- * @param {() => Value} reading Of storage that may be blocked or damaged.
- */
-function attempt(reading) {
-  try {
-    return reading();
-  } catch {
-    return undefined;
   }
 }
 
