@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from trisjfsc.ui import acting
-from trisjfsc.ui.data import columns, contents, pictures, preview, remarks
+from trisjfsc.ui.data import columns, contents, pictures, preview, raters, remarks
 from trisjfsc.ui.elements import lazy_tabs, literal
 from trisjfsc.ui.link import linked_text
 from trisjfsc.ui.sidebar.upload import visitors_upload
@@ -30,6 +30,7 @@ views = {
     "columns": ("Columns", partial(columns.draw_columns, findings=findings, attempt=attempt)),
     "rows": ("Rows", partial(preview.draw_rows, findings=findings)),
     "labels": ("Labels", pictures.draw_labels),
+    **({"raters": ("Raters", raters.draw_agreement)} if space.data.votes else {}),
     "cooccurrence": ("Co-occurrence", pictures.draw_cooccurrence),
     "feature": ("A feature by label", pictures.draw_distribution),
     "map": ("Map of rows", pictures.draw_map),

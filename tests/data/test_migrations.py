@@ -7,9 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.data.exports import Y, opened
+from tests.data.schema.test_exports import boxes
 from trisjfsc import DataError, load, load_model, read_frame, wavy_regions
-from trisjfsc.data.migrations import migrated_query, released_fingerprint
+from trisjfsc.data.migrations import as_released, migrated_query, released_fingerprint
 from trisjfsc.prediction.model_file import model_bytes
+from trisjfsc.review.identity import Identity
 
 STORED = Path(__file__).parent / "stored"
 RELEASED = json.loads((STORED / "orders.json").read_text())
@@ -39,3 +42,15 @@ def test_a_model_of_version_2_reads_new_rows_as_it_did():
         np.testing.assert_allclose(model.decision_function(rows), RELEASED["scores"], atol=1e-6)
     with pytest.raises(DataError, match="where the labels are"):
         load(STORED / "orders.csv", schema=released.schema)
+
+
+def test_only_a_link_without_digests_is_read_column_by_column():
+    released = {"file": ["a.csv"], "choices": ['1:{"labels":-2}']}
+    assert migrated_query(released)["choices"] == ['2:{"labels":-2,"shapes":false}']
+    assert migrated_query(released | {"digest": ["0a1b2c3d"]})["choices"] == released["choices"]
+
+
+def test_a_list_made_with_meanings_that_are_now_proposed_still_belongs_to_its_file():
+    text = boxes(Y, "Modes (choice={0})", "Checked", "Unchecked")
+    then = opened(text, shapes=False, labels=opened(text).label_names, label_values={"Checked": 1, "Unchecked": 0})
+    assert Identity(as_released(opened(text))).file == Identity(then).file != Identity(opened(text)).file

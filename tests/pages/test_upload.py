@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from tests.pages.visit import address, arrive, charts, download, run, table_csv, text, upload, visit
+from trisjfsc.data import Edits
 from trisjfsc.figures.script import repeat_script
 from trisjfsc.ui import cache
 from trisjfsc.ui.data import attempts, heavy
@@ -136,10 +137,10 @@ def test_the_stored_link_opens_and_is_written_again():
     app = upload(visit("data", **query), {"own.csv": with_words()})
     assert (data_of(app).feature_names, app.session_state["mu1"]) == (["x", "y"], 0.016)
     np.testing.assert_array_equal(data_of(app).Y, TABLE[["a", "b"]])
-    assert app.query_params["choices"] in (query["choices"], query["choices"][0])
+    assert data_of(app).choices == Edits.from_json(query["choices"][0][2:]).changed(shapes=False)
 
 
-@pytest.mark.parametrize("choices", ["2:{}", "1:[", "1:" + json.dumps({"roles": {"gone": "id"}})])
+@pytest.mark.parametrize("choices", ["3:{}", "1:[", "1:" + json.dumps({"roles": {"gone": "id"}})])
 def test_a_link_with_unusable_choices_says_so(choices):
     app = visit("data", data="upload", file="own.csv", choices=choices)
     said = text(app) + text(upload(app, {"own.csv": table_csv()}))

@@ -137,7 +137,9 @@ def _raw_table(files: Sequence[File | pd.DataFrame], edits: Edits, schema: Schem
     else:
         labels, names = schema.labels, [*schema.by_name, *(each.name for each in schema.nested)]
         matrix, are_meant = (labels.matrix, labels.are_meant) if labels else (None, False)
-        found, label_lists = read_tables(sources, edits.sheet, matrix, are_meant, names, schema.sheet)
+        found, label_lists = read_tables(
+            sources, edits.sheet, matrix, are_meant, names, schema.sheet, schema.edits.shapes
+        )
         edits = Edits(schema.edits.labels, key=schema.key)
     if not tables and not found:
         raise DataError(f"{sources[0].name} only names the labels. Give the ARFF file together with it.")

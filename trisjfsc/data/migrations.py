@@ -11,6 +11,7 @@ import numpy as np
 
 from trisjfsc.data.dataset import Dataset, digest
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.loading import load
 from trisjfsc.data.schema.definition import NUMBERS, VALUES, Column, Nested, Schema
 from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.schema.proposal.roles import DAY_NUMBERS, ONLY_TEXT, SERIAL_NUMBERS, SEVERAL_ANSWERS
@@ -96,8 +97,8 @@ def migrated_query(query: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
     if any(today.get("file", ())) and not any(today.get("digest", ())):
         version, _, text = next(iter(today.get("choices", ())), "").partition(":")
         with suppress(DataError):  # a damaged text is reported where it is read
-            edits = Edits.from_json(text) if version else Edits()
-            today["choices"] = [f"{version or 1}:{edits.changed(shapes=False).to_json()}"]
+            edits = Edits.from_json(text) if version == "1" else None if version else Edits()
+            today |= {"choices": [f"2:{edits.changed(shapes=False).to_json()}"]} if edits else {}
     return today
 
 
@@ -158,6 +159,20 @@ def _schema_of_reading(preparation: Mapping[str, Any], choices: Mapping[str, Any
 
 
 # Lists of decisions
+
+
+def as_released(data: Dataset) -> Dataset | None:
+    """The same rows as the release read them, when what is proposed today had to be chosen. A list has no schema."""
+    if not (data.provenance and data.provenance.files and data.choices.shapes):
+        return None
+    meanings = {value: meaning for value, meaning in data.label_format.meanings if value}
+    edits = data.choices.changed(
+        shapes=False, skipped=None, label_values=data.choices.arguments().get("label_values", meanings)
+    )
+    with suppress(DataError):
+        then = load(*data.provenance.files, **edits.arguments(), embed=False)
+        return then if np.array_equal(then.row_numbers, data.row_numbers) else None
+    return None
 
 
 def migrated_decision(record: Mapping[str, str]) -> dict[str, str]:

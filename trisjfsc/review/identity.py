@@ -40,7 +40,7 @@ class Identity:
         """Of all that is not a label, and so equal for a file and its corrected copy."""
         hashes = [
             digest(column.to_numpy("<f8", na_value=np.inf) if column.dtype.kind == "f" else "\0".join(as_text(column)))
-            for _, column in self.data.features.items()
+            for _, column in self.data.frame[self._columns].items()
         ]
         return digest(*hashes, self._meanings)[:_DIGITS]
 
@@ -57,7 +57,7 @@ class Identity:
         twins and their number: if any of those changes, it is better lost than taken for another.
         """
         data = self.data
-        cells = data.frame[sorted(data.input_columns)]
+        cells = data.frame[sorted(self._columns)]
         is_number = np.array([kind.kind == "f" for kind in cells.dtypes], dtype=bool)
         numbers = cells.loc[:, is_number].to_numpy("<f8", na_value=np.inf)
         # A category's usual spelling may change with the other rows.
@@ -92,6 +92,12 @@ class Identity:
         if (data.Y[:, now] == 1 - then.Y[:, before]).any():
             return None
         return type(self)(then)
+
+    @property
+    def _columns(self) -> list[str]:
+        """Those that no correction changes."""
+        joined = self.data.label_format.joined
+        return [name for name in self.data.input_columns if not (joined and name in joined.columns)]
 
     @property
     def _meanings(self) -> str:

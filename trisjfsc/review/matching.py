@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from trisjfsc.data import DataError, Schema
+from trisjfsc.data.migrations import as_released
 from trisjfsc.review.decisions import Cell, Decision
 from trisjfsc.review.identity import Identity
 
@@ -62,6 +63,8 @@ def _rows(lines: Sequence[Line], identity: Identity) -> list[int | None]:
 
 
 def _read_as_then(packed_schema: str, identity: Identity) -> Identity | None:
+    if not packed_schema:
+        return Identity(then) if (then := as_released(identity.data)) else None
     with suppress(DataError):
         schema = Schema.unpacked(packed_schema)
         if schema != identity.data.schema.outline():

@@ -35,6 +35,11 @@ def by_column(votes):
     return [table(["age", "coder1", "coder2", "coder3"], *rows)]
 
 
+def by_block(votes):
+    rows = ([AGES[i], *np.where(votes[:, i].T.ravel(), "x", "")] for i in range(len(Y)))
+    return [table(["age", *(f"{name} (Coder {rater})" for name in MODES for rater in "ABC")], *rows)]
+
+
 def by_entry(votes):
     def task(i):
         entries = [{"completed_by": r, "result": [{"value": {"choices": chosen(votes[r][i])}}]} for r in range(3)]
@@ -48,7 +53,7 @@ def a_row_a_tag(votes):
     return [table(["doc_id", "rater", "age", "tag"], *rows)]
 
 
-@pytest.mark.parametrize("write", [by_row, in_boxes, by_file, by_column, by_entry, a_row_a_tag])
+@pytest.mark.parametrize("write", [by_row, in_boxes, by_file, by_column, by_block, by_entry, a_row_a_tag])
 def test_the_label_is_the_majority_and_a_correction_changes_the_dissenting_votes(write):
     data = opened(*write(VOTES))
     assert data.Y.tolist() == Y.tolist()

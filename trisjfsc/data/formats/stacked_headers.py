@@ -63,10 +63,14 @@ def _worded(codes: list[str], wordings: list[str], below: list[list[str]]) -> St
     has_third = all(map(_MACHINE_NAME.fullmatch, below[0])) and len(codes) > 1
     if not all(codes) or sum(map(bool, wordings)) < 0.9 * len(codes) or any(map(looks_numeric, [*codes, *wordings])):
         return None
-    asks = any("?" in text or len(text.split()) > 3 for text in wordings) and not any("?" in code for code in codes)
+    n_numbered = sum(bool(re.match(r"Q\d", code)) for code in codes)
+    n_asking = sum("?" in text or (n_numbered > 1 and len(text.split()) > 3) for text in wordings)
     n_measured = sum(_is_measured(below, place) and not is_missing(text) for place, text in enumerate(wordings))
+    is_evident = (
+        n_asking and not any("?" in code for code in codes) and (n_measured > 1 or min(n_asking, n_numbered) > 1)
+    )
     recurs = any(text and text == cells[place] for cells in below for place, text in enumerate(wordings))
-    if not has_third and not (asks and n_measured > 1 and not recurs and not any(map(DATE_TEXT.fullmatch, wordings))):
+    if not has_third and not (is_evident and not recurs and not any(map(DATE_TEXT.fullmatch, wordings))):
         return None
     wordings = [" ".join(text.split()) for text in wordings]
     names = [
@@ -78,6 +82,7 @@ def _worded(codes: list[str], wordings: list[str], below: list[list[str]]) -> St
 
 def _spanning(questions: list[str], options: list[str], below: list[list[str]]) -> Stack | None:
     """As SurveyMonkey writes them: a question stands above the first of its options."""
+    options = ["" if option == own else option for own, option in zip(questions, options, strict=True)]  # if merged
     if (
         not questions[0]
         or sum(map(bool, questions)) < 2

@@ -42,6 +42,8 @@ def reading_summary(data: Dataset, *, is_guess: bool = False) -> str:
             clauses.append(f"{what} from {listing(names, 2)}")
     if data.schema.key is not None:
         clauses.append(f"one row for each {quoted(data.schema.key)}")
+    if data.votes:
+        clauses.append(f"the majority of {counted(len(data.votes.raters), 'rater')}")
     if groups := [name for name, role in roles.items() if role == GROUP]:
         clauses.append(f"grouped by {listing(groups, 2)}")
     if aside := [name for name, role in roles.items() if role not in (*FEATURE_ROLES, LABEL, TAGS, GROUP)]:

@@ -26,8 +26,9 @@ NUMBERS, VALUES, TEXTS = "numbers", "values", "texts"
 # The form of the labels: a column each; or in one cell the NAMES of a row's tags, a VECTOR of answers in the order of
 # the labels, or an OBJECT with an answer under each label's name. NAMES may take several columns, with a tag each.
 COLUMNS, NAMES, VECTOR, OBJECT = "columns", "names", "vector", "object"
-# Where the votes of several raters stand: in a row, a file or a column for each, or as the entries of a list.
-VOTES = BY_ROW, BY_FILE, BY_COLUMN, BY_ENTRY = "rows", "files", "columns", "entries"
+# Where the votes of several raters stand: each has a row, a file, a column, an entry of a list, or a block of columns
+# with one for each of the tags.
+VOTES = BY_ROW, BY_FILE, BY_COLUMN, BY_ENTRY, BY_BLOCK = "rows", "files", "columns", "entries", "blocks"
 UNEDITED = Edits()
 CHOSEN = "You chose this."
 
@@ -91,6 +92,13 @@ class Labels:
     @property
     def names(self) -> tuple[str, ...]:
         return self.tags or self.columns
+
+    @property
+    def of_one_rater(self) -> Self:
+        """As they stand in a table that has a row for each rater's column, entry or block."""
+        if self.votes == BY_BLOCK:
+            return replace(self, columns=self.tags, form=COLUMNS, tags=())
+        return replace(self, columns=self.columns[:1]) if self.votes == BY_COLUMN else self
 
     @property
     def known_tags(self) -> tuple[str, ...]:
@@ -303,6 +311,8 @@ class Schema:
             yield "the votes have an impossible place"
         if labels.votes in (BY_COLUMN, BY_ENTRY) and labels.form == COLUMNS:
             yield "the votes of a column or an entry need a cell that holds all labels"
+        if labels.votes == BY_BLOCK and (labels.form != NAMES or len(labels.columns) % max(len(labels.tags), 1)):
+            yield "each rater needs a column for each label"
         if joined := labels.joined:
             fits = len(joined.columns) == 1 and len(set(joined.tags)) == len(joined.tags) == len(labels.columns)
             if not (fits and labels.form == COLUMNS and joined.style in STYLES and joined.separator in ALL_SEPARATORS):

@@ -92,8 +92,10 @@ class Edits:
         return self.of(**self.arguments() | arguments)
 
     def following(self, remedy: Remedy) -> Self:
-        """These edits, with the remedy's value. Its roles are added to those already chosen."""
+        """These edits, with the remedy's value. Its roles and meanings are added to those already chosen."""
         value = dict(self.roles) | (remedy.value or {}) if remedy.argument == "roles" else remedy.value
+        if remedy.argument == "label_values" and isinstance(value, dict):
+            value = self.meanings | value
         return self.changed(**{remedy.argument: value})
 
 

@@ -41,6 +41,7 @@ RATER_WORD = re.compile(
     re.IGNORECASE,
 )
 RATER_NAME = re.compile(rf"{RATER_WORD.pattern}[\W_]*(id|name|no|nr|number|e-?mail|code)?$", re.IGNORECASE)
+NUMBERED_RATER = re.compile(rf"{RATER_WORD.pattern}[ _]?(\d+|[a-z](?![a-z]))", re.IGNORECASE)
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|(\d\d?\w{{0,2}}[-. ]+)?{_MONTH}[-, ]+(\d\d?\w{{0,2}}[-, ]+)?\d{{2,4}}"
 _TIME = r"\d\d?:\d\d[\d:.]* ?([ap]m)? ?(z|utc|[+-][\d:]+)?"

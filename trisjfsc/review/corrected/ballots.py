@@ -1,4 +1,4 @@
-"""One rater's labels, of several in a row: a column of their own, or an entry of a list."""
+"""One rater's labels, of several in a row: columns of their own, or an entry of a list."""
 
 from trisjfsc.data.formats.grid import Grid, Span, spliced
 from trisjfsc.data.schema.reading.ballots import entries_in, labels_key
@@ -7,20 +7,21 @@ from trisjfsc.review.corrected.nested import field_span
 
 
 class BallotGrid(Grid):
-    """Whichever column is asked for, it stands for this ``column``, or for the labels of this ``entry`` in it."""
+    """Each column that is asked for stands for one of these ``columns``, or for the labels of this ``entry`` in it."""
 
-    def __init__(self, outer: Grid, column: str, entry: int | None) -> None:
+    def __init__(self, outer: Grid, columns: dict[str, str], entry: int | None) -> None:
         super().__init__(outer.part)
-        self.outer, self.column, self.entry = outer, column, entry
+        self.outer, self.columns, self.entry = outer, columns, entry
 
     def get(self, line: int, column: str) -> str:
-        text = self.outer.get(line, self.column)
+        text = self.outer.get(line, self.columns[column])
         return text[slice(*span)] if (span := self._span(text)) else "?"
 
     def set(self, line: int, column: str, text: str) -> None:
-        whole = self.outer.cells.get(line, {}).get(self.column, self.outer.get(line, self.column))
+        own = self.columns[column]
+        whole = self.outer.cells.get(line, {}).get(own, self.outer.get(line, own))
         if span := self._span(whole):
-            self.outer.set(line, self.column, spliced(whole, [(span, text)]))
+            self.outer.set(line, own, spliced(whole, [(span, text)]))
 
     def applied_to(self, content: bytes) -> bytes:
         return self.outer.applied_to(content)

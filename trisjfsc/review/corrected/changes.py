@@ -14,7 +14,7 @@ from trisjfsc.data.errors import DataError
 from trisjfsc.data.formats import grid_of
 from trisjfsc.data.formats.grid import Grid
 from trisjfsc.data.provenance import Provenance
-from trisjfsc.data.schema.definition import BY_COLUMN, BY_ENTRY, COLUMNS, NAMES, Labels
+from trisjfsc.data.schema.definition import BY_BLOCK, BY_COLUMN, BY_ENTRY, COLUMNS, NAMES, Labels
 from trisjfsc.data.source import Source
 from trisjfsc.review.corrected.answers import new_answer
 from trisjfsc.review.corrected.ballots import BallotGrid
@@ -37,7 +37,7 @@ def rewritten(data: Dataset, wanted: Floats, provenance: Provenance) -> dict[Sou
         grid = grid_of(part)
         if not all(map(grid.has_column, provenance.label_columns)):
             grid = NestedGrid(grid)
-        if len(data.tag_columns) > 1 and data.label_format.votes != BY_COLUMN:
+        if len(data.tag_columns) > 1 and data.label_format.votes not in (BY_COLUMN, BY_BLOCK):
             grid = SpreadGrid(grid, provenance.label_columns, dict(data.label_format.meanings))
         grids.append(grid)
         rows += ((grid, line) for line in part.lines.tolist())
@@ -47,6 +47,9 @@ def rewritten(data: Dataset, wanted: Floats, provenance: Provenance) -> dict[Sou
         cells = _ballot_cells(data.label_format, provenance, rows)
         is_changed = differs(wanted, data.Y)[data.votes.rows] & ~np.isnan(data.votes.Y).all(axis=1, keepdims=True)
         data, wanted = replace(data, Y=data.votes.Y), np.where(is_changed, wanted[data.votes.rows], data.votes.Y)
+        if data.label_format.votes == BY_BLOCK:
+            provenance = replace(provenance, label_columns=data.label_format.tags)
+            data = replace(data, schema=replace(data.schema, labels=data.label_format.of_one_rater))
     places = defaultdict[int, list[Place]](list)
     for item, place in cells:
         places[item].append(place)
@@ -69,9 +72,10 @@ def rewritten(data: Dataset, wanted: Floats, provenance: Provenance) -> dict[Sou
 def _ballot_cells(labels: Labels, provenance: Provenance, rows: list[Place]) -> Iterator[tuple[int, Place]]:
     @cache
     def view(grid: Grid, slot: int) -> Grid:
-        if labels.votes == BY_COLUMN:
-            return BallotGrid(grid, provenance.label_columns[slot], None)
-        return BallotGrid(grid, provenance.label_columns[0], slot) if labels.votes == BY_ENTRY else grid
+        names = labels.tags if labels.votes == BY_BLOCK else provenance.label_columns[:1]
+        if labels.votes in (BY_COLUMN, BY_BLOCK):
+            return BallotGrid(grid, dict(zip(names, provenance.label_columns[slot * len(names) :], strict=False)), None)
+        return BallotGrid(grid, {names[0]: names[0]}, slot) if labels.votes == BY_ENTRY else grid
 
     for row, slot, ballot in [] if provenance.ballots is None else provenance.ballots.tolist():
         yield ballot, (view(rows[row][0], slot), rows[row][1])

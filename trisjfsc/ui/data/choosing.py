@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import streamlit as st
 
 from trisjfsc.data import Edits, Remedy
-from trisjfsc.data.schema.edits import NONZERO
+from trisjfsc.data.schema.edits import AS_ABSENT, AS_UNKNOWN, NONZERO
 from trisjfsc.data.schema.roles import LABEL
 from trisjfsc.ui.data.attempts import AUTOMATIC, Attempt
 from trisjfsc.ui.elements import literal
@@ -117,7 +117,7 @@ def _roles(attempt: Attempt, remedy: Remedy, key: str) -> Edits | None:
             list(ROLE_TITLES),
             format_func=ROLE_TITLES.__getitem__,
             help="**Words** are learned from free text. **Embeddings** add its meaning, from a pretrained model. "
-            "**Several answers** is for cells such as “car; bike”. "
+            "**Several answers** is for cells such as “car; bike”. A **rater** gives one of several votes on an item. "
             "An **ID** names the row and is no feature. The rows of one **group**, such as a customer, stay on one "
             "side of every split. **Automatic** takes your choice back.",
         )
@@ -169,6 +169,17 @@ def _label_values(attempt: Attempt, remedy: Remedy, key: str) -> Edits | None:
     return attempt.choices.changed(label_values=meanings or None) if is_given else None
 
 
+def _shapes(attempt: Attempt, _: Remedy, key: str) -> Edits | None:
+    titles = {None: "As proposed", AS_ABSENT: "None of the labels", AS_UNKNOWN: "Unknown labels: it was skipped"}
+    with st.form(f"{key}_form", border=False):
+        skipped = st.radio(
+            "A row without an answer has", titles, list(titles).index(attempt.choices.skipped), titles.__getitem__
+        )
+        shapes = st.checkbox("Look for raters, groups, tick boxes and questions", attempt.choices.shapes)
+        is_given = st.form_submit_button("Read it this way", type="primary")
+    return attempt.choices.changed(skipped=skipped, shapes=shapes) if is_given else None
+
+
 def _one_or_none(title: str, names: Iterable[str], now: str | None, none: str) -> str | None:
     options = [None, *names]
     index = options.index(now) if now in options else 0
@@ -180,5 +191,6 @@ _FORMS: dict[str, tuple[str, Callable[[Attempt, Remedy, str], Edits | None]]] = 
     "roles": ("Roles", _roles),
     "label_values": ("Label values", _label_values),
     "key": ("Key", _key),
+    "shapes": ("Surveys", _shapes),
     "sheet": ("Sheet", _sheet),
 }

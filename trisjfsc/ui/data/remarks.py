@@ -11,6 +11,7 @@ from trisjfsc.ui.data.attempts import Attempt
 from trisjfsc.ui.data.choosing import draw_choices, remedy_buttons
 from trisjfsc.ui.data.heavy import from_data
 from trisjfsc.ui.data.preview import show_rows
+from trisjfsc.ui.data.questions import draw_label_sets, draw_questions
 from trisjfsc.ui.elements import literal
 from trisjfsc.ui.work.queue import NoRoomError
 
@@ -30,8 +31,13 @@ def draw_answer(data: Dataset, findings: list[DataFinding], attempt: Attempt | N
     n_open = len(questions) + len(urgent)
     verdict = f"{counted(n_open, 'thing')} {'needs' if n_open == 1 else 'need'} a look." if n_open else ""
     st.markdown(f"**{headline(data)}** {verdict}")
-    for place, note in enumerate(questions):
-        _note(note, attempt, f"question_{place}")
+    if attempt:
+        draw_label_sets(attempt)
+    if attempt and sum(any(each.value is not None for each in note.remedies) for note in questions) > 1:
+        draw_questions(attempt, questions)
+    else:  # one answer takes one click
+        for place, note in enumerate(questions):
+            _note(note, attempt, f"question_{place}")
     for finding in (*urgent, *(each for each in findings if not _is_urgent(each))):
         _finding(finding, findings, attempt)
 

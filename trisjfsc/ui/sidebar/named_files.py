@@ -8,7 +8,7 @@ from trisjfsc.data.dataset import digest
 from trisjfsc.ui.data.attempts import Attempt, Sources, read_as_before, read_by_link
 from trisjfsc.ui.link import change, linked_text, linked_texts, note
 
-CHOICES_VERSION = "1"  # the key "choices" holds this, a colon, and the arguments of `load` as JSON
+CHOICES_VERSION = "2"  # the key "choices" holds this, a colon, and the arguments of `load` as JSON
 MAX_SCHEMA = 1500  # characters. A longer one is left out of a link, and proposed again from the choices.
 DIGEST_LENGTH = 8
 
@@ -68,7 +68,7 @@ def read_choices(text: str) -> Edits:
     if not text:
         return Edits()
     version, _, arguments = text.partition(":")
-    if version != CHOICES_VERSION:
+    if version not in ("1", CHOICES_VERSION):  # version 2 only has more arguments and roles
         raise DataError("they are damaged, or were written by a newer version of this app.")
     return Edits.from_json(arguments)
 

@@ -9,11 +9,12 @@ import pandas as pd
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, LabelSet, Note, Question, Remedy, leave_out
 from trisjfsc.data.schema.columns import chosen_columns, column_finder
-from trisjfsc.data.schema.definition import CHOSEN, COLUMNS, NAMES, Column, Labels, Nested, Schema
+from trisjfsc.data.schema.definition import BY_BLOCK, CHOSEN, COLUMNS, NAMES, Column, Labels, Nested, Schema
 from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.schema.keys import item_numbers, merged, merged_labels
 from trisjfsc.data.schema.marks import mark
 from trisjfsc.data.schema.printed import opens_like_structure
+from trisjfsc.data.schema.proposal.bookkeeping import words_a_cell
 from trisjfsc.data.schema.proposal.groups import with_group
 from trisjfsc.data.schema.proposal.label_columns import DECLARED, proposed_label_columns
 from trisjfsc.data.schema.proposal.label_forms import proposed_form
@@ -22,7 +23,14 @@ from trisjfsc.data.schema.proposal.likely_labels import holds_label_objects
 from trisjfsc.data.schema.proposal.nested import proposed_vectors, with_objects_opened
 from trisjfsc.data.schema.proposal.options import listed_options
 from trisjfsc.data.schema.proposal.raters import proposed_raters
-from trisjfsc.data.schema.proposal.roles import TICK_BOX, evident_roles, key_question, proposed_roles, summary_column
+from trisjfsc.data.schema.proposal.roles import (
+    TICK_BOX,
+    evident_roles,
+    key_question,
+    names_of_ids,
+    proposed_roles,
+    summary_column,
+)
 from trisjfsc.data.schema.proposal.surveys import whole_question, with_companions, with_skipped
 from trisjfsc.data.schema.proposal.types import proposed_types
 from trisjfsc.data.schema.reading.ballots import ballots_of
@@ -126,11 +134,13 @@ def _proposed(table: Table, edits: Edits, label_lists: Mapping[str, list[str]]) 
             "says whether the tag applies, keep only the rows where it does."
         )
     for name in {key, table.key}.intersection(features).difference(known):
-        if as_text(features[name].iloc[:1])[0].count(" ") <= 2:  # a text may be its own key
+        is_short = as_text(features[name].iloc[:1])[0].count(" ") <= 2
+        if is_short and not (edits.shapes and words_a_cell(name, features[name]) > 3):  # a text may be its own key
             known[str(name)] = Role(ID, "It is the key.")
     roles, role_notes = proposed_roles(table.name, features, evident | known, not table.untyped, edits.shapes)
     if edits.shapes:
         roles, role_notes = with_group(table, features, roles, known, role_notes)
+        roles |= names_of_ids(features, roles, known)
 
     columns = {column.name: _with_role(column, roles[column.name], features, edits) for column in typed.columns}
     columns |= {
@@ -206,6 +216,8 @@ def _with_form(table: Table, labels: Labels, key: str | None, edits: Edits) -> t
     """The labels with their spelling, those of each row or rater, and notes."""
     ballots = ballots_of(table, labels)
     spelled, Y, notes = proposed_form(ballots.table, ballots.labels, None if labels.votes else key, edits.shapes)
+    if labels.votes == BY_BLOCK:
+        spelled = replace(spelled, form=NAMES, tags=labels.tags)
     labels, skip_notes = with_skipped(table, replace(spelled, columns=labels.columns), Y, edits)
     return labels, Y, notes + skip_notes
 

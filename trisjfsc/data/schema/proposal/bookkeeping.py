@@ -15,14 +15,14 @@ _NAMES_A_ROW = re.compile(r"\b(hash|md5|sha\d*|checksum|guid|uuid|token|doi|isbn
 _NAMES_A_TIME = re.compile(r"\b(timestamp|time stamp|ts|utc|epoch|time|date|at|created|updated|modified)\b")
 _OF_A_TOOL = re.compile(
     r"(annotation|annotator|assignment|hit|response|collector|unit) id|(input|task) hash|total annotations"
-    r"|annotator|submission time|submitdate|date submitted|recorded date"
+    r"|redcap .*|annotator|submission time|submitdate|date submitted|recorded date"
 )
 _ABOUT_THE_WORK = re.compile(
     r"(lead|work|interview|total|group|question) ?time( .*)?|time (spent|taken)|duration( in seconds)?|progress"
     r"|finished|(assignment |validation )?status|response type|seed|version|(user|start) ?language|last ?page"
     r"|(total|cancelled) (annotations|predictions)|(unresolved )?comment count|(updated|submitted) by|drafts"
     r"|predictions|location (latitude|longitude)|ip address|distribution channel|recipient .*|.*approval rate"
-    r"|file upload|(session|view|collector) id|trust|agreement"
+    r"|file upload|(session|view|collector) id|trust|agreement|(.* )?complete"
 )
 _ADDRESS = re.compile(
     r"(?=.*\d)(?=.*[a-f])[0-9a-f]{12,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\w+://\S+|[^@\s]+@[^@\s]+\.\w+"
@@ -30,6 +30,8 @@ _ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _STAMP = re.compile(r".{0,16}((19|20)\d\d|/\w{3}/\d\d)\b.{0,16}\d:\d\d.{0,20}|.{0,16}\d:\d\d:\d\d.{0,8}\b(19|20)\d\d")
+_DAY_OR_YEAR = re.compile(r"(1[5-9]|20)\d\d([-/]\d\d?){0,2}")
+_PATH = re.compile(r"([A-Za-z]:\\|/\w|\w+://).*\.\w{2,5}")
 FEW_ADDRESSES = 12  # so few, as the addresses of a team are, make a category
 
 
@@ -47,6 +49,10 @@ def is_bookkeeping(name: str, column: pd.Series) -> bool:
     return bool(_ABOUT_THE_WORK.fullmatch(words := _words(name)) or _role(name, words, column))
 
 
+def names_rows(name: str, column: pd.Series) -> bool:
+    return bool((role := _role(name, _words(name), column)) and role.name == ID)
+
+
 def _role(name: str, words: str, column: pd.Series) -> Role | None:
     if column.dtype != "category" and not (_NAMES_A_ROW.search(words) or _NAMES_A_TIME.search(words)):
         return None
@@ -55,7 +61,8 @@ def _role(name: str, words: str, column: pd.Series) -> Role | None:
         return None
     if _NAMES_A_TIME.search(words) and all(re.fullmatch(r"[12]\d{9}(\d{3})?(\.\d*)?", text) for text in texts):
         return Role(DATE, "It is named like a time, and holds seconds since 1970.")
-    if all(map(_STAMP.fullmatch, texts)):
+    are_days = "date" in words.split() and all(map(_DAY_OR_YEAR.fullmatch, texts)) and not all(map(str.isdigit, texts))
+    if are_days or all(map(_STAMP.fullmatch, texts)):
         return Role(DATE, "It holds dates or times.")
     is_named = _NAMES_A_ROW.search(words) and all(len(text) > 5 and " " not in text for text in texts)
     if len(texts) > FEW_ADDRESSES and (is_named or all(map(_ADDRESS.fullmatch, texts))):
@@ -65,7 +72,7 @@ def _role(name: str, words: str, column: pd.Series) -> Role | None:
 
 def words_a_cell(name: str, column: pd.Series) -> float:
     """0 unless the column holds language. In a script without spaces, two letters count as a word."""
-    texts = [text for text in map(str, column.dropna().iloc[:200]) if text]
+    texts = [text for text in map(str, column.dropna().iloc[:200]) if text and not _PATH.fullmatch(text)]
     counts = [len(re.findall(r"(?<!\S)\W*[^\W\d_]{2}", text)) + _n_unspaced(text[:200]) / 2 for text in texts]
     return float(np.mean(counts)) if not ID_NAME.search(name) and texts and np.mean(counts) >= 1.5 else 0.0
 

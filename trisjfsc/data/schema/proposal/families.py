@@ -23,12 +23,14 @@ from trisjfsc.data.schema.proposal.meanings import (
 )
 from trisjfsc.data.schema.proposal.options import listed_options
 from trisjfsc.data.schema.tag_cells import PLAIN, SEPARATORS, cell_contents
+from trisjfsc.data.schema.tag_columns import are_tag_columns
 from trisjfsc.data.spelling import as_text, folded, is_missing
 
 # What stands between a question and its option, as in "Q - bus", "Q/bus", "Q [bus]", "Q (choice=bus)" and "q___1".
 _STEM = re.compile(r".*(?: - |[/\[(=:?._|])\s*", re.DOTALL)
 _NUMBERED_STEM = re.compile(r"[A-Za-z]{1,3}\d+(?=[a-z]?$|r\d+$)")  # as in Q7a and Q7r1
 _OF_A_SURVEY = re.compile(r" - |[/\[?]|choice=|___|^[A-Za-z]{1,2}\d+[a-z]?[\W_]*$|^Answer\.")
+_SURELY_A_QUESTION = re.compile(r"[\[?]|choice=|___|^[QqVv]\d+[a-z]?[\W_]*$|^Answer\.|Selected Choice")
 _AFTER_WORDING = re.compile(r"( - Selected Choice| ?\(choice)?[\s\-/\[(=:._|]*$")
 _WRITE_IN = re.compile(r"other|text|specify|comment|sonstig|autre|otro", re.IGNORECASE)
 _REPEAT = re.compile(r"(.+)(?: \(\d+\)|\.\d+)", re.DOTALL)  # as we number a repeated name, and as pandas does
@@ -46,6 +48,10 @@ class Family(NamedTuple):
     @property
     def wording(self) -> str:
         return wording_of(self.stem)
+
+    @property
+    def is_surely_a_question(self) -> bool:
+        return bool(_SURELY_A_QUESTION.search(self.stem))
 
     @property
     def is_of_a_survey(self) -> bool:
@@ -102,8 +108,9 @@ def repeated_headers(frame: pd.DataFrame) -> dict[str, list[str]]:
     found = {}
     for first, others in repeats.items():
         columns = [first, *others]
-        filled = np.column_stack([as_text(frame[name]) != "" for name in columns])
-        is_packed = (filled[:, 1:] & ~filled[:, :-1]).any(axis=1).mean() <= 0.05
+        filled = (cells := np.column_stack([as_text(frame[name]) for name in columns])) != ""
+        is_odd = filled[:, 1:] & (~filled[:, :-1] | (cells[:, 1:] == cells[:, :-1]))
+        is_packed = is_odd.any(axis=1).mean() <= 0.05 or are_tag_columns(frame[columns], {})
         words = {text for name in columns for text in spellings(frame[name]) if re.search(r"[^\W\d]", text)}
         is_write_in = tick_of(frame[first]) and _WRITE_IN.search(first)
         if is_packed and len(words) > 1 and not is_write_in and proposed_meanings(frame[columns]) is None:
@@ -115,6 +122,8 @@ def write_ins(frame: pd.DataFrame, columns: Sequence[str]) -> list[str]:
     """The columns in which a few rows spell out their "other" answer to this question."""
     wording = wording_of(stem_of(columns) if len(columns) > 1 else columns[0])
     rests = {name: name[len(wording) :] for name in frame if wording and name.startswith(wording)}
+    after = frame.columns[frame.columns.get_loc(columns[-1]) + 1 :][:1]
+    rests |= {name: f" {name}" for name in after if re.match(r"(if )?other\b", name, re.IGNORECASE)}
     return [
         name
         for name, rest in rests.items()
@@ -168,9 +177,12 @@ def _goes_on(stems: list[str], at: int) -> bool:
     """Whether two neighbours are of one question, and do not merely share its group, as g/q1/a and g/q2/a do."""
     stem, others = stems[at], stems[max(at - 1, 0) : at] + stems[at + 1 : at + 2]
     sign = stem.rstrip()[-1:]
-    n_longer = sum(other.startswith(stem) and sign in other[len(stem) :] for other in others)
+    rests = [other[len(stem) :] for other in others if other.startswith(stem) and other != stem]
+    if not stem or (not _SURELY_A_QUESTION.search(stem) and any(map(_SURELY_A_QUESTION.search, rests))):
+        return False
+    n_longer = sum(sign in rest or bool(re.search(r"\d\W*_?$|\[", rest)) for rest in rests)
     is_path = sign == "/" and " " not in stem
-    return bool(stem) and n_longer < (1 if is_path else 2)
+    return n_longer < (1 if is_path else 2) and not any("[" in rest and "[" not in stem for rest in rests)
 
 
 def _has_lists(texts: list[str]) -> bool:

@@ -37,6 +37,8 @@ def proposed_form(
         if shapes and not in_one_cell and cells.style == PLAIN and len(cells.columns) == 1:
             cells, notes = _with_whole_options(cells, labels)
             labels = replace(labels, separator=cells.separator)
+        if labels.votes and not in_one_cell:
+            labels, notes = _with_word_for_no_tag(cells, labels, notes)
         labels, form_notes = in_one_cell or _as_names(cells, labels)
         notes = form_notes + notes
         if labels.form == NAMES:
@@ -76,6 +78,17 @@ def _with_whole_options(cells: Cells, labels: Labels) -> tuple[Cells, list[Note]
         remedies = [Remedy(f"Cut at every {cells.separator!r}", "shapes", False)] if is_cut_there else []
         notes.append(Question(text if remedies else f"{text} If it is several, part them as in other rows.", *remedies))
     return label_cells(cells.table, replace(labels, tags=options.tags), options.separator, PLAIN), notes
+
+
+def _with_word_for_no_tag(cells: Cells, labels: Labels, notes: list[Note]) -> tuple[Labels, list[Note]]:
+    """Raters are made to answer "none", so that it differs from no vote. Then it never stands beside a tag."""
+    beside = {tag for content in cells.contents if len(content or ()) > 1 for tag in content or ()}
+    alone = {tag for content in cells.contents for tag in content or ()} - beside - dict(labels.meanings).keys()
+    if not (words := sorted(tag for tag in alone if plain(tag) in NO_TAG - {"unknown"})):
+        return labels, notes
+    remedy = Remedy("Take it as a label", "label_values", dict.fromkeys(words, 1), cells.columns[0])
+    meanings = tuple(sorted([*labels.meanings, *((word, 0) for word in words)]))
+    return replace(labels, meanings=meanings), [*notes, Note(f"{listing(words)} is a vote for no tag.", remedy)]
 
 
 def _are_numbers(texts: set[str]) -> bool:

@@ -118,7 +118,7 @@ def _proposal(table: Table, columns: list[str], shapes: bool) -> tuple[list[str]
         return raters, f"The columns {listing(raters)} hold the tags of one rater each."
     run = _best_run(frame.columns.tolist(), binary) if binary else []
     family = _best_family(frame, run) if shapes else None
-    run = family.columns if family else run
+    run = family.columns if family else _spelled_alike(frame, run)
     if side_by_side and len(run) < 3:
         return side_by_side, f"The columns {listing(side_by_side)} hold one tag a cell."
     if tag_columns and len(run) < 3 and (hinted or len(run) < 2 or _has_clear_lists(frame[tag_columns[-1]])):
@@ -181,12 +181,23 @@ def _has_clear_lists(column: pd.Series) -> bool:
 def _best_family(frame: pd.DataFrame, run: list[str]) -> Family | None:
     """The question with most options, unless the ``run`` of yes/no columns is something else, and a better guess."""
     found = families(frame)
-    asked = [each for each in found if each.is_of_a_survey] or [each for each in found if len(run) < 2]
+    asked = [each for each in found if each.is_of_a_survey or each.wording in frame] or [
+        each for each in found if len(run) < 2
+    ]
     if (best := max(asked, key=lambda each: len(each.columns), default=None)) is None:
         return None
     n_asked = len({name for each in asked for name in each.columns}.intersection(run))
     is_strong = len(run) >= len(best.columns) or (len(run) > 3 and run[-1] == frame.columns[-1])
-    return None if is_strong and n_asked < 0.7 * len(run) else best
+    is_plain = best.is_surely_a_question or best.wording in frame
+    return None if is_strong and n_asked < 0.7 * len(run) and not (is_plain and n_asked > 2) else best
+
+
+def _spelled_alike(frame: pd.DataFrame, run: list[str]) -> list[str]:
+    """Without a first or last column that says yes in words where four others or more have digits, or the reverse."""
+    if len(run) < 5 or not (frame.dtypes[run] == "category").all():
+        return run
+    has_words = [any(text.isalpha() and truth(text) is not None for text in spellings(frame[name])) for name in run]
+    return next((rest for rest, odd in ((run[1:], 0), (run[:-1], -1)) if has_words.count(has_words[odd]) == 1), run)
 
 
 def _best_run(columns: list[str], binary: list[str]) -> list[str]:

@@ -56,17 +56,21 @@ def listed_options(counts: Mapping[str, int], separator: str) -> Options:
 
     alone = keys(separator)
     parting = separator + "".join(gap for gap in uses if gap != separator and len(keys(separator + gap)) < len(alone))
-    tags, beside = dict[str, str](), set[str]()
-    for text, pieces in cells.items():
+    tags = dict[str, str]()
+    beside = {  # among other tags, and with no part that is one itself
+        tag.key
+        for text, pieces in cells.items()
+        for tag in (cut(pieces, separator) if separator in gaps[text] else [])
+        if not any(part.key in alone for part in _pieces(tag.text))
+    }
+    for pieces in cells.values():
         for tag in cut(pieces, separator):
             parts = _pieces(tag.text)
             parts = _joined(parts, [pair in inner for pair in _pairs(parts)])
             n_known = sum(part.key in alone for part in parts)
-            is_typed_otherwise = n_known or separator not in gaps[text] or separator == ","
+            is_typed_otherwise = tag.key not in beside or separator == ","
             parts = parts if n_known == len(parts) else cut(parts, parting) if is_typed_otherwise else [tag]
             tags |= {part.key: part.text.strip() for part in parts}
-            if separator in gaps[text] and not n_known:
-                beside.add(tag.key)
     doubtful = [
         tag
         for key, tag in tags.items()

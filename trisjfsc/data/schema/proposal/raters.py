@@ -1,8 +1,9 @@
 """Whether several raters labelled each item, and which rows they skipped."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse, product
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,11 @@ import pandas as pd
 from trisjfsc.data.arrays import Ints
 from trisjfsc.data.errors import DataError, Note, Question, Remedy
 from trisjfsc.data.schema.columns import spellings
-from trisjfsc.data.schema.definition import BY_COLUMN, BY_ENTRY, BY_FILE, BY_ROW, NAMES, Labels
+from trisjfsc.data.schema.definition import BY_BLOCK, BY_COLUMN, BY_ENTRY, BY_FILE, BY_ROW, NAMES, Labels
 from trisjfsc.data.schema.keys import item_numbers
-from trisjfsc.data.schema.proposal.bookkeeping import is_bookkeeping, words_a_cell
+from trisjfsc.data.schema.proposal.bookkeeping import is_bookkeeping, names_rows, words_a_cell
 from trisjfsc.data.schema.reading.ballots import entries_in, labels_key, void_rows
-from trisjfsc.data.schema.roles import DATE_TEXT, ID_NAME, IGNORED, RATER, RATER_NAME, RATER_WORD, Role
+from trisjfsc.data.schema.roles import DATE_TEXT, ID_NAME, IGNORED, NUMBERED_RATER, RATER, RATER_NAME, RATER_WORD, Role
 from trisjfsc.data.schema.tag_columns import NO_TAG
 from trisjfsc.data.spelling import as_text, counted, listing, plain, quoted
 from trisjfsc.data.table import UNMARKED, Table, part_kind
@@ -24,6 +25,8 @@ _PERSON = re.compile(r"user|reviewer|reader|expert|participant|session|student|v
 _VERDICT = re.compile(r"(^|\W)answer$|(assignment|annotation|response)[\W_]?status$", re.IGNORECASE)
 _WAS_SKIPPED = re.compile(r"(^|\W)(was_|is_)?(cancell?ed|skipped)$", re.IGNORECASE)
 _VOID = {"ignore", "reject", "rejected", "skip", "skipped", "discarded"}
+_OF_THE_RATER = re.compile(r"confiden|comment|note|remark|seconds|duration|difficult|unsure|unclear", re.IGNORECASE)
+_MAJORITY = "A label is their majority, and a tie is unknown."
 MOST_COLUMNS = 200  # that are looked at
 MOST_SLIPS = 0.05  # of the repeated items, those in which a feature may differ or a rater come twice
 
@@ -39,6 +42,8 @@ class Raters:
 def proposed_raters(table: Table, labels: Labels, key: str | None, given: Mapping[str, str]) -> Raters:
     """``given`` are the roles that the user or the file gave. A column with another role than RATER names no rater."""
     chosen = next((name for name, role in given.items() if role == RATER), None)
+    if labels.votes == BY_BLOCK:
+        return Raters(labels, key, notes=[Note(f"Each rater has a column for each label. {_MAJORITY}")])
     if labels.votes == BY_COLUMN:
         return _by_column(table, labels, key)
     if chosen is None and (found := _by_entry(table, labels, key)):
@@ -64,11 +69,23 @@ def rater_columns(frame: pd.DataFrame) -> list[str]:
     return names if 2 * len(set.intersection(*stocks)) >= min(map(len, stocks)) > 0 else []
 
 
+def rater_blocks(names: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
+    """If there is a column for each rater and label, as coder1_bus is: the columns rater by rater, and the labels."""
+    places = {}
+    for name in names:
+        if (rater := NUMBERED_RATER.search(name)) is None:
+            return None
+        places[rater[0].lower(), (name[: rater.start()] + name[rater.end() :]).strip(" _-.:/()[]")] = name
+    raters, labels = (tuple(dict.fromkeys(each)) for each in zip(*places, strict=True))
+    is_whole = len(raters) > 1 and all(labels) and len(raters) * len(labels) == len(names) == len(places)
+    return (tuple(places[pair] for pair in product(raters, labels)), labels) if is_whole else None
+
+
 def _by_column(table: Table, labels: Labels, key: str | None) -> Raters:
     """A blank is no vote if the raters took turns, or if they have a word for "no tag"."""
     cells = np.column_stack([as_text(table.frame[name]) for name in labels.columns])
     n_filled, meanings = (cells != "").sum(axis=1), dict(labels.meanings)
-    notes = [Note(f"Each of {listing(labels.columns)} is one rater. A label is their majority, and a tie is unknown.")]
+    notes = [Note(f"Each of {listing(labels.columns)} is one rater. {_MAJORITY}")]
     if (cells == "").any() and "" not in meanings:
         no_tags = any(text.lower() in {*NO_TAG, "[]"} for text in set(cells.ravel()))
         in_turns = (n_filled < cells.shape[1]).mean() > 0.5 and (n_filled > 0).mean() > 0.9
@@ -96,9 +113,9 @@ def _by_entry(table: Table, labels: Labels, key: str | None) -> Raters | None:
         for name, value in entry.items()
         if isinstance(value, str) and _is_void("response status" if name == "status" else name, value)
     }
-    if not void and not any(len(each) > 1 for each in lists):
+    if not void and all(len(each) == 1 for each in lists) and "[]" not in spellings(column):
         return None
-    text = f"Each entry in {quoted(column.name)} is one rater's. A label is their majority, and a tie is unknown."
+    text = f"Each entry in {quoted(column.name)} is one rater's. {_MAJORITY}"
     return Raters(replace(labels, votes=BY_ENTRY, rater=rater, void=tuple(sorted(void))), key, notes=[Note(text)])
 
 
@@ -123,14 +140,15 @@ def _by_row(
             return Raters(labels, key, notes=[Question(text, remedy)])
         text = (
             f"{who}: {len(items):,} rows hold the votes of {raters.max() + 1:,} raters on {items.max() + 1:,} "
-            f"items, told apart by {quoted(item)}. A label is their majority, and a tie is unknown."
+            f"items, told apart by {quoted(item)}. {_MAJORITY}"
         )
-        remedies = [Remedy("Keep the rows apart", "roles", {rater: "ignore"}, rater)] if rater and not chosen else []
+        apart = Remedy("Keep the rows apart", *(("roles", {rater: "ignore"}, rater) if rater else ("shapes", False)))
+        note = Note(text) if chosen else (Note if is_sure else Question)(text, apart)
         own = [name for name in _varying(table.frame[names], items) if name not in (rater, item, *given)]
         roles = dict.fromkeys(own, Role(IGNORED, "It differs between the raters of one item."))
         roles |= {rater: Role(RATER, "It names the raters.")} if rater else {}
         votes = BY_ROW if rater else BY_FILE
-        return Raters(replace(labels, votes=votes, rater=rater), item, roles, [Note(text, *remedies)])
+        return Raters(replace(labels, votes=votes, rater=rater), item, roles, [note])
     return None
 
 
@@ -169,9 +187,10 @@ def _item_column(
     texts = [name for name in content if words_a_cell(name, frame[name]) >= 4 and (as_text(frame[name]) != "").all()]
     sizes = {name: frame[name].nunique() for name in frame}
     possible = [name for name in frame if len(frame) / 100 <= sizes[name] < len(frame) and sizes[name] > 1]
+    possible = [name for name in possible if name in content or ID_NAME.search(name) or names_rows(name, frame[name])]
     for name in sorted(possible, key=lambda name: (-sizes[name], not ID_NAME.search(name)))[:12]:
-        is_named = bool(ID_NAME.search(name) or name in texts or name not in content)
-        if frame[name].dtype != "category" and not is_named:
+        is_named = bool(ID_NAME.search(name) or name in texts or names_rows(name, frame[name]))
+        if not is_named and frame[name].dtype != "category":
             continue
         items = item_numbers(frame, name)
         if not _has_several_raters(table, labels, items, raters, 0 if is_sure else 0.5):
@@ -183,7 +202,9 @@ def _item_column(
         elif texts:
             is_alike = not set(texts) <= set(varying)
         else:
-            is_alike = 2 * len(varying) <= len(others) and (is_named or bool(others))
+            is_alike = 4 * len(list(filterfalse(_OF_THE_RATER.search, varying))) <= len(others) and (
+                is_named or bool(others)
+            )
         if is_alike:  # two items may happen to have the same value in a finer column, but not the same ID
             same = (other for other in possible if ID_NAME.search(other) and sizes[other] == sizes[name])
             return next((other for other in same if (item_numbers(frame, other) == items).all()), name)

@@ -23,6 +23,7 @@ from trisjfsc.data.schema.roles import (
     DATE,
     FEATURE_ROLES,
     FEATURE_TAGS,
+    GROUP,
     ID,
     ID_NAME,
     IGNORED,
@@ -121,6 +122,17 @@ def _main_texts(features: pd.DataFrame, roles: dict[str, Role], prose: dict[str,
         )
     ]
     return sorted(fitting, key=lambda name: (not MAIN_TEXT_NAME.search(name), -prose[name]))[:MOST_TEXTS]
+
+
+def names_of_ids(features: pd.DataFrame, roles: dict[str, Role], settled: Collection[str]) -> dict[str, Role]:
+    """Categories that spell out an ID beside them, as a customer's name does."""
+    ids = {features[name].nunique(): name for name, role in roles.items() if role.name in (ID, GROUP)}
+    found = {}
+    for name in (name for name, role in roles.items() if ids and role.name == CATEGORY and name not in settled):
+        size = features[name].nunique()
+        if size > FEW_VALUES and size in ids and len(features[[name, ids[size]]].dropna().drop_duplicates()) == size:
+            found[name] = Role(ID, f"It says the same as {quoted(ids[size])}.")
+    return found
 
 
 def key_question(features: pd.DataFrame, Y: Floats) -> list[Note]:

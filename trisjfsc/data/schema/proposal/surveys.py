@@ -10,7 +10,7 @@ import numpy as np
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.errors import DataError, Note, Question, Remedy
 from trisjfsc.data.schema.columns import is_empty, is_yes_no, spellings
-from trisjfsc.data.schema.definition import BY_COLUMN, CHOSEN, COLUMNS, NAMES, Labels
+from trisjfsc.data.schema.definition import BY_BLOCK, BY_COLUMN, CHOSEN, COLUMNS, NAMES, Labels
 from trisjfsc.data.schema.edits import AS_ABSENT, AS_UNKNOWN, NONZERO, Edits
 from trisjfsc.data.schema.proposal.families import (
     Family,
@@ -18,11 +18,12 @@ from trisjfsc.data.schema.proposal.families import (
     joined_column,
     option_names,
     repeated_headers,
+    stem_of,
     write_ins,
 )
 from trisjfsc.data.schema.proposal.label_forms import proposed_form
 from trisjfsc.data.schema.proposal.meanings import Meanings, proposed_meanings
-from trisjfsc.data.schema.proposal.raters import rater_columns
+from trisjfsc.data.schema.proposal.raters import rater_blocks, rater_columns
 from trisjfsc.data.schema.reading.labels import label_cells
 from trisjfsc.data.schema.roles import IGNORED, Role
 from trisjfsc.data.spelling import BLANK, counted, folded, is_missing, listing, plain, quoted, truth
@@ -45,6 +46,9 @@ def whole_question(table: Table, labels: Labels, edits: Edits) -> tuple[Labels, 
     if len(columns) > 1 and rater_columns(frame[columns]) == columns:
         return replace(labels, form=NAMES, votes=BY_COLUMN), {}, []
     if (meanings := proposed_meanings(frame[columns])) is not None:
+        if blocks := rater_blocks(columns):
+            labels, notes = _with_meanings(table, labels, meanings) if meanings.values else (labels, [])
+            return replace(labels, columns=blocks[0], form=NAMES, tags=blocks[1], votes=BY_BLOCK), {}, notes
         is_lone_word = len(columns) == 1 and not meanings.is_sure
         if meanings.values and not labels.are_counts and not is_lone_word:
             labels, notes = _with_meanings(table, labels, meanings)
@@ -78,7 +82,10 @@ def with_skipped(table: Table, labels: Labels, Y: Floats, edits: Edits) -> tuple
     """A row without any answer may mean "none of these", or that the person skipped the question."""
     if edits.skipped is not None:
         return replace(labels, skipped_is_unknown=edits.skipped == AS_UNKNOWN), []
-    is_asked = bool(_ASKS.search(labels.columns[0])) or (labels.form == COLUMNS and ("", 0) in labels.meanings)
+    is_ticked = labels.form == COLUMNS and labels.blank_is_absent == labels.columns
+    is_numbered = Family(stem_of(labels.columns), [], Meanings({})).is_surely_a_question
+    is_asked = _ASKS.search(labels.columns[0]) or (labels.form == COLUMNS and ("", 0) in labels.meanings)
+    is_asked = is_asked or (is_ticked and is_numbered)
     if not (edits.shapes and is_asked and not labels.votes and "" not in edits.meanings):
         return labels, []
     if not (is_blank := (Y == 0).all(axis=1)).any() or is_blank.all():

@@ -8,9 +8,10 @@ import pandas as pd
 
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.formats.frames import cell_text
-from trisjfsc.data.schema.definition import BY_COLUMN, BY_ENTRY, BY_FILE, Labels
+from trisjfsc.data.schema.definition import BY_BLOCK, BY_COLUMN, BY_ENTRY, BY_FILE, Labels
 from trisjfsc.data.schema.keys import merged_labels
 from trisjfsc.data.schema.printed import Value, structure
+from trisjfsc.data.schema.roles import NUMBERED_RATER
 from trisjfsc.data.schema.tag_cells import LIST_KEYS
 from trisjfsc.data.spelling import as_text, plain
 from trisjfsc.data.table import Table
@@ -32,13 +33,13 @@ class Ballots:
 
 def ballots_of(table: Table, labels: Labels) -> Ballots:
     rows, first = np.arange(len(table.frame)), labels.columns[0]
-    if labels.votes not in (BY_COLUMN, BY_ENTRY):
+    if labels.votes not in (BY_COLUMN, BY_ENTRY, BY_BLOCK):
         return Ballots(table, labels, rows, np.zeros_like(rows), _raters_of_rows(table, labels))
-    found = list(_in_columns(table, labels) if labels.votes == BY_COLUMN else _in_entries(table, labels))
-    rows, slots, raters, cells = (np.array(each, dtype=object) for each in zip(*found, strict=True))
-    long = replace(table.holder(first), frame=table.frame[[]]).take(rows.astype(int))
-    long = replace(long, frame=pd.DataFrame({first: pd.Categorical(cells)}), partners=())
-    return Ballots(long, replace(labels, columns=(first,)), rows.astype(int), slots.astype(int), raters)
+    found = _in_entries(table, labels) if labels.votes == BY_ENTRY else _in_columns(table, labels)
+    rows, slots, raters, *cells = (np.array(each, dtype=object) for each in zip(*found, strict=True))
+    long, own = replace(table.holder(first), frame=table.frame[[]]).take(rows.astype(int)), labels.of_one_rater
+    long = replace(long, frame=pd.DataFrame(dict(zip(own.columns, cells, strict=True)), dtype="category"), partners=())
+    return Ballots(long, own, rows.astype(int), slots.astype(int), raters)
 
 
 def counted_votes(ballots: Ballots, Y: Floats, items: Ints) -> tuple[Votes, Ints]:
@@ -79,12 +80,16 @@ def _raters_of_rows(table: Table, labels: Labels) -> np.ndarray:
     return as_text(table.frame[labels.rater]) if labels.votes else np.array([])
 
 
-def _in_columns(table: Table, labels: Labels) -> Iterator[tuple[int, int, str, str]]:
-    for slot, name in enumerate(labels.columns):
-        yield from ((row, slot, name, text) for row, text in enumerate(as_text(table.frame[name], missing="?")))
+def _in_columns(table: Table, labels: Labels) -> Iterator[tuple[int | str, ...]]:
+    width = len(labels.of_one_rater.columns)
+    for slot in range(len(labels.columns) // width):
+        names = labels.columns[slot * width : (slot + 1) * width]
+        rater = found[0] if labels.votes == BY_BLOCK and (found := NUMBERED_RATER.search(names[0])) else names[0]
+        cells = zip(*(as_text(table.frame[name], missing="?") for name in names), strict=True)
+        yield from ((row, slot, rater, *texts) for row, texts in enumerate(cells))
 
 
-def _in_entries(table: Table, labels: Labels) -> Iterator[tuple[int, int, str, str]]:
+def _in_entries(table: Table, labels: Labels) -> Iterator[tuple[int | str, ...]]:
     for row, text in enumerate(as_text(table.frame[labels.columns[0]])):
         for slot, entry in enumerate(entries_in(text) or [{}]):
             rater, key = entry.get(labels.rater), labels_key(entry)
