@@ -6,7 +6,7 @@ from tests.data.exports import Y, table
 from tests.data.schema.test_exports import survey
 from tests.data.schema.test_raters import VOTES, by_row
 from tests.pages.test_upload import data_of, press
-from tests.pages.visit import address, download, run, text, upload, visit
+from tests.pages.visit import address, download, text, upload, visit
 
 
 def test_one_click_chooses_another_question_and_the_link_holds_it():
@@ -29,7 +29,7 @@ def test_all_that_is_open_is_answered_at_once():
     assert len(questions) == 3
     for radio in questions:
         radio.set_value(radio.options[1])
-    data = data_of(press(run(app), "Read it with these answers"))
+    data = data_of(press(app, "Read it with these answers"))
     assert (data.feature_names, data.Y.tolist()) == (["x", "mass", "age"], (1 - Y).tolist())
 
 

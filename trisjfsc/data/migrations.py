@@ -94,7 +94,7 @@ def migrated_query(query: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
     today = {key: [stable_text(key, text) for text in texts] for key, texts in query.items()}
     if (labels := today.pop("labels", None)) and not today.get("choices"):
         today["choices"] = [f"1:{Edits.of(labels).to_json()}"]
-    if any(today.get("file", ())) and not any(today.get("digest", ())):
+    if any(today.get("file", ())) and not any([*today.get("digest", ()), *today.get("schema", ())]):
         version, _, text = next(iter(today.get("choices", ())), "").partition(":")
         with suppress(DataError):  # a damaged text is reported where it is read
             edits = Edits.from_json(text) if version == "1" else None if version else Edits()
