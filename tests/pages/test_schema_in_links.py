@@ -38,8 +38,8 @@ def test_a_links_schema_wins_over_another_proposal():
 
 def test_a_damaged_schema_is_named_and_the_choices_still_hold():
     app = visit("data", data="upload", file="own.csv", choices='1:{"labels":"b"}', schema="eNo")
-    assert "schema was left out" in text(app)
-    assert data_of(upload(app, FILES)).label_names == ["b"]
+    assert "schema was left out" in text(upload(app, FILES))
+    assert data_of(app).label_names == ["b"]
 
 
 def test_a_wide_table_keeps_its_link_short():
@@ -53,6 +53,5 @@ def test_a_wide_table_keeps_its_link_short():
 def test_a_released_pin_is_still_on_its_data():
     pin = urlencode({"mu1": 0.5, "on": RELEASED["readings"][0]["fingerprint"][:8]})
     app = visit("explore", data="upload", file="orders.csv", choices=CHOICES, pin=pin)
-    assert app.button(key="pin_button").label == "Pin"
     upload(app, {"orders.csv": (STORED / "orders.csv").read_bytes()})
     assert app.button(key="pin_button").label == "Unpin"

@@ -13,6 +13,7 @@ from trisjfsc.data.errors import DataError, Note, Question, Remedy
 from trisjfsc.data.schema.columns import spellings
 from trisjfsc.data.schema.definition import BY_BLOCK, BY_COLUMN, BY_ENTRY, BY_FILE, BY_ROW, NAMES, Labels
 from trisjfsc.data.schema.keys import item_numbers
+from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.schema.proposal.bookkeeping import is_bookkeeping, names_rows, words_a_cell
 from trisjfsc.data.schema.reading.ballots import entries_in, labels_key, void_rows
 from trisjfsc.data.schema.roles import DATE_TEXT, ID_NAME, IGNORED, NUMBERED_RATER, RATER, RATER_NAME, RATER_WORD, Role
@@ -133,6 +134,8 @@ def _by_row(
             continue
         if not is_sure and key is not None and _varying(frame[content], items):
             continue
+        if not rater and not _varying(table.frame[list(labels.columns)], items, most_slips=0):
+            continue  # the files merely overlap
         who = f"{quoted(rater)} names the raters" if rater else "Each file is one rater's"
         if rater and not (is_sure or _PERSON.search(rater)):
             text = f"Rows that share {quoted(item)} differ only in {quoted(rater)} and their labels, as raters' would."
@@ -190,8 +193,8 @@ def _item_column(
     possible = [name for name in possible if name in content or ID_NAME.search(name) or names_rows(name, frame[name])]
     for name in sorted(possible, key=lambda name: (-sizes[name], not ID_NAME.search(name)))[:12]:
         is_named = bool(ID_NAME.search(name) or name in texts or names_rows(name, frame[name]))
-        if not is_named and frame[name].dtype != "category":
-            continue
+        if not is_named and any("." in text and looks_numeric(text) for text in spellings(frame[name], 20)):
+            continue  # a measurement
         items = item_numbers(frame, name)
         if not _has_several_raters(table, labels, items, raters, 0 if is_sure else 0.5):
             continue
@@ -220,12 +223,12 @@ def _has_several_raters(table: Table, labels: Labels, items: Ints, raters: Ints,
     return bool(is_shared.mean() > max(least_share, 0.01) and pairs.duplicated().mean() <= MOST_SLIPS)
 
 
-def _varying(frame: pd.DataFrame, items: Ints) -> list[str]:
+def _varying(frame: pd.DataFrame, items: Ints, most_slips: float = MOST_SLIPS) -> list[str]:
     repeated = np.bincount(items)[items] > 1
     if frame.empty or not repeated.any():
         return []
     shares = (frame[repeated].groupby(items[repeated]).nunique(dropna=False) > 1).mean()
-    return list(shares.index[shares > MOST_SLIPS])
+    return list(shares.index[shares > most_slips])
 
 
 def _is_void(name: str, value: str) -> bool:
