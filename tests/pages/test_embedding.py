@@ -1,9 +1,11 @@
 """An upload whose texts or pictures are embedded in the queue."""
 
+import threading
 import time
 
 import pytest
 
+from tests.data.pictures.samples import album_files, zipped
 from tests.data.pretrained.samples import notes_csv
 from tests.pages.visit import address, go_to, run, text, upload, visit
 from trisjfsc.data.pretrained import encoders
@@ -64,3 +66,25 @@ def test_the_page_asks_before_a_download(monkeypatch):
     assert asked == []
     until(click(app, "Download it"), lambda app: asked)
     assert asked == [("download", "text")]
+
+
+def test_pictures_show_a_sample_first_and_then_work_on_every_page(picture_encoder, controls, monkeypatch):
+    monkeypatch.setitem(embedding.SAMPLE, encoders.PICTURES, 16)
+    rest, result = threading.Event(), embedding.Job._result
+
+    def held_back(job, stop, session, key, work):
+        return (key[-1] or rest.wait(300)) and result(job, stop, session, key, work)
+
+    monkeypatch.setattr(embedding.Job, "_result", held_back)
+    files = album_files(32)
+    del files["images/7.png"]
+    app = until(upload(visit(), {"photos.zip": zipped(files).content}), shown_data)
+    assert 16 <= len(shown_data(app).Y) < 31
+    assert "a random sample" in text(app)
+    assert not shown_data(go_to(app, "features"))
+    rest.set()
+    until(app, shown_data)
+    assert shown_data(app).X.shape == (31, 384)
+    assert "Missing: '7.png'" in text(go_to(app, "data"))
+    for page in ("explore", "suspects", "robustness", "compare", "compression"):
+        assert not go_to(app, page).error

@@ -15,7 +15,10 @@ from trisjfsc.data.schema.edits import AS_ABSENT, AS_UNKNOWN, NONZERO
 from trisjfsc.data.schema.roles import CHOSEN_ROLES
 from trisjfsc.data.spelling import listing
 
-FILES = "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB or LIBSVM, plain or packed; in any order"
+FILES = (
+    "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB or LIBSVM, plain or packed, and a zip file or "
+    "a folder of pictures; in any order"
+)
 LABELS = (
     "6 for the first six columns, -6 for the last six, names as in a,b,c, "
     "the wording of a question, or the name of a column of tags or of a MATLAB variable"

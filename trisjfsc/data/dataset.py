@@ -17,6 +17,7 @@ from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.limits import check_shape
 from trisjfsc.data.notebook import result_html
+from trisjfsc.data.pictures.album import Album
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.schema.columns import with_columns
 from trisjfsc.data.schema.definition import Labels, Schema
@@ -76,6 +77,8 @@ class Dataset:
         What each rater said, if there are several. ``Y`` as read is their majority, and NaN for a tie.
     provenance : Provenance or None
         Where the labels stand in the files that were read.
+    album : Album or None
+        The pictures that its cells name.
     """
 
     name: str
@@ -96,6 +99,7 @@ class Dataset:
     feature_columns: list[str] = field(default_factory=list)
     groups: NDArray[np.object_] | None = None
     provenance: Provenance | None = None
+    album: Album | None = None
     votes: Votes | None = None
 
     def __repr__(self) -> str:

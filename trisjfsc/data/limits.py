@@ -11,6 +11,10 @@ MAX_LINES = 10_000_000  # of a text table, with empty lines, comments and those 
 MAX_CELL_LETTERS = 10_000_000  # in a text table
 MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000  # rows × columns, zeros included: 400 MB as dense numbers
+MAX_PICTURES = 100_000
+MAX_PIXELS = 80_000_000  # of one picture
+MAX_PICTURE_BYTES = 100_000_000
+MAX_ALBUM_BYTES = 20_000_000_000  # all pictures together, after unpacking; only a few are in memory at a time
 SPARE_ROWS = 200  # titles, totals and footnotes, which a quick count cannot tell from data
 MAX_MAGNITUDE = 1e150  # of a value, so that its square is finite
 
@@ -20,6 +24,16 @@ def check_bytes(name: str, size: int) -> None:
         raise DataError(
             f"{name}: the data takes more than the limit of {MAX_BYTES / 1e6:g} MB, counted after unpacking. "
             "Give a sample of its rows."
+        )
+
+
+def check_pictures(name: str, count: int, size: int) -> None:
+    if count > MAX_PICTURES:
+        raise DataError(f"{name} holds more than the limit of {MAX_PICTURES:,} pictures. Give a part of them.")
+    if size > MAX_ALBUM_BYTES:
+        raise DataError(
+            f"{name}: the pictures take more than the limit of {MAX_ALBUM_BYTES / 1e9:g} GB, counted after "
+            "unpacking. Give fewer, or smaller ones."
         )
 
 

@@ -1,23 +1,29 @@
 """The way from files to a data set: bytes, a raw table, a schema for it, and reading by that schema."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
 from trisjfsc.data.dataset import Dataset, digest
-from trisjfsc.data.embedding import embedded
+from trisjfsc.data.embedding import embed_pictures, embedded, with_album
 from trisjfsc.data.errors import DataError, LabelSet, another_sheet
 from trisjfsc.data.formats import read_tables
 from trisjfsc.data.formats.frames import read_data_frame
 from trisjfsc.data.formats.packing import File, opened, unpacked
+from trisjfsc.data.pictures.album import Album
+from trisjfsc.data.pictures.files import separated, table_of_folders
+from trisjfsc.data.pictures.matching import illustrated
 from trisjfsc.data.progress import Progress
 from trisjfsc.data.schema.definition import Schema
 from trisjfsc.data.schema.edits import Edits, LabelChoice, LabelValues
 from trisjfsc.data.schema.keys import combined
 from trisjfsc.data.schema.proposal import guessed_frame, propose, proposed_label_sets
 from trisjfsc.data.schema.reading import read, read_features
+from trisjfsc.data.schema.roles import PICTURE
 from trisjfsc.data.source import Source
 from trisjfsc.data.steps import steps_told_to, tell
 from trisjfsc.data.table import Table
@@ -29,6 +35,7 @@ class _Input:
     label_lists: dict[str, list[str]]  # the names in each XML file
     digests: tuple[str, ...]
     files: tuple[Source, ...]  # as they were given; none if a DataFrame was among them
+    album: Album
 
 
 def load(
@@ -50,13 +57,14 @@ def load(
     ----------
     *files : path, Source or DataFrame
         ARFF, CSV, TSV, xlsx, JSON, JSON Lines, Parquet, NumPy, MATLAB or LIBSVM files, plain or packed. Train and
-        test parts, tables that share an ID, and Mulan's XML file of labels may come in any order.
+        test parts, tables that share an ID, and Mulan's XML file of labels may come in any order. Pictures
+        come in a zip file or a folder: with a table that names them, with CVAT's annotations, or in a folder a tag.
     labels : int, str or list of str, optional
         6 for the first six columns, -6 for the last six, the names of the label columns or of the columns of
         tags, the wording of a question, or the name of a matrix in a MATLAB or NumPy file. It overrides the files.
     roles : dict of str to str, optional
         For some columns, "number", "category", "words", "embeddings" (words, and a pretrained encoder's vector),
-        "tags" (several answers in a cell), "id" or "ignore".
+        "picture", "tags" (several answers in a cell), "id" or "ignore".
     key : str, optional
         The column that identifies an item. Rows that share it are merged, and tables are joined on it.
     label_values : dict or "nonzero", optional
@@ -92,6 +100,7 @@ def load(
             data = read(
                 given.table, schema or propose(given.table, edits, given.label_lists), given.files, given.digests
             )
+    data = with_album(data, given.album)
     return embedded(data, progress=progress) if embed else data
 
 
@@ -103,13 +112,16 @@ def read_frame(*files: File | pd.DataFrame, like: Schema | None = None, sheet: s
     *files : path, Source or DataFrame
     like : Schema, optional
         A model's ``reading``, or a data set's ``schema``. Each of its features is then read as it was there, or
-        refused, and the other columns are left as they are.
+        refused, and the other columns are left as they are. Pictures need this, and need no table.
     sheet : str, optional
         The sheet of a workbook.
     """
     try:
-        table = _raw_table(files, Edits.of(sheet=sheet), None if like is None else _checked(like).of_features()).table
-        return guessed_frame(table) if like is None else read_features(table, like)
+        if like is None:
+            return guessed_frame(_raw_table(files, Edits.of(sheet=sheet), None).table)
+        given = _raw_table(files, Edits.of(sheet=sheet), _checked(like).of_features())
+        embed_pictures(rows := read_features(given.table, like), like.roles, given.album)
+        return rows
     except DataError as error:
         error.remedies = tuple(remedy for remedy in error.remedies if remedy.argument == "sheet")
         raise
@@ -127,9 +139,9 @@ def _checked(schema: object) -> Schema:
 
 
 def _raw_table(files: Sequence[File | pd.DataFrame], edits: Edits, schema: Schema | None) -> _Input:
-    tables = [read_data_frame(file) for file in files if isinstance(file, pd.DataFrame)]
+    frames, given, others, album = _apart(files, schema)
+    tables = list(map(read_data_frame, frames))
     digests = [digest(pd.util.hash_pandas_object(table.frame).to_numpy(), *table.frame.columns) for table in tables]
-    others = opened(file for file in files if not isinstance(file, pd.DataFrame))
     sources = unpacked(others) if others or not tables else []
     if schema is None:
         matrix = edits.labels if isinstance(edits.labels, str) else None
@@ -145,7 +157,29 @@ def _raw_table(files: Sequence[File | pd.DataFrame], edits: Edits, schema: Schem
         raise DataError(f"{sources[0].name} only names the labels. Give the ARFF file together with it.")
     table = combined([*tables, *found], edits, schema.joined_on if schema else None)
     digests += sorted(digest(source.content) for source in sources)
-    return _Input(table, label_lists, tuple(digests), () if tables else tuple(others))
+    folders = {Path(os.path.expanduser(file)).parent for file in given if not isinstance(file, Source)}
+    table, pictures = illustrated(table, album, sorted(folders), edits, schema)
+    if album and PICTURE not in (schema.roles if schema else table.roles | dict(edits.roles)).values():
+        with suppress(DataError):
+            others = opened(given)  # a correction then gives the whole archive back
+    return _Input(table, label_lists, tuple(digests), () if tables else tuple(others), pictures)
+
+
+def _apart(
+    files: Sequence[File | pd.DataFrame], schema: Schema | None
+) -> tuple[list[pd.DataFrame], list[File], list[Source], Album]:
+    """The frames; the other files as given; the tables among those; and the pictures. Lone pictures get a table."""
+    frames = [file for file in files if isinstance(file, pd.DataFrame)]
+    given = [file for file in files if not isinstance(file, pd.DataFrame)]
+    found = separated(given, has_table=bool(frames))
+    tables = opened(found.tables)
+    if found.album and not (frames or tables):
+        roles = schema.roles if schema and schema.labels is None else {}
+        if column := next((name for name in roles if roles[name] == PICTURE), None):  # rows to score
+            frames = [pd.DataFrame({column: list(found.album.places)})]
+        else:
+            tables = [table_of_folders(found.album, found.name)]
+    return frames, given, tables, found.album
 
 
 @contextmanager

@@ -3,7 +3,8 @@
 A frame carries the vectors that were computed when it was read, so its rows need no encoder, in any process.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -15,9 +16,10 @@ from trisjfsc.data.pretrained.encoders import PICTURES, TEXTS, Encoder, allowed_
 from trisjfsc.data.pretrained.vectors import Embedded, embedded_texts
 from trisjfsc.data.schema.marks import roles_of
 from trisjfsc.data.schema.roles import EMBEDDINGS, PICTURE
-from trisjfsc.data.spelling import as_text, quoted
+from trisjfsc.data.spelling import as_text, listing, quoted
 
 KIND_OF_ROLE = {EMBEDDINGS: TEXTS, PICTURE: PICTURES}
+MOST_NAMED = 20
 
 
 class _Carried(str):
@@ -76,8 +78,25 @@ def column_vectors(column: pd.Series, encoder: Encoder) -> Floats:
     return known.of(cells).astype(float)
 
 
+def unusable_pictures(rows: pd.DataFrame | pd.Series, cells: Iterable[str]) -> str:
+    """Those among the cells that give no vector, by cause, as in "Missing: 'a.jpg'.". "" if there are none."""
+    known, by_cause = carried(rows).get(PICTURES.name), defaultdict[str, list[str]](list)
+    for cell in dict.fromkeys(cells):
+        if known and cell in known.faults:
+            by_cause[known.faults[cell]].append(cell)
+    return " ".join(
+        f"{cause[0].upper()}{cause[1:]}: {listing(names, MOST_NAMED)}." for cause, names in by_cause.items()
+    )
+
+
+def lacking_pictures(column: pd.Series) -> str:
+    """A sentence on the rows to score whose pictures cannot be used, if there are any."""
+    named = unusable_pictures(column, as_text(column))
+    return named and f"Column {quoted(column.name)} names pictures that count as missing values. {named}"
+
+
 def _without_pictures(column: pd.Series) -> DataError:
     return DataError(
-        f"Column {quoted(column.name)} names pictures that were not read with these rows. Give the table together "
-        "with their zip file or folder."
+        f"Column {quoted(column.name)} names pictures that were not read with these rows. Read them with "
+        "read_frame(table, pictures, like=...), giving the model's reading or the data set's schema."
     )

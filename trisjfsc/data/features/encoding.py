@@ -12,7 +12,13 @@ from scipy import sparse
 
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.features.embeddings import KIND_OF_ROLE, column_encoder, column_vectors, embedding_mask
+from trisjfsc.data.features.embeddings import (
+    KIND_OF_ROLE,
+    column_encoder,
+    column_vectors,
+    embedding_mask,
+    lacking_pictures,
+)
 from trisjfsc.data.features.words import MAX_WORDS, Vocabulary
 from trisjfsc.data.limits import MAX_COLUMNS
 from trisjfsc.data.pretrained.encoders import KINDS, Encoder
@@ -168,6 +174,7 @@ class Encoding:
         doubts = [
             *(_places(frame[name], values)[1] for name, values in self.categories.items()),
             *(answers.indicators(frame[name])[1] for name, answers in self.answers.items()),
+            *(lacking_pictures(frame[name]) for name in self.encoders),
         ]
         return [doubt for doubt in doubts if doubt]
 
@@ -177,6 +184,8 @@ class Encoding:
             words = self.vocabularies[name].weights(as_text(column).tolist())
         if name in self.encoders:
             vectors = column_vectors(column, self.encoders[name])
+            if np.isnan(vectors[:, 0]).any():
+                warnings.warn(lacking_pictures(column), stacklevel=2)
             return vectors if words is None else sparse.hstack([words, sparse.csr_array(vectors)], format="csr")
         if words is not None:
             return words

@@ -65,7 +65,7 @@ def repacked(file: Source, contents: Mapping[Source, bytes]) -> bytes:
         return file.content if new == inner.content else pack(new)
 
     def member(name: str, content: bytes) -> bytes:
-        return content if NOT_DATA.search(name) else repacked(Source(_member_name(name), content), contents)
+        return content if NOT_DATA.search(name) else repacked(Source(member_name(name), content), contents)
 
     return (with_zip_members if file.content.startswith(b"PK") else _with_tar_members)(file.content, member)
 
@@ -157,12 +157,12 @@ def _members(source: Source, allowance: _Allowance) -> Iterator[Source]:
                 raise DataError(f"{source.name} is an office file, but not xlsx. Save it as xlsx or CSV.")
             for entry in archive.infolist():
                 if not entry.is_dir() and not NOT_DATA.search(entry.filename):
-                    yield allowance.read(_member_name(entry.filename), archive.open(entry), entry.file_size)
+                    yield allowance.read(member_name(entry.filename), archive.open(entry), entry.file_size)
     else:
         with tarfile.open(fileobj=packed, mode="r:") as bundle:
             for item in bundle:
                 if item.isfile() and not NOT_DATA.search(item.name) and (stream := bundle.extractfile(item)):
-                    yield allowance.read(_member_name(item.name), stream, item.size)
+                    yield allowance.read(member_name(item.name), stream, item.size)
 
 
 def _with_tar_members(content: bytes, member: Callable[[str, bytes], bytes]) -> bytes:
@@ -183,6 +183,6 @@ def _unpacked_name(name: str) -> str:
     return re.sub(r"\.(gz|gzip|bz2|xz)$", "", name, flags=re.IGNORECASE)
 
 
-def _member_name(path: str) -> str:
+def member_name(path: str) -> str:
     """With its folder, which may be all that tells train/data.csv from test/data.csv."""
     return "/".join(PurePosixPath(path).parts[-2:])

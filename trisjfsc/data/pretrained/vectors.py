@@ -1,8 +1,8 @@
 """The vectors of texts and pictures: from the store, or else from the network, in batches and with progress."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +25,7 @@ class Embedded:
     vectors: Vectors
     digest: str  # of the encoder, and of the cells' contents
     n_waiting: int = 0  # cells that are NaN as only a sample was asked for
+    faults: Mapping[str, str] = field(default_factory=dict)  # why other cells are
 
     def of(self, cells: Iterable[str], entries: int | slice = slice(None)) -> Vectors:
         return self.vectors[[self.places[cell] for cell in cells], entries]

@@ -24,6 +24,7 @@ CHOSEN_ROLES = {
     "category": CATEGORY,
     "words": WORDS,
     "embeddings": EMBEDDINGS,
+    "picture": PICTURE,
     "tags": FEATURE_TAGS,
     "id": ID,
     "group": GROUP,

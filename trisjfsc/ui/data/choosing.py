@@ -17,6 +17,7 @@ ROLE_TITLES = {
     "category": "category",
     "words": "words",
     "embeddings": "embeddings",
+    "picture": "picture",
     "tags": "several answers",
     "id": "ID",
     "rater": "rater",

@@ -13,8 +13,8 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from trisjfsc.data import DataError, Dataset
-from trisjfsc.data.embedding import columns_to_embed, embedded, is_sample
-from trisjfsc.data.pretrained.encoders import PICTURES, TEXTS, DownloadNeeded, Kind, allowed_encoder, download_encoder
+from trisjfsc.data.embedding import columns_to_embed, embedded, is_sample, needed_encoders
+from trisjfsc.data.pretrained.encoders import PICTURES, TEXTS, DownloadNeeded, Kind, download_encoder
 from trisjfsc.data.progress import step_text
 from trisjfsc.ui import cache
 from trisjfsc.ui.data.attempts import Attempt
@@ -64,7 +64,7 @@ class Job:
         try:
             if download:
                 wait(("download", download, self.source.fingerprint), partial(_downloaded, download))
-            encoders = tuple(allowed_encoder(kind)[0] for kind in self._kinds)
+            encoders = needed_encoders(self.source)
             key = "embedded", self.source.fingerprint, self.source.name, encoders
             self.data = cache.get((key, None)) or self.data
             for at_most in (min(SAMPLE[kind] for kind in self._kinds), None):
@@ -118,6 +118,8 @@ def embedded_upload(attempt: Attempt | None) -> Dataset | None:
         _draw_controls(job, data, is_running)
         if TEXTS in columns and st.button("Use the words alone", key="words_alone", type="tertiary"):
             choose(attempt, attempt.with_role(columns[TEXTS], "words"))
+        if PICTURES in columns and source.feature_names and st.button("Leave out the pictures", type="tertiary"):
+            choose(attempt, attempt.with_role(columns[PICTURES], "ignore"))
     return shown
 
 

@@ -43,6 +43,7 @@ from trisjfsc.data.schema.roles import (
     IGNORED,
     LABEL,
     NUMBER,
+    PICTURE,
     RATER,
     TAGS,
     Role,
@@ -117,7 +118,9 @@ def _proposed(table: Table, edits: Edits, label_lists: Mapping[str, list[str]]) 
     notes += [*typed.notes, *form_notes, *(_unread_question(name, error) for name, error in unread.items())]
 
     known |= dict.fromkeys(unread, UNREAD)
-    known |= {name: Role(role, DECLARED) for name, role in declared.items()}
+    known |= {
+        name: Role(role, "It names pictures." if role == PICTURE else DECLARED) for name, role in declared.items()
+    }
     known |= {name: Role(role, CHOSEN) for name, role in chosen.items()}
     may_sum_up = labels.reason == CHOSEN and labels.form == COLUMNS and typed.frame.shape[1] > 1
     if may_sum_up and (summary := summary_column(table.frame, labels.columns, Y)) and summary not in known:

@@ -198,6 +198,6 @@ def _refuse_without_features(file: str, roles: dict[str, Role]) -> NoReturn:
     aside = f", as these are set aside: {described}" if roles else ""
     raise DataError(
         f"{file}: no column is left to predict from{aside}. Add a column of numbers, categories or text, or choose "
-        "fewer labels.",
+        "fewer labels. If a column names pictures, give those too, in a zip file.",
         remedies=[Remedy(f"Choose a role for {quoted(name)}", "roles", column=name) for name in usable[:6]],
     )

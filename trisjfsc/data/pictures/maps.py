@@ -1,0 +1,95 @@
+"""Where in a picture a linear score comes from.
+
+A picture's features are the mean of its patches, and their scaling is affine. So weights that are applied to each patch
+give a map whose mean is the picture's score.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+
+from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.errors import DataError
+from trisjfsc.data.features.embeddings import column_vectors
+from trisjfsc.data.features.preparation import Preparation
+from trisjfsc.data.features.scaling import dense
+from trisjfsc.data.pictures.album import Album
+from trisjfsc.data.pictures.decoding import pictures_in
+from trisjfsc.data.pretrained.encoders import PICTURES, allowed_encoder
+from trisjfsc.data.pretrained.store import Vectors
+from trisjfsc.data.pretrained.vectors import BATCH
+from trisjfsc.data.spelling import as_text
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Patches:
+    """A few rows' pictures, and the encoder's vector for each patch of them.
+
+    Attributes
+    ----------
+    column : str
+    pictures : list of PIL images
+    vectors : ndarray of shape (n_pictures, 12, 12, width)
+        The grid is stretched over the whole picture, with its first row at the top.
+    """
+
+    column: str
+    pictures: list[Image.Image]
+    vectors: Vectors
+
+    @classmethod
+    def of(cls, album: Album | None, cells: pd.Series) -> Self:
+        """Run the encoder on the pictures that some cells name, as in ``Patches.of(data.album, rows["photo"])``."""
+        if album is None or cells.empty:
+            raise DataError("There are no pictures to look at. Give some rows of a data set that has pictures.")
+        folder, pictures = allowed_encoder(PICTURES)[1], pictures_in(album, as_text(cells).tolist())
+        from trisjfsc.data.pretrained.networks import picture_network
+
+        batches = (pictures[start : start + BATCH] for start in range(0, len(pictures), BATCH))
+        return cls(str(cells.name), pictures, np.concatenate(list(map(picture_network(folder).patches, batches))))
+
+    def prepared(self, preparation: Preparation, rows: pd.DataFrame) -> "PictureMaps":
+        """For weights that were fitted after this preparation. ``rows`` are those of the pictures."""
+        encoding = preparation.encoding_
+        features = np.flatnonzero(np.array(encoding.feature_columns) == self.column)
+        means = column_vectors(rows[self.column], encoding.encoders[self.column])
+        offsets = (self.vectors - means[:, None, None]) / preparation.span_[features]
+        return PictureMaps(dense(preparation.transform(rows)), features, offsets.astype(np.float32))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PictureMaps:
+    """Maps for any weights, each at the cost of one small product.
+
+    Attributes
+    ----------
+    X : ndarray of shape (n_pictures, n_features)
+        The prepared rows.
+    features : ndarray of shape (width,)
+        Those that come from the picture.
+    offsets : ndarray of shape (n_pictures, 12, 12, width)
+        How far each prepared patch lies from its row.
+    """
+
+    X: Floats
+    features: Ints
+    offsets: Vectors
+
+    def of(self, weights: Floats) -> Floats:
+        """Maps (n_pictures, 12, 12, c) for weights (n_features, c), whose means are ``X @ weights``.
+
+        W gives the shared maps and M the specific ones. Both, with the intercept, add up to the maps of the score.
+        A row's other columns raise or lower its map evenly.
+        """
+        flat = self.offsets.reshape(-1, len(self.features)) @ weights[self.features].astype(np.float32)
+        return flat.reshape(*self.offsets.shape[:3], -1) + (self.X @ weights)[:, None, None]
+
+    def strongest(self, feature: int, count: int = 3) -> Ints:
+        """Picture, row and column (count, 3) of the patches that raise a feature most, each of another picture."""
+        [entry] = np.flatnonzero(self.features == feature)
+        values = (self.offsets[..., entry] + self.X[:, feature, None, None]).reshape(len(self.X), -1)
+        pictures = np.argsort(-values.max(axis=1), kind="stable")[:count]
+        return np.column_stack([pictures, *np.unravel_index(values[pictures].argmax(axis=1), self.offsets.shape[1:3])])
