@@ -16,6 +16,7 @@ from .data import (
     wavy_regions,
 )
 from .data.inspection.leaks import find_leaks
+from .data.pictures.maps import Patches
 from .evaluation.benchmark import Benchmark, benchmark
 from .evaluation.noise import Noise
 from .evaluation.sampling import sample_rows
@@ -55,6 +56,7 @@ __all__ = [
     "MultiTaskLasso",
     "MutualInformation",
     "Noise",
+    "Patches",
     "Preparation",
     "ReliefF",
     "Ridge",

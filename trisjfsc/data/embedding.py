@@ -1,7 +1,8 @@
 """The last step of reading: the vectors of the columns that a pretrained encoder turns into features."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -58,15 +59,14 @@ def embedded(data: Dataset, at_most: int | None = None, progress: Progress | Non
     if not needed_encoders(data):
         return data
     columns, frame, found = columns_to_embed(data.roles), data.frame.copy(deep=False), dict[str, Embedded]()
+    embedders: dict[Kind, Callable[[list[str], int | None], Embedded]]
+    embedders = {TEXTS: embedded_texts, PICTURES: partial(embedded_pictures, data.album or Album())}
     is_known = np.ones(len(frame), dtype=bool)
     for kind, names in reversed(columns.items()):
+        # Samples of several columns would share hardly a row.
         cells, limit = _cells(frame[is_known], names), at_most if len(names) == 1 and not found else None
         with steps_told_to(progress):
-            found[kind.name] = new = (
-                embedded_texts(cells, limit)
-                if kind is TEXTS
-                else embedded_pictures(data.album or Album(), cells, limit)
-            )
+            found[kind.name] = new = embedders[kind](cells, limit)
         is_known[is_known] = ~np.isnan(new.of(cells, 0)).reshape(-1, len(names)).any(axis=1)
         carry(frame, found)
         unusable = unusable_pictures(frame, _cells(frame, columns.get(PICTURES, names)))

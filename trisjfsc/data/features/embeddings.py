@@ -84,9 +84,7 @@ def unusable_pictures(rows: pd.DataFrame | pd.Series, cells: Iterable[str]) -> s
     for cell in dict.fromkeys(cells):
         if known and cell in known.faults:
             by_cause[known.faults[cell]].append(cell)
-    return " ".join(
-        f"{cause[0].upper()}{cause[1:]}: {listing(names, MOST_NAMED)}." for cause, names in by_cause.items()
-    )
+    return " ".join(f"{why[0].upper()}{why[1:]}: {listing(names, MOST_NAMED)}." for why, names in by_cause.items())
 
 
 def lacking_pictures(column: pd.Series) -> str:

@@ -64,8 +64,8 @@ def infer_roles(frame: pd.DataFrame, known: Mapping[str, str]) -> dict[str, str]
 
 
 def naming_column(roles: Mapping[str, str]) -> str | None:
-    """The column by which a person knows a row: the first ID, or else the group."""
-    return next((name for wanted in (ID, GROUP) for name, role in roles.items() if role == wanted), None)
+    """The column by which a person knows a row: the first ID, or else the picture or the group."""
+    return next((name for wanted in (ID, PICTURE, GROUP) for name, role in roles.items() if role == wanted), None)
 
 
 def is_often_skipped(column: pd.Series) -> bool:

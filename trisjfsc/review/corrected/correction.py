@@ -18,6 +18,7 @@ from trisjfsc.data.loading import load
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.schema.definition import COLUMNS, NAMES
 from trisjfsc.data.schema.edits import AS_ABSENT
+from trisjfsc.data.schema.roles import PICTURE
 from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import as_text, distinct_names, quoted
 from trisjfsc.review.corrected.changes import differs, rewritten
@@ -102,7 +103,9 @@ def _check(files: tuple[Source, ...], before: Dataset, wanted: Floats) -> None:
     loses_its_noes = (before.Y == 0).any(axis=0) & ~(wanted == 0).any(axis=0) & np.isnan(wanted).any(axis=0)
     if before.label_format.form == COLUMNS and loses_its_noes.any():
         # Whoever opens the file without its schema would take the blanks of such a column for absent.
-        arguments = before.choices.changed(labels=before.label_format.matrix or before.label_names).arguments()
+        labels = before.label_format.matrix or before.label_names
+        roles = dict(before.choices.roles) | {name: role for name, role in before.roles.items() if role == PICTURE}
+        arguments = before.choices.changed(labels=labels, roles=roles).arguments()
     try:
         after = load(*files, **arguments, embed=False)
     except DataError as error:

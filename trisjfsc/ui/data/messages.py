@@ -3,6 +3,7 @@
 import streamlit as st
 
 from trisjfsc.data import DataError, Edits, Remedy
+from trisjfsc.data.embedding import is_sample
 from trisjfsc.data.errors import Question
 from trisjfsc.data.inspection.overview import reading_summary
 from trisjfsc.data.spelling import counted
@@ -74,8 +75,10 @@ def _how_it_was_read(attempt: Attempt) -> None:
     if attempt.misfit:
         dropped = "The earlier choices do not fit these files, which were read without them."
         st.warning(f"{dropped} {literal(attempt.misfit.text)}", icon=":material/warning:")
-    n_warnings = sum(isinstance(note, Question) for note in attempt.data.notes)
-    line = f"Read {' + '.join(attempt.names)}: {reading_summary(attempt.data, is_guess=bool(attempt.guess))}"
+    space = st.session_state.get("workspace")  # embedding may have set rows aside
+    data = space.data_as_read if space and not is_sample(space.data) else attempt.data
+    n_warnings = sum(isinstance(note, Question) for note in data.notes)
+    line = f"Read {' + '.join(attempt.names)}: {reading_summary(data, is_guess=bool(attempt.guess))}"
     with st.container(key="how_read", horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(literal(line), width="content")
         st.page_link(

@@ -16,8 +16,8 @@ from trisjfsc.ui.sidebar.named_files import NamedFiles
 
 HELP = (
     "CSV, TSV, xlsx, JSON, JSON Lines, Parquet, ARFF (with its XML), NumPy, MATLAB .mat or LIBSVM; also as gzip or "
-    "zip. Train and test parts, and tables that share an ID, are read together. The files stay in this server's "
-    "memory, and are not saved there."
+    "zip. Train and test parts, and tables that share an ID, are read together. Pictures come in a zip file, with a "
+    "table that names them or in one folder a tag. The files stay in this server's memory, and are not saved there."
 )
 
 

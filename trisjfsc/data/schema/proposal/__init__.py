@@ -54,6 +54,7 @@ from trisjfsc.data.spelling import as_text, plain, quoted
 from trisjfsc.data.table import Table
 
 LONG_CHOICE = 150  # characters. The wording of a question stands for longer names.
+NAMES_PICTURES = "It names pictures."
 UNREAD = Role(IGNORED, "It cannot be read.")
 COLUMN_BY_COLUMN = Note(
     "The table is read column by column, as release 0.1 read it.",
@@ -118,9 +119,7 @@ def _proposed(table: Table, edits: Edits, label_lists: Mapping[str, list[str]]) 
     notes += [*typed.notes, *form_notes, *(_unread_question(name, error) for name, error in unread.items())]
 
     known |= dict.fromkeys(unread, UNREAD)
-    known |= {
-        name: Role(role, "It names pictures." if role == PICTURE else DECLARED) for name, role in declared.items()
-    }
+    known |= {name: Role(role, NAMES_PICTURES if role == PICTURE else DECLARED) for name, role in declared.items()}
     known |= {name: Role(role, CHOSEN) for name, role in chosen.items()}
     may_sum_up = labels.reason == CHOSEN and labels.form == COLUMNS and typed.frame.shape[1] > 1
     if may_sum_up and (summary := summary_column(table.frame, labels.columns, Y)) and summary not in known:
