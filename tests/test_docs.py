@@ -7,11 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.data.pictures.samples import album_files, zipped
+from tests.data.pretrained.samples import notes_csv
 from tests.pages.visit import table_csv
 from trisjfsc.cli import main
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+ENCODERS = {"pretrained.md": "text_encoder", "pictures.md": "picture_encoder"}
 RELEASED = (ROOT / "tests/release/stored/examples.txt").read_text(encoding="utf-8")
 
 
@@ -29,12 +32,16 @@ EXAMPLES |= {
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_examples_run(name, shared_data, tmp_path, monkeypatch, capsys):
+def test_examples_run(name, shared_data, tmp_path, monkeypatch, capsys, request):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     for file in shared_data.glob("paper/emotions.*"):
         shutil.copy(file, tmp_path)
     Path("table.csv").write_bytes(table_csv())
+    if name in ENCODERS:
+        request.getfixturevalue(ENCODERS[name])
+        Path("notes.csv").write_bytes(notes_csv())
+        Path("photos.zip").write_bytes(zipped(album_files()).content)
     names = {"__name__": "example"}
     for language, code in EXAMPLES[name]:
         if module := re.match(r"# (\w+\.py)\n", code):  # a file that later examples import
