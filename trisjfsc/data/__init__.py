@@ -1,6 +1,6 @@
 """Reading, preparing, measuring and writing multi-label data."""
 
-from trisjfsc.data.catalogue.builtin import digit_segments, planted_demo, wavy_regions
+from trisjfsc.data.catalogue.builtin import digit_segments, kiosk_demo, planted_demo, wavy_regions
 from trisjfsc.data.catalogue.fetched import PAPER_SETS, fetch
 from trisjfsc.data.dataset import Dataset, Planted, from_arrays
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, LabelSet, Note, Question, Remedy

@@ -1,19 +1,30 @@
-"""The settings at which a data set opens."""
+"""The settings at which a data set opens: the sparsest that validate within noise of the best.
 
+Only the training rows have a say. docs/app.md has the rule, and benchmarks/opening.py its figures.
+"""
+
+import math
+from dataclasses import dataclass, replace
 from functools import partial
 
-from trisjfsc.evaluation.noise import Noise
-from trisjfsc.evaluation.settings import SETTINGS
-from trisjfsc.evaluation.trial import Trial
-from trisjfsc.model import Parameters, Problem
-from trisjfsc.model.diagnosis import diagnose
-from trisjfsc.model.parameters import mid_band, snap
-from trisjfsc.model.rare_labels import BALANCED, EQUAL, needs_weights
-from trisjfsc.model.suggestion import rough_solve, strongest_gradient, useful_agreement, useful_price
+import numpy as np
 
-MOST_NOISE = Noise("hybrid", SETTINGS["share"].options[-1])
-NOISED_SHARE = 0.4  # of the strongest feature's gradient under the most noise
-QUICK_WORK = 3e6  # rows × features × labels up to which trial solves do not delay the first picture
+from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.twins import group_folds
+from trisjfsc.evaluation.trial import Trial
+from trisjfsc.metrics import accuracy_by_row, auc_by_tag
+from trisjfsc.model import Iterate, Parameters, Problem, rescale, solve
+from trisjfsc.model.diagnosis import LOWEST_PRICE, diagnose
+from trisjfsc.model.parameters import GRID, mid_band, snap
+from trisjfsc.model.proximal import TINY, norms
+from trisjfsc.model.rare_labels import BALANCED, EQUAL, needs_weights
+from trisjfsc.model.suggestion import ignores_features, rough_solve, strongest_gradient, useful_agreement, useful_price
+from trisjfsc.tuning.splits import FOLDS
+
+# In standard errors of a paired difference.
+WITHIN_NOISE, CLEARLY_WORSE, BEYOND_CHANCE = 1.0, 2.0, 3.0
+SCREENED = 300  # features that a fold's fits may use, so that wide data opens quickly
+QUICK_WORK = 3e6  # rows × features × labels up to which a trial solve does not delay the first picture
 
 
 def opening_weights(clean: Trial) -> str:
@@ -21,15 +32,126 @@ def opening_weights(clean: Trial) -> str:
 
 
 def opening_parameters(clean: Trial, problem: Problem) -> Parameters:
-    """Parameters that hold across the noise slider.
+    """The sparsest parameters that validate within noise of the best, on folds of the training rows (``problem``).
 
-    μ1 suits the clean training rows (``problem``), and the strongest feature still clears it under the most noise.
+    If none ranks the rows better than chance, those that select nothing; `selects_nothing` tells.
     """
-    noised, n_labels = clean.with_noise(MOST_NOISE), problem.Y.shape[1]
-    mu1 = snap(min(useful_price(problem), NOISED_SHARE * strongest_gradient(Problem(noised.X_train, noised.Y_train))))
-    parameters = Parameters(mu1, snap(mid_band(mu1, n_labels)), 1.0, useful_agreement(problem))
-    if problem.X.size * n_labels > QUICK_WORK:
+    price, lambda2 = _validated_price(clean, problem), useful_agreement(problem)
+    parameters = replace(_priced(price or _forbidding_price(problem), problem), lambda2=lambda2)
+    if price is None or problem.X.size * problem.Y.shape[1] > QUICK_WORK:
         return parameters
+    # The folds have no graph, which can tip a weak fit into collapse.
     roughly = partial(rough_solve, problem)
-    findings = diagnose(problem, parameters, roughly(parameters), solver=roughly)
-    return next((finding.remedy for finding in findings if finding.remedy), parameters)
+    if not ignores_features(problem, fit := roughly(parameters)):
+        return parameters
+    return diagnose(problem, parameters, fit, solver=roughly)[0].remedy or parameters
+
+
+def selects_nothing(problem: Problem, opening: Parameters) -> bool:
+    """Whether `opening_parameters` found no selection that beats chance."""
+    return opening.mu1 >= _forbidding_price(problem)
+
+
+@dataclass(frozen=True, eq=False)
+class _Validation:
+    """How one price did on the folds' held-out rows."""
+
+    precision: Floats  # of each row's ranking of the labels
+    auc: Floats  # each row's part in the labels' rankings of the rows
+    n_features: int  # summed over the folds
+
+    def shortfall(self, others: list["_Validation"]) -> float:
+        """The standard errors by which it falls short of the best, in the worse of the two measures.
+
+        Precision alone is blind to a feature that moves all of a row's scores together.
+        """
+        precision = max((each.precision for each in others), key=np.sum) - self.precision
+        auc = max((each.auc for each in others), key=np.sum) - self.auc
+        return max(_standard_errors(precision), _auc_standard_errors(auc))
+
+
+class _Fold:
+    """Rough fits without the held-out rows and without the graph, each begun from the last."""
+
+    def __init__(self, whole: Problem, held_out: Bools) -> None:
+        weights = whole.weights.values * ~held_out
+        centred = whole.on_known(whole.labels - weights @ whole.labels / weights.sum())
+        columns = np.sort(np.argsort(-norms(whole.X.T @ (weights[:, None] * centred)), kind="stable")[:SCREENED])
+        X = whole.X[:, columns]
+        self._problem = Problem(X[~held_out], whole.Y[~held_out], sample_weight=weights[~held_out])
+        self._X, self._Y, self._n_rows = X[held_out], whole.Y[held_out], len(whole.Y)
+        self._last: Iterate | None = None
+
+    def validate(self, parameters: Parameters) -> _Validation:
+        scaled = rescale(parameters, self._n_rows, len(self._problem.Y))
+        self._last = fit = solve(self._problem, scaled, tol=2e-2, max_iter=60, start=self._last)
+        if ignores_features(self._problem, fit):
+            fit = replace(fit, W=np.zeros_like(fit.W), M=np.zeros_like(fit.M))
+        scores, n_features = fit.scores(self._X), int((fit.W + fit.M).any(axis=1).sum())
+        return _Validation(accuracy_by_row(self._Y, scores)[1], _auc_by_row(self._Y, scores), n_features)
+
+
+def _validated_price(clean: Trial, problem: Problem) -> float | None:
+    """μ1, from a walk up the sliders' steps that starts where useless features still get in."""
+    groups = np.arange(len(problem.Y)) if clean.train_groups is None else clean.train_groups
+    places = group_folds(np.unique(groups, return_inverse=True)[1], FOLDS, np.random.default_rng([clean.seed, 7]))
+    if len(np.unique(places)) < 2:
+        return None
+    folds = [_Fold(problem, places == place) for place in np.unique(places)]
+    tried: dict[int, _Validation] = {}
+
+    def validate(step: int) -> _Validation:
+        parts = [fold.validate(_priced(GRID[step], problem)) for fold in folds]
+        tried[step] = _Validation(
+            np.concatenate([each.precision for each in parts]),
+            np.concatenate([each.auc for each in parts]),
+            sum(each.n_features for each in parts),
+        )
+        return tried[step]
+
+    def sparsest() -> int:
+        """Of equally sparse steps the lowest, whose weights are the least shrunk."""
+        shortfalls = {step: max(each.shortfall([*tried.values()]), WITHIN_NOISE) for step, each in tried.items()}
+        return min(tried, key=lambda step: (not tried[step].n_features, shortfalls[step], tried[step].n_features, step))
+
+    step = GRID.index(snap(useful_price(problem)))
+    if not validate(step).n_features:
+        validate(step := GRID.index(snap(LOWEST_PRICE * GRID[step])))
+    while step + 2 < len(GRID) and tried[step].n_features and tried[step].shortfall([*tried.values()]) < CLEARLY_WORSE:
+        validate(step := step + 2)
+    if max(_auc_standard_errors(each.auc) for each in tried.values()) < BEYOND_CHANCE:
+        return None
+    if (between := sparsest() + 1) < step:
+        validate(between)
+    return GRID[sparsest()]
+
+
+def _priced(mu1: float, problem: Problem) -> Parameters:
+    return Parameters(mu1, snap(mid_band(mu1, problem.Y.shape[1])), 1.0, 0.0)
+
+
+def _forbidding_price(problem: Problem) -> float:
+    """A μ1 at which neither a row of W nor a cell of M is worth its price, with room for the sliders' rounding."""
+    strongest_cell = np.abs(problem.median_model.feature_gradient).max(initial=0)
+    return snap(1.4 * max(strongest_gradient(problem), strongest_cell / mid_band(1, problem.Y.shape[1])))
+
+
+def _auc_by_row(Y: Floats, scores: Floats) -> Floats:
+    """(n,) each row's pairs of a present and an absent cell that are ranked rightly, beyond half (after DeLong)."""
+    present, absent = (Y == 1).sum(axis=0), (Y == 0).sum(axis=0)
+    cells = np.zeros(Y.shape)
+    cells[(Y == 0) & (present > 0)] = auc_by_tag(1 - Y, -np.asarray(scores)) - 0.5
+    cells *= present / np.maximum(absent, 1)
+    cells[(Y == 1) & (absent > 0)] = auc_by_tag(Y, scores) - 0.5
+    return cells.sum(axis=1)
+
+
+def _auc_standard_errors(by_row: Floats) -> float:
+    return _standard_errors(by_row) / 2  # a pair counts in both of its rows
+
+
+def _standard_errors(differences: Floats) -> float:
+    """Their mean, in standard errors."""
+    if len(differences) < 2:
+        return 0.0
+    return float(differences.mean() * math.sqrt(len(differences)) / max(differences.std(ddof=1), TINY))
