@@ -1,10 +1,11 @@
 /** Explore's live board: it follows the sliders with frames from real solves. */
 
 import { requester } from "./connection.js";
-import { button, html, mounted, redraw } from "./dom.js";
-import { HEIGHT, panels } from "./panels.js";
-import { sliderPath } from "./path.js";
+import { button, html, menu, mounted, redraw } from "./dom.js";
+import { argmin, clamp } from "./numbers.js";
+import { fold, panels } from "./panels.js";
 import { accept, follow, isHeld, move, positions, release, send } from "./positions.js";
+import { mapChart, noiseCharts, pathCharts, sweep } from "./sweep.js";
 
 /** @typedef {import("./panels.js").Frame} Frame */
 /** @typedef {{finished: boolean, message: string, moves: Record<string, number>, button: string}} Advice */
@@ -14,12 +15,13 @@ import { accept, follow, isHeld, move, positions, release, send } from "./positi
  * @property {string} handle
  * @property {string} path The key of the slider last touched.
  * @property {Record<string, {title: string, options: number[]}>} steps
+ * @property {string[]} parameters The keys of the sliders that can be mapped.
  * @property {import("./heatmap.js").Palette} palette
  */
 /** @typedef {import("./dom.js").Component<Data>} Component */
 
-const QUICK = 0.6; // seconds a solve, above which the path and the decoy test wait for a request
-const REST = 200; // milliseconds that the sliders must rest before the path and the advice are asked for
+const QUICK = 0.6; // seconds a solve, above which the sweeps and the decoy test wait for a request
+const REST = 200; // milliseconds that the sliders must rest before the sweeps and the advice are asked for
 
 export default mounted((/** @type {Component} */ component) => {
   /** @type {{handle: string, values: string, frame: Frame} | undefined} */
@@ -30,9 +32,39 @@ export default mounted((/** @type {Component} */ component) => {
   let advised = ""; // the position that the advice is for
   let round = 0; // part of a query's id, so that an answer that was taken off the page is asked for again
   let [restTimer, isResting] = [0, false];
-  const path = sliderPath(HEIGHT, (key, value) => moveTo({ [key]: value }), refresh);
-  const view = panels(path.root, component.data.palette);
-  const advice = html("div", { class: "overlay advice", role: "status" });
+  const { steps, parameters } = component.data;
+  const view = panels(component.data.palette);
+  const sweeps = {
+    noise: sweep(
+      "path",
+      noiseCharts((x) => moveTo({ share: stepAt("share", x) })),
+      refresh,
+    ),
+    path: sweep(
+      "path",
+      pathCharts((x) => moveTo({ [touched]: stepAt(touched, x) })),
+      refresh,
+    ),
+    map: sweep("map", mapChart(pickTile), refresh),
+  };
+  const mapChoice = menu(
+    "The map's parameter",
+    parameters.map((key) => [key, steps[key].title]),
+    (key) => moveTo({ map_of: key }),
+  );
+  const folds = {
+    map: fold("mapped", "Map of a parameter against noise", mapChoice, sweeps.map.root),
+    finer: view.finer,
+  };
+  view.finer.before(sweeps.noise.root, folds.map);
+  view.finer.firstChild?.after(sweeps.path.root);
+  for (const [key, part] of Object.entries(folds)) {
+    part.firstChild?.addEventListener("click", (event) => {
+      event.preventDefault(); // the address says what is open
+      moveTo({ [key]: String(!part.open) });
+    });
+  }
+  const advice = html("div", { class: "advice", role: "status" });
   const notify = (/** @type {string} */ message) => redraw(view.notice, message);
   const frames = requester("frame", frameQuery, notify, () => send(component));
   const extras = requester("extra", extraQuery, notify, () => send(component));
@@ -59,11 +91,14 @@ export default mounted((/** @type {Component} */ component) => {
   /** @returns {import("./connection.js").Query<any> | null} */
   function extraQuery() {
     if (!shown || !isIdle()) return null;
-    const [{ handle, steps }, isQuick] = [component.data, shown.frame.seconds < QUICK];
-    return (
-      adviceQuery(handle + shown.values, shown.frame.empty) ??
-      path.query(handle, touched, steps[touched].options, isQuick, ownPositions())
-    );
+    const isQuick = shown.frame.seconds < QUICK;
+    const queries = [
+      adviceQuery(component.data.handle + shown.values, shown.frame.empty.length > 0),
+      sweeps.noise.query(isQuick),
+      folds.finer.open ? sweeps.path.query(isQuick) : null,
+      folds.map.open ? sweeps.map.query(isQuick) : null,
+    ];
+    return queries.find(Boolean) ?? null;
   }
 
   /** The decoy test depends on the rows and their noise alone. */
@@ -73,7 +108,7 @@ export default mounted((/** @type {Component} */ component) => {
   function evidenceQuery() {
     const id = trialId();
     if (!shown || !isIdle() || isHeld() || decoyTest?.finished) return null;
-    if (!decoyTest && shown.frame.seconds >= QUICK && !path.isRequested(component.data.handle)) return null;
+    if (!decoyTest && shown.frame.seconds >= QUICK && !sweeps.noise.isRequested(component.data.handle)) return null;
     /** @param {Evidence} answer */
     function take(answer) {
       if (id !== trialId()) return;
@@ -90,20 +125,19 @@ export default mounted((/** @type {Component} */ component) => {
 
   /**
    * @param {string} id
-   * @param {("W" | "M")[]} empty
+   * @param {boolean} isEmpty Whether a heatmap is. Otherwise only noise gives cause for advice.
    * @returns {import("./connection.js").Query<Advice> | null}
    */
-  function adviceQuery(id, empty) {
-    if (!empty.length || advised === id) return null;
+  function adviceQuery(id, isEmpty) {
+    if (!(isEmpty || positions.share) || advised === id) return null;
     const { handle } = component.data;
     /** @param {Advice} answer */
     function take(answer) {
       if (id !== `${shown?.handle}${shown?.values}`) return;
-      const apply = button(answer.button, () => moveTo(answer.moves));
       advice.replaceChildren(html("p", {}, answer.finished ? answer.message : "Looking for the cause…"));
-      if (answer.finished && Object.keys(answer.moves).length)
-        advice.append(apply, html("small", {}, "Checked by a solve."));
-      view.heatmaps.parts[empty[0]].append(advice);
+      if (answer.button)
+        advice.append(button(answer.button, () => moveTo(answer.moves), { title: "Checked by a solve" }));
+      if (answer.finished ? answer.message : isEmpty) view.remarks.append(advice);
       if (answer.finished) advised = id;
     }
     return { handle, id: `${id}${round}`, question: { task: "advice", values: ownPositions() }, take };
@@ -115,18 +149,41 @@ export default mounted((/** @type {Component} */ component) => {
   }
 
   function ownPositions() {
-    return Object.fromEntries(Object.keys(component.data.steps).map((key) => [key, positions[key]]));
+    return Object.fromEntries(Object.keys(steps).map((key) => [key, positions[key]]));
   }
 
-  /** @param {Record<string, number>} moves */
+  /**
+   * @param {string} key
+   * @param {number} place Among the slider's steps. It need not be whole.
+   */
+  function stepAt(key, place) {
+    return steps[key].options[clamp(Math.round(place), 0, steps[key].options.length - 1)];
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  function pickTile(x, y) {
+    const tiles = sweeps.map.charts()?.map.tiles?.each ?? [];
+    const [tile, key] = [tiles[argmin(tiles.map((each) => Math.hypot(each.x - x, each.y - y)))], mapChoice.value];
+    if (tile) moveTo({ [key]: stepAt(key, tile.y), share: stepAt("share", tile.x) });
+  }
+
+  /** @param {Record<string, number | string>} moves The board's own controls travel as sliders do, but hold texts. */
   function moveTo(moves) {
-    for (const [key, value] of Object.entries(moves)) move(key, value);
+    for (const [key, value] of Object.entries(moves)) move(key, /** @type {number} */ (value));
     release(component);
   }
 
   function refresh() {
     view.root.dataset.state = frames.settled ? "settled" : "solving";
-    path.follow(component.data.handle, touched, component.data.steps[touched].title);
+    for (const [key, part] of Object.entries(folds)) part.open = String(positions[key]) === "true";
+    mapChoice.value = String(positions.map_of);
+    const at = { handle: component.data.handle, values: ownPositions(), steps };
+    sweeps.noise.follow(at, "share", "Does the selection survive noise?");
+    sweeps.path.follow(at, touched, `Along “${steps[touched].title}”`);
+    sweeps.map.follow(at, mapChoice.value, `“${steps[mapChoice.value].title}” against noise`);
     if (decoyTest && decoyTest.id !== trialId()) {
       decoyTest = undefined;
       view.heatmaps.mark([], "The Features page tests it against chance.");
@@ -145,7 +202,7 @@ export default mounted((/** @type {Component} */ component) => {
       touched ||= latest.data.path;
       component = latest;
       follow(view.root, (moved) => {
-        if (moved && moved in component.data.steps) touched = moved;
+        if (moved && moved in steps) touched = moved;
         if (moved || !restTimer) {
           isResting = false;
           clearTimeout(restTimer);

@@ -1,7 +1,7 @@
 /** A chart of lines and dots that is redrawn within a few milliseconds. Plotly takes ten times as long. */
 
 import { html, onWidth, pointerIn, redraw, svg } from "./dom.js";
-import { argmin, brief } from "./numbers.js";
+import { argmin, brief, clamp } from "./numbers.js";
 import { saveMenu } from "./saving.js";
 import { shapes } from "./shapes.js";
 
@@ -16,7 +16,17 @@ import { shapes } from "./shapes.js";
 /** @typedef {{name: string, x: number[], y: (number | null)[], colour: string, dash: string, faint?: boolean}} Line */
 /** @typedef {import("./shapes.js").Dots} Dots */
 /** @typedef {{x: number[], y: number[], edges: [number, number][]}} Graph Its edges join places in `x` and `y`. */
-/** @typedef {{x: Axis, y: Axis, lines: Line[], dots?: Dots[], graph?: Graph, shades?: [number, number][]}} Chart */
+/** @typedef {{x: number, y: number, colour: string, opacity: number, text: string}} Tile Around its centre. */
+/**
+ * @typedef {object} Chart
+ * @property {Axis} x
+ * @property {Axis} y
+ * @property {Line[]} lines
+ * @property {Dots[]} [dots]
+ * @property {Graph} [graph]
+ * @property {[number, number][]} [shades]
+ * @property {{name: string, width: number, height: number, each: Tile[]}} [tiles]
+ */
 
 const TICK = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 const MARGIN = { left: 50, right: 14, top: 6, bottom: 32 };
@@ -52,7 +62,7 @@ export function extent(axis, values, length) {
 
 /**
  * @param {number} height In pixels, without the legend.
- * @param {(x: number) => void} [onClick]
+ * @param {(x: number, y: number) => void} [onClick]
  */
 export function lineChart(height, onClick) {
   const [picture, legend] = [
@@ -61,15 +71,17 @@ export function lineChart(height, onClick) {
   ];
   const [tip, clip] = [html("div", { class: "tip" }), `chart-${(chartCount += 1)}`];
   const root = html("div", { class: onClick ? "chart clickable" : "chart" }, legend, picture, tip, saveMenu());
-  /** @type {{chart: Chart, marker?: number} | undefined} */
+  /** @type {{chart: Chart, marker?: number, level?: number} | undefined} */
   let shown;
   /** @type {{left: number, top: number, text: () => string}[]} */
   let points = [];
-  let [width, valueAt] = [0, (/** @type {number} */ left) => left];
+  let width = 0;
+  /** @type {(left: number, top: number) => [number, number]} */
+  let valueAt = (left, top) => [left, top];
 
   function paint() {
     if (!shown || !width) return;
-    const { chart, marker } = shown;
+    const { chart, marker, level } = shown;
     const scaled = (/** @type {number} */ value) => (chart.y.log ? Math.log10(value) : value);
     const series = [...chart.lines, ...(chart.dots ?? [])];
     const x = extent(
@@ -86,7 +98,10 @@ export function lineChart(height, onClick) {
     const leftOf = (/** @type {number} */ at) =>
       MARGIN.left + ((at - x.low) / (x.high - x.low)) * (right - MARGIN.left);
     const topOf = (/** @type {number} */ at) => bottom - ((at - y.low) / (y.high - y.low)) * (bottom - MARGIN.top);
-    valueAt = (left) => x.low + ((left - MARGIN.left) / (right - MARGIN.left)) * (x.high - x.low);
+    valueAt = (left, top) => [
+      x.low + ((left - MARGIN.left) / (right - MARGIN.left)) * (x.high - x.low),
+      y.low + ((bottom - top) / (bottom - MARGIN.top)) * (y.high - y.low),
+    ];
     points = [];
 
     /** @param {Line | Dots} line */
@@ -118,6 +133,24 @@ export function lineChart(height, onClick) {
       });
     }
 
+    /** @param {NonNullable<Chart["tiles"]>} tiles */
+    function tiled({ width: across, height: up, each }) {
+      const size = { width: leftOf(across) - leftOf(0) - 1, height: topOf(0) - topOf(up) - 1 };
+      const boxes = each.map(({ x, y, colour, opacity }) =>
+        svg("rect", { class: "tile", x: leftOf(x - across / 2), y: topOf(y + up / 2), ...size, fill: colour, opacity }),
+      );
+      const texts = each.map(({ x, y, text }) =>
+        svg("text", { x: leftOf(x), y: topOf(y) - 3, "text-anchor": "middle" }, text),
+      );
+      return [...boxes, ...texts];
+    }
+
+    /** @param {number} at */
+    function mark(at) {
+      if (level === undefined) return svg("rect", { class: "marker", x: leftOf(at) - 0.75, width: 1.5, ...upright });
+      return svg("circle", { class: "marker", cx: leftOf(at), cy: topOf(clamp(level, y.low, y.high)), r: 4 });
+    }
+
     const upright = { y: MARGIN.top, height: bottom - MARGIN.top };
     const middle = (MARGIN.top + bottom) / 2;
     picture.setAttribute("aria-label", `${chart.y.title} against ${chart.x.title}`);
@@ -133,15 +166,19 @@ export function lineChart(height, onClick) {
       ...x.ticks.map(([at, text]) => svg("text", { x: leftOf(at), y: bottom + 13, "text-anchor": "middle" }, text)),
       svg("text", { x: (MARGIN.left + right) / 2, y: height - 4, "text-anchor": "middle" }, chart.x.title),
       svg("text", { transform: `translate(10 ${middle}) rotate(-90)`, "text-anchor": "middle" }, chart.y.title),
+      ...(chart.tiles ? tiled(chart.tiles) : []),
       ...(chart.graph ? [edgeLines(chart.graph)] : []),
       svg("clipPath", { id: clip }, svg("rect", { width, height: bottom + 2 })),
       svg("g", { "clip-path": `url(#${clip})` }, ...chart.lines.map(curve)),
       ...(chart.dots ?? []).map((dots) => shapes(dots, placed(dots))),
-      ...(marker === undefined
-        ? []
-        : [svg("rect", { class: "marker", x: leftOf(marker) - 0.75, width: 1.5, ...upright })]),
+      ...(marker === undefined ? [] : [mark(marker)]),
     );
-    redraw(legend, ...chart.lines.filter((line) => !line.faint).map(legendEntry), ...(chart.dots ?? []).map(dotsEntry));
+    redraw(
+      legend,
+      ...(chart.tiles ? [html("span", {}, `Tiles: ${chart.tiles.name}`)] : []),
+      ...chart.lines.filter((line) => !line.faint).map(legendEntry),
+      ...(chart.dots ?? []).map(dotsEntry),
+    );
   }
 
   onWidth(root, (latest) => {
@@ -151,19 +188,20 @@ export function lineChart(height, onClick) {
   picture.addEventListener("pointermove", (event) => {
     const [left, top] = pointerIn(event, picture);
     const distances = points.map((point) => Math.hypot(point.left - left, point.top - top));
-    tip.textContent = points[argmin(distances)]?.text() ?? "";
+    if (!shown?.chart.tiles) tip.textContent = points[argmin(distances)]?.text() ?? "";
   });
   picture.addEventListener("pointerleave", () => (tip.textContent = ""));
-  picture.addEventListener("click", (event) => shown && onClick?.(valueAt(pointerIn(event, picture)[0])));
+  picture.addEventListener("click", (event) => shown && onClick?.(...valueAt(...pointerIn(event, picture))));
   return {
     root,
     /**
      * @param {Chart | undefined} chart
      * @param {number} [marker] Where on the x axis to draw an upright line.
+     * @param {number} [level] Where on the y axis to draw a dot instead.
      */
-    draw(chart, marker) {
-      if (chart === shown?.chart && marker === shown?.marker) return;
-      shown = chart && { chart, marker };
+    draw(chart, marker, level) {
+      if (chart === shown?.chart && marker === shown?.marker && level === shown?.level) return;
+      shown = chart && { chart, marker, level };
       if (chart) paint();
       else [picture, legend].forEach((element) => element.replaceChildren());
     },

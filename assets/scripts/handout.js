@@ -2,10 +2,10 @@
 
 import { html } from "./dom.js";
 import { argmin } from "./numbers.js";
-import { HEIGHT, panels } from "./panels.js";
-import { pathCharts } from "./path.js";
+import { panels } from "./panels.js";
 import { follow, isHeld, move, positions, release } from "./positions.js";
 import drawSliders from "./sliders.js";
+import { noiseCharts, pathCharts } from "./sweep.js";
 import { worksheet } from "./worksheet.js";
 
 /**
@@ -15,7 +15,7 @@ import { worksheet } from "./worksheet.js";
  * @property {any[]} frames One for each position; the last slider changes fastest.
  * @property {import("./heatmap.js").Palette} palette
  * @property {import("./worksheet.js").Words} [words] Of a lesson.
- * @property {{charts: import("./path.js").Path["charts"], places: number[]}} [path] Of a view of Explore, with each
+ * @property {{charts: import("./sweep.js").Charts, places: number[]}} [path] Of a view of Explore, with each
  *   frame's place on its axis.
  */
 /** @typedef {{root: HTMLElement, sliders: HTMLElement, draw: (place: number) => void}} View */
@@ -45,16 +45,18 @@ function lessonView({ frames, palette }, words) {
  * @returns {View}
  */
 function boardView({ frames, palette, sliders: [slider] }, { charts, places }, pick) {
-  const along = pathCharts(HEIGHT, (x) => pick(argmin(places.map((place) => Math.abs(place - x)))));
+  const chartsOf = slider.key === "share" ? noiseCharts : pathCharts;
+  const along = chartsOf((x) => pick(argmin(places.map((place) => Math.abs(place - x)))));
   along.title.append(html("b", {}, `Along “${slider.title}”`));
-  const [board, sliders] = [panels(along.root, palette, "The strongest features at the slider's start."), html("div")];
+  const [board, sliders] = [panels(palette, "The strongest features at the slider's start."), html("div")];
+  board.finer.before(along.root);
   board.root.dataset.state = "settled";
   return {
     root: html("div", {}, sliders, board.root),
     sliders,
     draw(place) {
       board.draw(frames[place], true);
-      along.draw({ finished: true, charts }, places[place]);
+      along.draw(charts, places[place]);
     },
   };
 }

@@ -1,7 +1,7 @@
 /** A window on W or M, whose cells can be picked by pointer or by arrow keys. */
 
 import { html, onWidth, pointerIn, redraw, svg } from "./dom.js";
-import { brief } from "./numbers.js";
+import { brief, clamp } from "./numbers.js";
 import { saveMenu } from "./saving.js";
 
 /** @typedef {{id: number, name: string, short: string}} Name */
@@ -15,12 +15,13 @@ import { saveMenu } from "./saving.js";
  * @property {number[][]} W
  * @property {number[][]} M
  * @property {boolean[][] | null} planted
+ * @property {boolean[][] | null} [clean] The cells that are selected without the noise.
  * @property {number} limit
  * @property {number} [row] The height of a row, in pixels.
  */
 /**
  * @typedef {object} Palette
- * @property {string[]} signed The colours of the least weight, of those just below and above zero, and of the greatest.
+ * @property {number[][]} signed Red, green, blue and opacity, at even steps from the least weight to the greatest.
  * @property {string} empty
  * @property {string} planted
  * @property {string} reading What the colours mean.
@@ -28,7 +29,9 @@ import { saveMenu } from "./saving.js";
 
 const [ROW, LETTER, TITLE, SCALE] = [14, 5.7, 16, 50]; // pixels: a row, a letter, an axis title, the colour scale
 const CAUTION = "A weight above zero is no evidence.";
+const CHANGES = "A frame with + was added by the noise; a dashed one with − was taken away.";
 const FEWEST_ROWS = 8; // fewer are stretched to the height of so many
+const SHADES = 31; // of the colour scale
 const TILT = 35; // degrees, of label names that do not fit level
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -38,12 +41,28 @@ const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowR
  * @param {Palette} palette
  */
 export function colourOf(share, { signed }) {
-  const [near, far] = share < 0 ? [signed[1], signed[0]] : [signed[2], signed[3]];
-  const mixed = [1, 3, 5].map((at) => {
-    const [from, to] = [near, far].map((hex) => parseInt(hex.slice(at, at + 2), 16));
-    return Math.round(from + (to - from) * Math.min(Math.abs(share), 1));
+  const place = ((clamp(share, -1, 1) + 1) / 2) * (signed.length - 1);
+  const below = Math.min(Math.floor(place), signed.length - 2);
+  const [red, green, blue, alpha] = signed[below].map(
+    (from, at) => from + (signed[below + 1][at] - from) * (place - below),
+  );
+  return `rgba(${[red, green, blue].map(Math.round).join(", ")}, ${alpha.toFixed(3)})`;
+}
+
+/**
+ * What noise has added or taken away: whole rows of W, and single cells of M.
+ * @param {Heatmap} map
+ * @returns {{row: number, column: number, span: number, change: "added" | "taken"}[]}
+ */
+export function changes(map) {
+  return (map.clean ?? []).flatMap((clean, row) => {
+    const noisy = map[map.name][row].map(Boolean);
+    const [before, now] = [clean, noisy].map((cells) => (map.name === "W" ? [cells.includes(true)] : cells));
+    const span = clean.length / now.length;
+    return now.flatMap((is, column) =>
+      is === before[column] ? [] : [{ row, column, span, change: is ? "added" : "taken" }],
+    );
   });
-  return `rgb(${mixed.join(" ")})`;
 }
 
 /**
@@ -89,7 +108,7 @@ export function geometry(map, width) {
 function axes(map, { left, right, across, down, tilt, bottom, height }, palette) {
   const named = (/** @type {Name} */ name, /** @type {import("./dom.js").Attributes} */ place) =>
     svg("text", place, svg("title", {}, name.name), name.short);
-  const shades = Array.from({ length: 20 }, (_, step) => 0.95 - step / 10);
+  const shades = Array.from({ length: SHADES }, (_, step) => 1 - (2 * step + 1) / SHADES);
   return [
     svg("rect", { x: left, width: right - left, height: bottom, fill: palette.empty }),
     ...map.features.map((name, row) =>
@@ -106,9 +125,10 @@ function axes(map, { left, right, across, down, tilt, bottom, height }, palette)
     ...shades.map((share, step) =>
       svg("rect", {
         x: right + 6,
-        y: (step * bottom) / 20,
+        y: (step * bottom) / SHADES,
         width: 8,
-        height: bottom / 20 + 0.5,
+        height: bottom / SHADES,
+        "shape-rendering": "crispEdges",
         fill: colourOf(share, palette),
       }),
     ),
@@ -160,6 +180,11 @@ function heatmap(palette, explain) {
         if (map.planted?.[row][column])
           marks.push(svg("circle", { ...centre, r: 5, class: "ring", stroke: palette.planted }));
       }
+    }
+    for (const { row, column, span, change } of changes(map)) {
+      const frame = { ...box(row, column), width: Math.max(span * at.across - 1, 1) };
+      const sign = `M${frame.x + 2},${frame.y + frame.height / 2}h6${change === "added" ? "m-3,-3v6" : ""}`;
+      marks.push(svg("rect", { ...frame, class: change }), svg("path", { d: sign, class: "sign" }));
     }
     const [row, column] = pickedCell(map);
     const isVisible = row >= 0 && column >= 0;
@@ -238,13 +263,13 @@ export function heatmapPair(palette, order = "Strongest features first.") {
   const READING = `${palette.reading} ${order} Click a cell.`;
   const reading = html("p", { class: "reading explanation", "aria-live": "polite" }, READING);
   const caution = html("p", { class: "reading caution" }, CAUTION);
+  const legend = html("p", { class: "reading changes" });
   const explain = (/** @type {string} */ sentence) => (reading.textContent = sentence || READING);
   const [W, M] = [heatmap(palette, explain), heatmap(palette, explain)];
   W.root.addEventListener("pick", M.unpick);
   M.root.addEventListener("pick", W.unpick);
   return {
-    root: html("div", { class: "heatmaps" }, W.root, M.root, reading, caution),
-    parts: { W: W.root, M: M.root },
+    root: html("div", { class: "heatmaps" }, W.root, M.root, reading, caution, legend),
     /**
      * @param {[number, number][]} links
      * @param {string} text What the dots mean, or why there are none.
@@ -257,6 +282,7 @@ export function heatmapPair(palette, order = "Strongest features first.") {
     draw(maps) {
       W.draw(maps.W);
       M.draw(maps.M);
+      redraw(legend, maps.W.clean ? CHANGES : "");
     },
   };
 }

@@ -23,21 +23,13 @@ from trisjfsc.ui.work import queue
 
 @pytest.fixture(scope="module")
 def demo():
-    return visit(planted="true")
+    return visit(data="demo", planted="true", mu1=2, mu2=1.25, lambda1=1, lambda2=0.02)
 
 
 def test_the_planted_features_are_found_and_marked(demo):
     frame = ask(demo, mu1=8, mu2=5)
     assert frame["status"]["badge"] == "Certified"
     assert all("F1 1.00 against the planted" in heatmap["count"] for heatmap in frame["heatmaps"].values())
-
-
-@pytest.mark.parametrize("share", [0.3, 0.5])
-def test_the_opening_settings_hold_across_the_noise_slider(demo, share):
-    frame = ask(demo, share=share)
-    model, ridge, _ = (bar["value"] for bar in frame["accuracy"]["bars"])
-    assert not frame["empty"]
-    assert model > ridge - 0.04
 
 
 @pytest.mark.parametrize(
@@ -118,6 +110,7 @@ def test_the_paths_download_holds_the_numbers_that_are_drawn():
         {"layout": {"W": [40], "M": [0], "labels": [0], "limit": 1}},
         {"layout": {"W": [0], "M": [0], "labels": [0], "limit": float("nan")}},
         {"task": "path", "slider": "seed"},
+        {"task": "map", "slider": "share"},
     ],
 )
 def test_a_bad_request_is_refused(demo, change):
@@ -145,7 +138,7 @@ def test_a_link_restores_every_setting_and_the_pin():
 
 def test_the_sliders_return_with_their_data_set():
     app = move(visit("learn"), mu1=0.016)
-    for key, is_tuned in (("regions", False), ("demo", True)):
+    for key, is_tuned in (("regions", False), ("kiosk", True)):
         app.selectbox(key="data").set_value(key)
         assert (run(app).session_state["mu1"] == 0.016) == is_tuned
 

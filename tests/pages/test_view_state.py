@@ -79,7 +79,7 @@ def test_the_demo_never_stands_in(query):
 
 def test_the_demo_is_a_new_entry_away_from_a_missing_file():
     app = click(visit("data", data="upload", file="own.csv", share="0.1"), "open_demo")
-    assert (app.page, space_of(app).origin.key, "file" in address(app)) == ("explore", "demo", False)
+    assert (app.page, space_of(app).origin.key, "file" in address(app)) == ("explore", "kiosk", False)
 
 
 def test_emptying_the_box_takes_the_data_away_and_keeps_the_settings():

@@ -1,9 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { colourOf, explained, geometry } from "../../assets/scripts/heatmap.js";
+import { changes, colourOf, explained, geometry } from "../../assets/scripts/heatmap.js";
 
-const PALETTE = { signed: ["#0000c8", "#646464", "#c8c8c8", "#c80000"], empty: "", planted: "", reading: "" };
+const PALETTE = {
+  signed: [
+    [0, 0, 200, 1],
+    [100, 100, 100, 0.2],
+    [200, 0, 0, 1],
+  ],
+  empty: "",
+  planted: "",
+  reading: "",
+};
 const named = (/** @type {string[]} */ names) => names.map((name, id) => ({ id, name, short: name }));
 /** @type {import("../../assets/scripts/heatmap.js").Heatmap} */
 const MAP = {
@@ -24,13 +33,21 @@ const MAP = {
   limit: 1,
 };
 
-test("each sign has its own ramp, which ends at the limit", () => {
-  const colours = [-3, -1, -0.5, 0.5, 1, 3].map((share) => colourOf(share, PALETTE));
-  const wanted = ["0 0 200", "0 0 200", "50 50 150", "200 100 100", "200 0 0", "200 0 0"];
-  assert.deepEqual(
-    colours,
-    wanted.map((rgb) => `rgb(${rgb})`),
-  );
+test("the colours pass through zero without a jump, and end at the limit", () => {
+  const colours = [-3, -0.5, -0.0001, 0.0001, 1, 3].map((share) => colourOf(share, PALETTE).slice(5, -1));
+  const [grey, red] = ["100, 100, 100, 0.200", "200, 0, 0, 1.000"];
+  assert.deepEqual(colours, ["0, 0, 200, 1.000", "50, 50, 150, 0.600", grey, grey, red, red]);
+});
+
+test("noise changes W by the row, and M by the cell", () => {
+  const clean = [
+    [false, true],
+    [true, true],
+  ];
+  assert.deepEqual(changes(MAP), []);
+  assert.deepEqual(changes({ ...MAP, clean }), [{ row: 1, column: 0, span: 2, change: "taken" }]);
+  const cells = changes({ ...MAP, name: "M", clean }).map(({ row, column, change }) => `${row}${column} ${change}`);
+  assert.deepEqual(cells, ["00 added", "01 taken", "10 taken", "11 taken"]);
 });
 
 test("a cell is explained by the sum of its two weights", () => {

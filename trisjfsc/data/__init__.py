@@ -30,6 +30,7 @@ __all__ = [
     "download_encoder",
     "fetch",
     "from_arrays",
+    "kiosk_demo",
     "label_sets",
     "load",
     "planted_demo",

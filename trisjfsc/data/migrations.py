@@ -90,8 +90,11 @@ def migrated_query(query: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
     """Links of the first release name an upload's labels under a key of their own, and have no choices.
 
     Those without digests are from before the shapes of exports were known, and go on reading their files without.
+    Parameters are chosen for one data set: in a link that names none, for the one that was the default then.
     """
     today = {key: [stable_text(key, text) for text in texts] for key, texts in query.items()}
+    if today.keys() & {"mu1", "mu2", "lambda1", "lambda2", "pin"}:
+        today.setdefault("data", ["demo"])
     if (labels := today.pop("labels", None)) and not today.get("choices"):
         today["choices"] = [f"1:{Edits.of(labels).to_json()}"]
     if any(today.get("file", ())) and not any([*today.get("digest", ()), *today.get("schema", ())]):

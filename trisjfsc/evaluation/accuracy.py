@@ -60,12 +60,12 @@ class Accuracy:
     def mean(self) -> float:
         return float(self.by_case.mean()) if len(self.by_case) else math.nan
 
-    def lead_over(self, other: Self) -> int:
-        """1 or −1 if it is better or worse on the same cases, by a paired t-test; else 0."""
+    def lead_over(self, other: Self, among: int = 1) -> int:
+        """1 or −1 if it is better or worse on the same cases, by a paired t-test, as one ``among`` several; else 0."""
         differences = self.by_case - other.by_case
         if (n_cases := len(differences)) < 2:
             return 0
-        margin = stdtrit(n_cases - 1, 1 - ALPHA / 2) * differences.std(ddof=1) / math.sqrt(n_cases)
+        margin = stdtrit(n_cases - 1, 1 - ALPHA / (2 * among)) * differences.std(ddof=1) / math.sqrt(n_cases)
         return int(differences.mean() > margin) - int(differences.mean() < -margin)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.twins import group_folds
 from trisjfsc.evaluation.trial import Trial
-from trisjfsc.metrics import accuracy_by_row, auc_by_tag
+from trisjfsc.metrics import AUC, PRECISION, by_case
 from trisjfsc.model import Iterate, Parameters, Problem, rescale, solve
 from trisjfsc.model.diagnosis import LOWEST_PRICE, diagnose
 from trisjfsc.model.parameters import GRID, mid_band, snap
@@ -88,7 +88,7 @@ class _Fold:
         if ignores_features(self._problem, fit):
             fit = replace(fit, W=np.zeros_like(fit.W), M=np.zeros_like(fit.M))
         scores, n_features = fit.scores(self._X), int((fit.W + fit.M).any(axis=1).sum())
-        return _Validation(accuracy_by_row(self._Y, scores)[1], _auc_by_row(self._Y, scores), n_features)
+        return _Validation(by_case(self._Y, scores, PRECISION), _auc_by_row(self._Y, scores), n_features)
 
 
 def _validated_price(clean: Trial, problem: Problem) -> float | None:
@@ -140,9 +140,9 @@ def _auc_by_row(Y: Floats, scores: Floats) -> Floats:
     """(n,) each row's pairs of a present and an absent cell that are ranked rightly, beyond half (after DeLong)."""
     present, absent = (Y == 1).sum(axis=0), (Y == 0).sum(axis=0)
     cells = np.zeros(Y.shape)
-    cells[(Y == 0) & (present > 0)] = auc_by_tag(1 - Y, -np.asarray(scores)) - 0.5
+    cells[(Y == 0) & (present > 0)] = by_case(1 - Y, -scores, AUC) - 0.5
     cells *= present / np.maximum(absent, 1)
-    cells[(Y == 1) & (absent > 0)] = auc_by_tag(Y, scores) - 0.5
+    cells[(Y == 1) & (absent > 0)] = by_case(Y, scores, AUC) - 0.5
     return cells.sum(axis=1)
 
 

@@ -1,7 +1,7 @@
 """A fitted model's pictures for a notebook, in the manner of scikit-learn's displays."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -21,13 +21,13 @@ from trisjfsc.data.spelling import counted
 from trisjfsc.figures.charts.convergence import AXES, history_line
 from trisjfsc.figures.charts.heatmaps import Layout
 from trisjfsc.figures.names import short_names
-from trisjfsc.figures.theme import SIGNED
+from trisjfsc.figures.theme import SIGNED_RGBA
 from trisjfsc.model.estimators import JointModel
 from trisjfsc.model.linear import LinearEstimator
 from trisjfsc.tuning.pipelines import steps_of
 
 _NOT_TERMS = ["iteration", "seconds", "objective", "lower_bound", "gap"]
-_SIGNED = LinearSegmentedColormap.from_list("signed", cast(Any, SIGNED)).with_extremes(bad="#80808019")
+_SIGNED = LinearSegmentedColormap.from_list("signed", np.divide(SIGNED_RGBA, [255, 255, 255, 1]), N=255)
 
 
 class ConvergenceDisplay:

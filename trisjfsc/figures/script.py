@@ -5,6 +5,7 @@ from trisjfsc.evaluation.settings import Settings
 
 INSTALL = "In the folder of the trisjfsc project, run: python -m pip install ."
 _BUILT_IN = {
+    "kiosk": "trisjfsc.kiosk_demo()",
     "demo": "trisjfsc.planted_demo()",
     "regions": "trisjfsc.wavy_regions()",
     "digits": "trisjfsc.digit_segments()",

@@ -9,9 +9,10 @@ from trisjfsc.evaluation.registry import ALL_METHODS
 BLUE, ORANGE, GREEN, PINK, RED, GREY = "#2a8fd0", "#d98e00", "#009e73", "#cc79a7", "#d55e00", "#8a8f98"
 ACCENT = "#7b6fd6"  # a single series with no meaning of its own
 NOISED = RED  # rows that were given noise
-EMPTY = "rgba(128, 128, 128, 0.10)"  # an exact zero
-# Neither side fades to the background, so a small weight never looks like zero.
-SIGNED = [[0, "#17509e"], [0.5, "#a9cdec"], [0.5, "#f7bfa0"], [1, "#b3202c"]]
+EMPTY = "rgba(128, 128, 128, 0.04)"  # an exact zero
+# Evenly spaced. Both sides fade to one translucent grey: a tiny weight is neither a finding nor an exact zero.
+SIGNED_RGBA = [(28, 100, 196, 1), (42, 125, 208, 0.62), (138, 138, 138, 0.2), (222, 66, 44, 0.62), (196, 30, 40, 1)]
+SIGNED = [[place / (len(SIGNED_RGBA) - 1), f"rgba{colour}"] for place, colour in enumerate(SIGNED_RGBA)]
 MAGNITUDE = [[0, "rgba(123, 111, 214, 0.06)"], [1, ACCENT]]
 
 

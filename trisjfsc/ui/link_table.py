@@ -11,7 +11,10 @@ from trisjfsc.data import PAPER_SETS
 from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
 
 UPLOAD, DRAWN = "upload", "playground"
-_DATA_OPTIONS = {"data": ["demo", "digits", "regions", *PAPER_SETS, UPLOAD, DRAWN], "unknown": ["keep", "absent"]}
+_DATA_OPTIONS = {
+    "data": ["kiosk", "demo", "digits", "regions", *PAPER_SETS, UPLOAD, DRAWN],
+    "unknown": ["keep", "absent"],
+}
 OPTIONS: dict[str, Sequence[Any]] = _DATA_OPTIONS | {key: setting.options for key, setting in SETTINGS.items()}
 DEFAULTS = {key: options[0] for key, options in _DATA_OPTIONS.items()} | {
     key: setting.default for key, setting in SETTINGS.items()

@@ -12,7 +12,7 @@ from trisjfsc.selection.weights import planted_f1
 
 FEATURES_A_PAGE, LABELS_A_PAGE = 18, 20
 TITLES = {"W": "Shared features W", "M": "Specific features M"}
-COLOURS = "Red raises a label's score, blue lowers it, grey is exactly zero."
+COLOURS = "Red raises a label's score, blue lowers it; grey is near zero, and blank is exactly zero."
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,18 +1,20 @@
-"""Accuracy and the features' weights along a slider."""
+"""Accuracy, the features' weights and the selection's survival along a slider."""
 
 import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
 from trisjfsc.evaluation.accuracy import RIDGE
-from trisjfsc.evaluation.settings import Setting
+from trisjfsc.evaluation.settings import SETTINGS, Setting
 from trisjfsc.figures.charts.lines import Json, line
-from trisjfsc.figures.theme import ACCENT, method_colour
+from trisjfsc.figures.theme import ACCENT, TERMS, method_colour
 from trisjfsc.selection.paths import PathPoint
 
 MOST_PATHS = 60  # features, strongest first
 TICKS = 5
+REFERENCES = {"clean": "Clean selection kept", "planted": "Planted ones found"}
 
 
 def path_charts(setting: Setting, points: Mapping[float, PathPoint], metric: str, names: Sequence[str]) -> Json:
@@ -38,3 +40,22 @@ def path_charts(setting: Setting, points: Mapping[float, PathPoint], metric: str
         "accuracy": shared | {"y": {"title": metric}, "lines": accuracies},
         "weights": shared | {"y": {"title": "Size of the weights"}, "lines": weights},
     }
+
+
+def survival_charts(survived: Mapping[str, pd.DataFrame], x: Json) -> Json:
+    """A chart for each of `survivals`, on the x axis of the noisy share's `path_charts`."""
+    charts = {}
+    for reference, table in survived.items():
+        places = list(map(SETTINGS["share"].options.index, table.index))
+        lines = [
+            line(kind, places, table[kind], TERMS[kind].colour, dash)
+            for kind, dash in (("shared", ""), ("specific", "dot"))
+            if table[kind].notna().any()
+        ]
+        lowest = float(table[["shared", "specific"]].fillna(0).min().min())
+        charts[reference] = {
+            "x": x,
+            "y": {"title": REFERENCES[reference], "range": [min(lowest, 0) - 0.04, 1.04]},
+            "lines": lines,
+        }
+    return charts

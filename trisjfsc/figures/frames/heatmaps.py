@@ -11,10 +11,10 @@ from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.figures.charts.heatmaps import COLOURS, FEATURES_A_PAGE, LABELS_A_PAGE, TITLES, Layout
 from trisjfsc.figures.charts.lines import Json
 from trisjfsc.figures.names import short_names
-from trisjfsc.figures.theme import EMPTY, GREEN, SIGNED
+from trisjfsc.figures.theme import EMPTY, GREEN, SIGNED_RGBA
 
 FEATURE_WIDTH, LABEL_WIDTH = 32, 15
-PALETTE = {"signed": [colour for _, colour in SIGNED], "empty": EMPTY, "planted": GREEN, "reading": COLOURS}
+PALETTE = {"signed": SIGNED_RGBA, "empty": EMPTY, "planted": GREEN, "reading": COLOURS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +25,8 @@ class HeatmapFramer:
     label_names: list[str]
     planted: Mapping[str, Bools] | None = None
 
-    def frame(self, W: Floats, M: Floats, layout: Layout) -> Json:
-        """For "W" and "M": the title, the names, and both matrices' cells in that one's rows."""
+    def frame(self, W: Floats, M: Floats, layout: Layout, clean: Mapping[str, Floats] | None = None) -> Json:
+        """For "W" and "M": the title, the names, both matrices' cells in that one's rows, and the ``clean`` fit's."""
         frame = {}
         for name, heatmap in layout.heatmaps({"W": W, "M": M}, self.feature_names, self.label_names).items():
             planted = self.planted[name] if self.planted else None
@@ -39,6 +39,7 @@ class HeatmapFramer:
                 "W": heatmap.shown_of(W).tolist(),
                 "M": heatmap.shown_of(M).tolist(),
                 "planted": None if planted is None else heatmap.shown_of(planted).tolist(),
+                "clean": (heatmap.shown_of(clean[name]) != 0).tolist() if clean else None,
                 "limit": heatmap.limit,
             }
         return frame

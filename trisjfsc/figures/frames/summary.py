@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 
+from trisjfsc.data.arrays import Floats
 from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.accuracy import FREQUENCY, RIDGE, Accuracy
 from trisjfsc.evaluation.settings import TOLERANCE
+from trisjfsc.evaluation.survival import Selection
 from trisjfsc.figures.charts.lines import Json, number
 from trisjfsc.figures.theme import ACCENT, GREY, method_colour
 from trisjfsc.metrics import METRICS
@@ -36,12 +38,10 @@ def status(latest: Iterate, certified: Iterate, solver: str, *, finished: bool) 
 
 def meaning(fit: Iterate, own: Accuracy, rivals: Mapping[str, Accuracy], *, collapsed: bool) -> str:
     """One plain sentence on a run."""
+    if collapsed:
+        return "The model has collapsed: it ignores the features, and can only guess."
     n_used = int((fit.W + fit.M).any(axis=1).sum())
-    what = (
-        "The model has collapsed: it ignores the features"
-        if collapsed
-        else f"The model uses {n_used:,} of {counted(len(fit.W), 'feature')}"
-    )
+    what = f"The model uses {n_used:,} of {counted(len(fit.W), 'feature')}"
     if len(own.by_case) < 2:
         return f"{what}; too few held-out rows can be scored to say how well it predicts."
     ridge, guessing = (LEADS[own.lead_over(rivals[name])] for name in (RIDGE, FREQUENCY))
@@ -49,6 +49,20 @@ def meaning(fit: Iterate, own: Accuracy, rivals: Mapping[str, Accuracy], *, coll
     if own.shortfall:
         return f"{what}, and {own.shortfall}. Its scores rank them {leads}."
     return f"{what}, and predicts {leads}."
+
+
+def kinds(weights: Mapping[str, Floats], clean: Mapping[str, Floats] | None) -> str:
+    """How the features divide between "W" and "M", and what noise has changed, given the ``clean`` weights."""
+    now = Selection.of_weights(**weights)
+    n_shared, n_used = int(weights["W"].any(axis=1).sum()), int(now.features.sum())
+    text = f"Shared by all labels: {n_shared:,}. Specific to single labels: {n_used - n_shared:,}."
+    if weights["W"].shape[1] == 1:
+        text = ""
+    if clean is None:
+        return text
+    before = Selection.of_weights(**clean).features
+    added, taken = int((now.features & ~before).sum()), int((before & ~now.features).sum())
+    return f"{text} Noise has added {counted(added, 'feature')} and taken away {taken:,}.".lstrip()
 
 
 def accuracies(own: Accuracy, rivals: Mapping[str, Accuracy], subset: str) -> Json:

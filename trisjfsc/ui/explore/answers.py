@@ -1,21 +1,20 @@
-"""What the live board asks the server for: a frame, a slider's path, advice, and the cells that beat chance."""
+"""What the live board asks the server for: a frame, a slider's path, the map, advice, and what beats chance."""
 
 import time
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from trisjfsc.data import DataError
-from trisjfsc.evaluation.settings import SETTINGS
+from trisjfsc.evaluation.settings import PARAMETERS
 from trisjfsc.figures.charts.lines import Json
-from trisjfsc.model import Iterate, Parameters, diagnose, ignores_features
-from trisjfsc.model.parameters import snap
-from trisjfsc.model.rare_labels import BALANCED
+from trisjfsc.model import Iterate
 from trisjfsc.selection.evidence import FALSE_SHARE
-from trisjfsc.ui.explore.frames import Framer, SliderPath, Solver, View
+from trisjfsc.ui.explore.advice import advise
+from trisjfsc.ui.explore.frames import Framer, SliderPath, Solver, View, without_noise
+from trisjfsc.ui.explore.noise_map import NoiseMap
 from trisjfsc.ui.features.decoy_test import polled_training_evidence
 from trisjfsc.ui.live.channels import BadRequestError
 from trisjfsc.ui.live.components import checked_position
@@ -31,7 +30,7 @@ EXTRA_SECONDS, EXTRA_SLICE_SECONDS = 0.3, 0.01  # of a request for anything but 
 
 
 class _UnfinishedError(Exception):
-    """The time of a request for a path or for advice is up. Its solves so far are cached for the next."""
+    """The time of a request for a path, the map or advice is up. Its solves so far are cached for the next."""
 
 
 class Board:
@@ -41,12 +40,14 @@ class Board:
         self._space, self._subset, self._framer = space, view.subset, Framer(space, view)
         # A solve lives while it is held here, so a newer position ends an older one.
         self._frame_solves: dict[str, Solve] = {}
+        self._clean_solve: Solve | None = None
         self._extra_solve: Solve | None = None
 
     def __call__(self, request: Mapping[str, Any]) -> Json:
         tasks: dict[object, Callable[[Workspace, Mapping[str, Any]], Json]] = {
             "frame": self._frame,
             "path": self._path,
+            "map": self._map,
             "advice": self._advice,
             "evidence": self._evidence,
         }
@@ -70,44 +71,33 @@ class Board:
         runs = {name: solve.advance(until) for name, solve in solves.items()}
         if finished := all(solve.finished for solve in solves.values()):
             runs = {name: solve.advance(0) for name, solve in solves.items()}  # another visitor may have gone on since
-        return self._framer.frame(space, runs, layout, finished=finished)
+        # The marks of what noise changed need a second solve. It follows the picture, and a drag never waits for it.
+        self._clean_solve = clean = solve_for(without_noise(space))
+        awaits_clean = layout is None and not clean.finished
+        if finished and awaits_clean and time.monotonic() < until:
+            with suppress(NotBegunError):
+                clean.advance(until)
+        clean_fit = clean.advance(0).latest if clean.finished else None
+        frame = self._framer.frame(space, runs, layout, clean_fit, finished=finished)
+        return frame | {"finished": finished and (clean.finished or not awaits_clean)}
 
     def _path(self, space: Workspace, request: Mapping[str, Any]) -> Json:
-        if not (isinstance(key := request.get("slider"), str) and key in LIVE_SLIDERS):
-            raise BadRequestError("The request names a slider that is not there.")
-        path = SliderPath(space, key, self._subset)
+        path = SliderPath(space, _slider(request, LIVE_SLIDERS), self._subset)
         with suppress(_UnfinishedError):
             path.solve(path.values, self._extra_solver())
         return {"finished": len(path.points) == len(path.values), "charts": path.charts() if path.points else None}
 
+    def _map(self, space: Workspace, request: Mapping[str, Any]) -> Json:
+        noise_map = NoiseMap(space, _slider(request, PARAMETERS))
+        with suppress(_UnfinishedError):
+            noise_map.solve(self._extra_solver())
+        return {"finished": noise_map.is_finished, "charts": noise_map.charts() if noise_map.tiles else None}
+
     def _advice(self, space: Workspace, request: Mapping[str, Any]) -> Json:
-        space, solver = with_usable_solver(space), self._extra_solver()
-
-        def on_sliders(parameters: Parameters) -> dict[str, float]:
-            return asdict(parameters) | {
-                name: snap(getattr(parameters, name) / space.mu_unit) for name in ("mu1", "mu2")
-            }
-
         try:
-            findings = diagnose(
-                space.problem,
-                space.parameters,
-                solver(space),
-                solver=lambda parameters: solver(space.but(**on_sliders(parameters))),
-                mu_unit=space.mu_unit,
-            )
-            has_no_remedy = findings and findings[0].kind == "collapsed" and not findings[0].remedy
-            weighted = space.but(row_weights=BALANCED)
-            weights_help = has_no_remedy and not ignores_features(weighted.problem, solver(weighted))
+            return {"finished": True} | advise(with_usable_solver(space), self._extra_solver()).to_json(space)
         except _UnfinishedError:
             return {"finished": False}
-        if not findings:
-            return {"finished": True, "message": "", "moves": {}, "button": ""}
-        remedy = on_sliders(findings[0].remedy) if findings[0].remedy else {}
-        moves = {key: value for key, value in remedy.items() if value != getattr(space.settings, key)}
-        steps = [f"{SETTINGS[key].title.split()[-1]} = {value:g}" for key, value in moves.items()]
-        message = findings[0].message + (" Balanced “Row weights”, in the sidebar, cure it." if weights_help else "")
-        return {"finished": True, "message": message, "moves": moves, "button": f"Set {', '.join(steps)}"}
 
     def _evidence(self, space: Workspace, request: Mapping[str, Any]) -> Json:
         """The cells that pass the decoy test on the training rows. The parameters have no say in it."""
@@ -141,6 +131,12 @@ class Board:
             return solve.advance(0).latest
 
         return solver
+
+
+def _slider(request: Mapping[str, Any], keys: Collection[str]) -> str:
+    if not (isinstance(key := request.get("slider"), str) and key in keys):
+        raise BadRequestError("The request names a slider that is not there.")
+    return key
 
 
 def view_key(space: Workspace, view: View) -> Hashable:

@@ -1,19 +1,21 @@
 """The live board, with the controls and downloads that belong to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from trisjfsc.evaluation.settings import SETTINGS, Stage
+from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS, Stage
 from trisjfsc.figures.charts.heatmaps import FEATURES_A_PAGE, LABELS_A_PAGE
 from trisjfsc.figures.frames.heatmaps import PALETTE
-from trisjfsc.selection.paths import path_table
+from trisjfsc.model import Iterate
 from trisjfsc.selection.weights import weight_table
 from trisjfsc.ui.elements import csv_button, literal, pager
 from trisjfsc.ui.explore.answers import Board, view_key
 from trisjfsc.ui.explore.frames import SliderPath, View, accuracy_of, rivals_of
+from trisjfsc.ui.explore.noise_map import NoiseMap
 from trisjfsc.ui.explore.pin import pin_button, pinned
 from trisjfsc.ui.explore.tuning import tuning_button
 from trisjfsc.ui.held_out import shown_subset, subset_choice, warn_of_test_rows
@@ -24,6 +26,9 @@ from trisjfsc.ui.progress import computed
 from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS, docked_slider
 from trisjfsc.ui.solving import finished_fit, solved, with_usable_solver
 from trisjfsc.ui.workspace import Workspace
+
+# The board's own controls, each with its default first: which of its parts are open, and the map's parameter.
+FOLDS: dict[str, Sequence[str]] = {"map": ("false", "true"), "finer": ("false", "true"), "map_of": PARAMETERS}
 
 
 def draw(space: Workspace) -> View:
@@ -51,11 +56,14 @@ def draw(space: Workspace) -> View:
     board = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         view, path = View(shown_subset(), both, planted, pages, pinned(space)), _path_slider()
-        _downloads(space, view, path)
+        for key, options in FOLDS.items():
+            linked(key, options, options[0])
+        _downloads(space, view, path, st.session_state["map_of"])
     with board:
         handle = open_channel("board", view_key(space, view), lambda: Board(space, view))
         steps = {key: {"title": SETTINGS[key].title, "options": list(each)} for key, each in LIVE_SLIDERS.items()}
-        mount("board", "board", {"handle": handle, "path": path, "steps": steps, "palette": PALETTE}, LIVE_SLIDERS)
+        data = {"handle": handle, "path": path, "steps": steps, "parameters": PARAMETERS, "palette": PALETTE}
+        mount("board", "board", data, LIVE_SLIDERS | FOLDS)
     docked_slider()
     with messages:
         search()
@@ -73,7 +81,11 @@ def _path_slider() -> str:
     return st.session_state[linked("path", list(LIVE_SLIDERS), "share")]
 
 
-def _downloads(space: Workspace, view: View, slider: str) -> None:
+def _queued_fit(space: Workspace) -> Iterate:
+    return computed(("last iterate", space.key(Stage.SOLVE)), "", finished_fit, space)
+
+
+def _downloads(space: Workspace, view: View, slider: str, parameter: str) -> None:
     def metrics() -> pd.DataFrame:
         methods = {f"TriS-JFSC ({view.subset} rows)": accuracy_of(space, finished_fit(space), view.subset)}
         methods |= rivals_of(space, view.subset)
@@ -84,15 +96,22 @@ def _downloads(space: Workspace, view: View, slider: str) -> None:
         runs = {at.settings.solver: solved(at).history for at in map(with_usable_solver, asked)}
         return pd.concat(runs, names=["solver"]).reset_index(0)
 
-    def path() -> pd.DataFrame:
-        along = SliderPath(space, slider, view.subset)
-        along.solve(along.values, lambda at: computed(("last iterate", at.key(Stage.SOLVE)), "", finished_fit, at))
-        return path_table(slider, along.points, space.trial.feature_names)
+    def path(key: str) -> pd.DataFrame:
+        along = SliderPath(space, key, view.subset)
+        along.solve(along.values, _queued_fit)
+        return along.table()
+
+    def noise_map() -> pd.DataFrame:
+        tiles = NoiseMap(space, parameter)
+        tiles.solve(_queued_fit)
+        return tiles.table()
 
     tables: dict[str, Callable[[], pd.DataFrame]] = {
         "metrics": metrics,
         "convergence": convergence,
-        "path": path,
+        "noise": partial(path, "share"),
+        "map": noise_map,
+        "path": partial(path, slider),
         "W": lambda: weight_table(finished_fit(space).W, space.trial),
         "M": lambda: weight_table(finished_fit(space).M, space.trial),
     }

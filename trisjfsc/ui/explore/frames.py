@@ -1,32 +1,36 @@
 """What Explore's board shows of finished or running solves, live or in a hand-out: a frame, and a slider's path."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from trisjfsc.data.arrays import Floats
 from trisjfsc.evaluation.accuracy import RIDGE, Accuracy, ridge_penalty, rival_accuracies
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import SETTINGS, Stage
+from trisjfsc.evaluation.survival import Selection
 from trisjfsc.evaluation.trial import CLEAN, Subset
 from trisjfsc.figures.charts.convergence import convergence_charts
 from trisjfsc.figures.charts.heatmaps import Layout
 from trisjfsc.figures.charts.lines import Json
-from trisjfsc.figures.charts.paths import path_charts
+from trisjfsc.figures.charts.paths import path_charts, survival_charts
 from trisjfsc.figures.frames import summary
 from trisjfsc.figures.frames.heatmaps import HeatmapFramer, layout_json
 from trisjfsc.model import Iterate, ignores_features, paper_refusal
-from trisjfsc.selection.paths import PathPoint, path_values
+from trisjfsc.selection.paths import PathPoint, path_table, path_values, survivals
 from trisjfsc.selection.weights import planted_cells
 from trisjfsc.ui import cache
 from trisjfsc.ui.explore.pin import Pin
 from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS
+from trisjfsc.ui.solving import with_usable_solver
 from trisjfsc.ui.workspace import Workspace
 
 WEIGHTED = "The rows are weighted for rare labels, which departs from the paper."
+CURVE_SHARES = SETTINGS["share"].options[::5]  # fewer than on other paths, since every release solves them anew
 
 Solver: TypeAlias = Callable[[Workspace], Iterate]
 
@@ -58,13 +62,20 @@ class Framer:
             spaces["pinned"] = pin.on(space)
         return spaces
 
-    def frame(self, space: Workspace, runs: Mapping[str, Run], layout: Layout | None, *, finished: bool) -> Json:
-        """``runs`` are those of `spaces`, so far. Without a ``layout``, the strongest features are shown."""
+    def frame(
+        self, space: Workspace, runs: Mapping[str, Run], layout: Layout | None, clean: Iterate | None, *, finished: bool
+    ) -> Json:
+        """``runs`` are those of `spaces`, so far, and ``clean`` is the fit `without_noise`, if it is known.
+
+        Without a ``layout``, the strongest features are shown.
+        """
         # A refusal's first sentence is the reason; the rest is advice for programs.
         refusal = (paper_refusal(space.problem) or "").partition(". ")[0] if self._wants_paper(space) else ""
         solver = "certified" if refusal else space.settings.solver
         fit, certified = runs[solver].latest, runs["certified"]
-        own, rivals = accuracy_of(space, fit, self.view.subset), rivals_of(space, self.view.subset)
+        own = accuracy_of(space, fit, self.view.subset)
+        # On wide data ridge takes as long as the solve, so the first pictures do without it.
+        rivals = rivals_of(space, self.view.subset) if finished else cache.get(_rivals_key(space, self.view.subset))
         drawn = {
             name: run for name, run in runs.items() if name != "certified" or solver == name or self.view.both_solvers
         }
@@ -74,15 +85,19 @@ class Framer:
             WEIGHTED if np.ptp(space.problem.weights.values) else "",
         )
         weights = {"W": fit.W, "M": fit.M}
-        layout = layout or Layout.strongest(weights, self.view.pages, self.heatmaps.planted, self._promise)
+        before = {"W": clean.W, "M": clean.M} if clean and finished and space.settings.share else None
+        # What noise took away keeps its row.
+        sizes = {name: np.maximum(abs(weights[name]), abs(before[name])) for name in weights} if before else weights
+        layout = layout or Layout.strongest(sizes, self.view.pages, self.heatmaps.planted, self._promise)
         return {
             "finished": finished,
             "status": summary.status(fit, certified.latest, solver, finished=finished),
             "meaning": summary.meaning(fit, own, rivals, collapsed=collapsed) if finished else "",
+            "kinds": summary.kinds(weights, before) if finished and not collapsed else "",
             "note": " ".join(filter(None, notes)),
-            "accuracy": summary.accuracies(own, rivals, self.view.subset),
+            "accuracy": summary.accuracies(own, rivals, self.view.subset) if rivals else None,
             "charts": convergence_charts(drawn, solver, certified),
-            "heatmaps": self.heatmaps.frame(fit.W, fit.M, layout),
+            "heatmaps": self.heatmaps.frame(fit.W, fit.M, layout, before),
             "layout": layout_json(layout),
             "empty": [name for name, matrix in weights.items() if collapsed or not matrix.any()],
             "seconds": fit.seconds,
@@ -116,6 +131,8 @@ class SliderPath:
 
     @property
     def values(self) -> list[float]:
+        if self.key == "share":
+            return list(CURVE_SHARES)
         return path_values(LIVE_SLIDERS[self.key], getattr(self.space.settings, self.key))
 
     def solve(self, values: Iterable[float], solver: Solver) -> None:
@@ -127,12 +144,25 @@ class SliderPath:
 
     def charts(self) -> Json:
         metric = rivals_of(self.space, self.subset)[RIDGE].title
-        return path_charts(SETTINGS[self.key], self.points, metric, self.space.trial.feature_names)
+        charts = path_charts(SETTINGS[self.key], self.points, metric, self.space.trial.feature_names)
+        return charts | survival_charts(self._survivals(), charts["accuracy"]["x"])
+
+    def table(self) -> pd.DataFrame:
+        return path_table(self.key, self.points, self.space.trial.feature_names, self._survivals())
+
+    def _survivals(self) -> dict[str, pd.DataFrame]:
+        return survivals(self.points, self.space.data.planted) if self.key == "share" else {}
 
     def _point(self, space: Workspace, solver: Solver) -> PathPoint:
         fit = solver(space)
         accuracy, ridge = accuracy_of(space, fit, self.subset).mean, rivals_of(space, self.subset)[RIDGE].mean
-        return PathPoint(accuracy, ridge, np.linalg.norm(fit.W + fit.M, axis=1), ignores_features(space.problem, fit))
+        strengths, collapsed = np.linalg.norm(fit.W + fit.M, axis=1), ignores_features(space.problem, fit)
+        return PathPoint(accuracy, ridge, strengths, collapsed, Selection.of_weights(fit.W, fit.M))
+
+
+def without_noise(space: Workspace) -> Workspace:
+    """The same settings on the clean rows, by the solver that is shown for the noisy ones."""
+    return with_usable_solver(space).but(noise=CLEAN)
 
 
 def accuracy_of(space: Workspace, fit: Iterate, subset: Subset) -> Accuracy:
@@ -144,6 +174,8 @@ def rivals_of(space: Workspace, subset: Subset) -> dict[str, Accuracy]:
     """Ridge's penalty suits the live rows before any noise, as the sliders' opening values do."""
     clean = replace(space, all_rows=False).but(noise=CLEAN)
     alpha = cache.get_or_compute(("ridge penalty", clean.key(Stage.TRIAL)), lambda: ridge_penalty(clean.trial))
-    return cache.get_or_compute(
-        ("rivals", space.key(Stage.TRIAL), subset), lambda: rival_accuracies(space.trial, subset, alpha)
-    )
+    return cache.get_or_compute(_rivals_key(space, subset), lambda: rival_accuracies(space.trial, subset, alpha))
+
+
+def _rivals_key(space: Workspace, subset: Subset) -> Hashable:
+    return "rivals", space.key(Stage.TRIAL), subset

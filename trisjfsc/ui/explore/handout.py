@@ -10,7 +10,7 @@ from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.settings import SETTINGS, Settings
 from trisjfsc.figures.charts.lines import Json
 from trisjfsc.selection.paths import path_values
-from trisjfsc.ui.explore.frames import Framer, SliderPath, View
+from trisjfsc.ui.explore.frames import Framer, SliderPath, View, without_noise
 from trisjfsc.ui.handout import handout_button, handout_page
 from trisjfsc.ui.link import linked
 from trisjfsc.ui.live.components import slider
@@ -58,7 +58,7 @@ class Handout:
         for value in self.values:
             at = space.but(**{self.key: value})
             runs = {name: solved(each) for name, each in framer.spaces(at).items()}
-            frames[value] = framer.frame(at, runs, layout, finished=True)
+            frames[value] = framer.frame(at, runs, layout, finished_fit(without_noise(at)), finished=True)
             layout = layout or framer.heatmaps.read_layout(frames[value]["layout"])
             path.solve([value], finished_fit)
             report(len(frames) / len(self.values))

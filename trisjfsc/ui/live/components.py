@@ -50,7 +50,7 @@ def _checked_values(given: object, sliders: Mapping[str, Sequence[Any]]) -> dict
     """Sliders' values from a browser, as the steps that they are."""
     if not (isinstance(given, dict) and given.keys() <= sliders.keys()):
         raise BadRequestError("The request names a slider that is not there.")
-    if not all(type(value) in (int, float) and value in sliders[key] for key, value in given.items()):
+    if not all(type(value) in (int, float, str) and value in sliders[key] for key, value in given.items()):
         raise BadRequestError("A value is no step of its slider.")
     return {key: sliders[key][sliders[key].index(value)] for key, value in given.items()}
 

@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from trisjfsc.data import PAPER_SETS, DataError, Dataset, digit_segments, fetch, planted_demo, wavy_regions
+from trisjfsc.data import PAPER_SETS, DataError, Dataset, digit_segments, fetch, kiosk_demo, planted_demo, wavy_regions
 from trisjfsc.data.origin import Origin
 from trisjfsc.teaching.playground.key import playground_points
 from trisjfsc.ui import cache, kept
@@ -25,6 +25,7 @@ class Offer:
 
 
 OFFERS = {
+    "kiosk": Offer("Kiosk demo (generated)", kiosk_demo),
     "demo": Offer("Planted demo", planted_demo),
     "digits": Offer("Digits as seven segments", digit_segments),
     "regions": Offer("Wavy regions (2-D)", wavy_regions),
@@ -52,7 +53,7 @@ def choose_data(messages: DeltaGenerator) -> tuple[Dataset, Origin] | None:
         list(titles),
         format_func=titles.__getitem__,
         key=linked("data", list(titles), DEFAULTS["data"]),
-        help="The first three are built in. The paper's sets are downloaded on first use.",
+        help="The first four are built in. The paper's sets are downloaded on first use.",
     )
     with messages:
         attempt = visitors_upload().follow_address() if name == UPLOAD else None
