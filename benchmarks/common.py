@@ -23,7 +23,7 @@ if (DATA / "paper").is_dir():  # so that the paper's sets are not downloaded aga
 LABEL_COLUMNS = {"cooking-train.jsonl": "cats", "survey.csv": "tags"}
 
 
-def dataset(name: str, labels: str | list[str] | None = None) -> Dataset:
+def dataset(name: str, labels: str | int | list[str] | None = None) -> Dataset:
     """Load the ARFF parts and XML, or else the one file, whose names start with ``name``."""
     files = sorted([*DATA.glob(f"*/{name}*.arff"), *DATA.glob(f"*/{name}*.xml")]) or [*DATA.glob(f"*/{name}")]
     if not files:

@@ -20,7 +20,7 @@ from playwright.sync_api import BrowserContext, Page
 
 from benchmarks.common import DATA, dataset, print_table, run_sections
 from benchmarks.driving import APP, Server, chromium, nudge, served, settle, upload
-from trisjfsc import make_trial, planted_demo
+from trisjfsc import kiosk_demo, make_trial
 from trisjfsc.evaluation.settings import SETTINGS, Settings
 from trisjfsc.model import Problem, solve
 
@@ -77,14 +77,16 @@ class Client:
     def drag(self) -> list[tuple[float, dict[str, float]]]:
         """For each of `MOVES`, the seconds until its certified frame has come, and the sliders' values."""
         connection, values, waits = HTTPConnection("127.0.0.1", self.port), dict(self.values), []
+        layout = None  # as in a drag, the first frame's is held
         for key, steps in MOVES:
             options = SETTINGS[key].options
             values = values | {key: options[options.index(values[key]) + steps]}
             started, frame = time.perf_counter(), {"finished": False}
             while not frame["finished"]:
-                body = json.dumps({"task": "frame", "values": values}).encode()
+                body = json.dumps({"task": "frame", "values": values, "layout": layout}).encode()
                 connection.request("POST", self.path, body)
                 frame = json.load(connection.getresponse())
+            layout = frame["layout"]
             waits.append((time.perf_counter() - started, values))
         return waits
 
@@ -101,7 +103,7 @@ def latency() -> None:
         _opened(context, f"{server.url}/?data=regions").wait_for_timeout(6000)  # the server starts its worker
         title = f"From input to paint: medians of {len(MOVES)} steps, and their share of the bare page's {bare:.2f} s"
         print_table(
-            title, ["Set", "First frame", "Certified"], map(row, ["demo", "emotions", "yeast", "scene", "birds"])
+            title, ["Set", "First frame", "Certified"], map(row, ["kiosk", "emotions", "yeast", "scene", "birds"])
         )
 
 
@@ -119,9 +121,9 @@ def processor() -> None:
         alone = np.mean([_solve_seconds(name, values) for values in positions])
         return [name, f"{1e3 * move:.0f}", f"{1e3 * alone:.0f}", f"{move / alone:.2f}", f"{1e3 * release:.0f}"]
 
-    header = ["Set", "A move, ms", "Its solve alone, ms", "Ratio", "A release, with a new slider's path, ms"]
+    header = ["Set", "A move, ms", "Its solve alone, ms", "Ratio", "A release, with its curves, ms"]
     with _app() as (server, context):
-        print_table("The server's processor time", header, map(row, ["demo", "emotions"]))
+        print_table("The server's processor time", header, map(row, ["kiosk", "emotions"]))
 
 
 def classroom() -> None:
@@ -144,7 +146,7 @@ def arrival() -> None:
         if files:
             upload(page, *files)
             page.get_by_text(f"{files[0].name}:").first.wait_for()
-            page.locator(".feature", has_text="x01").first.wait_for(state="detached")
+            page.locator(".feature", has_text="passers-by").first.wait_for(state="detached")
         page.locator(".heatmaps:not(.stale) .cells rect").first.wait_for()
         waited = time.perf_counter() - started
         page.close()
@@ -152,7 +154,7 @@ def arrival() -> None:
 
     with _app() as (server, context):
         seconds("data=regions")  # the browser fetches Streamlit, and the server imports the pages
-        waits = {"demo": seconds("data=demo"), "langlog": seconds("data=langlog")}
+        waits = {"demo": seconds("data=kiosk"), "langlog": seconds("data=langlog")}
         for name in ("enron", "medical"):
             waits[name] = seconds("", *(DATA / "wild" / f"{name}.{kind}" for kind in ("arff", "xml")))
     rows = ([name, f"{wait:.1f}", f"{wait / waits['demo']:.1f}"] for name, wait in waits.items())
@@ -191,11 +193,11 @@ def _opened(context: BrowserContext, url: str, page: Page | None = None) -> Page
 
 
 def _wait_for_extras(page: Page) -> None:
-    """Until the path and the decoy test are done, or wait for a request."""
+    """Until the curves against noise and the decoy test are done, or wait for a request."""
     settle(page)
     page.wait_for_function(
-        """() => document.querySelector(".path .overlay:not([hidden])")
-            || document.querySelector('.path[data-finished="true"]')
+        """() => document.querySelector(".noise .overlay:not([hidden])")
+            || document.querySelector('.noise[data-finished="true"]')
             && document.querySelector(".caution")?.innerText.includes("decoys")"""
     )
 
@@ -215,7 +217,7 @@ def _processor_seconds(server: Server) -> float:
 def _solve_seconds(name: str, values: dict[str, float]) -> float:
     """The least of three unwatched solves, given the graph."""
     settings = Settings.from_keys(values)
-    trial = make_trial(planted_demo() if name == "demo" else dataset(name), settings.noise)
+    trial = make_trial(kiosk_demo() if name == "kiosk" else dataset(name), settings.noise)
     problem = Problem(trial.X_train, trial.Y_train)
     return min(solve(problem, settings.parameters).seconds for _ in range(3))
 

@@ -45,20 +45,21 @@ def drag_to(page, key, share):
 def test_a_held_drag_is_followed_without_a_rerun_and_the_release_is_kept(open_app):
     page = open_app()
     page.set_viewport_size({"width": 1366, "height": 768})
-    for selector in ("#slider-lambda2", ".accuracy", ".objective", ".path", ".heatmaps"):
+    for selector in ("#slider-lambda2", ".accuracy", ".objective", ".heatmaps"):
         expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
     before, rows, entries = (
         pictures(page),
         page.locator(".feature").all_text_contents(),
         page.evaluate("history.length"),
     )
-    drag_to(page, "share", 0.6)
-    board(page, share=0.3)
+    expect(page.locator(".gap")).to_be_hidden()
+    drag_to(page, "share", 0.4)
+    board(page, share=0.2)
     assert all(now != then for now, then in zip(pictures(page), before, strict=True))
     assert page.locator(".feature").all_text_contents() == rows
     assert "share=0&" in page.url
     page.mouse.up()
-    expect(page).to_have_url(re.compile(r"share=0\.3&"))
+    expect(page).to_have_url(re.compile(r"share=0\.2&"))
     assert board(page).locator(".feature").all_text_contents() != rows
     assert page.evaluate("history.length") == entries
 
@@ -67,7 +68,7 @@ def test_a_held_drag_is_followed_without_a_rerun_and_the_release_is_kept(open_ap
     expect(page.locator(".replay")).to_contain_text("Iteration 0")
     page.get_by_text("Your data", exact=True).first.click()
     page.get_by_text("Data", exact=True).click()
-    expect(page).to_have_url(re.compile(r"/data\?.*share=0\.3&"))
+    expect(page).to_have_url(re.compile(r"/data\?.*share=0\.2&"))
     page.go_back()
     expect(page.get_by_role("tab", name="Replay")).to_have_attribute("aria-selected", "true")
 
@@ -100,7 +101,7 @@ def test_on_an_upload_the_keyboard_gives_the_librarys_and_the_downloads_numbers(
 
 
 def test_a_cell_is_explained_the_path_moves_the_slider_and_the_advice_works(open_app):
-    page = open_app("?mu1=8&mu2=5&lambda1=1&lambda2=0.02&path=lambda1")
+    page = open_app("?mu1=8&mu2=5&lambda1=1&lambda2=0.02&path=lambda1&finer=true")
     expect(page.locator(".cells .passed").first).to_be_attached()
     page.locator(".cells rect").first.click(force=True)
     expect(page.locator(".explanation")).to_contain_text("as a shared feature (W)")
@@ -109,6 +110,22 @@ def test_a_cell_is_explained_the_path_moves_the_slider_and_the_advice_works(open
     expect(page.locator(".meaning")).to_contain_text("collapsed")
     page.get_by_role("button", name="Set λ₁ = 1").click()
     expect(board(page, lambda1=1).locator(".meaning")).to_contain_text("uses 21 of 40 features")
+
+
+def test_the_map_moves_both_sliders_stays_open_and_noise_is_marked_and_answered(open_app):
+    page = open_app("?data=kiosk&mu1=10&mu2=6.3&lambda1=1&lambda2=0.02")
+    page.locator(".mapped summary").click()
+    page.get_by_label("The map's parameter").select_option("mu2")
+    expect(page).to_have_url(re.compile("(?=.*map=true).*map_of=mu2"))
+    page.reload()
+    expect(page.locator(".map")).to_have_attribute("data-finished", "true")
+    page.locator(".map .tile").nth(39).click(force=True)  # the top of the fourth column
+    expect(page).to_have_url(re.compile(r"share=0\.3&.*mu2=25&"))
+    expect(page.locator(".heatmap .taken").first).to_be_visible()
+    expect(page.locator(".advice")).to_contain_text("poor at 30% noise")
+    page.locator(".advice button").click()
+    expect(page.locator(".meaning")).to_contain_text("of 30 features")
+    expect(page.locator(".heatmap .added").first).to_be_visible()
 
 
 def test_a_slow_solve_shows_its_iterates_and_is_overtaken(open_app):
@@ -184,6 +201,11 @@ def test_on_a_phone_a_slider_stays_beside_the_board(open_app):
     page.locator("#slider-docked-lambda1").press("ArrowRight")
     expect(page).to_have_url(re.compile(r"lambda1=1\.25&"))
     expect(page.locator(".board")).to_have_attribute("data-values", re.compile(r'"lambda1":1\.25'))
+    page.locator("#slider-docked-lambda1").press("Home")
+    expect(page.locator(".advice button")).to_be_in_viewport(ratio=1)
+    page.locator(".finer").scroll_into_view_if_needed()
+    page.locator(".advice button").click()
+    expect(page).to_have_url(re.compile("lambda1=1&"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such name")

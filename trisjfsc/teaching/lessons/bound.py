@@ -43,7 +43,7 @@ def both_solvers(lambda1: float) -> BothSolvers:
 def _setup(lambda1: float) -> Setup:
     # Without the graph, and up to λ1 = 1, these prices only scale the objective: the best weights stay the same.
     settings = Settings(mu1=snap(8 * lambda1), mu2=snap(5 * lambda1), lambda1=lambda1, lambda2=0.0)
-    return Setup("demo", settings, query={"overlay": "true"})
+    return Setup("demo", settings, query={"overlay": "true", "finer": "true"})
 
 
 def _check(lambda1: float) -> Assessment:
