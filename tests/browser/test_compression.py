@@ -4,7 +4,7 @@ from benchmarks.driving import nudge
 
 
 def test_more_codes_keep_more_accuracy(open_app):
-    page = open_app("compression")
+    page = open_app("compression?data=demo")
 
     def precision(codes):
         line = page.get_by_text(f"With {codes} codes, RLC has").inner_text()

@@ -6,7 +6,7 @@ from benchmarks.driving import settle
 
 
 def test_a_click_plots_the_link_and_a_reload_keeps_it(open_app):
-    page = open_app("features")
+    page = open_app("features?data=demo")
     cells = page.locator(".st-key-links .nsewdrag")
     box = cells.bounding_box()
     spot = box["x"] + 5, box["y"] + box["height"] - 5
