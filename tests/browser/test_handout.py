@@ -44,7 +44,7 @@ def test_a_view_of_an_upload_has_the_librarys_numbers_its_names_as_text_and_none
     assert not page.locator("img, h1 i").count()
     expect(page.locator("footer")).to_contain_text("Specific feature sparsity μ₂: 0.8;")
     expect(page.locator("footer")).not_to_contain_text("Noisy rows")
-    page.locator(".finer summary").click()
+    page.locator(".finer > summary").click()
     for steps, share in ((0, 0), (10, 0.3)):
         nudge(page, "share", steps)
         expect(page.locator("#slider-share")).to_have_attribute("aria-valuetext", f"{share:.0%}")

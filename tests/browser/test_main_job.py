@@ -114,7 +114,7 @@ def test_a_cell_is_explained_the_path_moves_the_slider_and_the_advice_works(open
 
 def test_the_map_moves_both_sliders_stays_open_and_noise_is_marked_and_answered(open_app):
     page = open_app("?data=kiosk&mu1=10&mu2=6.3&lambda1=1&lambda2=0.02")
-    page.locator(".mapped summary").click()
+    page.locator(".mapped > summary").click()
     page.get_by_label("The map's parameter").select_option("mu2")
     expect(page).to_have_url(re.compile("(?=.*map=true).*map_of=mu2"))
     page.reload()
