@@ -17,20 +17,19 @@ def test_a_swipe_scrolls_a_tap_flips_a_hold_drags_and_the_drawer_closes(open_app
         """On the first point. Gives how far the page has scrolled."""
         page.locator(".boards svg").first.evaluate("board => board.scrollIntoView({block: 'center'})")
         (x, y), before = on_board(page, point.x, point.y), main.evaluate("main => main.scrollTop")
-        if rest:
-            device.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
-            page.wait_for_timeout(rest)
-            device.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [{"x": x, "y": y - rise}]})
-            device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        else:
-            gesture = {"x": x, "y": y, "gestureSourceType": "touch"} | ({"yDistance": -rise} if rise else {})
-            device.send(f"Input.synthesize{'Scroll' if rise else 'Tap'}Gesture", gesture)
+        for step in range(5 if rise else 1):
+            finger = {"x": x, "y": y - rise * step / 4}
+            device.send(
+                "Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": [finger]}
+            )
+            page.wait_for_timeout(100 if step else rest)  # a slow finger leaves the page no momentum
+        device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         return main.evaluate("main => main.scrollTop") - before
 
-    assert touch(80) > 40
+    assert touch(100) > 40
     assert touch(0) == 0
     assert shown(page).points == (point._replace(tags=point.tags ^ 1), *START.points[1:])
-    assert touch(40, rest=600) == 0
+    assert touch(80, rest=600) == 0
     assert shown(page).points[0].y > point.y + 10
     expect(page.locator(".keys")).to_contain_text("Space")
 

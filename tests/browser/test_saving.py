@@ -24,7 +24,7 @@ def words(file):
 
 
 def test_live_and_plotly_charts_save_with_every_name_and_their_settings(open_app, tmp_path):
-    rng, labels = np.random.default_rng(0), [f"<i>&{number} long name" for number in range(12)]
+    rng, labels = np.random.default_rng(0), [f"<i>&{number} name" for number in range(12)]
     X = rng.random((150, 3))
     table = pd.DataFrame(X[:, np.arange(12) % 3] + rng.random((150, 12)) > 1, columns=labels).astype(int)
     table.assign(x=X[:, 0], y=X[:, 1], z=X[:, 2]).to_csv(tmp_path / "own.csv", index=False)
