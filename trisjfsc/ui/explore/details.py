@@ -18,6 +18,7 @@ from trisjfsc.ui.solving import solved
 from trisjfsc.ui.workspace import Workspace
 
 LABEL_ROWS = 24
+SIDE_BY_SIDE = 10  # labels whose names fit under a third of the page
 
 
 def when_solved(view: Callable[[Workspace, Run], None], space: Workspace) -> None:
@@ -34,7 +35,8 @@ def draw_label_cells(space: Workspace, run: Run) -> None:
     row_names = [f"{'noised ' if trial.label_noised[row] else ''}{numbers[row]}" for row in rows]
     labels = label_page(latest.W + latest.M)
     stages = {"As given": trial.Y_given, "As noised": trial.Y_train, "As enhanced, Ŷ": latest.enhanced_labels}
-    for column, (title, cells) in zip(st.columns(3), stages.items(), strict=True):
+    places = st.columns(3) if len(labels) <= SIDE_BY_SIDE else [st.container() for _ in stages]
+    for column, (title, cells) in zip(places, stages.items(), strict=True):
         with column:
             st.markdown(f"**{title}**")
             shown = cells[np.ix_(rows, labels)]
