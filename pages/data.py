@@ -1,5 +1,6 @@
 """What is in my file, and was it read as I meant?"""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -26,7 +27,7 @@ findings = remarks.findings_of(space.data)
 remarks.draw_answer(space.data, findings, attempt)
 remarks.draw_reading(space.data, attempt)
 
-views = {
+views: dict[str, tuple[str, Callable[..., object]]] = {
     "columns": ("Columns", partial(columns.draw_columns, findings=findings, attempt=attempt)),
     "rows": ("Rows", partial(preview.draw_rows, findings=findings)),
     "labels": ("Labels", pictures.draw_labels),

@@ -6,7 +6,10 @@ from html import escape
 from trisjfsc.data.inspection.contrast import Contrast
 from trisjfsc.data.inspection.profile import SET_ASIDE, Bar, ColumnProfile, percent
 from trisjfsc.data.schema.roles import GROUP, IGNORED
-from trisjfsc.data.spelling import counted, shortened
+from trisjfsc.data.spelling import counted
+from trisjfsc.figures.names import cut_middle
+
+NAME_LETTERS, LABEL_LETTERS = 60, 30
 
 
 def profile_html(
@@ -22,9 +25,9 @@ def profile_html(
 
     ``marks`` are words of warning by column, such as "leak". ``footer`` gives HTML that ends a column's details.
     """
-    name = escape(shortened(label, 30))
+    name = escape(cut_middle(label, LABEL_LETTERS))
     keys = f'<i class="key with"></i>with {name} <i class="key without"></i>without'
-    heading = _cells("<span>Column</span>", "<span>Values</span>", "<span>Missing</span>", f"<span>{keys}</span>")
+    heading = _cells("<span>Column</span>", "<span>Values</span>", "<span>Gaps</span>", f"<span>{keys}</span>")
     entries = (
         _entry(each, contrasts.get(each.name), name, (marks or {}).get(each.name, ""), role_titles or {}, footer(each))
         for each in columns
@@ -45,13 +48,13 @@ def _entry(
     warning = f" <mark>{escape(mark)}</mark>" if mark else ""
     missing = column.n_missing / column.n_rows
     line = _cells(
-        f'<b title="{name}">{name}</b><small>{role}{use}{warning}</small>',
+        f'<b title="{name}">{escape(cut_middle(column.name, NAME_LETTERS))}</b><small>{role}{use}{warning}</small>',
         f"{_bars(column.picture, column)}<small>{escape(column.summary)}</small>",
-        f'<i style="--share:{missing:.3f}"></i><small>{percent(missing)} missing</small>' if missing else "",
+        f'<i style="--share:{missing:.3f}"></i><small>{percent(missing)} blank</small>' if missing else "",
         _paired_bars(contrast, label) if contrast else "",
     )
     gives = f" It gives {counted(column.n_features, 'feature')}." if column.n_features else ""
-    facts = f"{counted(column.n_distinct, 'different value')}, {counted(column.n_missing, 'missing cell')}."
+    facts = f"{counted(column.n_distinct, 'different value')}, {counted(column.n_missing, 'blank cell')}."
     parts = [f"<p><b>{name}</b>: {role}{use}. {escape(column.reason)}{gives} {facts}</p>"]
     if column.axis:
         title = "Groups by their size" if column.role == GROUP else "Rows by value"
@@ -63,7 +66,7 @@ def _entry(
         parts.append(_table(("Commonest", "Rows", "Share"), rows))
     if contrast:
         by_band = ((escape(b.title), f"{b.n_with:,}", f"{b.n_without:,}", _share(b.rate)) for b in contrast.bands)
-        parts.append(_table(("Rows at", "With", "Without", f"Share with {label}"), by_band))
+        parts.append(_table(("Value", "With", "Without", f"Share with {label}"), by_band))
     body = f'<div class="more">{"".join(parts)}{footer}</div>'
     return f'<details data-column="{name}"><summary class="line">{line}</summary>{body}</details>'
 

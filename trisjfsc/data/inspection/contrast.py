@@ -84,7 +84,7 @@ def _contrast(bands: Bands, y: Floats, groups: Ints, level: float) -> Contrast:
     else:
         shown, n_tests, tested, members = np.arange(len(gaps)), 1, counts, bands.members
         titles, difference = [f"for {title}" for title in bands.titles], np.abs(gaps).sum() / 2
-    freedom = max(np.count_nonzero(tested.sum(axis=0)) - 1, 1)
+    freedom = max(int(np.count_nonzero(tested.sum(axis=0))) - 1, 1)
     statistic = _statistic(tested.T[:, :, None])[0] / _design_effect(members, y, groups, freedom)
     is_clear = bool(totals.min() >= LEAST_ROWS and n_tests * chdtrc(freedom, statistic) < level)
     sentence = "too few rows to tell" if totals.min() < LEAST_ROWS else "no clear difference"

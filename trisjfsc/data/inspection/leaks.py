@@ -142,7 +142,7 @@ def _screened(data: Dataset, Y: Floats) -> tuple[int, list[tuple[int, int]]]:
     pairs = [pair for pair in pairs if data.feature_columns[pair[0]] not in categories]
     for name in sorted(categories):
         lifts = pd.DataFrame(contrast).groupby(pd.factorize(data.frame[name])[0]).sum().clip(lower=0).sum()
-        pairs += [[firsts[name], label] for label in np.flatnonzero(lifts >= LEAST_LIFT)]
+        pairs += [[firsts[name], int(label)] for label in np.flatnonzero(lifts >= LEAST_LIFT)]
     return n_traits, [(int(feature), int(labels[label])) for feature, label in pairs]
 
 

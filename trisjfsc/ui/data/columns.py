@@ -10,8 +10,9 @@ from trisjfsc.data.inspection.contrast import Contrast, column_table, contrasts
 from trisjfsc.data.inspection.findings import LEAK, DataFinding
 from trisjfsc.data.inspection.profile import TO_PREDICT, ColumnProfile, profile_columns
 from trisjfsc.data.schema.roles import CHOSEN_ROLES, LABEL, TAGS
-from trisjfsc.data.spelling import counted, folded
-from trisjfsc.figures.profile import profile_html
+from trisjfsc.data.spelling import counted, distinct_names, folded
+from trisjfsc.figures.names import short_names
+from trisjfsc.figures.profile import LABEL_LETTERS, profile_html
 from trisjfsc.ui.assets import ASSETS
 from trisjfsc.ui.data.attempts import AUTOMATIC, Attempt
 from trisjfsc.ui.data.choosing import ROLE_TITLES, choose
@@ -23,10 +24,16 @@ from trisjfsc.ui.workspace import Workspace
 
 PAGE_COLUMNS = 40
 _TITLES = {role: ROLE_TITLES[chosen] for chosen, role in CHOSEN_ROLES.items()} | {TAGS: "labels"}
+
+
+def _by_difference(column: ColumnProfile, found: Contrast | None) -> tuple[bool, bool, float]:
+    return column.use == TO_PREDICT, not (found and found.is_clear), -found.difference if found else 1
+
+
 _ORDERS: dict[str, tuple[str, Callable[[ColumnProfile, Contrast | None], Any]]] = {
     "file": ("As in the file", lambda *_: 0),
-    "difference": ("Largest difference", lambda column, found: _by_difference(column, found)),
-    "missing": ("Most missing", lambda column, _: -column.n_missing),
+    "difference": ("Largest difference", _by_difference),
+    "missing": ("Most gaps", lambda column, _: -column.n_missing),
     "distinct": ("Most values", lambda column, _: -column.n_distinct),
     "role": ("Role", lambda column, _: (column.use, column.role)),
     "name": ("Name", lambda column, _: folded(column.name)),
@@ -36,7 +43,8 @@ _ORDERS: dict[str, tuple[str, Callable[[ColumnProfile, Contrast | None], Any]]] 
 def draw_columns(space: Workspace, findings: list[DataFinding], attempt: Attempt | None) -> None:
     """``attempt`` is the reading that gave the data, or None if it is no upload."""
     data, names = space.data, space.data.label_names
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    titles = dict(zip(names, distinct_names(short_names(names, LABEL_LETTERS)), strict=True))
+    with (controls := st.container(horizontal=True, vertical_alignment="bottom")):
         key = linked("find", [linked_text("find")], "")
         wanted = st.text_input("Find", key=key, type="search", live=True, placeholder="A name, role or value")
         order = st.selectbox(
@@ -45,7 +53,8 @@ def draw_columns(space: Workspace, findings: list[DataFinding], attempt: Attempt
             format_func=lambda key: _ORDERS[key][0],
             key=linked("order", list(_ORDERS), "file"),
         )
-        label = st.selectbox("Compare by label", names, key=linked("label", names, names[0]))
+        key = linked("label", names, names[0], titles.__getitem__)
+        label = st.selectbox("Compare by label", names, format_func=titles.__getitem__, key=key)
     columns = from_data("profile", data, "Describing the columns.", profile_columns, data)
     found = from_data(("contrasts", label), data, "Comparing the columns.", contrasts, data, columns, label)
     marks = _marks(findings, set(data.input_columns))
@@ -54,10 +63,11 @@ def draw_columns(space: Workspace, findings: list[DataFinding], attempt: Attempt
     if not matching:
         st.info(f"None of the {len(columns):,} columns matches {literal(wanted)}.")
         return
-    start = PAGE_COLUMNS * pager("Columns", len(matching), PAGE_COLUMNS)
+    with controls:
+        start = PAGE_COLUMNS * pager("Columns", len(matching), PAGE_COLUMNS)
     footer = partial(_role_buttons, attempt)
     markup = profile_html(
-        matching[start : start + PAGE_COLUMNS], found, label, marks=marks, role_titles=_TITLES, footer=footer
+        matching[start : start + PAGE_COLUMNS], found, titles[label], marks=marks, role_titles=_TITLES, footer=footer
     )
     clicked = mount("profile", "profile", {"markup": markup})
     st.html(ASSETS / "profile.css")
@@ -71,10 +81,6 @@ def draw_columns(space: Workspace, findings: list[DataFinding], attempt: Attempt
     if attempt and isinstance(clicked, dict) and clicked.get("column") in attempt.columns:
         for role in (role for role in ROLE_TITLES if role == clicked.get("role")):
             choose(attempt, attempt.with_role([clicked["column"]], role))
-
-
-def _by_difference(column: ColumnProfile, found: Contrast | None) -> tuple[bool, bool, float]:
-    return column.use == TO_PREDICT, not (found and found.is_clear), -found.difference if found else 1
 
 
 def _marks(findings: list[DataFinding], inputs: set[str]) -> dict[str, str]:

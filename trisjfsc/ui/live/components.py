@@ -32,7 +32,7 @@ def mount(script: str, key: str, data: Mapping[str, Any], sliders: Mapping[str, 
         "entry": entry(),
         "visit": visit(),
     }
-    callbacks = {"on_move_change": partial(_take_move, key, sliders), "on_action_change": lambda: None}
+    callbacks: dict[str, Any] = {"on_move_change": partial(_take_move, key, sliders), "on_action_change": lambda: None}
     return _component(key=key, data={**data, **shared}, **callbacks).get("action")
 
 
