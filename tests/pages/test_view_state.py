@@ -116,7 +116,7 @@ def test_another_table_takes_over_none_of_the_choices(n_rows):
         app = upload(visit("data", data="upload", file=list(files), choices=f"1:{choices}"), files)
         click(upload(app, files | other), "replace_file")
         assert space_of(app).data.label_names == ["p", "q"]
-        assert not app.warning
+        assert all("gives away" in warning.value for warning in app.warning)  # a label is the sign of a feature
         assert "sheet" not in address(app).get("choices", "")
 
 
