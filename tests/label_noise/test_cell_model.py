@@ -5,7 +5,7 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import f1_score
 
 from trisjfsc import AutoTriSJFSC, Noise, make_trial, planted_demo
-from trisjfsc.label_noise.cell_model import CellModel
+from trisjfsc.label_noise.cell_model import CellModel, _fails_where_surest
 from trisjfsc.label_noise.evidence import CONTEXT_PENALTY, from_other_tags
 
 
@@ -19,6 +19,12 @@ def test_planted_rates_give_the_chances_of_bayes_rule():
     chances = CellModel(Y, [sign], [], np.ones(3000)).chances(rng)
     assert np.abs(chances.wrong - np.where(Y, extra * (1 - q) / given, missing * q / (1 - given))).mean() < 0.015
     np.testing.assert_allclose(chances.extra.mean(axis=0), (true < Y).sum(axis=0), atol=45)
+
+
+def test_the_lead_that_a_left_out_slip_has_over_like_rows_is_no_misfit():
+    Y = (np.arange(600) % 20 > 0).astype(float)
+    assert not _fails_where_surest(expit(10 - Y), Y)
+    assert _fails_where_surest(expit(18 - 12 * Y), Y)
 
 
 def test_the_other_tags_predict_as_a_refit_without_the_row_would():

@@ -87,13 +87,12 @@ def test_a_trend_that_turns_back_is_not_blamed_on_the_tags():
     X = rng.standard_normal((500, 20))
     Y = np.sin(X @ rng.normal(0, 0.3, (20, 10))) > 0.4
     audit = audit_labels(X, Y)
-    assert not audit.can_judge
     assert audit.chance_wrong.max() < 0.5
     assert not AutoTriSJFSC().fit(X, Y).choices_["tags_corrected"]
 
 
 def test_in_large_data_a_sample_shows_the_outliers_and_suspects_get_their_nearest_rows(monkeypatch):
-    for module in ("auto.sampled_neighbors", "review.audit"):
+    for module in ("model.neighbors", "label_noise.outliers", "review.audit"):
         monkeypatch.setattr(f"trisjfsc.{module}.SAMPLE_ROWS", 100)
     X = np.random.default_rng(0).random((300, 4))
     X, Y = np.vstack([X, [3, 3, 3, 3]]), np.vstack([X[:, :2] > 0.5, [1, 1]])

@@ -10,7 +10,7 @@ from trisjfsc.evaluation.noise import noisy_labels
 
 
 def test_clean_data_has_no_suspects():
-    assert "in 0 of 600 rows" in text(visit("suspects"))
+    assert "Only checks can tell" in text(visit("suspects"))
     assert "None of the 600 rows" in text(visit("suspects", check="features"))
 
 

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 
 from tests.data.samples import read
 from trisjfsc import audit_labels
@@ -36,4 +37,5 @@ def audited():
     data = read({"tickets.csv": tickets()}, labels="tags")
     chances = np.full(TRUE.shape, 0.01)
     chances[tuple(zip(*WRONG, strict=True))] = [0.97, 0.93, 0.85, 0.75, 0.65]
-    return data, replace(audit_labels(data), chance_wrong=chances, flagged=chances > 0.5)
+    audit = audit_labels(data)
+    return data, replace(audit, suspicion=replace(audit.suspicion, accounts=logit(chances)[None], shares=np.ones(1)))

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.metrics import average_precision_score
 
 from tests.data.samples import read
 from tests.review import planted
@@ -11,8 +12,6 @@ from trisjfsc import AutoTriSJFSC, DataError, Noise, audit_labels, planted_demo
 from trisjfsc.cli import main
 from trisjfsc.data import from_arrays
 from trisjfsc.evaluation.noise import noisy_features, noisy_labels
-from trisjfsc.review.decisions import Decisions
-from trisjfsc.review.queue import Queue
 
 DEMO = planted_demo()
 
@@ -171,7 +170,7 @@ def test_one_label_that_alone_is_forgotten():
     Y[::10, 0] = 0
     audit, dropped = audit_labels(DEMO.X, Y), (Y != DEMO.Y).sum()
     assert audit.rates["missing_tags_low"].iloc[0] <= dropped <= audit.rates["missing_tags_high"].iloc[0]
-    assert audit.flagged[Y != DEMO.Y].mean() > 0.6
+    assert (Y != DEMO.Y)[audit.first_cells(dropped)].mean() > 0.6
     assert not audit.flagged[:, 1:].any()
 
 
@@ -187,12 +186,28 @@ def test_a_label_that_cannot_be_told_is_not_flagged_listed_or_corrected():
     audit = audit_labels(data)
     assert audit.rates["can_tell"].tolist() == [True] * 8 + [False]
     assert audit.flagged[:, :-1].any(axis=0).all()
-    assert audit.chance_wrong[:, -1].max() < 0.3
-    assert data.label_names[-1] not in set(audit.table(least_chance=0.01)["label"])
-    assert set(Queue(data, audit, Decisions()).suspects(Decisions())["label"]) == set(range(8))
+    assert audit.chance_wrong[:, -1].max() < 0.5
+    assert not audit.listed[Y[:, -1] == 1, -1].any()
     model = AutoTriSJFSC().fit(DEMO.X, Y)
     assert model.choices_["tags_corrected"]
     np.testing.assert_allclose(model.enhanced_labels_[:, -1], Y[:, -1], atol=0.3)
+
+
+def test_a_narrow_vote_is_more_suspect_than_a_unanimous_one():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((200, 2))
+    true = X + rng.normal(0, 1, X.shape) > 0
+    ballots = [
+        pd.DataFrame(X, columns=["u", "v"]).assign(item=range(200), rater=name, a=each[:, 0], b=each[:, 1])
+        for name, each in zip(("Ann", "Bo", "Cy"), true ^ (rng.random((3, 200, 2)) < 0.25), strict=True)
+    ]
+    data = read({"votes.csv": pd.concat(ballots).to_csv(index=False).encode()}, labels=["a", "b"], key="item")
+    assert data.votes is not None
+    with_votes, without = (
+        average_precision_score((true != data.Y).ravel(), audit.chance_wrong.ravel())
+        for audit in (audit_labels(data), audit_labels(data.features, data.Y))
+    )
+    assert with_votes > without + 0.03
 
 
 def test_an_inverted_row_is_turned_back_whole():

@@ -11,9 +11,10 @@ from trisjfsc.auto.finishing import beats, best_threshold, mixed, parent_lifts
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.features.scaling import MinMax
 from trisjfsc.label_noise.cell_model import CellModel
+from trisjfsc.label_noise.checks import bounded
 from trisjfsc.label_noise.estimation import MIN_ROWS, DistinctRows, Estimate, estimate_noise
 from trisjfsc.label_noise.evidence import score_evidence, tag_evidence
-from trisjfsc.label_noise.model import LabelNoise, bounded
+from trisjfsc.label_noise.model import LabelNoise
 from trisjfsc.label_noise.outliers import FAR, inlier_scaling, outlier_scores
 from trisjfsc.label_noise.row_model import CAUSES, INVERTED, SWAPPED, RowPosterior
 from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, KernelPredictor
@@ -24,6 +25,7 @@ from trisjfsc.model.linear import Selector
 LINEAR_ROWS, LINEAR_WORK = (500, 3000), 1e8
 LEAST_WRONG_TAGS = 0.08  # of all tags; fewer are left as they are, since real labels are never quite predictable
 MOST_UNKNOWN = 0.25  # of the labelled rows' cells; with more, a row's other tags are guesses, and none is corrected
+MOST_SOFTENING = 0.3  # of a label that the model cannot tell about
 SAME_WEIGHTS = 0.003  # weightings that differ by less, on average, are not both tried
 ROW_ATTRIBUTES = (
     *("feature_suspicion_", "suspect_features_", "label_suspicion_", "suspect_labels_", "label_faults_"),
@@ -189,9 +191,8 @@ def _corrected_tags(noise: LabelNoise, rng: np.random.Generator) -> Floats | Non
     surely_wrong = np.quantile((chances.missing + chances.extra).sum(axis=1), 0.1)
     if chances.misfit or not noise.predictable.any() or surely_wrong < LEAST_WRONG_TAGS * (weights @ (Y == 1)).sum():
         return None
-    return np.abs(
-        labels - bounded(chances.wrong, noise.predictable & chances.are_precise(Y)) * noise.reliability[:, None]
-    )
+    wrong = bounded(chances.wrong, noise.predictable & chances.are_precise(Y), MOST_SOFTENING)
+    return np.abs(labels - wrong * noise.reliability[:, None])
 
 
 def _linear_model(X: Matrix, Y: Floats, inliers: Bools, rng: np.random.Generator) -> TriSJFSC:

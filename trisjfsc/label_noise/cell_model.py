@@ -24,10 +24,11 @@ SPREADS_AMONG_LABELS, SPREADS_OF_MEANS = (1.0, 0.5, 0.15, 1.3), (3.0, 3.0, 1.5, 
 UNEVEN_SPREAD, LEAST_Z, LEAST_UNEVEN_RATE, LEAST_TAGS = 1.3, 3.5, 0.025, 20
 TAG_WEIGHT_SPREAD = 0.7  # were the other tags as free as the scores, they could explain the extra ones away
 USUAL_RATE = -3.0  # log-odds; the rate of extra tags is counted against the share of cells that are set
+NO_RATE = -15.0  # log-odds
 FIRST_RATE, FIRST_WEIGHT = -0.7, 3.0  # the likelihood is flat where the rates are low, so they start high
 MOST_USUAL_WEIGHT = 20.0  # of the scores together, at the centre of their prior
 FITTED_CELLS = 1_500_000  # of larger data, evenly spaced rows are fitted
-SURE, LEAST_SUREST = 0.95, 20
+SURE, LEAST_SUREST, LEAST_LEAD = 0.95, 20, 1.25  # a chance; cells; and the surest's log-odds over the usual
 MISFIT = 0.1  # how much more often, beyond two standard errors, the surest tenth may be contradicted
 INTERVAL_Z = 1.645  # standard deviations to either end of a 90% interval
 WIDEST_INTERVAL = 0.5  # an interval that spans more than this share of a label's tags tells nothing
@@ -62,28 +63,26 @@ class CellChances:
 class CellModel:
     """The model, fitted to labels (n, c) with row weights (n,).
 
-    ``from_scores`` and ``from_tags`` are the evidence, each (n, c). ``truth`` (n, c) holds the checked cells, and NaN.
+    ``from_scores`` and ``from_tags`` are the evidence, each (n, c). Without ``slips``, both rates are held at zero.
     """
 
     def __init__(
-        self,
-        Y: Floats,
-        from_scores: list[Floats],
-        from_tags: list[Floats],
-        weights: Floats,
-        truth: Floats | None = None,
+        self, Y: Floats, from_scores: list[Floats], from_tags: list[Floats], weights: Floats, *, slips: bool = True
     ) -> None:
-        truth = np.full(Y.shape, np.nan) if truth is None else truth
         evidence = np.stack([np.ones(Y.T.shape), *(each.T for each in from_scores + from_tags)], 2, dtype=np.float32)
-        rows = (np.arange(len(Y)) % math.ceil(Y.size / FITTED_CELLS) == 0) | ~np.isnan(truth).all(axis=1)
-        posterior = _Posterior(Y[rows].T, truth[rows].T, evidence[:, rows].astype(float), weights[rows], len(from_tags))
-        self._Y, self._unchecked, self._weights, self._evidence = Y, np.isnan(truth), weights, evidence
+        rows = slice(None, None, math.ceil(Y.size / FITTED_CELLS))
+        posterior = _Posterior(Y[rows].T, evidence[:, rows].astype(float), weights[rows], len(from_tags), slips=slips)
+        self._Y, self._weights, self._evidence = Y, weights, evidence
         self._mode, self._covariance = posterior.mode()
+
+    def tag_chances(self) -> Floats:
+        """(n, c) the chance that each tag is given."""
+        return _chances(self._evidence, self._mode)[3].T
 
     def chances(self, rng: np.random.Generator) -> CellChances:
         """Averaged over the parameters' uncertainty."""
         Y, weights = self._Y, self._weights
-        present, absent = ((np.equal(Y, value) & self._unchecked).T for value in (1, 0))
+        present, absent = (np.equal(Y, value).T for value in (1, 0))
         wrong, missing, extra = np.zeros(Y.T.shape), [], []
         for drawn in _draws(self._mode, self._covariance, rng):
             q, m, e, given = _chances(self._evidence, drawn)
@@ -98,24 +97,28 @@ class CellModel:
 
     def row_likelihoods(self) -> Floats:
         """(n,) the log-likelihood of each row's known cells."""
-        cells = _log_chance(self._Y == 1, _chances(self._evidence, self._mode)[3].T)
+        cells = _log_chance(self._Y == 1, self.tag_chances())
         return np.asarray(np.sum(cells, axis=1, where=~np.isnan(self._Y)))
 
 
 def _fails_where_surest(true: Floats, Y: Floats) -> bool:
     """Random errors strike all sure tags alike. A fit that runs on past the end of a trend fails where it is surest."""
     sure = (true > SURE) & ~np.isnan(Y)
-    surest, rest = np.split(1 - Y[sure][np.argsort(-true[sure], kind="stable")], [sure.sum() // 10])
-    return len(surest) >= LEAST_SUREST and bool(surest.mean() - rest.mean() > MISFIT + 1 / np.sqrt(len(surest)))
+    order, cut = np.argsort(-true[sure], kind="stable"), sure.sum() // 10
+    if cut < LEAST_SUREST:
+        return False
+    surest, rest = np.split(1 - Y[sure][order], [cut])
+    # Among like rows a slip scores a little higher, since it alone is left out. That is no trend.
+    is_beyond = np.median(logit(true[sure][order[:cut]])) > LEAST_LEAD * np.median(logit(true[sure]))
+    return bool(is_beyond and surest.mean() - rest.mean() > MISFIT + 1 / np.sqrt(cut))
 
 
 class _Posterior:
-    """Labels are rows here: Y and truth are (c, n), the evidence is (c, n, k), and the parameters are (c, k + 2)."""
+    """Labels are rows here: Y is (c, n), the evidence is (c, n, k), and the parameters are (c, k + 2)."""
 
-    def __init__(self, Y: Floats, truth: Floats, evidence: Floats, weights: Floats, n_from_tags: int) -> None:
-        self.evidence, self.Y, self.truth = evidence, np.nan_to_num(Y), np.nan_to_num(truth)
-        checked, known = ~np.isnan(truth), weights * ~np.isnan(Y)
-        self.open, self.checked = known * ~checked, known * checked
+    def __init__(self, Y: Floats, evidence: Floats, weights: Floats, n_from_tags: int, *, slips: bool) -> None:
+        self.evidence, self.Y = evidence, np.nan_to_num(Y)
+        self.known = known = weights * ~np.isnan(Y)
         counts = (1, evidence.shape[2] - 1, 1, 1)
         self.precision, self.mean_precision = (
             np.repeat(spreads, counts) ** -2.0 for spreads in (SPREADS_AMONG_LABELS, SPREADS_OF_MEANS)
@@ -130,6 +133,8 @@ class _Posterior:
         density = ((known * self.Y).sum(axis=1) + 0.5) / (known.sum(axis=1) + 1)
         self.offsets = np.zeros((len(Y), len(self.precision)))
         self.offsets[:, 0], self.offsets[:, -1] = logit(density), logit(min(density.mean(), 0.5))
+        if not slips:
+            self.offsets[:, -2:] = NO_RATE
 
     def mode(self) -> tuple[Floats, Floats]:
         """Each label's likeliest parameters (c, k + 2), and their covariance (c, k + 2, k + 2)."""
@@ -167,11 +172,7 @@ class _Posterior:
         return own, mean, inverse + following @ np.linalg.inv(schur) @ following.mT, inverse.diagonal(0, 1, 2)
 
     def _loss(self, own: Floats, mean: Floats) -> float:
-        q, m, e, given = _chances(self.evidence, own + self.offsets)
-        likelihood = np.vdot(self.open, _log_chance(self.Y, given))
-        if self.checked.any():
-            both = _log_chance(self.truth, q) + _log_chance(self.Y, np.where(self.truth, 1 - m, e))
-            likelihood += np.vdot(self.checked, both)
+        likelihood = np.vdot(self.known, _log_chance(self.Y, _chances(self.evidence, own + self.offsets)[3]))
         penalty = (np.square(own - mean) @ self.precision).sum()
         penalty += np.square(mean - self.prior_mean) @ self.mean_precision
         return float(penalty / 2 - likelihood)
@@ -179,20 +180,10 @@ class _Posterior:
     def _derivatives(self, own: Floats) -> tuple[Floats, Floats]:
         """The log-likelihood's gradient (c, k + 2), and its Fisher information (c, k + 2, k + 2)."""
         q, m, e, given = _chances(self.evidence, own + self.offsets)
-        slope, by_m, by_e, none = q * (1 - q), -m * (1 - m), e * (1 - 2 * e), np.zeros_like(q)
-        # Each outcome: its cells, its value, its chance, and that chance's derivatives by θ·evidence and the rates.
-        outcomes: list[tuple[Floats, ...]] = [(self.open, self.Y, given, (1 - m - e) * slope, q * by_m, (1 - q) * by_e)]
-        if self.checked.any():
-            true = self.truth
-            outcomes.append((self.checked, true, q, slope, none, none))
-            outcomes.append((self.checked, self.Y, np.where(true, 1 - m, e), none, true * by_m, (1 - true) * by_e))
-        gradient, information = np.zeros(own.shape), np.zeros((*own.shape, own.shape[1]))
-        for cells, value, chance, by_score, *by_rates in outcomes:
-            jacobian = np.dstack([self.evidence * by_score[..., None], *by_rates])
-            weights = cells / (chance * (1 - chance))
-            gradient += np.vecmat(weights * (value - chance), jacobian)
-            information += (jacobian * weights[..., None]).mT @ jacobian
-        return gradient, information
+        by_score, by_m, by_e = (1 - m - e) * q * (1 - q), -q * m * (1 - m), (1 - q) * e * (1 - 2 * e)
+        jacobian = np.dstack([self.evidence * by_score[..., None], by_m, by_e])  # of the chance of a given tag
+        weights = self.known / (given * (1 - given))
+        return np.vecmat(weights * (self.Y - given), jacobian), (jacobian * weights[..., None]).mT @ jacobian
 
 
 def _discriminant_weight(Y: Floats, scores: Floats, known: Floats) -> float:

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Floats, Ints, Matrix
-from trisjfsc.data.twins import FEW_COPIES, equal_rows, group_folds, row_groups
+from trisjfsc.data.twins import FEW_COPIES, equal_rows, group_folds, joined_keys, row_groups
 from trisjfsc.label_noise.evidence import with_one_intercept
 from trisjfsc.label_noise.model import LabelNoise
+from trisjfsc.label_noise.near_copies import near_copies
 from trisjfsc.label_noise.outliers import FAR, inliers_of, reliability_of
 from trisjfsc.label_noise.row_model import CLEAN, RowPosterior, clean_likelihood, first_guess, fit_rows
 from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, mean_filled, squared_error
@@ -34,7 +35,7 @@ class DistinctRows:
 
     @classmethod
     def of(cls, X: Matrix, Y: Floats, keys: ArrayLike | None) -> Self:
-        groups, labelled = row_groups(X, keys), ~np.isnan(Y).all(axis=1)
+        groups, labelled = joined_keys(row_groups(X, keys), near_copies(X)), ~np.isnan(Y).all(axis=1)
         if keys is None and len(np.unique(groups[labelled])) < MIN_ROWS:  # too few to tell twins from chance
             groups = np.arange(len(Y))
         if (n_groups := len(np.unique(groups[labelled]))) < MIN_ROWS:

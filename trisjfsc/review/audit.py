@@ -3,120 +3,179 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import numbered
 from trisjfsc.data.features.label_copies import common_labels
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues, WildValuesWarning
 from trisjfsc.data.progress import Progress
 from trisjfsc.data.schema.marks import has_roles, mark, roles_of, typed_schema
-from trisjfsc.data.schema.roles import TEXT, WORDS
+from trisjfsc.data.schema.reading.groups import carried_groups
+from trisjfsc.data.schema.roles import TEXT, WORD_ROLES, WORDS
+from trisjfsc.data.spelling import as_text
 from trisjfsc.data.steps import steps_told_to
 from trisjfsc.label_noise.estimation import DistinctRows, estimate_noise
-from trisjfsc.label_noise.model import CellNoise
+from trisjfsc.label_noise.model import LabelNoise
 from trisjfsc.label_noise.outliers import FAR, inlier_scaling, outlier_scores
+from trisjfsc.label_noise.ranking import rank_cells
 from trisjfsc.label_noise.row_model import CAUSES, CLEAN
-from trisjfsc.metrics import as_columns
+from trisjfsc.label_noise.scorers.texts import MOST_SPELLED_ROWS, character_runs, view_scores
 from trisjfsc.model.neighbors import SAMPLE_ROWS, nearest_neighbors, neighbors_in_sample
 from trisjfsc.model.validation import label_matrix
 from trisjfsc.review import label_audit
 from trisjfsc.review.filled_values import evidence_seen, filled_cells
-from trisjfsc.review.label_audit import LabelAudit
+from trisjfsc.review.label_audit import LabelAudit, checked_decisions
+from trisjfsc.review.pred_probs import checked_probabilities
 
 SIMILAR_ROWS, MOST_SEARCHED = 5, 50
 
 
 def audit_labels(
-    X: Dataset | pd.DataFrame | Matrix,
+    X: Dataset | pd.DataFrame | Matrix | None = None,
     Y: Matrix = None,
     random_state: int | None = 0,
     *,
     groups: ArrayLike | None = None,
     decisions: ArrayLike | None = None,
+    pred_probs: pd.DataFrame | ArrayLike | None = None,
+    outcomes: bool = False,
     label_names: Sequence[str] | None = None,
     row_names: pd.DataFrame | ArrayLike | None = None,
     progress: Progress | None = None,
 ) -> LabelAudit:
-    """Find the tags that are probably missing or extra, and the rows that are wrong as a whole.
+    """Rank the cells of the labels by how likely they are to be wrong, and find rows that are wrong as a whole.
 
     Parameters
     ----------
     X : (n, d) features: an array, a sparse matrix, or a DataFrame of numbers, categories and words. Values may be
-        missing. A `Dataset` also gives the defaults of ``Y``, ``groups`` and the names.
+        missing. A `Dataset` also gives the defaults of ``Y``, ``groups`` and the names, and its raters' votes.
+        With ``pred_probs``, it may be None.
     Y : (n, c) labels of 0, 1 and NaN (unknown).
     random_state : Draws the folds, and the rows that are sampled from large data.
-    groups : (n,) a key for each row. Rows of one key are left out together; so are twins, key or no key.
-    decisions : (n, c) the true value of each cell that someone confirmed or corrected, and NaN elsewhere. The audit
-        learns from these cells, and never flags them. Leave ``Y`` as it was.
+    groups : (n,) a key for each row. Rows of one key are left out together; so are copies and near copies.
+    decisions : (n, c) the true value of each cell that someone checked, and NaN elsewhere; as `LabelAudit.after`.
+    pred_probs : (n, c) each tag's probability by your own model, from fits that never saw the row. A DataFrame's
+        columns are matched to the labels by name. They are weighed together with the audit's own scores.
+    outcomes : Whether the labels record what happened, and are nobody's judgement. Their cells are then called
+        surprising, not wrong.
     label_names : By default the columns of ``Y``, if it is a DataFrame.
     row_names : (n,) names for the tables, or a DataFrame with a column "row" and any others. By default from 1.
     progress : Gets a rough share of the work that is done, about every second. It may raise to stop the work.
     """
+    margins = None
     if isinstance(X, Dataset):
         Y, label_names = X.Y if Y is None else Y, X.label_names if label_names is None else label_names
-        groups = X.groups if groups is None else groups
+        groups, margins = X.groups if groups is None else groups, _margins(X, Y)
         X, row_names = X.features, label_audit.row_names(X) if row_names is None else row_names
     if Y is None:
         raise DataError("There are no labels to audit. Give Y, or a Dataset in place of X.")
-    X = X if sparse.issparse(X) or isinstance(X, pd.DataFrame) else np.asarray(X)
-    given = label_matrix(Y, X.shape[0])[0]
-    truth, names = _checked_decisions(decisions, given), _label_names(Y, label_names, given.shape[1])
+    if X is None and pred_probs is None:
+        raise DataError("There is nothing to judge the labels by. Give features as X, or pred_probs.")
+    X = X if X is None or sparse.issparse(X) or isinstance(X, pd.DataFrame) else np.asarray(X)
+    given = label_matrix(Y, np.shape(Y)[0] if X is None else X.shape[0])[0]
+    truth, names = checked_decisions(decisions, given), _label_names(Y, label_names, given.shape[1])
+    is_named = label_names is not None or isinstance(Y, pd.DataFrame)
+    own = [] if pred_probs is None else [checked_probabilities(pred_probs, given.shape, names if is_named else None)]
     identities = _row_names(row_names, len(given))
     rng, stages = np.random.default_rng(random_state), _Stages(progress)
 
     with steps_told_to(stages.step):
-        features, feature_names, wild, filled = _prepared(X, given)
+        table = _prepared(X, given) if X is not None else _Prepared.of_probabilities(own[0], names)
         stages.until(0.1)
-        rows = DistinctRows.of(features, np.hstack([given, truth]), groups)
+        rows = DistinctRows.of(
+            table.features, np.hstack([given, *own]), carried_groups(X) if groups is None else groups
+        )
         stages.step()
-        distinct = inlier_scaling(features).apply(features)[rows.kept]
-        labels, suspicion = np.where(np.isnan(truth), given, truth)[rows.kept], outlier_scores(distinct)
-        stages.until(0.8)
-        noise = estimate_noise(distinct, labels, rows, suspicion, rng, always_select=True).noise
+        distinct, labels = inlier_scaling(table.features).apply(table.features)[rows.kept], given[rows.kept]
+        oddness = np.zeros(len(labels)) if X is None else outlier_scores(distinct)
+        stages.until(0.7)
+        more = [each[rows.kept] for each in own]
+        if X is None:
+            noise = LabelNoise.fit(labels, [more.pop()], groups=rows.groups)
+        else:
+            noise = estimate_noise(distinct, labels, rows, oddness, rng, always_select=True).noise
+        stages.until(0.85)
+        targets = noise.rows.expected_labels(labels)
+        more += [view_scores(view[rows.kept], targets, noise.weights, rows.groups, rng) for view in table.views]
+        noise = noise.with_scores(more)
         stages.until(0.99)
-        seen = evidence_seen(distinct, labels, filled[rows.kept])
-        cells = noise.cells(rng, given[rows.kept], truth[rows.kept], seen, rows.places)
-        similar = _similar_rows(distinct, rows.groups, np.maximum(cells.wrong[rows.kept].max(axis=1), suspicion >= FAR))
+        seen = 1.0 if own else evidence_seen(distinct, labels, table.filled[rows.kept])
+        suspicion = rank_cells(noise, rng, seen, rows.places, margins)
+        urgency = np.where(oddness >= FAR, np.inf, suspicion.accounts[0, rows.kept].max(axis=1))
+        similar = _similar_rows(distinct, rows.groups, urgency)
 
-    flagged = cells.wrong > 0.5
     faults = np.where(noise.rows.causes[:, CLEAN] < 0.5, np.array(CAUSES)[noise.rows.faults], "")
-    suspicion, oddest = suspicion[rows.places], _oddest_features(distinct, similar)[rows.places]
-    suspicion[wild[0]], oddest[wild[0]] = max(suspicion.max(), FAR) + 1, wild[1]
+    oddness, oddest = oddness[rows.places], _oddest_features(distinct, similar)[rows.places]
+    oddness[table.wild[0]], oddest[table.wild[0]] = max(oddness.max(), FAR) + 1, table.wild[1]
     if progress:
         progress(1.0)
     return LabelAudit(
-        given=given,
-        chance_wrong=cells.wrong,
-        flagged=flagged,
-        rates=_label_rates(given, truth, cells, names),
-        can_judge=cells.scores_hold,
+        suspicion=suspicion,
+        decisions=truth,
+        outcomes=outcomes,
         row_faults=faults[rows.places],
-        feature_suspicion=suspicion,
-        odd_features=suspicion >= FAR,
-        oddest_feature=feature_names[oddest],
+        feature_suspicion=oddness,
+        odd_features=oddness >= FAR,
+        oddest_feature=table.names[oddest],
         similar_rows=np.where(similar < 0, -1, rows.kept[similar])[rows.places],
         label_names=names,
         row_names=identities,
     )
 
 
-def _prepared(X: pd.DataFrame | Matrix, Y: Floats) -> tuple[Matrix, Matrix, tuple[Ints, Ints], Matrix]:
-    """Finite features (n, d), their names (d,), the rows and columns of wild values, and all filled-in cells (n, d)."""
+def _margins(data: Dataset, Y: Matrix) -> Floats | None:
+    """(n, c) by how many of the raters' votes each value of Y won; NaN where nobody voted."""
+    if data.votes is None or np.shape(Y) != data.Y.shape:
+        return None
+    yes, no = data.votes.counts()
+    return np.where(yes + no > 0, np.where(dense(Y) == 1, yes - no, no - yes), np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class _Prepared:
+    features: Matrix  # (n, d) finite
+    names: NDArray[np.object_]  # (d,)
+    wild: tuple[Ints, Ints]  # the rows and columns of wild values
+    filled: Matrix  # (n, d) all cells that were filled in
+    views: list[Matrix]  # of the texts, each (n, …), to be scored apart
+
+    @classmethod
+    def of_probabilities(cls, probabilities: Floats, names: list[str]) -> Self:
+        none = np.zeros(0, dtype=np.intp)
+        return cls(
+            probabilities, np.array(names, dtype=object), (none, none), sparse.csr_array(probabilities.shape), []
+        )
+
+
+def _prepared(X: pd.DataFrame | Matrix, Y: Floats) -> _Prepared:
     if isinstance(X, pd.DataFrame) and not has_roles(X):  # no one has chosen its columns: texts are worth reading
         X = X.rename(columns=str)
         mark(X, typed_schema(X, {name: WORDS if role == TEXT else role for name, role in roles_of(X).items()}))
     preparation = Preparation()
     with warnings.catch_warnings(action="ignore", category=WildValuesWarning):  # their rows are reported
         features = preparation.fit_transform(X, common_labels(Y))
-    encoded = preparation.encode(X)
-    cells = (preparation.wild_values_ or WildValues.of(encoded)).cells(encoded)
-    return features, preparation.get_feature_names_out(), cells, filled_cells(encoded, cells)
+    encoded, names, views = preparation.encode(X), preparation.get_feature_names_out(), []
+    rows, columns = (preparation.wild_values_ or WildValues.of(encoded)).cells(encoded)
+    filled = filled_cells(encoded, (rows, columns))
+    if isinstance(X, pd.DataFrame):
+        texts = [as_text(X[name]) for name, role in roles_of(X).items() if role in WORD_ROLES]
+        if texts and len(X) <= MOST_SPELLED_ROWS:
+            views.append(character_runs(list(map(" ".join, zip(*texts, strict=True)))))
+        if (is_embedding := preparation.encoding_.is_embedding).any():
+            views.append(np.nan_to_num(dense(encoded[:, is_embedding])))
+        if texts and is_embedding.any() and not is_embedding.all():  # among the words, they would drown them
+            kept, stays = np.flatnonzero(~is_embedding), ~is_embedding[columns]
+            wild = rows[stays], np.searchsorted(kept, columns[stays])
+            return _Prepared(features[:, kept], names[kept], wild, filled[:, kept], views)
+    return _Prepared(features, names, (rows, columns), filled, views)
 
 
 def _similar_rows(X: Matrix, groups: Ints, urgency: Floats) -> Ints:
@@ -133,15 +192,6 @@ def _similar_rows(X: Matrix, groups: Ints, urgency: Floats) -> Ints:
 def _oddest_features(X: Matrix, similar: Ints) -> Ints:
     usual = sum(X[column] for column in np.where(similar < 0, np.arange(len(similar))[:, None], similar).T)
     return np.asarray(abs(X - usual / similar.shape[1]).argmax(axis=1)).ravel()
-
-
-def _checked_decisions(decisions: ArrayLike | None, given: Floats) -> Floats:
-    if decisions is None:
-        return np.full(given.shape, np.nan)
-    truth = as_columns(decisions)
-    if truth.shape != given.shape or not (np.isin(truth, (0, 1)) | np.isnan(truth)).all():
-        raise DataError(f"decisions must have the labels' shape {given.shape}, and hold 0, 1, or NaN if undecided.")
-    return truth
 
 
 def _label_names(Y: Matrix, names: Sequence[str] | None, n_labels: int) -> list[str]:
@@ -176,26 +226,3 @@ class _Stages:
         self.done += (self.end - self.done) / 100
         if self.report:
             self.report(self.done)
-
-
-def _label_rates(Y: Floats, decisions: Floats, cells: CellNoise, names: list[str]) -> pd.DataFrame:
-    """The numbers of `LabelAudit.rates`, from the given labels and the decided cells, each (n, c)."""
-    present, absent = Y == 1, Y == 0
-    counts = dict(zip(("missing", "extra"), cells.counts, strict=True))
-    missing, extra = (
-        counts["missing"] + (absent & (decisions == 1)).sum(axis=0),
-        counts["extra"] + (present & (decisions == 0)).sum(axis=0),
-    )
-    table: dict[str, Floats] = {}
-    rates = {
-        "missing": missing / np.maximum(present.sum(axis=0) - extra[0] + missing, 1),
-        "extra": extra / np.maximum(absent.sum(axis=0) - missing[0] + extra, 1),
-    }
-    for kind in counts:
-        for name, values in ((kind, rates[kind]), (f"{kind}_tags", counts[kind])):
-            table |= dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
-    shown = {name: np.where(cells.can_tell, values, np.nan) for name, values in table.items()}
-    return pd.DataFrame(
-        {"tags": present.sum(axis=0), "can_tell": cells.can_tell, **shown, "flagged": (cells.wrong > 0.5).sum(axis=0)},
-        pd.Index(names, name="label"),
-    )

@@ -1,16 +1,21 @@
 """What an audit found, as arrays and as tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from trisjfsc.data import Dataset
+from trisjfsc.data import DataError, Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.notebook import result_html
 from trisjfsc.data.outputs import FileKind
-from trisjfsc.data.spelling import counted
+from trisjfsc.data.spelling import counted, listing
+from trisjfsc.label_noise.checks import FLAG, Belief, Suspicion
+from trisjfsc.metrics import as_columns
+from trisjfsc.review.spot_check import SAMPLE_SIZE, BulkChange
 
 CANNOT_JUDGE = (
     "The features do not predict the labels reliably, so single tags cannot be judged. "
@@ -18,7 +23,11 @@ CANNOT_JUDGE = (
 )
 AUDIT_FILE = FileKind.opening_with("an audit's table", r"(part,)?row,(id,)?label,given,suggested,chance,")
 MOST_LISTED = 20  # labels or rows in a report
-MISSING, EXTRA = "missing tag", "extra tag"
+RANKED_CELLS = 200
+LEAST_CHECKS = 10  # before these, no count or chance is stated
+NEXT_CHECKS, LEAST_YIELD = 20, 0.1  # it is worth going on while this share of the next checks should find an error
+REASONS = ("missing tag", "extra tag")  # by the given value
+SURPRISES = ("surprisingly absent", "surprisingly present")
 ROW_REASONS = {
     "inverted": "the row's labels look inverted",
     "scrambled": "the row's labels look random",
@@ -32,16 +41,8 @@ class LabelAudit:
 
     Attributes
     ----------
-    given : (n, c) the labels that were audited.
-    chance_wrong : (n, c) the chance that the given cell is wrong; 0 where it is unknown or was decided.
-    flagged : (n, c) the cells that are more likely wrong than right. Of a label whose ``can_tell`` is False, only
-        those of inverted and random rows can be; its other cells have chances below 0.3.
-    rates : One row a label, indexed by name. ``missing`` is the share of its true tags that are not given, and
-        ``extra`` the share of its truly absent cells that are set. ``missing_tags`` and ``extra_tags`` count the
-        wrong cells that are still undecided. Each has a 90% interval, in ``…_low`` and ``…_high``. All are NaN
-        where ``can_tell`` is False. ``tags`` and ``flagged`` count the given tags and the flagged cells.
-    can_judge : Whether the features predict any label, and do not fail most where they are surest. If not, only
-        inverted and random rows can be flagged.
+    decisions : (n, c) the true value of each checked cell, and NaN elsewhere.
+    outcomes : Whether the labels record what happened, so that cells are called surprising and not wrong.
     row_faults : (n,) "inverted", "scrambled" or "swapped" where the whole row looks wrong, and otherwise "".
     feature_suspicion, odd_features : (n,) how odd each row's features are, and the rows that look corrupted.
     oddest_feature : (n,) the name of the feature in which each row differs most from its similar rows.
@@ -52,11 +53,9 @@ class LabelAudit:
     row_names : (n, …) the columns that name a row in the tables.
     """
 
-    given: Floats
-    chance_wrong: Floats
-    flagged: Bools
-    rates: pd.DataFrame
-    can_judge: bool
+    suspicion: Suspicion
+    decisions: Floats
+    outcomes: bool
     row_faults: NDArray[np.str_]
     feature_suspicion: Floats
     odd_features: Bools
@@ -66,66 +65,212 @@ class LabelAudit:
     row_names: pd.DataFrame
 
     def __repr__(self) -> str:
-        return f"<LabelAudit: {self.summary()}>"
+        size = f"{counted(len(self.given), 'row')}, {counted(len(self.label_names), 'label')}"
+        return f"<LabelAudit: {size}; {counted(self.n_checked, 'cell')} checked>"
 
     def _repr_html_(self) -> str:
-        return result_html(self, self.table())
+        return result_html(self, self.ranking())
+
+    def after(self, decisions: ArrayLike | None) -> Self:
+        """The audit that has learned from these checks, in place of any earlier ones. It fits no scores again.
+
+        ``decisions`` (n, c) hold the true value of each checked cell, and NaN elsewhere. Give the cells that were
+        right too, since corrections alone would say that every suspect is wrong.
+        """
+        return replace(self, decisions=checked_decisions(decisions, self.given))
+
+    @property
+    def given(self) -> Floats:
+        """(n, c) the labels that were audited."""
+        return self.suspicion.given
+
+    @property
+    def chance_wrong(self) -> Floats:
+        """(n, c) the chance that the given cell is wrong; 0 where it is unknown or was decided.
+
+        Until the audit `is_measured`, rely on the order alone.
+        """
+        return self._belief.chances
+
+    @cached_property
+    def flagged(self) -> Bools:
+        """(n, c) the cells that are more likely wrong than right. Where not `can_tell`, only those of faulty rows."""
+        return self.chance_wrong > FLAG
+
+    @property
+    def listed(self) -> Bools:
+        """(n, c) the open cells that the tables may hold: all but the tags of labels that cannot be told."""
+        return self._belief.is_open & (self.suspicion.supported | (self.given == 0) & self.can_judge)
 
     @property
     def suggested(self) -> Floats:
-        """(n, c) the given labels, with the flagged cells turned round."""
+        """(n, c) the given labels, with the flagged cells turned round. `bulk_change` says whether that is wise."""
         return np.where(self.flagged, 1 - self.given, self.given)
 
+    @property
+    def can_tell(self) -> Bools:
+        """(c,) the labels that the features predict better than chance, and well enough to bear out some tags."""
+        return self.suspicion.can_tell
+
+    @property
+    def can_judge(self) -> bool:
+        """Whether any label can be told. If not, only inverted and random rows can be flagged."""
+        return bool(self.can_tell.any())
+
+    @property
+    def n_checked(self) -> int:
+        """The known cells that were decided."""
+        return int(np.isfinite(self.decisions + self.given).sum())
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether enough cells were checked for chances and counts to be stated."""
+        return self.n_checked >= LEAST_CHECKS
+
+    @property
+    def errors_left(self) -> tuple[int, int, int]:
+        """The open wrong cells in the labels that can be told: the estimate, and the ends of a 90% interval."""
+        drawn, expected = self._belief.counts[..., self.can_tell], self.chance_wrong[:, self.can_tell].sum()
+        middle, low, high = map(round, _interval(expected, drawn.sum(axis=(1, 2))))
+        return middle, low, high
+
+    @property
+    def next_yield(self) -> float:
+        """The share of the next 20 cells of the `ranking` that should be wrong."""
+        rows, labels = self.first_cells(NEXT_CHECKS)
+        return float(self.chance_wrong[rows, labels].sum() / max(len(rows), 1))
+
+    @cached_property
+    def rates(self) -> pd.DataFrame:
+        """One row a label, indexed by name. Until the audit `is_measured`, the estimates are rough guesses.
+
+        ``missing`` is the share of its true tags that are not given, and ``extra`` the share of its truly absent cells
+        that are set. ``missing_tags`` and ``extra_tags`` count the wrong cells that are still undecided. Each has a 90%
+        interval, in ``…_low`` and ``…_high``. All are NaN where ``can_tell`` is False. ``tags`` and ``flagged`` count
+        the given tags and the flagged cells.
+        """
+        absent, present = kinds = np.stack([self.given == 0, self.given == 1])
+        left = _interval((kinds * self.chance_wrong).sum(axis=1), self._belief.counts)
+        missing, extra = (left + (kinds & (self.decisions == 1 - self.given)).sum(axis=1)).swapaxes(0, 1)
+        columns = {
+            "missing": missing / np.maximum(present.sum(axis=0) - extra[0] + missing, 1),
+            "missing_tags": left[:, 0],
+            "extra": extra / np.maximum(absent.sum(axis=0) - missing[0] + extra, 1),
+            "extra_tags": left[:, 1],
+        }
+        shown = {
+            name + end: np.where(self.can_tell, values, np.nan)
+            for name, three in columns.items()
+            for end, values in zip(("", "_low", "_high"), three, strict=True)
+        }
+        table = {"tags": present.sum(axis=0), "can_tell": self.can_tell, **shown, "flagged": self.flagged.sum(axis=0)}
+        return pd.DataFrame(table, pd.Index(self.label_names, name="label"))
+
     def summary(self) -> str:
-        """What was found, in a few sentences."""
+        """What is known so far, in a few sentences."""
         sentences = [] if self.can_judge else [CANNOT_JUDGE]
-        if self.can_judge or self.flagged.any():
-            missing, extra = ((self.flagged & (self.given == value)).sum() for value in (0, 1))
-            rows = f"{self.flagged.any(axis=1).sum():,} of {len(self.given):,} rows"
-            sentences.append(f"Tags that look missing: {missing:,}. Extra: {extra:,}. They are in {rows}.")
+        if self.is_measured:
+            n_errors = int((self.decisions == 1 - self.given).sum())
+            sentences += [f"{n_errors:,} of {self.n_checked:,} checked cells were wrong.", self.outlook()]
+        elif self.outcomes and self.listed.any():
+            sentences.append("The cells are ranked by how surprising they are. A surprising outcome is not an error.")
+        elif self.listed.any():
+            sentences.append(
+                "The cells are ranked, the most suspect first. Only checks can tell mistakes from hard or chance "
+                f"cases: after {LEAST_CHECKS}, the audit says how many are wrong."
+            )
         if self.odd_features.any():
             sentences.append(f"Rows with odd features: {self.odd_features.sum():,}.")
-        return " ".join(sentences)
+        return " ".join(filter(None, sentences))
+
+    def outlook(self) -> str:
+        """How many errors are left, and whether to go on; "" until the audit `is_measured`."""
+        if not (self.is_measured and self.can_judge):
+            return ""
+        (middle, low, high), share = map(_rounded, self.errors_left), self.next_yield
+        left = f"Errors left: about {middle:,} ({low:,} to {high:,})."
+        if share < LEAST_YIELD:
+            return f"{left} It is no longer worth going on: under {LEAST_YIELD:.0%} of the next checks would find one."
+        return f"{left} The next {NEXT_CHECKS} checks should find about {share * NEXT_CHECKS:.0f}."
 
     def report(self) -> str:
-        """The summary, the state of the labels with the most tags, and the rows with the oddest features."""
+        """The summary, the first cells to check, the labels' state if it is measured, and the oddest rows."""
 
         def count(label: pd.Series, kind: str) -> str:
             middle, low, high = (label[f"{kind}_tags{end}"] for end in ("", "_low", "_high"))
             return f"{middle:.0f} {kind} ({low:.0f} to {high:.0f})"
 
-        lines = [self.summary()]
-        for name, label in self.rates.nlargest(MOST_LISTED if self.can_judge else 0, "tags").iterrows():
-            state = f"about {count(label, 'missing')}, {count(label, 'extra')}" if label["can_tell"] else "cannot tell"
-            if label["flagged"] and not label["can_tell"]:
-                state += ", but for rows that are wrong as a whole"
-            lines.append(f"  {name} ({counted(label['tags'], 'tag')}): {state}")
-        if self.can_judge and len(self.rates) > MOST_LISTED:
-            lines.append(f"  and {counted(len(self.rates) - MOST_LISTED, 'rarer label')}")
+        lines, first = [self.summary()], self.ranking(MOST_LISTED // 2).dropna(axis="columns", how="all")
+        if len(first):
+            title = "The most surprising:" if self.outcomes else "Check these first:"
+            lines += [title, first.drop(columns=["given", "suggested"]).round(2).to_string(index=False)]
+        if self.is_measured and self.can_judge:
+            lines.append("Left in the labels with the most tags:")
+            for name, label in self.rates[self.can_tell].nlargest(MOST_LISTED, "tags").iterrows():
+                state = f"about {count(label, 'missing')}, {count(label, 'extra')}"
+                lines.append(f"  {name} ({counted(label['tags'], 'tag')}): {state}")
+        elif len(first) and not self.outcomes:
+            lines.append("If the labels record outcomes, and not someone's judgement, these are only surprising.")
+        if self.can_judge and not self.can_tell.all():
+            lines.append(f"Cannot tell: {listing(np.array(self.label_names)[~self.can_tell].tolist(), MOST_LISTED)}.")
         if self.odd_features.any():
             lines += ["The oddest rows:", self.feature_table().head(MOST_LISTED).round(1).to_string(index=False)]
         return "\n".join(lines)
 
+    def ranking(self, size: int = RANKED_CELLS) -> pd.DataFrame:
+        """The cells to check next, flagged or not, as in `table`. ``chance`` is NaN until the audit `is_measured`."""
+        return self._unclaimed(self._table(*self.first_cells(_checked_size(size))))
+
     def table(self, least_chance: float | None = None) -> pd.DataFrame:
-        """The flagged cells, or all with at least this chance of being wrong in labels that can be told, worst first.
+        """The flagged cells, or all that are `listed` with at least this chance of being wrong, worst first.
 
         The index holds each cell's place in the labels: ``row_index`` and ``label_index``. The columns are those of
         ``row_names``, then label, given, suggested, chance, reason and similar_rows.
         """
-        shown = self.flagged
-        if least_chance is not None:
-            listed = self.flagged | self.rates["can_tell"].to_numpy()
-            shown = listed & (self.chance_wrong >= least_chance) & (self.chance_wrong > 0)
-        order = np.argsort(-self.chance_wrong[shown], kind="stable")
-        rows, labels = (places[order] for places in np.nonzero(shown))
-        given = self.given[rows, labels].astype(int)
+        shown = self.flagged if least_chance is None else self.listed & (self.chance_wrong >= least_chance)
+        return self._table(*self.first_cells(shown.size, shown))
+
+    def spot_check(self, size: int = SAMPLE_SIZE, random_state: int | None = 0) -> pd.DataFrame:
+        """A random sample of the flags, as in `ranking`; all, if they are fewer. Check them for `bulk_change`."""
+        flags = np.argwhere(self.flagged)
+        return self._unclaimed(
+            self._table(*np.random.default_rng(random_state).permutation(flags)[: _checked_size(size)].T)
+        )
+
+    def bulk_change(self, sample: pd.DataFrame, decisions: ArrayLike) -> BulkChange:
+        """What accepting all flags would do, by this audit's `spot_check` and ``decisions`` (n, c) on all its cells."""
+        if not (isinstance(sample, pd.DataFrame) and sample.index.isin(self.table().index).all()):
+            raise DataError("The sample is not of this audit's flags. Ask the audit whose spot_check drew it.")
+        drawn, decided = np.zeros_like(self.flagged), checked_decisions(decisions, self.given)
+        drawn[tuple(np.reshape(sample.index.tolist(), (-1, 2)).astype(int).T)] = True
+        decided = np.where(np.isnan(decided), self.decisions, decided)
+        return BulkChange.of(self.given, self.flagged, drawn, decided, self.label_names)
+
+    def first_cells(self, size: int, among: Bools | None = None) -> tuple[Ints, Ints]:
+        """The rows and labels of the likeliest errors, worst first, ``among`` some cells (n, c) or all `listed`."""
+        cells = np.flatnonzero(self.listed if among is None else among)
+        chances = self.chance_wrong.ravel()[cells]
+        if size < len(cells):
+            likeliest = chances >= np.partition(chances, -size)[-size]
+            cells, chances = cells[likeliest], chances[likeliest]
+        return np.divmod(cells[np.argsort(-chances, kind="stable")[:size]], self.given.shape[1])
+
+    @cached_property
+    def _belief(self) -> Belief:
+        return self.suspicion.after(self.decisions)
+
+    def _unclaimed(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table if self.is_measured else table.assign(chance=np.nan)
+
+    def _table(self, rows: Ints, labels: Ints) -> pd.DataFrame:
+        given, reasons = self.given[rows, labels].astype(int), SURPRISES if self.outcomes else REASONS
         table = self.row_names.iloc[rows].assign(
             label=np.array(self.label_names, dtype=object)[labels],
             given=given,
             suggested=1 - given,
             chance=self.chance_wrong[rows, labels],
             reason=[
-                ROW_REASONS.get(fault, EXTRA if value else MISSING)
+                ROW_REASONS.get(fault, reasons[value])
                 for fault, value in zip(self.row_faults[rows], given, strict=True)
             ],
             similar_rows=self._similar(rows),
@@ -152,6 +297,33 @@ class LabelAudit:
             return names[near] if parts[near] == parts[row] else f"{names[near]} of {parts[near]}"
 
         return [", ".join(named(near, row) for near in self.similar_rows[row] if near >= 0) for row in rows]
+
+
+def checked_decisions(decisions: ArrayLike | None, given: Floats) -> Floats:
+    """A copy of the decisions (n, c) on these labels."""
+    if decisions is None:
+        return np.full(given.shape, np.nan)
+    truth = np.array(as_columns(decisions))
+    if truth.shape != given.shape or not ((truth == 0) | (truth == 1) | np.isnan(truth)).all():
+        raise DataError(f"decisions must have the labels' shape {given.shape}, and hold 0, 1, or NaN if undecided.")
+    return truth
+
+
+def _checked_size(size: int) -> int:
+    if not isinstance(size, int | np.integer) or size < 1:
+        raise DataError(f"size must be a whole number of at least 1, not {size!r}.")
+    return size
+
+
+def _interval(expected: Floats, drawn: Floats) -> Floats:
+    """(3, …) the expected counts, and the ends of the draws' middle 90%, widened to hold them."""
+    low, high = np.quantile(drawn, [0.05, 0.95], axis=0)
+    return np.array([expected, np.minimum(low, expected), np.maximum(high, expected)])
+
+
+def _rounded(count: int) -> int:
+    """To two digits."""
+    return int(float(f"{count:.2g}"))
 
 
 def row_names(data: Dataset) -> pd.DataFrame:

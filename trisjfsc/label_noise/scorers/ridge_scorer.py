@@ -39,10 +39,20 @@ class RidgeFit:
 
 
 class RidgeScorer:
-    """Fits to features (n, d). Of many rows, the kernel's landmarks are drawn from the ``inliers`` (n,)."""
+    """Fits to features (n, d). Of many rows, the kernel's landmarks are drawn from the ``inliers`` (n,).
+
+    The kernel is exp(−γ·distance). Only the usual ``distance`` gives a `predictor`.
+    """
 
     def __init__(
-        self, X: Matrix, inliers: Bools, rng: np.random.Generator, groups: Ints, n_landmarks: int | None = None
+        self,
+        X: Matrix,
+        inliers: Bools,
+        rng: np.random.Generator,
+        groups: Ints,
+        n_landmarks: int | None = None,
+        *,
+        distance: Callable[[Matrix, Matrix], Floats] = city_block,
     ) -> None:
         self._groups, self._penalty = groups, USUAL_PENALTY
         self._latest: tuple[float, Path] | None = None
@@ -54,8 +64,8 @@ class RidgeScorer:
         self._distances = np.empty((n_rows, len(rows)), dtype=np.float32)
         for block in gen_batches(n_rows, BLOCK_ROWS):
             tell("Fitting.")
-            self._distances[block] = city_block(X[block], self._landmarks)
-        self._among = self._distances if self._exact else city_block(self._landmarks, self._landmarks)
+            self._distances[block] = distance(X[block], self._landmarks)
+        self._among = self._distances if self._exact else distance(self._landmarks, self._landmarks)
         apart = self._among[np.ix_(inliers[rows], inliers[rows])]
         self._median = float(np.median(apart[apart > 1e-9])) if (apart > 1e-9).any() else 1.0
 
