@@ -2,6 +2,7 @@ import pytest
 
 from trisjfsc import TriSJFSC
 from trisjfsc.evaluation.settings import SETTINGS, Settings, Stage
+from trisjfsc.model.parameters import Parameters
 
 NOISY = Settings(share=0.1)
 
@@ -19,4 +20,5 @@ def test_noise_in_no_rows_is_one_trial():
 
 
 def test_the_defaults_are_the_estimators():
-    assert Settings().estimator_arguments().items() <= TriSJFSC(row_weights="equal").get_params().items()
+    first_fit = TriSJFSC(lambda2=Parameters.lambda2, row_weights="equal")  # what "auto" begins with
+    assert Settings().estimator_arguments().items() <= first_fit.get_params().items()

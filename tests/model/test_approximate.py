@@ -4,7 +4,7 @@ from scipy import sparse
 from sklearn.neighbors import NearestNeighbors
 
 from trisjfsc.data.features.scaling import dense
-from trisjfsc.model import approximate
+from trisjfsc.model import neighbors
 from trisjfsc.model.neighbors import neighbors_among
 
 ROWS = 1500
@@ -35,12 +35,18 @@ def test_nearly_all_true_neighbours_are_found(name, capfd):
 
 
 def test_the_effort_rises_until_it_is_enough(monkeypatch):
-    monkeypatch.setattr(approximate, "FIRST_CLUSTERS", 1)  # some clusters hold fewer rows than are asked for
+    monkeypatch.setattr(neighbors, "FIRST_CLUSTERS", 1)  # some clusters hold fewer rows than are asked for
     assert_nearly_true(np.random.default_rng(0).normal(size=(ROWS, 6)), 10)
 
 
 def test_only_the_sample_is_searched_exactly_and_the_result_repeats(monkeypatch):
-    exact = approximate.nearest_neighbors
-    monkeypatch.setattr(approximate, "nearest_neighbors", lambda X, k, queries: exact(X, k, queries))
+    exact, searched = neighbors.nearest_neighbors, []
+
+    def counted(X, k, queries, own):
+        searched.append(queries.shape[0])
+        return exact(X, k, queries, own)
+
+    monkeypatch.setattr(neighbors, "nearest_neighbors", counted)
     X = TABLES["words"](np.random.default_rng(0))
     assert np.array_equal(neighbors_among(X, 5, "approximate")[0], neighbors_among(X, 5, "approximate")[0])
+    assert searched == [neighbors.RECALL_ROWS] * 2

@@ -77,7 +77,7 @@ def emotions(shared_data):
 )
 def test_reference_optima(emotions, parameters, best, shared, specific):
     fit = solve(emotions, Parameters(*parameters))
-    assert len(emotions.edges) == 2407
+    assert len(emotions.graph.edges) == 2407
     assert fit.converged
     assert fit.lower_bound - 1e-4 <= best <= fit.objective + 1e-4
     assert fit.W.any(axis=1).sum() == pytest.approx(shared, rel=0.1)
@@ -175,7 +175,7 @@ def test_no_array_has_rows_by_rows_cells(monkeypatch):
 def test_the_edges_values_are_held_once(monkeypatch):
     monkeypatch.setattr("trisjfsc.model.blocks.COLUMN_BLOCK_CELLS", 100_000)
     data = Problem(*problem(300, 8, 200), n_neighbors=80)
-    single_precision = 4 * len(data.edges) * 200
+    single_precision = 4 * len(data.graph.edges) * 200
     tracemalloc.start()
     solve(data, Parameters(0.5, 0.35, 1, 0.001), max_iter=2)
     peak = tracemalloc.get_traced_memory()[1]
