@@ -8,6 +8,7 @@ from sklearn.metrics import average_precision_score
 
 from tests.data.samples import read
 from tests.review import planted
+from tests.review.test_learning import checked
 from trisjfsc import AutoTriSJFSC, DataError, Noise, audit_labels, planted_demo
 from trisjfsc.cli import main
 from trisjfsc.data import from_arrays
@@ -170,7 +171,8 @@ def test_one_label_that_alone_is_forgotten():
     Y[::10, 0] = 0
     audit, dropped = audit_labels(DEMO.X, Y), (Y != DEMO.Y).sum()
     assert audit.rates["missing_tags_low"].iloc[0] <= dropped <= audit.rates["missing_tags_high"].iloc[0]
-    assert (Y != DEMO.Y)[audit.first_cells(dropped)].mean() > 0.6
+    assert (Y != DEMO.Y)[audit.first_cells(5)].all()
+    assert (checked(audit, DEMO.Y, 30).decisions == 1 - Y).sum() > 0.6 * dropped
     assert not audit.flagged[:, 1:].any()
 
 
