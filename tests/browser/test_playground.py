@@ -142,11 +142,14 @@ def test_back_from_a_detour_finds_the_drawing_and_then_the_settings(open_app):
     page, point = open_app("?data=digits&noise=label&share=0.2&seed=3&k=7&mu1=10"), START.points[0]
     first = page.url
     page.get_by_role("link", name="Playground").click()
+    expect(page.locator(".playground")).to_be_visible()
+    settle(page)
     page.mouse.click(*on_board(page, point.x, point.y))
     drawn = shown(page)
     page.get_by_role("link", name="Learn").click()
     expect(page).to_have_url(re.compile("/learn"))
     page.reload()
+    settle(page)
     page.get_by_role("link", name="Playground").click()
     expect(page.locator(".playground")).to_be_visible()
     assert shown(page) == drawn != START
