@@ -8,6 +8,7 @@ leaves defaults out of the address, though ours depend on the data, and writes a
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from secrets import token_hex
 from typing import Any, NoReturn, TypeAlias
@@ -71,7 +72,8 @@ def begin_run(tell: Callable[[str], object]) -> None:
     for key, control in view.controls.items():
         is_shown = number == view.entry and control.revision <= revision
         if is_shown and key in state and state[key] != control.value:
-            control.value, moves[key] = state[key], _texts(state[key], control.options)
+            with suppress(KeyError):  # a value among the options of other data is no move
+                control.value, moves[key] = state[key], _texts(state[key], control.options)
     if moves:
         view.notes.clear()
     change(**moves)
