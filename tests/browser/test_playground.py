@@ -85,7 +85,7 @@ def test_a_student_draws_with_mouse_finger_and_keys_and_takes_the_points_along(o
         page.get_by_role("button", name="Download the points").click()
     pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), latest.table())
     page.get_by_role("button", name="Open in Explore").click()
-    expect(page.get_by_text("Playground points: 100 rows")).to_be_visible()
+    expect(page.get_by_test_id("stMain").get_by_text("Playground points: 100 rows")).to_be_visible()
     settle(page)
     page.go_back()
     expect(page.locator(".playground")).to_be_visible()
@@ -154,12 +154,12 @@ def test_back_from_a_detour_finds_the_drawing_and_then_the_settings(open_app):
     expect(page.locator(".playground")).to_be_visible()
     assert shown(page) == drawn != START
     press(page, "Open in Explore")
-    expect(page.get_by_text("Playground points: 100 rows")).to_be_visible()
+    expect(page.get_by_test_id("stMain").get_by_text("Playground points: 100 rows")).to_be_visible()
     for _ in range(3):
         page.go_back()
     expect(page.locator(".playground")).to_be_visible()
     assert shown(page) == drawn
     page.go_back()
-    expect(page.get_by_text("Digits as seven segments: 1,797 rows")).to_be_visible()
+    expect(page.get_by_test_id("stMain").get_by_text("Digits as seven segments: 1,797 rows")).to_be_visible()
     expect(page.locator("#slider-mu1")).to_have_attribute("aria-valuetext", "10")
     assert page.url == first

@@ -59,7 +59,7 @@ def test_a_review_by_keyboard_lasts_until_its_download_and_goes_on_another_day(o
     settle(page)
     for each, wanted in [(other, "No change to the file."), (file, promised)]:
         upload(page, each)
-        expect(page.get_by_text(f"{each.name}: 200 rows, 3 features")).to_be_visible()
+        expect(page.get_by_test_id("stMain").get_by_text(f"{each.name}: 200 rows, 3 features")).to_be_visible()
         expect(effect).to_have_text(wanted)
         if each == other:
             page.get_by_role("button", name="Remove other.csv").click()
