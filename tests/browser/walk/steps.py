@@ -20,7 +20,7 @@ PAGES = ["explore", "data", "learn", "playground"]  # and Suspect rows, whose au
 WITH_SIDEBAR = ("explore", "data", "suspects")
 TABS = {
     "explore": ("view", {"Each label": "", "Replay": "replay"}),
-    "data": ("show", {"Measures": "", "Labels": "labels"}),
+    "data": ("show", {"Columns": "", "Labels": "labels"}),
 }
 STEPS = {}
 
