@@ -1,7 +1,7 @@
 """The way from files to a data set: bytes, a raw table, a schema for it, and reading by that schema."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,12 +18,13 @@ from trisjfsc.data.pictures.album import Album
 from trisjfsc.data.pictures.files import separated, table_of_folders
 from trisjfsc.data.pictures.matching import illustrated
 from trisjfsc.data.progress import Progress
+from trisjfsc.data.schema.columns import loose_name
 from trisjfsc.data.schema.definition import Schema
 from trisjfsc.data.schema.edits import Edits, LabelChoice, LabelValues
 from trisjfsc.data.schema.keys import combined
 from trisjfsc.data.schema.proposal import guessed_frame, propose, proposed_label_sets
 from trisjfsc.data.schema.reading import read, read_features
-from trisjfsc.data.schema.roles import PICTURE
+from trisjfsc.data.schema.roles import NUMBER, PICTURE
 from trisjfsc.data.source import Source
 from trisjfsc.data.steps import steps_told_to, tell
 from trisjfsc.data.table import Table
@@ -145,12 +146,20 @@ def _raw_table(files: Sequence[File | pd.DataFrame], edits: Edits, schema: Schem
     sources = unpacked(others) if others or not tables else []
     if schema is None:
         matrix = edits.labels if isinstance(edits.labels, str) else None
-        found, label_lists = read_tables(sources, edits.sheet, matrix, bool(edits.label_values), shapes=edits.shapes)
+        found, label_lists = read_tables(
+            sources,
+            edits.sheet,
+            matrix,
+            bool(edits.label_values),
+            shapes=edits.shapes,
+            may_be_numbers=_numbers_under(edits),
+        )
     else:
         labels, names = schema.labels, [*schema.by_name, *(each.name for each in schema.nested)]
         matrix, are_meant = (labels.matrix, labels.are_meant) if labels else (None, False)
+        plain = {each.name for each in schema.columns if (each.role, each.decimal_mark, each.unit) == (NUMBER, ".", "")}
         found, label_lists = read_tables(
-            sources, edits.sheet, matrix, are_meant, names, schema.sheet, schema.edits.shapes
+            sources, edits.sheet, matrix, are_meant, names, schema.sheet, schema.edits.shapes, plain.__contains__
         )
         edits = Edits(schema.edits.labels, key=schema.key)
     if not tables and not found:
@@ -180,6 +189,15 @@ def _apart(
         else:
             tables = [table_of_folders(found.album, found.name)]
     return frames, given, tables, found.album
+
+
+def _numbers_under(edits: Edits) -> Callable[[str], bool]:
+    """A column that the user names may be wanted as it is written. So may any, if its values get a meaning."""
+    labels = edits.labels if isinstance(edits.labels, tuple) else [edits.labels]
+    named = {
+        loose_name(name) for name in ("labels", "tags", *labels, edits.key, *dict(edits.roles)) if isinstance(name, str)
+    }
+    return lambda name: edits.label_values is None and loose_name(name) not in named
 
 
 @contextmanager

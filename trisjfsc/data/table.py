@@ -57,6 +57,7 @@ class Table:
     codes: dict[str, str] = field(default_factory=dict)  # short names in a header row of their own, to the columns
     untyped: bool = False  # numbers may still be text
     decimal_mark: str = "."  # the likelier one, where the numbers leave it open
+    has_points: bool = False  # some columns that are floats already were written with a decimal point
     omits_zeros: bool = False
     faults: dict[str, str] = field(default_factory=dict)  # by column: why it is refused if it is used
     sheets: tuple[str, ...] = ()  # all of the workbook's, if it has several

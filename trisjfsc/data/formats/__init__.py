@@ -1,6 +1,6 @@
 """Bytes to a raw table, and the same file back with changed cells. The content tells the format, as names mislead."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from trisjfsc.data.errors import DataError, Note, Remedy
 from trisjfsc.data.formats.base import Input
@@ -20,6 +20,7 @@ def read_tables(
     columns: Iterable[str] = (),
     usual_sheet: str | None = None,
     shapes: bool = True,
+    may_be_numbers: Callable[[str], bool] = lambda _: False,
 ) -> tuple[list[Table], dict[str, list[str]]]:
     """The raw tables of unpacked files, and the label names in each XML file. ``Table.parts`` tell the layout used.
 
@@ -39,12 +40,16 @@ def read_tables(
         The sheet to take if the workbook has it, and none is chosen.
     shapes : bool
         Whether a header may take several rows.
+    may_be_numbers : callable
+        From a column's name, whether its text is not needed if it holds nothing but plain numbers.
     """
     tables: list[Table] = []
     label_lists, expected = {}, tuple(columns)
     for source in sources:
         refuse_unread(source)
-        file = Input(source, sheet, matrix, any_label_values, expected, usual_sheet, tuple(sources), shapes)
+        file = Input(
+            source, sheet, matrix, any_label_values, expected, usual_sheet, tuple(sources), shapes, may_be_numbers
+        )
         found = next(each for each in FORMATS if each.recognises(file))
         if found.is_text and looks_like_xml(file.text):
             label_lists[source.name] = read_label_names(source.name, file.text)

@@ -24,6 +24,7 @@ class Input:
     usual_sheet: str | None = None
     companions: tuple[Source, ...] = ()  # all that are read together, with this one
     shapes: bool = True
+    may_be_numbers: Callable[[str], bool] = lambda _: False
 
     @property
     def name(self) -> str:

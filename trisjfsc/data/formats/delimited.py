@@ -5,14 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.formats.base import Format, Input
+from trisjfsc.data.formats.cells import AnyRow, Uncut
 from trisjfsc.data.formats.declared import with_marked_roles
 from trisjfsc.data.formats.grid import Span, TextGrid, spliced
-from trisjfsc.data.formats.heading import Row
-from trisjfsc.data.formats.sheet import read_sheet
+from trisjfsc.data.formats.sheet import TOP_ROWS, read_sheet
 from trisjfsc.data.formats.text import check_lines, lines_of
 from trisjfsc.data.limits import MAX_CELL_LETTERS, MAX_CELLS, MAX_ROWS, check_rough_shape
 from trisjfsc.data.schema.numerals import looks_numeric
@@ -20,6 +21,7 @@ from trisjfsc.data.spelling import guarded, unguarded
 from trisjfsc.data.table import Part, Table
 
 SEPARATORS = "\t;|,"  # of two that fit equally, the one that is rarer inside cells comes first
+WIDE_LINE = 2000  # characters. A few such lines show their separator.
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LETTERS))  # its default is too short for a long document
 
@@ -28,21 +30,21 @@ def _read(file: Input) -> list[Table]:
     name, text = file.name, file.text
     check_lines(name, text, SEPARATORS + " ")
     lines = list(islice(filter(str.strip, lines_of(text)), 60))
+    lines = lines[:8] if min(map(len, lines[:8])) > WIDE_LINE and '"' not in "".join(lines) else lines
     separator = _separator(lines)
     if _is_prose(lines, separator):
         if len(lines[0].split()) > 1 or lines[0].rstrip().endswith((",", ".", "!", ":")):
             raise DataError(f"{name} is running text, not a table. Give a row for each example, as in a CSV file.")
         separator = "\t"  # one column of texts under its name
     _check_size(name, text, separator, lines)
+    read = partial(read_sheet, expected=file.columns, shapes=file.shapes, may_be_numbers=file.may_be_numbers)
     try:
-        table = read_sheet(name, _rows(name, text, separator, has_quotes=True), file.columns, shapes=file.shapes)
-        has_quotes = True
+        table, has_quotes = read(name, _rows(name, text, separator, has_quotes=True)), True
     except _OpenQuote:
         # Many programs write tab-separated text as it is, with its quotation marks.
         if separator != "\t" or len({line.count("\t") for line in lines_of(text) if line.strip()}) > 1:
             raise
-        table = read_sheet(name, _rows(name, text, separator, has_quotes=False), file.columns, shapes=file.shapes)
-        has_quotes = False
+        table, has_quotes = read(name, _rows(name, text, separator, has_quotes=False)), False
     table = table.described(separator=separator, has_quotes=has_quotes)
     return [with_marked_roles(replace(table, decimal_mark="," if separator == ";" else "."))]
 
@@ -88,16 +90,26 @@ def _check_size(name: str, text: str, separator: str, lines: list[str]) -> None:
         check_rough_shape(name, sum(1 for _ in islice(re.finditer(row, text), 2 * MAX_ROWS)), width)
 
 
-def _rows(name: str, text: str, separator: str, has_quotes: bool) -> Iterator[Row]:
+def _rows(name: str, text: str, separator: str, has_quotes: bool) -> Iterator[AnyRow]:
+    """Below the top, a line that is plainly data is left uncut, as cutting many at once is five times as fast."""
     lines = (line.rstrip(" \n") + "\n" for line in lines_of(text))
-    reader = csv.reader(
-        lines, delimiter=separator, skipinitialspace=True, strict=True, quotechar='"' if has_quotes else None
-    )
-    start = 1
+    quote, start, head = '"' if has_quotes else None, 1, set[str]()
+    starts_with_a_value = re.compile(rf"[\w.-]{{0,40}}\d[\w.-]{{0,40}}{re.escape(separator)}").match
     try:
-        for cells in reader:
-            yield start, cells
-            start = reader.line_num + 1
+        for line in lines:
+            if '"' not in line and separator != " " and len(line) < MAX_CELL_LETTERS:
+                is_bare = line.isascii() and " " not in line and ("\t" not in line or separator == "\t")
+                is_data = is_bare and starts_with_a_value(line) and line[-2] != separator and line not in head
+                if is_data and len(head) < TOP_ROWS:
+                    head.add(line)
+                    is_data = False
+                yield start, Uncut(line[:-1], separator) if is_data else line[:-1].split(separator)
+                start += 1
+                continue
+            rest = chain([line], lines)
+            reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True, quotechar=quote)
+            yield start, next(reader)
+            start += reader.line_num
     except csv.Error as error:
         raise _OpenQuote(
             f"{name}, line {start}: a quotation mark is not closed where its cell ends, or the cell has more than "

@@ -19,6 +19,8 @@ _IN_A_CELL = re.compile(rf"""[,;"'|]{_MARK}|{_MARK}[^\s,;"]*[,;"]\S""")
 
 def _recognises(file: Input) -> bool:
     """A table may have such labels in a column, but then it has separators, and a header without any."""
+    if _MARK not in file.text[:LONG_LINE]:
+        return False
     lines = list(islice(filter(str.strip, lines_of(file.text[:LONG_LINE])), 50))
     has_header = not _LABEL.search(lines[0] if lines else "") and all("\t" in line for line in lines)
     n_labelled = sum(bool(_LABEL.search(line)) for line in lines)

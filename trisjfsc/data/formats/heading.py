@@ -8,9 +8,10 @@ from typing import TypeAlias
 
 from trisjfsc.data.errors import Question
 from trisjfsc.data.formats.stacked_headers import Stack, stacked_header
-from trisjfsc.data.schema.numerals import looks_numeric
+from trisjfsc.data.schema.numerals import PLAIN_NUMBER, looks_numeric
 from trisjfsc.data.spelling import BLANK, is_missing, plain, truth, unguarded
 
+_ELEVEN_NUMBERS = re.compile(rf"({PLAIN_NUMBER.pattern}\0){{10}}{PLAIN_NUMBER.pattern}")
 Row: TypeAlias = tuple[int, list[str]]  # the line on which it starts, and its cells
 
 
@@ -47,7 +48,7 @@ def find_heading(top: list[Row], expected: Sequence[str], shapes: bool) -> Headi
     is_named = max(found) > 1 or max(found) == len(expected) == 1  # one name of several may be a title
     at = found.index(max(found)) if is_named else _header_place(rows)
     line, names, below = top[at][0], rows[at], rows[at + 1 :]
-    numeric = [place for place in range(len(names)) if _is_numeric(_cells(below, place))]
+    numeric = [place for place in range(len(names)) if _is_numeric(below, place)]
     first_cells = Counter(_cells(below, 0))
     numbered = [f"column {n + 1}" for n in range(len(names))]
     if not is_named and expected and all(re.fullmatch(r"column \d+", name) for name in expected):
@@ -75,7 +76,7 @@ def _stacked(top: list[Row], expected: Sequence[str], n_in_one_row: int) -> Head
         replace(stack, names=stack.codes, codes=[]) if n_codes > n_names else stack,
         rows[at + stack.n_rows :],
     )
-    numeric = [place for place in range(len(stack.names)) if _is_numeric(_cells(below, place))]
+    numeric = [place for place in range(len(stack.names)) if _is_numeric(below, place)]
     notes = [f"The header takes {stack.n_rows} rows."] if stack.n_rows > 1 else []
     return Heading(stack.names, top[at][0], at + stack.n_rows, numeric, Counter(_cells(below, 0)), notes, stack)
 
@@ -101,16 +102,20 @@ def _cells(rows: list[list[str]], place: int) -> list[str]:
     return [cells[place] for cells in rows if place < len(cells) and not is_missing(cells[place])]
 
 
-def _is_numeric(cells: list[str]) -> bool:
-    return sum(map(looks_numeric, cells[:20])) > len(cells[:20]) / 2
+def _is_numeric(rows: list[list[str]], place: int) -> bool:
+    """By the first twenty cells, of which eleven numbers in a row settle it."""
+    if _ELEVEN_NUMBERS.fullmatch("\0".join([cells[place] for cells in rows[:11] if place < len(cells)])):
+        return True
+    cells = _cells(rows, place)[:20]
+    return sum(map(looks_numeric, cells)) > len(cells) / 2
 
 
 def _is_data(cells: list[str], below: list[list[str]], numeric: list[int]) -> bool:
+    if not all(is_missing(cells[place]) or looks_numeric(plain(cells[place])) for place in numeric):
+        return False
     numbers = [plain(cells[place]) for place in numeric if not is_missing(cells[place])]
     if not numbers:
         return _is_like_the_rest(cells, below)
-    if not all(map(looks_numeric, numbers)):
-        return False
     if len(numbers) > 2 and any(numbers == [str(n + start) for n in range(len(numbers))] for start in (0, 1)):
         return False  # pandas numbers the columns that have no names
     for place in set(range(len(cells))).difference(numeric):

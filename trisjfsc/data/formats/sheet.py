@@ -1,15 +1,14 @@
 """From rows of text cells, as in a CSV file or a worksheet, to named columns."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
-import pandas as pd
-from numpy.dtypes import StringDType
 
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.cells import AnyRow, Cells, Uncut
 from trisjfsc.data.formats.heading import Heading, Row, find_heading
 from trisjfsc.data.formats.stacked_headers import Stack
 from trisjfsc.data.limits import check_shape
@@ -19,50 +18,52 @@ from trisjfsc.data.spelling import column_names, counted, listing, unguarded
 from trisjfsc.data.steps import ROWS_READ, counting
 from trisjfsc.data.table import Part, Table
 
-BLOCK_CELLS = 200_000
+TOP_ROWS = 100  # in which the header is looked for
 _RULE = re.compile(r"[-=_:+*]*[-=_]{3}[-=_:+*]*|```\w*|")
 _HASHTAG = re.compile(r"#\w")
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean|count)\s*:?", re.IGNORECASE)
 
 
 def read_sheet(
-    name: str, rows: Iterable[Row], expected: Sequence[str], unit: str = "line", shapes: bool = True
+    name: str,
+    rows: Iterable[AnyRow],
+    expected: Sequence[str],
+    unit: str = "line",
+    shapes: bool = True,
+    may_be_numbers: Callable[[str], bool] = lambda _: False,
 ) -> Table:
     """Find the header, and leave out what is not data. ``expected`` are names that the header should hold."""
     blank: list[int] = []
     filled = _filled(name, counting(rows, ROWS_READ), blank)
-    top = list(islice(filled, 100))
+    top = [(line, _cut(cells)) for line, cells in islice(filled, TOP_ROWS)]
     if not top:
         raise DataError(f"{name} is empty. Give a header row, and rows of data below it.")
     heading = find_heading(top, expected, shapes)
     above = top[: heading.n_rows - (heading.stack.n_rows if heading.stack else 0)]
     skipped = [row for row in above if row[0] != heading.line]
-    width, lines, blocks, block = len(heading.names), [], [], []
+    width, lines = len(heading.names), []
+    columns = Cells(width)
     for line, cells in _data_rows(chain(top[heading.n_rows :], filled), heading, unit, skipped, shapes):
-        if len(cells) != width:
-            cells = _fitted(f"{name}, {unit} {line}", cells, heading, ragged=unit == "row")
+        if (cells.text.count(cells.separator) + 1 if isinstance(cells, Uncut) else len(cells)) != width:
+            cells = _fitted(f"{name}, {unit} {line}", _cut(cells), heading, ragged=unit == "row")
         lines.append(line)
         check_shape(name, len(lines), width)
-        block.append(cells)
-        if len(block) * width > BLOCK_CELLS:  # as Python strings, the cells would take four times the memory
-            blocks.append(np.array(block, dtype=StringDType()))
-            block = []
+        columns.add(cells)
     if not lines:
         raise DataError(f"{name} has a header but no rows of data. Check that the file is complete.")
-    blocks.append(np.array(block, dtype=StringDType()).reshape(-1, width))
-    columns = [_column(np.concatenate([block[:, place] for block in blocks])) for place in range(width)]
-    retained = [place for place, title in enumerate(heading.names) if title or any(columns[place].categories)]
+    retained = [place for place, title in enumerate(heading.names) if title or not columns.is_blank(place)]
     names, notes = column_names([unguarded(heading.names[place]) for place in retained])
     if skipped:
         where = [f"{unit} {line}: {' '.join(cells)}" for line, cells in skipped]
         notes.append(f"{counted(len(skipped), unit)} of {name} left out as not data: {listing(where, 3)}.")
     if empty := [f"{unit} {line}" for line in blank if lines[0] < line < lines[-1]]:
         notes.append(f"{counted(len(empty), unit)} of {name} left out, with every cell empty: {listing(empty, 3)}.")
-    frame = pd.DataFrame({title: columns[place] for title, place in zip(names, retained, strict=True)})
     by_place = dict(zip(retained, names, strict=True))
+    is_unmarked = heading.stack is None and not any(title.endswith("]") for title in names)
+    frame, has_points = columns.frame(by_place, [is_unmarked and may_be_numbers(title) for title in names])
     part = Part(name, np.array(lines), unit, header_line=heading.line)
     part = part.with_columns(by_place.get(place, "") for place in range(width))
-    table = Table(frame, (part,), [*heading.notes, *notes], untyped=True)
+    table = Table(frame, (part,), [*heading.notes, *notes], untyped=True, has_points=has_points)
     return _as_stated(table, heading.stack) if heading.stack else table
 
 
@@ -76,26 +77,39 @@ def _as_stated(table: Table, stack: Stack) -> Table:
     return replace(table, labels=labels or None, tag_column=tag_column, roles=roles, codes=codes)
 
 
-def _filled(name: str, rows: Iterable[Row], blank: list[int]) -> Iterator[Row]:
+def _cut(cells: list[str] | Uncut) -> list[str]:
+    return cells.text.split(cells.separator) if isinstance(cells, Uncut) else cells
+
+
+def _filled(name: str, rows: Iterable[AnyRow], blank: list[int]) -> Iterator[AnyRow]:
     """Adds to ``blank`` the rows that have cells, all empty: one may be an example that nobody filled in."""
     for line, cells in rows:
+        if isinstance(cells, Uncut):
+            yield line, cells
+            continue
         check_shape(name, 1, len(cells))
-        cells = [cell.strip() for cell in cells]
+        cells = list(map(str.strip, cells))
         if any(cells) and not all(map(_RULE.fullmatch, cells)):
             yield line, cells
         elif len(cells) > 1 and not any(cells):
             blank.append(line)
 
 
-def _data_rows(rows: Iterator[Row], heading: Heading, unit: str, skipped: list[Row], shapes: bool) -> Iterator[Row]:
+def _data_rows(
+    rows: Iterator[AnyRow], heading: Heading, unit: str, skipped: list[Row], shapes: bool
+) -> Iterator[AnyRow]:
     """Add comments, repeats of the header, and totals and footnotes at the end to ``skipped``."""
     closing: list[Row] = []
     previous: Row = (0, [])
     starts_with_text = sum(" " in cell for cell in heading.first_cells) > len(heading.first_cells) / 2
     n_hashed = sum(bool(_HASHTAG.match(cell)) for cell in heading.first_cells)
     for line, cells in rows:
+        if isinstance(cells, Uncut):
+            yield from (*closing, (line, cells))
+            closing, previous = [], (line, [])
+            continue
         first = cells[0] or next(filter(None, cells))
-        is_alone = len(heading.names) > 2 and not any(cells[1:])
+        is_alone = len(heading.names) > 2 and not any(islice(cells, 1, None))
         is_footnote = (
             is_alone
             and (closing or line > _last_line(previous, unit) + 1 or 0 in heading.numeric)
@@ -133,11 +147,3 @@ def _fitted(place: str, cells: list[str], heading: Heading, ragged: bool) -> lis
             f"{counted(width, 'column')}. {'Give every column a name' if ragged else remedy}, or remove the row."
         )
     return cells[:width] + [""] * (width - len(cells))
-
-
-def _column(cells: np.ndarray) -> pd.Categorical:
-    codes, texts = pd.factorize(cells.astype(object))
-    if np.strings.startswith(cells, "'").any():
-        merged, texts = pd.factorize(np.array([unguarded(text) for text in texts], dtype=object))
-        codes = merged[codes]
-    return pd.Categorical.from_codes(codes, texts)

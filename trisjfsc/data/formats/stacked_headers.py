@@ -61,7 +61,7 @@ def _typed(names: list[str], types: list[str], flags: list[str]) -> Stack | None
 def _worded(codes: list[str], wordings: list[str], below: list[list[str]]) -> Stack | None:
     """As Qualtrics writes them: short codes, the questions, and perhaps a row of names for machines."""
     has_third = all(map(_MACHINE_NAME.fullmatch, below[0])) and len(codes) > 1
-    if not all(codes) or sum(map(bool, wordings)) < 0.9 * len(codes) or any(map(looks_numeric, [*codes, *wordings])):
+    if not all(codes) or sum(map(bool, wordings)) < 0.9 * len(codes) or any(map(looks_numeric, [*wordings, *codes])):
         return None
     n_numbered = sum(bool(re.match(r"Q\d", code)) for code in codes)
     n_asking = sum("?" in text or (n_numbered > 1 and len(text.split()) > 3) for text in wordings)
@@ -89,15 +89,16 @@ def _spanning(questions: list[str], options: list[str], below: list[list[str]]) 
         or not all(q or o for q, o in zip(questions, options, strict=True))
     ):
         return None
-    columns = [{cells[place] for cells in below} for place in range(len(options))]
     is_plain = [bool(_ONE_ANSWER.fullmatch(option)) for option in options]
     if not any(is_plain):
-        pairs = list(zip(options, columns, strict=True))
+        if all(questions):
+            return None
+        pairs = [(option, {cells[place] for cells in below}) for place, option in enumerate(options)]
         # A row of data would hold numbers, and would not be blank just where every other row is filled.
         is_data = any(looks_numeric(option) and len(values) > 2 for option, values in pairs)
         has_gap = any(not option and "" not in values for option, values in pairs)
         has_ticks = sum(values == {"", option} for option, values in pairs) > 1
-        if is_data or all(questions) or not (has_gap or (has_ticks and not options[0])):
+        if is_data or not (has_gap or (has_ticks and not options[0])):
             return None
     names, question = [], ""
     for own, option, has_one in zip(questions, options, is_plain, strict=True):

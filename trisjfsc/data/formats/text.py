@@ -1,6 +1,5 @@
 """Walking through text without a second copy of it."""
 
-import re
 from collections.abc import Iterator
 
 from trisjfsc.data.errors import DataError
@@ -25,7 +24,9 @@ def check_lines(name: str, text: str, separators: str) -> None:
 
 def lines_of(text: str) -> Iterator[str]:
     """Each line, with its line feed."""
-    return (match[0] for match in re.finditer(r"[^\n]*\n|[^\n]+", text))
+    start = 0
+    while start < len(text):
+        yield text[start : (start := text.find("\n", start) + 1 or len(text))]
 
 
 def numbered_lines(text: str, comment: str) -> Iterator[tuple[int, str]]:

@@ -1,11 +1,13 @@
 """Finding a raw table's columns, and looking at their cells."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from trisjfsc.data.arrays import Floats
 from trisjfsc.data.errors import DataError, Remedy
 from trisjfsc.data.spelling import BLANK, UNKNOWN, counted, is_missing, listing, number_text, plain, spelling_key, truth
 from trisjfsc.data.table import Table
@@ -13,9 +15,15 @@ from trisjfsc.data.table import Table
 
 def column_finder(table: Table) -> Callable[[str], str | None]:
     """A function from a name, perhaps in another letter case or spacing, to the column that it means."""
-    exact, similar = set(table.frame.columns), {_loose(code): column for code, column in table.codes.items()}
-    similar |= {_loose(column): column for column in table.frame.columns}
-    return lambda name: name if name in exact else similar.get(_loose(name))
+    exact = set(columns := table.frame.columns.tolist())
+
+    @cache
+    def similar() -> dict[str, str]:
+        return {
+            loose_name(name): column for name, column in (*table.codes.items(), *zip(columns, columns, strict=True))
+        }
+
+    return lambda name: name if name in exact else similar().get(loose_name(name))
 
 
 def chosen_columns(
@@ -67,6 +75,12 @@ def is_yes_no(column: pd.Series) -> bool:
     return all(truth(text) is not None or plain(text) in BLANK | UNKNOWN for text in column.cat.categories)
 
 
+def number_columns(frame: pd.DataFrame) -> dict[str, Floats]:
+    """The columns of floats. Taking them from pandas one by one would cost more than most uses of them."""
+    numbers = frame.select_dtypes(float)
+    return dict(zip(numbers.columns.tolist(), np.asfortranarray(numbers.to_numpy()).T, strict=True))
+
+
 def is_empty(column: pd.Series) -> bool:
     return all(map(is_missing, column.cat.categories)) if column.dtype == "category" else bool(column.isna().all())
 
@@ -95,5 +109,5 @@ def _as_number(text: str) -> str:
     return plain(text) if not any(map(str.isalpha, text)) else text
 
 
-def _loose(name: str) -> str:
+def loose_name(name: str) -> str:
     return " ".join(name.replace("\\", "").replace("_", " ").casefold().split())

@@ -49,8 +49,12 @@ class Column:
     blank_is_value: bool = False  # as for a question that many skipped
     reason: str = ""
 
-    def because(self, reason: str) -> Self:
-        return replace(self, reason=f"{self.reason} {reason}".strip())
+    def changed(self, **fields: Any) -> Self:
+        """`dataclasses.replace`, at a third of its cost, which tells in a wide table."""
+        return type(self)(**vars(self) | fields)
+
+    def because(self, reason: str, **fields: Any) -> Self:
+        return self.changed(reason=f"{self.reason} {reason}".strip(), **fields)
 
 
 @dataclass(frozen=True)
@@ -195,7 +199,7 @@ class Schema:
 
     def outline(self) -> Self:
         """Enough to read the same files again: no reasons, and no values of the features."""
-        columns = tuple(replace(column, values=(), reason="") for column in self.columns)
+        columns = tuple(column.changed(values=(), reason="") for column in self.columns)
         labels = self.labels and replace(self.labels, is_guess=False, reason="")
         return replace(self, columns=columns, labels=labels, edits=Edits(), notes=())
 
@@ -225,8 +229,8 @@ class Schema:
 
     def to_json(self) -> str:
         """Adjacent columns that are read alike share an entry, so that wide tables stay short."""
-        runs = groupby(self.columns, lambda column: replace(column, name=""))
-        columns = [{"names": [column.name for column in run], **to_plain(how)} for how, run in runs]
+        runs = groupby(self.columns, lambda column: vars(column) | {"name": ""})
+        columns = [{"names": [column.name for column in run], **to_plain(Column(**how))} for how, run in runs]
         for entry in columns:
             del entry["name"]
         notes = [
@@ -326,7 +330,7 @@ def _columns(entries: Any) -> tuple[Column, ...]:
         if len(columns) + len(names) > MAX_NAMES:
             raise ValueError(f"it has more than {MAX_NAMES:,} columns")
         how = from_plain(Column, entry | {"name": ""})
-        columns += (replace(how, name=name) for name in names)
+        columns += (how.changed(name=name) for name in names)
     return tuple(columns)
 
 

@@ -34,10 +34,10 @@ def roles_of(frame: pd.DataFrame) -> dict[str, str]:
     if (schema := schema_of(frame)) is None or not has_roles(frame):
         return infer_roles(frame, {})
     roles = {}
-    for name, dtype in frame.dtypes.items():
+    for name, dtype in zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True):
         role = schema.roles.get(name, NUMBER)
         is_plain = role in (NUMBER, CATEGORY)  # then the user may have added the column, or converted it
-        roles[name] = role if not is_plain else NUMBER if pd.api.types.is_numeric_dtype(dtype) else CATEGORY
+        roles[name] = role if not is_plain else NUMBER if dtype.kind in "biufc" else CATEGORY
     return roles
 
 

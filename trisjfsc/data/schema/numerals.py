@@ -20,6 +20,7 @@ _DIGITS = {
     ",": re.compile(r"(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?"),
 }
 _BRACKETED = re.compile(r"(\D{0,4})\((.*)\)")  # as in $ (12.50)
+PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _SIGNS = str.maketrans("−–‐’", "---'")
 
 
@@ -46,4 +47,4 @@ def numeral(text: str) -> Numeral | None:
 
 
 def looks_numeric(text: str) -> bool:
-    return numeral(text) is not None
+    return bool(PLAIN_NUMBER.fullmatch(text) or numeral(text))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Floats
+from trisjfsc.data.schema.columns import number_columns
 
 NUMBER, CATEGORY, LABEL, TAGS = "number", "category", "label", "tags"
 ID, TEXT, DATE, CONSTANT = "ID", "free text", "date", "constant"
@@ -56,7 +57,11 @@ class Role(NamedTuple):
 
 def infer_roles(frame: pd.DataFrame, known: Mapping[str, str]) -> dict[str, str]:
     """The role of every column, in order. Those in ``known`` keep theirs."""
-    roles = {name: known.get(name) or _role(name, column) for name, column in frame.items()}
+    numbers = number_columns(frame)
+    roles = {
+        name: known.get(name) or (_number_role(name, numbers[name]) if name in numbers else _role(name, frame[name]))
+        for name in frame.columns.tolist()
+    }
     if not any(role in FEATURE_ROLES for role in roles.values()):  # then a lone 1, 2, 3, … is the feature
         counters = [name for name, role in roles.items() if role == ID and not ID_NAME.search(name)]
         roles.update({name: NUMBER for name in counters if pd.api.types.is_numeric_dtype(frame[name])})
@@ -75,8 +80,7 @@ def is_often_skipped(column: pd.Series) -> bool:
 
 def _role(name: str, column: pd.Series) -> str:
     if pd.api.types.is_numeric_dtype(column):
-        values = column.to_numpy(dtype=float, na_value=np.nan)
-        return _number_role(name, values[~np.isnan(values)])
+        return _number_role(name, column.to_numpy(dtype=float, na_value=np.nan))
     texts = [str(value) for value in column.dropna().unique()]
     if len(texts) < 2:
         return CONSTANT
@@ -92,6 +96,9 @@ def _role(name: str, column: pd.Series) -> str:
 
 
 def _number_role(name: str, values: Floats) -> str:
+    if len(values) > 1 and float(values[0]) % 1 > 0 and abs(values[1] - values[0]) > 0:
+        return NUMBER
+    values = values[~np.isnan(values)]
     if len(values) == 0 or values.min() == values.max():
         return CONSTANT
     named = ID_NAME.search(name) and len(np.unique(values)) > max(len(values) / 2, 2)

@@ -113,7 +113,10 @@ def _proposed(table: Table, edits: Edits, label_lists: Mapping[str, list[str]]) 
     known |= dict.fromkeys(unread, UNREAD)
     open_names = table.frame.columns.difference([*labels.columns, *given, *known], sort=False)
     evident = evident_roles(table, open_names) if edits.shapes else {}
-    settled = {name: role.name for name, role in (evident | known).items()} | (given if table.untyped else chosen)
+    texts = set(table.frame.select_dtypes("category")).union(unread)  # floats that are set aside stay floats
+    settled = {name: role.name for name, role in (evident | known).items() if name in texts} | (
+        given if table.untyped else chosen
+    )
     typed = proposed_types(table, labels.columns, settled, shapes=edits.shapes)
     unread |= typed.unread
     notes += [*typed.notes, *form_notes, *(_unread_question(name, error) for name, error in unread.items())]
@@ -239,7 +242,7 @@ def _summary_question(column: str) -> Question:
 
 
 def _with_role(column: Column, role: Role, features: pd.DataFrame, edits: Edits) -> Column:
-    column = replace(column, role=role.name).because(role.reason)
+    column = column.because(role.reason, role=role.name)
     if role.name not in (CATEGORY, FEATURE_TAGS) or (cells := features[column.name]).dtype != "category":
         return column
     texts = cells.cat.categories.tolist()

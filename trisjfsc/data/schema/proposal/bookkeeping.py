@@ -37,8 +37,10 @@ FEW_ADDRESSES = 12  # so few, as the addresses of a team are, make a category
 
 def bookkeeping_roles(frame: pd.DataFrame) -> dict[str, Role]:
     """A name such as "lead time" or "progress" is taken for a tool's only beside one that surely is."""
-    words = {name: _words(name) for name in frame}
-    roles = {name: role for name, column in frame.items() if (role := _role(name, words[name], column))}
+    words = {name: _words(name) for name in frame.columns.tolist()}
+    texts = set(frame.select_dtypes("category"))
+    names = [name for name in words if name in texts or _NAMES_A_TIME.search(words[name])]
+    roles = {name: role for name in names if (role := _role(name, words[name], frame[name]))}
     if any(map(_OF_A_TOOL.fullmatch, words.values())):
         role = Role(IGNORED, "It tells how the answers were gathered, and nothing of what they are about.")
         roles |= {name: role for name in frame if _ABOUT_THE_WORK.fullmatch(words[name])}

@@ -138,8 +138,8 @@ def joined_column(frame: pd.DataFrame, columns: Sequence[str], present: Bools, a
     """A column that lists the options which are ``present`` (n, c) in these columns, with the tag for each."""
     rows = slice(None, None, -(-len(frame) // SAMPLE_ROWS))
     options, present = option_names(columns), present[rows]
-    for name in among:
-        if frame[name].dtype != "category" or not _has_lists(frame[name].cat.categories[:300].tolist()):
+    for name in frame[list(among)].select_dtypes("category"):
+        if not _has_lists(spellings(frame[name], 300)):
             continue
         codes, texts = pd.factorize(as_text(frame[name].iloc[rows]))
         if len(set(zip(codes.tolist(), map(bytes, present), strict=True))) > 1.2 * len(texts) + 2:
@@ -163,7 +163,8 @@ def _may_be_an_option(name: str, column: pd.Series) -> bool:
     if tick := tick_of(column):
         may_be_written_in = _WRITE_IN.search(name[-30:]) and not (tick.isdigit() or is_yes(tick))
         return is_named_in(tick, name) or not may_be_written_in
-    return _may_be_answers(frozenset(spellings(column, MOST_ANSWERS + 2)))
+    values = frozenset(spellings(column, MOST_ANSWERS + 2))
+    return len(values) <= MOST_ANSWERS + 1 and _may_be_answers(values)
 
 
 @lru_cache(1000)

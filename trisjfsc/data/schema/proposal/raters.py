@@ -164,7 +164,9 @@ def _possible_raters(
         yield chosen, item_numbers(frame, chosen), True
         return
     names = [name for name in names[:MOST_COLUMNS] if name != key]
-    few = [name for name in names if frame[name].dtype == "category" and 1 < len(frame[name].cat.categories) <= 30]
+    few = [
+        name for name, cells in frame[names].select_dtypes("category").items() if 1 < len(spellings(cells, 31)) <= 30
+    ]
     sure = [*filter(RATER_NAME.search, names), *(n for n in few if all(map(RATER_WORD.match, spellings(frame[n]))))]
     has_ids = key is not None or any(
         name in sure or (ID_NAME.search(name) and frame[name].duplicated().mean() > 0.4) for name in names

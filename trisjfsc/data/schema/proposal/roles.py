@@ -10,7 +10,7 @@ import pandas as pd
 
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.errors import DataError, Note, Question, Remedy
-from trisjfsc.data.schema.columns import is_yes_no, spellings
+from trisjfsc.data.schema.columns import is_yes_no, number_columns, spellings
 from trisjfsc.data.schema.keys import item_numbers
 from trisjfsc.data.schema.proposal.bookkeeping import bookkeeping_roles, words_a_cell
 from trisjfsc.data.schema.proposal.likely_labels import sums_up
@@ -81,12 +81,15 @@ def proposed_roles(
     file: str, features: pd.DataFrame, known: dict[str, Role], is_typed: bool, shapes: bool
 ) -> tuple[dict[str, Role], list[Note]]:
     """The role of every column but the labels, and notes on the texts among them."""
-    roles, prose = {}, {}
+    roles, prose, numbers = {}, {}, number_columns(features)
     for name, role in infer_roles(features, {name: role.name for name, role in known.items()}).items():
         if name in known and role == known[name].name:
             roles[name] = known[name]
             continue
-        closer = _closer_role(name, features[name], role) if role != NUMBER or not is_typed else None
+        if role == NUMBER:
+            closer = None if is_typed else _number_role(name, numbers[name])
+        else:
+            closer = _closer_role(features[name], role)
         roles[name] = closer or Role(role, _REASONS[role])
         if roles[name].name in (TEXT, ID) and (n_words := words_a_cell(name, features[name])):
             prose[name] = n_words
@@ -165,9 +168,7 @@ def summary_column(frame: pd.DataFrame, labels: Sequence[str], Y: Floats) -> str
     return None
 
 
-def _closer_role(name: str, column: pd.Series, role: str) -> Role | None:
-    if role == NUMBER:
-        return _number_role(name, column.dropna().to_numpy())
+def _closer_role(column: pd.Series, role: str) -> Role | None:
     if role not in (CATEGORY, TEXT, ID) or column.dtype != "category":
         return None
     texts = column.cat.categories[:2000].tolist()
@@ -178,9 +179,13 @@ def _closer_role(name: str, column: pd.Series, role: str) -> Role | None:
 
 
 def _number_role(name: str, values: Floats) -> Role | None:
+    is_a_date = DATE_NAME.search(name)
+    if float(values[0]) % 1 > 0 and not is_a_date:
+        return None
+    values = values[~np.isnan(values)]
     low, high = values.min(), values.max()
     # Days as a spreadsheet counts them, from 1927 to 2064, or written as 20250131.
-    if DATE_NAME.search(name) and (10_000 < low <= high < 60_000 or 19_000_000 < low <= high < 21_000_000):
+    if is_a_date and (10_000 < low <= high < 60_000 or 19_000_000 < low <= high < 21_000_000):
         return Role(DATE, DAY_NUMBERS)
     if low < 1 or len(values) < 10 or (values % 1).any():
         return None

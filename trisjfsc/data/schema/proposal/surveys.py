@@ -66,8 +66,8 @@ def with_companions(
     roles = {name: spelled_out for name in write_ins(table.frame, labels.columns) if name not in given}
     if labels.form != COLUMNS or len(labels.columns) < 2 or not table.untyped:
         return labels, roles, []
-    among = [name for name in table.holder(labels.columns[0]).frame if name not in labels.columns]
-    among = [name for name in among if name in table.frame]
+    beside = table.holder(labels.columns[0]).frame.columns
+    among = beside.intersection(table.frame.columns).difference(labels.columns, sort=False).tolist()
     if (joined := joined_column(table.frame, labels.columns, Y == 1, among)) is None:
         return labels, roles, []
     [name] = joined.columns

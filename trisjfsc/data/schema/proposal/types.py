@@ -88,7 +88,7 @@ def proposed_types(
                 unread[name] = mixture_error(table, name, cells, found)
         if found.readings and (shapes or must or found.unit not in CURRENCY_CODES):
             numbers[name] = found
-    clear, values, how = clear_marks(numbers.values()), dict[str, Floats | pd.Categorical](), {}
+    clear, values, how = clear_marks(table, numbers.values()), dict[str, Floats | pd.Categorical](), {}
     for name, cells in texts.items():
         if name in numbers:
             how[name] = _number_column(name, numbers[name], clear, table.decimal_mark, guesses)

@@ -36,12 +36,13 @@ def read(table: Table, schema: Schema, files: tuple[Source, ...] = (), digests: 
     table, own_names = _matched(table, schema)
     needed = (column.name for column in schema.columns if column.role in (*FEATURE_ROLES, LABEL, TAGS))
     rater = labels.rater if labels.votes == BY_ROW else None
-    if lacking := [name for name in [*needed, schema.key, rater] if name is not None and name not in table.frame]:
+    present = set(table.frame.columns.tolist())
+    if lacking := [name for name in [*needed, schema.key, rater] if name is not None and name not in present]:
         raise DataError(
             f"{table.name} lacks {counted(len(lacking), 'column')} of the schema: {listing(lacking)}. Its own are "
             f"{listing(list(table.frame))}. Add what is lacking, or give it that name."
         )
-    columns = [column for column in schema.columns if column.name in table.frame]
+    columns = [column for column in schema.columns if column.name in present]
     table.refuse_faults(column.name for column in columns if column.role != IGNORED)
     features = typed_frame(table, [column for column in columns if column.role not in (LABEL, TAGS)])
     items = item_numbers(table.frame, schema.key)
@@ -118,7 +119,9 @@ def _matched(table: Table, schema: Schema) -> tuple[Table, dict[str, str]]:
     while True:
         wanted = [*schema.by_name, *(each.name for each in waiting), *filter(None, [schema.key])]
         spare = {plain(name): name for name in table.frame.columns.difference(wanted)}
-        names = {spare[plain(name)]: name for name in wanted if name not in table.frame and plain(name) in spare}
+        names = {
+            spare[plain(name)]: name for name in wanted if spare and name not in table.frame and plain(name) in spare
+        }
         table, own_names = _renamed(table, names), own_names | {new: old for old, new in names.items()}
         # A file may have the entries as columns already.
         ready = [each for each in waiting if each.name in table.frame and not set(each.columns) <= set(table.frame)]
@@ -152,11 +155,11 @@ def _with_labels(table: Table, schema: Schema, features: pd.DataFrame, Y: Floats
     else:
         cells = tag_cells(Y, labels)
     frame = pd.concat([features, cells], axis="columns")
-    return frame[[name for name in schema.roles if name in frame]]
+    return frame[pd.Index(list(schema.roles)).intersection(frame.columns, sort=False)]
 
 
 def _beyond_schema(table: Table, schema: Schema, features: pd.DataFrame) -> Iterable[Note]:
-    if others := [name for name in table.frame if name not in schema.by_name]:
+    if others := [name for name in table.frame.columns.tolist() if name not in schema.by_name]:
         yield Note(f"{counted(len(others), 'column')} left out, as not in the schema: {listing(others)}.")
     for column in schema.columns:
         if column.role == CATEGORY and column.values:

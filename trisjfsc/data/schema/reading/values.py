@@ -46,7 +46,7 @@ def typed_frame(table: Table, columns: Collection[Column]) -> pd.DataFrame:
         if found.odd:
             raise mixture_error(table, column.name, cells, found)
         numbers[column.name] = found
-    clear, values = clear_marks(numbers.values()), dict[str, Floats | pd.Categorical]()
+    clear, values = clear_marks(table, numbers.values()), dict[str, Floats | pd.Categorical]()
     for column in columns:
         if (name := column.name) in numbers:
             values[name] = _reading(table, column, numbers[name], clear)[frame[name].array.codes]
@@ -104,9 +104,10 @@ def numbers_in(cells: pd.Categorical, must: bool, missing: Collection[str] = ())
     return Numbers(readings, unit)
 
 
-def clear_marks(numbers: Iterable[Numbers]) -> set[str]:
+def clear_marks(table: Table, numbers: Iterable[Numbers]) -> set[str]:
     """The decimal marks of those columns that allow only one."""
-    return {mark for found in numbers if len(found.readings) == 1 for mark in found.readings}
+    marks = {mark for found in numbers if len(found.readings) == 1 for mark in found.readings}
+    return marks | {"."} if table.has_points else marks
 
 
 def mixture_error(table: Table, name: str, cells: pd.Categorical, found: Numbers) -> DataError:
