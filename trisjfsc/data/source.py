@@ -35,7 +35,8 @@ class Source:
 
     def text(self) -> str:
         """The content as text, with line feeds alone as line ends."""
-        text = _DOUBLED_RETURN.sub("\n", self.decoded()[0]).replace("\r\n", "\n").replace("\r", "\n")
+        if "\r" in (text := self.decoded()[0]):
+            text = _DOUBLED_RETURN.sub("\n", text).replace("\r\n", "\n").replace("\r", "\n")
         return unicodedata.normalize("NFC", text)
 
     def decoded(self) -> tuple[str, str]:
@@ -50,5 +51,6 @@ class Source:
 
 def _letters(content: bytes) -> bytes:
     """chardet expects prose. A table's numbers would drown its few accented words, and a £ would pass for a letter."""
+    content = content[:100_000] if content.isascii() else content
     words = _PLAIN_WORDS.sub(lambda run: b" " * (2 - len(run[0]) % 2), content, count=50_000)  # UTF-16 comes in pairs
     return _LONE_SIGN.sub(b" ", words[:1_000_000])
