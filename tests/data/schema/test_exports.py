@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -94,6 +95,13 @@ def test_each_shape_is_read_and_corrected_in_its_own_form(write):
     assert later.Y.tolist() == AFTER.tolist()
     again = opened(dataset_csv(data))
     assert (again.feature_names, again.Y.tolist()) == (data.feature_names, Y.tolist())
+
+
+def test_the_stored_schema_of_a_survey_reads_as_when_it_was_written():
+    schema = Schema.from_json((Path(__file__).parent / "stored" / "schema-1-survey.json").read_bytes())
+    data = opened(joined_and_split(Y), schema=schema)
+    np.testing.assert_array_equal(data.Y, np.where(Y.any(axis=1, keepdims=True), Y, np.nan))
+    assert corrected(data, AFTER) == [joined_and_split(AFTER)]
 
 
 def test_the_joined_column_may_be_the_one_that_is_chosen():

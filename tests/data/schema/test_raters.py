@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -67,6 +68,11 @@ def test_the_label_is_the_majority_and_a_correction_changes_the_dissenting_votes
     assert again.votes.counts()[0].tolist() == after.sum(axis=0).tolist()
     assert write is a_row_a_tag or files == write(after)
     assert opened(dataset_csv(data)).feature_names == data.feature_names
+
+
+def test_the_stored_schema_of_raters_reads_as_when_it_was_written():
+    schema = Schema.from_json((Path(__file__).parent / "stored" / "schema-1-raters.json").read_bytes())
+    assert opened(*by_row(VOTES), schema=schema).Y.tolist() == Y.tolist()
 
 
 def test_a_tie_is_unknown_until_it_is_decided():
