@@ -62,6 +62,8 @@ def test_a_table_of_numbers_is_not_taken_for_one_of_pictures(tmp_path):
     rows = "".join(f"{number},{number * 0.37},{number % 2}\n" for number in range(8))
     files = album_files() | {"tags.csv": f"id,x,y\n{rows}".encode()}
     assert load(written(tmp_path, files) / "tags.csv", labels="y").album is None
+    links = "".join(f"https://shop.example/{7 * number}.jpg,{number * 0.37},{number % 2}\n" for number in range(8))
+    assert load(written(tmp_path, {"shop.csv": f"image,x,y\n{links}".encode()}) / "shop.csv", labels="y").album is None
     with_plots = zipped({"t.csv": files["tags.csv"], "1.png": EIGHT[0], "2.png": EIGHT[1]})
     data = load(with_plots, labels="y")
     assert (data.album, corrected_file(data, 1 - data.Y).name) == (None, "photos-corrected.zip")

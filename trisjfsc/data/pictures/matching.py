@@ -81,18 +81,17 @@ def _picture_column(table: Table, album: Album, others: Collection[str]) -> str 
 
 
 def _album_beside(table: Table, folders: Collection[Path], chosen: Collection[str], others: Collection[str]) -> Album:
-    """The pictures around a table's file that it may name. The disk is searched only if some column looks so."""
-    candidates = dict(_candidates(table, others)) if folders else {}
-    stems = {
-        _stem(cell)
-        for name, cells in (candidates | {name: spellings(table.frame[name]) for name in chosen}).items()
-        if name in chosen
-        or any(map(ENDING.search, cells[:100]))
-        or ((SAYS_PICTURE.search(name) or ID_NAME.search(name)) and _are_bare(table, name))
-        for cell in cells
-    }
-    files = (file for folder in folders for file in islice(files_in(folder, DEPTH_BESIDE), MOST_BESIDE))
-    return Album({name: place for name, place in files if is_picture(name) and _stem(name) in stems} if stems else {})
+    """The pictures around a table's file that it names. Unless a column is chosen, most of its names must be found."""
+    columns = islice(table.frame.columns, MOST_COLUMNS) if folders and not chosen else ()
+    likely = [name for name in columns if name not in others and _looks_like_pictures(table, name)]
+    stems = {name: set(map(_stem, spellings(table.frame[name]))) for name in [*chosen, *likely]}
+    files = (file for folder in folders if stems for file in islice(files_in(folder, DEPTH_BESIDE), MOST_BESIDE))
+    pictures = {name: place for name, place in files if is_picture(name)}
+    there, named = set(map(_stem, pictures)), set[str]()
+    for name, own in stems.items():
+        if name in chosen or len(own & there) >= max(len(own) / 2, len(table.frame) / 10):
+            named |= own
+    return Album({name: place for name, place in pictures.items() if _stem(name) in named})
 
 
 def unused_pictures(album: Album, used: Album) -> list[Note]:
@@ -108,11 +107,14 @@ def _candidates(table: Table, others: Collection[str]) -> Iterator[tuple[str, li
             yield name, spellings(column)
 
 
-def _are_bare(table: Table, name: str) -> bool:
-    """Whether the table has little to learn from, unless this column names pictures."""
-    others = [column for other, column in islice(table.frame.items(), MOST_COLUMNS) if other != name]
-    unlike_labels = [column for column in others if not is_yes_no(column)]
-    return not unlike_labels or (len(others) == 1 and others[0].dtype == "category")
+def _looks_like_pictures(table: Table, name: str) -> bool:
+    """Whether a column has pictures' endings, or is named so in a table that has nothing else to learn from."""
+    if (column := table.frame[name]).dtype == "category" and any(map(ENDING.search, column.cat.categories[:100])):
+        return True
+    if not (SAYS_PICTURE.search(name) or ID_NAME.search(name)):
+        return False
+    others = (column for other, column in table.frame.items() if other != name)
+    return all(is_yes_no(each) or (table.frame.shape[1] == 2 and each.dtype == "category") for each in others)
 
 
 def _parts(name: str) -> list[str]:

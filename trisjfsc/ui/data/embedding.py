@@ -56,6 +56,7 @@ class Job:
         wait = partial(self._result, self._stop, context.session_id if context else "")
         self._thread = threading.Thread(target=self._run, args=(wait, download), name="embedding", daemon=True)
         self._thread.start()
+        self._thread.join(REDRAW_SECONDS / 2)  # a cached result, or a refusal, then shows no progress first
 
     def stop(self) -> None:
         self._stop.set()
