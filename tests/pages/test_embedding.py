@@ -10,6 +10,7 @@ from tests.data.pretrained.samples import notes_csv
 from tests.pages.visit import address, go_to, run, text, upload, visit
 from trisjfsc.data.pretrained import encoders
 from trisjfsc.ui.data import embedding
+from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS
 
 
 def until(app, is_there):
@@ -17,7 +18,7 @@ def until(app, is_there):
     deadline = time.monotonic() + 300
     while not is_there(app):
         assert time.monotonic() < deadline, text(app)
-        app.session_state["embedding"]._thread.join(20)
+        app.session_state["embedding"]._thread.join(5)
         run(app)
     return app
 
@@ -53,6 +54,8 @@ def test_a_text_column_is_embedded_after_a_stop_and_the_link_holds_the_choice(te
 def test_without_the_extra_the_page_says_what_to_do_and_words_work(monkeypatch):
     monkeypatch.setattr(encoders, "find_spec", lambda name: None)
     app = until(with_embeddings(), lambda app: "pip install" in text(app))
+    assert "Undo" in [button.label for button in app.button]
+    assert all(app.session_state[key] in steps for key, steps in LIVE_SLIDERS.items())
     assert shown_data(click(app, "Use the words alone")).roles["note"] == "words"
 
 
@@ -86,5 +89,5 @@ def test_pictures_show_a_sample_first_and_then_work_on_every_page(picture_encode
     until(app, shown_data)
     assert shown_data(app).X.shape == (31, 384)
     assert "Missing: '7.png'" in text(go_to(app, "data"))
-    for page in ("explore", "suspects", "robustness", "compare", "compression"):
+    for page in ("explore", "features", "suspects", "robustness", "compare", "compression"):
         assert not go_to(app, page).error

@@ -18,7 +18,7 @@ from trisjfsc.data.pretrained.encoders import PICTURES, TEXTS, DownloadNeeded, K
 from trisjfsc.data.progress import step_text
 from trisjfsc.ui import cache
 from trisjfsc.ui.data.attempts import Attempt
-from trisjfsc.ui.data.choosing import choose
+from trisjfsc.ui.data.choosing import choose, draw_choices
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.link import change
 from trisjfsc.ui.link_table import SUITED
@@ -108,7 +108,8 @@ def embedded_upload(attempt: Attempt | None) -> Dataset | None:
     if data is not None and not is_sample(data):
         _suit_again_after_sample()
         return data
-    shown = data if st.session_state.get("page_title") in PAGES_FOR_A_SAMPLE else None
+    page = st.session_state.get("page_title")
+    shown = data if page in PAGES_FOR_A_SAMPLE else None
     if isinstance(job.error, DownloadNeeded):
         st.info(literal(job.error.text), icon=":material/cloud_download:")
     elif job.error:
@@ -121,6 +122,8 @@ def embedded_upload(attempt: Attempt | None) -> Dataset | None:
             choose(attempt, attempt.with_role(columns[TEXTS], "words"))
         if PICTURES in columns and source.feature_names and st.button("Leave out the pictures", type="tertiary"):
             choose(attempt, attempt.with_role(columns[PICTURES], "ignore"))
+    if page == "Data" and not shown:  # the page itself has no data to draw them for
+        draw_choices(attempt)
     return shown
 
 

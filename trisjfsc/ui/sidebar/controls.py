@@ -12,7 +12,7 @@ from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS, Settings
 from trisjfsc.figures.theme import TERMS
 from trisjfsc.model import Parameters
 from trisjfsc.ui.link import linked, sidebar_values
-from trisjfsc.ui.link_table import DEFAULTS, OPTIONS
+from trisjfsc.ui.link_table import DEFAULTS, OPTIONS, parsed
 from trisjfsc.ui.live.components import draw_sliders, mount, slider
 
 TERM_OF = {"mu1": "shared", "mu2": "specific", "lambda1": "fidelity", "lambda2": "graph"}
@@ -82,7 +82,9 @@ def _band(parameters: Parameters, n_labels: int) -> str:
 
 
 def _linked(key: str) -> str:
-    return linked(key, OPTIONS[key], DEFAULTS[key])
+    """Until there is data to suit, a parameter shows the step that is nearest to its default."""
+    default = parsed(str(DEFAULTS[key]), OPTIONS[key]) if key in PARAMETERS else DEFAULTS[key]
+    return linked(key, OPTIONS[key], default)
 
 
 def _selectbox(key: str, options: Sequence[Any] | None = None) -> Any:
