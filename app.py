@@ -3,8 +3,9 @@
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from trisjfsc.data import DataError
+from trisjfsc.data import DataError, DownloadNeeded
 from trisjfsc.ui.assets import ASSETS, PAGES
+from trisjfsc.ui.data.embedding import offer_download
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.housekeeping import housekeeping, note_visitor
 from trisjfsc.ui.launch import host_check
@@ -41,6 +42,8 @@ def main() -> None:
     draw_sidebar()
     try:
         page.run()
+    except DownloadNeeded as need:
+        offer_download(need)
     except DataError as error:
         refusal(error)
     except NoDataError:

@@ -1,5 +1,6 @@
 """An upload whose texts or pictures are embedded in the queue."""
 
+import pickle
 import threading
 import time
 
@@ -8,6 +9,7 @@ import pytest
 from tests.data.pictures.samples import album_files, zipped
 from tests.data.pretrained.samples import notes_csv
 from tests.pages.visit import address, go_to, run, text, upload, visit
+from trisjfsc import DownloadNeeded
 from trisjfsc.data.pretrained import encoders
 from trisjfsc.ui.data import embedding
 from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS
@@ -91,3 +93,17 @@ def test_pictures_show_a_sample_first_and_then_work_on_every_page(picture_encode
     assert "Missing: '7.png'" in text(go_to(app, "data"))
     for page in ("explore", "features", "suspects", "robustness", "compare", "compression"):
         assert not go_to(app, page).error
+
+
+def test_a_page_whose_own_work_lacks_the_encoder_asks_too(monkeypatch):
+    asked, need = [], pickle.loads(pickle.dumps(DownloadNeeded("It is 88 MB.", "picture")))  # as from a worker
+
+    def lacking():
+        raise need
+
+    monkeypatch.setattr("trisjfsc.ui.workspace.workspace", lacking)
+    monkeypatch.setattr(embedding, "computed", lambda key, *_: asked.append(key))
+    app = visit("data")
+    assert ("88 MB" in text(app), asked) == (True, [])
+    click(app, "Download it")
+    assert asked == [("download", "picture")]

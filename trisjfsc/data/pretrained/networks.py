@@ -58,7 +58,7 @@ class PictureNetwork:
     @torch.inference_mode()
     def patches(self, pictures: Sequence[Image.Image]) -> Vectors:
         """Of shape (n_pictures, GRID, GRID, width). A picture is squeezed into a square, so none of it is cut off."""
-        squares = np.stack([each.resize((self.side, self.side), Image.Resampling.BICUBIC) for each in pictures])
+        squares = np.array([np.asarray(each.resize((self.side, self.side))) for each in pictures])
         pixels = torch.from_numpy((squares / np.float32(255) - self._mean) / self._spread).permute(0, 3, 1, 2)
         states = self.model(pixels.to(self.model.device), interpolate_pos_encoding=True).last_hidden_state
         return states[:, -GRID * GRID :].unflatten(1, (GRID, GRID)).cpu().numpy()  # class tokens come first

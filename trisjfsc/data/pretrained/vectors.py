@@ -69,8 +69,8 @@ def embedded_cells(
             done, batch = total - len(new) + start, new[start : start + BATCH]
             tell(f"{done:,} of {total:,} {kind.name}s are embedded.", done / total)
             computed = compute(folder, [lacking[digest][0] for digest in batch])
-            is_sound = np.isfinite(computed).all(axis=1)
-            store.put([digest for digest, sound in zip(batch, is_sound, strict=True) if sound], computed[is_sound])
+            sound = np.flatnonzero(np.isfinite(computed).all(axis=1))
+            store.put([batch[row] for row in sound], computed[sound])
             for digest, vector in zip(batch, computed, strict=True):
                 vectors[lacking[digest]] = vector
     contents = hashlib.sha256(b"".join([encoder.sha256.encode(), *(digest or b"" for digest in digests)]))

@@ -22,7 +22,7 @@ from trisjfsc.ui.data.choosing import choose, draw_choices
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.link import change
 from trisjfsc.ui.link_table import SUITED
-from trisjfsc.ui.progress import POLL_SECONDS, has_left, place_in_line
+from trisjfsc.ui.progress import POLL_SECONDS, computed, has_left, place_in_line
 from trisjfsc.ui.work import queue
 from trisjfsc.ui.work.worker import report
 
@@ -64,7 +64,7 @@ class Job:
     def _run(self, wait: Callable[[Hashable, Callable[[], Any]], Any], download: str) -> None:
         try:
             if download:
-                wait(("download", download, self.source.fingerprint), partial(_downloaded, download))
+                wait(("download", download), partial(_downloaded, download))
             encoders = needed_encoders(self.source)
             key = "embedded", self.source.fingerprint, self.source.name, encoders
             self.data = cache.get((key, None)) or self.data
@@ -110,12 +110,7 @@ def embedded_upload(attempt: Attempt | None) -> Dataset | None:
         return data
     page = st.session_state.get("page_title")
     shown = data if page in PAGES_FOR_A_SAMPLE else None
-    if isinstance(job.error, DownloadNeeded):
-        st.info(literal(job.error.text), icon=":material/cloud_download:")
-    elif job.error:
-        refusal(job.error)
-    if shown:
-        st.caption(f"So far, this is a random sample: {len(shown.Y):,} of the {len(source.Y):,} rows.")
+    _draw_state(job, shown)
     with st.container(horizontal=True, vertical_alignment="center"):
         _draw_controls(job, data, is_running)
         if TEXTS in columns and st.button("Use the words alone", key="words_alone", type="tertiary"):
@@ -125,6 +120,27 @@ def embedded_upload(attempt: Attempt | None) -> Dataset | None:
     if page == "Data" and not shown:  # the page itself has no data to draw them for
         draw_choices(attempt)
     return shown
+
+
+def offer_download(need: DownloadNeeded) -> None:
+    """For a page whose own work lacks the encoder, as when a saved model is to score new rows."""
+    st.info(literal(need.text), icon=":material/cloud_download:")
+    if st.button("Download it", "download_for_page", type="primary"):
+        try:
+            computed(("download", need.kind), "Downloading.", _downloaded, need.kind)
+        except DataError as error:
+            refusal(error)
+        else:
+            st.rerun()
+
+
+def _draw_state(job: Job, shown: Dataset | None) -> None:
+    if isinstance(job.error, DownloadNeeded):
+        st.info(literal(job.error.text), icon=":material/cloud_download:")
+    elif job.error:
+        refusal(job.error)
+    if shown:
+        st.caption(f"So far, this is a random sample: {len(shown.Y):,} of the {len(job.source.Y):,} rows.")
 
 
 def _draw_controls(job: Job, data: Dataset | None, is_running: bool) -> None:
@@ -144,7 +160,7 @@ def _draw_controls(job: Job, data: Dataset | None, is_running: bool) -> None:
 def _draw_progress(job: Job, drawn: Dataset | None) -> None:
     if job.data is not drawn or not job.is_running:
         st.rerun()
-    progress = job.task and job.task.progress
+    progress = job.task.progress if job.task else None
     line = (job.task and place_in_line(job.task)) or step_text(progress) or "Starting the encoder."
     st.progress(min(float(progress or 0), 1.0), line)
 
