@@ -1,5 +1,4 @@
 import io
-import re
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -41,15 +40,15 @@ def test_a_review_by_keyboard_lasts_until_its_download_and_goes_on_another_day(o
     for tab in ("Odd features", "Wrong labels"):
         page.get_by_role("tab", name=tab).click()
         settle(page)
-    press(page, "l")
-    expect(page.get_by_text("The audit has learned from 2 decisions.")).to_be_visible()
-    page.get_by_role("button", name=re.compile(r"Accept all \d+")).click()
-    settle(page)
+    expect(page.locator(".queue .standing")).to_contain_text("Errors in your last 2 checks: 2.")
+    expect(page.locator(".queue .chance")).to_have_count(0)
+    press(page, *"a" * 8)
+    expect(page.locator(".queue .standing")).to_contain_text("Errors left: about")
     promised = effect.inner_text()
     press(page, "d")
     corrected, given = pd.read_csv(saved(page, "The corrected file", tmp_path)), pd.read_csv(file)
     assert promised.startswith(f"{(corrected != given).sum(axis=None)} changes")
-    assert (corrected != true).sum(axis=None) <= 4
+    assert (corrected != true).sum(axis=None) < (given != true).sum(axis=None) - 5
     decisions = saved(page, "The list of decisions", tmp_path)
 
     press(page, "Escape")

@@ -54,10 +54,8 @@ def accept(app, count):
 
 def waiting(app):
     """The open suggestions, by their rows' IDs."""
-    desk = app.session_state["channel_queue"].answer
-    cells = desk._queue.listing(app.session_state["review"].decisions, app.session_state["review"].filter)
-    cells = cells[cells["value"].isna()]
-    return set(zip(desk._queue.data.ids[cells["row"]], cells["label"], strict=True))
+    queue = app.session_state["channel_queue"].answer._queue
+    return {(queue.data.ids[cell.row], cell.label) for cell in queue.waiting(app.session_state["review"].decisions)}
 
 
 def downloads(app):
@@ -99,11 +97,7 @@ def test_no_model_is_fitted_before_the_browser_has_reported():
 
 
 def test_what_the_audit_has_learned_outlasts_the_tab(reviewed):
-    app = tab(items=kept(reviewed))
-    assert ask(app, "show")["unlearned"] == 20
-    ask(app, "learn")
-    later = tab(items=kept(run(app)))
-    assert (ask(later, "show")["unlearned"], waiting(later)) == (0, waiting(app))
+    assert ask(tab(items=kept(reviewed)), "show")["progress"] == ask(reviewed, "show")["progress"]
 
 
 @pytest.mark.parametrize("is_corrected", [False, True])
@@ -112,7 +106,7 @@ def test_a_list_brings_back_the_suggestions_that_were_waiting(reviewed, is_corre
     app = tab(corrected if is_corrected else FILE)
     assert not is_corrected or not waiting(reviewed) <= waiting(app)  # the audit alone misses some
     assert waiting(reviewed) <= waiting(give_list(app, listed))
-    assert ask(app, "show")["unlearned"] == 20
+    assert len(ask(app, "show")["progress"]["last"]) == (0 if is_corrected else 20)
     assert waiting(reviewed) <= waiting(tab(corrected if is_corrected else FILE, kept(app)))
 
 
@@ -151,7 +145,7 @@ def test_clearing_the_store_ends_the_review(reviewed):
 
 def test_damaged_entries_are_counted_and_the_others_open(reviewed):
     ((name, entries),) = kept(reviewed).items()
-    damaged = {'[9999, "a", false]': "[1, 0.5]", '[1, "a"': "", '[1, "a", false]': "{}", "taught": "7", "table": "["}
+    damaged = {'[9999, "a", false]': "[1, 0.5]", '[1, "a"': "", '[1, "a", false]': "{}", "carried": "7", "table": "["}
     app = tab(items={name: entries | damaged, "another": damaged})
     assert "damaged in 4 places" in text(app)
     assert ask(app, "show")["effect"].startswith("20 changes")

@@ -10,7 +10,9 @@ from trisjfsc.evaluation.noise import noisy_labels
 
 
 def test_clean_data_has_no_suspects():
-    assert "Only checks can tell" in text(visit("suspects"))
+    view = visit("suspects").session_state["channel_queue"].answer({"task": "show"})
+    assert "gives only the order" in view["progress"]["outlook"]
+    assert not view["canSample"]
     assert "None of the 600 rows" in text(visit("suspects", check="features"))
 
 
@@ -33,6 +35,21 @@ def test_the_downloaded_model_scores_as_the_page_does(model, kind):
     loaded = load_model(BytesIO(download(app, "model.trisjfsc")))
     assert type(loaded.estimator) is kind
     pd.testing.assert_frame_equal(shown, loaded.predictions(pd.read_csv(BytesIO(new))))
+
+
+def test_the_visitors_probabilities_order_the_queue_or_are_refused():
+    app = upload(visit("suspects", labels_are="outcome"), {"own.csv": table_csv()})
+    data = app.session_state["workspace"].data
+    own = pd.DataFrame(0.01 + 0.98 * data.Y, columns=data.label_names)
+    own.iloc[7, 0] = 1 - own.iloc[7, 0]
+    without = app.session_state["channel_queue"].answer._queue.audit.chance_wrong[7, 0]
+    for table, message in [(own[1:], "has the shape"), (own, "uses your model's probabilities")]:
+        box = next(each for each in app.main.file_uploader if each.key.startswith("probabilities"))
+        box.set_value(("own.csv", table.to_csv(index=False).encode(), "text/csv"))
+        assert message in text(run(app))
+    desk = app.session_state["channel_queue"].answer
+    assert desk._queue.audit.chance_wrong[7, 0] > 3 * without
+    assert "surprising" in desk({"task": "show"})["progress"]["outlook"]
 
 
 def test_an_uploaded_model_outlasts_a_change_of_tab_and_page_and_doubts_a_file_in_other_units():

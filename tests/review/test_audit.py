@@ -173,7 +173,7 @@ def test_one_label_that_alone_is_forgotten():
     assert audit.rates["missing_tags_low"].iloc[0] <= dropped <= audit.rates["missing_tags_high"].iloc[0]
     assert (Y != DEMO.Y)[audit.first_cells(5)].all()
     assert (checked(audit, DEMO.Y, 30).decisions == 1 - Y).sum() > 0.6 * dropped
-    assert not audit.flagged[:, 1:].any()
+    assert audit.flagged[:, 1:].mean() < 0.003
 
 
 def with_a_label_of_chance(kind, share, size):

@@ -15,7 +15,8 @@ from trisjfsc.review.identity import Identity
 
 STORED = Path(__file__).with_name("stored")
 DATA = read({"pets.csv": (STORED / "pets.csv").read_bytes()}, labels="tags")
-STEP = {Cell(0, "dog"): Decision(1, 0.9), Cell(1, "cat"): Decision(0, 0.625), Cell(2, "=wild"): Decision(0, 0.75)}
+STEP = {Cell(0, "dog"): Decision(1, 0.9, 0), Cell(1, "cat"): Decision(0, 0.625), Cell(2, "=wild"): Decision(0, 0.75)}
+UNCHECKED = {cell: decision._replace(questioned=None) for cell, decision in STEP.items()}
 WAITING = {Cell(4, "cat"): Decision(1, 0.6)}
 DECISIONS = Decisions().after(STEP)
 LIST = (STORED / "decisions-2.csv").read_bytes()
@@ -48,7 +49,7 @@ def test_a_decision_on_injected_noise_counts_only_while_that_is_shown():
 
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_stored_list_is_read(version):
-    assert listed((STORED / f"decisions-{version}.csv").read_bytes()) == STEP
+    assert listed((STORED / f"decisions-{version}.csv").read_bytes()) == (STEP if version > 1 else UNCHECKED)
 
 
 def test_what_we_write_is_the_stored_list_with_the_schema_on_one_line():
@@ -97,7 +98,7 @@ def test_a_label_keeps_the_space_in_front_of_its_name():
         (LIST[:-12], "line 5 is cut short"),
         (LIST.replace(b"decisions 2", b"decisions 3"), "Upgrade trisjfsc"),
         (LIST.replace(b"added,0,1", b"added,0,yes"), "line 2: decided must be 0 or 1"),
-        (LIST.replace(b"0.9,1,", b"0.9,2,"), "line 2: .* must stay as they were written"),
+        (LIST.replace(b"0.9,1,1,", b"0.9,1,2,"), "line 2: .* must stay as they were written"),
         (LIST + LIST.splitlines()[1].replace(b"added,0,1", b"added,0,0"), "line 6: an earlier line"),
     ],
     ids=["empty", "binary", "data", "cut", "newer", "word", "moved", "conflict"],

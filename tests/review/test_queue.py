@@ -6,49 +6,51 @@ from trisjfsc.data import from_arrays
 from trisjfsc.review.clues import Clues
 from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.injected import audit_with_noise
-from trisjfsc.review.queue import Filter, Queue, still_open
+from trisjfsc.review.queue import Queue
 
 NONE = Decisions()
 
 
-def cells(table):
-    return sorted(zip(table["row"], table["label"], strict=True))
+def flags(queue, decisions=NONE):
+    return list(map(tuple, np.argwhere(queue.after(decisions).audit.flagged)))
 
 
 def test_accepting_the_queue_restores_the_planted_tags():
-    queue = Queue(*audited(), NONE)
-    listing = queue.listing(NONE, Filter())
-    assert cells(listing) == WRONG
-    assert listing["chance"].is_monotonic_decreasing
-    assert cells(queue.listing(NONE, Filter(label=1))) == [(20, 1), (40, 1)]
-    accepted, rejected = (NONE.after(queue.deciding(listing, accept=accept)) for accept in (True, False))
+    queue = Queue(*audited())
+    turns = queue.after(NONE).turns(5, np.ones(TRUE.shape, dtype=bool))
+    assert turns == [(row, (label,)) for row, label in WRONG]
+    accepted, rejected = (NONE.after(queue.deciding(NONE, WRONG, accept=accept)) for accept in (True, False))
     np.testing.assert_array_equal(accepted.corrected(queue.data), TRUE)
     np.testing.assert_array_equal(rejected.corrected(queue.data), queue.data.Y)
-    assert still_open(queue.suspects(rejected), 0.5).empty
+    assert not queue.waiting(rejected)
 
 
-def test_a_new_audit_does_not_ask_again_unless_the_decision_is_taken_back():
-    first = Queue(*audited(), NONE)
-    taught = NONE.after(first.deciding(first.listing(NONE, Filter(label=1)), accept=False))
-    second = Queue(first.data, audit_with_noise(first.data, Noise(), 0, taught).audit, taught)
-    assert (first.n_unlearned(taught), second.n_unlearned(taught)) == (2, 0)
-    assert second.listing(taught, Filter(label=1, least_chance=0.05))["row"].isin([20, 40]).sum() == 0
-    assert cells(second.listing(taught, Filter(decided=True))) == [(20, 1), (40, 1)]
-    assert cells(second.listing(taught.undone(), Filter(label=1))) == [(20, 1), (40, 1)]
+def test_only_checks_teach_and_a_corrected_file_keeps_none():
+    queue = Queue(*audited())
+    checks, on_faith = (
+        NONE.after(queue.deciding(NONE, WRONG[:3], accept=True, checked=each)) for each in (True, False)
+    )
+    before, taught, untaught = (queue.after(each).chance[WRONG[4]] for each in (NONE, checks, on_faith))
+    assert before == untaught < taught
+    assert flags(queue, on_faith) == WRONG[3:]
+    step = checks.cells | queue.deciding(NONE, WRONG[3:], accept=False)
+    assert Decisions.taken_up(step, queue.data) == step
+    corrected = queue.data.with_labels(checks.corrected(queue.data))
+    assert {each.questioned for each in Decisions.taken_up(step, corrected).values()} == {None}
 
 
 def test_an_edit_that_is_turned_back_leaves_a_decision_only_on_a_suspect():
-    queue, decisions = Queue(*audited(), NONE), NONE
+    queue, decisions = Queue(*audited()), NONE
     for cell in [(0, 0), (0, 0), (10, 0), (10, 0)]:
-        decisions = decisions.after(queue.toggling(decisions, *cell))
+        decisions = decisions.after(queue.toggling(decisions, *cell, asked=cell in WRONG))
     assert {cell.row: decision.value for cell, decision in decisions.cells.items()} == {10: queue.data.Y[10, 0]}
 
 
 def test_accepted_injected_noise_stays_out_of_the_file():
     data = audited()[0].with_labels(TRUE)
-    result = audit_with_noise(data, Noise("label", 0.1), 0, NONE)
-    queue = Queue(data, result.audit, NONE)
-    accepted = NONE.after(queue.deciding(queue.listing(NONE, Filter()), accept=True))
+    result = audit_with_noise(data, Noise("label", 0.1), 0)
+    queue = Queue(data, result.audit)
+    accepted = NONE.after(queue.deciding(NONE, flags(queue), accept=True))
     assert len(accepted.cells) > result.wrong.sum() / 2
     assert result.found_tags().startswith(f"Found {len(accepted.cells)} of {result.wrong.sum()} injected")
     np.testing.assert_array_equal(accepted.corrected(data), TRUE)

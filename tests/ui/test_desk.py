@@ -1,12 +1,16 @@
 import numpy as np
 import pytest
 
+from tests.data.samples import read
 from tests.review.planted import TRUE, audited
+from trisjfsc import audit_labels
+from trisjfsc.data import from_arrays
+from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.identity import Identity
-from trisjfsc.review.queue import Queue
+from trisjfsc.review.queue import Queue, Turn
 from trisjfsc.ui.kept import Store
 from trisjfsc.ui.live.channels import BadRequestError
-from trisjfsc.ui.suspects.cards import FEATURE_NOISE
+from trisjfsc.ui.suspects.cards import FEATURE_NOISE, Cards
 from trisjfsc.ui.suspects.desk import ReviewDesk
 from trisjfsc.ui.suspects.review import Review
 
@@ -19,7 +23,7 @@ def review():
 @pytest.fixture
 def ask(review):
     data, audit = audited()
-    desk = ReviewDesk(Queue(data, audit, review.taught), review)
+    desk = ReviewDesk(Queue(data, audit), review)
     desk({"task": "show"})
     return lambda task, **fields: desk({"task": task, **fields})
 
@@ -28,7 +32,7 @@ def test_suspects_come_worst_first_and_accepting_them_restores_the_truth(ask, re
     titles = [ask("show")["card"]["title"], *(ask("decide", verdict="accept")["card"]["title"] for _ in range(4))]
     assert titles == ["Line 14", "Line 24", "Line 34", "Line 44", "Line 64"]
     view = ask("decide", verdict="accept")
-    assert view["card"] is None
+    assert view["progress"]["found"] == "Errors in your last 5 checks: 5."
     assert view["effect"].startswith("5 changes to the file, in 5 rows")
     np.testing.assert_array_equal(review.decisions.corrected(audited()[0]), TRUE)
 
@@ -39,13 +43,76 @@ def test_undo_returns_to_the_row(ask, review):
     assert (card["row"], card["suggestions"][0]["state"], review.decisions.cells) == (10, "open", {})
 
 
-def test_accept_all_keeps_to_the_chance_the_label_and_earlier_decisions_and_is_one_step(ask, review):
-    ask("decide", verdict="reject", row=20, label=1)
-    ask("filter", label=1)
-    ask("accept_all", above=0.7)
-    changed = review.decisions.corrected(audited()[0]) != audited()[0].Y
-    assert np.argwhere(changed).tolist() == [[40, 1]]
-    assert ask("undo")["effect"] == "No change to the file. 1 confirmed as given."
+def desk_with_many_flags():
+    """A fifth of all cells is turned round."""
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((300, 2))
+    true = (X > 0).astype(float)
+    data = from_arrays(X, np.abs(true - (rng.random(X.shape) < 0.2)))
+    review = Review(Store(), Identity(data))
+    desk = ReviewDesk(Queue(data, audit_labels(data)), review)
+    return (lambda task, **fields: desk({"task": task, **fields})), review, true
+
+
+def answered(ask, true, count):
+    for _ in range(count):
+        card = ask("show")["card"]
+        adds = next(each["adds"] for each in card["suggestions"] if each["label"] == card["label"])
+        view = ask("decide", verdict="accept" if true[card["row"], card["label"]] == adds else "reject")
+    return view
+
+
+def test_chances_and_counts_come_only_after_checks():
+    ask, _, true = desk_with_many_flags()
+    first = ask("show")
+    assert first["card"]["suggestions"][0]["chance"] is None
+    assert "missing" not in first["labels"][0]
+    later = answered(ask, true, 10)
+    assert later["card"]["suggestions"][-1]["chance"] > 0.5
+    assert later["progress"]["outlook"].startswith("Errors left: about")
+
+
+def test_a_bulk_change_needs_a_spot_check_states_its_effect_and_is_one_step():
+    ask, review, true = desk_with_many_flags()
+    data = review.identity.data
+    ask("show"), ask("spot_check")
+    assert answered(ask, true, 29)["sample"]["result"] is None
+    with pytest.raises(BadRequestError, match="needs a spot check"):
+        ask("accept_all")
+    result = answered(ask, true, 1)["sample"]["result"]
+    assert "of 30 random flags were right" in result["summary"]
+    assert ask("accept_all")["progress"]["last"] == ask("undo")["progress"]["last"]
+    assert len(review.decisions.cells) == 30
+    ask("accept_all")
+    corrected = review.decisions.corrected(data)
+    assert corrected.sum(axis=0).tolist() == [label[-1] for label in result["labels"]]
+    assert (corrected != true).sum() < 0.5 * (true != data.Y).sum()
+
+
+def test_flags_that_were_mostly_wrong_cannot_be_accepted():
+    ask, review, _ = desk_with_many_flags()
+    ask("show"), ask("spot_check")
+    assert not answered(ask, review.identity.data.Y, 30)["sample"]["result"]["helps"]
+    with pytest.raises(BadRequestError):
+        ask("accept_all")
+
+
+def test_the_card_in_view_stays_while_the_audit_learns(ask, review):
+    ask("move", by=1)
+    queue = Queue(*audited())
+    review.change(review.decisions.after(queue.deciding(review.decisions, [(10, 0), (40, 1)], accept=False)), "")
+    assert ask("show")["card"]["row"] == 20
+
+
+def test_the_card_shows_the_raters_votes():
+    rows = [
+        f"{item},{name},{item % 7},{int(item % 7 > 3 or name == 'Cy')},{item % 2}"
+        for item in range(40)
+        for name in ("Ann", "Bo", "Cy")
+    ]
+    data = read({"votes.csv": "\n".join(["item,rater,size,a,b", *rows]).encode()}, labels=["a", "b"], key="item")
+    card = Cards(Queue(data, audit_labels(data))).card(Turn(0, (0,)), 0, Decisions())
+    assert card["why"][-1] == "Votes: yes from 'Cy'; no from 'Ann', 'Bo'."
 
 
 def test_a_similar_row_can_be_edited_and_the_queue_goes_on_where_it_was(ask, review):
@@ -55,21 +122,17 @@ def test_a_similar_row_can_be_edited_and_the_queue_goes_on_where_it_was(ask, rev
     assert ask("move", by=-1)["card"]["row"] == 20
 
 
-def test_the_filter_outlasts_learning(ask, review):
-    ask("filter", label=1)
-    ask("decide", verdict="accept")
-    assert ask("learn")["outdated"]
-    data, audit = audited()
-    view = ReviewDesk(Queue(data, audit, review.taught), review)({"task": "show"})
-    assert (view["outdated"], view["filter"]["label"], view["card"]["row"]) == (False, 1, 40)
+def test_the_filter_keeps_to_a_label_or_to_the_decisions(ask):
+    assert ask("filter", label=1)["card"]["row"] == 20
+    assert ask("decide", verdict="accept")["card"]["row"] == 40
+    assert [each["row"] for each in ask("filter", mode="decided")["list"]] == [20]
 
 
 def test_a_suggestion_that_injected_feature_noise_may_have_caused_says_so(review):
     data, audit = audited()
-    desk = ReviewDesk(Queue(data, audit, review.taught, np.arange(len(TRUE)) == 10), review)
+    desk = ReviewDesk(Queue(data, audit, np.arange(len(TRUE)) == 10), review)
     first, second = desk({"task": "show"}), desk({"task": "move", "by": 1})
     assert [FEATURE_NOISE in view["card"]["why"] for view in (first, second)] == [True, False]
-    assert first["bulk"][0]["misled"] == 1
 
 
 def test_a_command_that_is_sent_again_acts_once(ask, review):

@@ -39,11 +39,9 @@ def run(options: argparse.Namespace) -> None:
     data = load_and_tell(options)
     own = options.pred_probs and read_probabilities(opened([options.pred_probs])[0], data)
     listed = options.decisions and read_decisions(opened([options.decisions])[0], Identity(data))
-    checks = listed and Decisions(listed.decided).truth(data)
     with progress_bar() as progress:
-        audit = audit_labels(
-            data, None, options.seed, decisions=checks, pred_probs=own, outcomes=options.outcomes, progress=progress
-        )
+        audit = audit_labels(data, None, options.seed, pred_probs=own, outcomes=options.outcomes, progress=progress)
+    audit = Decisions(listed.decided).taught_to(audit, data) if listed else audit
     print(audit.report(), file=sys.stderr)
     table = audit.ranking(options.top) if options.least_chance is None else audit.table(options.least_chance)
     write_table(options.output, table.round({"chance": 3}))

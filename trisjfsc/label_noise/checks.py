@@ -20,7 +20,7 @@ from trisjfsc.data.features.scaling import dense
 LEVEL_SPREADS = (0.5, 0.6, 0.3, 0.5)
 WEIGHT_SPREAD = 0.25  # the same for the weight of each kind of evidence, in both directions and in one
 FLAG = 0.5  # a cell is flagged above this chance
-DRAWS, DRAWN_CELLS = 40, 200_000
+DRAWS, DRAWN_CELLS = 40, 100_000
 STEPS, TOLERANCE = 50, 1e-6
 
 
@@ -40,9 +40,9 @@ class Suspicion:
         """(n, c) the cells that may be flagged."""
         return self.can_tell | self.faulty_rows[:, None]
 
-    def after(self, decisions: Floats) -> "Belief":
-        """``decisions`` (n, c) hold the true value of each checked cell, and NaN elsewhere."""
-        rows, labels = np.nonzero(~np.isnan(decisions) & ~np.isnan(self.given))
+    def after(self, decisions: Floats, checked: Bools) -> "Belief":
+        """``decisions`` (n, c) hold true values amid NaN. Those of the known cells that were ``checked`` teach."""
+        rows, labels = np.nonzero(checked)
         wrong = (decisions[rows, labels] != self.given[rows, labels]).astype(float)
         design, spreads = self.design(rows, labels), self.spreads
         used = np.union1d(design.indices, 0)  # the other parameters keep their prior

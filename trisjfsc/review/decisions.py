@@ -10,6 +10,7 @@ import pandas as pd
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.spelling import counted
+from trisjfsc.review.label_audit import LabelAudit
 
 ADDED, REMOVED, FILLED_IN, CONFIRMED = "added", "removed", "filled in", "confirmed"
 
@@ -28,6 +29,7 @@ class Cell(NamedTuple):
 class Decision(NamedTuple):
     value: int  # the cell's true value, 0 or 1
     chance: float = 0.0  # that the cell was wrong, as the audit then had it
+    questioned: int | None = None  # the given value, if the cell was put to a person: then the decision is a check
 
 
 Step: TypeAlias = Mapping[Cell, Decision | None]  # None is undecided
@@ -59,16 +61,18 @@ class Decisions:
     def table(self, data: Dataset, shown: Floats | None = None) -> pd.DataFrame:
         """The decisions that bear on the labels ``shown`` (n, c), which are the data's unless noise was injected.
 
-        The columns are row and label (both places), given, value, chance and injected. Cells come in the data's order.
+        The columns are row and label (both places), given, value, chance, injected, and whether it is a check of
+        the given value. Cells come in the data's order.
         """
         places = {name: place for place, name in enumerate(data.label_names)}
         records = [
             (row, places[name], noise, *each) for (row, name, noise), each in self.cells.items() if name in places
         ]
-        kinds = {"row": int, "label": int, "injected": bool, "value": int, "chance": float}
+        kinds = {"row": int, "label": int, "injected": bool, "value": int, "chance": float, "questioned": float}
         table = pd.DataFrame(np.array(records, dtype=list(kinds.items())))
         cells = table["row"].to_numpy(), table["label"].to_numpy()
         table["given"] = given = (data.Y if shown is None else shown)[cells]
+        table["checked"] = table.pop("questioned") == given
         applies = table["injected"] != np.isclose(given, data.Y[cells], equal_nan=True)
         return table[applies].sort_values(["row", "label"], ignore_index=True)
 
@@ -77,6 +81,18 @@ class Decisions:
         table, truth = self.table(data, shown), np.full(data.Y.shape, np.nan)
         truth[table["row"], table["label"]] = table["value"]
         return truth
+
+    def taught_to(self, audit: LabelAudit, data: Dataset) -> LabelAudit:
+        """The audit of this data, after it has learned from the checks among these decisions."""
+        table, unchecked = self.table(data, audit.given), np.zeros(data.Y.shape, dtype=bool)
+        unchecked[table["row"], table["label"]] = ~table["checked"]
+        return audit.after(self.truth(data, audit.given), unchecked)
+
+    @classmethod
+    def taken_up(cls, step: Mapping[Cell, Decision], data: Dataset) -> dict[Cell, Decision]:
+        """Decisions from elsewhere. In a corrected file only the rejections would still be checks, so there none is."""
+        table = cls({cell: each for cell, each in step.items() if each.questioned is not None}).table(data)
+        return {cell: each if table["checked"].all() else each._replace(questioned=None) for cell, each in step.items()}
 
     def corrected(self, data: Dataset) -> Floats:
         """(n, c) the data's labels as decided. Neither injected noise nor any decision on it gets in."""

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,7 @@ def decisions_table(decisions: Decisions, data: Dataset) -> pd.DataFrame:
             given=table["given"].to_numpy(),
             decided=table["value"].to_numpy(),
             chance=table["chance"].to_numpy().round(3),
+            checked=table["checked"].to_numpy(int),
         )
     )
 
@@ -83,7 +85,7 @@ def read_decisions(file: Source, identity: Identity) -> Matched:
             raise DataError(f"{file.name}, line {number}: an earlier line decides this cell the other way. Delete one.")
     packed = max((record["schema"].strip() for _, record in records), default="")
     if found := matched(list(lines.values()), packed, identity):
-        return found
+        return replace(found, decided=Decisions.taken_up(found.decided, identity.data))
     raise DataError(
         f"{file.name} belongs to other data than {identity.data.name}, or to another sheet, key or meaning of its "
         "labels. Upload the file that it was made for, or the corrected copy, and read it as you did then."
@@ -105,7 +107,9 @@ def _line(record: Mapping[str, str], identity: Identity) -> Line:
         label = unguarded(record["label"].strip())
     known_as = [str(number), *(unguarded(record.get(key, "").strip()) for key in ("id", "part"))]
     title = " · ".join(filter(None, known_as))
-    return Line(Cell(row, label), Decision(value, chance), is_waiting, title, file, values, mark)
+    is_check = _whole(record.get("checked", "").strip() or "0") == 1 and record.get("given", "").strip()
+    questioned = int(_whole(record["given"]) == 1) if is_check else None
+    return Line(Cell(row, label), Decision(value, chance, questioned), is_waiting, title, file, values, mark)
 
 
 def _records(file: Source) -> list[tuple[int, dict[str, str]]]:

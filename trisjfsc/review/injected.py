@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from trisjfsc.data import Dataset
@@ -12,14 +11,13 @@ from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.noise import Noise, noisy_labels
 from trisjfsc.evaluation.noised import feature_noised_rows, noised_dataset
 from trisjfsc.review.audit import audit_labels
-from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.label_audit import LabelAudit
 
 
 @dataclass(frozen=True, eq=False)
 class NoisedAudit:
     audit: LabelAudit
-    wrong: Bools  # (n, c) the undecided cells that the noise turned round; hidden ones are unknown, and not wrong
+    wrong: Bools  # (n, c) the cells that the noise turned round; hidden ones are unknown, and not wrong
     feature_noised: Bools  # (n,)
 
     def found_tags(self) -> str:
@@ -45,14 +43,13 @@ class NoisedAudit:
 
 
 def audit_with_noise(
-    data: Dataset, noise: Noise, seed: int, decisions: Decisions, progress: Progress | None = None
+    data: Dataset, noise: Noise, seed: int, pred_probs: Floats | None = None, progress: Progress | None = None
 ) -> NoisedAudit:
-    """Put the noise into all rows, and audit them in the light of the decisions."""
+    """Put the noise into all rows, and audit them."""
     Y = noisy_labels(data.Y, noise, seed)[0]
     feature_noised = feature_noised_rows(len(Y), noise, seed)
     noised = noised_dataset(data, noise, seed) if feature_noised.any() else data
-    truth: Floats = decisions.truth(data, Y)
     audit = audit_labels(
-        noised, Y, seed, groups=data.groups, decisions=truth, label_names=data.label_names, progress=progress
+        noised, Y, seed, groups=data.groups, pred_probs=pred_probs, label_names=data.label_names, progress=progress
     )
-    return NoisedAudit(audit, (Y == 1 - data.Y) & np.isnan(truth), feature_noised)
+    return NoisedAudit(audit, Y == 1 - data.Y, feature_noised)

@@ -15,7 +15,7 @@ from trisjfsc.data.outputs import FileKind
 from trisjfsc.data.spelling import counted, listing
 from trisjfsc.label_noise.checks import FLAG, Belief, Suspicion
 from trisjfsc.metrics import as_columns
-from trisjfsc.review.spot_check import SAMPLE_SIZE, BulkChange
+from trisjfsc.review.spot_check import SAMPLE_SIZE, BulkChange, drawn_cells
 
 CANNOT_JUDGE = (
     "The features do not predict the labels reliably, so single tags cannot be judged. "
@@ -41,7 +41,8 @@ class LabelAudit:
 
     Attributes
     ----------
-    decisions : (n, c) the true value of each checked cell, and NaN elsewhere.
+    decisions : (n, c) the true value of each decided cell, and NaN elsewhere.
+    unchecked : (n, c) or False, as given to `after`.
     outcomes : Whether the labels record what happened, so that cells are called surprising and not wrong.
     row_faults : (n,) "inverted", "scrambled" or "swapped" where the whole row looks wrong, and otherwise "".
     feature_suspicion, odd_features : (n,) how odd each row's features are, and the rows that look corrupted.
@@ -63,6 +64,7 @@ class LabelAudit:
     similar_rows: Ints
     label_names: list[str]
     row_names: pd.DataFrame
+    unchecked: Bools | bool = False
 
     def __repr__(self) -> str:
         size = f"{counted(len(self.given), 'row')}, {counted(len(self.label_names), 'label')}"
@@ -71,13 +73,16 @@ class LabelAudit:
     def _repr_html_(self) -> str:
         return result_html(self, self.ranking())
 
-    def after(self, decisions: ArrayLike | None) -> Self:
+    def after(self, decisions: ArrayLike | None, unchecked: Bools | bool = False) -> Self:
         """The audit that has learned from these checks, in place of any earlier ones. It fits no scores again.
 
         ``decisions`` (n, c) hold the true value of each checked cell, and NaN elsewhere. Give the cells that were
-        right too, since corrections alone would say that every suspect is wrong.
+        right too, since corrections alone would say that every suspect is wrong. The decisions that are marked as
+        ``unchecked`` (n, c), such as those of a `bulk_change`, close their cells and teach nothing.
         """
-        return replace(self, decisions=checked_decisions(decisions, self.given))
+        if np.shape(unchecked) not in ((), self.given.shape):
+            raise DataError(f"unchecked must have the labels' shape {self.given.shape}.")
+        return replace(self, decisions=checked_decisions(decisions, self.given), unchecked=unchecked)
 
     @property
     def given(self) -> Floats:
@@ -119,8 +124,8 @@ class LabelAudit:
 
     @property
     def n_checked(self) -> int:
-        """The known cells that were decided."""
-        return int(np.isfinite(self.decisions + self.given).sum())
+        """The known cells that were checked."""
+        return int(self._checked.sum())
 
     @property
     def is_measured(self) -> bool:
@@ -170,7 +175,7 @@ class LabelAudit:
         """What is known so far, in a few sentences."""
         sentences = [] if self.can_judge else [CANNOT_JUDGE]
         if self.is_measured:
-            n_errors = int((self.decisions == 1 - self.given).sum())
+            n_errors = int((self.decisions != self.given)[self._checked].sum())
             sentences += [f"{n_errors:,} of {self.n_checked:,} checked cells were wrong.", self.outlook()]
         elif self.outcomes and self.listed.any():
             sentences.append("The cells are ranked by how surprising they are. A surprising outcome is not an error.")
@@ -232,10 +237,7 @@ class LabelAudit:
 
     def spot_check(self, size: int = SAMPLE_SIZE, random_state: int | None = 0) -> pd.DataFrame:
         """A random sample of the flags, as in `ranking`; all, if they are fewer. Check them for `bulk_change`."""
-        flags = np.argwhere(self.flagged)
-        return self._unclaimed(
-            self._table(*np.random.default_rng(random_state).permutation(flags)[: _checked_size(size)].T)
-        )
+        return self._unclaimed(self._table(*drawn_cells(self.flagged, _checked_size(size), random_state)))
 
     def bulk_change(self, sample: pd.DataFrame, decisions: ArrayLike) -> BulkChange:
         """What accepting all flags would do, by this audit's `spot_check` and ``decisions`` (n, c) on all its cells."""
@@ -248,16 +250,15 @@ class LabelAudit:
 
     def first_cells(self, size: int, among: Bools | None = None) -> tuple[Ints, Ints]:
         """The rows and labels of the likeliest errors, worst first, ``among`` some cells (n, c) or all `listed`."""
-        cells = np.flatnonzero(self.listed if among is None else among)
-        chances = self.chance_wrong.ravel()[cells]
-        if size < len(cells):
-            likeliest = chances >= np.partition(chances, -size)[-size]
-            cells, chances = cells[likeliest], chances[likeliest]
-        return np.divmod(cells[np.argsort(-chances, kind="stable")[:size]], self.given.shape[1])
+        return likeliest(self.chance_wrong, self.listed if among is None else among, size)
+
+    @cached_property
+    def _checked(self) -> Bools:
+        return np.asarray(np.isfinite(self.decisions + self.given) & np.logical_not(self.unchecked))
 
     @cached_property
     def _belief(self) -> Belief:
-        return self.suspicion.after(self.decisions)
+        return self.suspicion.after(self.decisions, self._checked)
 
     def _unclaimed(self, table: pd.DataFrame) -> pd.DataFrame:
         return table if self.is_measured else table.assign(chance=np.nan)
@@ -297,6 +298,16 @@ class LabelAudit:
             return names[near] if parts[near] == parts[row] else f"{names[near]} of {parts[near]}"
 
         return [", ".join(named(near, row) for near in self.similar_rows[row] if near >= 0) for row in rows]
+
+
+def likeliest(chances: Floats, among: Bools, size: int) -> tuple[Ints, Ints]:
+    """The rows and columns of the highest chances (n, c) ``among`` some cells, the highest first."""
+    cells = np.flatnonzero(among)
+    values = chances.ravel()[cells]
+    if 0 < size < len(cells):
+        is_high = values >= np.partition(values, -size)[-size]
+        cells, values = cells[is_high], values[is_high]
+    return np.divmod(cells[np.argsort(-values, kind="stable")[:size]], chances.shape[1])
 
 
 def checked_decisions(decisions: ArrayLike | None, given: Floats) -> Floats:

@@ -1,128 +1,121 @@
-"""The suspect cells of an audit, in the order in which to review them."""
+"""The cells of an audit in the order in which to review them, which changes with every check."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from trisjfsc.data import Dataset
-from trisjfsc.data.arrays import Bools
+from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.label_noise.checks import FLAG
 from trisjfsc.review.decisions import Cell, Decision, Decisions
-from trisjfsc.review.label_audit import LabelAudit
+from trisjfsc.review.label_audit import RANKED_CELLS, LabelAudit, likeliest
 
-LEAST_CHANCES = (0.5, 0.3, 0.2, 0.1, 0.05)  # above the first, a cell is flagged
+SIBLING_SHARE = 0.6  # a row's other cells are asked about with its likeliest, if they have this share of its chance
 
 
-@dataclass(frozen=True)
-class Filter:
-    label: int | None = None
-    least_chance: float = LEAST_CHANCES[0]
-    decided: bool = False  # to list all decisions, and not the suspects
+class Turn(NamedTuple):
+    """A row, and the labels that it is asked about."""
+
+    row: int
+    labels: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """The review after some decisions."""
+
+    audit: LabelAudit  # it has learned from them
+    chance: Floats  # (n, c) its chances, and those that were carried
+    is_open: Bools  # (n, c) the cells that may be asked about
+
+    def turns(self, count: int, among: Bools) -> list[Turn]:
+        """The next rows, by their likeliest open cells ``among`` these (n, c)."""
+        among, turns = among & self.is_open, []
+        for row in likeliest(np.max(self.chance, axis=1, where=among, initial=0)[:, None], among.any(axis=1), count)[0]:
+            chances = self.chance[row]
+            asked = among[row] & (chances >= min(SIBLING_SHARE * chances[among[row]].max(), FLAG))
+            turns.append(Turn(int(row), tuple(likeliest(chances[None], asked, len(asked))[1].tolist())))
+        return turns
 
 
 class Queue:
-    """An audit's suspects, and which of them are still open.
+    """An audit under review.
 
     Parameters
     ----------
     data : Dataset
         As read. The audit's labels differ from its own where noise was injected.
     audit : LabelAudit
-    taught : Decisions
-        Those that the audit learned from. It does not ask about them again, unless they are taken back.
     feature_noised : (n,) the rows in whose features noise was injected, if any.
-    carried : Changes that an earlier audit suggested. They wait here too, since an audit of the corrected file, which
-        lacks the plainest mistakes, misses many of the others.
+    carried : Changes that an earlier audit suggested. They keep their chances until this audit is measured, since an
+        audit of the corrected file, which lacks the plainest mistakes, misses many of the others.
     """
 
     def __init__(
         self,
         data: Dataset,
         audit: LabelAudit,
-        taught: Decisions,
         feature_noised: Bools | None = None,
         carried: Mapping[Cell, Decision] | None = None,
     ) -> None:
-        self.data, self.audit, self.taught = data, audit, taught
+        self.data, self.audit = data, audit
         self.feature_noised = np.zeros(len(data.Y), dtype=bool) if feature_noised is None else feature_noised
         self.injected = ~np.isclose(audit.given, data.Y, equal_nan=True)
-        chance = audit.chance_wrong
-        doubted = audit.rates["can_tell"].to_numpy() & (chance > LEAST_CHANCES[-1]) & (chance <= LEAST_CHANCES[0])
-        is_listed, chance = audit.flagged | doubted, chance.copy()
-        self._taught = taught.table(data, audit.given)
-        untaught = {cell: each for cell, each in (carried or {}).items() if cell not in taught.cells}
-        waiting = Decisions(untaught).table(data, audit.given).query("given != value")
-        cells = waiting["row"].to_numpy(), waiting["label"].to_numpy()
-        is_listed[cells], chance[cells] = True, np.maximum(chance[cells], waiting["chance"])
-        rows, labels = np.nonzero(is_listed)
-        self._found = pd.DataFrame({"row": rows, "label": labels, "chance": chance[rows, labels]})
+        self._carried = Decisions(carried or {}).table(data, audit.given).query("given != value")
+        self._latest: tuple[Decisions, Standing] | None = None
 
-    @cached_property
-    def flagged(self) -> dict[Cell, Decision]:
-        """The suggestions with which the queue opens; none if injected noise may have caused them."""
+    def after(self, decisions: Decisions) -> Standing:
+        if self._latest is None or self._latest[0] is not decisions:
+            audit = decisions.taught_to(self.audit, self.data)
+            chance, is_open = audit.chance_wrong.copy(), audit.listed
+            if not audit.is_measured:
+                cells = self._carried["row"].to_numpy(), self._carried["label"].to_numpy()
+                is_open[cells] = np.isnan(audit.decisions[cells])
+                chance[cells] = np.maximum(chance[cells], self._carried["chance"])
+            self._latest = decisions, Standing(audit, chance, is_open)
+        return self._latest[1]
+
+    def waiting(self, decisions: Decisions) -> dict[Cell, Decision]:
+        """The first flags, to carry to another version of the file; none if injected noise may have caused them."""
         if self.injected.any() or self.feature_noised.any():
             return {}
-        return self.deciding(self._found[self._found["chance"] > LEAST_CHANCES[0]], accept=True)
+        standing = self.after(decisions)
+        cells = likeliest(standing.chance, standing.is_open & (standing.chance > FLAG), RANKED_CELLS)
+        return self.deciding(decisions, list(zip(*cells, strict=True)), accept=True, checked=False)
 
     def cell(self, row: int, label: int) -> Cell:
         return Cell(int(row), self.data.label_names[label], bool(self.injected[row, label]))
 
-    def chance(self, cell: Cell, label: int) -> float:
-        """That the cell is wrong, by the last audit that gave it a chance."""
-        taught = self.taught.cells.get(cell)
-        return taught.chance if taught else float(self.audit.chance_wrong[cell.row, label])
-
-    def suspects(self, decisions: Decisions) -> pd.DataFrame:
-        """All cells worth a look, the worst first: row, label, chance, and the decided value or NaN."""
-        now = decisions.table(self.data, self.audit.given)[["row", "label", "value"]]
-        cells = self._found
-        if len(self._taught):
-            taught = self._taught.merge(now, how="left", on=["row", "label"], suffixes=("_then", ""))
-            reopened = taught[taught["value"] != taught["value_then"]]
-            cells = pd.concat([cells, reopened[list(cells)]])
-        cells = cells.merge(now, how="left", on=["row", "label"])
-        return cells.sort_values("chance", ascending=False, kind="stable", ignore_index=True)
-
-    def listing(self, decisions: Decisions, shown: Filter) -> pd.DataFrame:
-        """The cells that pass the filter, with their row's ``position`` in the queue. A row's worst cell places it."""
-        if shown.decided:
-            cells = decisions.table(self.data, self.audit.given)[["row", "label", "chance", "value"]]
-        else:
-            cells = self.suspects(decisions)
-            cells = cells[cells["chance"] > shown.least_chance]
-        cells = cells if shown.label is None else cells[cells["label"] == shown.label]
-        return cells.assign(position=pd.factorize(cells["row"])[0]).sort_values("position", kind="stable")
+    def chance(self, decisions: Decisions, row: int, label: int) -> float:
+        """That the cell is wrong, as it is now or was when the cell was decided."""
+        decision = decisions.cells.get(self.cell(row, label))
+        return decision.chance if decision else round(float(self.after(decisions).chance[row, label]), 3)
 
     def suggested(self, row: int, label: int) -> int:
         """The other value than the given one; 1 if that is unknown."""
         return int(self.audit.given[row, label] != 1)
 
-    def deciding(self, cells: pd.DataFrame, *, accept: bool) -> dict[Cell, Decision]:
-        """The step that accepts, or rejects, the suggestion for each of these `suspects`."""
-        return {
-            self.cell(row, label): Decision(int(self.suggested(row, label) == accept), chance)
-            for row, label, chance in zip(cells["row"], cells["label"], cells["chance"], strict=True)
-        }
+    def deciding(
+        self, decisions: Decisions, cells: list[tuple[int, int]], *, accept: bool, checked: bool = True
+    ) -> dict[Cell, Decision]:
+        """The step that accepts, or rejects, the suggestion for each of these rows and labels."""
+        step = {}
+        for row, label in cells:
+            suggested, chance = self.suggested(row, label), self.chance(decisions, row, label)
+            step[self.cell(row, label)] = Decision(int(suggested == accept), chance, 1 - suggested if checked else None)
+        return step
 
-    def toggling(self, decisions: Decisions, row: int, label: int) -> dict[Cell, Decision | None]:
-        """The step that sets a tag, or takes it off. An edit that is turned back leaves no decision behind."""
+    def toggling(self, decisions: Decisions, row: int, label: int, *, asked: bool) -> dict[Cell, Decision | None]:
+        """The step that sets a tag, or takes it off. An edit that is turned back leaves no decision behind.
+
+        Only a cell that was ``asked`` about counts as checked: of the others, nobody records the right ones.
+        """
         cell, given = self.cell(row, label), self.audit.given[row, label]
-        decision, chance = decisions.cells.get(cell), self.chance(cell, label)
+        decision = decisions.cells.get(cell)
         if decision is None:
-            return {cell: Decision(self.suggested(row, label), chance)}
+            return {**self.deciding(decisions, [(row, label)], accept=True, checked=asked)}
         value = 1 - decision.value
-        is_back = value == 1 if np.isnan(given) else value == given and chance <= LEAST_CHANCES[0]
-        return {cell: None if is_back else Decision(value, chance)}
-
-    def n_unlearned(self, decisions: Decisions) -> int:
-        """In how many cells the decisions differ from those that the audit learned from."""
-        both = self._taught.merge(decisions.table(self.data, self.audit.given), how="outer", on=["row", "label"])
-        return int((both["value_x"] != both["value_y"]).sum())
-
-
-def still_open(suspects: pd.DataFrame, above: float, label: int | None = None) -> pd.DataFrame:
-    """Those of `Queue.suspects` that are undecided and above a chance, of one label or of all."""
-    is_open = suspects["value"].isna() & (suspects["chance"] > above)
-    return suspects[is_open if label is None else is_open & (suspects["label"] == label)]
+        is_back = value == 1 if np.isnan(given) else value == given and decision.questioned is None
+        return {cell: None if is_back else decision._replace(value=value)}

@@ -8,10 +8,15 @@ import pandas as pd
 from scipy.stats import binomtest
 
 from trisjfsc.data import DataError
-from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.spelling import counted
 
 SAMPLE_SIZE, CONFIDENCE = 30, 0.9
+
+
+def drawn_cells(flagged: Bools, size: int, seed: int | None) -> tuple[Ints, Ints]:
+    """The rows and labels of a random sample of the flags (n, c)."""
+    return np.divmod(np.random.default_rng(seed).permutation(np.flatnonzero(flagged))[:size], flagged.shape[1])
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,6 +7,7 @@ import { button } from "./pieces.js";
 /** @typedef {import("./pieces.js").Card} Card */
 /** @typedef {import("./pieces.js").Actions} Actions */
 
+const CHANCE = "The chance that the given label is wrong, as learned from your checks";
 const MOST_NAMED = 8; // tags of a similar row
 
 /**
@@ -14,10 +15,14 @@ const MOST_NAMED = 8; // tags of a similar row
  * @param {import("./pieces.js").Suggestion} suggestion
  * @param {string[]} names
  * @param {Actions} actions
+ * @param {boolean} outcomes
  */
-function suggestionLine(card, { label, adds, chance, state, injected }, names, { ask }) {
+function suggestionLine(card, { label, adds, chance, state, injected }, names, { ask }, outcomes) {
   const [isCurrent, cell] = [label === card.label, { row: card.row, label }];
-  const change = html("span", {}, adds ? "Add " : "Remove ", html("b", {}, names[label]));
+  const [name, verb] = [html("b", {}, names[label]), adds ? "Add" : "Remove"];
+  const change = outcomes
+    ? html("span", {}, name, ` is surprisingly ${adds ? "absent" : "present"}. ${verb} it?`)
+    : html("span", {}, `${verb} `, name);
   /**
    * A second click takes the verdict back.
    * @param {string} verdict
@@ -36,12 +41,7 @@ function suggestionLine(card, { label, adds, chance, state, injected }, names, {
     injected
       ? html("small", { class: "badge", title: "The sidebar's noise did this. It is not in the file." }, "injected")
       : "",
-    html(
-      "span",
-      { class: "chance", title: "The chance that the given label is wrong" },
-      html("b", {}, percent(chance)),
-      " likely",
-    ),
+    chance === null ? "" : html("span", { class: "chance", title: CHANCE }, html("b", {}, percent(chance)), " likely"),
     html("span", { class: "verdicts" }, verdictButton("accept", "Accept"), verdictButton("reject", "Reject")),
   );
 }
@@ -50,10 +50,11 @@ function suggestionLine(card, { label, adds, chance, state, injected }, names, {
  * @param {Card} card
  * @param {string[]} names
  * @param {Actions} actions
+ * @param {boolean} outcomes
  */
-function suggestions(card, names, actions) {
+function suggestions(card, names, actions, outcomes) {
   if (!card.suggestions.length) return [html("p", { class: "why" }, "The audit suggests no change to this row.")];
-  const lines = card.suggestions.map((suggestion) => suggestionLine(card, suggestion, names, actions));
+  const lines = card.suggestions.map((suggestion) => suggestionLine(card, suggestion, names, actions, outcomes));
   const open = card.suggestions.filter(({ state }) => state === "open").length;
   const whole = ["Accept", "Reject"].map((title) => {
     const act = () => actions.ask({ task: "decide", verdict: title.toLowerCase(), row: card.row, whole: true });
@@ -153,10 +154,11 @@ function similarRows({ similar, label }, names, { ask }) {
  * @param {Card} card
  * @param {string[]} names The labels'.
  * @param {Actions} actions
+ * @param {boolean} outcomes Whether the labels record what happened, and are nobody's judgement.
  */
-export function cardBody(card, names, actions) {
+export function cardBody(card, names, actions, outcomes) {
   return [
-    ...suggestions(card, names, actions),
+    ...suggestions(card, names, actions, outcomes),
     ...contents(card),
     tagLine(card, names, actions),
     similarRows(card, names, actions),

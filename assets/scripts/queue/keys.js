@@ -30,7 +30,6 @@ export function keyAction(event, hasSeveral, { ask, editTags, pickLabel, downloa
     u: undo,
     e: editTags,
     f: pickLabel,
-    l: () => ask({ task: "learn" }),
     d: download,
     arrowleft: () => ask({ task: "move", by: -1 }),
     arrowright: () => ask({ task: "move", by: 1 }),

@@ -4,9 +4,8 @@ import { html, reading } from "../dom.js";
 import { counted, number } from "../numbers.js";
 import { button } from "./pieces.js";
 
-/** @typedef {import("./pieces.js").Label} Label */
-
-const READING = "Likely numbers of wrong tags, with 90% intervals. Click a label to review only that.";
+const MEASURED = "Likely numbers of wrong tags that are left, with 90% intervals. ";
+const READING = "Click a label to review only that.";
 
 /**
  * @param {number[]} estimate
@@ -20,46 +19,37 @@ function estimateCell([middle, low, high], most, kind) {
 }
 
 /**
- * @param {Label[]} labels
+ * The labels keep their order, the commonest first, so that none moves under the pointer.
+ * @param {string[]} names
  * @param {import("./pieces.js").Actions} actions
  */
-export function labelTable(labels, { ask }) {
-  /** @type {number | null} */
-  let chosen = null;
-  const most = Math.max(1, ...labels.flatMap((label) => [label.missing?.[2] ?? 0, label.extra?.[2] ?? 0]));
-  const rows = labels.map(({ name, tags, missing, extra }, place) => {
-    const open = html("td");
-    const filter = () => ask({ task: "filter", label: chosen === place ? null : place });
-    const title = button(`label-${place}`, name, filter, { kind: "link" });
-    title.title = `${name}: ${counted(tags, "tag")}`;
-    const estimates =
-      missing && extra
-        ? [estimateCell(missing, most, "adds"), estimateCell(extra, most, "removes")]
-        : [html("td", { colspan: 2, class: "reading", title: "Too few tags, or too hard to predict" }, "cannot tell")];
-    return {
-      open,
-      title,
-      label: labels[place],
-      root: html("tr", {}, html("th", { scope: "row" }, title), ...estimates, open),
-    };
-  });
-  const ranked = rows.toSorted((a, b) => b.label.flagged - a.label.flagged || b.label.tags - a.label.tags);
-  const head = html(
-    "tr",
-    {},
-    ...["Label", "Missing", "Extra", "Open"].map((name) => html("th", { scope: "col" }, name)),
-  );
-  const table = html("table", {}, html("thead", {}, head), html("tbody", {}, ...ranked.map((row) => row.root)));
+export function labelTable(names, { ask }) {
+  const [head, body, caption] = [html("thead"), html("tbody"), reading("")];
   return {
-    elements: [html("div", { class: "scrolls" }, table), reading(READING)],
+    elements: [html("div", { class: "scrolls" }, html("table", {}, head, body)), caption],
     /** @param {import("./pieces.js").View} view */
-    show(view) {
-      chosen = view.filter.label;
-      rows.forEach(({ open, title, root }, place) => {
-        open.textContent = number(view.openByLabel[place]);
-        title.ariaPressed = String(place === chosen);
-        root.classList.toggle("current", place === chosen);
+    show({ labels, filter }) {
+      const isMeasured = labels.some(({ missing }) => missing);
+      const most = Math.max(1, ...labels.flatMap((label) => [label.missing?.[2] ?? 0, label.extra?.[2] ?? 0]));
+      const places = [...labels.keys()].sort((a, b) => labels[b].tags - labels[a].tags);
+      const rows = places.map((place) => {
+        const [{ tags, changed, canTell, missing, extra }, pressed] = [labels[place], place === filter.label];
+        const choose = () => ask({ task: "filter", label: pressed ? null : place });
+        const title = button(`label-${place}`, names[place], choose, { kind: "link", pressed });
+        title.title = `${names[place]}: ${counted(tags, "tag")}`;
+        const cells = !canTell
+          ? [html("td", { colspan: 2, class: "reading", title: "Too few tags, or too hard to predict" }, "cannot tell")]
+          : missing && extra
+            ? [estimateCell(missing, most, "adds"), estimateCell(extra, most, "removes")]
+            : [html("td", { colspan: 2 }, number(tags))];
+        const ends = [html("th", { scope: "row" }, title), html("td", {}, number(changed))];
+        return html("tr", { class: pressed ? "current" : "" }, ends[0], ...cells, ends[1]);
       });
+      const titles = ["Label", ...(isMeasured ? ["Missing", "Extra"] : ["Tags"]), "Fixed"];
+      const columns = titles.map((name) => html("th", { scope: "col", colspan: name === "Tags" ? 2 : 1 }, name));
+      head.replaceChildren(html("tr", {}, ...columns));
+      body.replaceChildren(...rows);
+      caption.textContent = (isMeasured ? MEASURED : "") + READING;
     },
   };
 }

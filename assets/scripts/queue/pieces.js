@@ -4,13 +4,22 @@ import { button as plainButton, html, menu } from "../dom.js";
 
 /**
  * @typedef {object} Label
- * @property {string} name
  * @property {number} tags
- * @property {number} flagged
- * @property {number[] | null} missing The middle, low and high estimate; null if the audit cannot tell.
- * @property {number[] | null} extra
+ * @property {number} changed
+ * @property {boolean} canTell
+ * @property {number[]} [missing] The middle, low and high estimate, once enough cells are checked.
+ * @property {number[]} [extra]
  */
-/** @typedef {{label: number, adds: boolean, chance: number, state: string, injected: boolean}} Suggestion */
+/** @typedef {{label: number, adds: boolean, chance: number | null, state: string, injected: boolean}} Suggestion */
+/**
+ * @typedef {object} BulkChange
+ * @property {string} summary
+ * @property {number} count
+ * @property {boolean} helps Whether most of the sample was right.
+ * @property {[string, ...number[]][]} labels Each one's name, tags, added and removed tags, and tags after that.
+ * @property {number} injected
+ * @property {number} misled
+ */
 /** @typedef {{row: number, title: string, excerpt: string, tags: number[], unknown: number[]}} SimilarRow */
 /**
  * @typedef {object} Card
@@ -32,20 +41,19 @@ import { button as plainButton, html, menu } from "../dom.js";
 /**
  * @typedef {object} View
  * @property {true} finished
- * @property {{label: number | null, least: number, decided: boolean}} filter
- * @property {[number, number][]} levels Each least chance, and the open suggestions above it.
- * @property {{above: number, count: number, injected: number, misled: number, mistakes: number}[]} bulk
- * @property {number[]} openByLabel
- * @property {{rows: number, cells: number, open: number}} counts
+ * @property {{label: number | null, mode: string}} filter
+ * @property {Label[]} labels
+ * @property {{last: boolean[], found: string, outlook: string}} progress
+ * @property {boolean} canSample
+ * @property {{size: number, decided: number, result: BulkChange | null} | null} sample
+ * @property {{rows: number, open: number}} counts Of the rows that have had their turn, or are sure to have it.
  * @property {number | null} position
  * @property {Card | null} card
- * @property {{row: number, title: string, suggestions: Suggestion[]}[]} list
+ * @property {{row: number, title: string, isShown: boolean, suggestions: Suggestion[]}[]} list
  * @property {string} news
  * @property {string} effect
  * @property {boolean} canUndo
  * @property {boolean} hasDecisions
- * @property {number} unlearned
- * @property {boolean} outdated Whether a new audit is due.
  * @property {import("../kept/mirror.js").Writes} writes
  */
 /** @typedef {{task: string} & Record<string, unknown>} Command */

@@ -6,7 +6,7 @@ import { acknowledged, takeWrites } from "../kept/mirror.js";
 import { counted } from "../numbers.js";
 import { send } from "../positions.js";
 import { cardBody } from "./card.js";
-import { acceptAll, ending, filters, heading, learnButton, rowList } from "./controls.js";
+import { ending, filters, heading, rowList, spotCheck, standing } from "./controls.js";
 import { KEYS_READING, keyAction } from "./keys.js";
 import { labelTable } from "./labels.js";
 import { picker } from "./picker.js";
@@ -14,9 +14,8 @@ import { picker } from "./picker.js";
 /**
  * @typedef {object} Data
  * @property {string} handle
- * @property {string} reading Changes with the data, and with how it is read.
- * @property {import("./pieces.js").Label[]} labels
- * @property {boolean} canJudge
+ * @property {string[]} names The labels'.
+ * @property {boolean} outcomes Whether they record what happened.
  */
 /** @typedef {import("../dom.js").Component<Data>} Component */
 /** @typedef {import("./pieces.js").View} View */
@@ -32,25 +31,25 @@ export default mounted(() => {
   let commands = [];
   /** @type {ReturnType<typeof labelTable>} */
   let table;
-  let [above, dropped] = [0.5, ""];
-  const [labels, bulk, list, toolbar, card, learn] = ["labels", "bulk", "list", "line toolbar", "card", "learn"].map(
-    (name) => html("div", { class: name }),
-  );
+  let dropped = "";
+  const parts = ["labels", "bulk", "list", "line toolbar", "card", "standing"];
+  const [labels, bulk, list, toolbar, card, checks] = parts.map((name) => html("div", { class: name }));
   const [news, effect, alert] = [html("span", { role: "status" }), html("b"), html("p", { role: "alert" })];
-  const [progress, search] = [html("progress", { "aria-label": "Suggestions decided" }), picker()];
+  const search = picker();
   const root = html(
     "div",
     { class: "live queue", tabindex: -1, "data-state": "solving" },
+    checks,
     html(
       "div",
       { class: "columns" },
       labels,
       html("div", { class: "work" }, toolbar, alert, card, html("p", { class: "reading keys" }, KEYS_READING)),
-      html("div", { class: "beside" }, html("p", { class: "effect" }, effect), learn, bulk, list),
+      html("div", { class: "beside" }, html("p", { class: "effect" }, effect), bulk, list),
     ),
     search.root,
   );
-  const names = () => component.data.labels.map(({ name }) => name);
+  const names = () => component.data.names;
 
   /** @type {import("./pieces.js").Actions} */
   const actions = {
@@ -75,7 +74,7 @@ export default mounted(() => {
     },
     pickLabel() {
       const options = [null, ...names().keys()].map((label) => ({
-        name: label === null ? "All labels" : component.data.labels[label].name,
+        name: label === null ? "All labels" : names()[label],
         chosen: label === view?.filter.label,
         pick: () => actions.ask({ task: "filter", label }),
       }));
@@ -101,25 +100,20 @@ export default mounted(() => {
     view = answer;
     takeWrites(answer.writes);
     show(answer);
-    if (answer.outdated) send(component);
     if (!commands.length) root.dataset.state = "done";
   }
 
   /** @param {View} shown */
   function show(shown) {
     const focused = root.contains(document.activeElement) ? document.activeElement : null;
-    const { cells, open } = shown.counts;
     table.show(shown);
-    [progress.max, progress.value] = [cells || 1, cells - open];
-    progress.title = `${cells - open} of ${counted(cells, "suggestion")} decided`;
+    checks.replaceChildren(...standing(shown));
     [news.textContent, news.title, effect.textContent] = [shown.news, shown.news, shown.effect];
     toolbar.replaceChildren(...filters(shown, names(), actions), news);
-    const body = shown.card
-      ? cardBody(shown.card, names(), actions)
-      : [ending(shown, component.data.canJudge, actions)];
-    card.replaceChildren(progress, shown.card || cells ? heading(shown, actions) : "", ...body);
-    learn.replaceChildren(learnButton(shown, actions));
-    bulk.replaceChildren(...acceptAll(shown, above, (chosen) => ((above = chosen), show(shown)), actions));
+    const { outcomes } = component.data;
+    const body = shown.card ? cardBody(shown.card, names(), actions, outcomes) : [ending(shown, actions)];
+    card.replaceChildren(shown.card || shown.counts.rows ? heading(shown, actions) : "", ...body);
+    bulk.replaceChildren(...spotCheck(shown, actions));
     list.replaceChildren(...rowList(shown, names(), actions));
     const current = /** @type {HTMLElement | null} */ (card.querySelector(".suggestions .current"));
     current?.parentElement?.scrollTo(0, current.offsetTop - current.offsetHeight);
@@ -139,7 +133,7 @@ export default mounted(() => {
     event.stopPropagation();
     if (!root.contains(document.activeElement)) root.focus({ preventScroll: true });
     // A key that is held down may leaf through the rows, but decides nothing unseen.
-    const isReady = view && !view.outdated && !root.closest('[data-stale="true"]');
+    const isReady = view && !root.closest('[data-stale="true"]');
     if (isReady && (!event.repeat || (event.key.startsWith("Arrow") && !commands.length))) act();
   }
 
@@ -147,14 +141,13 @@ export default mounted(() => {
     root,
     /** @param {Component} latest */
     update(latest) {
-      const [before, { handle, reading }] = [component?.data, latest.data];
+      const [before, { handle }] = [component?.data, latest.data];
       component = latest;
-      if (before?.reading !== reading) above = 0.5;
       if (before?.handle !== handle) {
         // They meant the card that was shown then, so they are not sent to the new queue.
         const count = commands.filter(({ task }) => DECIDING.includes(task)).length;
         if (count) dropped = `The queue was opened anew, without your last ${counted(count, "step")}.`;
-        [view, commands, table] = [null, [], labelTable(latest.data.labels, actions)];
+        [view, commands, table] = [null, [], labelTable(latest.data.names, actions)];
         labels.replaceChildren(...table.elements);
       }
       addEventListener("keydown", onKey, true);

@@ -9,7 +9,6 @@ from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.evaluation.noise import noisy_labels
 from trisjfsc.evaluation.settings import Settings
-from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.injected import audit_with_noise
 from trisjfsc.teaching.lessons.lesson import Assessment, Lesson, Setup, Slider
 from trisjfsc.teaching.lessons.runs import dataset
@@ -38,7 +37,7 @@ class Search:
 def search(share: float) -> Search:
     data, settings = dataset("regions"), _setup(0, share).settings
     given = noisy_labels(data.Y, settings.noise, settings.seed)[0]
-    result = audit_with_noise(data, settings.noise, settings.seed, Decisions())  # as on the Suspect rows page
+    result = audit_with_noise(data, settings.noise, settings.seed)  # as on the Suspect rows page
     chance = result.audit.chance_wrong
     ranks = np.lexsort((-chance.ravel(), given.ravel())).argsort().reshape(chance.shape)
     return Search(dense(data.X), given, given != data.Y, chance, ranks)

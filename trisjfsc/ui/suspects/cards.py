@@ -3,14 +3,13 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from trisjfsc.data.arrays import Bools, Floats
-from trisjfsc.data.spelling import counted, shortened
+from trisjfsc.data.spelling import counted, listing, shortened
 from trisjfsc.review.clues import Clue, Clues
 from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.label_audit import ROW_REASONS, LabelAudit
-from trisjfsc.review.queue import Queue
+from trisjfsc.review.queue import Queue, Turn
 from trisjfsc.review.rows import Rows
 
 MOST_VALUES, MOST_LETTERS, VALUE_LETTERS = 16, 5000, 60
@@ -19,16 +18,16 @@ NO_SINGLE_CLUE = "No single word, value or tag accounts for it: the audit weighs
 
 
 def label_states(audit: LabelAudit) -> list[dict[str, Any]]:
-    """Each label's count of tags, and the middle, low and high estimates of the missing and the extra ones."""
-
-    def estimate(label: dict[Any, Any], kind: str) -> list[int] | None:
-        return [round(label[f"{kind}_tags{end}"]) for end in ("", "_low", "_high")] if label["can_tell"] else None
-
-    return [
-        {"name": name, "tags": int(label["tags"]), "flagged": int(label["flagged"])}
-        | {kind: estimate(label, kind) for kind in ("missing", "extra")}
-        for name, label in zip(audit.label_names, audit.rates.to_dict("records"), strict=True)
-    ]
+    """Each label's tags and changes; once measured, the estimate and interval of its missing and extra tags."""
+    columns = {
+        "tags": (audit.given == 1).sum(axis=0).tolist(),
+        "changed": (audit.decisions == 1 - audit.given).sum(axis=0).tolist(),
+        "canTell": audit.can_tell.tolist(),
+    }
+    for kind in ("missing", "extra") if audit.is_measured else ():
+        ends = [f"{kind}_tags{end}" for end in ("", "_low", "_high")]
+        columns[kind] = audit.rates[ends].fillna(0).round().to_numpy(int).tolist()
+    return [dict(zip(columns, label, strict=True)) for label in zip(*columns.values(), strict=True)]
 
 
 class Cards:
@@ -38,20 +37,23 @@ class Cards:
         self.rows = Rows(queue.data)
         self._queue, self._audit, self._clues = queue, queue.audit, Clues(queue.data, queue.audit.given)
 
-    def suggestions(self, cells: pd.DataFrame) -> list[dict[str, Any]]:
-        """Of some cells of `Queue.listing`."""
-        suggestions = []
-        for row, label, chance, value in cells[["row", "label", "chance", "value"]].itertuples(index=False):
-            suggested = self._queue.suggested(row, label)
-            state = "open" if np.isnan(value) else "accepted" if value == suggested else "rejected"
+    def suggestions(self, turn: Turn, decisions: Decisions) -> list[dict[str, Any]]:
+        """They state a chance only once the audit is measured, and none for a cell that is decided."""
+        queue, row, suggestions = self._queue, turn.row, []
+        is_measured = queue.after(decisions).audit.is_measured
+        for label in turn.labels:
+            suggested, decision = queue.suggested(row, label), decisions.cells.get(queue.cell(row, label))
+            state = "open" if decision is None else "accepted" if decision.value == suggested else "rejected"
+            chance = queue.chance(decisions, row, label) if is_measured and decision is None else None
             suggestions.append(
                 {"label": label, "adds": bool(suggested), "chance": chance, "state": state}
-                | {"injected": bool(self._queue.injected[row, label])}
+                | {"injected": bool(queue.injected[row, label])}
             )
         return suggestions
 
-    def card(self, row: int, cells: pd.DataFrame, label: int | None, decisions: Decisions) -> dict[str, Any]:
-        """A row with these cells as its suggestions, and the evidence on ``label``."""
+    def card(self, turn: Turn, label: int | None, decisions: Decisions) -> dict[str, Any]:
+        """A row with its suggestions, and the evidence on ``label``."""
+        row = turn.row
         clues = [] if label is None else self._clues.of(row, label, trust_tags=not self._audit.row_faults[row])
         columns = [clue.column for clue in clues if clue.column]
         similar = [int(near) for near in self._audit.similar_rows[row] if near >= 0]
@@ -62,7 +64,7 @@ class Cards:
             "row": row,
             "title": self.rows.title(row),
             "origin": self.rows.origin(row),
-            "suggestions": self.suggestions(cells),
+            "suggestions": self.suggestions(turn, decisions),
             "label": label,
             "why": [] if label is None else self._why(row, label, clues, now[1:, label]),
             "texts": [[name, shortened(text, MOST_LETTERS)] for name, text in self.rows.texts(row).items()],
@@ -89,7 +91,7 @@ class Cards:
     def _why(self, row: int, label: int, clues: list[Clue], of_similar: Floats) -> list[str]:
         given, fault = self._audit.given[row, label], ROW_REASONS.get(self._audit.row_faults[row])
         if np.isnan(given):
-            return ["It was unknown."]
+            return ["It was unknown.", *self._votes(row, label)]
         why = [FEATURE_NOISE] if self._queue.feature_noised[row] else []
         why += [f"As a whole, {fault}."] if fault else []
         why += [clue.sentence for clue in clues]
@@ -98,7 +100,13 @@ class Cards:
             why.append(NO_SINGLE_CLUE)
         if len(known):
             why.append(f"It is set in {known.sum():.0f} of the {counted(len(known), 'most similar row')}.")
-        return why
+        return why + self._votes(row, label)
+
+    def _votes(self, row: int, label: int) -> list[str]:
+        votes = {} if self._queue.data.votes is None else self._queue.data.votes.on(row, label)
+        sides = {word: [name for name in votes if votes[name] == value] for value, word in ((1, "yes"), (0, "no"))}
+        said = "; ".join(f"{word} from {listing(names)}" for word, names in sides.items() if names)
+        return [f"Votes: {said}."] if said else []
 
 
 def _places(mask: Bools) -> list[int]:

@@ -7,42 +7,46 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 
+from trisjfsc.data.arrays import Bools
 from trisjfsc.data.spelling import counted, quoted
 from trisjfsc.review.decisions import Decisions, Step, effect
-from trisjfsc.review.queue import LEAST_CHANCES, Filter, Queue, still_open
+from trisjfsc.review.queue import Queue, Standing, Turn
 from trisjfsc.ui.live.channels import BadRequestError
-from trisjfsc.ui.suspects.cards import Cards
-from trisjfsc.ui.suspects.review import Review
+from trisjfsc.ui.suspects.cards import Cards, label_states
+from trisjfsc.ui.suspects.review import DECIDED, RANKED, SAMPLED, Filter, Review
+from trisjfsc.ui.suspects.standing import Sample, progress_view, sample_view
 
 Command: TypeAlias = Mapping[str, Any]
-BULK_CHANCES = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
-LISTED_ROWS = 8
+ROWS_BEHIND, ROWS_AHEAD = 2, 5
 
 
 class ReviewDesk:
-    """One visitor's place in one audit's queue. A command that names no row or label means those that are shown."""
+    """One visitor's way through one audit's queue. A command that names no row or label means those that are shown.
+
+    The turns that were shown form a trail, which learning does not touch. It only chooses the turn after the last.
+    """
 
     def __init__(self, queue: Queue, review: Review) -> None:
         self._queue, self._review, self._cards = queue, review, Cards(queue)
-        self._last_id = None
-        self._listed_for: object = None  # the decisions and the filter that the tables were made for
-        self._row: int | None = None  # None at the end of the queue
+        self._labels, self._last_id = range(len(queue.data.label_names)), None
+        self._trail: list[Turn] = []
+        self._place = 0  # in the trail; its length at the end of the queue
+        self._aside: Turn | None = None  # a row that is shown though it is not its turn
         self._label: int | None = None
-        self._left_at: int | None = None  # the queue's row, while a similar row is shown
-        self._revision = -1  # of the decisions, when they were last shown
+        self._sample: Sample | None = None
         self._tasks: dict[str, Callable[[Command], None]] = {
             "show": self._show,
             "decide": self._decide,
             "edit": self._edit,
+            "spot_check": self._spot_check,
             "accept_all": self._accept_all,
             "undo": self._undo,
             "move": self._move,
             "open": self._open,
             "filter": self._set_filter,
-            "learn": self._learn,
         }
+        self._revision = -1  # of the decisions, when they were last shown
 
     def __call__(self, command: Command) -> dict[str, Any]:
         task = _one_of(command, "task", list(self._tasks))
@@ -54,34 +58,49 @@ class ReviewDesk:
             return self._view() | {"writes": self._review.store.writes(command.get("acknowledged"))}
 
     def _show(self, _: Command) -> None:
-        if self._revision != self._review.revision:  # on arrival, and after a list was taken up
-            self._advance()
+        """On arrival, and after a list was taken up or another tab has decided. A card that is still open stays."""
+        if self._revision < 0 or (self._revision != self._review.revision and not self._open_labels(self._turn)):
+            self._begin()
 
     def _decide(self, command: Command) -> None:
         """Accept, reject or reopen one suggestion, or all in a row that are still open."""
-        verdict, row = _one_of(command, "verdict", ["accept", "reject", "reopen"]), self._named_row(command)
-        label = _one_of(command, "label", range(len(self._queue.data.label_names)), self._label)
-        cells = self._cells_of(row)
-        cells = cells[cells["value"].isna() if command.get("whole") else cells["label"] == label]
-        if row is None or cells.empty:
+        verdict, turn = _one_of(command, "verdict", ["accept", "reject", "reopen"]), self._turn
+        row, label = self._named_row(command), _one_of(command, "label", self._labels, self._label)
+        if turn is None or row != turn.row:
             return
-        step: Step = self._queue.deciding(cells, accept=verdict == "accept")
-        self._take(dict.fromkeys(step) if verdict == "reopen" else step, row)
-        self._row, self._label = row, int(cells["label"].iloc[-1])
-        if verdict != "reopen" and not self._review.filter.decided:
-            self._advance(after=row)
+        labels = self._open_labels(turn) if command.get("whole") else [each for each in turn.labels if each == label]
+        if not labels:
+            return
+        cells = [(turn.row, each) for each in labels]
+        step: Step = self._queue.deciding(self._review.decisions, cells, accept=verdict == "accept")
+        self._take(dict.fromkeys(step) if verdict == "reopen" else step, turn.row)
+        self._label = labels[-1]
+        if verdict != "reopen" and self._review.filter.mode != DECIDED:
+            places = range(self._place, len(self._trail))
+            unfinished = next((place for place in places if self._open_labels(self._trail[place])), len(self._trail))
+            self._go_to(unfinished)
 
     def _edit(self, command: Command) -> None:
-        row, label = self._named_row(command), _one_of(command, "label", range(len(self._queue.data.label_names)))
+        row, label, turn = self._named_row(command), _one_of(command, "label", self._labels), self._turn
         if row is not None:
-            self._take(self._queue.toggling(self._review.decisions, row, label), row)
+            asked = turn is not None and turn.row == row and label in turn.labels
+            self._take(self._queue.toggling(self._review.decisions, row, label, asked=asked), row)
 
-    def _accept_all(self, command: Command) -> None:
-        above = _one_of(command, "above", BULK_CHANCES)
-        cells = still_open(self._suspects, above, self._review.filter.label)
-        news = f"Accepted {counted(len(cells), 'suggestion')} above {above:.0%}."
-        self._change(self._review.decisions.after(self._queue.deciding(cells, accept=True)), news)
-        self._advance()
+    def _spot_check(self, _: Command) -> None:
+        flagged = self._standing.audit.flagged & self._filtered
+        self._sample = Sample.drawn(flagged, self._review.revision)
+        self._review.filter = Filter(self._review.filter.label, SAMPLED)
+        self._begin()
+
+    def _accept_all(self, _: Command) -> None:
+        change = self._sample and self._sample.change(self._standing.audit)
+        if not change or change.precision <= 0.5:
+            raise BadRequestError("Accepting in bulk needs a spot check that found most flags right.")
+        decisions, cells = self._review.decisions, list(map(tuple, np.argwhere(change.cells)))
+        step = self._queue.deciding(decisions, cells, accept=True, checked=False)
+        self._change(decisions.after(step), f"Accepted {counted(len(cells), 'flag')}, unchecked.")
+        self._review.filter = Filter(self._review.filter.label)
+        self._begin()
 
     def _undo(self, _: Command) -> None:
         decisions, names = self._review.decisions, self._queue.data.label_names
@@ -91,43 +110,31 @@ class ReviewDesk:
         self._change(decisions.undone(), f"Took back {counted(len(step), 'decision')}.")
         first = next(iter(step))
         if any(cell.row != first.row for cell in step) or first.label not in names:
-            self._advance()
+            self._begin()
         else:
-            self._go_to(first.row, names.index(first.label))
+            self._show_row(first.row, names.index(first.label))
 
     def _move(self, command: Command) -> None:
         """To the next or the previous row, or suggestion of this row."""
-        by = _one_of(command, "by", [-1, 1])
-        if command.get("within"):
-            labels = self._cells_of(self._row)["label"].tolist()
-            if self._label in labels:
-                self._label = labels[(labels.index(self._label) + by) % len(labels)]
-            return
-        rows = self._listed_rows()
-        if self._row not in rows and self._left_at in rows:
-            self._go_to(self._left_at)
-        elif rows:
-            position = rows.index(self._row) + by if self._row in rows else 0 if by > 0 else len(rows) - 1
-            self._go_to(rows[max(position, 0)] if position < len(rows) else None)
+        by, turn = _one_of(command, "by", [-1, 1]), self._turn
+        if not command.get("within"):
+            self._go_to(self._place if self._aside else max(self._place + by, 0))
+        elif turn and self._label in turn.labels:
+            self._label = turn.labels[(turn.labels.index(self._label) + by) % len(turn.labels)]
 
     def _open(self, command: Command) -> None:
-        label = _one_of(command, "label", range(len(self._queue.data.label_names)), None)
-        self._go_to(self._named_row(command), label)
+        if (row := self._named_row(command)) is not None:
+            self._show_row(row, _one_of(command, "label", self._labels, None))
 
     def _set_filter(self, command: Command) -> None:
-        self._review.filter = Filter(
-            _one_of(command, "label", [None, *range(len(self._queue.data.label_names))], self._review.filter.label),
-            _one_of(command, "least", LEAST_CHANCES, self._review.filter.least_chance),
-            _one_of(command, "decided", [False, True], self._review.filter.decided),
-        )
-        self._advance()
-
-    def _learn(self, _: Command) -> None:
-        if count := self._queue.n_unlearned(self._review.decisions):
-            self._review.learn(f"The audit has learned from {counted(count, 'decision')}.")
+        shown = self._review.filter
+        label = _one_of(command, "label", [None, *self._labels], shown.label)
+        self._sample = self._sample if label == shown.label else None
+        self._review.filter = Filter(label, _one_of(command, "mode", [RANKED, SAMPLED, DECIDED], shown.mode))
+        self._begin()
 
     def _change(self, decisions: Decisions, news: str) -> None:
-        self._review.change(decisions, news, suggested=self._queue.flagged or self._review.kept.suggested)
+        self._review.change(decisions, news, suggested=self._queue.waiting(decisions) or self._review.kept.suggested)
 
     def _take(self, step: Step, row: int) -> None:
         (cell, decision), *others = step.items()
@@ -141,85 +148,98 @@ class ReviewDesk:
             news = f"{verbs[decision.value]} {quoted(cell.label)}"
         self._change(self._review.decisions.after(step), f"{self._cards.rows.title(row)}: {news}.")
 
-    def _advance(self, after: int | None = None) -> None:
-        """To the first open suggestion: in this row, else further down the queue, else from its start."""
-        rows, listing = self._listed_rows(), self._listing
-        start = next((rows.index(row) for row in (after, self._left_at) if row in rows), 0) if after is not None else 0
-        waiting = listing[listing["value"].isna() | self._review.filter.decided]
-        own = self._cells_of(after)
-        found = [*own["row"][own["value"].isna()], *waiting["row"][waiting["position"] >= start], *waiting["row"]]
-        self._go_to(next(iter(found), None))
+    def _begin(self) -> None:
+        """A new trail. That of a spot check, or of the decisions, is known beforehand."""
+        shown, start = self._review.filter, 0
+        if shown.mode == DECIDED:
+            decided = ~np.isnan(self._standing.audit.decisions) & self._filtered
+            rows = np.flatnonzero(decided.any(axis=1)).tolist()
+            self._trail = [Turn(row, tuple(np.flatnonzero(decided[row]).tolist())) for row in rows]
+        elif shown.mode == SAMPLED and self._sample:
+            self._trail = [Turn(row, (label,)) for row, label in self._sample.cells]
+            start = next((place for place, turn in enumerate(self._trail) if self._open_labels(turn)), len(self._trail))
+        else:
+            self._review.filter, self._trail = Filter(shown.label), []
+        self._go_to(start)
 
-    def _go_to(self, row: int | None, label: int | None = None) -> None:
-        rows, cells = self._listed_rows(), self._cells_of(row)
-        self._left_at = None if row in rows else self._row if self._row in rows else self._left_at
-        labels = [*cells["label"][cells["label"] == label], *cells["label"][cells["value"].isna()], *cells["label"]]
-        self._row, self._label = row, next(iter(labels), None)
+    def _go_to(self, place: int, label: int | None = None) -> None:
+        if place >= len(self._trail):
+            place = len(self._trail)
+            self._trail += self._ahead(1)
+        self._place, self._aside = place, None
+        self._point_at(label)
+
+    def _show_row(self, row: int, label: int | None) -> None:
+        """Its last turn, if it has had one. Otherwise it is shown aside, with what would soon be asked about it."""
+        for place, turn in reversed(list(enumerate(self._trail))):
+            if turn.row == row and label in (None, *turn.labels):
+                self._go_to(place, label)
+                return
+        flagged = Turn(row, tuple(np.flatnonzero(self._standing.audit.flagged[row]).tolist()))
+        if not (self._aside and self._aside.row == row):
+            self._aside = next((turn for turn in self._ahead(ROWS_AHEAD) if turn.row == row), flagged)
+        self._point_at(label)
+
+    def _point_at(self, label: int | None) -> None:
+        labels = self._turn.labels if self._turn else ()
+        self._label = label if label in labels else next(iter([*self._open_labels(self._turn), *labels]), None)
+
+    def _ahead(self, count: int) -> list[Turn]:
+        """The turns that would now follow the trail."""
+        if self._review.filter.mode != RANKED:
+            return []
+        unseen = self._filtered
+        for turn in self._trail:
+            unseen[turn.row, list(turn.labels)] = False
+        return self._standing.turns(count, unseen)
+
+    def _open_labels(self, turn: Turn | None) -> list[int]:
+        decided = self._review.decisions.cells
+        return [label for label in turn.labels if self._queue.cell(turn.row, label) not in decided] if turn else []
 
     def _named_row(self, command: Command) -> int | None:
-        return _one_of(command, "row", range(len(self._queue.data.Y)), self._row)
+        return _one_of(command, "row", range(len(self._queue.data.Y)), self._turn.row if self._turn else None)
 
     @property
-    def _suspects(self) -> pd.DataFrame:
-        return self._tables()[0]
+    def _turn(self) -> Turn | None:
+        return self._aside or (self._trail[self._place] if self._place < len(self._trail) else None)
 
     @property
-    def _listing(self) -> pd.DataFrame:
-        return self._tables()[1]
+    def _standing(self) -> Standing:
+        return self._queue.after(self._review.decisions)
 
-    def _tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        decisions = self._review.decisions
-        if self._listed_for != (decisions, self._review.filter):
-            self._listed = self._queue.suspects(decisions), self._queue.listing(decisions, self._review.filter)
-            self._listed_for = decisions, self._review.filter
-        return self._listed
-
-    def _listed_rows(self) -> list[int]:
-        return self._listing["row"].unique().tolist()
-
-    def _cells_of(self, row: int | None) -> pd.DataFrame:
-        """A row's suggestions. One that is not in the queue shows all that it has."""
-        cells = self._listing[self._listing["row"] == row]
-        return cells if len(cells) else self._suspects[self._suspects["row"] == row]
+    @property
+    def _filtered(self) -> Bools:
+        """(n, c) a new array: the cells of the chosen label, or all."""
+        chosen = [self._review.filter.label in (None, label) for label in self._labels]
+        return np.tile(chosen, (len(self._queue.data.Y), 1))
 
     def _view(self) -> dict[str, Any]:
-        queue, review, shown, listing = self._queue, self._review, self._review.filter, self._listing
-        rows, row, decisions = self._listed_rows(), self._row, review.decisions
-        position = rows.index(row) if row in rows else None
-        centre = next((rows.index(each) for each in (row, self._left_at) if each in rows), len(rows))
-        first = max(min(centre - 2, len(rows) - LISTED_ROWS), 0)
-        waiting = still_open(self._suspects, shown.least_chance)["label"]
+        queue, review, turn, audit = self._queue, self._review, self._turn, self._standing.audit
+        decisions, near = (
+            review.decisions,
+            self._trail[max(self._place - ROWS_BEHIND, 0) : self._place + ROWS_AHEAD + 1],
+        )
+        near += self._ahead(max(self._place + ROWS_AHEAD + 1 - len(self._trail), 0))
         return {
             "finished": True,
-            "filter": {"label": shown.label, "least": shown.least_chance, "decided": shown.decided},
-            "levels": [[least, len(still_open(self._suspects, least, shown.label))] for least in LEAST_CHANCES],
-            "bulk": [self._bulk(above) for above in BULK_CHANCES],
-            "openByLabel": np.bincount(waiting, minlength=len(queue.data.label_names)).tolist(),
-            "counts": {"rows": len(rows), "cells": len(listing), "open": int(listing["value"].isna().sum())},
-            "position": position,
-            "card": None if row is None else self._cards.card(row, self._cells_of(row), self._label, decisions),
+            "filter": {"label": review.filter.label, "mode": review.filter.mode},
+            "labels": label_states(audit),
+            "progress": progress_view(queue, decisions),
+            "canSample": Sample.is_worth_drawing(audit.flagged & self._filtered),
+            "sample": self._sample and sample_view(self._sample, queue, audit),
+            "counts": {"rows": len(self._trail), "open": sum(len(self._open_labels(each)) for each in self._trail)},
+            "position": None if self._aside or turn is None else self._place,
+            "card": turn and self._cards.card(turn, self._label, decisions),
             "list": [
-                {"row": each, "title": self._cards.rows.title(each)}
-                | {"suggestions": self._cards.suggestions(self._cells_of(each))}
-                for each in rows[first : first + LISTED_ROWS]
+                {"row": each.row, "title": self._cards.rows.title(each.row), "isShown": each == turn}
+                | {"suggestions": self._cards.suggestions(each, decisions)}
+                for each in near
             ],
             "news": review.news,
             "effect": effect(decisions, queue.data, queue.audit.given),
             "hasDecisions": bool(decisions.cells),
             "canUndo": bool(decisions.history),
-            "unlearned": queue.n_unlearned(decisions),
-            "outdated": review.taught.cells != queue.taught.cells,
-        }
-
-    def _bulk(self, above: float) -> dict[str, Any]:
-        cells = still_open(self._suspects, above, self._review.filter.label)
-        injected = self._queue.injected[cells["row"], cells["label"]]
-        return {
-            "above": above,
-            "count": len(cells),
-            "injected": int(injected.sum()),
-            "misled": int((self._queue.feature_noised[cells["row"]] & ~injected).sum()),
-            "mistakes": round((1 - cells["chance"]).sum()),
         }
 
 

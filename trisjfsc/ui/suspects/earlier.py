@@ -8,6 +8,7 @@ import streamlit as st
 from trisjfsc.data import DataError, Dataset, Schema
 from trisjfsc.data.schema.roles import FEATURE_ROLES
 from trisjfsc.data.spelling import counted
+from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.identity import Identity
 from trisjfsc.review.matching import Line, Matched, matched
 from trisjfsc.review.rows import headings
@@ -42,7 +43,10 @@ def _offer(review: Review, file: str, entries: Entries) -> bool:
     def answer(*, takes_up: bool) -> None:
         review.offers[file] = entries, None
         if takes_up:
-            review.take_up(Matched(new, found.waiting, found.left_out), f"the other {name}")
+            review.take_up(
+                Matched(Decisions.taken_up(new, review.identity.data), found.waiting, found.left_out),
+                f"the other {name}",
+            )
 
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         st.markdown(

@@ -1,5 +1,7 @@
 """The files of a review: the corrected file, and the list of decisions, which can be uploaded again."""
 
+from functools import partial
+
 import streamlit as st
 
 from trisjfsc.data import DataError
@@ -15,7 +17,7 @@ from trisjfsc.ui.elements import csv_button, literal, refusal, uploaded
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.suspects.review import Review
 
-SHOWN_CHANGES = 1000
+SHOWN_CHANGES = RANKED_IN_FILE = 1000
 
 
 def upload_button(review: Review) -> None:
@@ -42,20 +44,25 @@ def upload_refusal() -> None:
 
 @st.dialog("Download your review", width="medium")
 def downloads(review: Review, queue: Queue) -> None:
-    data, audit, decisions = queue.data, queue.audit, review.decisions
+    data, audit, decisions = queue.data, queue.after(review.decisions).audit, review.decisions
     st.markdown(effect(decisions, data, audit.given))
     table = decisions_table(decisions, data)
-    changes = table[table["decision"] != CONFIRMED].drop(columns=["given", "decided", "chance"]).head(SHOWN_CHANGES)
+    changes = (
+        table[table["decision"] != CONFIRMED]
+        .drop(columns=["given", "decided", "chance", "checked"])
+        .head(SHOWN_CHANGES)
+    )
     if len(changes):
         titles = headings(data) | {"label": "Label", "decision": "Decision"}
         st.dataframe(changes.rename(columns=titles), hide_index=True, height=min(36 + 35 * len(changes), 210))
     _corrected_button(review.identity, decisions.corrected(data))
-    listed = decisions_bytes(decisions, review.identity, queue.flagged or review.kept.suggested)
+    listed = decisions_bytes(decisions, review.identity, queue.waiting(decisions) or review.kept.suggested)
     _button("The list of decisions", listed, "decisions.csv", "text/csv")
     st.caption("Upload it another day, with your file, the corrected one or a later version, to carry on.")
     with st.container(horizontal=True):
-        csv_button(audit.table, "suspect_labels", "The audit's suspects")
-        csv_button(audit.rates.reset_index, "label_states", "The state of each label")
+        csv_button(partial(audit.ranking, RANKED_IN_FILE), "suspect_labels", "The cells to check next")
+        if audit.is_measured:
+            csv_button(audit.rates.reset_index, "label_states", "The state of each label")
 
 
 def _corrected_button(identity: Identity, Y: Floats) -> None:

@@ -15,14 +15,13 @@ from trisjfsc.review.matching import Line
 from trisjfsc.ui.kept import Entries
 
 Cells: TypeAlias = Mapping[Cell, Decision]
-_LISTS = ("taught", "carried", "suggested")
+_LISTS = ("carried", "suggested")
 _DAMAGE = (KeyError, RecursionError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
 class KeptReview:
     decided: Cells = field(default_factory=dict)
-    taught: Cells = field(default_factory=dict)  # the decisions that the audit learned from
     carried: Cells = field(default_factory=dict)  # suggestions that waited in a list that was taken up
     suggested: Cells = field(default_factory=dict)  # those of the last queue, for another version of the file
     n_damaged: int = 0  # entries
@@ -75,7 +74,11 @@ def kept_lines(file: str, entries: Entries) -> list[Line]:
 
 
 def _checked(fields: Any, n_rows: float) -> tuple[Cell, Decision]:
-    row, label, injected, value, chance = fields
-    if not (type(row) is int and 0 <= row < n_rows and value in (0, 1) and 0 <= chance <= 1):
+    row, label, injected, value, chance, questioned = fields
+    if not (
+        type(row) is int and 0 <= row < n_rows and value in (0, 1) and 0 <= chance <= 1 and questioned in (0, 1, None)
+    ):
         raise ValueError
-    return Cell(row, str(label), bool(injected)), Decision(int(value), float(chance))
+    return Cell(row, str(label), bool(injected)), Decision(
+        int(value), float(chance), None if questioned is None else int(questioned)
+    )

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -12,9 +12,16 @@ from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.decisions_file import read_decisions
 from trisjfsc.review.identity import Identity
 from trisjfsc.review.matching import Line, Matched
-from trisjfsc.review.queue import Filter
 from trisjfsc.ui.kept import DECISIONS, Entries, Store, reported_store
 from trisjfsc.ui.suspects.kept_review import Cells, KeptReview
+
+RANKED, SAMPLED, DECIDED = "ranked", "sampled", "decided"
+
+
+@dataclass(frozen=True)
+class Filter:
+    label: int | None = None
+    mode: str = RANKED  # which cells are shown: the suspects, a spot check's, or the decided ones
 
 
 class Review:
@@ -24,17 +31,12 @@ class Review:
         self.store, self.identity, self.lock = store, identity, threading.RLock()
         self.kept, self.decisions = KeptReview(), Decisions()
         self.audited: Hashable = None  # the reading, noise and seed of the audit on the page
-        self.filter = Filter()  # stays while the audit only learns
+        self.filter = Filter()
         self.revision = 0  # counts the changes of the decisions
         self.news = ""  # what was done last
         self.left_out: list[Line] = []  # of the list that was last taken up
         self.offers: dict[str, tuple[Entries, Matched | None]] = {}  # what other items hold for these rows
         self._entries: Entries = {}  # that ``kept`` was read from
-
-    @property
-    def taught(self) -> Decisions:
-        """Those that the audit learns from. Only `learn` changes them, so the queue stays as the visitor left it."""
-        return Decisions(self.kept.taught)
 
     def follow_store(self) -> None:
         """Take in what the browser has reported: earlier work, another tab's, or that it was cleared."""
@@ -59,9 +61,6 @@ class Review:
         now = self.kept.entries(self.identity)
         changed = {key: text for key, text in now.items() if self._entries.get(key) != text}
         self._write(dict.fromkeys(before.keys() - now.keys()) | changed)
-
-    def learn(self, news: str) -> None:
-        self.change(self.decisions, news, taught=self.decisions.cells, carried={})
 
     def take_up(self, found: Matched, source: str) -> None:
         """Add the decisions of a list as one step, and put its waiting suggestions into the queue."""
