@@ -179,7 +179,7 @@ def _large_precision() -> float:
 
 
 def mirflickr() -> None:
-    """Target: .82 from the noisy labels."""
+    """Real extra tags, which follow the features."""
     true, noisy = dataset("mirflickr.mat", "target"), dataset("mirflickr.mat", "partial_labels")
     trials = [make_trial(true, seed=seed) for seed in FEWER_SEEDS]
 

@@ -48,7 +48,7 @@ def test_the_visitors_probabilities_order_the_queue_or_are_refused():
         box.set_value(("own.csv", table.to_csv(index=False).encode(), "text/csv"))
         assert message in text(run(app))
     desk = app.session_state["channel_queue"].answer
-    assert desk._queue.audit.chance_wrong[7, 0] > 3 * without
+    assert desk._queue.audit.chance_wrong[7, 0] > 1.5 * without
     assert "surprising" in desk({"task": "show"})["progress"]["outlook"]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from trisjfsc.auto.finishing import beats, best_threshold, mixed, parent_lifts
+from trisjfsc.auto.finishing import beats, best_threshold, mixed
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.features.scaling import MinMax
 from trisjfsc.label_noise.cell_model import CellModel
@@ -26,6 +26,7 @@ LINEAR_ROWS, LINEAR_WORK = (500, 3000), 1e8
 LEAST_WRONG_TAGS = 0.08  # of all tags; fewer are left as they are, since real labels are never quite predictable
 MOST_UNKNOWN = 0.25  # of the labelled rows' cells; with more, a row's other tags are guesses, and none is corrected
 MOST_SOFTENING = 0.3  # of a label that the model cannot tell about
+COPY_GAP = 0.2  # narrower than the audit's: new rows will have near neighbours too, and the fit should use them
 SAME_WEIGHTS = 0.003  # weightings that differ by less, on average, are not both tried
 ROW_ATTRIBUTES = (
     *("feature_suspicion_", "suspect_features_", "label_suspicion_", "suspect_labels_", "label_faults_"),
@@ -107,7 +108,7 @@ class AutoTriSJFSC(Selector):
         return inlier_scaling(X)
 
     def _fit(self, X: Matrix, Y: Floats, keys: ArrayLike | None = None) -> None:
-        rng, rows = np.random.default_rng(self.random_state), DistinctRows.of(X, Y, keys)
+        rng, rows = np.random.default_rng(self.random_state), DistinctRows.of(X, Y, keys, COPY_GAP)
         X, Y = X[rows.kept], Y[rows.kept]
         self.feature_suspicion_ = outlier_scores(X)
         self.suspect_features_ = self.feature_suspicion_ >= FAR
@@ -151,8 +152,7 @@ class AutoTriSJFSC(Selector):
                 kind = "shared" if lasso.shared else "specific"
                 self.choices_ = {"refit": "linear", "selection": kind, "alpha": lasso.penalty}
         self.trust_ = np.minimum(trust + extra, 1)
-        lifts = parent_lifts(labels[weights > 0.5], scores[weights > 0.5])
-        self.predictor_, scores = replace(predictor, intercept=predictor.intercept + lifts), scores + lifts
+        self.predictor_ = predictor
         self.threshold_ = best_threshold(labels, scores, strict_weights)
         self.enhanced_labels_ = np.where(np.isnan(Y), scores.clip(0, 1), labels)
         self.choices_ |= {

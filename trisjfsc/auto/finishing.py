@@ -1,12 +1,10 @@
-"""The last steps of the refit, on held-out scores: choosing, mixing the labels, lifting parents, and the threshold."""
+"""The last steps of the refit, on held-out scores: choosing, mixing the labels, and the threshold."""
 
 from dataclasses import replace
 
 import numpy as np
-from scipy.stats import binom
 
 from trisjfsc.data.arrays import Floats
-from trisjfsc.label_noise.evidence import FALSE_ALARM
 from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, LinearDesign, Predictor, squared_error
 from trisjfsc.label_noise.scorers.ridge import RidgePath
 from trisjfsc.metrics import tuning_metric
@@ -14,8 +12,6 @@ from trisjfsc.metrics import tuning_metric
 SAME_PRECISION = 0.005  # held-out average precisions that differ by less are a tie
 MIXING_PENALTY = 10  # over the scores' variance; with more labels than this, their number
 THRESHOLDS = np.linspace(0.05, 0.75, 71)
-EXCEPTIONS = 0.01  # the share of a child's rows that may lack the parent
-OBEYED = 0.95  # the share of a child's rows in which the parent is to rank higher
 
 
 def beats(Y: Floats, scores: Floats, rival: Floats, weights: Floats) -> bool:
@@ -23,14 +19,8 @@ def beats(Y: Floats, scores: Floats, rival: Floats, weights: Floats) -> bool:
 
     The error alone hardly sees rare labels, whose scores are all near zero.
     """
-    closer = squared_error(Y, scores, weights) < squared_error(Y, rival, weights)
-    return closer and ranks_as_well(Y, scores, rival, weights)
-
-
-def ranks_as_well(Y: Floats, scores: Floats, rival: Floats, weights: Floats | None = None) -> bool:
-    """Whether the average precision of held-out scores (n, c) at least ties with the rival's."""
     own, other = (tuning_metric(Y.round(), each, each >= 0.5, weights) for each in (scores, rival))
-    return own > other - SAME_PRECISION
+    return squared_error(Y, scores, weights) < squared_error(Y, rival, weights) and own > other - SAME_PRECISION
 
 
 def mixed(predictor: Predictor, scores: Floats, Y: Floats, weights: Floats) -> tuple[Predictor, Floats]:
@@ -56,23 +46,3 @@ def best_threshold(Y: Floats, scores: Floats, weights: Floats) -> float:
     )
     f1 = 2 * hits / np.maximum(predicted + present.sum(), 1e-12)
     return float(THRESHOLDS[np.argmax(f1 - 1e-9 * np.abs(THRESHOLDS - 0.5))].round(2))
-
-
-def parent_lifts(Y: Floats, scores: Floats) -> Floats:
-    """(c,) the least constants that lift each label's held-out scores (n, c) above those of its children.
-
-    A label that another implies is at least as likely as that child, but least squares does not know it. A lift also
-    raises the parent in all other rows. If that spoils their ranking, there is none.
-    """
-    present, absent = Y >= 0.5, Y < 0.5
-    with_parent, without = (present.T.astype(np.float32) @ cells.astype(np.float32) for cells in (present, absent))
-    rows, tags = with_parent + without, present.sum(axis=0)  # by child and parent
-    children, parents = np.nonzero((without <= EXCEPTIONS * rows) & (tags[:, None] < tags))
-    absence = absent.sum(axis=0) / np.maximum(tags + absent.sum(axis=0), 1)
-    by_luck = binom.cdf(without[children, parents], rows[children, parents], absence[parents])
-    evident = by_luck < FALSE_ALARM / Y.shape[1] ** 2
-    lifts = np.zeros(Y.shape[1])
-    for child, parent in zip(children[evident], parents[evident], strict=True):
-        leads = scores[present[:, child], child] - scores[present[:, child], parent]
-        lifts[parent] = max(lifts[parent], np.quantile(leads, OBEYED))
-    return lifts if lifts.any() and ranks_as_well(Y, scores + lifts, scores) else np.zeros_like(lifts)

@@ -11,7 +11,7 @@ from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.twins import FEW_COPIES, equal_rows, group_folds, joined_keys, row_groups
 from trisjfsc.label_noise.evidence import with_one_intercept
 from trisjfsc.label_noise.model import LabelNoise
-from trisjfsc.label_noise.near_copies import near_copies
+from trisjfsc.label_noise.near_copies import GAP, near_copies
 from trisjfsc.label_noise.outliers import FAR, inliers_of, reliability_of
 from trisjfsc.label_noise.row_model import CLEAN, RowPosterior, clean_likelihood, first_guess, fit_rows
 from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, mean_filled, squared_error
@@ -34,8 +34,9 @@ class DistinctRows:
     groups: Ints  # (m,) rows that are left out together share a number
 
     @classmethod
-    def of(cls, X: Matrix, Y: Floats, keys: ArrayLike | None) -> Self:
-        groups, labelled = joined_keys(row_groups(X, keys), near_copies(X)), ~np.isnan(Y).all(axis=1)
+    def of(cls, X: Matrix, Y: Floats, keys: ArrayLike | None, gap: float = GAP) -> Self:
+        """``gap`` is that of `near_copies`."""
+        groups, labelled = joined_keys(row_groups(X, keys), near_copies(X, gap)), ~np.isnan(Y).all(axis=1)
         if keys is None and len(np.unique(groups[labelled])) < MIN_ROWS:  # too few to tell twins from chance
             groups = np.arange(len(Y))
         if (n_groups := len(np.unique(groups[labelled]))) < MIN_ROWS:

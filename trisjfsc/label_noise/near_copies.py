@@ -13,7 +13,7 @@ GAP = 0.5  # a copy is at most this far, as a share of the distance to other row
 LEAST_GROUPS = 20  # fewer tight groups are clusters
 
 
-def near_copies(X: Matrix) -> Ints:
+def near_copies(X: Matrix, gap: float = GAP) -> Ints:
     """(n,) a number for each row of X (n, d), shared by near copies. Rows that are exactly equal are not sought.
 
     Near copies are far nearer to each other than to the next row, and than the neighbours of most rows are.
@@ -26,7 +26,7 @@ def near_copies(X: Matrix) -> Ints:
     else:  # the quickest search does not miss rows as near as these
         neighbors, distances = ClusterIndex(X).search(rows, k, 2, 2 * k)
     beyond = np.minimum(distances[:, 1:], np.median(distances[:, -1]))
-    ends_copies = (distances[:, :-1] > 0) & (distances[:, :-1] * np.sqrt(np.arange(1, k)) < GAP * beyond)
+    ends_copies = (distances[:, :-1] > 0) & (distances[:, :-1] * np.sqrt(np.arange(1, k)) < gap * beyond)
     originals, places = np.nonzero(ends_copies[:, ::-1].cumsum(axis=1)[:, ::-1])
     links = sparse.coo_array((np.ones(len(places)), (originals, neighbors[originals, places])), (len(rows),) * 2)
     n_groups, groups = connected_components(links, directed=False)
