@@ -32,9 +32,9 @@ def unseen() -> None:
 
 def null() -> None:
     data = planted_demo().take(np.arange(300))
-    shuffled = (data.with_labels(np.random.default_rng(seed).permutation(data.Y)) for seed in range(10))
+    shuffled = (data.with_labels(np.random.default_rng(seed).permutation(data.Y)) for seed in range(20))
     starred = sum(_challenge(each, 0)[-1] for each in shuffled)
-    print(f"With shuffled labels, {starred} of 10 maps get a star.")
+    print(f"With shuffled labels, {starred} of 20 maps get a star.")
 
 
 def _problem(trial: Trial, weights: str) -> Problem:
@@ -53,7 +53,7 @@ def _challenge(data: Dataset, share: float) -> tuple[Settings, float, list[Param
     probes = {cell: probe(trial, problem, cell, "certified") for cell in cells if cell != opening}
     best = best_cells(probes, trial.headline)
     splits = (challenge.further_scores(data, trial, settings, [opening, *best], n) for n in range(challenge.SPLITS))
-    found = challenge.verdict(np.array([[each[trial.headline] for each in split] for split in splits]), trial.headline)
+    found = challenge.verdict([*splits], trial.headline)
     assert found
     collapsed = float(np.mean([each.collapsed for each in probes.values()]))
     return settings, collapsed, [best[0], best[found.place]], found.wins

@@ -13,8 +13,7 @@ GOOD, POOR = Parameters(6.3, 4, 1, 0.02), Parameters(25, 16, 1, 0.02)
 
 
 def scores(data, trial, tried):
-    splits = [challenge.further_scores(data, trial, Settings(), tried, number) for number in range(challenge.SPLITS)]
-    return np.array([[each["average_precision"] for each in split] for split in splits])
+    return [challenge.further_scores(data, trial, Settings(), tried, number) for number in range(challenge.SPLITS)]
 
 
 def test_a_better_setting_wins_a_worse_one_does_not_and_the_test_rows_have_no_say():
@@ -22,16 +21,25 @@ def test_a_better_setting_wins_a_worse_one_does_not_and_the_test_rows_have_no_sa
     trial = make_trial(data)
     found = scores(data, trial, [POOR, GOOD])
     assert challenge.verdict(found, "average_precision").wins
-    assert not challenge.verdict(found[:, ::-1], "average_precision").wins
+    assert not challenge.verdict([split[::-1] for split in found], "average_precision").wins
     Y, test = data.Y.copy(), trial.test_rows[trial.half("test")]
     Y[test] = 1 - Y[test]
-    np.testing.assert_array_equal(scores(data.with_labels(Y), trial, [POOR, GOOD]), found)
+    assert scores(data.with_labels(Y), trial, [POOR, GOOD]) == found
 
 
 @pytest.mark.parametrize("metric", ["average_precision", "hamming_loss"])
 def test_luck_seldom_wins(metric):
     draws = np.random.default_rng(0).normal(size=(200, challenge.SPLITS, 1 + challenge.CHALLENGERS))
-    assert sum(challenge.verdict(each, metric).wins for each in draws) <= 10
+    results = ([[{metric: value, "auc": 0.9} for value in split] for split in each] for each in draws)
+    assert sum(challenge.verdict(each, metric).wins for each in results) <= 10
+
+
+@pytest.mark.parametrize(("auc", "wins"), [(0.5, False), (0.7, True)])
+def test_a_gain_counts_only_from_a_model_that_beats_chance(auc, wins):
+    def split(luck):
+        return [{"coverage": 0.5, "auc": 0.5}, {"coverage": 0.4 + luck, "auc": auc + luck}]
+
+    assert challenge.verdict([split(luck) for luck in (-0.01, 0.01) * 4], "coverage").wins == wins
 
 
 def test_the_challengers_use_the_features_and_are_picked_on_the_validation_rows():

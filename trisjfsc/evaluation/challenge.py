@@ -1,6 +1,6 @@
 """Whether the best cells of a map are better than the present setting, or were lucky on its validation rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ from trisjfsc.data.twins import group_folds
 from trisjfsc.evaluation.settings import TOLERANCE, Settings
 from trisjfsc.evaluation.significance import corrected_t
 from trisjfsc.evaluation.trial import Trial, prepared_trial
-from trisjfsc.metrics import METRICS, evaluate
+from trisjfsc.metrics import AUC, METRICS, evaluate
 from trisjfsc.model import Parameters, Problem, solve
 from trisjfsc.model.rare_labels import weights_for
 
@@ -27,6 +27,7 @@ class Verdict:
     own: float
     present: float
     margin: float  # the gain that chance between the splits explains
+    learns: bool  # whether it finds a label's rows better than chance
     wins: bool
 
 
@@ -50,13 +51,22 @@ def further_scores(
     return [evaluate(other.Y_test, fit.scores(other.X_test)) for fit in fits]
 
 
-def verdict(scores: Floats, metric: str) -> Verdict | None:
-    """``scores`` (splits, 1 + challengers) has the present setting first. None if too few splits have the metric."""
+def verdict(results: Sequence[Sequence[Mapping[str, float]]], metric: str) -> Verdict | None:
+    """From each split's `further_scores`, the present setting's first. None if too few splits have the metric."""
+    scores, aucs = (np.array([[each[key] for each in split] for split in results]) for key in (metric, AUC))
     scores = scores[~np.isnan(scores).any(axis=1)]
     if len(scores) < 2:
         return None
     gains = METRICS[metric].sign * (scores[:, 1:] - scores[:, :1])
     place = int(gains.mean(axis=0).argmax())
-    margin = float(np.nan_to_num(corrected_t(gains[:, place], 1 / FOLDS)[0]))
     present, own = scores[:, [0, 1 + place]].mean(axis=0)
-    return Verdict(place, float(own), float(present), margin, bool(gains[:, place].mean() > margin))
+    # Labels that are common in the rows left in are rarer in those left out, so a model of noise can beat a flat one.
+    # The AUC compares rows within a label, and has no such bias.
+    leads = aucs[:, 1 + place][~np.isnan(aucs[:, 1 + place])] - 0.5
+    learns = len(leads) > 1 and bool(leads.mean() > _margin(leads))
+    margin = _margin(gains[:, place])
+    return Verdict(place, float(own), float(present), margin, learns, learns and bool(gains[:, place].mean() > margin))
+
+
+def _margin(differences: Floats) -> float:
+    return float(np.nan_to_num(corrected_t(differences, 1 / FOLDS)[0]))

@@ -110,9 +110,13 @@ def _star(space: Workspace, rivals: dict[Cell, Workspace], metric: str, axes: tu
         lambda number: challenge.further_scores(space.sample, space.trial, space.settings, tried, number),
         draw=lambda *_: None,
     )
-    scores = np.array([[each[metric] for each in split] for split in results.values()])
-    if len(results) < challenge.SPLITS or not (found := challenge.verdict(scores, metric)):
+    if len(results) < challenge.SPLITS or not (found := challenge.verdict([*results.values()], metric)):
         notice.markdown("**No cell is starred**: the best were not tested on enough further splits.")
+        return None
+    if not found.learns:
+        notice.markdown(
+            "**No cell is starred**: on further splits, the best finds a label's rows no better than chance."
+        )
         return None
     cell, best = list(rivals.items())[found.place]
     place = " and ".join(f"{PARAMETER_TITLES[name].split()[-1]} = {getattr(best.settings, name):g}" for name in axes)
