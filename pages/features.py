@@ -8,9 +8,9 @@ from trisjfsc.ui.features import accuracy, links, prediction, stability
 from trisjfsc.ui.link import linked_text
 from trisjfsc.ui.workspace import workspace
 
-st.title("Which features matter, and how sure is that?", anchor=False)
+st.title("What drives each label, and how sure is that?", anchor=False)
 views = {
-    "links": ("Links", links.draw),
+    "links": ("Drivers", links.draw),
     "accuracy": ("Keeping only these", accuracy.draw),
     "row": ("Why this prediction?", prediction.draw),
     "stability": ("Stability", stability.draw),

@@ -29,6 +29,7 @@ from .prediction.model import Model
 from .prediction.model_file import load_model, save_model
 from .review.audit import audit_labels
 from .review.label_audit import LabelAudit
+from .selection.drivers import find_drivers
 from .selection.explanation import explain
 from .selection.selector import DecoySelector
 from .teaching.playground.key import playground_points
@@ -73,6 +74,7 @@ __all__ = [
     "evaluate",
     "explain",
     "fetch",
+    "find_drivers",
     "find_leaks",
     "kiosk_demo",
     "load",

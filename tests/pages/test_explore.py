@@ -56,7 +56,7 @@ def test_the_marked_cells_are_planted_ones(demo):
 
 
 def test_the_decoy_test_is_left_to_the_queue_and_shared_with_the_features_page(monkeypatch):
-    monkeypatch.setattr(DecoyTest, "_fit", None)  # in the server; no patch reaches a worker
+    monkeypatch.setattr(DecoyTest, "_find_links", None)  # in the server; no patch reaches a worker
     app = visit(data="regions", seed="41")
     assert ask(app, "evidence")["cells"]
     monkeypatch.setattr(queue.shared, "joined", None)

@@ -20,8 +20,8 @@ def opened(view, files=OWN, **state):
 
 
 def test_the_page_and_the_command_give_one_table(tmp_path):
-    app = opened("links")
-    assert "` a ` goes with higher ` x `" in text(app)
+    app = opened("links", count_leaks="true")
+    assert table(app, "drivers.csv")["sentence"][0].startswith("'a' goes with higher 'x': ")
     assert table(app, "features.csv").set_index("feature")["verdict"].to_dict() == {
         "x": "linked",
         "y": "linked",
@@ -29,12 +29,12 @@ def test_the_page_and_the_command_give_one_table(tmp_path):
     }
     reduced, given = table(app, "linked-columns.csv"), pd.read_csv(io.BytesIO(OWN["own.csv"]))
     np.testing.assert_array_equal(reduced, given.drop(columns="z"))
-    shape = table(app, "link.csv")
+    shape = table(app, "rates.csv").query("rank == 1")
     assert shape["rows"].sum() == 120
-    assert shape["share"].iloc[0] < 0.3 < 0.7 < shape["share"].iloc[-1]
+    assert shape["rate"].iloc[0] < 0.3 < 0.7 < shape["rate"].iloc[-1]
 
     (path := tmp_path / "own.csv").write_bytes(OWN["own.csv"])
-    assert main(["select", str(path), "--labels", "a,b", "-o", str(tmp_path / "out.csv")]) == 0
+    assert main(["select", str(path), "--labels", "a,b", "--count-leaks", "-o", str(tmp_path / "out.csv")]) == 0
     assert (tmp_path / "out.csv").read_bytes() == download(app, "features.csv")
 
 
@@ -52,7 +52,7 @@ def test_shuffled_labels_give_nothing():
     rows[["a", "b"]] = np.random.default_rng(0).permutation(rows[["a", "b"]])
     app = opened("links", {"shuffled.csv": rows.to_csv(index=False).encode()})
     assert "Nothing here is better than chance" in text(app)
-    assert "links" not in charts(app)
+    assert "No driver was found for any label." in text(app)
 
 
 def test_the_linked_features_predict_as_well_as_all():

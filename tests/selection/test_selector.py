@@ -4,17 +4,15 @@ import pytest
 from joblib import parallel_config
 from scipy import sparse
 from scipy.stats import false_discovery_control
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from trisjfsc import DataError, DecoySelector, Preparation, Ridge, load
 from trisjfsc.evaluation.noise import Noise
-from trisjfsc.evaluation.noised import PreparedRows
-from trisjfsc.selection.confirmation import PRIOR_LOG_ODDS, _logistic_fit
 from trisjfsc.selection.decoys import DecoyTest, stand_in_groups
+from trisjfsc.selection.drivers import described
 from trisjfsc.selection.evidence import decoys_above, q_values
-from trisjfsc.selection.link_shape import link_shape
+from trisjfsc.selection.observations import Observations
 
 
 def planted(n=300, d=12, seed=0):
@@ -82,14 +80,6 @@ def test_a_weak_link_is_found_on_many_rows():
     assert links(DecoySelector(0.3, n_shuffles=2).fit(X, Y)) == {(0, 0), (1, 1)}
 
 
-@pytest.mark.parametrize("form", [np.array, sparse.csc_array])
-def test_the_logistic_refit_is_scikit_learns(form):
-    X, Y = planted(d=3)
-    scales = PRIOR_LOG_ODDS / np.ptp(X, axis=0)
-    expected = LogisticRegression(tol=1e-8).fit(X * scales, Y[:, 2]).coef_[0] * scales
-    np.testing.assert_allclose(_logistic_fit(form(X), Y[:, 2])[0], expected, atol=0.01)
-
-
 def test_constant_features_give_nothing():
     X, Y = planted(40)
     assert not DecoySelector(n_shuffles=2).fit(0 * X, Y).get_support().any()
@@ -118,7 +108,6 @@ def test_rare_labels_get_their_own_features_and_a_random_one_none():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(2000, 6))
     selector = DecoySelector(n_shuffles=5).fit(X, np.c_[X[:, 0] > 2.1, X[:, 1] < -2.1, rng.random(2000) < 0.01])
-    assert selector.evidence_.is_weighted
     assert links(selector) == {(0, 0), (1, 1)}
 
 
@@ -164,12 +153,11 @@ def test_a_words_link_is_found_and_plotted_on_a_whole_data_set(noise):
     word = np.random.default_rng(0).choice(["late", "fine", "lost"], 300)
     table = pd.DataFrame({"note": [f"a {each} parcel" for each in word], "a": word == "late", "b": word == "lost"})
     data = load(table, labels=["a", "b"], roles={"note": "words"})
-    evidence, rows = DecoyTest.of_data(data, 0, noise).run(10), PreparedRows.of(data, noise, 0)
-    assert sparse.issparse(rows.X) == (noise == Noise())
-    late = evidence.weights[:, 0].argmax()
-    assert "late" in evidence.feature_names[late]
-    shares = link_shape(rows, late, 0)["share"]
-    assert shares.iloc[0] < 0.3 < 0.7 < shares.iloc[-1]
+    test = DecoyTest(Observations.of_data(data, 0, noise), 0)
+    assert sparse.issparse(test.rows.X) == (noise == Noise())
+    driver = described(data, test, test.run(10), 0.1)["a"].drivers[0]
+    assert driver.names == ("late",)
+    assert driver.rates[0].share < 0.3 < 0.7 < driver.rates[-1].share
 
 
 def test_groups_gather_round_the_strongest_and_do_not_chain():

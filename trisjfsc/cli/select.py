@@ -1,15 +1,26 @@
 """The command that tests features against decoys."""
 
 import argparse
+import re
 import sys
+from pathlib import Path
 
 from trisjfsc.cli.arguments import add_seed, add_table_output, check_table_output, whole, write_table
 from trisjfsc.cli.reading import add_data, load_and_tell
+from trisjfsc.data import DataError
+from trisjfsc.data.export import write_atomically
+from trisjfsc.data.outputs import FileKind, check_output
 from trisjfsc.data.progress import progress_bar
+from trisjfsc.figures.drivers import drivers_html
 from trisjfsc.selection.decoys import DecoyTest
+from trisjfsc.selection.drivers import RATES_FILE, described
 from trisjfsc.selection.evidence import FALSE_SHARE, TABLE_FILE, check_false_share
+from trisjfsc.selection.observations import Observations
+from trisjfsc.ui.assets import ASSETS
 
-SUMMARY = "say which features are more than chance, and for which labels"
+SUMMARY = "say what goes with each label, and which features are more than chance"
+PAGE_START = '<!doctype html><html lang="en"><meta charset="utf-8"><title>What goes with each label</title>'
+PAGE_FILE = FileKind.opening_with("a page of drivers", re.escape(PAGE_START))
 
 
 def add_arguments(command: argparse.ArgumentParser) -> None:
@@ -23,16 +34,35 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
     add_seed(command, "of the shuffles")
     command.add_argument("--jobs", type=whole(1), help="processes; one by default")
     add_table_output(command)
+    command.add_argument("--rates", type=Path, help="a CSV file for each driver's rates, counts and intervals")
+    command.add_argument("--plots", type=Path, help="an HTML file for the drivers' plots")
+    command.add_argument("--examples", action="store_true", help="add example rows for words to the plots")
+    command.add_argument("--count-leaks", action="store_true", help="count suspected leaks as drivers")
 
 
 def run(options: argparse.Namespace) -> None:
     share = options.false_share
     check_false_share(share)
     check_table_output(options.output, TABLE_FILE, options.files)
+    check_table_output(options.rates, RATES_FILE, options.files)
+    if options.plots:
+        check_output(options.plots, PAGE_FILE, options.files)
+    outputs = [path.resolve() for path in (options.output, options.rates, options.plots) if path]
+    if len(set(outputs)) < len(outputs):
+        raise DataError("Two outputs have the same name. Give each a file of its own.")
     data = load_and_tell(options)
     with progress_bar() as progress:
-        test = DecoyTest.of_data(data, options.seed)
+        test = DecoyTest(
+            Observations.of_data(data, options.seed, ask_about_leaks=not options.count_leaks), options.seed
+        )
         evidence = test.run(n_jobs=options.jobs, progress=progress)
-    sentences = [evidence.sentence(label, share) for label in range(len(data.label_names))]
-    print(evidence.summary(share), *sentences, sep="\n", file=sys.stdout if options.output else sys.stderr)
+    drivers = described(data, test, evidence, share)
+    print(drivers, evidence.summary(share), sep="\n", file=sys.stdout if options.output else sys.stderr)
     write_table(options.output, evidence.table(share))
+    if options.rates:
+        write_table(options.rates, drivers.table())
+    if options.plots:
+        style = f"<style>body {{ font-family: sans-serif; }} {(ASSETS / 'drivers.css').read_text('utf-8')}</style>"
+        write_atomically(
+            options.plots, (PAGE_START + style + drivers_html(drivers, examples=options.examples)).encode()
+        )

@@ -1,84 +1,167 @@
-"""Which weights of a sparse fit are borne out by refits, label by label. See docs/selection.md.
+"""What each of TriS-JFSC's picks adds to the others, label by label. See docs/selection.md.
 
-Decoys guard against features that mean nothing. They do not guard against a shared feature's weights for labels
-that it has no bearing on, nor against a true feature's neighbours. The refits are unweighted, since with row
-weights a feature gains by telling a label from the other rare labels.
+Beating shuffled columns is not enough: a true driver's neighbours do that too. So every variable is tested given the
+label's other drivers, and those that the sparse fit has missed are added first.
 """
 
+import math
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
 import numpy as np
-from scipy import sparse
-from scipy.special import expit, logit
 
-from trisjfsc.data.arrays import Bools, Floats, Matrix
-from trisjfsc.data.features.scaling import dense
-from trisjfsc.model.centred import CentredFeatures
+from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.selection.dependence import Groups
+from trisjfsc.selection.logistic import LabelFit, Result
+from trisjfsc.selection.screening import Screen
+from trisjfsc.selection.widening import Effect, Widened
 
-STANDARD_ERRORS = 2.65  # that a weight must reach in each refit
-RIDGE = 0.25  # of a feature's variance. Stand-ins share the credit, so that the first refit does not drop them all
-ROWS_A_FEATURE = 10  # with fewer, a logistic regression can separate anything
-PRIOR_LOG_ODDS = 6.0  # the prior's deviation, across a feature's range. Without it, a perfect feature has no z
-NEWTON_STEPS, LONGEST_STEP, SETTLED = 25, 4.0, 0.05
+IDLE_ENTRIES = 0.5  # the idle variables that may be expected in a label's model
+MOST_EFFECTS, ROUNDS = 30, 4  # limits to the work
 
 
-def confirmed(X: Matrix, Y: Floats, weights: Floats) -> Floats:
-    """The weights (d, c) of standardised features X (n, d) that pass both refits on Y (n, c); zero for the others."""
-    selected, kept = np.flatnonzero(weights.any(axis=1)), np.zeros_like(weights)
-    if not len(selected):
-        return kept
-    X, weights = X[:, selected], weights[selected]
-    passed = _ridge_t(X, Y) * np.sign(weights) > STANDARD_ERRORS
-    columns = sparse.csc_array(X) if sparse.issparse(X) else np.asfortranarray(X)
-    for j in np.flatnonzero(passed.any(axis=0)):
-        rows, features = np.flatnonzero(~np.isnan(Y[:, j])), np.flatnonzero(passed[:, j])
-        features = features[np.argsort(-np.abs(weights[features, j]))][: 1 + len(rows) // ROWS_A_FEATURE]
-        coef, covariance = _logistic_fit(columns[:, features][rows], Y[rows, j])
-        needed = features[_left_by_elimination(coef, covariance, np.sign(weights[features, j]))]
-        kept[selected[needed], j] = weights[needed, j]
-    return kept
+class Finding(NamedTuple):
+    """A variable's or a pair's test. ``log_p`` allows for the choice among a variable's terms, whose tests follow."""
+
+    log_p: float
+    terms: list[Result]
+    best: int
+
+    @property
+    def result(self) -> Result:
+        return self.terms[self.best]
+
+    @property
+    def best_plain(self) -> int:
+        return int(np.argmin([each.log_p for each in self.terms[:-1] or self.terms]))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a slope or one level holds most of the evidence."""
+        return 2 * self.terms[self.best_plain].statistic > self.terms[-1].statistic
 
 
-def label_deviations(Y: Floats) -> Floats:
-    """(n, c) each label less its mean, and 0 where it is unknown."""
-    return np.nan_to_num(Y - np.nansum(Y, axis=0) / np.maximum((~np.isnan(Y)).sum(axis=0), 1))
+def examined(widened: Widened, fit: LabelFit, effect: Effect, donors: Ints | None = None) -> Finding:
+    """What a variable or a pair adds to a fit; with ``donors``, what its decoy does."""
+    rows = slice(None) if donors is None else donors
+    if len(effect) == 2:  # beyond all that the two do alone
+        alone = widened.columns(np.concatenate([widened.terms[variable][-1].columns for variable in effect]))
+        result = fit.test(widened.products(effect)[rows], alone[rows])
+        return Finding(result.log_p, [result], 0)
+    terms = widened.terms[effect[0]]
+    results = [fit.test(widened.columns(term.columns)[rows]) for term in terms]
+    log_p = [result.log_p - math.log(term.weight) for result, term in zip(results, terms, strict=True)]
+    return Finding(min(*log_p, 0), results, int(np.argmin(log_p)))
 
 
-def _ridge_t(X: Matrix, Y: Floats) -> Floats:
-    """(d, c) the weights of a ridge regression, over their standard errors."""
-    features, deviations = CentredFeatures(X), label_deviations(Y)
-    inverse = np.linalg.inv(features.gram + RIDGE * len(Y) * np.eye(X.shape[1]))
-    coef = inverse @ features.transposed_times(deviations)
-    residuals = np.where(np.isnan(Y), 0, deviations - features.times(coef))
-    errors = np.sqrt(np.outer(((inverse @ features.gram) * inverse).sum(axis=1), (residuals**2).mean(axis=0)))
-    return np.divide(coef, errors, out=np.zeros_like(coef), where=errors > 0)
+class LabelModel:
+    """A label's drivers, found by dropping and adding effects until each adds to the others and no other does.
 
+    Parameters
+    ----------
+    y : (n,) the label.
+    cuts : For each variable, the p-value of which one is expected among all idle variables of its kind.
+    pair_cut : The same for a pair.
+    picks : The effects to start from, strongest first.
+    aside : Variables that are tested, but that the others do not have to add to.
 
-def _logistic_fit(X: Matrix, y: Floats) -> tuple[Floats, Floats]:
-    """The weights (d,) of a logistic regression with a normal prior, and their covariance (d, d), by Newton's steps."""
-    ranges = dense(X.max(axis=0) - X.min(axis=0)).ravel()
-    precision = np.r_[(np.maximum(ranges, 1) / PRIOR_LOG_ODDS) ** 2, 0]
-    ones = np.ones((len(y), 1))
-    X = sparse.hstack([X, ones], format="csc") if sparse.issparse(X) else np.hstack([X, ones])
-    coef = np.r_[np.zeros(len(ranges)), logit(y.mean())]
-    for _ in range(NEWTON_STEPS):
-        chances = expit(X @ coef)
-        covariance = np.linalg.inv(dense((X.T * (chances * (1 - chances))) @ X) + np.diag(precision))
-        step = covariance @ (X.T @ (y - chances) - precision * coef)
-        coef += step * LONGEST_STEP / max(np.abs(X @ step).max(), LONGEST_STEP)
-        if np.abs(step).max() < SETTLED:
-            break
-    return coef[:-1], covariance[:-1, :-1]
+    Attributes
+    ----------
+    fit : With all the drivers.
+    findings : The test of each driver given the others, and of each promising effect given them all.
+    """
 
+    def __init__(
+        self,
+        widened: Widened,
+        screen: Screen,
+        groups: Groups,
+        y: Floats,
+        cuts: Floats,
+        pair_cut: float,
+        picks: Sequence[Effect],
+        aside: Collection[int],
+    ) -> None:
+        self._widened, self._screen, self._groups, self._y = widened, screen, groups, y
+        self._cuts, self._pair_cut, self._aside = cuts, pair_cut, set(aside)
+        self._weights: dict[Effect, Floats] = {}
+        # Each effect with its columns.
+        self._model = {effect: self._columns(effect) for effect in picks if self._aside.isdisjoint(effect)}
+        self.fit, self.findings = self._fitted(self._model), dict[Effect, Finding]()
+        self._keep(self._model, self.fit)
+        for _ in range(ROUNDS):
+            self._drop()
+            if not self._add():
+                break
+        self._test_drivers()
 
-def _left_by_elimination(coef: Floats, covariance: Floats, signs: Floats) -> Bools:
-    """Drop the weakest weight until all have their signs surely. One at a time, so that one of two twins stays."""
-    left = np.ones(len(coef), dtype=bool)
-    while left.any():
-        z = (signs * coef)[left] / np.sqrt(covariance.diagonal()[left])
-        if z.min() > STANDARD_ERRORS:
-            break
-        weakest = np.flatnonzero(left)[z.argmin()]
-        # The others' normal distribution, given that this weight is 0.
-        slopes = covariance[weakest] / covariance[weakest, weakest]
-        coef, covariance = coef - slopes * coef[weakest], covariance - np.outer(slopes, covariance[weakest])
-        left[weakest] = False
-    return left
+    def _drop(self) -> None:
+        """Weakest first and one at a time, so that one of two twins stays."""
+        for effect in reversed(list(self._model)):
+            if len(effect) == 1 and any(effect[0] in pair for pair in self._model if len(pair) == 2):
+                continue
+            others = {other: columns for other, columns in self._model.items() if other != effect}
+            fit = self._fitted(others)
+            self.findings[effect] = finding = examined(self._widened, fit, effect)
+            if not self._enters(effect, finding):
+                self._keep(others, fit)
+            elif (columns := self._columns(effect, finding)).shape != self._model[effect].shape:
+                self._enter(effect, columns)
+            else:
+                self._tested.add(effect)
+
+    def _add(self) -> bool:
+        """Variables before pairs, since a pair can mimic a curve."""
+        self.findings = {effect: found for effect, found in self.findings.items() if effect in self._model}
+        before = len(self._model)
+        self._try(self._screen.variables(self._screen.statistics(self.fit), 2 * self._cuts))
+        self._try(self._screen.pairs(self.fit, 2 * self._pair_cut))
+        return len(self._model) > before
+
+    def _try(self, effects: list[Effect]) -> None:
+        for effect in [effect for effect in effects if effect not in self._model][: 2 * MOST_EFFECTS]:
+            if len(effect) == 2 and not self._aside.isdisjoint(effect):
+                continue
+            self.findings[effect] = finding = examined(self._widened, self.fit, effect)
+            if self._enters(effect, finding) and len(self._model) < MOST_EFFECTS and effect[0] not in self._aside:
+                self._enter(effect, self._columns(effect, finding))
+
+    def _test_drivers(self) -> None:
+        """Those whose test is out of date. A variable's pairs leave with it."""
+        for effect in self._model.keys() - self._tested:
+            others = {other: columns for other, columns in self._model.items() if not set(effect) <= set(other)}
+            self.findings[effect] = examined(self._widened, self._fitted(others), effect)
+
+    def _enters(self, effect: Effect, finding: Finding) -> bool:
+        return finding.log_p < math.log(IDLE_ENTRIES * (self._cuts[effect[0]] if len(effect) == 1 else self._pair_cut))
+
+    def _columns(self, effect: Effect, finding: Finding | None = None) -> Floats:
+        """A pair brings its variables. A variable keeps all its columns unless a plain term clearly suffices."""
+        widened = self._widened
+        if len(effect) == 2:
+            alone = widened.columns(np.concatenate([widened.plain[variable] for variable in effect]))
+            return np.hstack([widened.products(effect), alone])
+        terms = widened.terms[effect[0]]
+        if finding is None:
+            return widened.columns(terms[-1].columns)
+        plain = finding.best_plain
+        gain = finding.terms[-1].statistic - finding.terms[plain].statistic
+        suffices = gain < 2 * (len(terms[-1].columns) - len(terms[plain].columns))  # Akaike's criterion
+        return widened.columns(terms[plain if suffices and finding.best == plain else -1].columns)
+
+    def _enter(self, effect: Effect, columns: Floats) -> None:
+        self._weights.pop(effect, None)
+        model = self._model | {effect: columns}
+        self._keep(model, self._fitted(model))
+
+    def _fitted(self, model: dict[Effect, Floats]) -> LabelFit:
+        """From the present weights."""
+        X = np.vstack([np.zeros((0, len(self._y))), *(columns.T for columns in model.values())]).T
+        weights = [self._weights.get(effect, np.zeros(columns.shape[1])) for effect, columns in model.items()]
+        start = np.concatenate([self._weights[()], *weights]) if model and self._weights else None
+        return LabelFit(X, self._y, self._groups, start)
+
+    def _keep(self, model: dict[Effect, Floats], fit: LabelFit) -> None:
+        ends = np.cumsum([1, *(columns.shape[1] for columns in model.values())])
+        self._model, self.fit, self._tested = model, fit, set[Effect]()
+        self._weights = dict(zip([(), *model], np.split(fit.coef, ends[:-1]), strict=True))

@@ -1,8 +1,8 @@
-"""The decoy test: features compete with copies of themselves whose rows are shuffled. See docs/selection.md."""
+"""The decoy test: TriS-JFSC picks among widened columns, and its picks must beat decoys. See docs/selection.md."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
@@ -12,102 +12,75 @@ from joblib import Parallel, delayed
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
-from trisjfsc.data import DataError, Dataset, Preparation
+from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.progress import Progress
 from trisjfsc.data.spelling import counted
-from trisjfsc.data.twins import equal_rows, split_groups
-from trisjfsc.evaluation.noise import Noise
-from trisjfsc.evaluation.noised import PreparedRows
-from trisjfsc.evaluation.trial import CLEAN, Trial
-from trisjfsc.model import Parameters, Problem
-from trisjfsc.model.centred import CentredFeatures
-from trisjfsc.model.parameters import mid_band
-from trisjfsc.model.rare_labels import balancing_weights
-from trisjfsc.model.solvers.certified import cold_start
-from trisjfsc.model.solvers.splitting import Splitting
-from trisjfsc.model.solvers.step_sizes import step_sizes
-from trisjfsc.selection.confirmation import confirmed, label_deviations
-from trisjfsc.selection.evidence import Evidence, decoys_above, q_values
+from trisjfsc.evaluation.trial import Trial
+from trisjfsc.selection.confirmation import LabelModel, examined
+from trisjfsc.selection.dependence import Groups, dependent_groups, distinct_rows
+from trisjfsc.selection.evidence import Evidence, Link, decoys_above, q_values
+from trisjfsc.selection.logistic import LabelFit
+from trisjfsc.selection.observations import CATEGORY, HOUR, MONTH, WEEKDAY, Observations
+from trisjfsc.selection.picks import picked_effects
+from trisjfsc.selection.screening import Screen
+from trisjfsc.selection.widening import Effect, Widened
 
 SHUFFLES = 20
-QUICK_SHUFFLES = 10  # of the test of one feature at a time, for each fit
+QUICK_SHUFFLES = 10  # of the test of one feature at a time, for each shuffle
 MIN_ROWS = 10
-PRICE = 0.7  # μ1, against the gradient that a feature has by chance
-LAMBDA1 = 2.0
-STEPS = 60  # a rough fit will do, since features and decoys are treated alike
-PENALTY_STEP = 0.1  # σ4 for each row. It grows with XᵀX, so that many rows need no more steps than few
-
-_thread_pools = cache(ThreadpoolController)
 STAND_IN = 0.7  # the correlation from which one feature can take another's place: they share half their variance
 BLOCK = 256  # features whose correlations are held at once
+COLUMNS, WORDS, PAIRS = FAMILIES = range(3)  # each is counted apart, so that many words or pairs drown no column
+CHECKED_SHARE = 0.3  # decoys are counted for links up to this q-value. Beyond it, the p-values alone speak
+
+_thread_pools = cache(ThreadpoolController)
 
 
 @dataclass(frozen=True, eq=False)
 class Shuffle:
-    """One fit to the features and their decoys, and some quick shuffles."""
+    """What the decoys of one shuffle reach."""
 
-    weights: Floats  # (d, c) of the real features
-    decoy_links: Floats  # the strengths of the decoys' cells that have any
-    decoy_best_links: Floats  # (d,) each decoy's strongest
-    decoy_relations: Floats  # (QUICK_SHUFFLES, d)
+    log_p: list[Floats]  # for each family, of the decoys that may rival a link
+    relations: Floats  # (QUICK_SHUFFLES, d)
 
 
 class DecoyTest:
-    """The data of a decoy test, ready to be shuffled. Each shuffle follows from the seed and its number alone.
+    """The drivers of each label, ready to meet their decoys. Each shuffle follows from the seed and its number."""
 
-    Parameters
-    ----------
-    X : (n, d) finite features, dense or sparse, on any scale.
-    Y : (n, c) 0, 1, or NaN where unknown.
-    feature_names, label_names : d and c names.
-    preparation : The one that gave X, if any. It tells which features come from one column.
-    """
-
-    def __init__(
-        self,
-        X: Matrix,
-        Y: Floats,
-        feature_names: Sequence[str],
-        label_names: Sequence[str],
-        seed: int,
-        preparation: Preparation | None = None,
-    ) -> None:
-        # A copy of a row adds no evidence, but would make each chance pattern look surer than the decoys' patterns.
-        originals = np.unique(equal_rows(split_groups(X)[:, None], Y), return_index=True)[1]
-        labelled = originals[~np.isnan(Y[originals]).all(axis=1)]
-        if len(labelled) < MIN_ROWS:
+    def __init__(self, rows: Observations, seed: int) -> None:
+        kept = distinct_rows(rows)
+        if len(kept) < MIN_ROWS:
             raise DataError(
-                f"There are too few labelled rows to tell features from chance: {counted(len(labelled), 'sample')}. "
+                f"There are too few labelled rows to tell features from chance: {counted(len(kept), 'sample')}. "
                 f"Give at least {MIN_ROWS}, copies aside; a hundred or more are needed for all but the strongest links."
             )
-        self.feature_names, self.label_names, self.seed = list(feature_names), list(label_names), seed
-        self.encoding = preparation.encoding_ if preparation else None
-        self.Z, self.Y = _standardised(X[labelled]), Y[labelled]
-        self.deviations = label_deviations(self.Y)
-        if not self.deviations.any():
+        self.rows, self.seed, self._Y = rows, seed, rows.Y[kept]
+        self._deviations = _label_deviations(self._Y)
+        self._labels = np.flatnonzero(self._deviations.any(axis=0)).tolist()
+        if not self._labels:
             raise DataError("No label varies, so no feature can bear on one. Give rows with and without a label.")
-        self.row_weights = balancing_weights(self.Y)
+        self.row_groups = dependent_groups(rows)
+        self._groups = Groups(self.row_groups[kept])
+        with _thread_pools().limit(limits=1):
+            self._widened = widened = Widened(rows, kept)
+            self._screen = Screen(widened, self._deviations)
+            self._family = widened.is_word.astype(int)
+            tested = np.bincount(self._family, list(map(bool, widened.terms)), minlength=2)
+            self._sizes = np.append(tested, self._screen.n_pairs)
+            self._find_links()
+        self._varying = np.flatnonzero(widened.of_feature >= 0)
+        self._Z = widened.matrix(widened.of_feature[self._varying])
+        self._checked = [self._checked_p(family) for family in FAMILIES]
 
     @classmethod
     def of_trial(cls, trial: Trial) -> Self:
-        """On a trial's training rows."""
-        return cls(trial.X_train, trial.Y_train, trial.feature_names, trial.label_names, trial.seed, trial.preparation)
+        """On the features of a trial's training rows."""
+        rows = Observations.of(trial.X_train, trial.Y_train, trial.preparation, trial.label_names, trial.train_groups)
+        return cls(rows, trial.seed)
 
-    @classmethod
-    def of_data(cls, data: Dataset, seed: int, noise: Noise = CLEAN) -> Self:
-        """On all rows of a data set."""
-        rows = PreparedRows.of(data, noise, seed)
-        names = rows.preparation.encoding_.feature_names
-        return cls(rows.X, rows.Y, names, data.label_names, seed, rows.preparation)
-
-    def run(
-        self,
-        n_shuffles: int = SHUFFLES,
-        n_jobs: int | None = None,
-        progress: Progress | None = None,
-    ) -> Evidence:
+    def run(self, n_shuffles: int = SHUFFLES, n_jobs: int | None = None, progress: Progress | None = None) -> Evidence:
         """Shuffle through joblib. ``progress`` gets the share of the shuffles that is done, after each."""
         jobs = (delayed(self._shuffle_on_one_thread)(number) for number in range(n_shuffles))
         shuffles = []
@@ -118,81 +91,164 @@ class DecoyTest:
         return self.evidence(shuffles)
 
     def shuffle(self, number: int) -> Shuffle:
-        """Fit to the features and a copy of them all, shuffled together so that it keeps their correlations."""
-        rng, Z = np.random.default_rng([self.seed, 5, number]), self.Z
-        n, d = Z.shape
-        halves = [Z, Z[rng.permutation(n)]]
-        both = sparse.hstack(halves, format="csr") if sparse.issparse(Z) else np.hstack(halves)
-        weights = confirmed(both, self.Y, self._fit(both))
-        decoys = np.abs(weights[d:])
-        relations = [self._relations(self.deviations[rng.permutation(n)]) for _ in range(QUICK_SHUFFLES)]
-        return Shuffle(weights[:d], decoys[decoys > 0], decoys.max(axis=1), np.array(relations))
+        """Give each group the columns of another, and test those as the real ones were."""
+        rng, screen = np.random.default_rng([self.seed, 5, number]), self._screen
+        donors, cuts = self._groups.donors(rng), np.array(self._checked)[self._family]
+        log_p: list[list[float]] = [[] for _ in FAMILIES]
+        for fit, statistics in zip(self._fits, screen.decoy_statistics(self._fits, donors).T, strict=True):
+            for effect in screen.variables(statistics, cuts) + screen.pairs(fit, self._checked[PAIRS], donors):
+                log_p[self._family_of(effect)].append(examined(self._widened, fit, effect, donors).log_p)
+        shuffled = np.hstack([self._deviations[rng.permutation(len(donors))] for _ in range(QUICK_SHUFFLES)])
+        covariances = self._Z.T @ shuffled.astype(np.float32)
+        return Shuffle(list(map(np.array, log_p)), np.array(list(map(_norms, np.hsplit(covariances, QUICK_SHUFFLES)))))
 
     def evidence(self, shuffles: Sequence[Shuffle]) -> Evidence:
         """What these shuffles show."""
-        count = len(shuffles)
-        weights = sum((each.weights for each in shuffles), np.zeros_like(shuffles[0].weights)) / count
-        links, relations = np.abs(weights), self._relations(self.deviations)
-        best_links = links.max(axis=1)
-        by_link = decoys_above(best_links, [each.decoy_best_links for each in shuffles])
-        by_relation = decoys_above(relations, [row for each in shuffles for row in each.decoy_relations])
-        # A feature has two ways in, and chance can use either: so the false ones are counted twice.
-        feature_q = q_values(2 * np.minimum(by_link, by_relation))
-        link_q = q_values(decoys_above(links, [each.decoy_links for each in shuffles]))
-        columns = self.encoding.feature_columns if self.encoding else self.feature_names
-        categories = [name if self.encoding and name in self.encoding.categories else None for name in columns]
-        spread = np.linalg.norm(self.deviations, axis=0) * math.sqrt(len(self.Y))
-        return Evidence(
-            feature_names=self.feature_names,
-            label_names=self.label_names,
-            columns=columns,
-            is_category=np.array([category is not None for category in categories]),
-            feature_q=feature_q,
-            link_q=np.maximum(link_q, feature_q[:, None]),
-            weights=weights,
-            correlations=self.Z.T @ self.deviations / np.where(spread > 0, spread, 1),
-            groups=stand_in_groups(self.Z, np.lexsort((-relations, -best_links)), categories),
-            rarer_counts=np.minimum((self.Y == 1).sum(axis=0), (self.Y == 0).sum(axis=0)),
-            n_rows=len(self.Y),
-            is_weighted=bool(np.ptp(self.row_weights)),
+        rows, d, c = self.rows, len(self.rows.feature_names), self._Y.shape[1]
+        link_q: dict[tuple[Effect, int], float] = {}
+        for family in FAMILIES:
+            cells, log_p = self._cells(family)
+            decoys = np.sort(np.concatenate([each.log_p[family] for each in shuffles]))
+            found = self._q_values(family, log_p, np.searchsorted(decoys, log_p, "right") / len(shuffles))
+            link_q.update(zip(cells, found.tolist(), strict=True))
+        links = [self._link(effect, label, q) for (effect, label), q in link_q.items() if q < 1]
+
+        covariances, relations, correlations = (
+            self._Z.T @ self._deviations.astype(np.float32),
+            np.zeros(d),
+            np.zeros((d, c)),
         )
+        relations[self._varying] = _norms(covariances / np.sqrt(self._design_effects()))
+        spread = np.linalg.norm(self._deviations, axis=0) * math.sqrt(len(self._Y))
+        correlations[self._varying] = covariances / np.where(spread > 0, spread, 1)
+        by_relation = decoys_above(relations, [row for each in shuffles for row in each.relations])
+        strengths = np.zeros(d)
+        for link in links:
+            np.maximum.at(strengths, link.features, link.statistic)
+        is_category = np.repeat([each.kind == CATEGORY for each in rows.variables], self._feature_counts)
+        columns = np.repeat([each.column for each in rows.variables], self._feature_counts).tolist()
+        return Evidence(
+            feature_names=rows.feature_names,
+            label_names=rows.label_names,
+            columns=columns,
+            is_category=is_category,
+            found=sorted(links, key=lambda link: (link.label, -link.statistic)),
+            # A feature has two more ways in, and chance can use each of the three.
+            related_q=q_values(3 * np.minimum(by_relation, self._by_shape)),
+            correlations=correlations,
+            groups=self._stand_ins(np.lexsort((-relations, -strengths)), np.where(is_category, columns, None)),
+            rarer_counts=self._rarer_counts(self._Y),
+            feature_counts=self._unusual_counts(),
+            n_rows=len(self._Y),
+            n_groups=len(self._groups.sizes),
+            n_paired=None if self._screen.are_all_paired else len(self._screen.paired),
+            untested=list(rows.untested),
+        )
+
+    def _find_links(self) -> None:
+        widened, screen, Y, variables = self._widened, self._screen, self._Y, self.rows.variables
+        cuts = 1 / np.maximum(self._sizes[self._family], 1)
+        pair_cut = 1 / max(self._screen.n_pairs * len(self._labels), 1)
+        self._feature_counts = [len(each.features) for each in variables]
+        alone = {label: LabelFit(np.zeros((len(Y), 0)), Y[:, label], self._groups) for label in self._labels}
+        statistics = screen.decoy_statistics(list(alone.values()), np.arange(len(Y)))
+        promising = {effect for each in statistics.T for effect in screen.variables(each, cuts)}
+        pairs = {pair for fit in alone.values() for pair in screen.pairs(fit, pair_cut)[:3]}
+        picks = picked_effects(widened, Y, sorted(promising | pairs))
+
+        self._fits, self._findings = [], {}
+        for label in self._labels:
+            name = self.rows.label_names[label]
+            leaks = {leak.column for leak in self.rows.leaks if leak.is_sharp and leak.label in (name, None)}
+            aside = [at for at, each in enumerate(variables) if each.column in leaks]
+            model = LabelModel(widened, screen, self._groups, Y[:, label], cuts, pair_cut, picks[label], aside)
+            self._fits.append(model.fit)
+            self._findings.update({(effect, label): found for effect, found in model.findings.items()})
+
+        # Each variable's curve on its own, with the label that it follows most.
+        self._by_shape = np.full(len(self.rows.feature_names), np.inf)
+        for (at,) in promising:
+            if len(terms := widened.terms[at]) > 1:
+                label = self._labels[statistics[terms[-1].columns].sum(axis=0).argmax()]
+                p = math.exp(alone[label].test(widened.columns(terms[-1].columns)).log_p)
+                self._by_shape[variables[at].features] = p * len(self._labels) * len(self._by_shape)
+
+    def _family_of(self, effect: Effect) -> int:
+        return PAIRS if len(effect) == 2 else int(self._family[effect[0]])
+
+    def _cells(self, family: int) -> tuple[list[tuple[Effect, int]], Floats]:
+        cells = [cell for cell in self._findings if self._family_of(cell[0]) == family]
+        return cells, np.array([self._findings[cell].log_p for cell in cells])
+
+    def _q_values(self, family: int, log_p: Floats, decoys: Floats | float = 0.0) -> Floats:
+        """The false ones expected are those that the p-value gives or the decoys that pass, whichever are more.
+
+        The families share the false share equally, and a false pair names two columns.
+        """
+        expected = np.maximum(np.exp(log_p) * self._sizes[family] * len(self._labels), decoys)
+        return q_values(expected * max(np.count_nonzero(self._sizes), 2) * (2 if family == PAIRS else 1))
+
+    def _checked_p(self, family: int) -> float:
+        log_p = self._cells(family)[1]
+        return float(np.exp(log_p[self._q_values(family, log_p) <= CHECKED_SHARE]).max(initial=0))
+
+    def _link(self, effect: Effect, label: int, q: float) -> Link:
+        finding, variables = self._findings[effect, label], [self.rows.variables[at] for at in effect]
+        features, size = [each.features.start for each in variables], abs(finding.result.size)
+        if len(effect) == 2:
+            return Link(effect, label, features, q, finding.result.statistic, size, is_plain=False)
+        plain = finding.best_plain
+        if len(variables[0].features) > 1:  # the level that stands out most
+            column = self._widened.terms[effect[0]][plain].columns[0]
+            features = np.flatnonzero(self._widened.of_feature == column).tolist()
+        is_plain = variables[0].kind == CATEGORY or (
+            finding.is_plain and variables[0].kind not in (MONTH, WEEKDAY, HOUR)
+        )
+        size = math.copysign(size, finding.terms[plain].size)
+        return Link(effect, label, features, q, finding.result.statistic, size, is_plain)
+
+    def _design_effects(self) -> Floats:
+        """(features that vary, c) at least 1: how many times the groups inflate the variance of a covariance."""
+        effects, Z = np.ones((self._Z.shape[1], self._Y.shape[1])), self._Z
+        for label in () if self._groups.are_single else self._labels:
+            parts = Z * self._deviations[:, [label]].astype(np.float32)
+            by_group, by_row = ((each * each).sum(axis=0) for each in (self._groups.sums(parts), parts))
+            effects[:, label] = np.maximum(by_group / np.maximum(by_row, 1e-12), 1)
+        return effects
+
+    def _rarer_counts(self, Y: Floats) -> Ints:
+        """(c,) the groups in which a label is present or, if they are fewer, those in which it is absent."""
+        return np.minimum(self._groups.counts(Y == 0), self._groups.counts(Y == 1))
+
+    def _unusual_counts(self) -> Ints:
+        """(d,) the groups in which a feature is above its least value or, if they are fewer, below its greatest."""
+        counts, Z = np.zeros(len(self.rows.feature_names), dtype=int), self._Z
+        sides = [Z != 0] if sparse.issparse(Z) else [Z.min(axis=0) < Z, Z.max(axis=0) > Z]
+        counts[self._varying] = np.min(list(map(self._groups.counts, sides)), axis=0)
+        if self._groups.are_few and not sparse.issparse(Z):
+            counts[self._varying[~self._groups.vary_within(Z)]] = len(self._groups.sizes) // 2
+        return counts
+
+    def _stand_ins(self, order: Ints, categories: Sequence[str | None]) -> Ints:
+        leaders, varying = np.arange(len(order)), self._varying
+        order = np.searchsorted(varying, order[np.isin(order, varying)])
+        leaders[varying] = varying[stand_in_groups(self._Z, order, [categories[at] for at in varying])]
+        return leaders
 
     def _shuffle_on_one_thread(self, number: int) -> Shuffle:
         """The rounding of a product depends on BLAS's threads, and their number on n_jobs."""
         with _thread_pools().limit(limits=1):
             return self.shuffle(number)
 
-    def _relations(self, deviations: Floats) -> Floats:
-        """(d,) the norm of each feature's covariances with the labels, rounded so that equal ones tie."""
-        return np.linalg.norm(self.Z.T @ deviations / len(deviations), axis=1).round(12)
 
-    def _fit(self, X: Matrix) -> Floats:
-        """W + M (features, c), after a fixed number of the solver's steps.
-
-        A gap would be the wrong stop. What a weak link gains does not grow with the rows, but the objective does,
-        so on many rows the model without features is within any fixed gap.
-        """
-        mu1, c = PRICE * float(np.linalg.norm(self.row_weights)), self.Y.shape[1]
-        problem, weights = Problem(X, self.Y, sample_weight=self.row_weights), np.zeros((X.shape[1], c))
-        parameters = Parameters(mu1, mid_band(mu1, c), LAMBDA1, 0.0)
-        sizes = replace(step_sizes(problem, parameters), sigma4=PENALTY_STEP * len(self.Y))
-        splitting = Splitting(problem, parameters, sizes, cold_start(problem))
-        for _ in range(STEPS):
-            splitting.step()
-        state = splitting.state()
-        weights[problem.features.varying] = state.W + state.M
-        return weights
+def _label_deviations(Y: Floats) -> Floats:
+    """(n, c) each label less its mean, and 0 where it is unknown."""
+    return np.nan_to_num(Y - np.nansum(Y, axis=0) / np.maximum((~np.isnan(Y)).sum(axis=0), 1))
 
 
-def _standardised(X: Matrix) -> Matrix:
-    """Columns of variance 1, and zeros for constant ones. They are centred too, unless they stay sparse."""
-    features = CentredFeatures(X)
-    scales = np.zeros(X.shape[1])
-    scales[features.varying] = np.sqrt(X.shape[0] / features.squares)
-    if features.is_sparse:
-        return sparse.csr_array(X) @ sparse.diags_array(scales)
-    X = dense(X)
-    return (X - X.mean(axis=0)) * scales
+def _norms(covariances: Floats) -> Floats:
+    """(d,) of each feature's covariances with the labels, rounded so that equal ones tie."""
+    return np.linalg.norm(covariances, axis=1).astype(float).round(2)
 
 
 def stand_in_groups(Z: Matrix, order: Ints, categories: Sequence[str | None]) -> Ints:

@@ -1,23 +1,26 @@
 """What a decoy test found: q-values from the decoys that pass each cut, as masks, tables and sentences."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.outputs import FileKind
-from trisjfsc.data.spelling import counted
+from trisjfsc.data.spelling import counted, listing
 
 FALSE_SHARE = 0.1
-LINKED, RELATED, CHANCE = "linked", "related", "chance"
+LINKED, RELATED, CHANCE, TOO_FEW = "linked", "related", "chance", "too few to tell"
+SHARED, SPECIFIC = "shared", "specific"  # it is linked to several labels, or to one
 TABLE_FILE = FileKind.table("a table of features", "feature", "verdict", "q")
-FEW_CASES = 5  # with fewer rows on its rarer side, a label without links says nothing
-FEW_ROWS = 100
-NAMED_GROUPS, NAMED_MEMBERS = 4, 2  # in a sentence
+FEW_CASES = 30  # with fewer on the rarer side, even a doubled rate is missed more often than found
+NAMED = 4  # links in a sentence
 
 
 def check_false_share(share: object) -> None:
@@ -42,6 +45,27 @@ def q_values(expected_false: Floats) -> Floats:
     return np.minimum(least, 1).round(12)[places].reshape(expected_false.shape)
 
 
+@dataclass(frozen=True)
+class Link:
+    """A variable or a pair that may drive a label.
+
+    Attributes
+    ----------
+    variables, label, features : Places. ``features`` has one for each variable.
+    q, statistic : Its q-value, and the χ² of what it adds to the label's other drivers.
+    size : The standard deviation of what it adds, in log-odds.
+    is_plain : Whether the label simply rises or falls with the feature, as the sign of ``size`` says.
+    """
+
+    variables: tuple[int, ...]
+    label: int
+    features: list[int]
+    q: float
+    statistic: float
+    size: float
+    is_plain: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """How far each feature, and each link from a feature to a label, stands out from the decoys.
@@ -52,27 +76,58 @@ class Evidence:
     ----------
     feature_names, label_names, columns : The last names the column that each feature comes from.
     is_category : (d,) whether each feature is one value of a category.
-    feature_q, link_q : (d,) and (d, c) q-values.
-    weights : (d, c) the change in a label's score for one standard deviation of a feature, the others being equal.
-    correlations : (d, c) of each feature, on its own, with each label.
+    found : The links with a q-value below 1, by label and then strongest first.
+    related_q : (d,) the q-value of each feature on its own.
+    correlations : (d, c) of each feature's normal scores, on their own, with each label.
     groups : (d,) the strongest of the features that each can stand in for, which may be itself.
-    rarer_counts : (c,) the rows with each label or, if they are fewer, those without it.
-    n_rows : The labelled rows, without their copies.
-    is_weighted : Whether one label set was so common that its rows were weighted down.
+    rarer_counts : (c,) the groups of rows with each label or, if they are fewer, those without it.
+    feature_counts : (d,) the same for a feature's rarer values.
+    n_rows, n_groups : The labelled rows without their copies, and how many of them are independent.
+    n_paired : The columns that were tried in pairs, or None if all were.
+    untested : The columns that could not be tested.
     """
 
     feature_names: list[str]
     label_names: list[str]
     columns: list[str]
     is_category: Bools
-    feature_q: Floats
-    link_q: Floats
-    weights: Floats
+    found: list[Link]
+    related_q: Floats
     correlations: Floats
     groups: Ints
     rarer_counts: Ints
+    feature_counts: Ints
     n_rows: int
-    is_weighted: bool
+    n_groups: int
+    n_paired: int | None
+    untested: list[str]
+
+    @cached_property
+    def link_q(self) -> Floats:
+        """(d, c) q-values."""
+        return self._cells(lambda link: link.q, 1.0)
+
+    @cached_property
+    def feature_q(self) -> Floats:
+        """(d,) q-values."""
+        return np.minimum(self.related_q, self.link_q.min(axis=1))
+
+    @cached_property
+    def weights(self) -> Floats:
+        """(d, c) each link's size: for a plain one, the log-odds for one standard deviation of the feature."""
+        return self._cells(lambda link: link.size, 0.0)
+
+    @cached_property
+    def is_plain(self) -> Bools:
+        """(d, c) whether the label simply rises or falls with the feature."""
+        return self._cells(lambda link: link.is_plain, 0.0) > 0
+
+    def _cells(self, value: Callable[[Link], float], default: float) -> Floats:
+        """Where a feature is linked both alone and in a pair, the surer link speaks."""
+        cells = np.full(self.correlations.shape, default)
+        for link in sorted(self.found, key=lambda link: (-link.q, link.statistic)):
+            cells[link.features, link.label] = value(link)
+        return cells
 
     def kept(self, share: float) -> Bools:
         """(d,) the features that are linked or related."""
@@ -91,63 +146,66 @@ class Evidence:
         strength = np.linalg.norm(self.weights * self.links(share), axis=1)
         return np.lexsort((-np.abs(self.correlations).max(axis=1), self.feature_q, -strength))
 
+    def verdicts(self, share: float) -> NDArray[np.str_]:
+        """(d,) linked, related, chance, or too few to tell."""
+        too_few = np.minimum(self.feature_counts, self.rarer_counts.max()) < FEW_CASES
+        return np.select([self.linked(share), self.kept(share), too_few], [LINKED, RELATED, TOO_FEW], CHANCE)
+
     def table(self, share: float) -> pd.DataFrame:
-        """One row a feature, strongest first: its verdict, q-value, the labels it raises and lowers, and its group."""
+        """One row a feature, strongest first: its verdict and q-value, its labels, and its group.
+
+        It ``raises`` or ``lowers`` a label, or goes with it in an ``other`` way: as a curve, a season or half a pair.
+        """
         links, labels = self.links(share), np.array(self.label_names)
         names = np.array(self.feature_names, dtype=object)
         has_company = np.bincount(self.groups)[self.groups] > 1
+        ways = {"raises": self.is_plain & (self.weights > 0), "lowers": self.is_plain & (self.weights < 0)}
+        ways["other"] = ~self.is_plain
         table = {
             "feature": names,
-            "verdict": np.select([links.any(axis=1), self.kept(share)], [LINKED, RELATED], CHANCE),
+            "verdict": self.verdicts(share),
             "q": self.feature_q.round(4),
-            "raises": ["; ".join(labels[row]) for row in links & (self.weights > 0)],
-            "lowers": ["; ".join(labels[row]) for row in links & (self.weights < 0)],
+            **{way: ["; ".join(labels[row]) for row in links & cells] for way, cells in ways.items()},
+            "kind": np.array(["", SPECIFIC, SHARED])[np.minimum(links.sum(axis=1), 2)],
             "group": np.where(has_company, names[self.groups], ""),
         }
         return pd.DataFrame(table).iloc[self.order(share)].reset_index(drop=True)
 
-    def link_table(self, share: float) -> pd.DataFrame:
-        """One row a link, by label and then strongest first, with its weight, correlation and q-value."""
-        i, j = np.nonzero(self.links(share))
-        table = {
-            "label": np.array(self.label_names)[j],
-            "feature": np.array(self.feature_names)[i],
-            "weight": self.weights[i, j],
-            "correlation": self.correlations[i, j],
-            "q": self.link_q[i, j].round(4),
-        }
-        return pd.DataFrame(table).iloc[np.lexsort((-np.abs(self.weights[i, j]), j))].reset_index(drop=True)
-
     def summary(self, share: float) -> str:
-        """The verdicts counted, in a sentence or two."""
-        d, kept, linked = len(self.feature_q), int(self.kept(share).sum()), int(self.linked(share).sum())
-        caution = f" With {self.n_rows} rows, only strong links can show." if self.n_rows < FEW_ROWS else ""
-        if not kept:
-            return f"Nothing here is better than chance, among {counted(d, 'feature')}.{caution}"
-        return (
-            f"Of {counted(d, 'feature')}: {linked:,} linked to a label, {kept - linked:,} only related, and "
-            f"{d - kept:,} no better than chance. Up to about {100 * share:g}% of those kept may be false.{caution}"
-        )
+        """The verdicts counted, and what was not tested."""
+        counts, features = Counter(self.verdicts(share).tolist()), counted(len(self.feature_names), "feature")
+        if self.kept(share).any():
+            ways = {LINKED: "linked to a label", RELATED: "only related", CHANCE: "no better than chance"}
+            ways[TOO_FEW] = "with too few cases to tell"
+            parts = ", ".join(f"{counts[verdict]:,} {way}" for verdict, way in ways.items() if counts[verdict])
+            text = f"Of {features}: {parts}. Up to about {100 * share:g}% of those kept may be false."
+        elif counts[CHANCE]:
+            few = f" For {counts[TOO_FEW]:,} more, the cases are too few to tell." if counts[TOO_FEW] else ""
+            text = f"Nothing here is better than chance, among {counted(counts[CHANCE], 'feature')}.{few}"
+        else:
+            text = f"The cases are too few to tell, for any of {features}."
+        return text + (f" Not tested: {listing(self.untested)}." if self.untested else "")
 
     def sentence(self, label: int, share: float, quote: Callable[[str], str] = str) -> str:
-        """What bears on one label, in which direction, and how surely. ``quote`` marks up the names."""
-        name, weights = quote(self.label_names[label]), self.weights[:, label]
-        found = np.flatnonzero(self.links(share)[:, label])
-        if not len(found):
-            if (cases := int(self.rarer_counts[label])) < FEW_CASES:
-                return f"{name} cannot be judged: it differs from its usual value in {counted(cases, 'row')}."
-            return f"{name} has no link that is better than chance."
-        found = found[np.argsort(-np.abs(weights[found]), kind="stable")]
-        leaders = pd.unique(self.groups[found])
-        phrases, named = [], []
-        for leader in leaders[:NAMED_GROUPS]:
-            members = found[self.groups[found] == leader][:NAMED_MEMBERS]
-            first, *others = (self._direction(i, label) + quote(self.feature_names[i]) for i in members)
-            phrases.append(first + "".join(f" (and, in its group, {other})" for other in others))
-            named += list(members)
-        more = f", and {len(found) - len(named)} more" if len(found) > len(named) else ""
-        return f"{name} goes with {', '.join(phrases)}{more} (q ≤ {self.link_q[found, label].max():.2g})."
+        """What bears on one label, in which way, and how surely. ``quote`` marks up the names."""
+        name = quote(self.label_names[label])
+        found = [link for link in self.found if link.label == label and link.q <= share]
+        if not found:
+            return self.without_links(label, name)
+        more = f", and {len(found) - NAMED} more" if len(found) > NAMED else ""
+        phrases = ", ".join(self._phrase(link, quote) for link in found[:NAMED])
+        return f"{name} goes with {phrases}{more} (q ≤ {max(*(link.q for link in found), 1e-4):.2g})."
 
-    def _direction(self, feature: int, label: int) -> str:
-        raises, lowers = ("", "the absence of ") if self.is_category[feature] else ("higher ", "lower ")
-        return raises if self.weights[feature, label] > 0 else lowers
+    def without_links(self, label: int, name: str) -> str:
+        """What can be said of a label that has none."""
+        if (cases := int(self.rarer_counts[label])) < FEW_CASES:
+            unit = "row" if self.n_groups == self.n_rows else "independent case"
+            return f"{name}: too few to tell. It differs from its usual value in {counted(cases, unit)}."
+        return f"{name}: none of the tested columns does better than chance."
+
+    def _phrase(self, link: Link, quote: Callable[[str], str]) -> str:
+        first, *others = link.features
+        if others:
+            return f"{quote(self.columns[first])} and {quote(self.columns[others[0]])} together"
+        raises, lowers = ("", "the absence of ") if self.is_category[first] else ("higher ", "lower ")
+        return ("" if not link.is_plain else raises if link.size > 0 else lowers) + quote(self.feature_names[first])

@@ -17,19 +17,20 @@ from trisjfsc.data.progress import Progress
 from trisjfsc.model.validation import check_number, label_matrix
 from trisjfsc.selection.decoys import SHUFFLES, DecoyTest
 from trisjfsc.selection.evidence import FALSE_SHARE, check_false_share
+from trisjfsc.selection.observations import Observations
 
 
 class DecoySelector(SelectorMixin, BaseEstimator):
     """Keeps the features that tell more about the labels than shuffled copies of them do.
 
     A feature is *linked* to a label if it adds to what the other features tell of it, and *related* if it only
-    tells something on its own. Both are kept. The features are standardised here, and rare labels are weighted.
+    tells something on its own. Both are kept. A link may be a curve, a season of a date, or half a pair.
 
     Parameters
     ----------
     false_share : The share of false discoveries to accept, above 0 and below 1. It is estimated, not guaranteed.
     random_state : The seed of the shuffles.
-    n_shuffles : The number of fits. A lone link's q-value is at least 1 / n_shuffles.
+    n_shuffles : The number of shuffled tables whose columns are tested as the real ones are.
     n_jobs : The processes that joblib uses. The results do not depend on it.
 
     Attributes
@@ -37,7 +38,7 @@ class DecoySelector(SelectorMixin, BaseEstimator):
     q_values_ : (d,) the least ``false_share`` that keeps each column.
     link_support_, link_q_values_ : (d, c) which column bears on which label, and the least share that says so.
     groups_ : (d,) equal numbers mark columns that stand in for each other.
-    evidence_ : The `Evidence`, by feature. A frame's column of categories or words gives several features, and
+    evidence_ : The `Evidence`, by feature. A frame's column of categories, dates or words gives several features, and
         has the q-values of its best.
     """
 
@@ -57,6 +58,7 @@ class DecoySelector(SelectorMixin, BaseEstimator):
         X: ArrayLike,
         y: Matrix,
         *,
+        groups: ArrayLike | None = None,
         label_names: Sequence[str] | None = None,
         progress: Progress | None = None,
     ) -> Self:
@@ -64,14 +66,15 @@ class DecoySelector(SelectorMixin, BaseEstimator):
 
         Parameters
         ----------
-        X : (n, d) dense or sparse, in which NaN is missing; or a frame, which may hold categories and words.
+        X : (n, d) dense or sparse, in which NaN is missing; or a frame, which may hold categories, dates and words.
         y : (n, c) labels of 0, 1 and NaN (unknown), or (n,) classes. More than two classes are a label each.
+        groups : (n,) a key that the rows of one customer, patient or document share.
         label_names : For the tables. By default the columns of y, if it is a frame.
         progress : Gets the share of the shuffles that is done, after each.
         """
         check_false_share(self.false_share)
         check_number(self.n_shuffles, "n_shuffles", whole=True)
-        test, columns = self._test(X, y, label_names)
+        test, columns = self._test(X, y, groups, label_names)
         self.evidence_ = evidence = test.run(self.n_shuffles, self.n_jobs, progress)
         places = pd.Index(columns).get_indexer(evidence.columns)
         self.q_values_ = _least(evidence.feature_q, places, len(columns))
@@ -115,7 +118,9 @@ class DecoySelector(SelectorMixin, BaseEstimator):
     def _get_support_mask(self) -> Bools:
         return self._share >= self.q_values_
 
-    def _test(self, X: Matrix, y: Matrix, label_names: Sequence[str] | None) -> tuple[DecoyTest, list[str]]:
+    def _test(
+        self, X: Matrix, y: Matrix, groups: ArrayLike | None, label_names: Sequence[str] | None
+    ) -> tuple[DecoyTest, list[str]]:
         """The test, and the names of X's columns."""
         is_frame = isinstance(X, pd.DataFrame)
         checked = validate_data(
@@ -133,9 +138,10 @@ class DecoySelector(SelectorMixin, BaseEstimator):
             seed = check_random_state(seed).randint(2**31 - 1)
         preparation = Preparation()
         features = preparation.fit_transform(checked)  # not with the labels: a column that decides one is a finding
-        names = list(preparation.get_feature_names_out())
+        table = checked.set_axis(checked.columns.astype(str), axis="columns") if is_frame else checked
+        rows = Observations.of(features, labels, preparation, label_names, groups).with_table(table)
         columns = list(map(str, X.columns)) if is_frame else [f"x{i}" for i in range(checked.shape[1])]
-        return DecoyTest(features, labels, names, label_names, int(seed), preparation), columns
+        return DecoyTest(rows, int(seed)), columns
 
 
 def _least(q: Floats, places: ArrayLike, n_columns: int) -> Floats:

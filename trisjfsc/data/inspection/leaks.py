@@ -47,6 +47,8 @@ class Leak:
         False for a word, and for one of many yes/no markers, such as a protein's motifs: these do decide labels.
     remedy : Remedy or None
         Leaves the column out, unless that would take more with it than the rule.
+    is_sharp : bool
+        Whether the column itself draws the line, by a blank, a usual value or its categories, and no threshold does.
     """
 
     column: str
@@ -59,6 +61,7 @@ class Leak:
     rows: Ints = field(compare=False, repr=False)
     is_suspect: bool = True
     remedy: Remedy | None = None
+    is_sharp: bool = True
 
     @property
     def f1(self) -> float:
@@ -104,7 +107,7 @@ def find_leaks(data: Dataset) -> list[Leak]:
                 if _decides(leak, len(cases), rule.is_sharp) and (best is None or leak.f1 > best.f1):
                     groups = row_groups(data.X, data.groups) if groups is None else groups
                     if _log_chance(rule.holds, cases, groups[known]) + rule.log_choices < log_bar:
-                        found[column, label] = leak
+                        found[column, label] = replace(leak, is_sharp=rule.is_sharp)
     of_a_label = {leak.column for leak in found.values() if leak.label is not None}
     leaks = [leak for leak in found.values() if leak.label is not None or leak.column not in of_a_label]
     return sorted(_judged(data, leaks, n_traits), key=lambda leak: (not leak.is_suspect, -leak.f1))

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import Dataset
+from trisjfsc.data.dates import day_text, read_days
 from trisjfsc.data.features.words import split_words
 from trisjfsc.data.schema.roles import (
     CATEGORY,
@@ -24,7 +25,7 @@ from trisjfsc.data.schema.roles import (
     TEXT,
     WORD_ROLES,
 )
-from trisjfsc.data.spelling import as_text, counted, number_text, shortened, without_midnight
+from trisjfsc.data.spelling import counted, number_text, shortened, without_midnight
 
 FEATURE, TO_PREDICT, SET_ASIDE = "feature", "to predict", "set aside"
 BLANK = "(blank)"
@@ -33,7 +34,6 @@ MOST_VALUES = 7
 TAIL = 0.01  # of the values at either end may share the outermost bar
 SKEWED = 100  # times the least value, from which the greatest may call for a log scale
 MOST_LETTERS = 60
-_DAY_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%d %b %Y", "%b %d, %Y", "%d-%b-%Y")
 
 
 class Bar(NamedTuple):
@@ -125,9 +125,9 @@ def _profile(data: Dataset, name: str, role: str, features: Ints) -> ColumnProfi
     elif role in (ID, PICTURE) or not len(counts):
         values = _Values(f"{len(counts):,} different" if len(counts) else "empty", [])
     elif role != CATEGORY and len(counts) > 2 and (numbers := _as_numbers(distinct)) is not None:
-        values = _numbers(np.append(numbers, np.nan)[codes], _rounded)
-    elif role == DATE and (days := _days(pd.Series(distinct))) is not None:
-        values = _numbers(np.append(days, np.nan)[codes], lambda day: str(np.datetime64(int(day), "D")))
+        values = _numbers(np.append(numbers, np.nan)[codes], rounded)
+    elif role == DATE and (days := read_days(cells)) is not None:
+        values = _numbers(np.floor(days), day_text)
     elif role == TEXT or len(counts) > max(len(cells) / 2, BINS):
         lengths = np.array([*(len(split_words(str(text))) for text in distinct), np.nan])[codes]
         values = _numbers(lengths, lambda length: counted(round(length), "word"))._replace(bands=None)
@@ -155,7 +155,7 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
 
 
-def _rounded(number: float) -> str:
+def rounded(number: float) -> str:
     """Four digits, or the whole part if that is longer."""
     return f"{number:,.0f}" if 1e4 <= abs(number) < 1e15 else f"{number + 0.0:.4g}"
 
@@ -170,16 +170,22 @@ def _spelled(value: object, role: str) -> str:
 def _numbers(values: Floats, spell: Callable[[float], str]) -> _Values:
     known = np.sort(values[~np.isnan(values)])
     low, median, high = known[[0, len(known) // 2, -1]]
-    (picture, axis), edges = _histogram(known, spell), np.unique(_quantiles(known, BANDS))
+    summary = f"{spell(low)} to {spell(high)}, median {spell(median)}"
+    return _Values(summary, *_histogram(known, spell), number_bands(values, spell))
+
+
+def number_bands(values: Floats, spell: Callable[[float], str], count: int = BANDS) -> Bands:
+    """About ``count`` ranges with as many of the values (n,) each, and then the blanks."""
+    known = np.sort(values[~np.isnan(values)])
+    edges = np.unique(_quantiles(known, count))
     # A value that fills a band has it alone, as 0 does among refunds.
-    heavy = edges[np.searchsorted(known, edges, "right") - np.searchsorted(known, edges) >= len(known) / BANDS]
+    heavy = edges[np.searchsorted(known, edges, "right") - np.searchsorted(known, edges) >= len(known) / count]
     below = np.searchsorted(known, heavy) - 1
     edges = np.union1d(edges, known[below[below >= 0]])
-    edges = edges[edges < high]
+    edges = edges[edges < known[-1]]
     titles = [bar.title for bar in _ranges(known, edges, spell)]
     members = np.where(np.isnan(values), len(titles), np.searchsorted(edges, values)).astype(np.int8)
-    bands = Bands([*titles, BLANK] if len(known) < len(values) else titles, members)
-    return _Values(f"{spell(low)} to {spell(high)}, median {spell(median)}", picture, axis, bands)
+    return Bands([*titles, BLANK] if len(known) < len(values) else titles, members)
 
 
 def _quantiles(known: Floats, count: int) -> Floats:
@@ -245,14 +251,3 @@ def _as_numbers(distinct: pd.Index) -> Floats | None:
     except (TypeError, ValueError):
         return None
     return numbers if np.isfinite(numbers).all() else None
-
-
-def _days(distinct: pd.Series) -> Floats | None:
-    """Days since 1970, unless the texts can be read in no way, or in two that differ."""
-    texts = pd.Series(as_text(distinct)).str.replace(r"[T, ]+\d\d?:\d\d.*", "", regex=True)
-    for forms in (("ISO8601",), _DAY_FORMATS):
-        readings = (pd.to_datetime(texts, format=form, errors="coerce") for form in forms)
-        whole = [days.to_numpy("datetime64[D]").astype(float) for days in readings if days.notna().all()]
-        if whole and all(np.array_equal(whole[0], days) for days in whole):
-            return np.asarray(whole[0])
-    return None

@@ -1,27 +1,12 @@
-"""One link, the accuracy of the kept features, their stability, and the parts of a score."""
+"""The accuracy of the kept features, their stability, and the parts of a score."""
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from trisjfsc.figures.plots.layout import figure, named_axis, plain
-from trisjfsc.figures.theme import ACCENT, GREY, TERMS, method_style
+from trisjfsc.figures.plots.layout import figure, named_axis
+from trisjfsc.figures.theme import GREY, TERMS, method_style
 
 MOST_BARS, MOST_PARTS = 25, 14
-
-
-def link_figure(shape: pd.DataFrame, feature: str, label: str) -> go.Figure:
-    """A `link_shape` table."""
-    points = go.Scatter(
-        x=shape["value"],
-        y=shape["share"],
-        error_y={"array": shape["high"] - shape["share"], "arrayminus": shape["share"] - shape["low"], "thickness": 1},
-        customdata=shape["rows"],
-        mode="lines+markers",
-        line_color=ACCENT,
-        hovertemplate="%{y:.1%} of %{customdata} rows near %{x:.4g}<extra></extra>",
-    )
-    axis = {"tickformat": ".1~%", "rangemode": "tozero"}
-    return figure([points], plain(feature, 60), f"Rows with {plain(label, 26)}", 300, yaxis=axis)
 
 
 def kept_figure(table: pd.DataFrame) -> go.Figure:

@@ -19,7 +19,7 @@ def draw(space: Workspace) -> None:
         subset_choice()
     st.caption(
         f"{literal(describe(space))} Here the features are chosen on the training rows alone, so there may be "
-        "fewer than under Links."
+        "fewer than under Drivers."
     )
     warn_of_test_rows()
     evidence = training_evidence(space)

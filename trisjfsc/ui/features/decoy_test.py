@@ -5,10 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from trisjfsc.data import DataError
+from trisjfsc.data import DataError, Dataset
+from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.selection.decoys import SHUFFLES, DecoyTest
 from trisjfsc.selection.evidence import FALSE_SHARE, Evidence
+from trisjfsc.selection.observations import Observations
 from trisjfsc.ui import cache
 from trisjfsc.ui.elements import literal
 from trisjfsc.ui.link import linked
@@ -32,7 +34,8 @@ def share_choice() -> float:
 
 def training_evidence(space: Workspace) -> Evidence | None:
     """Of the training rows alone, so that the held-out rows can score it."""
-    return _evidence(("training", space.key(Stage.TRIAL)), partial(DecoyTest.of_trial, space.trial))
+    tested = _tested(("training", space.key(Stage.TRIAL)), partial(DecoyTest.of_trial, space.trial))
+    return tested[1] if tested else None
 
 
 def polled_training_evidence(space: Workspace, until: float) -> Evidence:
@@ -45,28 +48,32 @@ def polled_training_evidence(space: Workspace, until: float) -> Evidence:
     return polled(("evidence", *key), partial(test.evidence, shuffles), until)
 
 
-def whole_evidence(space: Workspace) -> Evidence | None:
+def whole_test(space: Workspace, *, ask_about_leaks: bool) -> tuple[DecoyTest, Evidence] | None:
     """Of all the workspace's rows."""
-    prepare = partial(DecoyTest.of_data, space.sample, space.settings.seed, space.settings.noise)
-    return _evidence(("whole", space.key(Stage.TRIAL)), prepare)
+    prepare = partial(_test_of, space.sample, space.settings.seed, space.settings.noise, ask_about_leaks)
+    return _tested(("whole", space.key(Stage.TRIAL), ask_about_leaks), prepare)
 
 
-def _evidence(key: tuple[Hashable, ...], prepare: Callable[[], DecoyTest]) -> Evidence | None:
+def _test_of(data: Dataset, seed: int, noise: Noise, ask_about_leaks: bool) -> DecoyTest:
+    return DecoyTest(Observations.of_data(data, seed, noise, ask_about_leaks=ask_about_leaks), seed)
+
+
+def _tested(key: tuple[Hashable, ...], prepare: Callable[[], DecoyTest]) -> tuple[DecoyTest, Evidence] | None:
     """None if the data cannot tell, which is said, or if the visitor has stopped the shuffles."""
-    if found := cache.get(("evidence", *key)):
-        return found
     try:
-        test = computed(("decoy test", *key), "Preparing the rows.", prepare)
+        test = computed(("decoy test", *key), "Looking for straight and curved effects, seasons and pairs.", prepare)
     except DataError as error:
         st.info(literal(error), icon=":material/info:")
         return None
+    if found := cache.get(("evidence", *key)):
+        return test, found
 
     notice = st.empty()
-    notice.caption(f"Fitting TriS-JFSC to the features and shuffled copies of them, {SHUFFLES} times.")
+    notice.caption(f"Testing shuffled copies of the columns in the same way, {SHUFFLES} times.")
     shuffles = work_through(
         "shuffles", range(SHUFFLES), lambda number: ("shuffle", *key, number), test.shuffle, draw=lambda *_: None
     )
     notice.empty()
     if len(shuffles) < SHUFFLES:
         return None
-    return computed(("evidence", *key), "Counting the decoys.", test.evidence, list(shuffles.values()))
+    return test, computed(("evidence", *key), "Counting the decoys.", test.evidence, list(shuffles.values()))

@@ -1,27 +1,29 @@
-"""Which features bear on which label, and what such a link looks like."""
+"""What goes with each label, and how that looks in the data's own units."""
 
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
-from trisjfsc.evaluation.noised import PreparedRows
 from trisjfsc.evaluation.settings import Stage
-from trisjfsc.figures.charts.heatmaps import FEATURES_A_PAGE, LABELS_A_PAGE, Heatmap, colour_limit, label_page
-from trisjfsc.figures.plots.features import link_figure
-from trisjfsc.figures.plots.heatmaps import weight_figure
+from trisjfsc.figures.drivers import MAP_READING, RATE_READING, label_html, map_svg, rate_svg
+from trisjfsc.selection.decoys import DecoyTest
+from trisjfsc.selection.drivers import Drivers, described
 from trisjfsc.selection.evidence import Evidence
 from trisjfsc.selection.kept_features import reduced_csv
-from trisjfsc.selection.link_shape import link_shape
-from trisjfsc.ui.elements import chart, literal, pager, plot, reading
-from trisjfsc.ui.features.decoy_test import share_choice, whole_evidence
+from trisjfsc.selection.rates import rates_along
+from trisjfsc.ui.assets import ASSETS
+from trisjfsc.ui.data.choosing import remedy_buttons
+from trisjfsc.ui.elements import literal, pager, reading
+from trisjfsc.ui.features.decoy_test import share_choice, whole_test
 from trisjfsc.ui.link import TOGGLE, change, linked
+from trisjfsc.ui.live.components import mount
 from trisjfsc.ui.progress import computed
+from trisjfsc.ui.sidebar.upload import visitors_upload
 from trisjfsc.ui.workspace import Workspace, describe
 
 QUICK_ROWS, QUICK_WORK = 10_000, 1e7  # up to so many rows, and rows × features × labels, all rows are tested unasked
-OPEN_SENTENCES = 8
+DRIVERS_A_PAGE = 12
 TABLE_READING = (
     "**Linked**: it adds to what the other features tell of a label. **Related**: it tells something on its own, "
     "but others can take its place. **q** is the least share of false discoveries at which it is kept. A **group** "
@@ -30,28 +32,36 @@ TABLE_READING = (
 
 
 def draw(space: Workspace) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    answer, controls = st.container(), st.container(horizontal=True, vertical_alignment="center", gap="medium")
+    trusting = linked("count_leaks", TOGGLE, False)
+    is_asking = not st.session_state[trusting]
+    with controls:
         share = share_choice()
         space = _with_rows(space)
-        st.caption(
-            f"{literal(describe(space, whole=not space.is_sampled))} The sidebar's μ and λ do not apply. "
-            "A link says “more than chance”, not “a cause”."
-        )
-    evidence = whole_evidence(space)
-    if evidence is None:
+    with answer:
+        tested = whole_test(space, ask_about_leaks=is_asking)
+    if tested is None:
         return
-    st.markdown(f"**{evidence.summary(share)}**")
-    if evidence.is_weighted:
-        st.caption("One label set outweighs all others, so its rows count for less. That departs from the paper.")
-    left, right = st.columns(2)
+    test, evidence = tested
+    key = "drivers", space.key(Stage.TRIAL), share, is_asking
+    drivers = computed(key, "Counting the rates.", described, space.sample, test, evidence, share)
+    with controls:
+        if drivers.leaks or not is_asking:
+            st.toggle("Count suspected leaks as drivers", key=trusting, help="If they are known before the labels are.")
+        st.caption(f"{literal(describe(space, whole=not space.is_sampled))} The sidebar's μ and λ do not apply.")
+    st.html(ASSETS / "drivers.css")
+    with answer:
+        _answer(space, test, drivers, evidence)
+    label = _label(drivers)
+    st.caption(" ".join(line if "'" not in line else literal(line) for line in drivers.limits))
+    st.subheader("Every feature", anchor=False)
+    st.markdown(literal(evidence.summary(share)) if evidence.untested else evidence.summary(share))
+    left, right = st.columns([3, 2])
     with left:
-        _heatmap(evidence, share)
+        st.dataframe(table := evidence.table(share), hide_index=True, height=280)
+        reading(TABLE_READING, table, "features")
     with right:
-        _link(space, evidence, share)
-    _sentences(evidence, share)
-    table = evidence.table(share)
-    st.dataframe(table, hide_index=True)
-    reading(TABLE_READING, table, "features")
+        _any_feature(test, evidence, share, label)
     _downloads(space, evidence, share)
 
 
@@ -66,56 +76,51 @@ def _with_rows(space: Workspace) -> Workspace:
     return replace(space, all_rows=everything)
 
 
-def _heatmap(evidence: Evidence, share: float) -> None:
-    links, n_linked = evidence.links(share), int(evidence.linked(share).sum())
-    if not n_linked:
-        st.info("No feature has a link to a label. More rows, or a larger share, may show one.", icon=":material/info:")
+def _answer(space: Workspace, test: DecoyTest, drivers: Drivers, evidence: Evidence) -> None:
+    st.markdown(f"**{drivers.headline}**")
+    attempt = visitors_upload().in_use if space.origin.files else None
+    remedies = {leak.column: leak.remedy for leak in test.rows.leaks}
+    for place, (column, question) in enumerate(drivers.leaks.items()):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(literal(question), icon=":material/help:")
+            if attempt and (remedy := remedies[column]):
+                remedy_buttons(attempt, [remedy], f"leak_{place}")
+    if not drivers.strongest:
         return
-    weights, controls = evidence.weights * links, st.container(horizontal=True)
-    with controls:
-        first = FEATURES_A_PAGE * pager("Features", n_linked, FEATURES_A_PAGE)
-        labels = label_page(weights, pager("Labels", links.shape[1], LABELS_A_PAGE))
-    features = evidence.order(share)[:n_linked][first : first + FEATURES_A_PAGE]
-    heatmap = Heatmap(weights, features, labels, colour_limit(weights), evidence.feature_names, evidence.label_names)
-    clicked = plot(weight_figure(heatmap), "links", clickable=True)
-    reading(
-        "Only links that beat the decoys are coloured. Red: more of the feature speaks for the label, other things "
-        "being equal; blue: against. **Click a cell** to see it.",
-        evidence.link_table(share),
-        "links",
+    picture = (
+        f'<div class="drivers"><div class="map" data-title="What goes with each label">{map_svg(drivers)}</div></div>'
     )
-    cell = clicked and clicked.get("customdata")
-    if cell and cell != st.session_state.get("clicked_link"):
-        change(feature=evidence.feature_names[cell["feature"]], label=evidence.label_names[cell["label"]])
-    st.session_state["clicked_link"] = cell
+    if (clicked := mount("drivers", "map", {"markup": picture})) in evidence.label_names:
+        change(label=clicked)
+    reading(f"{MAP_READING} **Click one** to see that label below.", drivers.table, "drivers")
 
 
-def _link(space: Workspace, evidence: Evidence, share: float) -> None:
-    features, labels = evidence.feature_names, evidence.label_names
-    strongest = evidence.order(share)[0]
-    sizes = np.abs(evidence.weights * evidence.links(share))[strongest]
-    its_label = (sizes if sizes.any() else np.abs(evidence.correlations[strongest])).argmax()
-    with st.container(horizontal=True):
-        feature = st.selectbox("Feature", features, key=linked("feature", features, features[strongest]))
-        label = st.selectbox("Label", labels, key=linked("label", labels, labels[its_label]))
-    i, j, settings = features.index(feature), labels.index(label), space.settings
-    key = "link rows", space.key(Stage.TRIAL)
-    rows = computed(key, "Preparing the rows.", PreparedRows.of, space.sample, settings.noise, settings.seed)
-    shape = link_shape(rows, i, j)
-    verdict = f"A link, with q = {evidence.link_q[i, j]:.2g}." if evidence.links(share)[i, j] else "Not a link."
-    chart(
-        link_figure(shape, feature, label),
-        f"{verdict} How often rows with similar values have the label, with 95% intervals. This ignores the other "
-        "features, so it can differ from the link's direction.",
-        shape,
-        "link",
+def _label(drivers: Drivers) -> int:
+    """Draws the chosen label's drivers, and returns its place."""
+    names = [each.name for each in drivers.labels]
+    first = drivers.strongest[0].label if drivers.strongest else names[0]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        label = drivers[st.selectbox("Label", names, key=linked("label", names, first), width=320)]
+        start = DRIVERS_A_PAGE * pager("Drivers", len(label.drivers), DRIVERS_A_PAGE)
+    shown = replace(label, drivers=label.drivers[start : start + DRIVERS_A_PAGE])
+    mount("drivers", "label", {"markup": label_html(shown, examples=True)})
+    if label.drivers:
+        reading(f"Strongest first. {RATE_READING}", replace(drivers, labels=[label]).table, "rates")
+    return names.index(label.name)
+
+
+def _any_feature(test: DecoyTest, evidence: Evidence, share: float, label: int) -> None:
+    features, rows = evidence.feature_names, test.rows
+    feature = st.selectbox("Look at", features, key=linked("feature", features, features[evidence.order(share)[0]]))
+    variable = next(each for each in rows.variables if features.index(feature) in each.features)
+    if rates := rates_along(rows, test.row_groups, variable, label):
+        picture = rate_svg(rates, variable.name, rows.label_names[label])
+        figure = f'<figure class="driver" style="border:0">{picture}</figure>'
+        mount("drivers", "feature", {"markup": f'<div class="drivers">{figure}</div>'})
+    q = evidence.link_q[variable.features, label].min()
+    st.caption(
+        f"{f'A link, with q ≤ {max(q, 1e-4):.2g}.' if q <= share else 'Not a link to this label.'} {RATE_READING}"
     )
-
-
-def _sentences(evidence: Evidence, share: float) -> None:
-    lines = [f"- {evidence.sentence(j, share, literal)}" for j in range(len(evidence.label_names))]
-    with st.container(height="content" if len(lines) <= OPEN_SENTENCES else 320, border=True):
-        st.markdown("\n".join(lines))
 
 
 def _downloads(space: Workspace, evidence: Evidence, share: float) -> None:

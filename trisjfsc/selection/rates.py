@@ -1,0 +1,116 @@
+"""How often a label is present along a variable, or across a pair, with intervals that respect the groups."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import stdtrit
+
+from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.dates import day_text
+from trisjfsc.data.inspection.profile import BANDS, BLANK, Bands, number_bands, rounded
+from trisjfsc.selection.observations import ANSWER, HOUR, TREND, WORD, Observations, Variable
+
+MOST_LEVELS = 12  # of a category that are shown. A pair's table has half as many, and three ranges
+
+
+@dataclass(frozen=True)
+class Rate:
+    """Of the ``n_rows`` with some values, ``n_cases`` have the label. ``low`` and ``high`` are a 95% interval."""
+
+    title: str
+    n_cases: int
+    n_rows: int
+    low: float
+    high: float
+
+    @property
+    def share(self) -> float:
+        return self.n_cases / max(self.n_rows, 1)
+
+    @classmethod
+    def of(cls, title: str, y: Floats, groups: Ints) -> Self:
+        """Wilson's interval, for as many independent rows as would give the spread between the groups (n,)."""
+        if not (n := len(y)):
+            return cls(title, 0, 0, 0.0, 1.0)
+        share, places = float(y.mean()), np.unique(groups, return_inverse=True)[1]
+        sizes = np.bincount(places)
+        if 0 < share < 1 and len(sizes) > 1:
+            variance = (np.bincount(places, y - share) ** 2).sum() / n**2
+            effective = min(n, share * (1 - share) / max(variance, 1e-12))
+        else:  # there is no spread to go by, so a group's rows are taken to agree
+            effective = n**2 / (sizes**2).sum()
+        z = 1.96 if len(sizes) in (1, n) else stdtrit(len(sizes) - 1, 0.975)
+        centre, scale = share + z**2 / (2 * effective), 1 + z**2 / effective
+        margin = z * np.sqrt(share * (1 - share) / effective + (z / (2 * effective)) ** 2)
+        low, high = np.clip([(centre - margin) / scale, (centre + margin) / scale], [0, share], [share, 1]).tolist()
+        return cls(title, int(y.sum()), n, low, high)
+
+
+def rates_along(rows: Observations, groups: Ints, variable: Variable, label: int) -> list[Rate]:
+    """For each of a variable's ranges or values that has rows."""
+    y = rows.Y[:, label]
+    bands = _bands(rows, variable, y, BANDS, MOST_LEVELS)
+    cells = ((title, (bands.members == at) & ~np.isnan(y)) for at, title in enumerate(bands.titles))
+    return [Rate.of(title, y[cell], groups[cell]) for title, cell in cells if cell.any()]
+
+
+def rates_across(rows: Observations, groups: Ints, pair: list[Variable], label: int) -> dict[str, list[Rate]]:
+    """For each range or value of the first variable, the rates along the second."""
+    y = rows.Y[:, label]
+    first, second = (_bands(rows, variable, y, 3, MOST_LEVELS // 2) for variable in pair)
+
+    def line(place: int) -> list[Rate]:
+        cells = (
+            (at, (first.members == place) & (second.members == at) & ~np.isnan(y)) for at in np.unique(second.members)
+        )
+        return [Rate.of(second.titles[at], y[cell], groups[cell]) for at, cell in cells]
+
+    return {first.titles[place]: line(place) for place in np.unique(first.members)}
+
+
+def _bands(rows: Observations, variable: Variable, y: Floats, n_ranges: int, n_levels: int) -> Bands:
+    values = rows.own_values(variable)
+    if variable.kind in (WORD, ANSWER):
+        return _levels(values, ["without it", "with it"], y, n_levels)
+    if variable.levels:
+        return _levels(values, list(variable.levels), y, n_levels if variable.values is None else MOST_LEVELS)
+    if np.isnan(values).all():
+        return _levels(values, [], y, n_levels)
+    if variable.kind == TREND:
+        return number_bands(values, day_text, n_ranges)
+    if variable.kind == HOUR:
+        bands = number_bands(values, lambda hour: f"{hour:.0f}", n_ranges + 1)
+        ends = (title.split(" to ") for title in bands.titles)
+        return Bands([BLANK if each == [BLANK] else f"{each[0]}:00 to {each[-1]}:59" for each in ends], bands.members)
+    schema, distinct = rows.preparation.schema_, np.unique(values[~np.isnan(values)])
+    unit = f" {how.unit}" if schema and (how := schema.by_name.get(variable.column)) and how.unit else ""
+    if len(distinct) <= n_ranges + 2:
+        places = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values))
+        return _levels(places, [_spelled(value, distinct) + unit for value in distinct], y, len(distinct))
+    bands = number_bands(values, lambda value: _spelled(value, distinct), n_ranges)
+    return Bands([title if title == BLANK else title + unit for title in bands.titles], bands.members)
+
+
+def _spelled(value: float, distinct: Floats) -> str:
+    """With digits enough to tell 1000.1 from 1000.4, and without what undoing the scaling has left of a 0."""
+    spread = np.ptp(distinct[[len(distinct) // 10, -1 - len(distinct) // 10]]) or np.ptp(distinct) or 1
+    value = round(value, 8 - int(np.log10(spread)))
+    return rounded(value) if abs(value) < 10 * spread else f"{value:.8g}"
+
+
+def _levels(places: Floats, titles: list[str], y: Floats, most: int) -> Bands:
+    """Of too many levels, those are shown whose rate stands out most."""
+    blank, known = np.isnan(places), ~np.isnan(y)
+    members = np.where(blank, len(titles), places).astype(int)
+    if len(titles) > most:
+        sizes, excess = (
+            np.bincount(members[known], each, len(titles))[: len(titles)] for each in (None, y[known] - y[known].mean())
+        )
+        shown = np.sort(np.argsort(-(excess**2) / np.maximum(sizes, 1), kind="stable")[: most - 1])
+        moved = np.append(np.full(len(titles), most - 1), most)
+        moved[shown] = range(most - 1)
+        members, titles = moved[members], [*(titles[at] for at in shown), f"({len(titles) - most + 1:,} other)"]
+    if BLANK in titles:
+        return Bands(titles, np.where(blank, titles.index(BLANK), members))
+    return Bands([*titles, BLANK], members)
