@@ -5,18 +5,15 @@ from playwright.sync_api import expect
 from benchmarks.driving import settle
 
 
-def test_a_click_plots_the_link_and_a_reload_keeps_it(open_app):
+def test_a_click_on_the_map_shows_that_labels_drivers_and_a_reload_keeps_it(open_app):
     page = open_app("features?data=demo")
-    cells = page.locator(".st-key-links .nsewdrag")
-    box = cells.bounding_box()
-    spot = box["x"] + 5, box["y"] + box["height"] - 5
-    page.mouse.move(*spot)
-    page.locator(".hovertext").wait_for()
-    page.mouse.click(*spot)
-    expect(page).to_have_url(re.compile("&feature="))
+    heading = page.locator("section.drivers h3")
+    first = heading.evaluate("heading => heading.firstChild.data.trim()")
+    mark = page.locator(f'.map g:not([data-label="{first}"]) > path[transform]').first
+    label = mark.evaluate("mark => mark.parentElement.dataset.label")
+    mark.click()
+    expect(page).to_have_url(re.compile("&label="))
     settle(page)
-    title = page.locator(".st-key-link .xtitle")
-    feature = title.text_content()
-    assert f"feature={feature.replace(' ', '+')}" in page.url
+    expect(heading).to_contain_text(label)
     page.reload()
-    expect(title).to_have_text(feature)
+    expect(page.locator("section.drivers figcaption").first).to_contain_text(f"'{label}' goes with")

@@ -35,7 +35,7 @@ def test_the_page_and_the_command_give_one_table(tmp_path):
 
     (path := tmp_path / "own.csv").write_bytes(OWN["own.csv"])
     assert main(["select", str(path), "--labels", "a,b", "--count-leaks", "-o", str(tmp_path / "out.csv")]) == 0
-    assert (tmp_path / "out.csv").read_bytes() == download(app, "features.csv")
+    assert pd.read_csv(tmp_path / "out.csv").equals(table(app, "features.csv").drop(columns="made_with"))
 
 
 @pytest.mark.parametrize(

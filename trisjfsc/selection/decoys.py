@@ -33,6 +33,7 @@ MIN_ROWS = 10
 STAND_IN = 0.7  # the correlation from which one feature can take another's place: they share half their variance
 BLOCK = 256  # features whose correlations are held at once
 COLUMNS, WORDS, PAIRS = FAMILIES = range(3)  # each is counted apart, so that many words or pairs drown no column
+PAIRS_PART = 0.25  # of the false share. Columns and words halve the rest, if there are both
 CHECKED_SHARE = 0.3  # decoys are counted for links up to this q-value. Beyond it, the p-values alone speak
 
 _thread_pools = cache(ThreadpoolController)
@@ -133,8 +134,8 @@ class DecoyTest:
             columns=columns,
             is_category=is_category,
             found=sorted(links, key=lambda link: (link.label, -link.statistic)),
-            # A feature has two more ways in, and chance can use each of the three.
-            related_q=q_values(3 * np.minimum(by_relation, self._by_shape)),
+            # Its slopes have half of the false share, and its curve a quarter.
+            related_q=q_values(np.minimum(2 * by_relation, 4 * self._by_shape)),
             correlations=correlations,
             groups=self._stand_ins(np.lexsort((-relations, -strengths)), np.where(is_category, columns, None)),
             rarer_counts=self._rarer_counts(self._Y),
@@ -183,10 +184,12 @@ class DecoyTest:
     def _q_values(self, family: int, log_p: Floats, decoys: Floats | float = 0.0) -> Floats:
         """The false ones expected are those that the p-value gives or the decoys that pass, whichever are more.
 
-        The families share the false share equally, and a false pair names two columns.
+        Each family has its part of the false share, and a false pair names two columns.
         """
         expected = np.maximum(np.exp(log_p) * self._sizes[family] * len(self._labels), decoys)
-        return q_values(expected * max(np.count_nonzero(self._sizes), 2) * (2 if family == PAIRS else 1))
+        if family == PAIRS:
+            return q_values(2 * expected / PAIRS_PART)
+        return q_values(expected * np.count_nonzero(self._sizes[:PAIRS]) / (1 - PAIRS_PART))
 
     def _checked_p(self, family: int) -> float:
         log_p = self._cells(family)[1]
