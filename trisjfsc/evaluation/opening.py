@@ -13,12 +13,20 @@ from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.twins import group_folds
 from trisjfsc.evaluation.trial import Trial
 from trisjfsc.metrics import AUC, PRECISION, by_case
-from trisjfsc.model import Iterate, Parameters, Problem, rescale, solve
+from trisjfsc.model import Parameters, Problem, rescale
 from trisjfsc.model.diagnosis import LOWEST_PRICE, diagnose
 from trisjfsc.model.parameters import GRID, mid_band, snap
 from trisjfsc.model.proximal import TINY, norms
 from trisjfsc.model.rare_labels import BALANCED, EQUAL, needs_weights
-from trisjfsc.model.suggestion import ignores_features, rough_solve, strongest_gradient, useful_agreement, useful_price
+from trisjfsc.model.solvers.rough_path import RoughPath
+from trisjfsc.model.suggestion import (
+    FLAT,
+    ignores_features,
+    rough_solve,
+    strongest_gradient,
+    useful_agreement,
+    useful_price,
+)
 from trisjfsc.tuning.splits import FOLDS
 
 # In standard errors of a paired difference.
@@ -78,17 +86,16 @@ class _Fold:
         centred = whole.on_known(whole.labels - weights @ whole.labels / weights.sum())
         columns = np.sort(np.argsort(-norms(whole.X.T @ (weights[:, None] * centred)), kind="stable")[:SCREENED])
         X = whole.X[:, columns]
-        self._problem = Problem(X[~held_out], whole.Y[~held_out], sample_weight=weights[~held_out])
+        kept_weights = None if whole.weights.are_equal else weights[~held_out]
+        self._path = RoughPath(Problem(X[~held_out], whole.Y[~held_out], sample_weight=kept_weights))
         self._X, self._Y, self._n_rows = X[held_out], whole.Y[held_out], len(whole.Y)
-        self._last: Iterate | None = None
 
     def validate(self, parameters: Parameters) -> _Validation:
-        scaled = rescale(parameters, self._n_rows, len(self._problem.Y))
-        self._last = fit = solve(self._problem, scaled, tol=2e-2, max_iter=60, start=self._last)
-        if ignores_features(self._problem, fit):
-            fit = replace(fit, W=np.zeros_like(fit.W), M=np.zeros_like(fit.M))
-        scores, n_features = fit.scores(self._X), int((fit.W + fit.M).any(axis=1).sum())
-        return _Validation(by_case(self._Y, scores, PRECISION), _auc_by_row(self._Y, scores), n_features)
+        Q, intercept = self._path.fit(rescale(parameters, self._n_rows, self._n_rows - len(self._Y)))
+        if np.ptp(self._X @ Q, axis=0).max() < FLAT:
+            Q[:] = 0
+        scores = self._X @ Q + intercept
+        return _Validation(by_case(self._Y, scores, PRECISION), _auc_by_row(self._Y, scores), int(Q.any(axis=1).sum()))
 
 
 def _validated_price(clean: Trial, problem: Problem) -> float | None:
