@@ -182,8 +182,8 @@ export default mounted((/** @type {Component} */ component) => {
     mapChoice.value = String(positions.map_of);
     const at = { handle: component.data.handle, values: ownPositions(), steps };
     sweeps.noise.follow(at, "share", "Does the selection survive noise?");
-    sweeps.path.follow(at, touched, `Along “${steps[touched].title}”`);
-    sweeps.map.follow(at, mapChoice.value, `“${steps[mapChoice.value].title}” against noise`);
+    if (folds.finer.open) sweeps.path.follow(at, touched, `Along “${steps[touched].title}”`);
+    if (folds.map.open) sweeps.map.follow(at, mapChoice.value, `“${steps[mapChoice.value].title}” against noise`);
     if (decoyTest && decoyTest.id !== trialId()) {
       decoyTest = undefined;
       view.heatmaps.mark([], "The Features page tests it against chance.");

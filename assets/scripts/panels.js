@@ -84,6 +84,8 @@ export function panels(palette, order) {
     finer,
   );
   meaning.textContent = "Solving…";
+  /** @type {Frame | undefined} */
+  let latest;
 
   /**
    * @param {Frame} frame
@@ -94,8 +96,9 @@ export function panels(palette, order) {
     redraw(status, html("b", { class: frame.status.tone }, frame.status.badge), ` ${frame.status.text}`);
     redraw(kinds, frame.kinds);
     redraw(note, frame.note);
-    redraw(stopping, frame.status.reading);
-    for (const name of /** @type {const} */ (["objective", "gap", "terms"])) charts[name].draw(frame.charts[name]);
+    charts.objective.draw(frame.charts.objective);
+    latest = frame;
+    drawFiner();
     // A solve starts from the model that has no weights, which would flash between two frames.
     const isBlank = !frame.finished && frame.empty.length === 2 && !isFirst;
     heatmaps.root.classList.toggle("stale", isBlank);
@@ -106,7 +109,16 @@ export function panels(palette, order) {
     if (!frame.accuracy) return;
     redraw(bars, ...accuracyBars(frame.accuracy));
     redraw(rows, `1 is a perfect ranking; ${frame.accuracy.rows}.`);
-    redraw(table, metricTable(frame.accuracy));
   }
+
+  /** Only while they are open, so that they cost a drag nothing. */
+  function drawFiner() {
+    if (!latest || !finer.open) return;
+    redraw(stopping, latest.status.reading);
+    charts.gap.draw(latest.charts.gap);
+    charts.terms.draw(latest.charts.terms);
+    if (latest.accuracy) redraw(table, metricTable(latest.accuracy));
+  }
+  finer.addEventListener("toggle", drawFiner);
   return { root, remarks, notice, heatmaps, finer, draw };
 }

@@ -55,7 +55,7 @@ def kinds(weights: Mapping[str, Floats], clean: Mapping[str, Floats] | None) -> 
     """How the features divide between "W" and "M", and what noise has changed, given the ``clean`` weights."""
     now = Selection.of_weights(**weights)
     n_shared, n_used = int(weights["W"].any(axis=1).sum()), int(now.features.sum())
-    text = f"Shared by all labels: {n_shared:,}. Specific to single labels: {n_used - n_shared:,}."
+    text = f"Shared by all labels: {n_shared:,}. Only specific to single labels: {n_used - n_shared:,}."
     if weights["W"].shape[1] == 1:
         text = ""
     if clean is None:

@@ -15,7 +15,7 @@ from trisjfsc.evaluation.settings import SETTINGS, Stage
 from trisjfsc.evaluation.survival import Selection
 from trisjfsc.evaluation.trial import CLEAN, Subset
 from trisjfsc.figures.charts.convergence import convergence_charts
-from trisjfsc.figures.charts.heatmaps import Layout
+from trisjfsc.figures.charts.heatmaps import Layout, colour_limit
 from trisjfsc.figures.charts.lines import Json
 from trisjfsc.figures.charts.paths import path_charts, survival_charts
 from trisjfsc.figures.frames import summary
@@ -86,9 +86,7 @@ class Framer:
         )
         weights = {"W": fit.W, "M": fit.M}
         before = {"W": clean.W, "M": clean.M} if clean and finished and space.settings.share else None
-        # What noise took away keeps its row.
-        sizes = {name: np.maximum(abs(weights[name]), abs(before[name])) for name in weights} if before else weights
-        layout = layout or Layout.strongest(sizes, self.view.pages, self.heatmaps.planted, self._promise)
+        layout = layout or self._layout(weights, before or weights, collapsed=collapsed)
         return {
             "finished": finished,
             "status": summary.status(fit, certified.latest, solver, finished=finished),
@@ -102,6 +100,12 @@ class Framer:
             "empty": [name for name, matrix in weights.items() if collapsed or not matrix.any()],
             "seconds": fit.seconds,
         }
+
+    def _layout(self, weights: Mapping[str, Floats], clean: Mapping[str, Floats], *, collapsed: bool) -> Layout:
+        """What noise took away keeps its row. The colours suit the weights that are left, if any are."""
+        sizes = {name: np.maximum(abs(weights[name]), abs(clean[name])) for name in weights}
+        layout = Layout.strongest(sizes, self.view.pages, self.heatmaps.planted, self._promise)
+        return layout if collapsed else replace(layout, limit=colour_limit(*weights.values()))
 
     def _wants_paper(self, space: Workspace) -> bool:
         return self.view.both_solvers or space.settings.solver == "paper"
