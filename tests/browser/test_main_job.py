@@ -214,7 +214,7 @@ def test_the_script_of_a_run_finds_an_upload_of_any_name(open_app, tmp_path):
     file.write_bytes(table_csv(90, names=("x", "y", "z", "a [label]", '"b ""é"" \\ [label]"')))
     page = open_app("?view=download")
     upload(page, file)
-    expect(page.get_by_text("90 rows, 3 features").first).to_be_visible()
+    expect(page.get_by_test_id("stMain").get_by_text("90 rows, 3 features").first).to_be_visible()
     settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download this run").click()
