@@ -32,7 +32,7 @@ class Accuracy:
     @classmethod
     def of(cls, Y: Floats, scores: Floats, metric: str) -> Self:
         """Of a model's scores (n, c) against labels (n, c), summed up by the data set's `headline_metric`."""
-        said = Y[np.asarray(scores) >= cast(Scores, scores).threshold]
+        said = Y[np.asarray(scores) >= cast(float, cast(Scores, scores).threshold)]
         counts = (int(cells.sum()) for cells in (Y == 1, said == 1, said == 0))
         return cls(metric, by_case(Y, scores, metric), evaluate(Y, scores), *counts)
 

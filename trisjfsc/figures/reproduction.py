@@ -128,7 +128,7 @@ def _tables(tables: Mapping[str, pd.DataFrame]) -> Iterator[Section]:
 def _figures(reproduction: Reproduction, tables: Mapping[str, pd.DataFrame]) -> Iterator[Section]:
     bands = "Lines are means on clean test rows, and bands one standard deviation."
     for key, points in reproduction.of("robustness").groupby("dataset", sort=False):
-        chart = robustness_figure(points, PRECISION, PAPER_KINDS)
+        chart = robustness_figure(points, {PRECISION: METRICS[PRECISION].title}, PAPER_KINDS)
         text = f"A line that starts high and stays so resists the noise. {bands}"
         yield f"Fig. 3: noise on {set_title(key)}", [text, chart]
     for key, curves in tables["fig4"].groupby("dataset", sort=False) if "fig4" in tables else ():
