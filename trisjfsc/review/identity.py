@@ -97,7 +97,8 @@ class Identity:
     def _columns(self) -> list[str]:
         """Those that no correction changes."""
         joined = self.data.label_format.joined
-        return [name for name in self.data.input_columns if not (joined and name in joined.columns)]
+        changing = (self.data.label_format.verdict, *(joined.columns if joined else ()))
+        return [name for name in self.data.input_columns if name not in changing]
 
     @property
     def _meanings(self) -> str:

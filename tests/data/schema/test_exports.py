@@ -224,6 +224,11 @@ def test_the_text_is_used_and_a_tool_s_own_columns_are_not():
     assert set(opened(table(header, *rows)).feature_columns) == {"text", "kind", "size", "a", "b", "c"}
 
 
+def test_a_text_with_only_a_running_number_and_a_hash_beside_it_is_the_only_feature():
+    rows = ([at, 10**8 + at * 7919 % 101, text, ";".join(chosen(Y[at]))] for at, text in enumerate(TEXTS))
+    assert set(opened(table(["n", "input_hash", "text", "tags"], *rows)).feature_columns) == {"text"}
+
+
 def test_a_lead_time_is_a_feature_where_no_tool_wrote_the_table():
     assert opened(listed(Y).replace("age", "lead_time", 1)).feature_names == ["lead_time"]
 
@@ -231,6 +236,20 @@ def test_a_lead_time_is_a_feature_where_no_tool_wrote_the_table():
 def test_tags_are_proposed_beside_two_yes_no_columns():
     rows = ([";".join(chosen(row)), age, age % 2, age // 2 % 2] for age, row in zip(AGES, Y, strict=True))
     assert opened(table(["modes", "age", "urban", "member"], *rows)).label_names == MODES
+
+
+def test_tags_are_proposed_beside_counts_that_never_vary():
+    rows = ([";".join(chosen(row)), age, 0, 0, 1] for age, row in zip(AGES, Y, strict=True))
+    assert opened(table(["modes", "age", "cancelled", "comments", "project"], *rows)).label_names == MODES
+
+
+def test_hundreds_of_names_that_come_often_are_a_category():
+    towns = ["".join("abcdefghij"[int(digit)] for digit in f"{row * 7 % 300:03}") for row in range(1500)]
+    data = opened(
+        table(["town", "x", "a", "b"], *([town, at % 17, at % 2, at // 2 % 2] for at, town in enumerate(towns))),
+        labels=-2,
+    )
+    assert data.roles["town"] == "category"
 
 
 def test_decimal_commas_are_no_lists_of_codes():

@@ -49,12 +49,39 @@ def by_entry(votes):
     return [json.dumps([task(i) for i in range(len(Y))])]
 
 
+def an_entry_a_tag(votes):
+    def entries(i):
+        return [{"label": tag, "user": r} for r in range(3) for tag in chosen(votes[r][i]) or [""]]
+
+    return ["\n".join(json.dumps({"text": TEXTS[i], "annotations": entries(i)}) for i in range(len(Y)))]
+
+
+def a_row_a_verdict(votes):
+    rows = ([i, f"p{r}", AGES[i], tag, votes[r][i, at]] for i, r in PAIRS for at, tag in enumerate(MODES))
+    return [table(["doc_id", "rater", "age", "tag", "value"], *rows)]
+
+
+def in_forms(votes):
+    def form(row):
+        return json.dumps([{"modes": dict(zip(MODES, map(bool, row), strict=True))}])
+
+    return [
+        table(
+            ["Input.text", "WorkerId", "Answer.taskAnswers"],
+            *([TEXTS[i], f"W{r}", form(votes[r][i])] for i, r in PAIRS),
+        )
+    ]
+
+
 def a_row_a_tag(votes):
     rows = ([i, f"p{r}", AGES[i], tag] for i, r in PAIRS for tag in chosen(votes[r][i]) or [""])
     return [table(["doc_id", "rater", "age", "tag"], *rows)]
 
 
-@pytest.mark.parametrize("write", [by_row, in_boxes, by_file, by_column, by_block, by_entry, a_row_a_tag])
+@pytest.mark.parametrize(
+    "write",
+    [by_row, in_boxes, by_file, by_column, by_block, by_entry, a_row_a_tag, an_entry_a_tag, a_row_a_verdict, in_forms],
+)
 def test_the_label_is_the_majority_and_a_correction_changes_the_dissenting_votes(write):
     data = opened(*write(VOTES))
     assert data.Y.tolist() == Y.tolist()
@@ -66,7 +93,7 @@ def test_the_label_is_the_majority_and_a_correction_changes_the_dissenting_votes
     files = corrected(data, wanted)
     again = opened(*files, schema=Schema.unpacked(data.schema.packed))
     assert again.votes.counts()[0].tolist() == after.sum(axis=0).tolist()
-    assert write is a_row_a_tag or files == write(after)
+    assert write in (a_row_a_tag, an_entry_a_tag) or files == write(after)
     assert opened(dataset_csv(data)).feature_names == data.feature_names
 
 
@@ -116,6 +143,16 @@ def test_a_task_that_was_passed_over_is_not_labelled():
     data = opened("\n".join(map(json.dumps, records)))
     assert np.isnan(data.Y[0]).all()
     assert data.Y[1:].tolist() == Y[1:].tolist()
+
+
+def test_a_rejected_tag_is_absent_and_one_that_was_not_asked_about_is_unknown():
+    cells = [(i, at) for i in range(len(Y)) for at in range(4) if (i, at) != (1, 2)]
+    records = ({"text": TEXTS[i], "label": MODES[at], "answer": ["reject", "accept"][Y[i, at]]} for i, at in cells)
+    data, wanted = opened("\n".join(map(json.dumps, records))), Y.astype(float)
+    wanted[1, 2] = np.nan
+    np.testing.assert_array_equal(data.Y, wanted)
+    wanted[1] = 0, 1, 1, 1
+    assert opened(*corrected(data, wanted)).Y.tolist() == wanted.tolist()
 
 
 def test_agreement_equals_its_definitions():

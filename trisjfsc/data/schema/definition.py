@@ -85,6 +85,7 @@ class Labels:
     omits_absent: bool = False  # an object need not have every key
     blank_is_absent: tuple[str, ...] = ()  # the labels with no explicit no. For the others, a blank is unknown.
     skipped_is_unknown: bool = False  # a row without any label skipped the question
+    verdict: str = ""  # the column that says whether a row's tag applies. A tag that has no row is then unknown.
     votes: str = ""
     rater: str = ""  # the column, or the key in an entry, that names them
     void: tuple[tuple[str, str], ...] = ()  # a column or key, and the value by which it marks labels as not given
@@ -315,6 +316,10 @@ class Schema:
             yield "the votes have an impossible place"
         if labels.votes in (BY_COLUMN, BY_ENTRY) and labels.form == COLUMNS:
             yield "the votes of a column or an entry need a cell that holds all labels"
+        if labels.verdict and (
+            labels.verdict not in self.by_name or labels.form != NAMES or labels.votes not in ("", BY_ROW, BY_FILE)
+        ):
+            yield "the verdicts are no column beside one of tags"
         if labels.votes == BY_BLOCK and (labels.form != NAMES or len(labels.columns) % max(len(labels.tags), 1)):
             yield "each rater needs a column for each label"
         if joined := labels.joined:

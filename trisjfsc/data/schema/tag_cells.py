@@ -26,7 +26,7 @@ MAX_ANSWERS = 200
 MOST_PIECES = 40  # of one tag
 LIST_KEYS = ("choices", "labels", "tags", "accept", "cats", "taxonomy", "result", "annotations", "value", "label")
 NAME_KEYS = ("name", "label", "tag", "tag_name", "class", "category", "title", "display_name", "value", "text", "id")
-VALUE_KEYS = ("present", "selected", "checked", "value", "score", "confidence", "probability")
+VALUE_KEYS = ("present", "selected", "checked", "value", "score", "confidence", "probability", "on")
 _HASH = re.compile(r";?#(?=[^#\s])")  # not the one that ends C#
 _MARKED = re.compile(r"(<[^<>]+>)+|(__label__\S+\s*)+")  # as Stack Exchange and fastText write tags
 ANSWER = r"\s*[:=]\s*([01]|\d*\.\d+|(?i:true|false|yes|no))(?![\w.])"  # after its tag, as in cat:1;dog:0
@@ -143,6 +143,13 @@ def _object_content(value: dict[str, Value]) -> list[str] | dict[str, str]:
             return _content(inner)
     if value and all(isinstance(inner, list) for inner in value.values()):
         return _content([item for inner in value.values() if isinstance(inner, list) for item in inner])
+    objects = [inner for inner in value.values() if isinstance(inner, dict)]
+    if (
+        len(objects) == 1
+        and len(objects[0]) > 1
+        and all(_text(each) in ("True", "False") for each in objects[0].values())
+    ):
+        return _object_content(objects[0])  # a form's field, with a box for each option
     if len(value) == 1 and (key := next(iter(value))) in LIST_KEYS + NAME_KEYS:
         tag = _text(value[key])
         if truth(tag) is None and not looks_numeric(tag):

@@ -1,36 +1,64 @@
 """One rater's labels, of several in a row: columns of their own, or an entry of a list."""
 
-from trisjfsc.data.formats.grid import Grid, Span, spliced
+from collections.abc import Sequence
+
+from trisjfsc.data.formats.grid import Grid, spliced
 from trisjfsc.data.schema.reading.ballots import entries_in, labels_key
-from trisjfsc.review.corrected.cell_layout import bracketed
+from trisjfsc.review.corrected.cell_layout import CellLayout, bracketed
 from trisjfsc.review.corrected.nested import field_span
 
 
-class BallotGrid(Grid):
-    """Each column that is asked for stands for one of these ``columns``, or for the labels of this ``entry`` in it."""
+class ColumnsGrid(Grid):
+    """Each column that is asked for stands for one of this rater's ``columns``."""
 
-    def __init__(self, outer: Grid, columns: dict[str, str], entry: int | None) -> None:
+    def __init__(self, outer: Grid, columns: dict[str, str]) -> None:
         super().__init__(outer.part)
-        self.outer, self.columns, self.entry = outer, columns, entry
+        self.outer, self.columns = outer, columns
 
     def get(self, line: int, column: str) -> str:
-        text = self.outer.get(line, self.columns[column])
-        return text[slice(*span)] if (span := self._span(text)) else "?"
+        return self.outer.get(line, self.columns[column])
 
     def set(self, line: int, column: str, text: str) -> None:
-        own = self.columns[column]
-        whole = self.outer.cells.get(line, {}).get(own, self.outer.get(line, own))
-        if span := self._span(whole):
-            self.outer.set(line, own, spliced(whole, [(span, text)]))
+        self.outer.set(line, self.columns[column], text)
 
     def applied_to(self, content: bytes) -> bytes:
         return self.outer.applied_to(content)
 
-    def _span(self, text: str) -> Span | None:
-        if self.entry is None:
-            return 0, len(text)
-        if not (entries := entries_in(text)) or not (key := labels_key(entries[self.entry])):
-            return None
-        start, end = next(each for each in bracketed(text) if each.depth == 1).spans[self.entry]
-        span = field_span(text[start:end], key)
-        return span and (start + span[0], start + span[1])
+
+class EntryGrid(Grid):
+    """The labels of the entry at one ``place`` of each list. To copy or delete its row is to do so with the entry."""
+
+    def __init__(self, outer: Grid, place: int) -> None:
+        super().__init__(outer.part)
+        self.outer, self.place_in_list = outer, place
+
+    def get(self, line: int, column: str) -> str:
+        text = self.outer.get(line, column)
+        if not (entries := entries_in(text)) or not (key := labels_key(entries[self.place_in_list])):
+            return "?"
+        entry = _entries(text).entries[self.place_in_list]
+        value = entry[slice(*span)] if (span := field_span(entry, key)) else "?"
+        return "" if value in ("null", "None") else value
+
+    def applied_to(self, content: bytes) -> bytes:
+        return self.outer.applied_to(content)
+
+
+def write_entries(grids: Sequence[EntryGrid], column: str) -> None:
+    """Put the changes to all entries of one part into their lists."""
+    outer, by_place = grids[0].outer, {grid.place_in_list: grid for grid in grids}
+    for line in sorted({line for grid in grids for line in grid.changed_lines}):
+        layout, entries = _entries(text := outer.get(line, column)), []
+        for place, (entry, fields) in enumerate(zip(layout.entries, entries_in(text), strict=True)):
+            span = field_span(entry, labels_key(fields))
+            for cells in by_place[place].versions(line):
+                if span and column in cells:
+                    is_bare = entry[span[0] - 1] not in "'\""
+                    entries.append(spliced(entry, [(span, cells[column] or ("null" if is_bare else ""))]))
+                else:
+                    entries.append(entry)
+        outer.set(line, column, layout.holding(entries, ", "))
+
+
+def _entries(text: str) -> CellLayout:
+    return next(each for each in bracketed(text) if each.depth == 1)

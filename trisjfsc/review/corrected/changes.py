@@ -15,9 +15,11 @@ from trisjfsc.data.formats import grid_of
 from trisjfsc.data.formats.grid import Grid
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.schema.definition import BY_BLOCK, BY_COLUMN, BY_ENTRY, COLUMNS, NAMES, Labels
+from trisjfsc.data.schema.reading.ballots import verdict_of
 from trisjfsc.data.source import Source
+from trisjfsc.data.table import Part
 from trisjfsc.review.corrected.answers import new_answer
-from trisjfsc.review.corrected.ballots import BallotGrid
+from trisjfsc.review.corrected.ballots import ColumnsGrid, EntryGrid, write_entries
 from trisjfsc.review.corrected.nested import NestedGrid
 from trisjfsc.review.corrected.spread import SpreadGrid
 from trisjfsc.review.corrected.tag_styles import AnswerStyle, NameStyle
@@ -32,15 +34,8 @@ def differs(one: Floats, two: Floats) -> Bools:
 
 def rewritten(data: Dataset, wanted: Floats, provenance: Provenance) -> dict[Source, bytes]:
     """The new content of each unpacked file that changes. ``data`` has all the rows of the files."""
-    grids, rows = [], list[Place]()
-    for part in provenance.parts:
-        grid = grid_of(part)
-        if not all(map(grid.has_column, provenance.label_columns)):
-            grid = NestedGrid(grid)
-        if len(data.tag_columns) > 1 and data.label_format.votes not in (BY_COLUMN, BY_BLOCK):
-            grid = SpreadGrid(grid, provenance.label_columns, dict(data.label_format.meanings))
-        grids.append(grid)
-        rows += ((grid, line) for line in part.lines.tolist())
+    grids = [_grid(part, data, provenance) for part in provenance.parts]
+    rows = [(grid, line) for grid in grids for line in grid.part.lines.tolist()]
     if data.votes is None:
         cells: Iterator[tuple[int, Place]] = zip(provenance.row_items.tolist(), rows, strict=True)
     else:  # each ballot takes the place of an item
@@ -55,7 +50,11 @@ def rewritten(data: Dataset, wanted: Floats, provenance: Provenance) -> dict[Sou
         places[item].append(place)
     places.pop(-1, None)
     write = {COLUMNS: _write_columns, NAMES: _write_names}.get(data.label_format.form, _write_answers_in_one_cell)
-    write(data, wanted, provenance, places)
+    (_write_verdicts if data.label_format.verdict else write)(data, wanted, provenance, places)
+    views = dict.fromkeys(grid for found in places.values() for grid, _ in found)
+    for grid in grids if data.label_format.votes == BY_ENTRY else ():
+        own = [view for view in views if isinstance(view, EntryGrid) and view.outer is grid]
+        write_entries(own, provenance.label_columns[0])
     joined = data.label_format.joined
     if joined and all(grid.has_column(joined.columns[0]) for grid in grids):
         listed = replace(
@@ -69,13 +68,22 @@ def rewritten(data: Dataset, wanted: Floats, provenance: Provenance) -> dict[Sou
     return contents
 
 
+def _grid(part: Part, data: Dataset, provenance: Provenance) -> Grid:
+    grid = grid_of(part)
+    if not all(map(grid.has_column, provenance.label_columns)):
+        grid = NestedGrid(grid)
+    if len(data.tag_columns) > 1 and data.label_format.votes not in (BY_COLUMN, BY_BLOCK):
+        return SpreadGrid(grid, provenance.label_columns, dict(data.label_format.meanings))
+    return grid
+
+
 def _ballot_cells(labels: Labels, provenance: Provenance, rows: list[Place]) -> Iterator[tuple[int, Place]]:
     @cache
     def view(grid: Grid, slot: int) -> Grid:
         names = labels.tags if labels.votes == BY_BLOCK else provenance.label_columns[:1]
         if labels.votes in (BY_COLUMN, BY_BLOCK):
-            return BallotGrid(grid, dict(zip(names, provenance.label_columns[slot * len(names) :], strict=False)), None)
-        return BallotGrid(grid, {names[0]: names[0]}, slot) if labels.votes == BY_ENTRY else grid
+            return ColumnsGrid(grid, dict(zip(names, provenance.label_columns[slot * len(names) :], strict=False)))
+        return EntryGrid(grid, slot) if labels.votes == BY_ENTRY else grid
 
     for row, slot, ballot in [] if provenance.ballots is None else provenance.ballots.tolist():
         yield ballot, (view(rows[row][0], slot), rows[row][1])
@@ -108,6 +116,26 @@ def _write_columns(data: Dataset, wanted: Floats, provenance: Provenance, places
             old, text = grid.get(line, columns[label]), spelling(grid, label, np.nan_to_num(value, nan=-1))
             if (text := new_answer(old, value, data.label_format) if text is None else text) != old:
                 grid.set(line, columns[label], text)
+
+
+def _write_verdicts(data: Dataset, wanted: Floats, provenance: Provenance, places: dict[int, list[Place]]) -> None:
+    """A tag that has no row yet gets a copy of the item's last."""
+    tags, verdicts = provenance.label_columns[0], data.label_format.verdict
+    words = {
+        verdict_of(text): text
+        for found in places.values()
+        for grid, line in found
+        if (text := grid.get(line, verdicts))
+    }
+    for item, label in np.argwhere(differs(wanted, data.Y)).tolist():
+        name, value = data.label_names[label], wanted[item, label]
+        word = "?" if np.isnan(value) else words.get(value, str(int(value)))
+        own = [(grid, line) for grid, line in places[item] if provenance.spellings.get(grid.get(line, tags)) == name]
+        for grid, line in own:
+            grid.set(line, verdicts, word)
+        if not own:
+            grid, line = places[item][-1]
+            grid.copies[line].append({tags: name, verdicts: word})
 
 
 def _cells(column: str, places: dict[int, list[Place]]) -> dict[int, list[str]]:

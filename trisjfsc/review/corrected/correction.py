@@ -88,7 +88,7 @@ def _labels_of_all_rows(before: Dataset, data: Dataset, Y: Floats, provenance: P
     """An unknown label that was only treated as absent stays unknown, unless its cell is written anew."""
     read = before.Y[provenance.items]
     stays = np.isnan(read) & (data.Y == 0) & (Y == 0)
-    if data.label_format.form == NAMES and data.votes is None:
+    if data.label_format.form == NAMES and not (data.votes or data.label_format.verdict):
         stays &= stays.all(axis=1, keepdims=True)
     wanted = before.Y.copy()
     wanted[provenance.items] = np.where(

@@ -27,7 +27,7 @@ from trisjfsc.data.schema.proposal.roles import (
     TICK_BOX,
     evident_roles,
     key_question,
-    names_of_ids,
+    many_valued,
     proposed_roles,
     summary_column,
 )
@@ -130,7 +130,7 @@ def _proposed(table: Table, edits: Edits, label_lists: Mapping[str, list[str]]) 
         notes.append(_summary_question(summary))
     items = item_numbers(table.frame, key)
     features = merged(typed.frame, items, key)[0]
-    is_listed = labels.form == NAMES and not labels.votes
+    is_listed = labels.form == NAMES and not (labels.votes or labels.verdict)
     if is_listed and key is None:
         notes += key_question(features, Y)
     elif is_listed and len(features) < len(Y) and Y.shape[1] > 1 and (merged_labels(Y, items) == 1).all():
@@ -145,7 +145,7 @@ def _proposed(table: Table, edits: Edits, label_lists: Mapping[str, list[str]]) 
     roles, role_notes = proposed_roles(table.name, features, evident | known, not table.untyped, edits.shapes)
     if edits.shapes:
         roles, role_notes = with_group(table, features, roles, known, role_notes)
-        roles |= names_of_ids(features, roles, known)
+        roles |= many_valued(features, roles, known)
 
     columns = {column.name: _with_role(column, roles[column.name], features, edits) for column in typed.columns}
     columns |= {

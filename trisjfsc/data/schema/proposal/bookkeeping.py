@@ -15,7 +15,7 @@ _NAMES_A_ROW = re.compile(r"\b(hash|md5|sha\d*|checksum|guid|uuid|token|doi|isbn
 _NAMES_A_TIME = re.compile(r"\b(timestamp|time stamp|ts|utc|epoch|time|date|at|created|updated|modified)\b")
 _OF_A_TOOL = re.compile(
     r"(annotation|annotator|assignment|hit|response|collector|unit) id|(input|task) hash|total annotations"
-    r"|redcap .*|annotator|submission time|submitdate|date submitted|recorded date"
+    r"|redcap .*|annotator|submission time|submitdate|date submitted|recorded date|duration in seconds"
 )
 _ABOUT_THE_WORK = re.compile(
     r"(lead|work|interview|total|group|question) ?time( .*)?|time (spent|taken)|duration( in seconds)?|progress"
@@ -39,7 +39,9 @@ def bookkeeping_roles(frame: pd.DataFrame) -> dict[str, Role]:
     """A name such as "lead time" or "progress" is taken for a tool's only beside one that surely is."""
     words = {name: _words(name) for name in frame.columns.tolist()}
     texts = set(frame.select_dtypes("category"))
-    names = [name for name in words if name in texts or _NAMES_A_TIME.search(words[name])]
+    names = [
+        name for name in words if name in texts or _NAMES_A_TIME.search(words[name]) or _NAMES_A_ROW.search(words[name])
+    ]
     roles = {name: role for name in names if (role := _role(name, words[name], frame[name]))}
     if any(map(_OF_A_TOOL.fullmatch, words.values())):
         role = Role(IGNORED, "It tells how the answers were gathered, and nothing of what they are about.")

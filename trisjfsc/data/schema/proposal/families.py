@@ -33,6 +33,7 @@ _OF_A_SURVEY = re.compile(r" - |[/\[?]|choice=|___|^[A-Za-z]{1,2}\d+[a-z]?[\W_]*
 _SURELY_A_QUESTION = re.compile(r"[\[?]|choice=|___|^[QqVv]\d+[a-z]?[\W_]*$|^Answer\.|Selected Choice")
 _AFTER_WORDING = re.compile(r"( - Selected Choice| ?\(choice)?[\s\-/\[(=:._|]*$")
 _WRITE_IN = re.compile(r"other|text|specify|comment|sonstig|autre|otro", re.IGNORECASE)
+_ORDER_SHOWN = re.compile(r"Display Order|_DO(_|$)")
 _REPEAT = re.compile(r"(.+)(?: \(\d+\)|\.\d+)", re.DOTALL)  # as we number a repeated name, and as pandas does
 SAMPLE_ROWS = 1000
 LEAST_OVERLAP = 0.9  # of the rows that either has, for a tag and a column to say the same
@@ -119,7 +120,7 @@ def repeated_headers(frame: pd.DataFrame) -> dict[str, list[str]]:
 
 
 def write_ins(frame: pd.DataFrame, columns: Sequence[str]) -> list[str]:
-    """The columns in which a few rows spell out their "other" answer to this question."""
+    """The columns in which a few rows spell out their "other" answer to this question, or that order its options."""
     wording = wording_of(stem_of(columns) if len(columns) > 1 else columns[0])
     rests = {name: name[len(wording) :] for name in frame if wording and name.startswith(wording)}
     after = frame.columns[frame.columns.get_loc(columns[-1]) + 1 :][:1]
@@ -129,8 +130,7 @@ def write_ins(frame: pd.DataFrame, columns: Sequence[str]) -> list[str]:
         for name, rest in rests.items()
         if name not in columns
         and re.match(r"[\W_]", rest)
-        and _WRITE_IN.search(rest)
-        and 0 < (as_text(frame[name]) != "").mean() < 0.5
+        and (_ORDER_SHOWN.search(rest) or (_WRITE_IN.search(rest) and 0 < (as_text(frame[name]) != "").mean() < 0.5))
     ]
 
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.schema.proposal.families import Family, families, repeated_headers
 from trisjfsc.data.schema.proposal.options import are_code_lists, listed_options
 from trisjfsc.data.schema.proposal.raters import rater_columns
+from trisjfsc.data.schema.proposal.verdicts import proposed_verdict
 from trisjfsc.data.schema.roles import DATE_TEXT
 from trisjfsc.data.schema.tag_cells import PLAIN, SEPARATORS, cell_contents, holds_several_answers
 from trisjfsc.data.schema.tag_columns import are_tag_columns
@@ -117,11 +118,14 @@ def _proposal(table: Table, columns: list[str], shapes: bool) -> tuple[list[str]
     if shapes and (raters := rater_columns(frame)):
         return raters, f"The columns {listing(raters)} hold the tags of one rater each."
     run = _best_run(frame.columns.tolist(), binary) if binary else []
+    if run and (frame[run].nunique(dropna=False) < 2).all() and (others := [n for n in binary if n not in run]):
+        run = _best_run(frame.columns.tolist(), others)  # constants, such as a count that is always 0
     family = _best_family(frame, run) if shapes else None
     run = family.columns if family else _spelled_alike(frame, run)
-    if side_by_side and len(run) < 3:
+    n_varied = len(list(islice((name for name in run if frame[name].nunique(dropna=False) > 1), 3)))
+    if side_by_side and n_varied < 3:
         return side_by_side, f"The columns {listing(side_by_side)} hold one tag a cell."
-    if tag_columns and len(run) < 3 and (hinted or len(run) < 2 or _has_clear_lists(frame[tag_columns[-1]])):
+    if tag_columns and n_varied < 3 and (hinted or n_varied < 2 or _has_clear_lists(frame[tag_columns[-1]])):
         column = hinted[0] if hinted else max(tag_columns[::-1], key=lambda name: _has_clear_lists(frame[name]))
         return column, f"Column {quoted(column)} holds lists of tags."
     if family:
@@ -129,7 +133,8 @@ def _proposal(table: Table, columns: list[str], shapes: bool) -> tuple[list[str]
         read = f" The answers are read thus: {family.meanings}." if family.meanings.values else ""
         return run, f"{len(run):,} columns are {question}.{read}"
     single = [name for name in frame if _HINTS_AT_TAGS.search(name) and name not in binary]
-    if not run and (single := [name for name in single if frame[name].nunique() > 1]):
+    judged = [name for name in single if len(run) < 2 and proposed_verdict(frame, name)]
+    if (judged or not n_varied) and (single := judged or [name for name in single if frame[name].nunique() > 1]):
         return single[-1], f"Column {quoted(single[-1])} is named like a column of tags."
     if not run:
         return [], f"{'Every' if len(binary) == frame.shape[1] else 'No'} column holds only yes and no."

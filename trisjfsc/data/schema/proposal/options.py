@@ -74,7 +74,8 @@ def listed_options(counts: Mapping[str, int], separator: str) -> Options:
     doubtful = [
         tag
         for key, tag in tags.items()
-        if any(pair in unsure or (pair not in inner and key not in beside) for pair in _pairs(_pieces(tag)))
+        if (key not in beside or separator == ",")
+        and any(pair in unsure or (pair not in inner and key not in beside) for pair in _pairs(_pieces(tag)))
     ]
     return Options(separator, tuple(tags.values()), doubtful)
 

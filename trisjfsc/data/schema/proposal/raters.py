@@ -15,6 +15,7 @@ from trisjfsc.data.schema.definition import BY_BLOCK, BY_COLUMN, BY_ENTRY, BY_FI
 from trisjfsc.data.schema.keys import item_numbers
 from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.schema.proposal.bookkeeping import is_bookkeeping, names_rows, words_a_cell
+from trisjfsc.data.schema.proposal.verdicts import proposed_verdict
 from trisjfsc.data.schema.reading.ballots import entries_in, labels_key, void_rows
 from trisjfsc.data.schema.roles import DATE_TEXT, ID_NAME, IGNORED, NUMBERED_RATER, RATER, RATER_NAME, RATER_WORD, Role
 from trisjfsc.data.schema.tag_columns import NO_TAG
@@ -49,6 +50,9 @@ def proposed_raters(table: Table, labels: Labels, key: str | None, given: Mappin
         return _by_column(table, labels, key)
     if chosen is None and (found := _by_entry(table, labels, key)):
         return found
+    may_be_judged = labels.form == NAMES and len(labels.columns) == 1 and not labels.verdict
+    if may_be_judged and (verdict := proposed_verdict(table.frame, labels.columns[0], given)):
+        return _with_verdicts(table, replace(labels, verdict=verdict[0]), key or verdict[1], given)
     is_declined = chosen is None and any(RATER_NAME.search(name) for name in given)
     found = (None if is_declined else _by_row(table, labels, key, given, chosen)) or Raters(labels, key)
     if chosen is not None and not found.labels.votes:
@@ -80,6 +84,15 @@ def rater_blocks(names: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]
     raters, labels = (tuple(dict.fromkeys(each)) for each in zip(*places, strict=True))
     is_whole = len(raters) > 1 and all(labels) and len(raters) * len(labels) == len(names) == len(places)
     return (tuple(places[pair] for pair in product(raters, labels)), labels) if is_whole else None
+
+
+def _with_verdicts(table: Table, labels: Labels, key: str | None, given: Mapping[str, str]) -> Raters:
+    found = proposed_raters(table, labels, key, {**given, labels.verdict: IGNORED})
+    rows = f"Rows that share {quoted(key)} are one item, and " if key else ""
+    text = f"{rows}{quoted(labels.verdict)} says whether each row's tag applies. A tag that has no row is unknown."
+    note = Note(text, Remedy("Take every tag as it stands", "roles", {labels.verdict: "ignore"}, labels.verdict))
+    roles = found.roles | {labels.verdict: Role(IGNORED, "It says whether the tag applies.")}
+    return replace(found, roles=roles, notes=[note, *found.notes])
 
 
 def _by_column(table: Table, labels: Labels, key: str | None) -> Raters:
@@ -114,7 +127,9 @@ def _by_entry(table: Table, labels: Labels, key: str | None) -> Raters | None:
         for name, value in entry.items()
         if isinstance(value, str) and _is_void("response status" if name == "status" else name, value)
     }
-    if not void and all(len(each) == 1 for each in lists) and "[]" not in spellings(column):
+    n_raters = max(len({str(entry.get(rater)) for entry in each}) for each in lists)
+    is_wrapped = any(isinstance(entry.get(labels_key(entry)), list) for entry in entries)  # then [] is no vote
+    if not void and n_raters == 1 and not (is_wrapped and "[]" in spellings(column)):
         return None
     text = f"Each entry in {quoted(column.name)} is one rater's. {_MAJORITY}"
     return Raters(replace(labels, votes=BY_ENTRY, rater=rater, void=tuple(sorted(void))), key, notes=[Note(text)])
@@ -147,7 +162,9 @@ def _by_row(
         )
         apart = Remedy("Keep the rows apart", *(("roles", {rater: "ignore"}, rater) if rater else ("shapes", False)))
         note = Note(text) if chosen else (Note if is_sure else Question)(text, apart)
-        own = [name for name in _varying(table.frame[names], items) if name not in (rater, item, *given)]
+        remarks = table.frame[list(filter(_OF_THE_RATER.search, names))]
+        own = [*_varying(table.frame[names], items), *_varying(remarks, items, most_slips=0)]
+        own = [name for name in own if name not in (rater, item, *given)]
         roles = dict.fromkeys(own, Role(IGNORED, "It differs between the raters of one item."))
         roles |= {rater: Role(RATER, "It names the raters.")} if rater else {}
         votes = BY_ROW if rater else BY_FILE

@@ -10,6 +10,7 @@ import pandas as pd
 
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.errors import DataError, Note, Question, Remedy
+from trisjfsc.data.limits import MAX_CELLS
 from trisjfsc.data.schema.columns import is_yes_no, number_columns, spellings
 from trisjfsc.data.schema.keys import item_numbers
 from trisjfsc.data.schema.proposal.bookkeeping import bookkeeping_roles, words_a_cell
@@ -46,6 +47,7 @@ MAIN_TEXT_NAME = re.compile(r"(?<![a-z])(text|body|abstract|title|summary|subjec
 SERIAL_NAME = re.compile(r"(order|invoice|ticket|serial|record|case|receipt)[\W_]*(no\.?|nr\.?|num|number|#)?$", re.I)
 FEW_FEATURES = 3  # beside so few, a long text is still what there is to learn from
 MANY_WORDS = 20
+MOST_VALUES, MANY_SENTENCES = 1000, 50
 MOST_TEXTS = 3  # they share one budget of words
 TICK_BOX = "It holds one text or nothing, as a tick box does."
 SEVERAL_ANSWERS = "Its cells hold several answers."
@@ -91,6 +93,8 @@ def proposed_roles(
         else:
             closer = _closer_role(features[name], role)
         roles[name] = closer or Role(role, _REASONS[role])
+        if shapes and roles[name].name == CATEGORY and not is_typed and _are_sentences(name, features[name]):
+            roles[name] = Role(TEXT, _REASONS[TEXT])
         if roles[name].name in (TEXT, ID) and (n_words := words_a_cell(name, features[name])):
             prose[name] = n_words
     n_features = sum(role.name in FEATURE_ROLES for role in roles.values())
@@ -101,6 +105,11 @@ def proposed_roles(
     ]
     if shapes and not is_typed and prose:
         words = list(dict.fromkeys([*words, *_main_texts(features, roles, prose)]))
+        if words and n_features <= FEW_FEATURES:  # a running number is a feature only if there is no other
+            again = infer_roles(
+                features, {name: role.name for name, role in known.items()} | dict.fromkeys(words, WORDS)
+            )
+            roles |= {name: known.get(name, Role(ID, _REASONS[ID])) for name in numbers if again[name] == ID}
     if not n_features and not words:
         _refuse_without_features(file, roles)
     roles |= dict.fromkeys(words, Role(WORDS, ONLY_TEXT))
@@ -109,6 +118,11 @@ def proposed_roles(
         remedy = Remedy(f"Use the words of {quoted(name)}", "roles", {name: "words"}, name)
         notes.append(Note(f"The words of {quoted(name)} can be features too.", remedy))
     return roles, notes
+
+
+def _are_sentences(name: str, column: pd.Series) -> bool:
+    """Each may come a few times, but no question has so many options."""
+    return len(spellings(column)) > MANY_SENTENCES and words_a_cell(name, column) >= 5
 
 
 def _main_texts(features: pd.DataFrame, roles: dict[str, Role], prose: dict[str, float]) -> list[str]:
@@ -127,12 +141,20 @@ def _main_texts(features: pd.DataFrame, roles: dict[str, Role], prose: dict[str,
     return sorted(fitting, key=lambda name: (not MAIN_TEXT_NAME.search(name), -prose[name]))[:MOST_TEXTS]
 
 
-def names_of_ids(features: pd.DataFrame, roles: dict[str, Role], settled: Collection[str]) -> dict[str, Role]:
-    """Categories that spell out an ID beside them, as a customer's name does."""
+def many_valued(features: pd.DataFrame, roles: dict[str, Role], settled: Collection[str]) -> dict[str, Role]:
+    """Hundreds of names that each come often are a category. One that only spells out an ID is that ID again."""
     ids = {features[name].nunique(): name for name, role in roles.items() if role.name in (ID, GROUP)}
     found = {}
-    for name in (name for name, role in roles.items() if ids and role.name == CATEGORY and name not in settled):
+    for name in (name for name, role in roles.items() if role.name in (CATEGORY, TEXT) and name not in settled):
         size = features[name].nunique()
+        is_affordable = size <= MOST_VALUES and size * len(features) <= MAX_CELLS / 10
+        if (
+            roles[name].name == TEXT
+            and is_affordable
+            and features[name].count() >= 5 * size
+            and words_a_cell(name, features[name]) < 4
+        ):
+            found[name] = Role(CATEGORY, "Each of its many values comes often.")
         if size > FEW_VALUES and size in ids and len(features[[name, ids[size]]].dropna().drop_duplicates()) == size:
             found[name] = Role(ID, f"It says the same as {quoted(ids[size])}.")
     return found

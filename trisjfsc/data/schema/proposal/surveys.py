@@ -62,7 +62,7 @@ def with_companions(
     table: Table, labels: Labels, Y: Floats, given: Collection[str]
 ) -> tuple[Labels, dict[str, Role], list[Note]]:
     """Finds the other columns of the labels' question, which are no features. ``Y`` has a row for each of the table."""
-    spelled_out = Role(IGNORED, "It spells out an answer to the labels' own question.")
+    spelled_out = Role(IGNORED, "It belongs to the labels' own question.")
     roles = {name: spelled_out for name in write_ins(table.frame, labels.columns) if name not in given}
     if labels.form != COLUMNS or len(labels.columns) < 2 or not table.untyped:
         return labels, roles, []
@@ -86,7 +86,7 @@ def with_skipped(table: Table, labels: Labels, Y: Floats, edits: Edits) -> tuple
     is_numbered = Family(stem_of(labels.columns), [], Meanings({})).is_surely_a_question
     is_asked = _ASKS.search(labels.columns[0]) or (labels.form == COLUMNS and ("", 0) in labels.meanings)
     is_asked = is_asked or (is_ticked and is_numbered)
-    if not (edits.shapes and is_asked and not labels.votes and "" not in edits.meanings):
+    if not (edits.shapes and is_asked and not (labels.votes or labels.verdict) and "" not in edits.meanings):
         return labels, []
     if not (is_blank := (Y == 0).all(axis=1)).any() or is_blank.all():
         return labels, []

@@ -17,7 +17,7 @@ from trisjfsc.data.schema.columns import with_columns
 from trisjfsc.data.schema.definition import BY_ENTRY, BY_ROW, NAMES, OBJECT, Labels, Schema
 from trisjfsc.data.schema.keys import item_numbers, merged, merged_labels
 from trisjfsc.data.schema.marks import mark
-from trisjfsc.data.schema.reading.ballots import ballots_of, counted_votes, void_rows
+from trisjfsc.data.schema.reading.ballots import ballots_of, counted_votes, void_rows, with_verdicts
 from trisjfsc.data.schema.reading.groups import read_groups
 from trisjfsc.data.schema.reading.labels import read_labels
 from trisjfsc.data.schema.reading.nested import opened
@@ -37,7 +37,11 @@ def read(table: Table, schema: Schema, files: tuple[Source, ...] = (), digests: 
     needed = (column.name for column in schema.columns if column.role in (*FEATURE_ROLES, LABEL, TAGS))
     rater = labels.rater if labels.votes == BY_ROW else None
     present = set(table.frame.columns.tolist())
-    if lacking := [name for name in [*needed, schema.key, rater] if name is not None and name not in present]:
+    if lacking := [
+        name
+        for name in [*needed, schema.key, rater, labels.verdict or None]
+        if name is not None and name not in present
+    ]:
         raise DataError(
             f"{table.name} lacks {counted(len(lacking), 'column')} of the schema: {listing(lacking)}. Its own are "
             f"{listing(list(table.frame))}. Add what is lacking, or give it that name."
@@ -66,7 +70,7 @@ def read(table: Table, schema: Schema, files: tuple[Source, ...] = (), digests: 
             *table.notes,
             *schema.notes,
             *_beyond_schema(table, schema, features),
-            *([] if votes else merge_notes),
+            *([] if votes or labels.verdict else merge_notes),
             *group_notes,
         ],
         # Y and the first row tell the order of the parts, which their names decide.
@@ -99,6 +103,8 @@ def _labels_of_items(
     """The labels, with ``Provenance.spellings``; and if there are raters, their votes and ``Provenance.ballots``."""
     ballots = ballots_of(table, labels)
     Y, spellings = read_labels(ballots.table, ballots.labels)
+    if labels.verdict:
+        Y = with_verdicts(Y, table.frame[labels.verdict])
     if labels.void and labels.votes != BY_ENTRY:
         Y[void_rows(table, labels)[ballots.rows]] = np.nan
     if not labels.votes:

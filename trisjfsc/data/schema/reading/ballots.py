@@ -13,7 +13,7 @@ from trisjfsc.data.schema.keys import merged_labels
 from trisjfsc.data.schema.printed import Value, structure
 from trisjfsc.data.schema.roles import NUMBERED_RATER
 from trisjfsc.data.schema.tag_cells import LIST_KEYS
-from trisjfsc.data.spelling import as_text, plain
+from trisjfsc.data.spelling import as_text, plain, truth
 from trisjfsc.data.table import Table
 from trisjfsc.data.votes import Votes
 
@@ -47,7 +47,20 @@ def counted_votes(ballots: Ballots, Y: Floats, items: Ints) -> tuple[Votes, Ints
     codes, names = pd.factorize(np.where(ballots.raters == "", UNNAMED, ballots.raters))
     numbers, pairs = pd.factorize(items[ballots.rows] * len(names) + codes)
     rows, raters = np.divmod(pairs, len(names))
-    return Votes(tuple(names), rows, raters, merged_labels(Y, numbers), int(items.max()) + 1), numbers
+    Y = merged_labels(Y, numbers)
+    voters = np.unique(raters[~np.isnan(Y).all(axis=1)])  # an empty ballot counts for nothing, whoever is named on it
+    places = np.minimum(np.searchsorted(voters, raters), max(len(voters) - 1, 0))
+    return Votes(tuple(names[voters]) or (UNNAMED,), rows, places, Y, int(items.max()) + 1), numbers
+
+
+def verdict_of(text: str) -> float | None:
+    return {"accept": 1.0, "reject": 0.0}.get(text, truth(text))
+
+
+def with_verdicts(Y: Floats, column: pd.Series) -> Floats:
+    """Each row then says yes or no to its own tag, and nothing of the others."""
+    codes, texts = pd.factorize(as_text(column))
+    return np.where(Y == 1, np.array([verdict_of(text) for text in texts], dtype=float)[codes, None], np.nan)
 
 
 def void_rows(table: Table, labels: Labels) -> Bools:
@@ -69,7 +82,8 @@ def entries_in(text: str) -> list[dict[str, Value]]:
 
 def labels_key(entry: dict[str, Value]) -> str:
     """Under which an entry holds its rater's labels; "" if it has none."""
-    return next((key for key in LIST_KEYS if isinstance(entry.get(key), list | dict)), "")
+    lists = (key for key in LIST_KEYS if isinstance(entry.get(key), list | dict))
+    return next(lists, "") or next((key for key in ("label", "tag") if key in entry), "")
 
 
 def _raters_of_rows(table: Table, labels: Labels) -> np.ndarray:
