@@ -105,7 +105,8 @@ def _data_rows(
     n_hashed = sum(bool(_HASHTAG.match(cell)) for cell in heading.first_cells)
     for line, cells in rows:
         if isinstance(cells, Uncut):
-            yield from (*closing, (line, cells))
+            yield from closing
+            yield line, cells
             closing, previous = [], (line, [])
             continue
         first = cells[0] or next(filter(None, cells))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.schema.roles import CATEGORY, DATE, DATE_TEXT, IGNORED, LABEL
@@ -29,9 +29,10 @@ def stacked_header(rows: list[list[str]]) -> Stack | None:
     """The header with which these rows start, if it is of such a kind."""
     if len(rows) < 4:
         return None
-    width = max(map(len, rows[:3]))
-    first, second, third, *below = (cells + [""] * (width - len(cells)) for cells in rows)
-    return _typed(first, second, third) or _worded(first, second, [third, *below]) or _spanning(first, second, below)
+    width = max(place + 1 for cells in rows[:2] for place, cell in enumerate(cells) if cell)
+    first, second, third, *below = (cells[:width] + [""] * (width - len(cells)) for cells in rows)
+    stack = _typed(first, second, third) or _worded(first, second, [third, *below]) or _spanning(first, second, below)
+    return stack and replace(stack, names=stack.names + [""] * (len(rows[0]) - width))
 
 
 def _typed(names: list[str], types: list[str], flags: list[str]) -> Stack | None:
@@ -60,8 +61,9 @@ def _typed(names: list[str], types: list[str], flags: list[str]) -> Stack | None
 
 def _worded(codes: list[str], wordings: list[str], below: list[list[str]]) -> Stack | None:
     """As Qualtrics writes them: short codes, the questions, and perhaps a row of names for machines."""
-    has_third = all(map(_MACHINE_NAME.fullmatch, below[0])) and len(codes) > 1
-    if not all(codes) or sum(map(bool, wordings)) < 0.9 * len(codes) or any(map(looks_numeric, [*wordings, *codes])):
+    has_third = sum(bool(_MACHINE_NAME.fullmatch(cell)) for cell in below[0]) > max(0.7 * len(codes), 1)
+    is_full = all(codes) and sum(map(bool, wordings)) >= 0.7 * len(codes)
+    if not is_full or sum(map(looks_numeric, wordings[:30])) > has_third or any(map(looks_numeric, codes)):
         return None
     n_numbered = sum(bool(re.match(r"Q\d", code)) for code in codes)
     n_asking = sum("?" in text or (n_numbered > 1 and len(text.split()) > 3) for text in wordings)

@@ -10,6 +10,7 @@ from scipy.spatial.distance import squareform
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues
+from trisjfsc.data.schema.proposal.families import stem_of, wording_of
 from trisjfsc.data.schema.roles import EMBEDDINGS, FEATURE_ROLES, GROUP, LABEL, PICTURE, TAGS, WORDS
 from trisjfsc.data.spelling import counted, listing, quoted
 from trisjfsc.data.twins import joined_keys
@@ -34,6 +35,8 @@ def reading_summary(data: Dataset, *, is_guess: bool = False) -> str:
     roles = data.roles
     own = data.provenance.label_columns if data.provenance else data.label_names
     labels = f"({listing(data.label_names, 3)})" if list(own) == data.label_names else f"from {listing(list(own), 2)}"
+    if len(own) > 1 and len(question := wording_of(stem_of(own))) > 20:  # the names would all be cut short within it
+        labels = f"from {quoted(question)}"
     clauses = [f"{counted(len(data.Y), 'row')}, {counted(data.Y.shape[1], 'label')} {labels}"]
     if is_guess:
         clauses[0] += ", guessed"

@@ -230,8 +230,8 @@ class Schema:
 
     def to_json(self) -> str:
         """Adjacent columns that are read alike share an entry, so that wide tables stay short."""
-        runs = groupby(self.columns, lambda column: vars(column) | {"name": ""})
-        columns = [{"names": [column.name for column in run], **to_plain(Column(**how))} for how, run in runs]
+        runs = groupby(self.columns, lambda column: list(vars(column).values())[1:])
+        columns = [{"names": [column.name for column in run], **to_plain(Column("", *how))} for how, run in runs]
         for entry in columns:
             del entry["name"]
         notes = [

@@ -36,12 +36,12 @@ def rewritten(data: Dataset, wanted: Floats, provenance: Provenance) -> dict[Sou
     """The new content of each unpacked file that changes. ``data`` has all the rows of the files."""
     grids = [_grid(part, data, provenance) for part in provenance.parts]
     rows = [(grid, line) for grid in grids for line in grid.part.lines.tolist()]
-    if data.votes is None:
+    if (votes := data.votes) is None:
         cells: Iterator[tuple[int, Place]] = zip(provenance.row_items.tolist(), rows, strict=True)
     else:  # each ballot takes the place of an item
         cells = _ballot_cells(data.label_format, provenance, rows)
-        is_changed = differs(wanted, data.Y)[data.votes.rows] & ~np.isnan(data.votes.Y).all(axis=1, keepdims=True)
-        data, wanted = replace(data, Y=data.votes.Y), np.where(is_changed, wanted[data.votes.rows], data.votes.Y)
+        is_changed = differs(wanted, data.Y)[votes.rows] & ~np.isnan(votes.Y).all(axis=1, keepdims=True)
+        data, wanted = replace(data, Y=votes.Y), np.where(is_changed, wanted[votes.rows], votes.Y)
         if data.label_format.votes == BY_BLOCK:
             provenance = replace(provenance, label_columns=data.label_format.tags)
             data = replace(data, schema=replace(data.schema, labels=data.label_format.of_one_rater))

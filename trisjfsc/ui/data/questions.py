@@ -1,6 +1,7 @@
 """All that an upload leaves open, in one step: which question is the labels, and an answer for each doubt."""
 
 from functools import reduce
+from typing import Literal
 
 import streamlit as st
 
@@ -25,9 +26,9 @@ def draw_label_sets(attempt: Attempt) -> None:
     if all(in_use):
         return
     title = f"Which question is the labels? The file has {counted(len(found), 'set')} of options"
-    height: int | str = 320 if len(found) > MOST_IN_SIGHT else "content"
+    height: int | Literal["content"] = 320 if len(found) > MOST_IN_SIGHT else "content"
     is_open = attempt.choices.labels is None and (bool(attempt.guess) or attempt.data is None)
-    with st.expander(title, expanded=is_open), st.container(height=height, border=False):
+    with st.expander(title, expanded=is_open), st.container(height=height, border=False, key="prose_label_sets"):
         for place, (each, is_in_use) in enumerate(zip(found, in_use, strict=True)):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 label, icon = ("In use", ":material/check:") if is_in_use else ("Use this", None)
@@ -40,7 +41,7 @@ def draw_label_sets(attempt: Attempt) -> None:
 def draw_questions(attempt: Attempt, questions: list[Question]) -> None:
     """One form for all, in which what was assumed is the first answer."""
     key, answers = f"questions_{visitors_upload().revision}", list[Remedy | None]()
-    with st.form(key):
+    with st.container(key="prose_questions"), st.form(key):
         for place, question in enumerate(questions):
             st.markdown(f":orange[:material/warning:] {literal(question.text)}")
             if remedies := [remedy for remedy in question.remedies if remedy.value is not None]:

@@ -8,8 +8,6 @@ from trisjfsc.data.spelling import counted, quoted
 from trisjfsc.ui.elements import literal, reading
 from trisjfsc.ui.workspace import Workspace
 
-MOST_HEIGHT, ROW_HEIGHT = 390, 35
-
 
 def draw_agreement(space: Workspace) -> None:
     if (votes := space.data.votes) is None:
@@ -20,10 +18,10 @@ def draw_agreement(space: Workspace) -> None:
         st.markdown("**No row has two votes, so there is no agreement to measure.**")
         return
     unanimous = np.nansum(labels["unanimous"] * labels["rows"]) / labels["rows"].sum()
-    st.markdown(
+    st.container(key="prose_agreement").markdown(
         f"**The {len(votes.raters):,} raters are unanimous on {unanimous:.0%} of the cells that several judged.** "
-        f"They agree least on {literal(quoted(labels.index[0]))}, with {counted(labels['ties'].sum(), 'tie')} in all. "
-        "A tie is an unknown label."
+        f"They agree least on {literal(quoted(labels.index[0]))}. "
+        f"{counted(labels['ties'].sum(), 'cell')} tied, and a tie is an unknown label."
     )
     left, right = st.columns([4, 5])
     with left:
@@ -54,7 +52,6 @@ def _table(table: pd.DataFrame, bars: dict[str, str], formats: dict[str, str]) -
     }
     st.dataframe(
         table.rename_axis(str(table.index.name).capitalize()).round(3),
-        height=min(ROW_HEIGHT * (len(table) + 1) + 3, MOST_HEIGHT),
         column_order=[*bars, *table.columns.drop(list(bars))],
         column_config=config,
     )

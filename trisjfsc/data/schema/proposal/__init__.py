@@ -140,7 +140,7 @@ def _proposed(table: Table, edits: Edits, label_lists: Mapping[str, list[str]]) 
         )
     for name in {key, table.key}.intersection(features).difference(known):
         is_short = as_text(features[name].iloc[:1])[0].count(" ") <= 2
-        if is_short and not (edits.shapes and words_a_cell(name, features[name]) > 3):  # a text may be its own key
+        if is_short and not (edits.shapes and words_a_cell(str(name), features[name]) > 3):  # a text may be its own key
             known[str(name)] = Role(ID, "It is the key.")
     roles, role_notes = proposed_roles(table.name, features, evident | known, not table.untyped, edits.shapes)
     if edits.shapes:

@@ -42,7 +42,7 @@ def proposed_meanings(frame: pd.DataFrame) -> Meanings | None:
     if any(len(each) > MOST_ANSWERS for each in held.values()):
         return None
     if _are_ticks(frame, held):
-        return Meanings({"": 0} | dict.fromkeys(values, 1), are_ticks=True)
+        return Meanings({value: int(bool(value)) for value in ("", *values)}, are_ticks=True)
     values = [value for value in values if value.lower() not in UNKNOWN]
     return _codes(values) if all(re.fullmatch(r"-?\d+", plain(value)) for value in values) else _words(held, values)
 

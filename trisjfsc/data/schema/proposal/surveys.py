@@ -132,11 +132,11 @@ def _with_meanings(table: Table, labels: Labels, meanings: Meanings) -> tuple[La
 def _split_columns(table: Table, labels: Labels, given: Collection[str]) -> tuple[Labels, dict[str, Role], list[Note]]:
     """A column for each option says the same as the list, and leaves no doubt where an option ends."""
     frame, [name] = table.frame, labels.columns
-    cells = folded(" ".join(spellings(frame[name], 1000)))
+    words = folded(" ".join(spellings(frame[name], 1000)))
     namesakes = [
         other
         for other, column in frame.items()
-        if folded(other) in cells and is_yes_no(column) and not is_empty(column)
+        if folded(other) in words and is_yes_no(column) and not is_empty(column)
     ]
     for family in [*families(frame), Family("", namesakes, Meanings({}))] if table.untyped else []:
         if len(family.columns) < 2 or not set(family.columns).isdisjoint(given):

@@ -94,7 +94,7 @@ def _raters_of_rows(table: Table, labels: Labels) -> np.ndarray:
     return as_text(table.frame[labels.rater]) if labels.votes else np.array([])
 
 
-def _in_columns(table: Table, labels: Labels) -> Iterator[tuple[int | str, ...]]:
+def _in_columns(table: Table, labels: Labels) -> Iterator[tuple[object, ...]]:
     width = len(labels.of_one_rater.columns)
     for slot in range(len(labels.columns) // width):
         names = labels.columns[slot * width : (slot + 1) * width]
@@ -103,7 +103,7 @@ def _in_columns(table: Table, labels: Labels) -> Iterator[tuple[int | str, ...]]
         yield from ((row, slot, rater, *texts) for row, texts in enumerate(cells))
 
 
-def _in_entries(table: Table, labels: Labels) -> Iterator[tuple[int | str, ...]]:
+def _in_entries(table: Table, labels: Labels) -> Iterator[tuple[object, ...]]:
     for row, text in enumerate(as_text(table.frame[labels.columns[0]])):
         for slot, entry in enumerate(entries_in(text) or [{}]):
             rater, key = entry.get(labels.rater), labels_key(entry)
