@@ -51,10 +51,10 @@ def settings_by_seed(app):
 
 def test_suggested_values_are_chosen_anew_on_each_split_and_the_visitors_stay():
     def suggested_for(seed):
-        space = visit("compare", comparison="Methods", methods=["Ridge"], seed=seed, **SMALL).session_state["workspace"]
+        space = visit("learn", data="kiosk", seed=seed).session_state["workspace"]
         return spelled(dict(sorted(asdict(space.parameters).items())) | {"row_weights": "equal"})
 
-    app = visit("compare", comparison="Methods", methods=["TriS-JFSC"], data="regions", splits="3")
+    app = visit("compare", comparison="Methods", methods=["TriS-JFSC"], data="kiosk", splits="3")
     assert settings_by_seed(app) == [suggested_for(seed) for seed in "012"]
     assert len(set(settings_by_seed(app))) > 1
     assert "mu1=<by run>" in app.dataframe[0].value["Settings"][0]

@@ -80,7 +80,7 @@ def kiosk_demo(seed: int = 0) -> Dataset:
         "Generated data: a row is a day at a kiosk, and its labels are the goods that sold well. The weather and the "
         "passers-by bear on all goods, ten features on one each, the rest on none."
     )
-    return replace(data, planted=Planted(W.any(axis=1), M != 0), credit=credit)
+    return replace(data, planted=Planted(W[:, 0] != 0, M != 0), credit=credit)
 
 
 def planted_demo(seed: int = 0) -> Dataset:
