@@ -36,7 +36,7 @@ def test_a_swipe_scrolls_a_tap_flips_a_hold_drags_and_the_drawer_closes(open_app
     page.get_by_test_id("stExpandSidebarButton").click()
     page.get_by_test_id("stSidebarNavLink").filter(has_text="Learn").click()
     expect(page).to_have_url(re.compile("/learn"))
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
     settle(page)
     page.get_by_role("button", name="The model in one picture").click()
     assert page.get_by_text("shared by all labels", exact=True).bounding_box()["height"] >= 13
