@@ -96,7 +96,7 @@ def test_an_option_has_one_spelling(capsys, words):
         ({"a": [0, 1] * 6, "b": [1, 1, 0] * 4}, []),
         ({"label, old": [0, 1] * 6, "z": range(12), "label 2": [1, 1, 0] * 4}, []),
         ({"a": [0, 3] * 6, "b": [2, 0, 0] * 4}, ["--labels", "-2"]),
-        ({"body mass": [*range(11), "heavy"], "tags": ["a;b", "b"] * 6}, []),
+        ({"body mass": [*range(11), "about 9"], "tags": ["a;b", "b"] * 6}, []),
         ({"tags": ["a;b", "no tag", "b"] * 4}, []),
         ({"id": [1, 1, 2, 3, 3, 4] * 2, "x": [1, 1, 7, 4, 4, 2] * 2, "tags": list("abcabcdeefgh")}, []),
     ],
