@@ -40,7 +40,8 @@ AWKWARD = {
 @pytest.fixture(autouse=True)
 def less_work(monkeypatch):
     """What can go wrong does so at the ends of a range, so the values between them are left out."""
-    monkeypatch.setattr(sweeps, "HALF_DECADES", (sweeps.HALF_DECADES[0], sweeps.HALF_DECADES[-1]))
+    monkeypatch.setattr(sweeps, "STEPS_DOWN", (sweeps.STEPS_DOWN[0], sweeps.STEPS_DOWN[-1]))
+    monkeypatch.setattr(sweeps, "TRUSTS", [sweeps.TRUSTS[0], sweeps.TRUSTS[-1]])
     monkeypatch.setattr(robustness, "SHARES", (robustness.SHARES[0], robustness.SHARES[-1]))
     monkeypatch.setattr(stability, "RESAMPLES", 3)
     monkeypatch.setattr(progress, "DRAW_SECONDS", math.inf)  # the first frame and the last

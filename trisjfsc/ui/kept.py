@@ -64,7 +64,7 @@ class Store:
         try:
             if (number := int(report["number"])) <= self.heard:
                 return
-            items = {
+            items: dict[tuple[str, str], Mapping[str, str]] = {
                 (str(kind), str(name)): {key: str(text) for key, text in entries.items()}
                 for kind, name, entries in report["items"]
             }
