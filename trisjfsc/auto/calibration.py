@@ -1,0 +1,105 @@
+"""From held-out scores to chances, and from chances to a cut for each label."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logit
+
+from trisjfsc.data.arrays import Floats
+
+# Least squares gives scores that are roughly chances. So the shared curve starts as their logit, with straight ends.
+KNOTS = np.array([-2, -0.1, 0, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9, 1.1, 3])
+USUAL_SLOPES = np.array([2, 12, 18, 13, 8, 5, 4.2, 4.5, 7, 9, 2])
+# Prior standard deviations: of the curve's log steepness, of a piece's beside that, of a label's, and of its shift.
+SPREADS = 2.0, 0.5, 0.4, 3.0
+BINS_A_UNIT = 100
+CUT_STEPS = 20
+LEAST_LIFT = 2  # a label's own cut is not lowered to less than this many times its frequency
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """For each label, log-odds that rise with its score, in straight pieces between knots. Both are (knots, c)."""
+
+    knots: Floats
+    log_odds: Floats
+
+    def __post_init__(self) -> None:
+        if self.knots.shape != self.log_odds.shape or (np.diff([self.knots, self.log_odds], axis=1) < 0).any():
+            raise ValueError("an impossible calibration")
+
+    @classmethod
+    def fit(cls, Y: Floats, scores: Floats, weights: Floats) -> Self:
+        """From labels (n, c) from 0 to 1 or NaN, scores (n, c) that never saw their rows, and the rows' weights (n,).
+
+        The labels share one curve, which each shifts and stretches. So a rare label borrows from the others.
+        """
+        cells = weights[:, None] * ~np.isnan(Y)
+        totals, c = cells.sum(axis=0), Y.shape[1]
+        rates = (weights @ np.nan_to_num(Y) + 0.5) / (totals + 1)
+        offsets = (cells * scores).sum(axis=0) / np.maximum(totals, 1e-12) - rates  # such as a parent's lift
+        labels, values, counts, hits = _binned(Y, scores - offsets, cells)
+        pieces = _pieces(values) - _pieces(rates)[labels]
+        spreads = np.repeat(SPREADS, [1, len(USUAL_SLOPES), c, c])
+
+        def parts(standard: Floats) -> tuple[Floats, Floats, Floats]:
+            steepness, bends, stretches, shifts = np.split(standard * spreads, np.cumsum([1, len(USUAL_SLOPES), c]))
+            return USUAL_SLOPES * np.exp(steepness + bends), np.exp(stretches), logit(rates) + shifts
+
+        def loss(standard: Floats) -> tuple[float, Floats]:
+            slopes, stretches, shifts = parts(standard)
+            rises = stretches[labels] * (pieces @ slopes)
+            z = rises + shifts[labels]
+            excess = counts * expit(z) - hits
+            by_piece = slopes * ((excess * stretches[labels]) @ pieces)
+            by_label = (np.bincount(labels, each, c) for each in (excess * rises, excess))
+            gradient = np.concatenate([[by_piece.sum()], by_piece, *by_label])
+            return counts @ np.logaddexp(0, z) - hits @ z + standard @ standard / 2, spreads * gradient + standard
+
+        start = np.zeros(len(spreads))
+        slopes, stretches, shifts = parts(minimize(loss, start, jac=True, bounds=[(-8, 8)] * len(start)).x)
+        rises = (_pieces(KNOTS) @ slopes)[:, None] - _pieces(rates) @ slopes
+        return cls(KNOTS[:, None] + offsets, stretches * rises + shifts)
+
+    def chances(self, scores: Floats) -> Floats:
+        """(n, c) of scores (n, c)."""
+        curves = zip(np.asarray(scores).T, self.knots.T, self.log_odds.T, strict=True)
+        return expit(np.column_stack([np.interp(*curve) for curve in curves]))
+
+    def scores_at(self, chances: Floats) -> Floats:
+        """(c,) the score at which each label reaches its chance (c,)."""
+        return np.array([np.interp(*each) for each in zip(logit(chances), self.log_odds.T, self.knots.T, strict=True)])
+
+
+def best_cuts(chances: Floats, weights: Floats, micro: float = 1.0) -> Floats:
+    """(c,) the cuts of chances (n, c) with the highest expected macro F1 plus ``micro`` times micro F1.
+
+    An F1 is highest where the cut is half of it. Here a label's cut is a mean of half its own F1 and half that of all
+    cells, each weighted by what one more hit adds to it. Expected hits vary far less than counted ones.
+    """
+    cases, c = np.maximum(weights @ chances, 1e-12), chances.shape[1]
+    floor, cuts = LEAST_LIFT * cases / weights.sum(), np.full(c, 0.1)
+    for _ in range(CUT_STEPS):
+        tagged = chances >= cuts
+        hits, sizes = weights @ (chances * tagged), weights @ tagged + cases
+        own, shared = 1 / (c * sizes), micro / sizes.sum()
+        half_f1 = hits.sum() / sizes.sum()
+        mean = (own * hits / sizes + shared * half_f1) / (own + shared)
+        cuts = (cuts + np.maximum(mean, np.minimum(floor, half_f1))) / 2
+    return cuts.round(3).clip(0.001, 0.999)
+
+
+def _pieces(scores: Floats) -> Floats:
+    """(n, knots − 1) how much of each piece lies below each score."""
+    return np.clip(scores[:, None] - KNOTS[:-1], 0, np.diff(KNOTS))
+
+
+def _binned(Y: Floats, scores: Floats, cells: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """For each narrow band of a label's scores: the label, the mean score, and the weight of its cells and tags."""
+    scores, width = scores.clip(KNOTS[0], KNOTS[-1]), int(np.ptp(KNOTS) * BINS_A_UNIT) + 1
+    bins = (((scores - KNOTS[0]) * BINS_A_UNIT).astype(int) + width * np.arange(Y.shape[1])).ravel()
+    counts, sums, hits = (np.bincount(bins, each.ravel()) for each in (cells, cells * scores, cells * np.nan_to_num(Y)))
+    used = np.flatnonzero(counts > 0)
+    return used // width, sums[used] / counts[used], counts[used], hits[used]
