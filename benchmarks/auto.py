@@ -16,8 +16,7 @@ from sklearn.model_selection import KFold
 
 from benchmarks import generated_data
 from benchmarks.common import dataset, in_own_process, print_table, run_sections
-from trisjfsc import AutoTriSJFSC, Noise, Ridge, TriSJFSC, make_trial, tune
-from trisjfsc.auto.finishing import best_threshold
+from trisjfsc import AutoTriSJFSC, Noise, Ridge, TriSJFSC, evaluate, make_trial, tune
 from trisjfsc.data.arrays import Floats
 from trisjfsc.evaluation.paper.protocol import paper_set, set_title
 from trisjfsc.evaluation.trial import Trial
@@ -78,7 +77,8 @@ def tuned_kernel_ridge(trial: Trial) -> tuple[Floats, float]:
     tried = {setting: np.vstack([scores(setting, *part) for part in parts]) for setting in product(WIDTHS, ALPHAS)}
     best = max(tried, key=lambda setting: average_precision(truth, tried[setting]))
     new = manhattan_distances(trial.X_test, trial.X_train)
-    return scores(best, distances, Y, new), best_threshold(truth, tried[best], np.ones(len(Y)))
+    cut = max(np.linspace(0.75, 0.05, 71), key=lambda cut: evaluate(truth, tried[best], tried[best] >= cut)["micro_f1"])
+    return scores(best, distances, Y, new), cut
 
 
 def clean() -> None:

@@ -19,17 +19,20 @@ class Scores(np.ndarray[Any, np.dtype[np.float64]]):
     Picking rows or labels keeps the threshold. Arithmetic gives a plain array, since the cut no longer holds.
     """
 
-    threshold: float | None = None
+    threshold: float | Floats | None = None  # one for all labels, or one for each
 
     @classmethod
-    def of(cls, values: Floats, threshold: float | None) -> Self:
+    def of(cls, values: Floats, threshold: float | Floats | None) -> Self:
         scores = np.asarray(values).view(cls)
         scores.threshold = threshold
         return scores
 
     def __getitem__(self, key: Any) -> Any:
         picked = np.asarray(self)[key]
-        return Scores.of(picked, self.threshold) if isinstance(picked, np.ndarray) else picked
+        if not isinstance(picked, np.ndarray):
+            return picked
+        cuts = self.threshold
+        return Scores.of(picked, np.broadcast_to(cuts, self.shape)[key] if isinstance(cuts, np.ndarray) else cuts)
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False, /) -> Any:
         return array[()] if return_scalar else np.asarray(array)

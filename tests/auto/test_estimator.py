@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.base import clone
-from sklearn.metrics import f1_score, roc_auc_score
+from sklearn.metrics import roc_auc_score
 
 from trisjfsc import (
     AutoTriSJFSC,
@@ -13,7 +13,7 @@ from trisjfsc import (
     planted_demo,
     wavy_regions,
 )
-from trisjfsc.auto.finishing import THRESHOLDS, beats, best_threshold
+from trisjfsc.auto.finishing import beats
 
 DIGITS = digit_segments().take(slice(600))
 
@@ -21,14 +21,6 @@ DIGITS = digit_segments().take(slice(600))
 def fitted(data, noise):
     trial = make_trial(data, noise)
     return trial, AutoTriSJFSC(scale=False).fit(trial.X_train, trial.Y_train)
-
-
-def test_the_threshold_has_the_best_f1():
-    rng = np.random.default_rng(0)
-    scores = 0.6 * rng.random((200, 3))
-    Y = (rng.random((200, 3)) < scores).astype(float)
-    best = max(f1_score(Y, scores >= cut, average="micro") for cut in THRESHOLDS)
-    assert f1_score(Y, scores >= best_threshold(Y, scores, np.ones(200)), average="micro") == pytest.approx(best)
 
 
 def test_closer_scores_do_not_win_if_they_rank_worse():

@@ -55,7 +55,7 @@ def test_noise_in_words_is_still_found():
 
 def test_wide_data_gets_a_selection_that_survives_saving(tmp_path):
     X, Y = wide(np.random.default_rng(0), 400)
-    save_model(Model.fit(from_arrays(X[:150], Y[:150]), AutoTriSJFSC()), tmp_path / "model.trisjfsc")
+    save_model(Model.fit(from_arrays(X[:150], Y[:150]), card=False), tmp_path / "model.trisjfsc")
     model = load_model(tmp_path / "model.trisjfsc")
     assert model.estimator.get_support()[:8].all()
     assert model.estimator.get_support().sum() < 250

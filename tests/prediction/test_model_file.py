@@ -52,7 +52,7 @@ def npy(array):
     ],
 )
 def test_a_loaded_model_gives_the_same_scores(tmp_path, data, estimator):
-    model = Model.fit(data, estimator)
+    model = Model.fit(data.take(slice(120)), estimator)
     save_model(model, tmp_path / "m")
     loaded = load_model(tmp_path / "m")
     assert loaded.predictions(data.frame.iloc[:, ::-1]).equals(model.predictions(data.frame))
@@ -115,7 +115,7 @@ def test_a_file_of_version_2_scores_as_when_it_was_saved():
 @pytest.mark.parametrize("estimator", [TriSJFSC(), AutoTriSJFSC()])
 def test_a_single_label_keeps_its_two_classes(estimator):
     data = from_arrays(REGIONS.X, REGIONS.Y[:, :1])
-    model = Model.fit(data, estimator)
+    model = Model.fit(data, estimator, card=False)
     stored = load_model(io.BytesIO(model_bytes(model)))
     assert list(stored.estimator.classes_) == list(model.estimator.classes_) == [0, 1]
     np.testing.assert_array_equal(stored.predict(data.frame), model.predict(data.frame))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
-from trisjfsc.data.arrays import Floats
+from trisjfsc.data.arrays import Floats, Ints
 
 # Least squares gives scores that are roughly chances. So the shared curve starts as their logit, with straight ends.
 KNOTS = np.array([-2, -0.1, 0, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9, 1.1, 3])
@@ -15,7 +15,9 @@ USUAL_SLOPES = np.array([2, 12, 18, 13, 8, 5, 4.2, 4.5, 7, 9, 2])
 # Prior standard deviations: of the curve's log steepness, of a piece's beside that, of a label's, and of its shift.
 SPREADS = 2.0, 0.5, 0.4, 3.0
 BINS_A_UNIT = 100
+SURE = 30  # log-odds; beyond them a chance would round to 1
 CUT_STEPS = 20
+MICRO = 3  # the weight of micro F1 beside macro F1; with 1, the former fell on Birds and Yeast
 LEAST_LIFT = 2  # a label's own cut is not lowered to less than this many times its frequency
 
 
@@ -66,15 +68,44 @@ class Calibration:
     def chances(self, scores: Floats) -> Floats:
         """(n, c) of scores (n, c)."""
         curves = zip(np.asarray(scores).T, self.knots.T, self.log_odds.T, strict=True)
-        return expit(np.column_stack([np.interp(*curve) for curve in curves]))
+        return expit(np.column_stack([np.interp(*curve) for curve in curves]).clip(-SURE, SURE))
 
     def scores_at(self, chances: Floats) -> Floats:
         """(c,) the score at which each label reaches its chance (c,)."""
         return np.array([np.interp(*each) for each in zip(logit(chances), self.log_odds.T, self.knots.T, strict=True)])
 
 
-def best_cuts(chances: Floats, weights: Floats, micro: float = 1.0) -> Floats:
-    """(c,) the cuts of chances (n, c) with the highest expected macro F1 plus ``micro`` times micro F1.
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """What a fit knows of its own rows, to calibrate with."""
+
+    scores: Floats  # (n, c) from fits without the row's group
+    labels: Floats  # (n, c) as given, but with inverted rows turned back
+    corrected: Floats | None  # (n, c) the chances of the true tags, if many single ones were taken for wrong
+    weights: Floats  # (n,) near 0 for rows whose features or labels are corrupted
+    groups: Ints  # (n,)
+
+    def for_copies(self, places: Ints) -> Self:
+        """For all rows, from each one's place among the distinct ones. Copies share their weight."""
+        corrected = None if self.corrected is None else self.corrected[places]
+        weights = (self.weights / np.bincount(places))[places]
+        return type(self)(self.scores[places], self.labels[places], corrected, weights, self.groups[places])
+
+    def calibrated(self) -> tuple[Calibration, Floats]:
+        """The calibration, and the cuts (c,) of its chances.
+
+        Corrected tags follow the scores, and would make the chances too sure. So they only place the cuts.
+        """
+        given = Calibration.fit(self.labels, self.scores, self.weights)
+        if self.corrected is None:
+            return given, best_cuts(given.chances(self.scores), self.weights)
+        true = Calibration.fit(self.corrected, self.scores, self.weights)
+        thresholds = true.scores_at(best_cuts(true.chances(self.scores), self.weights))
+        return given, given.chances(thresholds[None])[0].round(2).clip(0.01, 0.99)
+
+
+def best_cuts(chances: Floats, weights: Floats) -> Floats:
+    """(c,) the cuts of chances (n, c) with the highest expected macro F1 plus ``MICRO`` times micro F1.
 
     An F1 is highest where the cut is half of it. Here a label's cut is a mean of half its own F1 and half that of all
     cells, each weighted by what one more hit adds to it. Expected hits vary far less than counted ones.
@@ -84,11 +115,11 @@ def best_cuts(chances: Floats, weights: Floats, micro: float = 1.0) -> Floats:
     for _ in range(CUT_STEPS):
         tagged = chances >= cuts
         hits, sizes = weights @ (chances * tagged), weights @ tagged + cases
-        own, shared = 1 / (c * sizes), micro / sizes.sum()
+        own, shared = 1 / (c * sizes), MICRO / sizes.sum()
         half_f1 = hits.sum() / sizes.sum()
         mean = (own * hits / sizes + shared * half_f1) / (own + shared)
         cuts = (cuts + np.maximum(mean, np.minimum(floor, half_f1))) / 2
-    return cuts.round(3).clip(0.001, 0.999)
+    return cuts.round(2).clip(0.01, 0.99)
 
 
 def _pieces(scores: Floats) -> Floats:

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from trisjfsc.auto.finishing import beats, best_threshold, mixed
+from trisjfsc.auto.calibration import Calibration, HeldOut
+from trisjfsc.auto.finishing import beats, mixed
+from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.features.scaling import MinMax
 from trisjfsc.label_noise.cell_model import CellModel
@@ -17,7 +19,7 @@ from trisjfsc.label_noise.evidence import score_evidence, tag_evidence
 from trisjfsc.label_noise.model import LabelNoise
 from trisjfsc.label_noise.outliers import FAR, inlier_scaling, outlier_scores
 from trisjfsc.label_noise.row_model import CAUSES, INVERTED, SWAPPED, RowPosterior
-from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, KernelPredictor
+from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, KernelPredictor, Predictor
 from trisjfsc.label_noise.scorers.lasso import fit_lasso
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.model.linear import Selector
@@ -27,7 +29,9 @@ LEAST_WRONG_TAGS = 0.08  # of all tags; fewer are left as they are, since real l
 MOST_UNKNOWN = 0.25  # of the labelled rows' cells; with more, a row's other tags are guesses, and none is corrected
 MOST_SOFTENING = 0.3  # of a label that the model cannot tell about
 COPY_GAP = 0.2  # narrower than the audit's: new rows will have near neighbours too, and the fit should use them
+FEW_UNKNOWN, SPREAD_ROWS = 0.02, 1000  # a smaller share of the cells hardly shrinks the held-out scores
 SAME_WEIGHTS = 0.003  # weightings that differ by less, on average, are not both tried
+NO_CHANCES = "This model was saved or fitted without chances. Fit it again to get them."
 ROW_ATTRIBUTES = (
     *("feature_suspicion_", "suspect_features_", "label_suspicion_", "suspect_labels_", "label_faults_"),
     *("suggested_labels_", "enhanced_labels_", "trust_"),
@@ -56,17 +60,21 @@ class AutoTriSJFSC(Selector):
         many single tags are missing or extra, these are the chances of the true tags.
     trust_ : (n,) Each row's weight in the refit, up to 1.
     linear_model_ : The `TriSJFSC` fit. Its W and M are also here, as shared_coef_ and specific_coef_.
-    predictor_, threshold_ : The refit that gives the scores, and the cut between absent and present.
+    predictor_ : The refit that gives the scores.
+    cuts_, threshold_ : (c,) From which chance each label is predicted, and from which score.
+    held_out_, calibration_ : The training rows' held-out scores, and the chances that were fitted to them.
     choices_ : What was chosen, by name.
     """
 
     accepts_unknown_labels = accepts_sparse = True
+    calibration_: Calibration | None  # None in a model file of version 1 or 2
+    threshold_: float | Floats
 
     def __init__(self, random_state: int | None = 0, *, scale: bool = True) -> None:
         self.random_state, self.scale = random_state, scale
 
     @property
-    def threshold(self) -> float:  # type: ignore[override]
+    def threshold(self) -> float | Floats:  # type: ignore[override]
         return self.threshold_
 
     @property
@@ -100,6 +108,16 @@ class AutoTriSJFSC(Selector):
             self.suspect_features_[rows] = True
         return self
 
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """The chances (n, c) of the labels, calibrated on held-out scores. After a fit to classes, those of each."""
+        scores = self.label_scores(X)
+        if self.calibration_ is None:
+            raise DataError(NO_CHANCES)
+        chances = self.calibration_.chances(scores)
+        if self._is_multiclass:
+            return chances / chances.sum(axis=1, keepdims=True)
+        return np.hstack([1 - chances, chances])[:, : len(self.classes_)] if self._predicts_classes else chances
+
     def _get_support_mask(self) -> Bools:
         check_is_fitted(self)
         return self.feature_importances_ > 0
@@ -115,17 +133,19 @@ class AutoTriSJFSC(Selector):
         self.linear_model_ = _linear_model(X, Y, ~self.suspect_features_, rng)
         first_scores = np.asarray(self.linear_model_.label_scores(X))
         found = estimate_noise(X, Y, rows, self.feature_suspicion_, rng, first_scores=first_scores)
-        self._report(Y, found.noise.rows, self._refit_finally(X, Y, found, rows.extra_weights, rng))
+        held_out = self._refit_finally(X, Y, found, rows, rng)
+        self._calibrate(held_out)
+        self._report(Y, found.noise.rows, held_out.scores)
+        self.held_out_ = held_out.for_copies(rows.places)
         for name in ROW_ATTRIBUTES:
             setattr(self, name, getattr(self, name)[rows.places])
         self.choices_["rows_weighted_down"] = int((self.trust_ < 0.5).sum())
 
-    def _refit_finally(self, X: Matrix, Y: Floats, found: Estimate, extra: Floats, rng: np.random.Generator) -> Floats:
-        """Choose which rows to weight down, if any, and the threshold. Returns the held-out scores.
-
-        The ``extra`` weights (n,) play no part in any choice.
-        """
-        noise, ridge, lasso = found.noise, found.ridge, found.lasso
+    def _refit_finally(
+        self, X: Matrix, Y: Floats, found: Estimate, distinct: DistinctRows, rng: np.random.Generator
+    ) -> HeldOut:
+        """Choose which rows to weight down, if any. The extra weights of rows with many copies play no part in that."""
+        noise, ridge, lasso, extra = found.noise, found.ridge, found.lasso, distinct.extra_weights
         corrected = _corrected_tags(noise, rng)
         # Without corrected tags, the only remedy for the doubtful rows is to weight them down.
         rows = noise.unpruned_rows if corrected is None else noise.rows
@@ -153,14 +173,26 @@ class AutoTriSJFSC(Selector):
                 self.choices_ = {"refit": "linear", "selection": kind, "alpha": lasso.penalty}
         self.trust_ = np.minimum(trust + extra, 1)
         self.predictor_ = predictor
-        self.threshold_ = best_threshold(labels, scores, strict_weights)
         self.enhanced_labels_ = np.where(np.isnan(Y), scores.clip(0, 1), labels)
         self.choices_ |= {
             "gamma": predictor.gamma if isinstance(predictor, KernelPredictor) else 0.0,
             "tags_corrected": corrected is not None,
-            "threshold": self.threshold_,
         }
-        return scores
+        scores = _at_full_spread(scores, predictor, X, np.isnan(Y))
+        return HeldOut(scores, rows.expected_labels(Y), corrected, weights, distinct.groups)
+
+    def _calibrate(self, held_out: HeldOut) -> None:
+        if self._is_multiclass:  # one curve for all, so that the likeliest class is the one with the highest score
+            labels, scores, c = held_out.labels, held_out.scores, len(self.classes_)
+            one = Calibration.fit(labels.reshape(-1, 1), scores.reshape(-1, 1), held_out.weights.repeat(c))
+            self.calibration_, self.cuts_ = (
+                Calibration(one.knots.repeat(c, 1), one.log_odds.repeat(c, 1)),
+                np.full(c, 0.5),
+            )
+        else:
+            self.calibration_, self.cuts_ = held_out.calibrated()
+        thresholds = self.calibration_.scores_at(self.cuts_)
+        self.threshold_ = float(thresholds[0]) if self._predicts_classes else thresholds
 
     def _report(self, Y: Floats, rows: RowPosterior, scores: Floats) -> None:
         predicted = scores >= self.threshold_
@@ -173,6 +205,18 @@ class AutoTriSJFSC(Selector):
 
     def _scores(self, X: Matrix) -> Floats:
         return self.predictor_.scores(X)
+
+
+def _at_full_spread(scores: Floats, predictor: Predictor, X: Matrix, unknown: Bools) -> Floats:
+    """Held-out scores take an unknown cell for its label's mean, and so vary less than the refit's will on new rows.
+
+    The refit has not seen those cells either, so its scores there tell by how much.
+    """
+    if unknown.mean() < FEW_UNKNOWN:
+        return scores
+    rows, means = np.flatnonzero(unknown.any(axis=1))[:SPREAD_ROWS], scores.mean(axis=0)
+    full, held_out = (np.std((each - means)[unknown[rows]]) for each in (predictor.scores(X[rows]), scores[rows]))
+    return means + (scores - means) * np.clip(full / max(held_out, 1e-9), 0.5, 1 / max(1 - unknown.mean(), 0.05))
 
 
 def _plausible(rows: RowPosterior) -> Floats:

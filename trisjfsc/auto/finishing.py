@@ -1,4 +1,4 @@
-"""The last steps of the refit, on held-out scores: choosing, mixing the labels, and the threshold."""
+"""The last steps of the refit, on held-out scores: choosing, and mixing the labels."""
 
 from dataclasses import replace
 
@@ -11,7 +11,6 @@ from trisjfsc.metrics import tuning_metric
 
 SAME_PRECISION = 0.005  # held-out average precisions that differ by less are a tie
 MIXING_PENALTY = 10  # over the scores' variance; with more labels than this, their number
-THRESHOLDS = np.linspace(0.05, 0.75, 71)
 
 
 def beats(Y: Floats, scores: Floats, rival: Floats, weights: Floats) -> bool:
@@ -35,14 +34,3 @@ def mixed(predictor: Predictor, scores: Floats, Y: Floats, weights: Floats) -> t
     coef, intercept = predictor.coef, predictor.intercept
     corrected = replace(predictor, coef=coef + coef @ mixing.coef, intercept=intercept + mixing.scores(intercept))
     return corrected, scores + mixing.scores(scores)
-
-
-def best_threshold(Y: Floats, scores: Floats, weights: Floats) -> float:
-    """The cut with the highest micro F1. Of equally good ones, the nearest to 0.5."""
-    present, known = weights[:, None] * np.nan_to_num(Y), weights[:, None] * ~np.isnan(Y)
-    reached = np.searchsorted(THRESHOLDS, scores.ravel(), side="right")
-    hits, predicted = (
-        np.bincount(reached, cells.ravel(), len(THRESHOLDS) + 1)[::-1].cumsum()[-2::-1] for cells in (present, known)
-    )
-    f1 = 2 * hits / np.maximum(predicted + present.sum(), 1e-12)
-    return float(THRESHOLDS[np.argmax(f1 - 1e-9 * np.abs(THRESHOLDS - 0.5))].round(2))

@@ -12,14 +12,20 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 
 from trisjfsc.auto import AutoTriSJFSC
+from trisjfsc.auto.calibration import Calibration
 from trisjfsc.data import DataError, Preparation
 from trisjfsc.data.arrays import Floats
 from trisjfsc.data.export import write_atomically
+from trisjfsc.data.features.encoding import Encoding
+from trisjfsc.data.features.grams import SPLITTERS, Grams
 from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.migrations import migrated_model
 from trisjfsc.data.outputs import FileKind
+from trisjfsc.data.schema.plain_data import from_plain
 from trisjfsc.label_noise.scorers.designs import KernelPredictor, Predictor
 from trisjfsc.model import TriSJFSC
+from trisjfsc.prediction.blend import EMBEDDINGS, Blend, View
+from trisjfsc.prediction.card import CUTS, VERDICTS, Card
 from trisjfsc.prediction.model import Model
 from trisjfsc.prediction.random_features import RandomFeatures, without_rows
 
@@ -27,6 +33,7 @@ FORMAT, VERSION = "trisjfsc model", 3
 SUFFIX = ".trisjfsc"
 MAX_BYTES = 500_000_000  # unpacked
 _HEADER = "model.json"
+_CARD_SIZES = ("n_rows", "n_held_out", "n_groups")
 _DAMAGE = (
     *(AttributeError, BadZipFile, EOFError, IndexError, KeyError, MemoryError, OSError, OverflowError),
     *(RuntimeError, TypeError, ValueError, zlib.error),
@@ -81,7 +88,7 @@ def model_bytes(model: Model) -> bytes:
         "linear": linear.get_params(),
         "wild": estimator.wild_values_ is not None,
     }
-    arrays = {
+    arrays: dict[str, Any] = {
         "W": linear.shared_coef_,
         "M": linear.specific_coef_,
         "b": linear.intercept_,
@@ -93,6 +100,16 @@ def model_bytes(model: Model) -> bytes:
         refit = estimator.predictor_
         header["auto"] = {"parameters": estimator.get_params(), "choices": estimator.choices_}
         arrays |= {"coef": refit.coef, "intercept": refit.intercept, "bounds": getattr(refit, "bounds", None)}
+        arrays["auto_chances"] = _chances_array(estimator.calibration_, estimator.cuts_)
+    arrays["chances"] = _chances_array(model.calibration, model.cuts)
+    if blend := model.blend:
+        views = [{"column": v.column, "kind": v.kind, "terms": v.grams and v.grams.terms} for v in blend.views]
+        header["blend"], arrays["blend_intercept"] = {"share": blend.share, "views": views}, blend.intercept
+        for number, view in enumerate(blend.views):
+            arrays |= {f"view_{number}": view.coef, f"idf_{number}": view.grams and view.grams.idf}
+    if card := model.card:
+        header["card"] = {name: getattr(card, name) for name in ("verdicts", *_CARD_SIZES)}
+        arrays |= {"card_cuts": card.own_cuts, "card_totals": card.totals, "card_counts": card.counts}
     buffer = io.BytesIO()
     stored: dict[str, Any] = {name: np.asarray(a, "<f8") for name, a in arrays.items() if a is not None}
     np.savez_compressed(buffer, **stored)
@@ -116,7 +133,49 @@ def _read(archive: ZipFile, name: str) -> Model:
     preparation, labels = Preparation.from_dict(header["preparation"]), list(map(str, header["labels"]))
     id_column = None if header["id_column"] is None else str(header["id_column"])
     estimator = _estimator(archive, header, len(preparation.low_), len(labels))
-    return Model(estimator, preparation, labels, id_column)
+    blend = _blend(archive, header["blend"], preparation.encoding_, len(labels)) if "blend" in header else None
+    calibration, cuts = _chances(archive, "chances", len(labels))
+    if calibration is None and ("blend" in header or "card" in header):
+        raise ValueError("the chances are lacking")
+    card = _card(archive, header["card"], labels) if "card" in header else None
+    return Model(estimator, preparation, labels, id_column, blend, calibration, cuts, card)
+
+
+def _chances_array(calibration: Calibration | None, cuts: Floats | None) -> Floats | None:
+    return calibration and np.vstack([np.asarray(cuts), calibration.knots, calibration.log_odds])
+
+
+def _chances(archive: ZipFile, name: str, c: int) -> tuple[Calibration | None, Any]:
+    """The calibration and the cuts, if the file has them."""
+    if f"{name}.npy" not in archive.namelist():
+        return None, None
+    array = _array(archive, name, -1, c)
+    if len(array) < 5 or not ((array[0] >= 0) & (array[0] <= 1)).all():
+        raise ValueError("impossible cuts")
+    return Calibration(*np.split(array[1:], 2)), array[0]
+
+
+def _blend(archive: ZipFile, header: Mapping[str, Any], encoding: Encoding, c: int) -> Blend:
+    views = []
+    for number, view in enumerate(header["views"]):
+        grams, width = None, int(encoding.is_embedding.sum())
+        if view["kind"] != EMBEDDINGS:
+            terms = list(map(str, view["terms"]))
+            if view["kind"] not in SPLITTERS or view["column"] not in encoding.columns or len(set(terms)) < len(terms):
+                raise ValueError("an impossible view")
+            grams, width = Grams(view["kind"], terms, _array(archive, f"idf_{number}", len(terms))), len(terms)
+        views.append(View(str(view["column"]), grams, _array(archive, f"view_{number}", width, c)))
+    return Blend(from_plain(float, header["share"]), views, _array(archive, "blend_intercept", c))
+
+
+def _card(archive: ZipFile, header: Mapping[str, Any], labels: list[str]) -> Card:
+    verdicts, c = list(header["verdicts"]), len(labels)
+    if len(verdicts) != c or not set(verdicts) <= set(VERDICTS):
+        raise ValueError("impossible verdicts")
+    n_rows, n_held_out, n_groups = (int(header[name]) for name in _CARD_SIZES)
+    cuts, totals = _array(archive, "card_cuts", c), _array(archive, "card_totals", 4, c)
+    counts = _array(archive, "card_counts", 4, len(CUTS) + 1, c)
+    return Card(labels, verdicts, n_rows, n_held_out, n_groups, cuts, totals, counts)
 
 
 def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> TriSJFSC | AutoTriSJFSC:
@@ -138,10 +197,14 @@ def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> T
 
 def _auto(archive: ZipFile, header: Mapping[str, Any], linear: TriSJFSC) -> AutoTriSJFSC:
     (d, c), choices = linear.shared_coef_.shape, dict(header["choices"])
-    gamma, threshold = float(choices["gamma"]), float(choices["threshold"])
-    if not (0 <= gamma < np.inf and 0 <= threshold <= 1):
-        raise ValueError("impossible choices")
-    auto = AutoTriSJFSC(**header["parameters"])
+    auto, gamma = AutoTriSJFSC(**header["parameters"]), float(choices["gamma"])
+    if not 0 <= gamma < np.inf:
+        raise ValueError("an impossible kernel")
+    auto.calibration_, auto.cuts_ = _chances(archive, "auto_chances", c)
+    if auto.calibration_ is None:
+        auto.threshold_ = from_plain(float, choices["threshold"])
+    else:
+        auto.threshold_ = auto.calibration_.scores_at(auto.cuts_)
     intercept = _array(archive, "intercept", c)
     if choices["refit"] != "kernel":
         auto.predictor_ = Predictor(_array(archive, "coef", d, c), intercept)
@@ -151,7 +214,7 @@ def _auto(archive: ZipFile, header: Mapping[str, Any], linear: TriSJFSC) -> Auto
     else:
         coef = _array(archive, "coef", -1, c).astype(np.float32)
         auto.predictor_ = RandomFeatures(coef, intercept, gamma, _array(archive, "bounds", 2, d))
-    auto.linear_model_, auto.choices_, auto.threshold_ = linear, choices, threshold
+    auto.linear_model_, auto.choices_ = linear, choices
     return auto
 
 

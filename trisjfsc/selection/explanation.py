@@ -27,6 +27,7 @@ SURROGATE_ROWS = 10
 SURROGATE_RIDGE = 1e-3
 EXACT = "The model is linear, so the parts are exactly its own."
 REMAINDER = "The remainder is what the model's real score adds to that."
+BLENDED = f"The parts are those of the linear model on whole words, in its share of a blend of text models. {REMAINDER}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -121,6 +122,9 @@ def explain(model: Any, X: pd.DataFrame | Matrix) -> Explanation:
     else:
         origin, reference = final._scaled(rows.mean[None])[0], rows.own_mean
     W, M, intercept, note = _linear_form(final, inputs, scores)
+    if blend := getattr(model, "blend", None):
+        scores, W, M, intercept = model.decision_function(X), *(blend.share * each for each in (W, M, intercept))
+        intercept, note = intercept + blend.intercept, BLENDED
     return Explanation(
         feature_names=rows.feature_names,
         label_names=list(getattr(model, "label_names", [f"y{j}" for j in range(scores.shape[1])])),

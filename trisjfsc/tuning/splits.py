@@ -14,6 +14,7 @@ TRAIN_SHARE = 2 / 3
 FOLDS = 3
 MIN_ROWS = 6  # leaves four rows to train on, and one each for validation and test
 LEAST_GROUPS = 3
+ENOUGH_ROWS = 3000  # to measure or calibrate a model on
 SPLITS = {"random": "Random", "stratified": "Stratified by label", "file": "The files' own parts"}
 
 
@@ -112,3 +113,10 @@ def stratified_split(Y: Floats, seed: int) -> tuple[Ints, Ints]:
         share_out(present[:, label])
     share_out(np.ones(len(Y), dtype=bool))
     return np.sort(order[in_train]), np.sort(order[~in_train])
+
+
+def enough_folds(groups: Ints, rng: np.random.Generator) -> list[Bools]:
+    """The held-out rows (n,) of five folds of whole groups (n,), or of only as many as hold ``ENOUGH_ROWS`` rows."""
+    folds = group_folds(groups, 5, rng)
+    n_needed = 1 + np.searchsorted(np.bincount(folds).cumsum(), ENOUGH_ROWS)
+    return [folds == fold for fold in np.unique(folds)[:n_needed]]

@@ -87,7 +87,7 @@ def test_a_saved_model_knows_them():
     X[5, 0] = -9999
     data = from_arrays(X, DEMO.Y[:100])
     assert any(isinstance(note, Question) and "'-9999', in 'feature 1'" in note for note in data.notes)
-    model = Model.fit(data, AutoTriSJFSC())
+    model = Model.fit(data, AutoTriSJFSC(), card=False)
     loaded = load_model(io.BytesIO(model_bytes(model)))
     assert loaded.predictions(data.features).equals(model.predictions(data.features))
     assert np.abs(loaded.decision_function(data.features)).max() < 3

@@ -35,7 +35,7 @@ def embedded_anew(text_encoder, new_store, monkeypatch):
 
 @pytest.fixture(scope="module")
 def model(text_encoder):
-    return Model.fit(load(notes(), **CHOICES), TriSJFSC(mu1=0.01, mu2=0.01, tol=0.5))
+    return Model.fit(load(notes(), **CHOICES), TriSJFSC(mu1=0.01, mu2=0.01, tol=0.5), card=False)
 
 
 def test_a_saved_model_tags_languages_and_words_that_it_never_saw(model):

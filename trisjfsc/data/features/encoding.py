@@ -154,7 +154,7 @@ class Encoding:
 
         ``weights`` are those that `learned` gave for the same rows, which saves reading their texts again.
         """
-        frame, weights = self._matched(frame), weights or {}
+        frame, weights = self.matched(frame), weights or {}
         numeric = np.array([pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes], dtype=bool)
         numeric &= ~frame.columns.isin([*self.categories, *self.answers, *self.vocabularies, *self.encoders])
         numbers = frame.loc[:, numeric].to_numpy(dtype=float, na_value=np.nan)
@@ -170,7 +170,7 @@ class Encoding:
 
     def unseen_values(self, frame: pd.DataFrame) -> list[str]:
         """A sentence for each column that holds categories or answers which training did not see."""
-        frame = self._matched(frame)
+        frame = self.matched(frame)
         doubts = [
             *(_places(frame[name], values)[1] for name, values in self.categories.items()),
             *(answers.indicators(frame[name])[1] for name, answers in self.answers.items()),
@@ -199,7 +199,7 @@ class Encoding:
             warnings.warn(doubt, stacklevel=2)
         return block
 
-    def _matched(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def matched(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The frame's feature columns, in order and under the learned names."""
         present = set(frame.columns)
         if not present.issuperset(self.columns):

@@ -102,17 +102,16 @@ class RidgePath(Path):
         return np.asarray(self._rotated @ np.float32(self._rotated_coef(Y, alpha)) + self._shares @ Y)
 
 
-class KernelPath(Path):
-    """With the Laplacian kernel of all rows X, from their distances (n, n).
+class DualPath(Path):
+    """With a kernel (n, n) of all rows, in single precision, which it overwrites.
 
     With the centred kernel K, S = √W and RᵀR = (SKS + αI)⁻¹, the hat matrix has I − H = S⁻¹(αRᵀR)S − 1·sharesᵀ.
     R is a Cholesky factor's inverse: a few values of α cost far less than one eigendecomposition.
     """
 
-    def __init__(self, distances: Matrix, X: Matrix, gamma: float, weights: Floats, groups: Ints | None = None) -> None:
+    def __init__(self, kernel: Matrix, weights: Floats, groups: Ints | None = None) -> None:
         super().__init__(weights, groups)
-        self._X, self._gamma, self._roots = X, gamma, np.sqrt(weights)[:, None]
-        kernel = laplacian(distances, gamma)
+        self._roots = np.sqrt(weights)[:, None]
         self._means = np.einsum("ij,j->i", kernel, self._shares)
         half = np.float32(self._means - self._shares @ self._means / 2)
         for shape in ((-1, 1), (1, -1)):
@@ -133,11 +132,12 @@ class KernelPath(Path):
         return Y - residuals
 
     def predictor(self, Y: Floats, alpha: float) -> Predictor:
+        """Its features are a row's kernel with each of these rows."""
         R = self._inverse_factor(alpha)
         Y = self._filled(Y, lambda filled: filled - self._residuals(R, filled, alpha))
         residuals = self._residuals(R, Y, alpha)
         coef = self.weights[:, None] * (residuals - self._shares @ residuals) / alpha
-        return KernelPredictor(coef, self._shares @ Y - self._means @ coef, self._X, self._gamma)
+        return Predictor(coef, self._shares @ Y - self._means @ coef)
 
     def _inverse_factor(self, alpha: float) -> Matrix:
         system = self._kernel.T.copy(order="F")
@@ -147,6 +147,18 @@ class KernelPath(Path):
     def _residuals(self, R: Matrix, Y: Floats, alpha: float) -> Floats:
         half = strmm(alpha, R, self._roots * (Y - self._shares @ Y), lower=1)
         return np.asarray(strmm(1, R, half, lower=1, trans_a=1) / self._roots)
+
+
+class KernelPath(DualPath):
+    """With the Laplacian kernel of all rows X, from their distances (n, n)."""
+
+    def __init__(self, distances: Matrix, X: Matrix, gamma: float, weights: Floats, groups: Ints | None = None) -> None:
+        super().__init__(laplacian(distances, gamma), weights, groups)
+        self._X, self._gamma = X, gamma
+
+    def predictor(self, Y: Floats, alpha: float) -> Predictor:
+        dual = super().predictor(Y, alpha)
+        return KernelPredictor(dual.coef, dual.intercept, self._X, self._gamma)
 
 
 def _by_size(groups: Ints) -> list[Ints]:

@@ -81,13 +81,13 @@ class RidgeScorer:
             return RidgeFit(width, weights, path.unit * penalty, scores, squared_error(Y, scores, error_weights))
 
         if width == LINEAR:
-            return _descend(fit_at, PENALTIES, USUAL_PENALTY)[1]
-        self._penalty, best = _descend(fit_at, PENALTIES, self._penalty)  # the next search starts here
+            return descend(fit_at, PENALTIES, USUAL_PENALTY)[1]
+        self._penalty, best = descend(fit_at, PENALTIES, self._penalty)  # the next search starts here
         return best
 
     def best_kernel(self, Y: Floats, weights: Floats) -> RidgeFit:
         """The same, with the best width too."""
-        return _descend(lambda width: self.fit(width, Y, weights), WIDTHS, USUAL_WIDTH)[1]
+        return descend(lambda width: self.fit(width, Y, weights), WIDTHS, USUAL_WIDTH)[1]
 
     def predictor(self, fit: RidgeFit, Y: Floats) -> Predictor:
         """The fit to all rows, with labels (n, c) in which NaN is unknown."""
@@ -109,7 +109,7 @@ class RidgeScorer:
         return RidgePath(KernelDesign(self._distances, self._among, self._landmarks, gamma), weights, self._groups)
 
 
-def _descend(fit: Callable[[float], RidgeFit], values: tuple[float, ...], start: float) -> tuple[float, RidgeFit]:
+def descend(fit: Callable[[float], RidgeFit], values: tuple[float, ...], start: float) -> tuple[float, RidgeFit]:
     """From the start, step through the ordered values for as long as the error falls."""
     place, chosen, best = values.index(start), start, fit(start)
     for onward in (values[place + 1 :], values[:place][::-1]):

@@ -53,8 +53,7 @@ def draw(space: Workspace) -> None:
     st.dataframe(table.head(SHOWN_ROWS), hide_index=True)
     more = f" The first {SHOWN_ROWS:,} of {len(table):,} rows are shown." if len(table) > SHOWN_ROWS else ""
     reading(
-        f"A label is predicted (1) where its score reaches {model.estimator.threshold:g}. Scores rank the labels, "
-        f"and are not probabilities. Rows are counted from 1, without the header.{more}",
+        f"1 is a predicted label. Rows are counted from 1, without the header.{more}",
         table,
         "predictions",
     )
@@ -92,7 +91,7 @@ def _fitted(space: Workspace, kind: str) -> tuple[Hashable, Model]:
     if isinstance(model.estimator, AutoTriSJFSC):
         choices = model.estimator.choices_
         detail = (
-            f"It chose a {choices['refit']} model and the threshold {choices['threshold']:g}, and weighted "
+            f"It chose a {choices['refit']} model, and weighted "
             f"{counted(int(choices['rows_weighted_down']), 'row')} down."
         )
     else:

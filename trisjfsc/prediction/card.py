@@ -1,0 +1,160 @@
+"""How well a model predicts each label, on rows that the fit and its choices never saw. It holds only counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import logit
+from sklearn.metrics import average_precision_score
+
+from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.spelling import counted, listing
+from trisjfsc.prediction.counts import LEVEL, beats_guessing, counts_at, interval
+
+CUTS = np.arange(1, 100) / 100
+VERDICTS = PREDICTED, WEAK, GUESSED, TOO_FEW = "predicted", "weak", "cannot be predicted", "too few cases"
+LEAST_CASES = 5  # groups with the label, and without
+WEAK_F1 = 1 / 3
+NO_CARD = "The rows, or their groups, are too few to measure the model on some that it has not seen. Ten are needed."
+SHARES = ("precision", "precision low", "precision high", "recall", "recall low", "recall high")
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """What models that never saw them made of some rows. All but the groups (n,) are (n, c)."""
+
+    Y: Floats
+    groups: Ints
+    scores: Floats
+    margins: Floats  # the log-odds of each chance, less those of its model's cut
+    logistic: Floats  # the log-odds of logistic regression
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Card:
+    """`table` has the figures, and `summary` the answer in words.
+
+    Attributes
+    ----------
+    labels, verdicts : Each label's name, and one of ``VERDICTS``.
+    n_rows, n_held_out, n_groups : The labelled rows; those that were held out in turn; and the groups of those.
+    own_cuts : (c,) the cuts that the fit chose.
+    totals : (4, c) each label's known held-out cells, its cases, and the average precision of the model and of
+        logistic regression.
+    counts : (4, 100, c) `counts_at` each of ``CUTS``, and last those of logistic regression.
+    """
+
+    labels: list[str]
+    verdicts: list[str]
+    n_rows: int
+    n_held_out: int
+    n_groups: int
+    own_cuts: Floats
+    totals: Floats
+    counts: Floats
+
+    def __repr__(self) -> str:
+        return f"<Card: {self.summary()}>"
+
+    @classmethod
+    def of(cls, labels: Sequence[str], cuts: Floats, found: Outcomes, n_rows: int) -> Self:
+        """Each fold's model has its own cuts. They stand for ``cuts`` (c,), and move along with them."""
+        totals, counts, verdicts = zip(*(_measured(found, j, cut) for j, cut in enumerate(cuts)), strict=True)
+        sizes = n_rows, len(found.Y), len(np.unique(found.groups))
+        return cls(list(labels), list(verdicts), *sizes, cuts, np.stack(totals, axis=-1), np.stack(counts, axis=-1))
+
+    def table(self, cuts: Floats | None = None) -> pd.DataFrame:
+        """A row for each label, at the cuts (c,) to the nearest hundredth; by default those that the fit chose.
+
+        Low and high bound a 95% interval. Precision is NaN where no row is tagged. Guessing at a label's frequency
+        has that as its precision, recall, F1 and average precision.
+        """
+        cuts = self.own_cuts if cuts is None else np.asarray(cuts)
+        known, cases, own, logistic = self.totals
+        counts = self.counts[:, _places(cuts), np.arange(len(self.labels))]
+        rival = _figures(self.counts[:, -1], cases)
+        table = {"label": self.labels, "verdict": self.verdicts, "cases": cases.astype(int), "cut": cuts}
+        table |= _figures(counts, cases) | {"average precision": own, "guessing": cases / np.maximum(known, 1)}
+        table |= {f"logistic {name}": rival[name] for name in ("precision", "recall", "F1")}
+        return pd.DataFrame(table | {"logistic average precision": logistic})
+
+    def curve(self, label: str) -> pd.DataFrame:
+        """One label's figures at every cut from 0.01 to 0.99."""
+        j = self.labels.index(label)
+        return pd.DataFrame({"cut": CUTS} | _figures(self.counts[:, :-1, j], self.totals[1, j]))
+
+    def cut_for(self, label: str, precision: float) -> float | None:
+        """The lowest cut at which this share of the tags was right, of at least five. None if there is none.
+
+        It is chosen on the card's own rows, so its figures are a little too kind: read their intervals.
+        """
+        curve = self.curve(label)
+        reached = curve["cut"][(curve["precision"] >= precision) & (curve["tagged"] >= LEAST_CASES)]
+        return float(reached.iloc[0]) if len(reached) else None
+
+    def summary(self, cuts: Floats | None = None) -> str:
+        """A few sentences of plain text, with users' names of labels."""
+        table = self.table(cuts)
+        named = {verdict: table["label"][table["verdict"] == verdict].tolist() for verdict in VERDICTS}
+        own, logistic, guessing = table[["F1", "logistic F1", "guessing"]].fillna(0).mean()
+        sentences = [
+            f"The model predicts {len(named[PREDICTED]):,} of {counted(len(table), 'label')}. Its mean F1 is "
+            f"{own:.2f}, beside {logistic:.2f} for logistic regression and {guessing:.2f} for guessing by frequency."
+        ]
+        openings = {WEAK: "Only weakly predicted", GUESSED: "Cannot be predicted", TOO_FEW: "Too few cases to tell"}
+        sentences += [f"{words}: {listing(named[verdict])}." for verdict, words in openings.items() if named[verdict]]
+        return " ".join(sentences)
+
+    @property
+    def method(self) -> str:
+        """Where the figures come from, in plain text."""
+        rows = "all" if self.n_held_out == self.n_rows else f"{self.n_held_out:,} of the"
+        groups = f", in {self.n_groups:,} groups that were kept whole" if self.n_groups < self.n_held_out else ""
+        return (
+            f"Measured on {rows} {self.n_rows:,} labelled rows{groups}. Each was scored by a model that was fitted, "
+            f"tuned and cut without it, on four fifths of the rows. Intervals are {LEVEL:.0%}."
+        )
+
+
+def worded_table(table: pd.DataFrame) -> pd.DataFrame:
+    """The main columns of `Card.table`, as texts such as "0.82 (0.75–0.88)"."""
+    texts = table.drop(columns=["label", "verdict"]).map(lambda value: "–" if np.isnan(value) else f"{value:.2f}")
+    shares = {
+        name: (texts[name] + " (" + texts[f"{name} low"] + "–" + texts[f"{name} high"] + ")").mask(
+            table[name].isna(), "–"
+        )
+        for name in ("precision", "recall")
+    }
+    beside = texts[["F1", "logistic F1", "guessing"]]
+    return table[["label", "verdict", "cases"]].assign(cut=texts["cut"], **shares).join(beside)
+
+
+def _places(cuts: Floats) -> Ints:
+    return np.abs(CUTS[:, None] - cuts).argmin(axis=0)
+
+
+def _measured(found: Outcomes, j: int, cut: float) -> tuple[Floats, Floats, str]:
+    known = ~np.isnan(found.Y[:, j])
+    present, groups = found.Y[known, j] == 1, found.groups[known]
+    scores, margins, logistic = (each[known, j] for each in (found.scores, found.margins, found.logistic))
+    own = _places(np.array([cut]))[0]
+    counts = counts_at(present, margins, logit(CUTS) - logit(CUTS[own]), groups)
+    counts = np.hstack([counts, counts_at(present, logistic, np.zeros(1), groups)])
+    precisions = [average_precision_score(present, each) if present.any() else 0 for each in (scores, logistic)]
+    if min(len(np.unique(groups[rows])) for rows in (present, ~present)) < LEAST_CASES:
+        verdict = TOO_FEW
+    elif not beats_guessing(present, scores, groups):
+        verdict = GUESSED
+    else:
+        verdict = WEAK if 2 * counts[1, own] / (counts[0, own] + present.sum()) < WEAK_F1 else PREDICTED
+    return np.array([known.sum(), present.sum(), *precisions]), counts, verdict
+
+
+def _figures(counts: Floats, cases: Floats) -> dict[str, Floats]:
+    tagged, hits, *worth = counts
+    with np.errstate(invalid="ignore"):
+        precision, recall, f1 = hits / tagged, hits / cases, 2 * hits / (tagged + cases)
+    shares = precision, *interval(precision, worth[0]), recall, *interval(recall, worth[1])
+    return {"tagged": tagged.astype(int), **dict(zip(SHARES, shares, strict=True)), "F1": f1}
