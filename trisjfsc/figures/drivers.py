@@ -3,21 +3,22 @@
 assets/drivers.css lays out the HTML.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import zip_longest
 
 from trisjfsc.data.inspection.profile import percent
-from trisjfsc.data.spelling import counted, shortened
+from trisjfsc.data.spelling import counted
 from trisjfsc.figures.theme import ACCENT, GREY, TERMS
 from trisjfsc.selection.drivers import Driver, Drivers, LabelDrivers
 from trisjfsc.selection.evidence import SHARED, SPECIFIC
 from trisjfsc.selection.rates import Rate
-from trisjfsc.selection.wording import CURVE, FALLS, PAIR, RISES, VALUES
+from trisjfsc.selection.wording import CURVE, FALLS, PAIR, RISES, VALUES, brief
 
 LETTER, LINE = 6.6, 20  # pixels, at the size of the text
 MOST_ROWS, MOST_LABELS = 36, 30  # of the map
-RATE_READING = "A bar is the share of those rows that have the label; its line is a 95% interval."
+RATE_READING = "Each bar or cell gives the share of its rows that have the label, with a 95% interval."
 MAP_READING = "A mark says that the label goes with that column, beyond its other drivers. A larger mark is surer."
 _MARKS = {
     RISES: ("M0-6L6 5H-6Z", "more where it is higher, or present"),
@@ -30,11 +31,12 @@ _MARKS = {
 
 def rate_svg(rates: Sequence[Rate], name: str, label: str) -> str:
     """A bar for each range or value of the column ``name``, with its interval and its counts."""
-    titles = [shortened(rate.title, 26) for rate in rates]
-    left, span, top = 8 + LETTER * max(*map(len, titles), 4), 150, max(*(rate.high for rate in rates), 1e-9)
+    titles = [brief(rate.title, 26) for rate in rates]
+    left, span, top = 8 + LETTER * max(*map(len, titles), 4), 150, max(*(rate.high for rate in rates), 0.001)
+    top = min(math.ceil(top / (tick := 10 ** math.floor(math.log10(top)))) * tick, 1)
     counts = [f"{percent(rate.share)} ({rate.n_cases:,} of {rate.n_rows:,})" for rate in rates]
     width, bottom = left + span + 8 + LETTER * max(map(len, counts)), LINE * (len(rates) + 1)
-    shapes = [_text(0, 12, shortened(name, 50), 'font-weight="600"')]
+    shapes = [_text(0, 12, brief(name, 50), 'font-weight="600"')]
     for at, (rate, title, count) in enumerate(zip(rates, titles, counts, strict=True)):
         y, low, high = LINE * (at + 1.5), left + span * rate.low / top, left + span * rate.high / top
         shapes += [
@@ -49,14 +51,14 @@ def rate_svg(rates: Sequence[Rate], name: str, label: str) -> str:
         f'<path d="M{left:.1f} {LINE}V{bottom}h{span}" stroke="{GREY}" fill="none"/>',
         _text(left, bottom + 13, "0%", 'text-anchor="middle"'),
         _text(left + span, bottom + 13, percent(top), 'text-anchor="middle"'),
-        _text(left + span / 2, bottom + 28, f"Rows with {shortened(label, 24)}", 'text-anchor="middle"'),
+        _text(left + span / 2, bottom + 28, f"Rows with {brief(label, 32)}", 'text-anchor="middle"'),
     ]
     return _svg(width, bottom + 33, f"The rate of {label} by {name}", shapes)
 
 
 def pair_html(driver: Driver) -> str:
     """A pair's table: the rate, its counts and its interval in each cell, shaded by the rate."""
-    first, second = (escape(shortened(name, 40)) for name in driver.names)
+    first, second = (escape(brief(name, 40)) for name in driver.names)
     lines = list(driver.table.values())
     top = max(rate.share for rates in lines for rate in rates) or 1
 
@@ -122,8 +124,8 @@ def map_svg(drivers: Drivers) -> str:
     chosen, kinds = set(list(dict.fromkeys(name for each in by_rank for name in each.names))[:MOST_ROWS]), drivers.kinds
     names = [name for name in kinds if name in chosen]
     names.sort(key=lambda name: kinds[name] != SHARED)
-    left = 30 + LETTER * max((len(shortened(name, 34)) for name in names), default=0)
-    slant = 0.71 * LETTER * max(len(shortened(label.name, 26)) for label in labels)
+    left = 30 + LETTER * max((len(brief(name, 44)) for name in names), default=0)
+    slant = 0.71 * LETTER * max(len(brief(label.name, 32)) for label in labels)
     step, top = 44 if len(labels) <= 10 else 26, slant + 24
     right, bottom = left + step * len(labels), top + LINE * len(names)
     shapes = []
@@ -132,14 +134,14 @@ def map_svg(drivers: Drivers) -> str:
         shapes += [
             f'<g data-label="{escape(label.name)}"><title>{escape(label.note or label.name)}</title>',
             f'<path d="M{x:.1f} {top:.1f}V{bottom:.1f}" stroke="{GREY}" stroke-opacity="0.25"/>',
-            _text(0, 0, shortened(label.name, 26), f'transform="translate({x:.1f} {top - 6:.1f}) rotate(-45)"{faint}'),
+            _text(0, 0, brief(label.name, 32), f'transform="translate({x:.1f} {top - 6:.1f}) rotate(-45)"{faint}'),
             "</g>",
         ]
     for row, name in enumerate(names):
         y, colour = top + LINE * (row + 0.5), TERMS[kinds[name]].colour
         shapes += [
             f'<path d="M{left:.1f} {y:.1f}H{right:.1f}" stroke="{GREY}" stroke-opacity="0.25"/>',
-            _text(left - 6, y + 4, shortened(name, 34), 'text-anchor="end"'),
+            _text(left - 6, y + 4, brief(name, 44), 'text-anchor="end"'),
         ]
         for at, each in ((at, cells[name, at]) for at in range(len(labels)) if (name, at) in cells):
             size = min(0.65 + each.strength**0.5 / 18, 1.35)

@@ -105,8 +105,6 @@ class LabelModel:
             self.findings[effect] = finding = examined(self._widened, fit, effect)
             if not self._enters(effect, finding):
                 self._keep(others, fit)
-            elif (columns := self._columns(effect, finding)).shape != self._model[effect].shape:
-                self._enter(effect, columns)
             else:
                 self._tested.add(effect)
 
@@ -124,7 +122,8 @@ class LabelModel:
                 continue
             self.findings[effect] = finding = examined(self._widened, self.fit, effect)
             if self._enters(effect, finding) and len(self._model) < MOST_EFFECTS and effect[0] not in self._aside:
-                self._enter(effect, self._columns(effect, finding))
+                model = self._model | {effect: self._columns(effect)}
+                self._keep(model, self._fitted(model))
 
     def _test_drivers(self) -> None:
         """Those whose test is out of date. A variable's pairs leave with it."""
@@ -135,24 +134,13 @@ class LabelModel:
     def _enters(self, effect: Effect, finding: Finding) -> bool:
         return finding.log_p < math.log(IDLE_ENTRIES * (self._cuts[effect[0]] if len(effect) == 1 else self._pair_cut))
 
-    def _columns(self, effect: Effect, finding: Finding | None = None) -> Floats:
-        """A pair brings its variables. A variable keeps all its columns unless a plain term clearly suffices."""
+    def _columns(self, effect: Effect) -> Floats:
+        """All of a variable's columns, so that no neighbour can pass for its curve. A pair brings its variables."""
         widened = self._widened
-        if len(effect) == 2:
-            alone = widened.columns(np.concatenate([widened.plain[variable] for variable in effect]))
-            return np.hstack([widened.products(effect), alone])
-        terms = widened.terms[effect[0]]
-        if finding is None:
-            return widened.columns(terms[-1].columns)
-        plain = finding.best_plain
-        gain = finding.terms[-1].statistic - finding.terms[plain].statistic
-        suffices = gain < 2 * (len(terms[-1].columns) - len(terms[plain].columns))  # Akaike's criterion
-        return widened.columns(terms[plain if suffices and finding.best == plain else -1].columns)
-
-    def _enter(self, effect: Effect, columns: Floats) -> None:
-        self._weights.pop(effect, None)
-        model = self._model | {effect: columns}
-        self._keep(model, self._fitted(model))
+        if len(effect) == 1:
+            return widened.columns(widened.terms[effect[0]][-1].columns)
+        alone = widened.columns(np.concatenate([widened.plain[variable] for variable in effect]))
+        return np.hstack([widened.products(effect), alone])
 
     def _fitted(self, model: dict[Effect, Floats]) -> LabelFit:
         """From the present weights."""

@@ -18,9 +18,9 @@ from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.progress import Progress
 from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.trial import Trial
-from trisjfsc.selection.confirmation import LabelModel, examined
+from trisjfsc.selection.confirmation import Finding, LabelModel, examined
 from trisjfsc.selection.dependence import Groups, dependent_groups, distinct_rows
-from trisjfsc.selection.evidence import Evidence, Link, decoys_above, q_values
+from trisjfsc.selection.evidence import FALSE_SHARE, Evidence, Link, decoys_above, q_values
 from trisjfsc.selection.logistic import LabelFit
 from trisjfsc.selection.observations import CATEGORY, HOUR, MONTH, WEEKDAY, Observations
 from trisjfsc.selection.picks import picked_effects
@@ -71,6 +71,7 @@ class DecoyTest:
             tested = np.bincount(self._family, list(map(bool, widened.terms)), minlength=2)
             self._sizes = np.append(tested, self._screen.n_pairs)
             self._find_links()
+            self._favour_shared()
         self._varying = np.flatnonzero(widened.of_feature >= 0)
         self._Z = widened.matrix(widened.of_feature[self._varying])
         self._checked = [self._checked_p(family) for family in FAMILIES]
@@ -96,9 +97,12 @@ class DecoyTest:
         rng, screen = np.random.default_rng([self.seed, 5, number]), self._screen
         donors, cuts = self._groups.donors(rng), np.array(self._checked)[self._family]
         log_p: list[list[float]] = [[] for _ in FAMILIES]
-        for fit, statistics in zip(self._fits, screen.decoy_statistics(self._fits, donors).T, strict=True):
-            for effect in screen.variables(statistics, cuts) + screen.pairs(fit, self._checked[PAIRS], donors):
-                log_p[self._family_of(effect)].append(examined(self._widened, fit, effect, donors).log_p)
+        statistics = screen.decoy_statistics(list(self._fits.values()), donors)
+        for (label, fit), each in zip(self._fits.items(), statistics.T, strict=True):
+            effects = screen.variables(each, cuts * self._favour[:, label])
+            for effect in effects + screen.pairs(fit, self._checked[PAIRS], donors):
+                found = examined(self._widened, fit, effect, donors)
+                log_p[self._family_of(effect)].append(self._weighted(found, effect, label))
         shuffled = np.hstack([self._deviations[rng.permutation(len(donors))] for _ in range(QUICK_SHUFFLES)])
         covariances = self._Z.T @ shuffled.astype(np.float32)
         return Shuffle(list(map(np.array, log_p)), np.array(list(map(_norms, np.hsplit(covariances, QUICK_SHUFFLES)))))
@@ -133,6 +137,7 @@ class DecoyTest:
             label_names=rows.label_names,
             columns=columns,
             is_category=is_category,
+            is_suspect=np.isin(columns, [leak.column for leak in rows.leaks]),
             found=sorted(links, key=lambda link: (link.label, -link.statistic)),
             # Its slopes have half of the false share, and its curve a quarter.
             related_q=q_values(np.minimum(2 * by_relation, 4 * self._by_shape)),
@@ -157,13 +162,14 @@ class DecoyTest:
         pairs = {pair for fit in alone.values() for pair in screen.pairs(fit, pair_cut)[:3]}
         picks = picked_effects(widened, Y, sorted(promising | pairs))
 
-        self._fits, self._findings = [], {}
+        self._fits: dict[int, LabelFit] = {}
+        self._findings: dict[tuple[Effect, int], Finding] = {}
         for label in self._labels:
             name = self.rows.label_names[label]
             leaks = {leak.column for leak in self.rows.leaks if leak.is_sharp and leak.label in (name, None)}
             aside = [at for at, each in enumerate(variables) if each.column in leaks]
             model = LabelModel(widened, screen, self._groups, Y[:, label], cuts, pair_cut, picks[label], aside)
-            self._fits.append(model.fit)
+            self._fits[label] = model.fit
             self._findings.update({(effect, label): found for effect, found in model.findings.items()})
 
         # Each variable's curve on its own, with the label that it follows most.
@@ -174,12 +180,36 @@ class DecoyTest:
                 p = math.exp(alone[label].test(widened.columns(terms[-1].columns)).log_p)
                 self._by_shape[variables[at].features] = p * len(self._labels) * len(self._by_shape)
 
+    def _favour_shared(self) -> None:
+        """A driver of other labels is likelier to drive this one too, so its p-value counts for more.
+
+        The weights average 1 in each family, which keeps the false share (Genovese, Roeder and Wasserman, 2006).
+        """
+        self._favour = np.ones((len(self._family), self._Y.shape[1]))
+        is_link = np.zeros(self._favour.shape, dtype=bool)
+        for family in (COLUMNS, WORDS):
+            cells, log_p = self._cells(family)
+            for ((at,), label), q in zip(cells, self._q_values(family, log_p), strict=True):
+                is_link[at, label] = q <= FALSE_SHARE
+        self._favour += is_link.sum(axis=1, keepdims=True) - is_link
+        is_tested = np.array(list(map(bool, self._widened.terms)))
+        for family in np.unique(self._family[is_tested]):
+            members = is_tested & (self._family == family)
+            self._favour[members] /= self._favour[members][:, self._labels].mean()
+        for at in np.flatnonzero(is_link.sum(axis=1) > 1).tolist():  # the screen may have passed over these
+            for label, fit in self._fits.items():
+                if ((at,), label) not in self._findings:
+                    self._findings[(at,), label] = examined(self._widened, fit, (at,))
+
+    def _weighted(self, finding: Finding, effect: Effect, label: int) -> float:
+        return finding.log_p - (math.log(self._favour[effect[0], label]) if len(effect) == 1 else 0)
+
     def _family_of(self, effect: Effect) -> int:
         return PAIRS if len(effect) == 2 else int(self._family[effect[0]])
 
     def _cells(self, family: int) -> tuple[list[tuple[Effect, int]], Floats]:
         cells = [cell for cell in self._findings if self._family_of(cell[0]) == family]
-        return cells, np.array([self._findings[cell].log_p for cell in cells])
+        return cells, np.array([self._weighted(self._findings[cell], *cell) for cell in cells])
 
     def _q_values(self, family: int, log_p: Floats, decoys: Floats | float = 0.0) -> Floats:
         """The false ones expected are those that the p-value gives or the decoys that pass, whichever are more.

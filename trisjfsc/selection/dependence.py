@@ -49,7 +49,8 @@ def _owners(rows: Observations) -> Floats | None:
         both = pd.factorize(first * (n + 1) + second)[0]
         is_small = np.bincount(both)[both] <= n / MANY_GROUPS
         by_chance = _equal_pairs(first) * _equal_pairs(second) / (n * (n - 1) / 2)
-        if is_small.mean() > 0.5 and _equal_pairs(both[is_small]) > max(2 * by_chance, n / 4):
+        # Columns that correlate at 0.97 repeat together four times as often as independent ones.
+        if is_small.mean() > 0.5 and _equal_pairs(both[is_small]) > max(4 * by_chance, n / 4):
             found.append(np.where(is_small, both, np.nan))
     return max(found, key=lambda owners: pd.Series(owners).nunique(), default=None)
 

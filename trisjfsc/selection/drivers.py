@@ -8,17 +8,16 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data import Dataset
-from trisjfsc.data.arrays import Ints
 from trisjfsc.data.features.words import without_markup
-from trisjfsc.data.inspection.rows import named_rows
+from trisjfsc.data.inspection.rows import row_places
 from trisjfsc.data.outputs import FileKind
 from trisjfsc.data.progress import Progress
-from trisjfsc.data.spelling import counted, listing, quoted
+from trisjfsc.data.spelling import counted
 from trisjfsc.selection.decoys import DecoyTest
 from trisjfsc.selection.evidence import FALSE_SHARE, SHARED, SPECIFIC, Evidence, Link, check_false_share
 from trisjfsc.selection.observations import WORD, Observations, Variable
 from trisjfsc.selection.rates import Rate, rates_across, rates_along
-from trisjfsc.selection.wording import FALLS, PAIR, RISES, worded, worded_pair
+from trisjfsc.selection.wording import FALLS, PAIR, RISES, named, several, worded, worded_pair
 
 RATES_FILE = FileKind.table("a table of rates", "label", "rank", "driver")
 EXAMPLES, EXAMPLE_LETTERS = 3, 140
@@ -72,7 +71,7 @@ class Driver:
     def remarks(self) -> str:
         """The caution and the stand-ins, as sentences."""
         close = (
-            f"It moves closely with {listing(self.stand_ins, 3)}, which could take its place." if self.stand_ins else ""
+            f"It moves closely with {several(self.stand_ins, 3)}, which could take its place." if self.stand_ins else ""
         )
         return f"{self.caution} {close}".strip()
 
@@ -142,11 +141,11 @@ class Drivers:
         """All in lines of text, with the ``most`` strongest drivers of each label."""
         lines = [self.headline, *self.leaks.values()]
         for label in self.labels:
-            lines += ["", f"{quoted(label.name)}, in {label.rate.n_cases:,} of {counted(label.rate.n_rows, 'row')}"]
+            lines += ["", f"{named(label.name)}, in {label.rate.n_cases:,} of {counted(label.rate.n_rows, 'row')}"]
             for rank, driver in enumerate(label.drivers[:most], 1):
                 lines.append(f"  {rank}. {driver.sentence} {driver.remarks}".rstrip())
             if more := [driver.title for driver in label.drivers[most:]]:
-                lines.append(f"  It also goes with {listing(more)}.")
+                lines.append(f"  It also goes with {several(more)}.")
             lines += [f"  {label.note}"] if label.note else []
         return "\n".join([*lines, "", *self.limits])
 
@@ -204,25 +203,27 @@ def described(data: Dataset, test: DecoyTest, evidence: Evidence, share: float) 
     leaks = {leak.column: leak for leak in reversed(rows.leaks)}
     links = _without_halves([link for link in evidence.found if link.q <= share])
     uses = Counter(variable for variable, _ in {(at, link.label) for link in links for at in link.variables})
-    labels = []
+    places, labels = row_places(data), []
     for label, name in enumerate(rows.label_names):
         found = [
-            replace(_driver(data, test, evidence, link), is_shared=any(uses[at] > 1 for at in link.variables))
+            replace(
+                _driver(data, places, test, evidence, link, share), is_shared=any(uses[at] > 1 for at in link.variables)
+            )
             for link in links
             if link.label == label
         ]
         drivers = [each for each in found if leaks.keys().isdisjoint(each.columns)]
         suspects = [each for each in found if each not in drivers]
-        note = "" if drivers else evidence.without_links(label, quoted(name))
+        note = "" if drivers else evidence.without_links(label, named(name))
         if suspects and not drivers:
-            note = f"{quoted(name)} goes only with {listing([each.title for each in suspects])}, which may be a leak."
+            note = f"{named(name)} goes only with {several([each.title for each in suspects])}, which may be a leak."
         known = ~np.isnan(rows.Y[:, label])
         labels.append(
             LabelDrivers(name, Rate.of("all rows", rows.Y[known, label], groups[known]), drivers, suspects, note)
         )
     question = "Is it known only afterwards? It is not counted as a driver."
     questions = {column: f"{leak.sentence} {question}" for column, leak in reversed(leaks.items())}
-    return Drivers(labels, questions, list(_limits(evidence, len(rows.Y), share)), share)
+    return Drivers(labels, questions, list(_limits(evidence, int((~np.isnan(rows.Y)).any(axis=1).sum()), share)), share)
 
 
 def _without_halves(links: list[Link]) -> list[Link]:
@@ -238,7 +239,9 @@ def _without_halves(links: list[Link]) -> list[Link]:
     ]
 
 
-def _driver(data: Dataset, test: DecoyTest, evidence: Evidence, link: Link) -> Driver:
+def _driver(
+    data: Dataset, places: pd.DataFrame, test: DecoyTest, evidence: Evidence, link: Link, share: float
+) -> Driver:
     rows, label = test.rows, test.rows.label_names[link.label]
     variables = [rows.variables[at] for at in link.variables]
     names, columns = tuple(each.name for each in variables), tuple(each.column for each in variables)
@@ -257,24 +260,29 @@ def _driver(data: Dataset, test: DecoyTest, evidence: Evidence, link: Link) -> D
         for each in rates
     ):
         caution = "These rates differ little: the link shows among rows that are alike in the label's other drivers."
-    close = np.flatnonzero(evidence.groups == evidence.groups[link.features[0]])
+    close = np.flatnonzero(
+        (evidence.groups == evidence.groups[link.features[0]]) & (evidence.link_q[:, link.label] > share)
+    )
     stand_ins = [evidence.feature_names[at] for at in close if at not in variable.features]
-    examples = _examples(data, rows, variable, link.label, way) if variable.kind == WORD else []
+    examples = _examples(data, places, rows, variable, link.label, way) if variable.kind == WORD else []
     return Driver(
         label, names, columns, way, sentence, rates, {}, link.q, link.statistic, False, stand_ins, caution, examples
     )
 
 
-def _examples(data: Dataset, rows: Observations, word: Variable, label: int, way: str) -> list[Example]:
+def _examples(
+    data: Dataset, places: pd.DataFrame, rows: Observations, word: Variable, label: int, way: str
+) -> list[Example]:
     """The first rows that have the word, and that bear the sentence out."""
-    places: Ints = np.flatnonzero((rows.own_values(word) == 1) & (rows.Y[:, label] == (way == RISES)))[:EXAMPLES]
+    chosen = np.flatnonzero((rows.own_values(word) == 1) & (rows.Y[:, label] == (way == RISES)))[:EXAMPLES]
     examples = []
-    for at, cell in enumerate(data.frame[word.column].iloc[places]):
+    for row, cell in zip(chosen, data.frame[word.column].iloc[chosen], strict=True):
         text = " ".join(without_markup(str(cell)).split())
         start = max(text.lower().find(word.levels[0]) - EXAMPLE_LETTERS // 2, 0)
         end = start + EXAMPLE_LETTERS
         snippet = f"{'…' if start else ''}{text[start:end]}{'…' if end < len(text) else ''}"
-        examples.append(Example(named_rows(data, places[[at]]), snippet))
+        *files, number = places.iloc[row]
+        examples.append(Example(" of ".join([f"{data.row_unit} {number}", *files]), snippet))
     return examples
 
 
@@ -282,10 +290,10 @@ def _limits(evidence: Evidence, n_rows: int, share: float) -> Iterator[str]:
     yield f"“Goes with” is not “causes”. Up to about {100 * share:g}% of these links may be there by chance."
     if evidence.n_groups < n_rows:
         yield (
-            f"Rows that belong together count as one case, in the test and in the intervals: the {n_rows:,} rows "
-            f"make {counted(evidence.n_groups, 'independent group')}."
+            f"Rows that share a key, or repeat the same values, are not counted as separate evidence: the {n_rows:,} "
+            f"rows make {counted(evidence.n_groups, 'independent group')}."
         )
     pairs = "pairs" if evidence.n_paired is None else f"pairs among the {evidence.n_paired:,} strongest columns"
     yield f"Straight and curved effects, the parts of dates, single words, and {pairs} were tested."
     if evidence.untested:
-        yield f"Not tested, as free text or as dates that can be read in no single way: {listing(evidence.untested)}."
+        yield f"Not tested, as free text or as dates that can be read in no single way: {several(evidence.untested, 4)}."

@@ -76,6 +76,7 @@ class Evidence:
     ----------
     feature_names, label_names, columns : The last names the column that each feature comes from.
     is_category : (d,) whether each feature is one value of a category.
+    is_suspect : (d,) whether its column all but decides a label, as a leak does.
     found : The links with a q-value below 1, by label and then strongest first.
     related_q : (d,) the q-value of each feature on its own.
     correlations : (d, c) of each feature's normal scores, on their own, with each label.
@@ -91,6 +92,7 @@ class Evidence:
     label_names: list[str]
     columns: list[str]
     is_category: Bools
+    is_suspect: Bools
     found: list[Link]
     related_q: Floats
     correlations: Floats
@@ -142,9 +144,11 @@ class Evidence:
         return np.asarray(self.links(share).any(axis=1))
 
     def order(self, share: float) -> Ints:
-        """The features: linked ones by strength, then the others by q-value."""
+        """The features: linked ones by strength, suspected leaks last among them; then the others by q-value."""
         strength = np.linalg.norm(self.weights * self.links(share), axis=1)
-        return np.lexsort((-np.abs(self.correlations).max(axis=1), self.feature_q, -strength))
+        return np.lexsort(
+            (-np.abs(self.correlations).max(axis=1), self.feature_q, -strength, self.is_suspect, strength == 0)
+        )
 
     def verdicts(self, share: float) -> NDArray[np.str_]:
         """(d,) linked, related, chance, or too few to tell."""
@@ -166,7 +170,9 @@ class Evidence:
             "verdict": self.verdicts(share),
             "q": self.feature_q.round(4),
             **{way: ["; ".join(labels[row]) for row in links & cells] for way, cells in ways.items()},
-            "kind": np.array(["", SPECIFIC, SHARED])[np.minimum(links.sum(axis=1), 2)],
+            "kind": np.select(
+                [self.is_suspect, links.sum(axis=1) > 1, links.any(axis=1)], ["leak?", SHARED, SPECIFIC], ""
+            ),
             "group": np.where(has_company, names[self.groups], ""),
         }
         return pd.DataFrame(table).iloc[self.order(share)].reset_index(drop=True)
@@ -190,6 +196,7 @@ class Evidence:
         """What bears on one label, in which way, and how surely. ``quote`` marks up the names."""
         name = quote(self.label_names[label])
         found = [link for link in self.found if link.label == label and link.q <= share]
+        found.sort(key=lambda link: self.is_suspect[link.features].any())
         if not found:
             return self.without_links(label, name)
         more = f", and {len(found) - NAMED} more" if len(found) > NAMED else ""
@@ -208,4 +215,5 @@ class Evidence:
         if others:
             return f"{quote(self.columns[first])} and {quote(self.columns[others[0]])} together"
         raises, lowers = ("", "the absence of ") if self.is_category[first] else ("higher ", "lower ")
-        return ("" if not link.is_plain else raises if link.size > 0 else lowers) + quote(self.feature_names[first])
+        way = "" if not link.is_plain else raises if link.size > 0 else lowers
+        return f"{way}{quote(self.feature_names[first])}{' (a leak?)' if self.is_suspect[first] else ''}"

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from trisjfsc.data import Dataset, Preparation
+from trisjfsc.data import DataError, Dataset, Preparation
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.dataset import from_arrays
 from trisjfsc.data.dates import read_days
@@ -99,9 +99,9 @@ class Observations:
         for name, values in dates.items():
             parts += _date_parts(name, values, len(self.feature_names) + len(parts))
         encoded = self.preparation.encode(table)
-        leaks = find_leaks(data) if data else self._leaks(encoded)
-        if dates:
-            leaks += self._leaks_among(np.column_stack(list(dates.values())), list(dates))
+        leaks = find_leaks(data) if data else []  # that search leaves out the dates
+        if dates or not data:
+            leaks += [leak for leak in self._leaks(encoded, dates) if not data or leak.column in dates]
         return replace(
             self,
             variables=self.variables + parts,
@@ -151,19 +151,16 @@ class Observations:
                 blank[cells] = np.isclose(self.X[cells], np.broadcast_to(fill, encoded.shape)[cells])
         return blank if blank.sum() else None
 
-    def _leaks(self, encoded: Matrix) -> list[Leak]:
-        """Among the columns that give one feature each, where there is no data set to search."""
-        plain = [each for each in self.variables if each.kind in (NUMBER, CATEGORY) and len(each.features) == 1]
+    def _leaks(self, encoded: Matrix, dates: dict[str, Floats]) -> list[Leak]:
+        """Among the dates and the columns that give one feature each."""
         thin = self.is_thin()
-        plain = [each for each in plain if not thin[each.features.start]]
-        values = dense(encoded[:, [each.features.start for each in plain]])
-        return self._leaks_among(values, [each.column for each in plain])
-
-    def _leaks_among(self, values: Floats, names: list[str]) -> list[Leak]:
-        blank = np.isnan(values)
-        if not (np.fmin.reduce(values) < np.fmax.reduce(values)).any() or blank.all():
+        plain = [each for each in self.variables if each.kind in (NUMBER, CATEGORY) and len(each.features) == 1]
+        places = {each.column: each.features.start for each in plain if not thin[each.features.start]}
+        values = np.column_stack([dense(encoded[:, list(places.values())]), *dates.values()])
+        try:
+            data = from_arrays(values, self.Y, feature_names=[*places, *dates], label_names=self.label_names)
+        except DataError:  # none varies, or they are more than a data set may hold
             return []
-        data = from_arrays(values, self.Y, feature_names=names, label_names=self.label_names)
         return find_leaks(replace(data, groups=None if self.keys is None else np.asarray(self.keys, dtype=object)))
 
 

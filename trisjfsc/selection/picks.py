@@ -1,7 +1,6 @@
 """The effects that TriS-JFSC selects for each label, from the widened columns."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
@@ -18,7 +17,6 @@ from trisjfsc.selection.widening import Effect, Widened
 PRICE = 1.4  # μ1, against the gradient that a column has by chance
 LAMBDA1 = 2.0  # above 1, the labels are taken as given
 STEPS = 30  # a rough fit will do, since its picks are tested
-PENALTY_STEP = 0.1  # σ4 for each row. It grows with XᵀX, so that many rows need no more steps than few
 MOST_PICKS = 10
 
 
@@ -58,8 +56,7 @@ def _weights(X: Matrix, Y: Floats) -> Floats:
     mu1 = PRICE * float(np.linalg.norm(row_weights))
     problem, weights = Problem(X, Y, sample_weight=row_weights), np.zeros((X.shape[1], c))
     parameters = Parameters(mu1, mid_band(mu1, c), LAMBDA1, 0.0)
-    sizes = replace(step_sizes(problem, parameters), sigma4=PENALTY_STEP * len(Y))
-    splitting = Splitting(problem, parameters, sizes, cold_start(problem))
+    splitting = Splitting(problem, parameters, step_sizes(problem, parameters), cold_start(problem))
     for _ in range(STEPS):
         splitting.step()
     state = splitting.state()

@@ -1,5 +1,6 @@
 """How often a label is present along a variable, or across a pair, with intervals that respect the groups."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +9,7 @@ from scipy.special import stdtrit
 
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.dates import day_text
-from trisjfsc.data.inspection.profile import BANDS, BLANK, Bands, number_bands, rounded
+from trisjfsc.data.inspection.profile import BANDS, BLANK, Bands, number_bands
 from trisjfsc.selection.observations import ANSWER, HOUR, TREND, WORD, Observations, Variable
 
 MOST_LEVELS = 12  # of a category that are shown. A pair's table has half as many, and three ranges
@@ -83,20 +84,44 @@ def _bands(rows: Observations, variable: Variable, y: Floats, n_ranges: int, n_l
         bands = number_bands(values, lambda hour: f"{hour:.0f}", n_ranges + 1)
         ends = (title.split(" to ") for title in bands.titles)
         return Bands([BLANK if each == [BLANK] else f"{each[0]}:00 to {each[-1]}:59" for each in ends], bands.members)
-    schema, distinct = rows.preparation.schema_, np.unique(values[~np.isnan(values)])
+    schema = rows.preparation.schema_
     unit = f" {how.unit}" if schema and (how := schema.by_name.get(variable.column)) and how.unit else ""
-    if len(distinct) <= n_ranges + 2:
-        places = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values))
-        return _levels(places, [_spelled(value, distinct) + unit for value in distinct], y, len(distinct))
-    bands = number_bands(values, lambda value: _spelled(value, distinct), n_ranges)
+    bands = _ranges(values, n_ranges)
     return Bands([title if title == BLANK else title + unit for title in bands.titles], bands.members)
 
 
-def _spelled(value: float, distinct: Floats) -> str:
-    """With digits enough to tell 1000.1 from 1000.4, and without what undoing the scaling has left of a 0."""
-    spread = np.ptp(distinct[[len(distinct) // 10, -1 - len(distinct) // 10]]) or np.ptp(distinct) or 1
-    value = round(value, 8 - int(np.log10(spread)))
-    return rounded(value) if abs(value) < 10 * spread else f"{value:.8g}"
+def _ranges(values: Floats, count: int) -> Bands:
+    """Ranges with round ends that a reader can count again in the file; or the values, if they are few."""
+    known = np.sort(values[~np.isnan(values)])
+    digits = 9 - math.ceil(math.log10(np.abs(known).max() or 1))  # the others come from undoing the scaling
+    values, known = values.round(digits), known.round(digits)
+    if len(distinct := np.unique(known)) <= count + 2:
+        edges = distinct[:-1]
+    else:
+        bands, slack = number_bands(values, str, count), len(known) // (5 * count)
+        ends = np.cumsum(np.bincount(bands.members[~np.isnan(values)]))[:-1]
+        edges = np.unique([_round_edge(known, end, slack) for end in ends])
+    parts = np.split(known, np.searchsorted(known, edges, "right"))
+    are_whole, titles = (known % 1 == 0).all(), []
+    for part, low, high in zip(parts, [None, *edges], [*edges, None], strict=True):
+        if len(part) and (are_whole or part[0] == part[-1]):
+            titles.append(" to ".join(dict.fromkeys(map(_spelled, part[[0, -1]]))))
+        else:
+            above = "up" if low is None else f"over {_spelled(low)}"
+            titles.append(above if high is None else f"{above} to {_spelled(high)}")
+    return Bands([*titles, BLANK], np.where(np.isnan(values), len(titles), np.searchsorted(edges, values)))
+
+
+def _round_edge(known: Floats, end: int, slack: int) -> float:
+    """The roundest number that has about ``end`` of the sorted values at or below it."""
+    edge = float(known[end - 1])
+    candidates = (float(f"{edge:.{digits}g}") for digits in range(1, 10))
+    return next((each for each in candidates if abs(np.searchsorted(known, each, "right") - end) <= slack), edge)
+
+
+def _spelled(number: float) -> str:
+    """A year has no comma."""
+    return f"{number + 0.0:{',' if abs(number) >= 10_000 else ''}.12g}"
 
 
 def _levels(places: Floats, titles: list[str], y: Floats, most: int) -> Bands:

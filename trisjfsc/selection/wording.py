@@ -6,26 +6,40 @@ from dataclasses import replace
 import numpy as np
 
 from trisjfsc.data.inspection.profile import BLANK, percent
-from trisjfsc.data.spelling import quoted
 from trisjfsc.selection.observations import ANSWER, EMBEDDING, HOUR, MONTH, TREND, WEEKDAY, WORD, Variable
 from trisjfsc.selection.rates import Rate
 
 RISES, FALLS, CURVE, VALUES, PAIR = "rises", "falls", "curve", "values", "pair"  # the ways of a driver
 
 
+def brief(name: str, most: int) -> str:
+    """Cut in the middle: the columns of one survey question differ only at their ends."""
+    name = " ".join(name.split())
+    return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-most // 2 :]}"
+
+
+def named(name: str) -> str:
+    return f"'{brief(name, 70)}'"
+
+
+def several(names: Sequence[str], most: int = 6) -> str:
+    more = [f"{len(names) - most:,} more"] if len(names) > most else []
+    return _joined([*map(named, names[:most]), *more], "and")
+
+
 def subject(variable: Variable) -> str:
     """A variable as a sentence names it."""
-    column = quoted(variable.column)
+    column = named(variable.column)
     if variable.kind in (WORD, ANSWER):
-        return f"the {variable.kind} {quoted(variable.levels[0])} in {column}"
+        return f"the {variable.kind} {named(variable.levels[0])} in {column}"
     if variable.kind in (MONTH, WEEKDAY, HOUR):
         return f"the {variable.kind} of {column}"
-    return quoted(variable.name) if variable.kind == EMBEDDING else column
+    return named(variable.name) if variable.kind == EMBEDDING else column
 
 
 def worded(label: str, variable: Variable, rates: list[Rate], *, is_plain: bool) -> tuple[str, str]:
     """The way in which a label goes with a variable, and the sentence."""
-    opening, name = f"{quoted(label)} goes with", subject(variable)
+    opening, name = f"{named(label)} goes with", subject(variable)
     if len(rates) < 2:
         return VALUES, f"{opening} {name}."
     if variable.kind in (WORD, ANSWER):
@@ -36,23 +50,23 @@ def worded(label: str, variable: Variable, rates: list[Rate], *, is_plain: bool)
             f"{percent(lacking.share)} of the others."
         )
     if variable.levels or variable.kind == HOUR:
-        named, others = _split(rates, 4)
+        chosen, others = _split(rates, 4)
         if variable.kind == HOUR:
-            where = f"at {_joined([each.title for each in named], 'and')}"
+            where = f"at {_joined([each.title for each in chosen], 'and')}"
         elif variable.kind in (MONTH, WEEKDAY):
-            where = f"{'in' if variable.kind == MONTH else 'on'} {_joined([each.title for each in named], 'and')}"
+            where = f"{'in' if variable.kind == MONTH else 'on'} {_joined([each.title for each in chosen], 'and')}"
         else:
-            where = f"where that is {_joined([_value(variable, each.title) for each in named], 'or')}"
+            where = f"where it is {_joined([_value(variable, each.title) for each in chosen], 'or')}"
         return (
             VALUES,
-            f"{opening} {name}: {_share(named)} of the rows {where} have it, against {_share(others)} of the others.",
+            f"{opening} {name}: {_share(chosen)} of the rows {where} have it, against {_share(others)} of the others.",
         )
-    way, words, named, others = _shape(
+    way, words, chosen, others = _shape(
         rates, ("earlier", "later") if variable.kind == TREND else ("lower", "higher"), is_plain
     )
-    at, (first, *more) = "from" if variable.kind == TREND else "at", named
+    at, (first, *more) = "from" if variable.kind == TREND else "where it is", chosen
     is_dated = variable.kind == TREND and first.title != BLANK
-    where = f"from {first.title}" if is_dated else f"where that is {_value(variable, first.title)}"
+    where = f"from {first.title}" if is_dated else f"where it is {_value(variable, first.title)}"
     also = "".join(f", and {percent(each.share)} {at} {each.title}" for each in more)
     against = f"{_share(others)} {f'{at} {others[0].title}' if len(others) == 1 else 'of the others'}"
     return way, f"{opening} {words} {name}: {_share([first])} of the rows {where} have it{also}, against {against}."
@@ -66,12 +80,12 @@ def worded_pair(label: str, pair: Sequence[Variable], table: dict[str, list[Rate
         for rate in rates
         if rate.n_rows
     ]
-    opening = f"{quoted(label)} goes with {subject(first)} and {subject(second)} together"
+    opening = f"{named(label)} goes with {subject(first)} and {subject(second)} together"
     if len(cells) < 2:
         return f"{opening}."
-    named, others = _split(cells, 2)
-    where = ", or where ".join(each.title for each in named)
-    return f"{opening}: {_share(named)} of the rows have it where {where}, against {_share(others)} of the others."
+    chosen, others = _split(cells, 2)
+    where = ", or where ".join(each.title for each in chosen)
+    return f"{opening}: {_share(chosen)} of the rows have it where {where}, against {_share(others)} of the others."
 
 
 def _shape(rates: list[Rate], ends: tuple[str, str], is_plain: bool) -> tuple[str, str, list[Rate], list[Rate]]:
@@ -98,8 +112,8 @@ def _split(rates: list[Rate], most: int) -> tuple[list[Rate], list[Rate]]:
     cut = max(
         (at for at in range(1, len(order)) if min(at, len(order) - at) <= most), key=lambda at: statistics[at - 1]
     )
-    named = order[:cut] if cut <= min(most, max(len(order) - cut, 2)) else order[cut:]
-    return [each for each in rates if each in named], [each for each in rates if each not in named]
+    chosen = order[:cut] if cut <= min(most, max(len(order) - cut, 2)) else order[cut:]
+    return [each for each in rates if each in chosen], [each for each in rates if each not in chosen]
 
 
 def _share(rates: Sequence[Rate]) -> str:
@@ -113,7 +127,9 @@ def _condition(variable: Variable, title: str) -> str:
 
 
 def _value(variable: Variable, title: str) -> str:
-    return "blank" if title == BLANK else quoted(title) if variable.levels and variable.values is None else title
+    if title != BLANK and list(variable.levels) == [BLANK, title]:
+        return "ticked"
+    return "blank" if title == BLANK else named(title) if variable.levels and variable.values is None else title
 
 
 def _joined(words: list[str], last: str) -> str:

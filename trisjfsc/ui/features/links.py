@@ -77,7 +77,8 @@ def _with_rows(space: Workspace) -> Workspace:
 
 
 def _answer(space: Workspace, test: DecoyTest, drivers: Drivers, evidence: Evidence) -> None:
-    st.markdown(f"**{drivers.headline}**")
+    surest = "".join(f" The surest: {literal(driver.sentence)}" for driver in drivers.strongest[:1])
+    st.markdown(f"**{drivers.headline}**{surest}")
     attempt = visitors_upload().in_use if space.origin.files else None
     remedies = {leak.column: leak.remedy for leak in test.rows.leaks}
     for place, (column, question) in enumerate(drivers.leaks.items()):
@@ -125,8 +126,8 @@ def _any_feature(test: DecoyTest, evidence: Evidence, share: float, label: int) 
 
 def _downloads(space: Workspace, evidence: Evidence, share: float) -> None:
     files = {
-        "linked-columns.csv": ("Data with the linked columns", evidence.linked(share)),
-        "kept-columns.csv": ("Data with the linked and related columns", evidence.kept(share)),
+        "linked-columns.csv": ("Data with the linked columns", evidence.linked(share) & ~evidence.is_suspect),
+        "kept-columns.csv": ("Data with the linked and related columns", evidence.kept(share) & ~evidence.is_suspect),
     }
     with st.container(horizontal=True):
         for name, (title, kept) in files.items():
@@ -138,5 +139,5 @@ def _downloads(space: Workspace, evidence: Evidence, share: float) -> None:
                 icon=":material/download:",
                 disabled=not kept.any(),
                 on_click="ignore",
-                help="Every row as read, without added noise: these columns, the IDs and the labels.",
+                help="Every row as read, without added noise: these columns, the IDs and the labels. No leak.",
             )
