@@ -94,6 +94,7 @@ class LabelModel:
             if not self._add():
                 break
         self._test_drivers()
+        self.fit.settle()
 
     def _drop(self) -> None:
         """Weakest first and one at a time, so that one of two twins stays."""

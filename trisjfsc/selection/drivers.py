@@ -296,4 +296,4 @@ def _limits(evidence: Evidence, n_rows: int, share: float) -> Iterator[str]:
     pairs = "pairs" if evidence.n_paired is None else f"pairs among the {evidence.n_paired:,} strongest columns"
     yield f"Straight and curved effects, the parts of dates, single words, and {pairs} were tested."
     if evidence.untested:
-        yield f"Not tested, as free text or as dates that can be read in no single way: {several(evidence.untested, 4)}."
+        yield f"Not tested, as free text or as dates that are unclear: {several(evidence.untested, 4)}."

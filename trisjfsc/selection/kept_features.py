@@ -15,18 +15,17 @@ from trisjfsc.data.spelling import counted
 from trisjfsc.evaluation.accuracy import Accuracy
 from trisjfsc.evaluation.measurement import named
 from trisjfsc.evaluation.trial import Subset, Trial
-from trisjfsc.metrics import per_label
+from trisjfsc.metrics import AUC, per_label, rankable_rows
 from trisjfsc.selection.evidence import Evidence
 
 CLASSIFIERS: dict[str, type[MLkNN | Ridge]] = {"ML-kNN": MLkNN, "Ridge": Ridge}
 ALL, NONE = "All", "No features"  # pandas would read "None" in the download as a missing value
-STANDARD_ERRORS = 2
 
 
 def kept_accuracy(trial: Trial, evidence: Evidence, share: float, subset: Subset) -> pd.DataFrame:
     """Held-out accuracy of each classifier with all, the kept, the linked and no features, chosen on the training rows.
 
-    ``change`` is against all features, and ``margin`` is twice its standard error over the held-out rows or tags.
+    ``change`` is against all features, and ``margin`` is twice its standard error over the held-out groups of rows.
     """
     everything = np.ones(len(evidence.feature_q), dtype=bool)
     choices = {
@@ -36,6 +35,9 @@ def kept_accuracy(trial: Trial, evidence: Evidence, share: float, subset: Subset
         NONE: ~everything,
     }
     X, Y = trial.held_out(subset)
+    groups = trial.test_rows if trial.groups is None else trial.groups[trial.test_rows]
+    cases = ((Y == 1) & (Y == 0).any(axis=0)).nonzero()[0] if trial.headline == AUC else rankable_rows(Y)
+    groups = (groups if subset == "all" else groups[trial.half(subset)])[cases]
 
     def scores(classifier: type[MLkNN | Ridge], kept: Bools) -> Floats:
         method, columns = (classifier, kept) if kept.any() else (LabelFrequency, everything)
@@ -47,7 +49,7 @@ def kept_accuracy(trial: Trial, evidence: Evidence, share: float, subset: Subset
         outputs = {title: scores(classifier, kept) for title, kept in choices.items()}
         accuracies = {title: Accuracy.of(Y, output, trial.headline) for title, output in outputs.items()}
         for title, kept in choices.items():
-            change = pd.Series(accuracies[title].by_case - accuracies[ALL].by_case, dtype=float)
+            change = pd.Series(accuracies[title].by_case - accuracies[ALL].by_case, groups, dtype=float)
             rows.append(
                 {
                     "method": name,
@@ -56,12 +58,18 @@ def kept_accuracy(trial: Trial, evidence: Evidence, share: float, subset: Subset
                     "metric": accuracies[title].title,
                     "accuracy": accuracies[title].mean,
                     "change": change.mean(),
-                    "margin": STANDARD_ERRORS * change.sem(),
+                    "margin": 2 * _standard_error(change),
                     "auc": per_label(Y, outputs[title])["auc"].mean(),
                     "names": named([trial.feature_names[place] for place in np.flatnonzero(kept)], len(kept)),
                 }
             )
     return pd.DataFrame(rows)
+
+
+def _standard_error(values: pd.Series) -> float:
+    """Of the mean, if only values with different indices are independent."""
+    sums = (values - values.mean()).groupby(level=0).sum()
+    return float(sums.std() * math.sqrt(len(sums)) / max(len(values), 1))
 
 
 def loss_sentences(table: pd.DataFrame) -> list[str]:

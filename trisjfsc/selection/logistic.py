@@ -55,6 +55,10 @@ class LabelFit:
         """(n, rank) the fit's columns, made orthonormal under the rows' variances."""
         return self._orthonormal(self._X)
 
+    def settle(self) -> None:
+        """Let go of the columns, for a fit that is kept: its basis spans them."""
+        self._X = self.basis
+
     @cached_property
     def _basis_with_groups(self) -> Floats:
         return self._orthonormal(np.hstack([self._X, np.eye(len(self._groups.sizes))[self._groups.numbers]]))

@@ -11,6 +11,7 @@ from trisjfsc.evaluation.trial import Trial
 from trisjfsc.model import Iterate, rescale, solve
 from trisjfsc.model.estimators import JointModel
 from trisjfsc.model.graph import Graph
+from trisjfsc.selection.dependence import Groups
 from trisjfsc.tuning.splits import grouped_split
 
 RESAMPLES = 20
@@ -24,8 +25,9 @@ def selected_on_resample(trial: Trial, estimator: JointModel, resample: int) -> 
     """Refit on a seeded part of the training rows. The decoys are shuffled once, so that their luck can recur."""
     X, n_rows = trial.X_train, len(trial.X_train)
     # Each column on its own: correlated decoys would take turns, and seem less stable than a lone useless feature.
-    decoys = np.random.default_rng([trial.seed, 6]).permuted(X, axis=0)
     groups = np.arange(n_rows) if trial.train_groups is None else trial.train_groups
+    whole, rng = Groups(groups), np.random.default_rng([trial.seed, 6])
+    decoys = np.column_stack([column[whole.donors(rng)] for column in X.T])
     rows = grouped_split(groups, [trial.seed, 4, resample], RESAMPLE_SHARE)[0]
     problem = estimator.problem(np.hstack([X[rows], decoys[rows]]), trial.Y_train[rows])
     # The decoys must not change who is a neighbour.
