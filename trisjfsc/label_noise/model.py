@@ -64,15 +64,16 @@ class LabelNoise:
     def with_scores(self, more: list[Floats]) -> Self:
         """With these out-of-sample scores (n, c) too."""
         Y = self.rows.turned_back(self.Y)
-        best = min([self.best_scores, *more], key=lambda scores: squared_error(Y, scores, self.weights))
+        best = min([self.best_scores, *more], key=lambda each: squared_error(Y, each, self.weights))
         return replace(self, scores=[*self.scores, *more], best_scores=best)
 
     @cached_property
     def predictable(self) -> Bools:
-        """(c,) the labels whose scores beat chance."""
+        """(c,) the labels in which some scores beat chance."""
         # Not only on the rows that were found clean: those were picked for agreeing with the scores.
         inliers = inliers_of(self.reliability)
-        return beats_chance(self.rows.turned_back(self.Y)[inliers], self.best_scores[inliers])
+        Y = self.rows.turned_back(self.Y)[inliers]
+        return np.asarray(np.any([beats_chance(Y, each[inliers]) for each in (self.best_scores, *self.scores)], axis=0))
 
 
 def _explained_by_single_tags(Y: Floats, shares: Floats, scores: list[Floats], weights: Floats) -> list[int]:
