@@ -87,7 +87,7 @@ def _compare(role: str) -> None:
         flags, following = early.flagged & table.scored, early.first_cells(NEXT_CELLS, early.listed & table.scored)
         pairs = [(early.chance_wrong[cells].mean(), table.wrong[cells].mean()) for cells in (flags, following)]
         left = (table.wrong & np.isnan(late.decisions))[:, late.can_tell].sum()
-        step = seconds(lambda late=late: late.after(late.decisions).outlook(), 3)
+        step = _seconds_a_check(late)
         figures.append([ours, theirs, found, by_peer, *(abs(stated - right) for stated, right in pairs)])
         rankings.append([name, table.wrong.sum(), f"{ours:.3f}", f"{theirs:.3f}", found, unlearned, by_peer])
         shares = (f"{stated:.2f} / {right:.2f}" for stated, right in pairs)
@@ -105,6 +105,10 @@ def _compare(role: str) -> None:
         [f"The same of the next {NEXT_CELLS} cells", f"{of_following.max():.2f}"],
     ]
     print_table("In all", ["Measure", "Measured"], summary)
+
+
+def _seconds_a_check(audit: LabelAudit) -> float:
+    return seconds(lambda: audit.after(audit.decisions).outlook(), 3)
 
 
 @cache

@@ -33,7 +33,9 @@ class Standing:
     def turns(self, count: int, among: Bools) -> list[Turn]:
         """The next rows, by their likeliest open cells ``among`` these (n, c)."""
         among, turns = among & self.is_open, []
-        for row in likeliest(np.max(self.chance, axis=1, where=among, initial=0)[:, None], among.any(axis=1), count)[0]:
+        for row in likeliest(
+            np.max(self.chance, axis=1, where=among, initial=0)[:, None], np.asarray(among.any(axis=1)), count
+        )[0]:
             chances = self.chance[row]
             asked = among[row] & (chances >= min(SIBLING_SHARE * chances[among[row]].max(), FLAG))
             turns.append(Turn(int(row), tuple(likeliest(chances[None], asked, len(asked))[1].tolist())))
