@@ -44,7 +44,7 @@ def boosted_links(table: Table) -> Links:
     dates = pd.to_datetime(table.features["date"])
     X = table.features.drop(columns="date")
     X = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), "category"))
-    X = X.assign(**{"date: day": dates.rank(), "date: month": dates.dt.month, "date: weekday": dates.dt.dayofweek})
+    X = X.assign(**{"date: day": dates.rank(), "date: month": dates.dt.month, "date: weekday": dates.dt.day_of_week})
     is_category = (X.dtypes == "category").to_numpy()
     cells = X.apply(lambda column: column.cat.codes if column.dtype == "category" else column).to_numpy(dtype=float)
     train, test = next(GroupShuffleSplit(test_size=0.3, random_state=0).split(X, groups=table.groups))

@@ -90,7 +90,7 @@ def visits(
     first, second = rng.choice(FLAGS[1:], 2, replace=False)
     curve, month = rng.choice(["U", "hump"]), rng.integers(12)
     when = rng.choice(["season", "weekday", "trend"])
-    by_date = {"season": (days.month - month) % 12 < 3, "weekday": days.dayofweek >= 5, "trend": rankdata(days)}
+    by_date = {"season": (days.month - month) % 12 < 3, "weekday": days.day_of_week >= 5, "trend": rankdata(days)}
     effects: dict[str, list[tuple[str, list[str], Floats]]] = {
         "a": [("curve", [numbers[0]], CURVES[curve](z[numbers[0]])), ("slope", [numbers[1]], z[numbers[1]])],
         "b": [("skewed", ["fee"], z["fee"]), ("category", ["ward"], frame["ward"] == "heart")],

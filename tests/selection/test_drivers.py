@@ -189,3 +189,14 @@ def test_an_idle_traits_p_value_is_uniform_though_the_groups_differ():
     fit = LabelFit(np.zeros((1000, 0)), 1.0 * (rng.random(1000) < expit(2 * rng.normal(size=100)[who])), Groups(who))
     p = np.exp([fit.test(rng.normal(size=(100, 2))[who]).log_p for _ in range(300)])
     assert kstest(p, "uniform").pvalue > 0.01
+
+
+def test_a_value_of_few_rows_is_not_named_and_long_names_stay_apart():
+    rng = np.random.default_rng(0)
+    owner = np.r_[["Jane Doe"], rng.choice(["sales", "legal"], 299)]
+    question = "Which of these things did you order from us in the last year? Please select all that apply. - {}"
+    labels = {question.format(item): (owner != "sales") ^ (rng.random(300) < 0.2) for item in ("Pens", "Ink")}
+    found = find_drivers(load(pd.DataFrame({"owner": owner, **labels}), labels=list(labels)))
+    assert [rate.title for rate in found.labels[0].drivers[0].rates] == ["legal", "sales", "(1 other)"]
+    assert "Jane" not in drivers_html(found)
+    assert "last year? - Pens' goes with 'owner'" in found.labels[0].drivers[0].sentence

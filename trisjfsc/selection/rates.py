@@ -10,9 +10,10 @@ from scipy.special import stdtrit
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.dates import day_text
 from trisjfsc.data.inspection.profile import BANDS, BLANK, Bands, number_bands
-from trisjfsc.selection.observations import ANSWER, HOUR, TREND, WORD, Observations, Variable
+from trisjfsc.selection.observations import ANSWER, CATEGORY, HOUR, TREND, WORD, Observations, Variable
 
 MOST_LEVELS = 12  # of a category that are shown. A pair's table has half as many, and three ranges
+LEAST_ROWS = 5  # of a value that is named. A rarer one says little, and may be a person's name
 
 
 @dataclass(frozen=True)
@@ -74,8 +75,10 @@ def _bands(rows: Observations, variable: Variable, y: Floats, n_ranges: int, n_l
     values = rows.own_values(variable)
     if variable.kind in (WORD, ANSWER):
         return _levels(values, ["without it", "with it"], y, n_levels)
+    if variable.kind == CATEGORY:
+        return _levels(values, list(variable.levels), y, n_levels, LEAST_ROWS)
     if variable.levels:
-        return _levels(values, list(variable.levels), y, n_levels if variable.values is None else MOST_LEVELS)
+        return _levels(values, list(variable.levels), y, MOST_LEVELS)
     if np.isnan(values).all():
         return _levels(values, [], y, n_levels)
     if variable.kind == TREND:
@@ -93,7 +96,7 @@ def _bands(rows: Observations, variable: Variable, y: Floats, n_ranges: int, n_l
 def _ranges(values: Floats, count: int) -> Bands:
     """Ranges with round ends that a reader can count again in the file; or the values, if they are few."""
     known = np.sort(values[~np.isnan(values)])
-    digits = 9 - math.ceil(math.log10(np.abs(known).max() or 1))  # the others come from undoing the scaling
+    digits = 12 - math.ceil(math.log10(np.abs(known).max() or 1))  # the others come from undoing the scaling
     values, known = values.round(digits), known.round(digits)
     if len(distinct := np.unique(known)) <= count + 2:
         edges = distinct[:-1]
@@ -115,7 +118,7 @@ def _ranges(values: Floats, count: int) -> Bands:
 def _round_edge(known: Floats, end: int, slack: int) -> float:
     """The roundest number that has about ``end`` of the sorted values at or below it."""
     edge = float(known[end - 1])
-    candidates = (float(f"{edge:.{digits}g}") for digits in range(1, 10))
+    candidates = (float(f"{edge:.{digits}g}") for digits in range(1, 13))
     return next((each for each in candidates if abs(np.searchsorted(known, each, "right") - end) <= slack), edge)
 
 
@@ -124,18 +127,14 @@ def _spelled(number: float) -> str:
     return f"{number + 0.0:{',' if abs(number) >= 10_000 else ''}.12g}"
 
 
-def _levels(places: Floats, titles: list[str], y: Floats, most: int) -> Bands:
-    """Of too many levels, those are shown whose rate stands out most."""
-    blank, known = np.isnan(places), ~np.isnan(y)
-    members = np.where(blank, len(titles), places).astype(int)
-    if len(titles) > most:
-        sizes, excess = (
-            np.bincount(members[known], each, len(titles))[: len(titles)] for each in (None, y[known] - y[known].mean())
-        )
-        shown = np.sort(np.argsort(-(excess**2) / np.maximum(sizes, 1), kind="stable")[: most - 1])
-        moved = np.append(np.full(len(titles), most - 1), most)
-        moved[shown] = range(most - 1)
-        members, titles = moved[members], [*(titles[at] for at in shown), f"({len(titles) - most + 1:,} other)"]
-    if BLANK in titles:
-        return Bands(titles, np.where(blank, titles.index(BLANK), members))
-    return Bands([*titles, BLANK], members)
+def _levels(places: Floats, titles: list[str], y: Floats, most: int, least_rows: int = 0) -> Bands:
+    """Those with too few rows are pooled. Of too many, those are shown whose rate stands out most."""
+    blank, known, count = np.isnan(places), ~np.isnan(y), len(titles)
+    members = np.where(blank, titles.index(BLANK) if BLANK in titles else count, places).astype(int)
+    sizes, excess = (np.bincount(members[known], each, count)[:count] for each in (None, y[known] - y[known].mean()))
+    order = np.argsort(-(excess**2) / np.maximum(sizes, 1), kind="stable")
+    shown = order[sizes[order] >= least_rows]
+    shown = np.sort(shown if len(shown) == count <= most else shown[: most - 1])
+    moved = np.append(np.full(count, len(shown)), len(shown) + 1)
+    moved[shown] = range(len(shown))
+    return Bands([*(titles[at] for at in shown), f"({count - len(shown):,} other)", BLANK], moved[members])

@@ -1,5 +1,6 @@
 """A driver's rates in one plain sentence. It says "goes with": the data cannot show a cause."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,11 +11,12 @@ from trisjfsc.selection.observations import ANSWER, EMBEDDING, HOUR, MONTH, TREN
 from trisjfsc.selection.rates import Rate
 
 RISES, FALLS, CURVE, VALUES, PAIR = "rises", "falls", "curve", "values", "pair"  # the ways of a driver
+_INSTRUCTION = re.compile(r"\(?(please )?(select|check|tick|choose|mark) all that appl(y|ies)\.?\)?", re.IGNORECASE)
 
 
 def brief(name: str, most: int) -> str:
     """Cut in the middle: the columns of one survey question differ only at their ends."""
-    name = " ".join(name.split())
+    name = " ".join((name if len(name) <= most else _INSTRUCTION.sub(" ", name)).split())
     return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-most // 2 :]}"
 
 
@@ -129,6 +131,8 @@ def _condition(variable: Variable, title: str) -> str:
 def _value(variable: Variable, title: str) -> str:
     if title != BLANK and list(variable.levels) == [BLANK, title]:
         return "ticked"
+    if variable.levels and title not in (*variable.levels, BLANK):
+        return "one of the other values"
     return "blank" if title == BLANK else named(title) if variable.levels and variable.values is None else title
 
 
