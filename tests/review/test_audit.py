@@ -68,6 +68,11 @@ def test_shuffled_rows_cannot_be_judged():
     assert "cannot be judged" in audit.summary()
 
 
+def test_texts_that_say_nothing_cannot_be_judged():
+    X, Y = tickets()
+    assert not audit_labels(X, np.random.default_rng(1).permutation(Y)).can_judge
+
+
 def test_corrupted_features_do_not_accuse_the_labels():
     X, noised = noisy_features(DEMO.X, Noise("feature", 0.1, 5), 0)
     X[np.flatnonzero(~noised)[0], 3] = -9999

@@ -73,7 +73,9 @@ class LabelNoise:
         # Not only on the rows that were found clean: those were picked for agreeing with the scores.
         inliers = inliers_of(self.reliability)
         Y = self.rows.turned_back(self.Y)[inliers]
-        return np.asarray(np.any([beats_chance(Y, each[inliers]) for each in (self.best_scores, *self.scores)], axis=0))
+        own_share = np.nan_to_num(Y) / len(Y)  # `with_one_intercept` puts it back, and flat scores would rank by it
+        scores = [self.best_scores, *self.scores]
+        return np.asarray(np.any([beats_chance(Y, each[inliers] - own_share) for each in scores], axis=0))
 
 
 def _explained_by_single_tags(Y: Floats, shares: Floats, scores: list[Floats], weights: Floats) -> list[int]:
