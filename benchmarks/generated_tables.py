@@ -15,7 +15,7 @@ CURVES: dict[str, Callable[[Floats], Floats]] = {  # of a column's normal scores
     "slope": lambda z: z,
     "U": lambda z: np.minimum(z**2, 4),
     "hump": lambda z: np.exp(-2 * (z - 0.3) ** 2),
-    "step": lambda z: z > 0.8,
+    "step": lambda z: 1.0 * (z > 0.8),
 }
 TRAITS = ["age", "salary", "height", "distance", "children"]
 MEASURES = ["fee", "minutes", "pulse", "pressure", "dose", "waited", "calls"]
@@ -103,7 +103,7 @@ def visits(
     if text:
         said = rng.random((n_rows, len(WORDS))) < 0.4 / np.arange(2, len(WORDS) + 2) ** 0.7
         frame["note"] = [" ".join(["seen", *np.array(WORDS)[row]]) for row in said]
-        effects["a"].append(("word", ["note"], said[:, 5]))
+        effects["a"].append(("word", ["note"], 1.0 * said[:, 5]))
     labels, drivers = {}, {}
     for label, parts in effects.items():
         scores = rng.normal(size=n_groups)[groups] * (1.2 if label == "idle" else rng.choice([0, 1.0]))

@@ -142,7 +142,7 @@ class DecoyTest:
             # Its slopes have half of the false share, and its curve a quarter.
             related_q=q_values(np.minimum(2 * by_relation, 4 * self._by_shape)),
             correlations=correlations,
-            groups=self._stand_ins(np.lexsort((-relations, -strengths)), np.where(is_category, columns, None)),
+            groups=self._stand_ins(np.lexsort((-relations, -strengths)), np.where(is_category, columns, "").tolist()),
             rarer_counts=self._rarer_counts(self._Y),
             feature_counts=self._unusual_counts(),
             n_rows=len(self._Y),
@@ -262,10 +262,10 @@ class DecoyTest:
             counts[self._varying[~self._groups.vary_within(Z)]] = len(self._groups.sizes) // 2
         return counts
 
-    def _stand_ins(self, order: Ints, categories: Sequence[str | None]) -> Ints:
+    def _stand_ins(self, order: Ints, categories: Sequence[str]) -> Ints:
         leaders, varying = np.arange(len(order)), self._varying
         order = np.searchsorted(varying, order[np.isin(order, varying)])
-        leaders[varying] = varying[stand_in_groups(self._Z, order, [categories[at] for at in varying])]
+        leaders[varying] = varying[stand_in_groups(self._Z, order, [categories[at] or None for at in varying.tolist()])]
         return leaders
 
     def _shuffle_on_one_thread(self, number: int) -> Shuffle:

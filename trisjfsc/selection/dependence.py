@@ -26,7 +26,7 @@ def dependent_groups(rows: Observations) -> Ints:
     """(n,) a number for each row, shared by rows of one key, by equal rows, and by rows with the same traits."""
     patterns = equal_rows(rows.X)
     sizes = np.bincount(patterns)
-    keys = [row_groups(rows.X, rows.keys)]
+    keys: list[Ints | Floats] = [row_groups(rows.X, rows.keys)]
     if len(sizes) >= MANY_GROUPS:
         keys.append(np.where(sizes[patterns] <= len(patterns) / MANY_GROUPS, patterns, np.nan))
     if rows.keys is None and (owners := _owners(rows)) is not None:

@@ -102,11 +102,11 @@ class LabelFit:
 
     def _likelihood_ratio(self, moves: Floats) -> tuple[float, float]:
         """Twice the most that the log-likelihood gains along these moves (n,) of the scores, and how far along."""
-        longest, squares, step = LONGEST_STEP / max(np.abs(moves).max(), 1e-12), moves**2, 0.0
+        longest, squares, step = LONGEST_STEP / max(float(np.abs(moves).max()), 1e-12), moves**2, 0.0
         residuals, variances = self.residuals, self.variances
         for _ in range(NEWTON_STEPS):
-            slope = moves @ residuals
-            change = min(max(slope / max(squares @ variances, 1e-12), -longest), longest)
+            slope = float(moves @ residuals)
+            change = min(max(slope / max(float(squares @ variances), 1e-12), -longest), longest)
             step += change
             if change * slope < SETTLED:
                 break

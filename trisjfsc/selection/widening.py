@@ -138,7 +138,7 @@ def _block(rows: Observations, kept: Ints, variable: Variable) -> tuple[Floats, 
     if variable.kind == TREND:
         # Within a year, a curve is left to the months.
         is_long = np.ptp(variable.values[~np.isnan(variable.values)]) > 366
-        return _curves(values[None], bends=is_long)[0], [[0]]
+        return _curves(values[None], bends=bool(is_long))[0], [[0]]
     levels = values == np.arange(len(variable.levels))[:, None]
     if variable.kind == WEEKDAY:
         return _standardised(np.vstack([values >= 5, levels])), [[0]]
