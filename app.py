@@ -17,7 +17,7 @@ from trisjfsc.ui.workspace import NoDataError
 # By menu of the top bar. Those without one stand in the bar itself.
 TITLES = {
     "": {"explore": "Explore", "playground": "Playground", "learn": "Learn"},
-    "Your data": {"data": "Data", "features": "Features", "suspects": "Suspect rows"},
+    "Your data": {"data": "Data", "features": "Features", "suspects": "Suspect rows", "model": "Model"},
     "Experiments": {"robustness": "Robustness", "compare": "Compare", "compression": "Label compression"},
 }
 

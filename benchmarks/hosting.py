@@ -22,7 +22,7 @@ RECONNECT_SECONDS = 120  # for which Streamlit keeps the session of a closed tab
 QUIET_LOAD, TICK_SECONDS = 0.25, 0.1
 HEAVY = {
     "Audit, Yeast": ("suspects", "data=yeast"),
-    "AutoTriSJFSC, Scene": ("suspects", "data=scene&check=model"),
+    "AutoTriSJFSC, Scene": ("model", "data=scene"),
     "Decoys, Scene": ("features", "data=scene"),
     "Baselines, Scene": ("compare", "data=scene&comparison=methods"),
     "Robustness, Yeast": ("robustness", "data=yeast"),

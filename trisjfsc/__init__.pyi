@@ -27,6 +27,8 @@ from .metrics import evaluate
 from .model import TriSJFSC, TriSJFSCnF, TriSJFSCnG
 from .prediction.model import Model
 from .prediction.model_file import load_model, save_model
+from .prediction.reasons import reasons
+from .prediction.tagged_file import tagged_file
 from .review.audit import audit_labels
 from .review.label_audit import LabelAudit
 from .selection.drivers import find_drivers
@@ -83,8 +85,10 @@ __all__ = [
     "planted_demo",
     "playground_points",
     "read_frame",
+    "reasons",
     "sample_rows",
     "save_model",
+    "tagged_file",
     "tune",
     "wavy_regions",
 ]

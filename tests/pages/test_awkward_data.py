@@ -20,7 +20,8 @@ VIEWS = {
     ),
     "features": ("view", ["Links", "Keeping only these", "Why this prediction?", "Stability"]),
     "compare": ("comparison", ["One parameter", "Two parameters", "Features kept", "Methods"]),
-    "suspects": ("check", ["Wrong labels", "Odd features", "Use the model"]),
+    "suspects": ("check", ["Wrong labels", "Odd features"]),
+    "model": ("use", ["card", "cuts", "row", "file"]),
     "robustness": ("view", [""]),
     "compression": ("view", [""]),
 }

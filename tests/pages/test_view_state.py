@@ -133,7 +133,7 @@ def test_a_second_part_joins_the_first_in_place_of_an_earlier_table(shared_data,
 
 
 def test_a_file_to_score_goes_with_its_data():
-    app = upload(visit("suspects", check="model", model="trisjfsc"), OWN)
+    app = upload(visit("model", data="upload", use="file", model="trisjfsc"), OWN)
     app.main.file_uploader[-1].set_value([("new.csv", table_csv(5, seed=1), "text/csv")])
     assert len(run(app).dataframe[0].value) == 5
     app.selectbox(key="data").set_value("regions")

@@ -6,8 +6,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from trisjfsc.data.arrays import Ints
 from trisjfsc.data.dataset import Dataset, digest
 from trisjfsc.data.embedding import embed_pictures, embedded, with_album
 from trisjfsc.data.errors import DataError, LabelSet, another_sheet
@@ -37,6 +39,14 @@ class _Input:
     digests: tuple[str, ...]
     files: tuple[Source, ...]  # as they were given; none if a DataFrame was among them
     album: Album
+
+
+@dataclass(frozen=True, eq=False)
+class RowsToScore:
+    frame: pd.DataFrame
+    table: Table
+    items: Ints  # the place in the frame of each of the table's rows
+    files: tuple[Source, ...]
 
 
 def load(
@@ -117,12 +127,18 @@ def read_frame(*files: File | pd.DataFrame, like: Schema | None = None, sheet: s
     sheet : str, optional
         The sheet of a workbook.
     """
+    return rows_to_score(*files, like=like, sheet=sheet).frame
+
+
+def rows_to_score(*files: File | pd.DataFrame, like: Schema | None, sheet: str | None = None) -> RowsToScore:
+    """`read_frame`, with where the rows came from."""
     try:
+        given = _raw_table(files, Edits.of(sheet=sheet), None if like is None else _checked(like).of_features())
         if like is None:
-            return guessed_frame(_raw_table(files, Edits.of(sheet=sheet), None).table)
-        given = _raw_table(files, Edits.of(sheet=sheet), _checked(like).of_features())
-        embed_pictures(rows := read_features(given.table, like), like.roles, given.album)
-        return rows
+            return RowsToScore(rows := guessed_frame(given.table), given.table, np.arange(len(rows)), given.files)
+        rows, items = read_features(given.table, like)
+        embed_pictures(rows, like.roles, given.album)
+        return RowsToScore(rows, given.table, items, given.files)
     except DataError as error:
         error.remedies = tuple(remedy for remedy in error.remedies if remedy.argument == "sheet")
         raise

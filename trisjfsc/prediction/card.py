@@ -1,6 +1,6 @@
 """How well a model predicts each label, on rows that the fit and its choices never saw. It holds only counts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,12 +10,13 @@ from scipy.special import logit
 from sklearn.metrics import average_precision_score
 
 from trisjfsc.data.arrays import Floats, Ints
-from trisjfsc.data.spelling import counted, listing
+from trisjfsc.data.spelling import counted, quoted
 from trisjfsc.prediction.counts import LEVEL, beats_guessing, counts_at, interval
 
 CUTS = np.arange(1, 100) / 100
 VERDICTS = PREDICTED, WEAK, GUESSED, TOO_FEW = "predicted", "weak", "cannot be predicted", "too few cases"
 LEAST_CASES = 5  # groups with the label, and without
+MOST_NAMED = 8
 WEAK_F1 = 1 / 3
 NO_CARD = "The rows, or their groups, are too few to measure the model on some that it has not seen. Ten are needed."
 SHARES = ("precision", "precision low", "precision high", "recall", "recall low", "recall high")
@@ -94,8 +95,8 @@ class Card:
         reached = curve["cut"][(curve["precision"] >= precision) & (curve["tagged"] >= LEAST_CASES)]
         return float(reached.iloc[0]) if len(reached) else None
 
-    def summary(self, cuts: Floats | None = None) -> str:
-        """A few sentences of plain text, with users' names of labels."""
+    def summary(self, cuts: Floats | None = None, quote: Callable[[str], str] = quoted) -> str:
+        """A few sentences of plain text. Users' names of labels go through ``quote``."""
         table = self.table(cuts)
         named = {verdict: table["label"][table["verdict"] == verdict].tolist() for verdict in VERDICTS}
         own, logistic, guessing = table[["F1", "logistic F1", "guessing"]].fillna(0).mean()
@@ -104,7 +105,10 @@ class Card:
             f"{own:.2f}, beside {logistic:.2f} for logistic regression and {guessing:.2f} for guessing by frequency."
         ]
         openings = {WEAK: "Only weakly predicted", GUESSED: "Cannot be predicted", TOO_FEW: "Too few cases to tell"}
-        sentences += [f"{words}: {listing(named[verdict])}." for verdict, words in openings.items() if named[verdict]]
+        for verdict, opening in openings.items():
+            names, n_more = ", ".join(map(quote, named[verdict][:MOST_NAMED])), len(named[verdict]) - MOST_NAMED
+            if names:
+                sentences.append(f"{opening}: {names}{f' and {n_more:,} more' if n_more > 0 else ''}.")
         return " ".join(sentences)
 
     @property

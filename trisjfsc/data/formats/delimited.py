@@ -136,6 +136,9 @@ class DelimitedGrid(TextGrid):
         self._spans(line)
         return self.starts[line - 1], self.fields[2]
 
+    def width(self, line: int) -> int:
+        return len(self._spans(line))
+
     def written(self, line: int, cells: dict[str, str]) -> str:
         new = {self.positions[column]: self._cell(line, column, text) for column, text in cells.items()}
         spans, start = self._spans(line), self.starts[line - 1]

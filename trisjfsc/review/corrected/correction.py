@@ -23,7 +23,7 @@ from trisjfsc.data.source import Source
 from trisjfsc.data.spelling import as_text, distinct_names, quoted
 from trisjfsc.review.corrected.changes import differs, rewritten
 
-_SUFFIXES = re.compile(r"(\.\w+)?(\.(gz|gzip|bz2|xz))?$", re.IGNORECASE)
+SUFFIXES = re.compile(r"(\.\w+)?(\.(gz|gzip|bz2|xz))?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def corrected_file(data: Dataset, Y: ArrayLike) -> CorrectedFile:
         files = tuple(Source(file.name, repacked(file, contents)) for file in files)
         _check(files, before, wanted)
     if len(files) == 1:
-        return CorrectedFile(_SUFFIXES.sub(r"-corrected\g<0>", files[0].name, count=1), files[0].content, files)
+        return CorrectedFile(SUFFIXES.sub(r"-corrected\g<0>", files[0].name, count=1), files[0].content, files)
     names = distinct_names(file.name for file in files)
     archive = zip_bytes({name: file.content for name, file in zip(names, files, strict=True)})
     return CorrectedFile("corrected.zip", archive, files)

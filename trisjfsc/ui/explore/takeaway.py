@@ -32,7 +32,7 @@ def draw(space: Workspace, run: Run, view: View) -> None:
     st.caption("A report that opens without a network, the settings, W and M with names, the metrics, and this script:")
     st.code(script, wrap_lines=True)
     st.caption(f"The script needs the library. {INSTALL}")
-    st.caption("To download a model that scores new files, open **Suspect rows**, then **Use the model**.")
+    st.caption("To download a model that scores new files, open **Your data**, then **Model**.")
     upload = " It holds none of your data: it asks for the same files." if space.origin.files else ""
     st.caption(f"This link restores the view, as the page's address does.{upload}")
     st.code(f"{st.context.url or ''}?{query_text()}", language=None, wrap_lines=True)

@@ -84,17 +84,20 @@ def read(table: Table, schema: Schema, files: tuple[Source, ...] = (), digests: 
     )
 
 
-def read_features(table: Table, schema: Schema) -> pd.DataFrame:
-    """The table for a model to score: the features that it has of the schema's, and its other columns as they are."""
+def read_features(table: Table, schema: Schema) -> tuple[pd.DataFrame, Ints]:
+    """The table for a model to score: the features that it has of the schema's, and its other columns as they are.
+
+    Also gives the place there of each of the table's rows, since those of one key are merged.
+    """
     schema = schema.of_features()
     table = _matched(table, schema)[0]
     columns = [column for column in schema.columns if column.name in table.frame]
     table.refuse_faults(column.name for column in columns)
     frame = with_columns(table.frame, typed_frame(table, columns))
     key = schema.key if schema.key in frame else None
-    frame = merged(frame, item_numbers(frame, key), key)[0]
+    frame = merged(frame, items := item_numbers(frame, key), key)[0]
     mark(frame, Schema(tuple(replace(column, role="", values=(), reason="") for column in columns)))
-    return frame
+    return frame, items
 
 
 def _labels_of_items(
