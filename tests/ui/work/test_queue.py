@@ -67,6 +67,18 @@ def test_a_worker_gives_way_to_a_server_that_is_nice_itself():
             assert worker._process.nice() == min(niceness + NICENESS, 19)
 
 
+def test_one_large_worker_is_kept_for_encoders_alone_until_its_room_is_needed(monkeypatch):
+    monkeypatch.setattr(module, "MOST_IDLE_BYTES", 0)
+    monkeypatch.setattr(module, "_ENCODER_WORK", [])
+    queue, embed = WorkQueue(Cache(), limit=2000 * MB), partial(module.uses_encoder(os.getpid))
+    kept = result(queue, "first", embed)
+    assert result(queue, "other work", lambda: os.getpid()) != kept
+    assert result(queue, "second", embed) == kept
+    with queue.joined("long", partial(time.sleep, 120)):
+        queue._limit = queue._idle_with_encoder[0].resident_bytes
+        eventually(lambda: not psutil.pid_exists(kept))
+
+
 def test_tasks_in_turn_come_in_order(queue):
     with closing(queue.in_turn((("square", n), partial(pow, n, 2)) for n in range(1, 5))) as tasks:
         assert [task.done.wait(120) and task.result() for task in tasks] == [1, 4, 9, 16]

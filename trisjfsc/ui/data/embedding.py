@@ -70,7 +70,7 @@ class Job:
             self.data = cache.get((key, None)) or self.data
             for at_most in (min(SAMPLE[kind] for kind in self._kinds), None):
                 if not self.is_whole:
-                    self.data = wait((key, at_most), partial(embedded, self.source, at_most, report))
+                    self.data = wait((key, at_most), partial(_embedded, self.source, at_most))
             cache.shared.count_upload(self)
         except _StoppedError:
             pass
@@ -172,6 +172,11 @@ def _suit_again_after_sample() -> None:
         with suppress(DataError):
             if before.settings.parameters == before.suggested().settings.parameters:
                 change(**dict.fromkeys(SUITED))
+
+
+@queue.uses_encoder
+def _embedded(data: Dataset, at_most: int | None) -> Dataset:
+    return embedded(data, at_most, report)
 
 
 def _downloaded(kind: str) -> bool:

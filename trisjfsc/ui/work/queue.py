@@ -10,8 +10,9 @@ from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 from trisjfsc.data import DataError
 from trisjfsc.ui import cache, memory
@@ -24,9 +25,17 @@ GRACE_SECONDS = 0.7  # a page that Streamlit runs again stops waiting for its ta
 WATCH_SECONDS = 0.1
 WORKER_BYTES = 200 * MB  # an idle worker, with its libraries
 WORKING_COPIES = 12  # a fit's peak over the size of what it is given
-MOST_IDLE_BYTES = 400 * MB  # a worker that is still larger after a task is replaced
+MOST_IDLE_BYTES = 400 * MB  # a worker that is still larger after a task is replaced, but for one with an encoder
 REMEDY = f"Use fewer rows, features or labels, or the library on your own machine. The host can raise {LIMIT_VARIABLE}."
 visitor = ContextVar("visitor", default="")  # the session on whose behalf this thread works
+Work = TypeVar("Work", bound=Callable[..., Any])
+_ENCODER_WORK: list[object] = []
+
+
+def uses_encoder(work: Work) -> Work:
+    """Marks a function that may run a pretrained encoder. It gets the worker that has one loaded, if that is idle."""
+    _ENCODER_WORK.append(work)
+    return work
 
 
 class NoRoomError(DataError):
@@ -46,6 +55,10 @@ class Task:
     value: Any = None
     error: BaseException | None = None
 
+    @property
+    def uses_encoder(self) -> bool:
+        return isinstance(self.work, partial) and self.work.func in _ENCODER_WORK
+
     def result(self) -> Any:
         if self.error:
             raise self.error
@@ -61,6 +74,7 @@ class WorkQueue:
         self._tasks: dict[Hashable, Task] = {}  # waiting and running, oldest first
         self._running: dict[Task, Worker] = {}
         self._idle: list[Worker] = []
+        self._idle_with_encoder: list[Worker] = []  # at most one: importing torch takes longer than most such work
         self._is_watched = False
 
     @contextmanager
@@ -96,7 +110,7 @@ class WorkQueue:
     @property
     def resident_bytes(self) -> int:
         with self._lock:
-            return sum(worker.resident_bytes for worker in (*self._running.values(), *self._idle))
+            return _size_of(*self._running.values(), *self._idle, *self._idle_with_encoder)
 
     def warm_up(self) -> None:
         """Start a worker before it is needed, as its imports take seconds."""
@@ -106,8 +120,8 @@ class WorkQueue:
 
     def retire_idle_workers(self) -> None:
         with self._lock:
-            while self._idle:
-                self._idle.pop().close()
+            _close_all(self._idle)
+            _close_all(self._idle_with_encoder)
 
     def _admit(self, task: Task) -> Task:
         if (value := self._results.get(task.key)) is not None:
@@ -141,7 +155,8 @@ class WorkQueue:
             if len(self._running) == self._most_running or (promised and promised + task.expected_bytes > self._room()):
                 return
             if task.waiters or not task.left_at:  # else it waits to be taken up again, or ended
-                worker = self._running[task] = self._idle.pop() if self._idle else Worker()
+                idle = self._idle_with_encoder if task.uses_encoder and self._idle_with_encoder else self._idle
+                worker = self._running[task] = idle.pop() if idle else Worker()
                 threading.Thread(target=self._run, args=(task, worker), name="work", daemon=True).start()
 
     def _run(self, task: Task, worker: Worker) -> None:
@@ -154,14 +169,21 @@ class WorkQueue:
         except Exception as error:
             task.error = error
         with self._lock:
-            if worker.is_killed or worker.resident_bytes > MOST_IDLE_BYTES:
-                worker.close()
-            else:
-                self._idle.append(worker)
+            self._put_aside(worker, task)
             del self._running[task]
             self._forget(task)
             task.done.set()
             self._start_next()
+
+    def _put_aside(self, worker: Worker, task: Task) -> None:
+        if worker.is_killed:
+            worker.close()
+        elif worker.resident_bytes <= MOST_IDLE_BYTES:
+            self._idle.append(worker)
+        elif task.uses_encoder and not self._idle_with_encoder and worker.resident_bytes <= self._room() / 2:
+            self._idle_with_encoder.append(worker)
+        else:
+            worker.close()
 
     def _watch(self) -> None:
         """End the tasks that nobody waits for, and the largest if the running ones have outgrown the limit."""
@@ -171,6 +193,11 @@ class WorkQueue:
                 for task in list(self._tasks.values()):
                     if not task.waiters and time.monotonic() > task.left_at + GRACE_SECONDS:
                         self._end(task)
+                if (
+                    self._idle_with_encoder
+                    and _size_of(*self._running.values(), *self._idle_with_encoder) > self._room()
+                ):
+                    _close_all(self._idle_with_encoder)
                 sizes = {task: worker.resident_bytes for task, worker in self._running.items()}
                 if sizes and sum(sizes.values()) > (room := self._room()):
                     largest = max(sizes, key=sizes.__getitem__)
@@ -189,6 +216,15 @@ class WorkQueue:
     def _forget(self, task: Task) -> None:
         if self._tasks.get(task.key) is task:
             del self._tasks[task.key]
+
+
+def _size_of(*workers: Worker) -> int:
+    return sum(worker.resident_bytes for worker in workers)
+
+
+def _close_all(workers: list[Worker]) -> None:
+    while workers:
+        workers.pop().close()
 
 
 shared = WorkQueue(cache.shared)
