@@ -5,6 +5,7 @@ import { button, html, menu, mounted, redraw } from "./dom.js";
 import { argmin, clamp } from "./numbers.js";
 import { fold, panels } from "./panels.js";
 import { accept, follow, isHeld, move, positions, release, send } from "./positions.js";
+import { liveStrip } from "./strip.js";
 import { mapChart, noiseCharts, pathCharts, sweep } from "./sweep.js";
 
 /** @typedef {import("./panels.js").Frame} Frame */
@@ -17,6 +18,7 @@ import { mapChart, noiseCharts, pathCharts, sweep } from "./sweep.js";
  * @property {Record<string, {title: string, options: number[]}>} steps
  * @property {string[]} parameters The keys of the sliders that can be mapped.
  * @property {import("./heatmap.js").Palette} palette
+ * @property {string[] | null} labels Their names, if the data has pictures.
  */
 /** @typedef {import("./dom.js").Component<Data>} Component */
 
@@ -69,6 +71,11 @@ export default mounted((/** @type {Component} */ component) => {
   const frames = requester("frame", frameQuery, notify, () => send(component));
   const extras = requester("extra", extraQuery, notify, () => send(component));
   const decoys = requester("queued", evidenceQuery, notify, () => send(component));
+  /** @type {ReturnType<typeof liveStrip> | undefined} */
+  let strip;
+  const pictureQuery = () =>
+    (shown && view.root.isConnected && strip?.query(component.data.handle, ownPositions())) || null;
+  const pictures = requester("queued", pictureQuery, notify, () => send(component));
   const isIdle = () => view.root.isConnected && isResting && frames.settled;
 
   /** @returns {import("./connection.js").Query<Frame> | null} */
@@ -77,15 +84,17 @@ export default mounted((/** @type {Component} */ component) => {
     const [{ handle }, values] = [component.data, ownPositions()];
     // During a drag, the rows keep their order and the colours their scale.
     const layout = isHeld() && shown?.handle === handle ? shown.frame.layout : null;
+    const maps = strip?.frame();
     /** @param {Frame} frame */
     function take(frame) {
-      view.draw(frame, shown?.handle !== handle);
+      const isDrawn = view.draw(frame, shown?.handle !== handle);
+      if (isDrawn) maps?.draw(frame.maps);
       shown = { handle, values: JSON.stringify(values), frame };
       Object.assign(view.root.dataset, { values: shown.values, objective: frame.status.objective });
       if (advised !== handle + shown.values) forgetAdvice();
       refresh();
     }
-    return { handle, question: { task: "frame", values, layout }, take };
+    return { handle, question: { task: "frame", values, layout, look: maps?.look }, take };
   }
 
   /** @returns {import("./connection.js").Query<any> | null} */
@@ -176,7 +185,16 @@ export default mounted((/** @type {Component} */ component) => {
     release(component);
   }
 
+  /** Other data has other labels, or no pictures. @param {Data} data */
+  function renewStrip({ labels, palette }) {
+    strip?.root.remove();
+    view.heatmaps.illustrate(() => undefined, "");
+    strip = labels ? liveStrip(labels, palette, view.heatmaps, (look) => moveTo({ look }), refresh) : undefined;
+    if (strip) view.notice.after(strip.root);
+  }
+
   function refresh() {
+    strip?.follow(component.data.handle);
     view.root.dataset.state = frames.settled ? "settled" : "solving";
     for (const [key, part] of Object.entries(folds)) part.open = String(positions[key]) === "true";
     mapChoice.value = String(positions.map_of);
@@ -191,6 +209,7 @@ export default mounted((/** @type {Component} */ component) => {
     frames.wake();
     extras.wake();
     decoys.wake();
+    pictures.wake();
   }
 
   return {
@@ -200,6 +219,8 @@ export default mounted((/** @type {Component} */ component) => {
       const isOther = latest.data.path !== component.data.path || latest.data.entry !== component.data.entry;
       if (isOther && !isHeld()) touched = latest.data.path;
       touched ||= latest.data.path;
+      if (!strip !== !latest.data.labels || String(latest.data.labels) !== String(component.data.labels))
+        renewStrip(latest.data);
       component = latest;
       follow(view.root, (moved) => {
         if (moved && moved in steps) touched = moved;

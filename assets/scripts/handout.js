@@ -15,6 +15,7 @@ import { worksheet } from "./worksheet.js";
  * @property {any[]} frames One for each position; the last slider changes fastest.
  * @property {import("./heatmap.js").Palette} palette
  * @property {import("./worksheet.js").Words} [words] Of a lesson.
+ * @property {string[]} [images] Likewise.
  * @property {{charts: import("./sweep.js").Charts, places: number[]}} [path] Of a view of Explore, with each
  *   frame's place on its axis.
  */
@@ -25,8 +26,8 @@ import { worksheet } from "./worksheet.js";
  * @param {import("./worksheet.js").Words} words
  * @returns {View}
  */
-function lessonView({ frames, palette }, words) {
-  const { root, sliders, draw, showVerdict } = worksheet(words, palette);
+function lessonView({ frames, palette, images = [] }, words) {
+  const { root, sliders, draw, showVerdict } = worksheet(words, palette, images);
   root.dataset.state = "settled";
   return {
     root,

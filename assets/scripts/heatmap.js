@@ -4,7 +4,8 @@ import { html, onWidth, pointerIn, redraw, svg } from "./dom.js";
 import { brief, clamp } from "./numbers.js";
 import { saveMenu } from "./saving.js";
 
-/** @typedef {{id: number, name: string, short: string}} Name */
+/** @typedef {{id: number, name: string, short: string, image?: string}} Name An image takes the place of the text. */
+/** @typedef {(feature: number) => string | undefined} Images */
 /**
  * @typedef {object} Heatmap
  * @property {"W" | "M"} name
@@ -31,6 +32,7 @@ const [ROW, LETTER, TITLE, SCALE] = [14, 5.7, 16, 50]; // pixels: a row, a lette
 const CAUTION = "A weight above zero is no evidence.";
 const CHANGES = "A frame with + was added by the noise; a dashed one with − was taken away.";
 const FEWEST_ROWS = 8; // fewer are stretched to the height of so many
+const [PATCH, PATCHES] = [22, 69]; // pixels: the height of a row with an image, and the image's width
 const SHADES = 31; // of the colour scale
 const TILT = 35; // degrees, of label names that do not fit level
 /** @type {Record<string, [number, number]>} */
@@ -89,10 +91,12 @@ export function explained(map, row, column) {
  * @param {number} width
  */
 export function geometry(map, width) {
-  const longest = (/** @type {Name[]} */ names) => LETTER * Math.max(...names.map((name) => name.short.length));
+  const longest = (/** @type {Name[]} */ names) =>
+    Math.max(...names.map((name) => (name.image ? PATCHES : LETTER * name.short.length)));
+  const row = map.features.some((name) => name.image) ? PATCH + 1 : (map.row ?? ROW);
   const left = TITLE + Math.min(Math.max(longest(map.features) + 8, 60), width / 2);
   const across = (width - left - SCALE) / map.labels.length;
-  const down = ((map.row ?? ROW) * Math.max(map.features.length, FEWEST_ROWS)) / map.features.length;
+  const down = (row * Math.max(map.features.length, FEWEST_ROWS)) / map.features.length;
   const tilt = longest(map.labels) < across - 2 ? 0 : across > 20 ? TILT : 60;
   const bottom = down * map.features.length;
   const below = 16 + longest(map.labels) * Math.sin((tilt * Math.PI) / 180) + (tilt ? 0 : TITLE);
@@ -112,7 +116,19 @@ function axes(map, { left, right, across, down, tilt, bottom, height }, palette)
   return [
     svg("rect", { x: left, width: right - left, height: bottom, fill: palette.empty }),
     ...map.features.map((name, row) =>
-      named(name, { class: "feature", x: left - 4, y: (row + 0.5) * down + 3.5, "text-anchor": "end" }),
+      name.image
+        ? svg(
+            "image",
+            {
+              x: left - 2 - PATCHES,
+              y: (row + 0.5) * down - PATCH / 2,
+              width: PATCHES,
+              height: PATCH,
+              href: name.image,
+            },
+            svg("title", {}, name.name),
+          )
+        : named(name, { class: "feature", x: left - 4, y: (row + 0.5) * down + 3.5, "text-anchor": "end" }),
     ),
     ...map.labels.map((name, column) =>
       named(name, {
@@ -152,6 +168,8 @@ function heatmap(palette, explain) {
   /** The ids of a feature and a label. @type {[number, number] | undefined} */
   let picked;
   let [width, drawnAxes, dotted] = [0, "", new Set()];
+  /** @type {Images} */
+  let imageOf = () => undefined;
 
   /** @param {Heatmap} map */
   const pickedCell = (map) =>
@@ -161,7 +179,7 @@ function heatmap(palette, explain) {
     if (!shown || !width) return;
     const map = shown;
     const at = geometry(map, width);
-    const wanted = JSON.stringify([map.features, map.labels, map.limit, width]);
+    const wanted = JSON.stringify([map.features.map(({ id, name }) => [id, name]), map.labels, map.limit, width]);
     if (wanted !== drawnAxes) redraw(fixed, ...axes(map, at, palette));
     drawnAxes = wanted;
     const box = (/** @type {number} */ row, /** @type {number} */ column) => ({
@@ -239,8 +257,13 @@ function heatmap(palette, explain) {
     root,
     /** @param {Heatmap} map */
     draw(map) {
-      shown = map;
+      shown = { ...map, features: map.features.map((name) => ({ ...name, image: imageOf(name.id) })) };
       paint();
+    },
+    /** @param {Images} images */
+    illustrate(images) {
+      [imageOf, drawnAxes] = [images, ""];
+      if (shown) this.draw(shown);
     },
     /** @param {[number, number][]} links The ids of the features and labels that get a dot. */
     mark(links) {
@@ -264,12 +287,21 @@ export function heatmapPair(palette, order = "Strongest features first.") {
   const reading = html("p", { class: "reading explanation", "aria-live": "polite" }, READING);
   const caution = html("p", { class: "reading caution" }, CAUTION);
   const legend = html("p", { class: "reading changes" });
+  const patches = html("p", { class: "reading patches" });
   const explain = (/** @type {string} */ sentence) => (reading.textContent = sentence || READING);
   const [W, M] = [heatmap(palette, explain), heatmap(palette, explain)];
   W.root.addEventListener("pick", M.unpick);
   M.root.addEventListener("pick", W.unpick);
   return {
-    root: html("div", { class: "heatmaps" }, W.root, M.root, reading, caution, legend),
+    root: html("div", { class: "heatmaps" }, W.root, M.root, reading, patches, caution, legend),
+    /**
+     * @param {Images} images
+     * @param {string} text What they show.
+     */
+    illustrate(images, text) {
+      for (const each of [W, M]) each.illustrate(images);
+      patches.textContent = text;
+    },
     /**
      * @param {[number, number][]} links
      * @param {string} text What the dots mean, or why there are none.

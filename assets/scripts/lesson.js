@@ -11,12 +11,13 @@ import { worksheet } from "./worksheet.js";
  * @property {string} handle
  * @property {import("./sliders.js").Slider[]} sliders
  * @property {import("./worksheet.js").Words} words
+ * @property {string[]} images
  * @property {import("./heatmap.js").Palette} palette
  */
 /** @typedef {import("./dom.js").Component<Data>} Component */
 
 export default mounted((/** @type {Component} */ component) => {
-  const view = worksheet(component.data.words, component.data.palette);
+  const view = worksheet(component.data.words, component.data.palette, component.data.images);
   /** The last frame, and the position that it is of. @type {{frame: import("./worksheet.js").Frame, of: string} | undefined} */
   let shown;
   const position = () => Object.fromEntries(component.data.sliders.map(({ key }) => [key, positions[key]]));

@@ -15,6 +15,7 @@ import { heatmapPair } from "./heatmap.js";
  * @property {import("./accuracy.js").Accuracy | null} accuracy Null until the rivals are known.
  * @property {Record<"objective" | "gap" | "terms", import("./chart.js").Chart>} charts
  * @property {Record<"W" | "M", import("./heatmap.js").Heatmap>} heatmaps
+ * @property {import("./pictures.js").StripMaps | null} [maps]
  * @property {object} layout
  * @property {("W" | "M")[]} empty
  * @property {number} seconds
@@ -90,6 +91,7 @@ export function panels(palette, order) {
   /**
    * @param {Frame} frame
    * @param {boolean} isFirst Whether this view has had no frame before.
+   * @returns {boolean} Whether its weights are drawn.
    */
   function draw(frame, isFirst) {
     redraw(meaning, frame.meaning || "Solving: this is the best answer so far.");
@@ -103,12 +105,13 @@ export function panels(palette, order) {
     const isBlank = !frame.finished && frame.empty.length === 2 && !isFirst;
     heatmaps.root.classList.toggle("stale", isBlank);
     bars.classList.toggle("stale", isBlank || !frame.accuracy);
-    if (isBlank) return;
+    if (isBlank) return false;
     main.classList.toggle("narrow", frame.heatmaps.W.labels.length <= NARROW);
     heatmaps.draw(frame.heatmaps);
-    if (!frame.accuracy) return;
+    if (!frame.accuracy) return true;
     redraw(bars, ...accuracyBars(frame.accuracy));
     redraw(rows, `1 is a perfect ranking; ${frame.accuracy.rows}.`);
+    return true;
   }
 
   /** Only while they are open, so that they cost a drag nothing. */

@@ -95,6 +95,7 @@ export function shapesOf(element) {
     return [copy];
   }
   if (element instanceof HTMLCanvasElement) return [svg("image", { ...place, href: element.toDataURL() })];
+  if (element instanceof HTMLImageElement) return [svg("image", { ...place, href: element.src })];
   if (element instanceof HTMLSelectElement) return [placedText(element.selectedOptions[0].text, box, style, false)];
   const shapes = [];
   if (style.backgroundColor !== "rgba(0, 0, 0, 0)")

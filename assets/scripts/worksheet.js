@@ -5,6 +5,7 @@ import { lineChart } from "./chart.js";
 import { button, html, title } from "./dom.js";
 import { heatmapPair } from "./heatmap.js";
 import { keepProgress, progressIn } from "./kept/progress.js";
+import { strip } from "./pictures.js";
 
 /**
  * @typedef {object} Words
@@ -20,11 +21,12 @@ import { keepProgress, progressIn } from "./kept/progress.js";
  * @property {string} explanation
  */
 /**
- * One of a chart, a pair of heatmaps, or bars.
+ * One of a chart, a pair of heatmaps, bars, or a strip of pictures.
  * @typedef {object} Panel
  * @property {import("./chart.js").Chart} [chart]
  * @property {Record<"W" | "M", import("./heatmap.js").Heatmap>} [heatmaps]
  * @property {import("./accuracy.js").Accuracy} [accuracy]
+ * @property {{pictures: import("./pictures.js").Shown[], label: string, maps: import("./pictures.js").StripMaps, limit: number}} [strip]
  * @property {number} [height]
  * @property {string} [title]
  * @property {number} [marker]
@@ -128,9 +130,22 @@ function exercise(words) {
  * What draws a panel of this kind, frame after frame.
  * @param {Panel} first
  * @param {Palette} palette
+ * @param {string[]} images
  * @returns {{root: HTMLElement, draw: (panel: Panel) => void}}
  */
-function panelView(first, palette) {
+function panelView(first, palette, images) {
+  if (first.strip) {
+    const view = strip(palette);
+    /** @param {NonNullable<Panel["strip"]>} latest */
+    function draw({ pictures, label, maps, limit }) {
+      view.show(
+        pictures.map((picture, place) => ({ ...picture, url: images[place] })),
+        label,
+      );
+      view.draw(maps, "The model has not seen these pictures.", limit);
+    }
+    return { root: view.root, draw: (panel) => panel.strip && draw(panel.strip) };
+  }
   if (first.heatmaps) {
     const pair = heatmapPair(palette, "Every feature is shown.");
     return { root: pair.root, draw: ({ heatmaps }) => heatmaps && pair.draw(heatmaps) };
@@ -149,8 +164,9 @@ function panelView(first, palette) {
 /**
  * @param {Words} words
  * @param {Palette} palette
+ * @param {string[]} images Those of its strip, if it has one.
  */
-export function worksheet(words, palette) {
+export function worksheet(words, palette, images) {
   const { parts, showVerdict } = exercise(words);
   const [sliders, notice] = [html("div"), html("p", { role: "alert" })];
   const [picture, reading] = [html("div", { class: "panels" }, "Solving…"), html("p", { class: "numbers" })];
@@ -171,7 +187,7 @@ export function worksheet(words, palette) {
   /** @param {Frame} frame */
   function draw(frame) {
     if (!views.length) {
-      views = frame.panels.map((panel) => panelView(panel, palette));
+      views = frame.panels.map((panel) => panelView(panel, palette, images));
       picture.replaceChildren(...views.map((view) => view.root));
     }
     views.forEach((view, place) => view.draw(frame.panels[place]));

@@ -77,16 +77,15 @@ def embedded(data: Dataset, at_most: int | None = None, progress: Progress | Non
         lacking = frame[columns[PICTURES]].apply(as_text).isin(list(found[PICTURES.name].faults)).any(axis=1)
         notes.append(Question(f"{counted(int(lacking.sum()), 'row')} set aside, for lack of a picture. {unusable}"))
     data = replace(data, frame=frame)
-    data = data if is_known.all() else data.take(is_known)
+    data = with_carried_features(data if is_known.all() else data.take(is_known))
+    return replace(data, notes=notes, fingerprint=digest(data.fingerprint, *(each.digest for each in found.values())))
+
+
+def with_carried_features(data: Dataset) -> Dataset:
+    """The data with the vectors that its frame carries among its features."""
     encoding, weights = Encoding.learned(data.frame)
-    return replace(
-        data,
-        X=encoding.encode(data.frame, weights),
-        feature_names=encoding.feature_names,
-        feature_columns=encoding.feature_columns,
-        notes=notes,
-        fingerprint=digest(data.fingerprint, *(each.digest for each in found.values())),
-    )
+    X = encoding.encode(data.frame, weights)
+    return replace(data, X=X, feature_names=encoding.feature_names, feature_columns=encoding.feature_columns)
 
 
 def embed_pictures(rows: pd.DataFrame, roles: Mapping[str, str], given: Album) -> None:

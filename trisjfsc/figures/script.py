@@ -8,6 +8,7 @@ _BUILT_IN = {
     "kiosk": "trisjfsc.kiosk_demo()",
     "demo": "trisjfsc.planted_demo()",
     "regions": "trisjfsc.wavy_regions()",
+    "days": "trisjfsc.days_out()",
     "digits": "trisjfsc.digit_segments()",
 }
 

@@ -121,9 +121,10 @@ function tagLine(card, names, { ask, editTags }) {
  * @param {Card} card
  * @param {string[]} names
  * @param {Actions} actions
+ * @param {HTMLElement[]} pictures
  */
-function similarRows({ similar, label }, names, { ask }) {
-  const rows = similar.map(({ row, title, excerpt, tags, unknown }) => {
+function similarRows({ similar, label }, names, { ask }, pictures = []) {
+  const rows = similar.map(({ row, title, excerpt, tags, unknown }, place) => {
     const others = tags.filter((tag) => tag !== label).map((tag) => names[tag]);
     const more = others.length > MOST_NAMED ? ` and ${others.length - MOST_NAMED} more` : "";
     const listed = others.slice(0, MOST_NAMED).join(", ") + more;
@@ -136,7 +137,7 @@ function similarRows({ similar, label }, names, { ask }) {
         { scope: "row" },
         button(`similar-${row}`, title, () => ask({ task: "open", row }), { kind: "link" }),
       ),
-      html("td", { title: excerpt, dir: "auto" }, excerpt),
+      html("td", { title: excerpt, dir: "auto" }, pictures[place] ?? "", excerpt),
       html("td", {}, has),
       html("td", { title: listed }, listed),
     );
@@ -155,12 +156,14 @@ function similarRows({ similar, label }, names, { ask }) {
  * @param {string[]} names The labels'.
  * @param {Actions} actions
  * @param {boolean} outcomes Whether the labels record what happened, and are nobody's judgement.
+ * @param {import("./picture.js").CardPictures} [pictures]
  */
-export function cardBody(card, names, actions, outcomes) {
+export function cardBody(card, names, actions, outcomes, pictures) {
   return [
     ...suggestions(card, names, actions, outcomes),
+    pictures?.own ?? "",
     ...contents(card),
     tagLine(card, names, actions),
-    similarRows(card, names, actions),
+    similarRows(card, names, actions, pictures?.similar),
   ];
 }

@@ -10,12 +10,14 @@ import { ending, filters, heading, rowList, spotCheck, standing } from "./contro
 import { KEYS_READING, keyAction } from "./keys.js";
 import { labelTable } from "./labels.js";
 import { picker } from "./picker.js";
+import { cardPictures } from "./picture.js";
 
 /**
  * @typedef {object} Data
  * @property {string} handle
  * @property {string[]} names The labels'.
  * @property {boolean} outcomes Whether they record what happened.
+ * @property {{handle: string, palette: import("../heatmap.js").Palette}} [pictures]
  */
 /** @typedef {import("../dom.js").Component<Data>} Component */
 /** @typedef {import("./pieces.js").View} View */
@@ -31,6 +33,8 @@ export default mounted(() => {
   let commands = [];
   /** @type {ReturnType<typeof labelTable>} */
   let table;
+  /** @type {ReturnType<typeof cardPictures> | undefined} */
+  let picturesOf;
   let dropped = "";
   const parts = ["labels", "bulk", "list", "line toolbar", "card", "standing"];
   const [labels, bulk, list, toolbar, card, checks] = parts.map((name) => html("div", { class: name }));
@@ -110,8 +114,10 @@ export default mounted(() => {
     checks.replaceChildren(...standing(shown));
     [news.textContent, news.title, effect.textContent] = [shown.news, shown.news, shown.effect];
     toolbar.replaceChildren(...filters(shown, names(), actions), news);
-    const { outcomes } = component.data;
-    const body = shown.card ? cardBody(shown.card, names(), actions, outcomes) : [ending(shown, actions)];
+    const { outcomes, pictures } = component.data;
+    if (pictures) picturesOf ??= cardPictures(pictures.palette, () => send(component));
+    const pictured = pictures && shown.card ? picturesOf?.(pictures.handle, shown.card) : undefined;
+    const body = shown.card ? cardBody(shown.card, names(), actions, outcomes, pictured) : [ending(shown, actions)];
     card.replaceChildren(shown.card || shown.counts.rows ? heading(shown, actions) : "", ...body);
     bulk.replaceChildren(...spotCheck(shown, actions));
     list.replaceChildren(...rowList(shown, names(), actions));

@@ -20,6 +20,7 @@ from trisjfsc.data.spelling import as_text, listing, quoted
 
 KIND_OF_ROLE = {EMBEDDINGS: TEXTS, PICTURE: PICTURES}
 MOST_NAMED = 20
+CHUNK = 512  # rows that are copied at a time, so that there is no second copy of all
 
 
 class _Carried(str):
@@ -75,7 +76,10 @@ def column_vectors(column: pd.Series, encoder: Encoder) -> Floats:
         if encoder.kind == PICTURES.name:
             raise _without_pictures(column)
         known = embedded_texts(cells)
-    return known.of(cells).astype(float)
+    vectors = np.empty((len(cells), encoder.width))
+    for start in range(0, len(cells), CHUNK):
+        vectors[start : start + CHUNK] = known.of(cells[start : start + CHUNK])
+    return vectors
 
 
 def unusable_pictures(rows: pd.DataFrame | pd.Series, cells: Iterable[str]) -> str:

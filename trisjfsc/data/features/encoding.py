@@ -166,7 +166,12 @@ class Encoding:
         order = np.argsort(np.concatenate([np.flatnonzero(numeric), places]), kind="stable")
         if self.vocabularies:
             return sparse.hstack(list(map(sparse.csr_array, blocks)), format="csr")[:, order]
-        return np.hstack(blocks).take(order, axis=1)
+        if len(self.columns) == 1:
+            return blocks[1]
+        X, ends = np.empty((len(frame), len(order))), np.cumsum([block.shape[1] for block in blocks])
+        for block, features in zip(blocks, np.split(np.argsort(order), ends[:-1]), strict=True):
+            X[:, features] = block
+        return X
 
     def unseen_values(self, frame: pd.DataFrame) -> list[str]:
         """A sentence for each column that holds categories or answers which training did not see."""

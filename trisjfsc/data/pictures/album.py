@@ -7,13 +7,16 @@ import io
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
+
+import numpy as np
+from numpy.typing import NDArray
 
 from trisjfsc.data import limits
 from trisjfsc.data.errors import DataError
@@ -46,6 +49,16 @@ class Album:
 
     def check_limits(self, name: str) -> None:
         limits.check_pictures(name, len(self), sum(place.size for place in self.places.values()))
+
+    def only(self, names: Sequence[str]) -> "Album":
+        """These pictures in memory, to be sent to another process without the whole zip file. Raises PictureError."""
+        with self.reading() as read:
+            files = {name: Source(name, read(name)) for name in names}
+        return Album({name: Place(file, None, len(file.content)) for name, file in files.items()})
+
+    def stored_patches(self, names: Sequence[str]) -> NDArray[np.float32] | None:
+        """The vectors of these pictures' patches, if they need no encoder."""
+        return None
 
     @contextmanager
     def reading(self, most_bytes: int = limits.MAX_PICTURE_BYTES) -> Iterator[Callable[[str], bytes]]:

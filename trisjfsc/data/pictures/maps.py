@@ -4,6 +4,7 @@ A picture's features are the mean of its patches, and their scaling is affine. S
 give a map whose mean is the picture's score.
 """
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -21,7 +22,15 @@ from trisjfsc.data.pictures.decoding import pictures_in
 from trisjfsc.data.pretrained.encoders import PICTURES, allowed_encoder
 from trisjfsc.data.pretrained.store import Vectors
 from trisjfsc.data.pretrained.vectors import BATCH
+from trisjfsc.data.schema.roles import PICTURE
 from trisjfsc.data.spelling import as_text
+
+STEP = 0.01  # of the way from a picture's mean to one of its patches
+
+
+def picture_column(roles: Mapping[str, str]) -> str | None:
+    """The first column of pictures, which is the one that pages show."""
+    return next((name for name, role in roles.items() if role == PICTURE), None)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,7 +54,10 @@ class Patches:
         """Run the encoder on the pictures that some cells name, as in ``Patches.of(data.album, rows["photo"])``."""
         if album is None or cells.empty:
             raise DataError("There are no pictures to look at. Give some rows of a data set that has pictures.")
-        folder, pictures = allowed_encoder(PICTURES)[1], pictures_in(album, as_text(cells).tolist())
+        pictures = pictures_in(album, names := as_text(cells).tolist())
+        if (stored := album.stored_patches(names)) is not None:
+            return cls(str(cells.name), pictures, stored)
+        folder = allowed_encoder(PICTURES)[1]
         from trisjfsc.data.pretrained.networks import picture_network
 
         batches = (pictures[start : start + BATCH] for start in range(0, len(pictures), BATCH))
@@ -86,6 +98,19 @@ class PictureMaps:
         """
         flat = self.offsets.reshape(-1, len(self.features)) @ weights[self.features].astype(np.float32)
         return flat.reshape(*self.offsets.shape[:3], -1) + (self.X @ weights)[:, None, None]
+
+    def of_scores(self, scores: Callable[[Floats], Floats]) -> Floats:
+        """Maps (n_pictures, 12, 12, c) for any smooth function of prepared rows, whose means are ``scores(X)``.
+
+        They are those of its tangent at each picture, so for a linear function the same as `of` gives.
+        """
+        maps = []
+        for row, offsets in zip(self.X, self.offsets, strict=True):
+            moved = np.tile(row, (offsets[..., 0].size, 1))
+            moved[:, self.features] += STEP * offsets.reshape(len(moved), -1)
+            slopes = scores(moved).reshape(*offsets.shape[:2], -1) / STEP
+            maps.append(scores(row[None]) + slopes - slopes.mean(axis=(0, 1)))
+        return np.array(maps)
 
     def strongest(self, feature: int, count: int = 3) -> Ints:
         """Picture, row and column (count, 3) of the patches that raise a feature most, each of another picture."""

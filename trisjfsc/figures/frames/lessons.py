@@ -13,14 +13,27 @@ from trisjfsc.figures.charts.heatmaps import Layout, colour_limit
 from trisjfsc.figures.charts.lines import Json, dots, line
 from trisjfsc.figures.frames import summary
 from trisjfsc.figures.frames.heatmaps import HeatmapFramer
+from trisjfsc.figures.frames.pictures import picture_url, shown_pictures, strip_maps
 from trisjfsc.figures.theme import ACCENT, BLUE, GREEN, GREY, NOISED, ORANGE, PINK, method_colour
 from trisjfsc.selection.weights import weight_table
-from trisjfsc.teaching.lessons import LESSONS, band, bound, chance, compression, enhancement, features, missing, norms
+from trisjfsc.teaching.lessons import (
+    LESSONS,
+    band,
+    bound,
+    chance,
+    compression,
+    enhancement,
+    features,
+    missing,
+    norms,
+    pictures,
+)
 from trisjfsc.teaching.lessons.runs import DEMO_PARAMETERS, dataset
 
 LABEL_SETS = {"neither": (0, 0, GREY), "east": (1, 0, BLUE), "north": (0, 1, ORANGE), "both": (1, 1, GREEN)}
 PLANE = {"x": {"title": "Feature x", "range": [-0.03, 1.03]}, "y": {"title": "Feature y", "range": [-0.03, 1.03]}}
 LOW_ROW = 10  # pixels: forty features fit on a small screen
+MAP_LIMIT = 1200  # hundredths of a score: a patch that gets the full colour
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,6 +234,25 @@ def _missing(checked: int, share: float) -> Picture:
     )
 
 
+def _pictures(tag: int, mu1: float, share: float) -> Picture:
+    result, data, rows = pictures.fitted(mu1, share), dataset("days"), pictures.shown_rows()
+    maps = strip_maps(pictures.maps(), result.fit, tag, result.trial.X_train.mean(axis=0))
+    names = data.features["picture"].iloc[rows].tolist()
+    shown = shown_pictures([""] * len(rows), names, data.Y[rows, tag])
+    effects = pictures.effects(tag, mu1, share)
+    causes = {"weather": "Sun in place of rain", "thing": f"A {pictures.THINGS[tag]}"}
+    reading = (
+        f"{title} adds **{effects[cause]['W']:z.2f}** through W and **{effects[cause]['M']:z.2f}** through M."
+        for cause, title in causes.items()
+    )
+    parts = {name: [each["mean"] for each in maps[name]] for name in "WM"}
+    return Picture(
+        [{"strip": {"pictures": shown, "label": data.label_names[tag], "maps": maps, "limit": MAP_LIMIT}}],
+        " ".join(reading),
+        pd.DataFrame({"picture": names, "average": maps["average"], **parts, "score": maps["scores"]}),
+    )
+
+
 # By the lesson's name. Each takes the values of its sliders.
 PICTURES: dict[str, Callable[..., Picture]] = {
     "norms": _norms,
@@ -231,7 +263,13 @@ PICTURES: dict[str, Callable[..., Picture]] = {
     "compression": _compression,
     "chance": _chance,
     "missing": _missing,
+    "pictures": _pictures,
 }
+
+
+def lesson_images(name: str) -> list[str]:
+    """Those of its strip, which no frame repeats."""
+    return list(map(picture_url, pictures.patches().pictures)) if name == "pictures" else []
 
 
 def lesson_frame(name: str, *values: float) -> Json:

@@ -1,6 +1,6 @@
 """The lessons: for each, its sliders, its experiment, and the check of its task. Their words are in assets/lessons."""
 
-from trisjfsc.teaching.lessons import band, bound, chance, compression, enhancement, features, missing, norms
+from trisjfsc.teaching.lessons import band, bound, chance, compression, enhancement, features, missing, norms, pictures
 
 # The names stand in users' links.
 LESSONS = {
@@ -12,4 +12,5 @@ LESSONS = {
     "compression": compression.LESSON,
     "chance": chance.LESSON,
     "missing": missing.LESSON,
+    "pictures": pictures.LESSON,
 }

@@ -14,6 +14,10 @@ class Slider:
     options: Sequence[float]
     start: float
     form: str = "{:g}"
+    names: Sequence[str] = ()  # of its steps, if they are no amounts
+
+    def shown(self, value: float) -> str:
+        return self.names[self.options.index(value)] if self.names else self.form.format(value)
 
     def below(self, value: float) -> float | None:
         """The step before this one, if there is one."""

@@ -1,4 +1,4 @@
-"""What the live board asks the server for: a frame, a slider's path, the map, advice, and what beats chance."""
+"""What the live board asks the server for: a frame, a slider's path, the map, advice, what beats chance, pictures."""
 
 import time
 from collections.abc import Callable, Collection, Hashable, Mapping
@@ -19,6 +19,8 @@ from trisjfsc.ui.features.decoy_test import polled_training_evidence
 from trisjfsc.ui.live.channels import BadRequestError
 from trisjfsc.ui.live.components import checked_position
 from trisjfsc.ui.live.routes import frames_are_waiting
+from trisjfsc.ui.pictures.strip import Strip
+from trisjfsc.ui.pictures.viewer import has_pictures
 from trisjfsc.ui.progress import PendingError
 from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS
 from trisjfsc.ui.solving import NotBegunError, Solve, solve_for, with_usable_solver
@@ -38,6 +40,7 @@ class Board:
 
     def __init__(self, space: Workspace, view: View) -> None:
         self._space, self._subset, self._framer = space, view.subset, Framer(space, view)
+        self._strip = Strip(space, view.subset) if has_pictures(space.data) else None
         # A solve lives while it is held here, so a newer position ends an older one.
         self._frame_solves: dict[str, Solve] = {}
         self._clean_solve: Solve | None = None
@@ -51,6 +54,9 @@ class Board:
             "advice": self._advice,
             "evidence": self._evidence,
         }
+        if strip := self._strip:
+            tasks["pictures"] = lambda _, request: strip.pictures(self._label(request))
+            tasks["patches"] = lambda *_: strip.feature_patches()
         if not (isinstance(task := request.get("task"), str) and task in tasks):
             raise BadRequestError("There is no such task.")
         values = checked_position(request.get("values"), LIVE_SLIDERS)
@@ -79,6 +85,9 @@ class Board:
                 clean.advance(until)
         clean_fit = clean.advance(0).latest if clean.finished else None
         frame = self._framer.frame(space, runs, layout, clean_fit, finished=finished)
+        if self._strip and request.get("look") is not None:
+            shown = runs.get(space.settings.solver, runs["certified"])
+            frame["maps"] = self._strip.maps(self._label(request), shown.latest)
         return frame | {"finished": finished and (clean.finished or not awaits_clean)}
 
     def _path(self, space: Workspace, request: Mapping[str, Any]) -> Json:
@@ -114,6 +123,11 @@ class Board:
             "cells": cells,
             "reading": reading if cells else "Nothing here beats shuffled decoys.",
         }
+
+    def _label(self, request: Mapping[str, Any]) -> int:
+        if (name := request.get("look")) not in (names := self._space.data.label_names):
+            raise BadRequestError("The request names a label that is not there.")
+        return names.index(name)
 
     def _extra_solver(self) -> Solver:
         """Solves until this request's time is up, or a frame is waiting. Each request gains a slice at least."""

@@ -22,6 +22,7 @@ from trisjfsc.ui.held_out import shown_subset, subset_choice, warn_of_test_rows
 from trisjfsc.ui.link import TOGGLE, change, last_moved, linked
 from trisjfsc.ui.live.channels import open_channel
 from trisjfsc.ui.live.components import mount
+from trisjfsc.ui.pictures.viewer import has_pictures
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.sidebar.controls import LIVE_SLIDERS, docked_slider
 from trisjfsc.ui.solving import finished_fit, solved, with_usable_solver
@@ -56,14 +57,16 @@ def draw(space: Workspace) -> View:
     board = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         view, path = View(shown_subset(), both, planted, pages, pinned(space)), _path_slider()
-        for key, options in FOLDS.items():
+        # "look" is the label whose maps are on the pictures.
+        own = FOLDS | ({"look": trial.label_names} if has_pictures(space.data) else {})
+        for key, options in own.items():
             linked(key, options, options[0])
         _downloads(space, view, path, st.session_state["map_of"])
     with board:
         handle = open_channel("board", view_key(space, view), lambda: Board(space, view))
         steps = {key: {"title": SETTINGS[key].title, "options": list(each)} for key, each in LIVE_SLIDERS.items()}
         data = {"handle": handle, "path": path, "steps": steps, "parameters": PARAMETERS, "palette": PALETTE}
-        mount("board", "board", data, LIVE_SLIDERS | FOLDS)
+        mount("board", "board", data | {"labels": own.get("look")}, LIVE_SLIDERS | own)
     docked_slider()
     with messages:
         search()

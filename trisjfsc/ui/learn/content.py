@@ -8,7 +8,7 @@ from typing import Any
 from trisjfsc.evaluation.noise import NOISE_KINDS
 from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
 from trisjfsc.figures.charts.lines import Json
-from trisjfsc.figures.frames.lessons import lesson_frame
+from trisjfsc.figures.frames.lessons import lesson_frame, lesson_images
 from trisjfsc.teaching.lessons import LESSONS
 from trisjfsc.teaching.lessons.lesson import Setup
 from trisjfsc.teaching.lessons.runs import dataset
@@ -27,11 +27,12 @@ def steps(name: str) -> dict[str, Sequence[float]]:
 @cache
 def outline(name: str) -> Json:
     sliders = [
-        slider(each.key, each.title, each.options, list(map(each.form.format, each.options)))
+        slider(each.key, each.title, each.options, list(map(each.shown, each.options)))
         for each in LESSONS[name].sliders
     ]
     words = tomllib.loads((ASSETS / "lessons" / f"{name}.toml").read_text(encoding="utf-8"))
-    return {"sliders": sliders, "words": words | {"name": name, "title": LESSONS[name].title}}
+    words |= {"name": name, "title": LESSONS[name].title}
+    return {"sliders": sliders, "words": words, "images": lesson_images(name)}
 
 
 def answer(name: str, request: Mapping[str, Any]) -> Json:

@@ -30,7 +30,7 @@ def draw(name: str, bar: DeltaGenerator) -> None:
     mount("lesson", f"lesson_{name}", data, content.steps(name))
     setup = lesson.setup(*values.values())
     with bar:
-        sliders = "; ".join(f"{each.title}: {values[each.key]:g}" for each in lesson.sliders)
+        sliders = "; ".join(f"{each.title}: {each.shown(values[each.key])}" for each in lesson.sliders)
         csv_button(lambda: PICTURES[name](*values.values()).numbers, name, made_with=f"{lesson.title}. {sliders}.")
         handout_button(lambda: content.handout(name, values), f"lesson-{name}")
         if st.button(f"Open in {PAGE_TITLES[setup.page]}", type="primary", key="open", icon=":material/tune:"):

@@ -7,7 +7,17 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from trisjfsc.data import PAPER_SETS, DataError, Dataset, digit_segments, fetch, kiosk_demo, planted_demo, wavy_regions
+from trisjfsc.data import (
+    PAPER_SETS,
+    DataError,
+    Dataset,
+    days_out,
+    digit_segments,
+    fetch,
+    kiosk_demo,
+    planted_demo,
+    wavy_regions,
+)
 from trisjfsc.data.origin import Origin
 from trisjfsc.teaching.playground.key import playground_points
 from trisjfsc.ui import cache, kept
@@ -29,6 +39,7 @@ OFFERS = {
     "demo": Offer("Planted demo", planted_demo),
     "digits": Offer("Digits as seven segments", digit_segments),
     "regions": Offer("Wavy regions (2-D)", wavy_regions),
+    "days": Offer("Days out (pictures)", days_out),
     **{key: Offer(f"{paper_set.title} (paper)", partial(fetch, key)) for key, paper_set in PAPER_SETS.items()},
 }
 
@@ -53,7 +64,7 @@ def choose_data(messages: DeltaGenerator) -> tuple[Dataset, Origin] | None:
         list(titles),
         format_func=titles.__getitem__,
         key=linked("data", list(titles), DEFAULTS["data"]),
-        help="The first four are built in. The paper's sets are downloaded on first use.",
+        help="The first five are built in. The paper's sets are downloaded on first use.",
     )
     with messages:
         attempt = visitors_upload().follow_address() if name == UPLOAD else None

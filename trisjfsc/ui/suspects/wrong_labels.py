@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
+from trisjfsc.figures.frames.heatmaps import PALETTE
 from trisjfsc.review.label_audit import CANNOT_JUDGE
 from trisjfsc.review.queue import Queue
 from trisjfsc.ui.assets import ASSETS
 from trisjfsc.ui.link import linked
 from trisjfsc.ui.live.channels import open_channel
 from trisjfsc.ui.live.components import mount
+from trisjfsc.ui.pictures.doubted import DoubtedPictures
+from trisjfsc.ui.pictures.viewer import has_pictures
 from trisjfsc.ui.suspects import files
 from trisjfsc.ui.suspects.auditing import PROBABILITIES, audit_key, audited
 from trisjfsc.ui.suspects.desk import ReviewDesk
@@ -48,6 +51,9 @@ def draw(space: Workspace) -> None:
     view = audit_key(space), review, review.kept.carried, kind
     handle = open_channel("queue", view, lambda: ReviewDesk(queue, review))
     shown = {"handle": handle, "revision": review.revision}
+    if has_pictures(data):
+        pictures = open_channel("doubted", audit_key(space), lambda: DoubtedPictures(data, audit.given))
+        shown["pictures"] = {"handle": pictures, "palette": PALETTE}
     mount("queue/queue", "queue", shown | {"names": data.label_names, "outcomes": audit.outcomes})
     if wants_download:
         files.downloads(review, queue)

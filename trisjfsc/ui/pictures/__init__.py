@@ -1,0 +1,1 @@
+"""Pictures with their maps, on Explore, Suspect rows and Model."""
