@@ -6,7 +6,7 @@ import { saveMenu } from "./saving.js";
 
 /** @typedef {{mean: number, patches: number[]}} PatchMap The patches are in hundredths, row by row. */
 /** @typedef {{url: string, name: string, tagged: boolean | null}} Shown */
-/** @typedef {{W: PatchMap[], M: PatchMap[], average: number, scores: number[]}} StripMaps */
+/** @typedef {{W: PatchMap[], M: PatchMap[], average: number, scores: number[], likeness: string}} StripMaps */
 /** @typedef {import("./heatmap.js").Palette} Palette */
 
 const GRID = 12; // patches a side
@@ -167,7 +167,7 @@ export function strip(palette, ...controls) {
         }
       }
       const sum = `A score is that of the average picture, ${maps?.average.toFixed(2)}, plus the means of both maps.`;
-      redraw(words, maps ? `${COLOURS} ${sum} ${text}` : text);
+      redraw(words, maps ? `${COLOURS} ${sum} ${text} ${maps.likeness}` : text);
       chart.classList.toggle("unmapped", !maps);
     },
   };

@@ -1,7 +1,7 @@
 """Reading, preparing, measuring and writing multi-label data."""
 
 from trisjfsc.data.catalogue.builtin import digit_segments, kiosk_demo, planted_demo, wavy_regions
-from trisjfsc.data.catalogue.drawings import days_out
+from trisjfsc.data.catalogue.drawings import rainbows
 from trisjfsc.data.catalogue.fetched import PAPER_SETS, fetch
 from trisjfsc.data.dataset import Dataset, Planted, from_arrays
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, LabelSet, Note, Question, Remedy
@@ -27,7 +27,6 @@ __all__ = [
     "Remedy",
     "Schema",
     "Source",
-    "days_out",
     "digit_segments",
     "download_encoder",
     "fetch",
@@ -36,6 +35,7 @@ __all__ = [
     "label_sets",
     "load",
     "planted_demo",
+    "rainbows",
     "read_frame",
     "wavy_regions",
 ]

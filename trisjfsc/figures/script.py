@@ -8,7 +8,7 @@ _BUILT_IN = {
     "kiosk": "trisjfsc.kiosk_demo()",
     "demo": "trisjfsc.planted_demo()",
     "regions": "trisjfsc.wavy_regions()",
-    "days": "trisjfsc.days_out()",
+    "rainbows": "trisjfsc.rainbows()",
     "digits": "trisjfsc.digit_segments()",
 }
 

@@ -12,7 +12,7 @@ from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
 
 UPLOAD, DRAWN = "upload", "playground"
 _DATA_OPTIONS = {
-    "data": ["kiosk", "demo", "digits", "regions", "days", *PAPER_SETS, UPLOAD, DRAWN],
+    "data": ["kiosk", "demo", "digits", "regions", "rainbows", *PAPER_SETS, UPLOAD, DRAWN],
     "unknown": ["keep", "absent"],
 }
 OPTIONS: dict[str, Sequence[Any]] = _DATA_OPTIONS | {key: setting.options for key, setting in SETTINGS.items()}

@@ -235,7 +235,7 @@ def _missing(checked: int, share: float) -> Picture:
 
 
 def _pictures(tag: int, mu1: float, share: float) -> Picture:
-    result, data, rows = pictures.fitted(mu1, share), dataset("days"), pictures.shown_rows()
+    result, data, rows = pictures.fitted(mu1, share), dataset("rainbows"), pictures.shown_rows()
     maps = strip_maps(pictures.maps(), result.fit, tag, result.trial.X_train.mean(axis=0))
     names = data.features["picture"].iloc[rows].tolist()
     shown = shown_pictures([""] * len(rows), names, data.Y[rows, tag])

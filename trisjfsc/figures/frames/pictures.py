@@ -14,6 +14,7 @@ from trisjfsc.model import Iterate
 
 MOST_SIDE = 320  # pixels
 PATCHES_A_FEATURE = 3
+ALIKE = 0.7  # a correlation at which one map accounts for half of the other's variance
 
 
 def picture_url(picture: Image.Image, most_side: int = MOST_SIDE) -> str:
@@ -42,7 +43,21 @@ def strip_maps(maps: PictureMaps, fit: Iterate, label: int, average: Floats) -> 
     parts, base = maps.of(columns) - average @ columns, fit.scores(average[None])[0, label]
     scores = base + parts.mean(axis=(1, 2)).sum(axis=1)
     by_name = {name: list(map(map_json, parts[..., place])) for place, name in enumerate("WM")}
-    return by_name | {"average": round(float(base), 4), "scores": scores.round(4).tolist()}
+    return by_name | {
+        "average": round(float(base), 4),
+        "scores": scores.round(4).tolist(),
+        "likeness": _likeness(parts),
+    }
+
+
+def _likeness(parts: Floats) -> str:
+    """A sentence on whether the shared and the specific maps (…, 2) differ, if neither is flat."""
+    patches = parts.reshape(-1, 2).T
+    if np.ptp(patches, axis=1).min() < 1e-6:
+        return ""
+    correlation = np.corrcoef(patches)[0, 1]
+    regions = "much the same" if abs(correlation) >= ALIKE else "mostly different"
+    return f"The two maps look at {regions} regions (correlation {correlation:z.2f})."
 
 
 def feature_patches(maps: PictureMaps) -> dict[int, list[list[int]]]:

@@ -23,7 +23,7 @@ UNSEEN = 0.05  # a thing that moves the score by less is lost
 @cache
 def shown_rows() -> list[int]:
     """Held-out days with two or three things: sunny ones, and then rainy ones."""
-    days = {int(row): things_in(row).keys() for row in trial_of("days", CLEAN).test_rows}
+    days = {int(row): things_in(row).keys() for row in trial_of("rainbows", CLEAN).test_rows}
     rows = [row for row, things in days.items() if len(things & set(THINGS)) in (2, 3)]
     sunny, rainy = ([row for row in rows if weather in days[row]] for weather in ("sun", "rain"))
     return [*sunny[: N_SHOWN - N_RAINY], *rainy[:N_RAINY]]
@@ -31,16 +31,16 @@ def shown_rows() -> list[int]:
 
 @cache
 def patches() -> Patches:
-    return Patches.of(dataset("days").album, dataset("days").features["picture"].iloc[shown_rows()])
+    return Patches.of(dataset("rainbows").album, dataset("rainbows").features["picture"].iloc[shown_rows()])
 
 
 @cache
 def maps() -> PictureMaps:
-    return patches().prepared(trial_of("days", CLEAN).preparation, dataset("days").features.iloc[shown_rows()])
+    return patches().prepared(trial_of("rainbows", CLEAN).preparation, dataset("rainbows").features.iloc[shown_rows()])
 
 
 def fitted(mu1: float, share: float) -> Solved:
-    return solved("days", _setup(0, mu1, share).settings)
+    return solved("rainbows", _setup(0, mu1, share).settings)
 
 
 def effects(tag: int, mu1: float, share: float) -> dict[str, dict[str, float]]:
@@ -54,14 +54,14 @@ def effects(tag: int, mu1: float, share: float) -> dict[str, dict[str, float]]:
 @cache
 def _difference(thing: str) -> Floats:
     """(d,) what a thing does to a picture's features, all else being equal."""
-    trial, causes = trial_of("days", CLEAN), ("sun", *THINGS)
+    trial, causes = trial_of("rainbows", CLEAN), ("sun", *THINGS)
     design = [[1, *(cause in things_in(row) for cause in causes)] for row in trial.train_rows]
     return np.linalg.lstsq(np.array(design, dtype=float), trial.X_train)[0][1 + causes.index(thing)]
 
 
 def _setup(tag: int, mu1: float, share: float) -> Setup:
     settings = Settings(mu1=mu1, mu2=4.0, lambda1=1.0, lambda2=0.0, noise_kind="label", share=share)
-    return Setup("days", settings, query={"look": TAGS[tag]})
+    return Setup("rainbows", settings, query={"look": TAGS[tag]})
 
 
 def _check(tag: int, mu1: float, share: float) -> Assessment:

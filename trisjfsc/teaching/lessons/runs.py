@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from trisjfsc.data import Dataset, days_out, digit_segments, planted_demo, wavy_regions
+from trisjfsc.data import Dataset, digit_segments, planted_demo, rainbows, wavy_regions
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.run import Run, record
 from trisjfsc.evaluation.settings import TOLERANCE, Settings
@@ -30,7 +30,7 @@ class Solved:
 
 @cache
 def dataset(data: str) -> Dataset:
-    return {"demo": planted_demo, "digits": digit_segments, "regions": wavy_regions, "days": days_out}[data]()
+    return {"demo": planted_demo, "digits": digit_segments, "regions": wavy_regions, "rainbows": rainbows}[data]()
 
 
 @cache

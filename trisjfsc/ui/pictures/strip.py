@@ -1,7 +1,6 @@
 """Explore's strip of pictures with their shared and specific maps, and the patches that name its heatmaps' rows."""
 
 from functools import cached_property, partial
-from itertools import zip_longest
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from trisjfsc.ui.workspace import Workspace
 
 N_SHOWN, N_UNTAGGED = 8, 3
 N_SEARCHED = 32  # pictures, for the patches that raise a feature most. Each takes as long as to embed it.
+MOST_CANDIDATES = 5000
 
 
 class Strip:
@@ -43,11 +43,7 @@ class Strip:
         return strip_maps(maps, fit, label, self._average) if maps and mapped == label else None
 
     def feature_patches(self) -> Json:
-        """Among training pictures of each label in turn."""
-        order = self._rng().permutation(self._trial.train_rows)
-        by_label = (order[tags == 1][:N_SEARCHED].tolist() for tags in self._data.Y[order].T)
-        in_turn = [row for turn in zip_longest(*by_label) for row in turn if row is not None]
-        rows = list(dict.fromkeys([*in_turn, *order[:N_SEARCHED].tolist()]))[:N_SEARCHED]
+        rows = self._searched_rows
 
         def steps(answer: Json) -> None:
             urls, places = self._viewer.urls(rows), feature_patches(self._maps(rows))
@@ -64,6 +60,17 @@ class Strip:
 
     def _maps(self, rows: list[int]) -> PictureMaps:
         return self._viewer.patches(rows).prepared(self._trial.preparation, self._data.features.iloc[rows])
+
+    @cached_property
+    def _searched_rows(self) -> list[int]:
+        """Training pictures, each chosen to add most to the features' highest values among those before it."""
+        is_own = np.array(self._trial.preparation.encoding_.feature_columns) == self._viewer.column
+        X = self._trial.X_train[:MOST_CANDIDATES, is_own]
+        highest, chosen = X.min(axis=0), []
+        for _ in range(N_SEARCHED):
+            chosen.append(np.maximum(X, highest).sum(axis=1).argmax())
+            highest = np.maximum(highest, X[chosen[-1]])
+        return self._trial.train_rows[np.unique(chosen)].tolist()
 
     @cached_property
     def _average(self) -> Floats:

@@ -11,11 +11,11 @@ from trisjfsc.data import (
     PAPER_SETS,
     DataError,
     Dataset,
-    days_out,
     digit_segments,
     fetch,
     kiosk_demo,
     planted_demo,
+    rainbows,
     wavy_regions,
 )
 from trisjfsc.data.origin import Origin
@@ -39,7 +39,7 @@ OFFERS = {
     "demo": Offer("Planted demo", planted_demo),
     "digits": Offer("Digits as seven segments", digit_segments),
     "regions": Offer("Wavy regions (2-D)", wavy_regions),
-    "days": Offer("Days out (pictures)", days_out),
+    "rainbows": Offer("Rainbows (pictures)", rainbows),
     **{key: Offer(f"{paper_set.title} (paper)", partial(fetch, key)) for key, paper_set in PAPER_SETS.items()},
 }
 

@@ -22,10 +22,10 @@ from trisjfsc.data.schema.roles import LABEL, PICTURE
 
 KINDS_FILE = Path(__file__).with_name("kinds.npz")  # made by remake.py
 ENCODER_NAME = "the drawings' kinds of patch"
-NUMBERS = {f"day {number + 1}": number for number in range(N_DRAWINGS)}
+NUMBERS = {f"picture {number + 1}": number for number in range(N_DRAWINGS)}
 CREDIT = (
-    "Generated pictures. A day suits sailing, camping, a picnic or hiking if the sun shines and there is a boat, a "
-    "tent, a tree or a mountain. A feature is the share of one kind of patch, as sorted by DINOv2 (Meta AI)."
+    "Generated pictures, tagged with their colours. A rainbow has all four; the sun, the tent, the tree and the "
+    "balloon have one each. A feature is the share of one kind of patch, as sorted by DINOv2 (Meta AI)."
 )
 
 
@@ -53,18 +53,18 @@ class Drawings(Album):
         yield read
 
 
-def days_out() -> Dataset:
-    """320 drawn pictures, tagged with what the day is good for. The weather bears on all 4 tags, a thing on one each.
+def rainbows() -> Dataset:
+    """320 drawn pictures, tagged with their colours. A rainbow bears on all 4 tags, and four things on one each.
 
     Its 32 features are the shares of a picture that are covered by each kind of patch.
     """
     with np.load(KINDS_FILE) as stored:
         album = Drawings(kinds=stored["kinds"])
-    tags, days = list(THING_OF_TAG), map(things_in, NUMBERS.values())
-    Y = np.array([[{"sun", thing} <= day.keys() for thing in THING_OF_TAG.values()] for day in days], dtype=float)
+    tags, drawn = list(THING_OF_TAG), map(things_in, NUMBERS.values())
+    Y = np.array([["rainbow" in each or thing in each for thing in THING_OF_TAG.values()] for each in drawn], float)
     frame, roles = pd.DataFrame(Y, columns=tags).assign(picture=list(NUMBERS)), dict.fromkeys(tags, LABEL)
     content, vectors = digest(album.kinds, Y), album.stored_patches(list(NUMBERS)).mean(axis=(1, 2))
-    data = assemble("Days out", frame, Y, tags, roles | {"picture": PICTURE}, fingerprint=content)
+    data = assemble("Rainbows", frame, Y, tags, roles | {"picture": PICTURE}, fingerprint=content)
     encoder = Encoder(PICTURES.name, ENCODER_NAME, "", content, vectors.shape[1])
     carry(data.frame, {PICTURES.name: Embedded(encoder, NUMBERS, vectors, content)})
     return replace(with_carried_features(data), album=album, credit=CREDIT)
