@@ -15,7 +15,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import DATA, in_own_process, print_table, run_sections, seconds
-from trisjfsc import Noise, Patches, TriSJFSC, load, make_trial
+from benchmarks.driving import chromium, served, upload
+from benchmarks.serving import HELD_STEP, MOVES, wait_for_extras
+from trisjfsc import Noise, Patches, TriSJFSC, load, make_trial, rainbows
 from trisjfsc.data.pretrained.encoders import PICTURES, allowed_encoder
 from trisjfsc.data.pretrained.store import FOLDER_VARIABLE
 from trisjfsc.data.pretrained.vectors import BATCH
@@ -24,6 +26,11 @@ from trisjfsc.evaluation.trial import Trial
 
 SCENES = DATA / "pictures" / "scenes.zip"
 N_SPLITS, N_TIMED, N_SHOWN = 5, 32, 12
+_WITHOUT_PICTURES = """{
+    const ask = fetch, isForPictures = options => /"task":"(pictures|patches)"/.test(options?.body ?? "");
+    window.fetch = (address, options) => isForPictures(options)
+        ? Promise.resolve(Response.json({finished: true, text: ""})) : ask(address, options);
+}"""
 
 
 def accuracy() -> None:
@@ -97,6 +104,44 @@ def maps() -> None:
     )
 
 
+def likeness() -> None:
+    """Do W and M look at different regions?"""
+    rows = []
+    for data in (load(SCENES), rainbows()):
+        trial = make_trial(data)
+        model, held_out = _as_opened(trial).fit(trial.X_train, trial.Y_train), trial.test_rows
+        shown = data.features.iloc[np.random.default_rng(0).permutation(held_out)[:N_TIMED]]
+        maps = Patches.of(data.album, shown.iloc[:, 0]).prepared(trial.preparation, shown)
+        shared, specific = (maps.of(each).T for each in (model.shared_coef_, model.specific_coef_))
+        each = [np.corrcoef(one.ravel(), other.ravel())[0, 1] for one, other in zip(shared, specific, strict=True)]
+        rows.append([data.name, f"{min(each):.2f} to {max(each):.2f}"])
+    print_table(f"Correlation of a label's two maps, on {N_TIMED} held-out pictures", ["Data", "By label"], rows)
+
+
+def drag() -> None:
+    """Two visitors of one server take the same steps in turn. The second's requests for pictures get none."""
+    with chromium() as browser, served() as server:
+        pages = [browser.new_page(viewport={"width": 1440, "height": 1200}) for _ in range(2)]
+        pages[1].add_init_script(_WITHOUT_PICTURES)
+        for page in pages:
+            page.set_default_timeout(600_000)
+            page.goto(server.url)
+            upload(page, SCENES)
+            page.locator(".board .heatmap", has_text="of 384").first.wait_for()
+            wait_for_extras(page)
+        pages[0].locator(".heatmap image").first.wait_for()
+        waits: list[list[float]] = [[], []]
+        for turn, move in enumerate(MOVES * 2):
+            for place in (turn % 2, 1 - turn % 2):  # the first solves, and the second finds that in the cache
+                waits[place].append(pages[place].evaluate(HELD_STEP, move)[1])
+    rows = []
+    for title, first in (("Solved anew", 0), ("Solved before", 1)):
+        mapped, plain = np.median(waits[0][first::2]), np.median(waits[1][1 - first :: 2])
+        rows.append([title, f"{1e3 * mapped:.0f} ms", f"{1e3 * plain:.0f} ms", f"{mapped / plain:.2f}"])
+    columns = ["Frame", "With maps", "Without", "Ratio"]
+    print_table(f"From input to the paint of the certified frame: medians of {len(MOVES)} steps", columns, rows)
+
+
 def _as_opened(clean: Trial) -> TriSJFSC:
     model = TriSJFSC(row_weights=opening_weights(clean), scale=False)
     return model.set_params(**asdict(opening_parameters(clean, model.problem(clean.X_train, clean.Y_train))))
@@ -127,4 +172,4 @@ def _scenes(count: int, copies: int) -> Iterator[Path]:
 
 
 if __name__ == "__main__":
-    run_sections(accuracy, overhead, memory, growth, maps)
+    run_sections(accuracy, overhead, memory, growth, maps, likeness, drag)

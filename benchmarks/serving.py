@@ -45,7 +45,7 @@ _BARE_STOPWATCH = """keys => {
     }, {once: true, capture: true}));
 }"""
 # One step of a held slider: the seconds until the first frame, and the certified one, have been painted.
-_HELD_STEP = """async ([key, steps]) => {
+HELD_STEP = """async ([key, steps]) => {
     const board = document.querySelector(".board"), input = document.querySelector(`#slider-${key}`);
     const before = board.dataset.values;
     const painted = holds => new Promise(resolve => {
@@ -94,7 +94,7 @@ class Client:
 def latency() -> None:
     def row(name: str) -> list[object]:
         page = _opened(context, f"{server.url}/?data={name}")
-        first, certified = np.transpose([page.evaluate(_HELD_STEP, move) for move in MOVES])
+        first, certified = np.transpose([page.evaluate(HELD_STEP, move) for move in MOVES])
         page.close()
         return [name, *(f"{np.median(each):.3f} s, {np.median(each) / bare:.3f}" for each in (first, certified))]
 
@@ -115,7 +115,7 @@ def processor() -> None:
         move = (_processor_seconds(server) - before) / len(MOVES)
         before = _processor_seconds(server)
         nudge(page, "mu1", 1)
-        _wait_for_extras(page)
+        wait_for_extras(page)
         release = _processor_seconds(server) - before
         page.close()
         alone = np.mean([_solve_seconds(name, values) for values in positions])
@@ -188,11 +188,11 @@ def _app() -> Iterator[tuple[Server, BrowserContext]]:
 def _opened(context: BrowserContext, url: str, page: Page | None = None) -> Page:
     page = page or context.new_page()
     page.goto(url)
-    _wait_for_extras(page)
+    wait_for_extras(page)
     return page
 
 
-def _wait_for_extras(page: Page) -> None:
+def wait_for_extras(page: Page) -> None:
     """Until the curves against noise and the decoy test are done, or wait for a request."""
     settle(page)
     page.wait_for_function(

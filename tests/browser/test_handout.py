@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import trisjfsc
 from benchmarks.driving import nudge
+from tests.browser.test_pictures import wait_for_red
 from tests.pages.visit import download, table_csv, upload, visit
 from trisjfsc.metrics import evaluate
 
@@ -74,3 +75,10 @@ def test_a_lesson_starts_where_it_was_left_checks_its_task_and_keeps_its_progres
     assert f"average precision is {precision:.3f}" in numbers
     page.reload()
     expect(page.locator(".verdict")).to_contain_text("Solved before With 4 codes")
+
+
+def test_the_lesson_on_pictures_carries_them_with_it(open_file):
+    page = open_file(download(visit("learn", lesson="pictures"), "trisjfsc-lesson-pictures.html"))
+    wait_for_red(page, True, True)
+    nudge(page, "mistagged", 7)
+    wait_for_red(page, True, False)

@@ -5,7 +5,18 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from trisjfsc import planted_demo
-from trisjfsc.teaching.lessons import LESSONS, band, bound, chance, compression, enhancement, features, missing, norms
+from trisjfsc.teaching.lessons import (
+    LESSONS,
+    band,
+    bound,
+    chance,
+    compression,
+    enhancement,
+    features,
+    missing,
+    norms,
+    pictures,
+)
 
 # Positions that solve each task, and near misses on either side.
 TASKS = {
@@ -17,6 +28,7 @@ TASKS = {
     "compression": ([(2, 0), (3, 0.3)], [(1, 0), (2, 0.3)]),
     "chance": ([(8, 0.1)], [(6.3, 0.1), (10, 0.1), (20, 0.1)]),
     "missing": ([(70, 0.3)], [(20, 0.3), (200, 0.3)]),
+    "pictures": ([(0, 12.5, 0.3), (3, 8, 0.3)], [(0, 12.5, 0.25), (0, 12.5, 0.35)]),
 }
 
 
@@ -87,6 +99,17 @@ def test_the_model_selects_from_shuffled_labels_and_the_decoy_test_does_not():
     kept = real.q_values <= 0.1
     assert kept[real.useful].mean() > 0.8
     assert (~real.useful[kept]).mean() < 0.2
+
+
+@pytest.mark.parametrize(("tag", "thing"), enumerate(pictures.THINGS))
+def test_the_rainbow_is_shared_and_outlasts_a_tags_own_thing(tag, thing):
+    def effects(mu1, share):
+        return [pictures.effect(each, tag, mu1, share) for each in ("rainbow", thing)]
+
+    np.testing.assert_allclose(effects(12.5, 0), [[0.9, 0], [0, 0.9]], atol=0.05)
+    np.testing.assert_allclose(effects(12.5, 0.35), [[0.4, 0], [0, 0]], atol=0.1)
+    np.testing.assert_allclose(effects(16, 0), [[0, 0.9], [0, 0.9]], atol=0.05)
+    assert sum(effects(16, 0.35)[0]) < 0.1
 
 
 def test_the_top_of_the_list_is_nearly_all_missing_tags():

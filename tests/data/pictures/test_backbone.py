@@ -11,6 +11,7 @@ from trisjfsc import DataError, Model, Patches, Preparation, TriSJFSC, load, loa
 from trisjfsc.cli import main
 from trisjfsc.data import Source
 from trisjfsc.prediction.model_file import model_bytes
+from trisjfsc.prediction.tagging import tagged_picture
 from trisjfsc.review.corrected import corrected_file
 
 N_PICTURES = 12
@@ -97,3 +98,23 @@ def test_the_commands(data, tmp_path, monkeypatch, capsys):
     assert main(["fit", "photos.zip", "--method", "trisjfsc"]) == 0
     assert main(["predict", "model.trisjfsc", "new.png"]) == 0
     assert "1,new.png,0,1," in capsys.readouterr().out
+
+
+def test_a_dropped_picture_gets_its_tags_and_maps_that_show_why(data):
+    model, file = Model.fit(data, card=False), Source("../holiday snap", saved(drawn(100), "WEBP"))
+    found = tagged_picture(model, file)
+    assert tuple(found.tags) == TAGS[0]
+    scores = model.decision_function(read_frame(Source("a.webp", file.content), like=model.reading))
+    assert found.maps.mean(axis=(0, 1)) == pytest.approx(np.asarray(scores)[0] - model.estimator.threshold, abs=1e-6)
+    assert found.maps[1:5, 1:5, 0].mean() > max(found.maps[7:, 7:, 0].mean(), 0)
+    with pytest.raises(DataError, match=r"'notes\.jpg' is not JPEG, PNG or WebP"):
+        tagged_picture(model, Source("notes.jpg", b"a,b"))
+
+
+def test_a_dropped_picture_needs_none_of_the_models_other_columns(data):
+    files = album_files(N_PICTURES)
+    extra = pd.read_csv(io.BytesIO(files["tags.csv"])).assign(size=np.sin(range(12)), place=["in", "out", "far"] * 4)
+    wider = load(zipped(files | {"tags.csv": extra.to_csv(index=False)}), labels=["disc", "stripes"])
+    model = Model.fit(wider, card=False)
+    assert len(model.preparation.encoding_.columns) == 3
+    assert tuple(tagged_picture(model, Source("a.png", saved(drawn(101)))).tags) == TAGS[1]

@@ -7,7 +7,7 @@ import io
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -44,6 +44,10 @@ class Album:
     places: Mapping[str, Place] = field(default_factory=dict, repr=False)
     faults: Mapping[str, str] = field(default_factory=dict, repr=False)
 
+    @staticmethod
+    def of(files: Iterable[Source]) -> "Album":
+        return Album({file.name: Place(file, None, len(file.content)) for file in files})
+
     def __len__(self) -> int:
         return len(self.places)
 
@@ -53,8 +57,7 @@ class Album:
     def only(self, names: Sequence[str]) -> "Album":
         """These pictures in memory, to be sent to another process without the whole zip file. Raises PictureError."""
         with self.reading() as read:
-            files = {name: Source(name, read(name)) for name in names}
-        return Album({name: Place(file, None, len(file.content)) for name, file in files.items()})
+            return Album.of(Source(name, read(name)) for name in names)
 
     def stored_patches(self, names: Sequence[str]) -> NDArray[np.float32] | None:
         """The vectors of these pictures' patches, if they need no encoder."""

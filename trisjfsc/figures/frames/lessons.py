@@ -235,15 +235,15 @@ def _missing(checked: int, share: float) -> Picture:
 
 
 def _pictures(tag: int, mu1: float, share: float) -> Picture:
-    result, data, rows = pictures.fitted(mu1, share), dataset("rainbows"), pictures.shown_rows()
+    result, data, rows = pictures.fitted(mu1, share), dataset(pictures.DATA), pictures.shown_rows()
     maps = strip_maps(pictures.maps(), result.fit, tag, result.trial.X_train.mean(axis=0))
     names = data.features["picture"].iloc[rows].tolist()
     shown = shown_pictures([""] * len(rows), names, data.Y[rows, tag])
-    effects = pictures.effects(tag, mu1, share)
-    causes = {"weather": "Sun in place of rain", "thing": f"A {pictures.THINGS[tag]}"}
     reading = (
-        f"{title} adds **{effects[cause]['W']:z.2f}** through W and **{effects[cause]['M']:z.2f}** through M."
-        for cause, title in causes.items()
+        "A {} adds **{:z.2f}** through W and **{:z.2f}** through M.".format(
+            thing, *pictures.effect(thing, tag, mu1, share)
+        )
+        for thing in ("rainbow", pictures.THINGS[tag])
     )
     parts = {name: [each["mean"] for each in maps[name]] for name in "WM"}
     return Picture(

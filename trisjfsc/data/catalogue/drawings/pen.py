@@ -44,10 +44,9 @@ _SHAPES: dict[str, list[tuple[str, tuple[float, ...], str]]] = {
         ("ellipse", (0.28, 0.15, 0.7, 0.8), "#b4b4b4"),
         ("ellipse", (0.52, 0.35, 0.9, 0.8), "#b4b4b4"),
     ],
-    "mountain": [
-        ("polygon", (0.4, 1, 0.74, 0.35, 1, 1), "#747474"),
-        ("polygon", (0, 1, 0.4, 0, 0.82, 1), "#909090"),
-        ("polygon", (0.26, 0.35, 0.4, 0, 0.55, 0.35, 0.46, 0.28, 0.39, 0.39, 0.33, 0.28), "#ffffff"),
+    "fence": [
+        *(("rectangle", (x, 0.45, x + 0.1, 1), "#858585") for x in (0.08, 0.32, 0.56, 0.8)),
+        *(("rectangle", (0, y, 1, y + 0.07), "#858585") for y in (0.57, 0.82)),
     ],
 }
 
@@ -65,7 +64,7 @@ def things_in(number: int) -> dict[str, Box]:
         "balloon": (own, sky[1], 1, 0.03),
         "tent": (own, ground[0], 1, 0.52),
         "tree": (own, ground[1], 1, 0.52),
-        "mountain": (0.6, ground[2], 1, 0.52),
+        "fence": (0.6, ground[2], 1, 0.52),
     }
     things = {}
     for thing, (chance, slot, span, top) in plan.items():

@@ -1,0 +1,64 @@
+"""Pictures and their maps, on the built-in drawings."""
+
+import re
+
+from playwright.sync_api import expect
+
+from benchmarks.driving import nudge, settle
+from tests.browser.test_main_job import drag_to
+
+# Whether any picture in a row of the strip (0: shared, 1: specific) has a strongly red pixel.
+HAS_RED = """([row, wanted]) => wanted === [...document.querySelectorAll(".strip canvas")].some((canvas, place) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return place % 2 === row && data.some((red, at) => at % 4 === 0 && red - data[at + 1] > 60);
+})"""
+
+
+def wait_for_red(page, shared, specific):
+    for row in enumerate((shared, specific)):
+        page.wait_for_function(HAS_RED, arg=list(row), polling=200)
+
+
+def test_the_maps_follow_a_held_slider_and_the_label_is_in_the_address(open_app):
+    page = open_app("learn?lesson=pictures&tag=2")
+    wait_for_red(page, True, True)
+    page.get_by_role("button", name="Open in Explore").click()
+    expect(page.locator(".board .strip .title")).to_contain_text("green")
+    wait_for_red(page, True, True)
+    expect(page.locator(".heatmap image")).to_have_count(36)
+    settle(page)
+
+    drag_to(page, "mu1", 0.95)
+    wait_for_red(page, False, True)
+    assert "mu1=12.5" in page.url
+    page.mouse.up()
+
+    page.get_by_label("The label on the pictures").select_option("violet")
+    expect(page).to_have_url(re.compile("look=violet"))
+    page.reload()
+    expect(page.locator(".strip .title")).to_contain_text("violet")
+    expect(page.locator(".strip .reading")).to_contain_text("Red patches")
+    settle(page)
+    page.locator(".strip .save summary").click()
+    with page.expect_download() as saved:
+        page.locator(".strip .save").get_by_text("SVG").click()
+    assert saved.value.path().read_text().count("<image") == 24
+
+    page.locator(".st-key-data input").click()
+    page.get_by_role("option", name="Wavy regions").click()
+    expect(page.locator(".strip, .heatmap image")).to_have_count(0)
+    settle(page)
+    nudge(page, "mu1", 1)
+    settle(page)
+    expect(page.get_by_text("not a possible setting")).to_have_count(0)
+
+
+def test_a_card_shows_its_picture_and_the_map_of_the_doubted_tag(open_app):
+    page = open_app("suspects?data=rainbows&share=0.1")
+    words, picture = page.locator(".with-map .reading"), page.locator(".with-map img")
+    expect(words).to_contain_text(f"sees '{page.locator('.suggestions .current .change b').inner_text()}'")
+    first = picture.get_attribute("src")
+    expect(page.locator(".similar img[src]")).to_have_count(5)
+    page.keyboard.press("ArrowRight")
+    expect(picture).not_to_have_attribute("src", first)
+    expect(words).to_contain_text("Red patches")
