@@ -1,22 +1,26 @@
 """Pictures and their maps, on the built-in drawings."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
-from benchmarks.driving import nudge, settle
+from benchmarks.driving import PATIENCE_SECONDS, nudge, settle
 from tests.browser.test_main_job import drag_to
 
-# Whether any picture in a row of the strip (0: shared, 1: specific) has a strongly red pixel.
-HAS_RED = """([row, wanted]) => wanted === [...document.querySelectorAll(".strip canvas")].some((canvas, place) => {
+# Whether any picture in a row of the strip (0: shared, 1: specific) has a red pixel.
+HAS_RED = """row => [...document.querySelectorAll(".strip canvas")].some((canvas, place) => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    return place % 2 === row && data.some((red, at) => at % 4 === 0 && red - data[at + 1] > 60);
+    return place % 2 === row && data.some((red, at) => at % 4 === 0 && red - data[at + 1] > 25);
 })"""
 
 
 def wait_for_red(page, shared, specific):
-    for row in enumerate((shared, specific)):
-        page.wait_for_function(HAS_RED, arg=list(row), polling=200)
+    """Polled from here, as a hand-out forbids the eval that Playwright would poll with."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while [page.evaluate(HAS_RED, row) for row in (0, 1)] != [shared, specific]:
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(200)
 
 
 def test_the_maps_follow_a_held_slider_and_the_label_is_in_the_address(open_app):

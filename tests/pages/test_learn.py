@@ -25,6 +25,8 @@ def click(app, key, lesson=None):
 def test_a_lesson_has_its_words_and_only_settings_that_the_sidebar_can_take(name):
     words = content.outline(name)["words"]
     assert words.keys() == {
+        "name",
+        "title",
         "question",
         "introduction",
         "prediction",

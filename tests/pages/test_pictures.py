@@ -21,7 +21,9 @@ SETTINGS = {"mu1": 12.5, "mu2": 8, "lambda1": 1, "lambda2": 0}
 
 @pytest.fixture(scope="module")
 def app():
-    return visit(data="rainbows", weights="equal", **{key: str(value) for key, value in SETTINGS.items()})
+    return visit(
+        data="rainbows", noise="label", weights="equal", **{key: str(value) for key, value in SETTINGS.items()}
+    )
 
 
 def finished(answerer, **request):

@@ -101,7 +101,7 @@ def test_the_model_selects_from_shuffled_labels_and_the_decoy_test_does_not():
     assert (~real.useful[kept]).mean() < 0.2
 
 
-@pytest.mark.parametrize(("tag", "thing"), enumerate(pictures.THINGS))
+@pytest.mark.parametrize(("tag", "thing"), list(enumerate(pictures.THINGS)))
 def test_the_rainbow_is_shared_and_outlasts_a_tags_own_thing(tag, thing):
     def effects(mu1, share):
         return [pictures.effect(each, tag, mu1, share) for each in ("rainbow", thing)]

@@ -25,7 +25,7 @@ from trisjfsc.data.pretrained.vectors import BATCH
 from trisjfsc.data.schema.roles import PICTURE
 from trisjfsc.data.spelling import as_text
 
-STEP = 0.01  # of the way from a picture's mean to one of its patches
+STEP = 1e-4  # of the way from a picture's mean to one of its patches
 
 
 def picture_column(roles: Mapping[str, str]) -> str | None:
