@@ -1,6 +1,6 @@
 """The settings at which a data set opens: the sparsest that validate within noise of the best.
 
-Only the training rows have a say. docs/app.md has the rule, and benchmarks/opening.py its figures.
+Only the training rows have a say. docs/opening.md has the rule and its figures.
 """
 
 import math

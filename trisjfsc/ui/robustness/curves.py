@@ -24,6 +24,8 @@ SELECTION_CHARTS = {  # the title of each, and what a selection is set beside
     SURVIVAL: ("How much of the clean selection survives", "the same method's without noise"),
     PLANTED: ("What is found of the planted features", "the planted features"),
 }
+COLLAPSE = "Crosses mark those points: a flat line there is no resistance to noise."
+TUNE_AGAIN = "What suits clean rows can be too sparse for noisy ones, which “Tune again at each noise level” avoids."
 
 
 def draw_curves(
@@ -37,7 +39,7 @@ def draw_curves(
 
     def show(so_far: PartialComparison) -> None:
         runs = finished_points(so_far.comparison.runs, ["method", "noise", "share"], len(seeds))
-        so_far.warn_of_collapse("Crosses mark those points: a flat line there is no resistance to noise.")
+        so_far.warn_of_collapse(COLLAPSE if tune else f"{COLLAPSE} {TUNE_AGAIN}")
         if runs.empty:
             return
         points, measures = curve_points(runs, kinds), so_far.comparison.selection_measures
