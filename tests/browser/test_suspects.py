@@ -1,5 +1,6 @@
 import io
 
+import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -71,3 +72,33 @@ def test_a_review_by_keyboard_lasts_until_its_download_and_goes_on_another_day(o
     page.get_by_role("button", name="Upload decisions").click()
     page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(decisions)
     expect(page.locator(".queue .effect")).to_have_text(promised)
+
+
+def test_a_spot_check_and_the_file_of_probabilities_outlast_a_reload(open_app, tmp_path):
+    file, scores = tmp_path / "own.csv", tmp_path / "my model.csv"
+    true = pd.read_csv(io.BytesIO(table_csv(300)))
+    turned = np.random.default_rng(0).random((300, 2)) < 0.2
+    true.assign(**(true[["a", "b"]] ^ turned)).to_csv(file, index=False)
+    (0.1 + 0.8 * true[["a", "b"]]).to_csv(scores, index=False)
+    page = open_app("suspects")
+    upload(page, file)
+    page.get_by_role("button", name="Your model").click()
+    page.locator(".st-key-probabilities input[type=file]").set_input_files(scores)
+    in_use = page.get_by_text("probabilities, from my model.csv")
+    expect(in_use).to_be_visible()
+    press(page, "Escape")
+    page.get_by_role("button", name="Spot-check the flags").click()
+    expect(page.get_by_text("Spot check: 0 of 30")).to_be_visible()
+    press(page, *"aar")
+    expect(page.get_by_text("Spot check: 3 of 30")).to_be_visible()
+    title = page.locator(".queue h2").first.inner_text()
+
+    page.reload()
+    settle(page)
+    upload(page, file)
+    expect(page.get_by_text("Upload my model.csv again")).to_be_visible()
+    expect(page.locator(".queue")).to_have_count(0)
+    page.locator(".st-key-awaited_probabilities input[type=file]").set_input_files(scores)
+    expect(in_use).to_be_visible()
+    expect(page.get_by_text("Spot check: 3 of 30")).to_be_visible()
+    expect(page.locator(".queue h2").first).to_have_text(title)

@@ -63,6 +63,8 @@ def test_a_page_opens_whatever_its_keys_hold(page, controls):
         "digest": texts,
         "search": texts,
         "points": texts,
+        "probs": st.just("") | texts,
+        "probs_digest": texts,
     }
     keys["data"] = st.just("regions") | st.sampled_from(DATA) | texts
 

@@ -157,4 +157,5 @@ def test_what_a_browser_has_kept_opens(stored):
     items = json.loads(content) if "kept" in stored else {"60cf9354f48100d2": {"released": content}}
     app = tab((STORED / "pets.csv").read_bytes(), items)
     assert ask(app, "show")["effect"] == "2 changes to the file, in 2 rows: 1 added, 1 removed. 1 confirmed as given."
+    assert "damaged" not in text(app)
     assert "released" not in kept(app)["60cf9354f48100d2"]

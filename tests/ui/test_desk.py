@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -8,7 +10,7 @@ from trisjfsc.data import from_arrays
 from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.identity import Identity
 from trisjfsc.review.queue import Queue, Turn
-from trisjfsc.ui.kept import Store
+from trisjfsc.ui.kept import DECISIONS, Store
 from trisjfsc.ui.live.channels import BadRequestError
 from trisjfsc.ui.suspects.cards import FEATURE_NOISE, Cards
 from trisjfsc.ui.suspects.desk import ReviewDesk
@@ -43,13 +45,14 @@ def test_undo_returns_to_the_row(ask, review):
     assert (card["row"], card["suggestions"][0]["state"], review.decisions.cells) == (10, "open", {})
 
 
-def desk_with_many_flags():
-    """A fifth of all cells is turned round."""
+def desk_with_many_flags(store=None, audited=None):
+    """A fifth of all cells is turned round. With the ``store`` of another desk, it is as after a reload."""
     rng = np.random.default_rng(0)
     X = rng.standard_normal((300, 2))
     true = (X > 0).astype(float)
     data = from_arrays(X, np.abs(true - (rng.random(X.shape) < 0.2)))
-    review = Review(Store(), Identity(data))
+    review = Review(store or Store(), Identity(data))
+    review.audited = audited
     desk = ReviewDesk(Queue(data, audit_labels(data)), review)
     return (lambda task, **fields: desk({"task": task, **fields})), review, true
 
@@ -87,6 +90,42 @@ def test_a_bulk_change_needs_a_spot_check_states_its_effect_and_is_one_step():
     corrected = review.decisions.corrected(data)
     assert corrected.sum(axis=0).tolist() == [label[-1] for label in result["labels"]]
     assert (corrected != true).sum() < 0.5 * (true != data.Y).sum()
+
+
+def test_a_spot_check_goes_on_after_a_reload_and_speaks_for_the_same_flags():
+    ask, review, true = desk_with_many_flags()
+    ask("show"), ask("filter", label=1), ask("spot_check")
+    before = answered(ask, true, 12)
+    store = Store()
+    store.take_report(
+        {"number": 1, "items": [[DECISIONS, *item] for item in review.store.items(DECISIONS).items()]},
+    )
+    assert desk_with_many_flags(store, "another seed")[0]("show")["sample"] is None
+    resumed = desk_with_many_flags(store)[0]
+    after = resumed("show")
+    assert (after["filter"], after["sample"]["decided"]) == ({"label": 1, "mode": "sampled"}, 12)
+    assert after["card"] == before["card"]
+    result = answered(ask, true, 18)["sample"]["result"]
+    assert result["count"] > 0
+    assert answered(resumed, true, 18)["sample"]["result"] == result
+
+
+def test_a_spot_check_outlasts_a_look_at_another_label():
+    ask, _, true = desk_with_many_flags()
+    ask("show"), ask("spot_check")
+    before = answered(ask, true, 3)
+    assert ask("filter", label=0)["filter"] == {"label": 0, "mode": "ranked"}
+    after = ask("filter", mode="sampled")
+    assert (after["filter"], after["card"]) == (before["filter"], before["card"])
+
+
+@pytest.mark.parametrize("fields", [[None, [], []], [None, [1], [2]], [None, [600], [600]], [2, [1], [1]], [0, 1, 1]])
+def test_a_damaged_spot_check_is_not_taken_up(fields):
+    ask, review, _ = desk_with_many_flags()
+    ask("show"), ask("spot_check")
+    review.store.write(DECISIONS, review.identity.file, "", {"sample": json.dumps([review.kept.sample.audit, *fields])})
+    view = ask("show")
+    assert (view["sample"], view["filter"]["mode"]) == (None, "ranked")
 
 
 def test_flags_that_were_mostly_wrong_cannot_be_accepted():

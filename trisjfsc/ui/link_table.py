@@ -20,7 +20,8 @@ DEFAULTS = {key: options[0] for key, options in _DATA_OPTIONS.items()} | {
     key: setting.default for key, setting in SETTINGS.items()
 }
 SUITED = (*PARAMETERS, "weights")  # where the address lacks them, they are chosen to suit the data
-OF_DATA = ("file", "digest", "choices", "schema", "points", "search")  # they say more of the data, and go with it
+# These say more of the data, and go with it.
+OF_DATA = ("file", "digest", "choices", "schema", "points", "search", "probs", "probs_digest")
 SHARED = (*OPTIONS, *OF_DATA)  # any other key belongs to one page
 
 Options: TypeAlias = Sequence[Any] | Mapping[Any, str]  # a mapping gives each value's text in a link

@@ -30,14 +30,14 @@ class NamedFiles:
         schema = attempt.data.schema if attempt.data else Schema(())
         choices = f"{CHOICES_VERSION}:{schema.edits.to_json()}" if schema.edits != Edits() else ""
         packed = schema.packed if len(schema.packed) <= MAX_SCHEMA else ""
-        return cls(attempt.names, tuple(map(_digest, attempt.sources)), choices, packed)
+        return cls(attempt.names, tuple(map(short_digest, attempt.sources)), choices, packed)
 
     def write(self) -> None:
         change(file=self.names, digest=self.digests, choices=self.choices or None, schema=self.schema or None)
 
     def among(self, files: Sources) -> list[Source | None]:
         """For each name, the file with its content, or else the last one of that name."""
-        left = {source: _digest(source) for source in reversed(files)}
+        left = {source: short_digest(source) for source in reversed(files)}
         found = []
         for name, content in zip(self.names, self.digests or [""] * len(self.names), strict=True):
             fitting = [source for source in left if left[source] == content or source.name == name]
@@ -57,7 +57,7 @@ class NamedFiles:
             schema = Schema.unpacked(self.schema) if self.schema else None
         except DataError as error:
             note(f"The link's schema was left out: {error.text}")
-        if self.digests in ((), tuple(map(_digest, sources))):
+        if self.digests in ((), tuple(map(short_digest, sources))):
             return read_by_link(sources, choices, schema)
         note(f"{' + '.join(self.names)} has changed since this view was made. The settings stay; the numbers are new.")
         return read_as_before(sources, choices, schema.labels.columns if schema and schema.labels else ())
@@ -73,5 +73,5 @@ def read_choices(text: str) -> Edits:
     return Edits.from_json(arguments)
 
 
-def _digest(source: Source) -> str:
+def short_digest(source: Source) -> str:
     return digest(source.content)[:DIGEST_LENGTH]

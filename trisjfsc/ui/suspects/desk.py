@@ -9,13 +9,15 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from trisjfsc.data.arrays import Bools
+from trisjfsc.data.dataset import digest
 from trisjfsc.data.spelling import counted, quoted
 from trisjfsc.review.decisions import Decisions, Step, effect
 from trisjfsc.review.queue import Queue, Standing, Turn
 from trisjfsc.ui.live.channels import BadRequestError
 from trisjfsc.ui.suspects.cards import Cards, label_states
+from trisjfsc.ui.suspects.kept_review import KeptSample
 from trisjfsc.ui.suspects.review import DECIDED, RANKED, SAMPLED, Filter, Review
-from trisjfsc.ui.suspects.standing import Sample, progress_view, sample_view
+from trisjfsc.ui.suspects.standing import Sample, drawn_sample, progress_view, sample_view
 
 Command: TypeAlias = Mapping[str, Any]
 ROWS_BEHIND, ROWS_AHEAD = 2, 5
@@ -34,7 +36,9 @@ class ReviewDesk:
         self._place = 0  # in the trail; its length at the end of the queue
         self._aside: Turn | None = None  # a row that is shown though it is not its turn
         self._label: int | None = None
+        self._audit = digest(repr(review.audited))[:16]
         self._sample: Sample | None = None
+        self._kept_sample: KeptSample | None = None  # that it was made from
         self._tasks: dict[str, Callable[[Command], None]] = {
             "show": self._show,
             "decide": self._decide,
@@ -52,10 +56,24 @@ class ReviewDesk:
         task = _one_of(command, "task", list(self._tasks))
         with self._review.lock:
             self._review.follow_store()
+            self._follow_sample()
             if "id" not in command or command["id"] != self._last_id:  # else its answer was lost on the way
                 self._tasks[task](command)
             self._last_id, self._revision = command.get("id"), self._review.revision
             return self._view() | {"writes": self._review.store.writes(command.get("acknowledged"))}
+
+    def _follow_sample(self) -> None:
+        """Take up the spot check that is kept for this audit. On arrival, an unfinished one goes on."""
+        review, kept = self._review, self._review.kept.sample
+        if kept == self._kept_sample:
+            return
+        sample = Sample.of(kept, self._queue.data.Y.shape) if kept and kept.audit == self._audit else None
+        self._kept_sample, self._sample = kept, sample
+        is_arrival = self._revision < 0 and review.filter == Filter()
+        if is_arrival and sample and sample.n_decided(self._standing.audit) < len(sample.cells):
+            review.filter = Filter(mode=SAMPLED)
+        if review.filter.mode == SAMPLED:
+            self._begin()
 
     def _show(self, _: Command) -> None:
         """On arrival, and after a list was taken up or another tab has decided. A card that is still open stays."""
@@ -87,9 +105,13 @@ class ReviewDesk:
             self._take(self._queue.toggling(self._review.decisions, row, label, asked=asked), row)
 
     def _spot_check(self, _: Command) -> None:
-        flagged = self._standing.audit.flagged & self._filtered
-        self._sample = Sample.drawn(flagged, self._review.revision)
-        self._review.filter = Filter(self._review.filter.label, SAMPLED)
+        review, flagged = self._review, self._standing.audit.flagged & self._filtered
+        if not Sample.is_worth_drawing(flagged):
+            return
+        sample = drawn_sample(self._audit, review.filter.label, flagged, review.revision)
+        review.change(review.decisions, review.news, sample=sample)
+        self._follow_sample()
+        review.filter = Filter(mode=SAMPLED)
         self._begin()
 
     def _accept_all(self, _: Command) -> None:
@@ -129,8 +151,8 @@ class ReviewDesk:
     def _set_filter(self, command: Command) -> None:
         shown = self._review.filter
         label = _one_of(command, "label", [None, *self._labels], shown.label)
-        self._sample = self._sample if label == shown.label else None
-        self._review.filter = Filter(label, _one_of(command, "mode", [RANKED, SAMPLED, DECIDED], shown.mode))
+        mode = RANKED if shown.mode == SAMPLED and label != shown.label else shown.mode
+        self._review.filter = Filter(label, _one_of(command, "mode", [RANKED, SAMPLED, DECIDED], mode))
         self._begin()
 
     def _change(self, decisions: Decisions, news: str) -> None:
@@ -156,6 +178,7 @@ class ReviewDesk:
             rows = np.flatnonzero(decided.any(axis=1)).tolist()
             self._trail = [Turn(row, tuple(np.flatnonzero(decided[row]).tolist())) for row in rows]
         elif shown.mode == SAMPLED and self._sample:
+            self._review.filter = Filter(self._sample.label, SAMPLED)
             self._trail = [Turn(row, (label,)) for row, label in self._sample.cells]
             start = next((place for place, turn in enumerate(self._trail) if self._open_labels(turn)), len(self._trail))
         else:

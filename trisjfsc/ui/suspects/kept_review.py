@@ -7,7 +7,7 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from trisjfsc.review.decisions import Cell, Decision
 from trisjfsc.review.identity import Identity
@@ -19,28 +19,41 @@ _LISTS = ("carried", "suggested")
 _DAMAGE = (KeyError, RecursionError, TypeError, ValueError)
 
 
+class KeptSample(NamedTuple):
+    """A spot check. Its cells are numbered row by row."""
+
+    audit: str  # a hash of what made the audit
+    label: int | None  # that the flags were filtered by
+    cells: list[int]
+    flagged: list[int]
+
+
 @dataclass(frozen=True)
 class KeptReview:
     decided: Cells = field(default_factory=dict)
     carried: Cells = field(default_factory=dict)  # suggestions that waited in a list that was taken up
     suggested: Cells = field(default_factory=dict)  # those of the last queue, for another version of the file
+    sample: KeptSample | None = None  # the latest
     n_damaged: int = 0  # entries
 
     @classmethod
     def of(cls, entries: Entries, n_rows: float = float("inf")) -> Self:
         decided, lists, n_damaged = dict[Cell, Decision](), {}, 0
+        sample = None
         for key, text in entries.items():
             try:
                 if key in _LISTS:
                     lists[key] = dict(_checked(each, n_rows) for each in json.loads(text))
+                elif key == "sample":
+                    sample = _checked_sample(KeptSample(*json.loads(text)))
                 elif key.startswith("["):
                     decided.update([_checked(json.loads(key) + json.loads(text), n_rows)])
             except _DAMAGE:
                 n_damaged += 1
-        return cls(decided, **lists, n_damaged=n_damaged)
+        return cls(decided, **lists, sample=sample, n_damaged=n_damaged)
 
     def entries(self, identity: Identity) -> dict[str, str]:
-        if not (self.decided or self.carried):
+        if not (self.decided or self.carried or self.sample):
             return {}
         data, rows = identity.data, {cell.row for cell in (*self.decided, *self.suggested)}
 
@@ -51,6 +64,7 @@ class KeptReview:
             "table": json.dumps({"name": data.name, "values": identity.values, "schema": data.schema.packed}),
             **{json.dumps(cell): json.dumps(decision) for cell, decision in self.decided.items()},
             **{key: json.dumps([cell + each for cell, each in getattr(self, key).items()]) for key in _LISTS},
+            **({"sample": json.dumps(self.sample)} if self.sample else {}),
             **{f"row {row}": f"{identity.marks[row]} {known_as(row)}" for row in rows},
         }
 
@@ -71,6 +85,13 @@ def kept_lines(file: str, entries: Entries) -> list[Line]:
             mark, _, known_as = entries.get(f"row {cell.row}", "").partition(" ")
             lines.append(Line(cell, decision, cell not in kept.decided, known_as, file, values, mark))
     return lines
+
+
+def _checked_sample(sample: KeptSample) -> KeptSample:
+    numbers = [sample.label or 0, *sample.cells, *sample.flagged]
+    if not (all(type(each) is int and each >= 0 for each in numbers) and set() < {*sample.cells} <= {*sample.flagged}):
+        raise ValueError
+    return sample
 
 
 def _checked(fields: Any, n_rows: float) -> tuple[Cell, Decision]:

@@ -9,19 +9,9 @@ from trisjfsc.ui.elements import literal, uploaded
 from trisjfsc.ui.link import visit
 
 
-def kept_files(name: str, owner: Hashable = None) -> list[Source]:
-    """What that box holds, where it is not drawn."""
-    key, sources = st.session_state.get("kept_uploads", {}).get(name, ("", []))
-    return sources if key == _key(name, owner) else []
-
-
-def _key(name: str, owner: Hashable) -> str:
-    return f"{name}_{visit()}_{hash(owner)}"
-
-
 def kept_uploads(title: str, name: str, *, several: bool = False, owner: Hashable = None) -> list[Source]:
     """The files go, and the box is emptied, when their ``owner`` changes or the server's session ends."""
-    kept, key = st.session_state.setdefault("kept_uploads", {}), _key(name, owner)
+    kept, key = st.session_state.setdefault("kept_uploads", {}), f"{name}_{visit()}_{hash(owner)}"
     if name not in kept or kept[name][0] != key:
         kept[name] = key, []
 

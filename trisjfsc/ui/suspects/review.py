@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import streamlit as st
 
@@ -13,7 +14,7 @@ from trisjfsc.review.decisions_file import read_decisions
 from trisjfsc.review.identity import Identity
 from trisjfsc.review.matching import Line, Matched
 from trisjfsc.ui.kept import DECISIONS, Entries, Store, reported_store
-from trisjfsc.ui.suspects.kept_review import Cells, KeptReview
+from trisjfsc.ui.suspects.kept_review import KeptReview
 
 RANKED, SAMPLED, DECIDED = "ranked", "sampled", "decided"
 
@@ -30,7 +31,7 @@ class Review:
     def __init__(self, store: Store, identity: Identity) -> None:
         self.store, self.identity, self.lock = store, identity, threading.RLock()
         self.kept, self.decisions = KeptReview(), Decisions()
-        self.audited: Hashable = None  # the reading, noise and seed of the audit on the page
+        self.audited: Hashable = None  # the reading, noise, seed and probabilities of the audit on the page
         self.filter = Filter()
         self.revision = 0  # counts the changes of the decisions
         self.news = ""  # what was done last
@@ -52,12 +53,12 @@ class Review:
             if "released" in entries:
                 self._take_up_released(entries["released"])
 
-    def change(self, decisions: Decisions, news: str, **lists: Cells) -> None:
-        """``lists`` are those of `KeptReview` that change too."""
+    def change(self, decisions: Decisions, news: str, **parts: Any) -> None:
+        """``parts`` are those of `KeptReview` that change too."""
         self.revision += decisions is not self.decisions
         self.decisions, self.news = decisions, news
         before = self.kept.entries(self.identity)
-        self.kept = replace(self.kept, decided=decisions.cells, n_damaged=0, **lists)
+        self.kept = replace(self.kept, decided=decisions.cells, n_damaged=0, **parts)
         now = self.kept.entries(self.identity)
         changed = {key: text for key, text in now.items() if self._entries.get(key) != text}
         self._write(dict.fromkeys(before.keys() - now.keys()) | changed)

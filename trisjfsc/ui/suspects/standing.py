@@ -11,6 +11,7 @@ from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.label_audit import LEAST_CHECKS, NEXT_CHECKS, LabelAudit
 from trisjfsc.review.queue import Queue
 from trisjfsc.review.spot_check import SAMPLE_SIZE, BulkChange, drawn_cells
+from trisjfsc.ui.suspects.kept_review import KeptSample
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,15 +20,20 @@ class Sample:
 
     flagged: Bools
     cells: list[tuple[int, int]]
+    label: int | None  # that the flags were filtered by
 
     @staticmethod
     def is_worth_drawing(flagged: Bools) -> bool:
         return bool(flagged.sum() > SAMPLE_SIZE)
 
     @classmethod
-    def drawn(cls, flagged: Bools, seed: int) -> Self | None:
-        rows, labels = (each.tolist() for each in drawn_cells(flagged, SAMPLE_SIZE, seed))
-        return cls(flagged, list(zip(rows, labels, strict=True))) if cls.is_worth_drawing(flagged) else None
+    def of(cls, kept: KeptSample, shape: tuple[int, ...]) -> Self | None:
+        """None if it does not fit labels of this shape."""
+        flagged = np.zeros(shape, dtype=bool)
+        if max(kept.flagged) >= flagged.size or (kept.label or 0) >= shape[1]:
+            return None
+        flagged.flat[kept.flagged] = True
+        return cls(flagged, [divmod(cell, shape[1]) for cell in kept.cells], kept.label)
 
     def n_decided(self, audit: LabelAudit) -> int:
         return sum(not np.isnan(audit.decisions[cell]) for cell in self.cells)
@@ -39,6 +45,11 @@ class Sample:
         sample = np.zeros_like(self.flagged)
         sample[tuple(zip(*self.cells, strict=True))] = True
         return BulkChange.of(audit.given, self.flagged, sample, audit.decisions, audit.label_names)
+
+
+def drawn_sample(audit: str, label: int | None, flagged: Bools, seed: int) -> KeptSample:
+    cells = np.ravel_multi_index(drawn_cells(flagged, SAMPLE_SIZE, seed), flagged.shape)
+    return KeptSample(audit, label, cells.tolist(), np.flatnonzero(flagged).tolist())
 
 
 def sample_view(sample: Sample, queue: Queue, audit: LabelAudit) -> dict[str, Any]:

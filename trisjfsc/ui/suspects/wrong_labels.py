@@ -14,9 +14,9 @@ from trisjfsc.ui.live.components import mount
 from trisjfsc.ui.pictures.doubted import DoubtedPictures
 from trisjfsc.ui.pictures.viewer import has_pictures
 from trisjfsc.ui.suspects import files
-from trisjfsc.ui.suspects.auditing import PROBABILITIES, audit_key, audited
+from trisjfsc.ui.suspects.auditing import audit_key, audited
 from trisjfsc.ui.suspects.desk import ReviewDesk
-from trisjfsc.ui.suspects.kept_uploads import kept_uploads
+from trisjfsc.ui.suspects.probabilities import probabilities_box
 from trisjfsc.ui.suspects.review import visitors_review
 from trisjfsc.ui.workspace import Workspace
 
@@ -24,10 +24,6 @@ KINDS = {"judgement": "someone's judgement", "outcome": "recorded outcomes"}
 KINDS_HELP = (
     "A topic or a diagnosis is a judgement, and may be mistaken. Churn or fraud is an outcome: it can go against all "
     "odds and still be true."
-)
-PROBABILITIES_TITLE = (
-    "Out-of-sample probabilities from your own model: a column named for each label, and the data's rows in their "
-    "order or with their IDs."
 )
 
 
@@ -38,7 +34,7 @@ def draw(space: Workspace) -> None:
         key = linked("labels_are", list(KINDS), "judgement")
         kind = st.radio("These labels are", KINDS, format_func=KINDS.get, key=key, horizontal=True, help=KINDS_HELP)
         with st.popover("Your model", icon=":material/upload:", key="open_probabilities"):
-            kept_uploads(PROBABILITIES_TITLE, PROBABILITIES, owner=data.fingerprint)
+            probabilities_box("probabilities")
         files.upload_button(review)
         wants_download = st.button("Download", icon=":material/download:", type="primary", key="open_downloads")
     files.upload_refusal()
