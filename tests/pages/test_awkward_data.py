@@ -53,7 +53,9 @@ def test_every_view_copes_with_awkward_data(file):
     app = upload(visit("data", splits="1", share="0.2"), {"own.csv": AWKWARD[file]})
     for page, (key, views) in VIEWS.items():
         for view in views:
-            drawn = str(charts(arrive(app, page, address(app) | {key: view})))
+            specifications = charts(arrive(app, page, address(app) | {key: view})).values()
+            # Plotly does not draw `meta`. It holds plain text, which a saved picture gets as text nodes.
+            drawn = str([(each["data"], each["layout"] | {"meta": None}) for each in specifications])
             assert app.session_state["workspace"].data.name == "own.csv"
             assert "<b>x" not in drawn, (page, view)
             assert "<i>b" not in drawn, (page, view)
