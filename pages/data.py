@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from trisjfsc.ui import acting
-from trisjfsc.ui.data import columns, contents, pictures, preview, raters, remarks
+from trisjfsc.ui.data import columns, contents, pictures, preview, raters, remarks, report
 from trisjfsc.ui.elements import lazy_tabs, literal
 from trisjfsc.ui.link import linked_text
 from trisjfsc.ui.sidebar.upload import visitors_upload
@@ -36,6 +36,7 @@ views: dict[str, tuple[str, Callable[..., object]]] = {
     "feature": ("A feature by label", pictures.draw_distribution),
     "map": ("Map of rows", pictures.draw_map),
     "measures": ("Measures", contents.draw_measures),
+    "report": ("Report", partial(report.draw_report, findings=findings)),
     "download": ("Download", contents.draw_downloads),
 }
 lazy_tabs(views, "show", space)

@@ -23,6 +23,7 @@ from .evaluation.benchmark import Benchmark, benchmark
 from .evaluation.noise import Noise
 from .evaluation.sampling import sample_rows
 from .evaluation.trial import make_trial
+from .figures.data_report.page import Report, make_report
 from .figures.displays import ConvergenceDisplay, WeightsDisplay
 from .metrics import evaluate
 from .model import TriSJFSC, TriSJFSCnF, TriSJFSCnG
@@ -64,6 +65,7 @@ __all__ = [
     "Patches",
     "Preparation",
     "ReliefF",
+    "Report",
     "Ridge",
     "Schema",
     "TriSJFSC",
@@ -82,6 +84,7 @@ __all__ = [
     "kiosk_demo",
     "load",
     "load_model",
+    "make_report",
     "make_trial",
     "planted_demo",
     "playground_points",

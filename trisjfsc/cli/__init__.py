@@ -9,12 +9,12 @@ import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from trisjfsc.cli import audit, benchmark, download, fit, inspect, predict, reproduce, select
+from trisjfsc.cli import audit, benchmark, download, fit, inspect, predict, report, reproduce, select
 from trisjfsc.cli.reading import worded
 from trisjfsc.data import DataError
 from trisjfsc.evaluation.engine.workers import RunStopped
 
-COMMANDS = (inspect, fit, predict, select, audit, reproduce, benchmark, download)
+COMMANDS = (inspect, report, fit, predict, select, audit, reproduce, benchmark, download)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -2,7 +2,6 @@
 
 import argparse
 import csv
-import io
 import re
 import shlex
 import sys
@@ -11,7 +10,7 @@ from collections.abc import Sequence
 from trisjfsc.data import DataError, Dataset, Note, Question, Remedy, load
 from trisjfsc.data.errors import advised
 from trisjfsc.data.progress import progress_bar
-from trisjfsc.data.schema.edits import AS_ABSENT, AS_UNKNOWN, NONZERO
+from trisjfsc.data.schema.edits import AS_ABSENT, AS_UNKNOWN, NONZERO, as_options
 from trisjfsc.data.schema.roles import CHOSEN_ROLES
 from trisjfsc.data.spelling import listing
 
@@ -95,8 +94,7 @@ def worded(said: Note | DataError) -> str:
 
 
 def _as_option(remedy: Remedy) -> str:
-    option, value = f"--{remedy.argument.replace('_', '-')}", remedy.value
-    if value is None:
+    if (value := remedy.value) is None:
         return {
             "labels": "give --labels, with names as in a,b, or 6 for the first six columns or -6 for the last six",
             "roles": f"give --roles {shlex.quote(remedy.column or 'COLUMN')}=ROLE",
@@ -106,15 +104,7 @@ def _as_option(remedy: Remedy) -> str:
         }[remedy.argument]
     if isinstance(value, bool):
         return f"{'leave out' if value else 'give'} --no-{remedy.argument}"
-    if isinstance(value, dict):
-        words = [f"{name}={'?' if meaning is None else meaning}" for name, meaning in value.items()]
-    elif remedy.argument == "labels":
-        csv.writer(line := io.StringIO(), lineterminator="").writerow(value if isinstance(value, list) else [value])
-        words = [line.getvalue()]
-    else:
-        words = [value]
-    # A word that starts with a dash would be taken for an option.
-    return "give " + " ".join(f"{option}{'=' if word[:1] == '-' else ' '}{shlex.quote(word)}" for word in words)
+    return f"give {as_options(remedy.argument, value)}"
 
 
 def _pairs(option: str, words: list[str]) -> dict[str, str]:

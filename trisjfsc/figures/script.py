@@ -19,7 +19,7 @@ def repeat_script(origin: Origin, settings: Settings, sample: tuple[int, int] | 
     ``sample`` is the number of rows and the size of the sample drawn from them. Users' text enters the
     script through ``ascii`` alone, so it stays a string.
     """
-    steps = [f"data = {_loading(origin)}"]
+    steps = [f"data = {loading_call(origin)}"]
     if origin.unknown_as_absent:
         steps.append("data = data.with_unknown_as_absent()")
     if sample:
@@ -47,7 +47,8 @@ print(json.dumps({{"objective": model.objective_, **metrics}}, indent=2))
 '''
 
 
-def _loading(origin: Origin) -> str:
+def loading_call(origin: Origin) -> str:
+    """The Python expression that gives the data again."""
     if origin.points:
         return f"trisjfsc.playground_points({origin.points!a})"
     if not origin.files:

@@ -11,7 +11,8 @@ import streamlit as st
 
 from trisjfsc.figures.charts.lines import Json
 from trisjfsc.figures.frames.heatmaps import PALETTE
-from trisjfsc.ui.assets import ASSETS, SCRIPTS
+from trisjfsc.figures.site import style_sheets
+from trisjfsc.ui.assets import SCRIPTS
 from trisjfsc.ui.progress import stoppable_download
 
 _IMPORT = re.compile(r'^import [^"]*"(\.[\w./]+)";', re.MULTILINE)
@@ -43,7 +44,7 @@ def handout_page(title: str, about: str, fixed: Mapping[str, str], data: Json) -
     """``fixed`` holds what no slider changes, by its title. ``data`` is as assets/scripts/handout.js takes it."""
     return _PAGE.format(
         title=escape(title),
-        style="".join((ASSETS / sheet).read_text(encoding="utf-8") for sheet in ("live.css", "handout.css")),
+        style=style_sheets("live.css", "handout.css"),
         fixed=escape("; ".join(f"{name}: {value}" for name, value in fixed.items())),
         about=escape(about),
         # Without "<", no name can end the element.

@@ -10,7 +10,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from streamlit import config
 from streamlit.web import cli
 
-from trisjfsc.ui.assets import SITE
+from trisjfsc.figures.site import SITE
 
 LOOPBACK = {"127.0.0.1": "127.0.0.1", "localhost": "localhost", "::1": "[::1]"}  # each address, as a URL spells it
 COMMUNITY_CLOUD = "*.streamlit.app"  # its proxy reaches the app on loopback, and only Streamlit can point these names

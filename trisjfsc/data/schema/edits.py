@@ -1,6 +1,9 @@
 """What a user changes in the proposed schema: the arguments of `load`, as one value."""
 
+import csv
+import io
 import json
+import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
@@ -97,6 +100,22 @@ class Edits:
         if remedy.argument == "label_values" and isinstance(value, dict):
             value = self.meanings | value
         return self.changed(**{remedy.argument: value})
+
+
+def as_options(argument: str, value: Any) -> str:
+    """An argument of `load` as the commands take it, quoted for a POSIX shell."""
+    if value is False:
+        return f"--no-{argument}"
+    if isinstance(value, dict):
+        words = [f"{name}={'?' if meaning is None else meaning}" for name, meaning in value.items()]
+    elif argument == "labels":
+        csv.writer(line := io.StringIO(), lineterminator="").writerow(value if isinstance(value, list) else [value])
+        words = [line.getvalue()]
+    else:
+        words = [value]
+    option = f"--{argument.replace('_', '-')}"
+    # A word that starts with a dash would be taken for an option.
+    return " ".join(f"{option}{'=' if word[:1] == '-' else ' '}{shlex.quote(word)}" for word in words)
 
 
 def _labels(labels: LabelChoice | None) -> int | str | tuple[str, ...] | None:
