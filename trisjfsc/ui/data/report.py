@@ -29,7 +29,7 @@ def draw_report(space: Workspace, *, findings: list[DataFinding]) -> None:
         "One file to send or print: what goes with each label, how well each can be predicted, and what is known "
         f"about wrong tags. It covers all {len(data.Y):,} rows as they are read here, without injected noise{review}."
     )
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         kinds = linked("labels_are", list(KINDS), "judgement")
         kind = st.radio("These labels are", KINDS, format_func=KINDS.get, key=kinds, horizontal=True, help=KINDS_HELP)
         options: dict[str, Any] = {"seed": space.settings.seed, "outcomes": kind == "outcome"}
