@@ -5,11 +5,11 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import asdict
 from html import escape
-from importlib.metadata import version
 from pathlib import PurePath
 
 from trisjfsc.data.origin import Origin
 from trisjfsc.data.schema.edits import as_options
+from trisjfsc.evaluation.engine.code_digest import versions
 from trisjfsc.figures.data_report.pieces import aside, bullets
 from trisjfsc.figures.data_report.study import Options, Study
 from trisjfsc.figures.report import Block, Markup
@@ -45,10 +45,11 @@ def limits_section(study: Study) -> Iterator[Block]:
 def repeat_section(study: Study, origin: Origin | None) -> Iterator[Block]:
     data = study.given
     files = data.provenance.files if data.provenance else ()
-    if origin is None and files and not data.album and len(data.Y) > data.provenance.row_items.max():
+    is_whole = data.provenance and len(data.Y) > data.provenance.row_items.max()
+    if origin is None and files and is_whole and not data.album:
         origin = Origin("", tuple(file.name for file in files), data.schema)
     chosen = {name: value for name, value in asdict(study.options).items() if value != getattr(Options, name)}
-    made = f"Made with trisjfsc {version('trisjfsc')}."
+    made = f"Made with trisjfsc {versions().get('trisjfsc', 'from a copy of its source')}."
     if origin and origin.files and not origin.unknown_as_absent:
         yield f"{made} With that installed, run this in the folder that holds the data:"
         yield _code(_command(origin, chosen, has_decisions=study.n_decided > 0))

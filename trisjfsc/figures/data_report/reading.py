@@ -186,7 +186,7 @@ class _Discreet:
             names += [value for value, count in Counter(as_text(data.frame[name])).items() if count >= COMMON]
         n_rows = np.asarray((data.X != 0).sum(axis=0)).ravel()
         names += [name for name, count in zip(data.feature_names, n_rows, strict=True) if count >= COMMON]
-        self._allowed = set(map(quoted, names))
+        self._allowed, self._columns = set(map(quoted, names)), list(data.roles)
 
     def __call__(self, text: str) -> str:
         at = 0
@@ -194,6 +194,8 @@ class _Discreet:
             start = quote.start()
             ends = [end for end in range(start + 2, start + 63) if text[start:end] in self._allowed]
             if not ends:
-                return f"{text[:start]}[left out, as it quotes the file's cells]."
+                columns = [name for name in self._columns if quoted(name) in text[start:]]
+                where = f" This concerns {several(columns)}." if columns else ""
+                return f"{text[:start]}[left out, as it quotes the file's cells].{where}"
             at = ends[-1]
         return text

@@ -1,5 +1,6 @@
 """Making the report on the data, in the queue. It is offered only while it matches the data and the review."""
 
+from collections.abc import Hashable
 from pathlib import PurePath
 from typing import Any
 
@@ -43,7 +44,7 @@ def draw_report(space: Workspace, *, findings: list[DataFinding]) -> None:
             key=linked("count_leaks", TOGGLE, False),
             help="Only if these columns are known before the outcome. They then count as drivers, and help to predict.",
         )
-    key = (
+    key: Hashable = (
         "report",
         data.fingerprint,
         data.name,
