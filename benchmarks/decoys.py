@@ -155,9 +155,8 @@ def growth() -> None:
     def row(name: str, n_rows: int, X: Matrix, Y: Floats) -> list[str]:
         rows = np.random.default_rng(0).permutation(len(Y))
         parts = [(X[rows[:n]], Y[rows[:n]]) for n in (n_rows, 10 * n_rows)]
-        # Every shuffle costs the same, so a few will do.
-        fits = [partial(DecoySelector(n_shuffles=2).fit, *part) for part in parts]
-        measures = [seconds(fit, repeats=3) for fit in fits], [traced(fit)[1] for fit in fits]
+        fits = [partial(DecoySelector().fit, *part) for part in parts]
+        measures = [seconds(fit, repeats=2) for fit in fits], [traced(fit)[1] for fit in fits]
         ratios = (f"{few:.3g} to {many:.3g}: {many / few:.1f} times" for few, many in measures)
         return [name, f"{n_rows:,} to {10 * n_rows:,}", *ratios]
 
@@ -166,7 +165,7 @@ def growth() -> None:
     cases = [("Planted, 100 columns", n_rows, X, Y) for n_rows in (600, 2000, 6000)]
     cases.append(("tmc2007-500, sparse", 2000, sparse.csr_array(text.X), text.Y))
     header = ["Data", "Rows", "Processor seconds", "Peak MB"]
-    print_table("Two shuffles, on ten times the rows", header, (row(*case) for case in cases))
+    print_table("Ten times the rows", header, (row(*case) for case in cases))
 
 
 def rare_labels() -> None:
