@@ -200,3 +200,14 @@ def test_a_value_of_few_rows_is_not_named_and_long_names_stay_apart():
     assert [rate.title for rate in found.labels[0].drivers[0].rates] == ["legal", "sales", "(1 other)"]
     assert "Jane" not in drivers_html(found)
     assert "last year? - Pens' goes with 'owner'" in found.labels[0].drivers[0].sentence
+
+
+def test_a_tick_box_and_a_missing_word_read_as_such():
+    rng = np.random.default_rng(0)
+    is_ticked, word = rng.random(300) < 0.4, rng.choice(["late", "", "", ""], 300)
+    table = pd.DataFrame({"gift": np.where(is_ticked, "Gift", None), "note": [f"a parcel {each}" for each in word]})
+    labels = pd.DataFrame({"a": is_ticked, "b": word == ""}) ^ (rng.random((300, 2)) < 0.2)
+    found = find_drivers(load(table.join(labels), labels=["a", "b"], roles={"note": "words"}))
+    assert [rate.title for rate in found["a"].drivers[0].rates] == ["not ticked", "ticked"]
+    assert "where it is ticked" in found["a"].drivers[0].sentence
+    assert f"{labels['b'][word == ''].mean():.0%} of the rows without that word" in found["b"].drivers[0].sentence

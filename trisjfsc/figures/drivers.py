@@ -14,7 +14,7 @@ from trisjfsc.figures.theme import ACCENT, GREY, TERMS
 from trisjfsc.selection.drivers import Driver, Drivers, LabelDrivers
 from trisjfsc.selection.evidence import SHARED, SPECIFIC
 from trisjfsc.selection.rates import Rate
-from trisjfsc.selection.wording import CURVE, FALLS, PAIR, RISES, VALUES, brief
+from trisjfsc.selection.wording import CURVE, FALLS, PAIR, RISES, VALUES, brief, several
 
 LETTER, LINE = 6.6, 20  # pixels, at the size of the text
 MOST_ROWS, MOST_LABELS = 36, 30  # of the map
@@ -94,7 +94,7 @@ def label_html(label: LabelDrivers, most: int | None = None, *, examples: bool =
     """A label's ``most`` strongest drivers in order, and the names of the others; or why it has none."""
     rate, cards = label.rate, "".join(driver_html(each, examples=examples) for each in label.drivers[:most])
     others = [each.title for each in label.drivers[most:]] if most else []
-    more = f"It also goes with: {', '.join(others)}." if others else label.note
+    more = f"It also goes with {several(others, 4)}." if others else label.note
     return (
         f'<section class="drivers"><h3>{escape(label.name)} <small>in {percent(rate.share)} of the rows '
         f'({rate.n_cases:,} of {rate.n_rows:,})</small></h3><div class="cards">{cards}</div>'

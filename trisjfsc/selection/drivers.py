@@ -293,7 +293,12 @@ def _limits(evidence: Evidence, n_rows: int, share: float) -> Iterator[str]:
             f"Rows that share a key, or repeat the same values, are not counted as separate evidence: the {n_rows:,} "
             f"rows make {counted(evidence.n_groups, 'independent group')}."
         )
-    pairs = "pairs" if evidence.n_paired is None else f"pairs among the {evidence.n_paired:,} strongest columns"
-    yield f"Straight and curved effects, the parts of dates, single words, and {pairs} were tested."
+    pairs = (
+        "pairs of columns" if evidence.n_paired is None else f"pairs among the {evidence.n_paired:,} strongest columns"
+    )
+    yield (
+        "The search covered rises, falls and U-shapes in numbers, the values of categories, the month, weekday and "
+        f"trend of dates, single words, and {pairs}."
+    )
     if evidence.untested:
         yield f"Not tested, as free text or as dates that are unclear: {several(evidence.untested, 4)}."

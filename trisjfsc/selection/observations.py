@@ -48,6 +48,10 @@ class Variable:
     levels: Sequence[str] = ()
     values: Floats | None = field(default=None, repr=False)
 
+    @property
+    def is_tick_box(self) -> bool:
+        return len(self.levels) == 2 and self.levels[0] == BLANK
+
 
 @dataclass(frozen=True, eq=False)
 class Observations:

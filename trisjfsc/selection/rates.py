@@ -75,6 +75,8 @@ def _bands(rows: Observations, variable: Variable, y: Floats, n_ranges: int, n_l
     values = rows.own_values(variable)
     if variable.kind in (WORD, ANSWER):
         return _levels(values, ["without it", "with it"], y, n_levels)
+    if variable.is_tick_box:
+        return _levels(values, ["not ticked", "ticked"], y, n_levels)
     if variable.kind == CATEGORY:
         return _levels(values, list(variable.levels), y, n_levels, LEAST_ROWS)
     if variable.levels:

@@ -46,10 +46,12 @@ def worded(label: str, variable: Variable, rates: list[Rate], *, is_plain: bool)
         return VALUES, f"{opening} {name}."
     if variable.kind in (WORD, ANSWER):
         lacking, having = rates[:2]
-        way, name = (RISES, name) if having.share > lacking.share else (FALLS, f"the absence of {name}")
+        way, side, high, low = RISES, "with", having, lacking
+        if having.share < lacking.share:
+            way, side, high, low, name = FALLS, "without", lacking, having, f"the absence of {name}"
         return way, (
-            f"{opening} {name}: {percent(having.share)} of the rows with that {variable.kind} have it, against "
-            f"{percent(lacking.share)} of the others."
+            f"{opening} {name}: {percent(high.share)} of the rows {side} that {variable.kind} have it, against "
+            f"{percent(low.share)} of the others."
         )
     if variable.levels or variable.kind == HOUR:
         chosen, others = _split(rates, 4)
@@ -129,8 +131,8 @@ def _condition(variable: Variable, title: str) -> str:
 
 
 def _value(variable: Variable, title: str) -> str:
-    if title != BLANK and list(variable.levels) == [BLANK, title]:
-        return "ticked"
+    if variable.is_tick_box:
+        return title
     if variable.levels and title not in (*variable.levels, BLANK):
         return "one of the other values"
     return "blank" if title == BLANK else named(title) if variable.levels and variable.values is None else title
