@@ -132,3 +132,10 @@ def test_a_file_of_version_3_draws_the_frequencies_that_it_was_fitted_with():
     rows = {"weight": [3.0, 4.8], "plan": ["free", "team"], "review": ["late parcel today", "late parcel again"]}
     scores = model.decision_function(pd.DataFrame(rows))
     np.testing.assert_allclose(scores, [[0.90799, 0.66643], [0.03633, 0.2623]], atol=1e-4)
+
+
+def test_a_file_of_version_3_keeps_its_blend_chances_cuts_and_card():
+    model = load_model(Path(__file__).parent / "stored" / "model-3-card.trisjfsc")
+    chances = model.predict_proba(pd.DataFrame({"note": ["paczka opozniona", "moja uszk"]}))
+    np.testing.assert_allclose(chances, [[0.4477, 0.3563], [0.2929, 0.5054]], atol=1e-4)
+    assert (model.cuts[0], model.card.table()[["cases", "tagged"]].to_numpy().tolist()) == (0.9, [[13, 9], [18, 17]])

@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import normalize
 
 from trisjfsc.auto.estimator import COPY_GAP
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
+from trisjfsc.data.features.encoding import Encoding
 from trisjfsc.data.progress import Progress, Step
 from trisjfsc.data.steps import steps_told_to, tell
 from trisjfsc.data.twins import joined_keys, row_groups
@@ -23,7 +25,7 @@ from trisjfsc.prediction.card import Outcomes
 LEAST_GROUPS = 10  # with fewer, there is no card
 SURE = 50.0  # the log-odds of a label that never varies in training
 
-# From training and held-out rows: both as prepared, and the scores and margins of the second.
+# From training and held-out rows: the `plain_features` of both, and the scores and margins of the second.
 FoldFit: TypeAlias = Callable[[Dataset, Dataset], tuple[Matrix, Matrix, Floats, Floats]]
 
 
@@ -49,6 +51,15 @@ def one_step(progress: Progress | None, step: Step) -> Iterator[None]:
     with steps_told_to(progress and (lambda _: progress(step))):
         tell("")
         yield
+
+
+def plain_features(X: Matrix, encoding: Encoding) -> Matrix:
+    """Prepared rows as logistic regression usually gets them: with their words at length 1."""
+    is_word = np.isin(encoding.feature_columns, list(encoding.vocabularies)) & ~encoding.is_embedding
+    if not is_word.any():
+        return X
+    X = sparse.csr_array(X)
+    return sparse.hstack([normalize(X[:, is_word]), X[:, ~is_word]], format="csr")
 
 
 def _logistic(X: Matrix, Y: Floats, new: Matrix) -> Floats:

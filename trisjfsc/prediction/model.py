@@ -26,7 +26,7 @@ from trisjfsc.metrics import Scores
 from trisjfsc.model import TriSJFSC
 from trisjfsc.prediction.blend import Blend
 from trisjfsc.prediction.card import Card, Outcomes
-from trisjfsc.prediction.folds import LEAST_GROUPS, card_groups, one_step, outcomes
+from trisjfsc.prediction.folds import LEAST_GROUPS, card_groups, one_step, outcomes, plain_features
 from trisjfsc.prediction.random_features import without_rows
 from trisjfsc.tuning.pipelines import fit_with_groups
 from trisjfsc.tuning.splits import enough_folds
@@ -118,7 +118,8 @@ class Model:
         model, X = cls._fitted(train, estimator)
         scores = model._scores(new.frame, prepared := model.preparation.transform(new.frame))
         margins = scores if model.calibration is None else model._margins(scores)
-        return X, prepared, np.asarray(scores), np.asarray(margins)
+        plain = partial(plain_features, encoding=model.preparation.encoding_)
+        return plain(X), plain(prepared), np.asarray(scores), np.asarray(margins)
 
     def _with_card(self, found: Outcomes, n_rows: int) -> Self:
         model = self
