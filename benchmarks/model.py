@@ -17,7 +17,7 @@ from sklearn.metrics import average_precision_score, f1_score, precision_recall_
 
 from benchmarks.common import DATA, dataset, print_table, run_sections
 from trisjfsc import Dataset, Model, load
-from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.embedding import embedded
 from trisjfsc.data.features.words import split_words, without_markup
 from trisjfsc.prediction.card import TOO_FEW
@@ -90,7 +90,7 @@ def _beside_the_peer(role: str) -> None:
             train, test = (data.take(part) for part in split_rows(_texts(name, "words").take(slice(len(data.Y))), 0))
             model = Model.fit(train, card=False)
             chances = model.predict_proba(test.frame)
-            ours, peer = _macro(test.Y, chances, chances >= model.cuts), _peer(name, len(data.Y))
+            ours, peer = _macro(test.Y, chances, chances >= np.asarray(model.cuts)), _peer(name, len(data.Y))
             leads.append(ours - peer)
             views = ", ".join(view.kind for view in model.blend.views) if model.blend else ""
             figures = (f"{own:.3f} ({lead:+.3f})" for own, lead in zip(ours, leads[-1], strict=True))
@@ -127,7 +127,7 @@ def _peer(name: str, n_rows: int) -> Floats:
     return np.max(figures, axis=0)
 
 
-def _macro(Y: Floats, scores: Floats, tags: Ints) -> Floats:
+def _macro(Y: Floats, scores: Floats, tags: Bools) -> Floats:
     return np.array([average_precision_score(Y, scores), f1_score(Y, tags, average="macro", zero_division=0)])
 
 
@@ -142,7 +142,7 @@ def _customers() -> Dataset:
 
 def _covered(data: Dataset, n_rows: int, seed: int) -> Floats:
     """(2, labels) 1 or 0 for the intervals of precision and of recall; NaN where there is no figure."""
-    groups = np.arange(len(data.Y)) if data.groups is None else data.groups
+    groups = np.arange(len(data.Y)) if data.groups is None else pd.factorize(data.groups)[0]
     train, fresh = grouped_split(groups, seed, n_rows / len(data.Y))
     model, new = Model.fit(data.take(train)), data.take(np.random.default_rng(seed).permutation(fresh)[:MOST_FRESH])
     assert model.card is not None
@@ -172,7 +172,7 @@ def _gain_by_choosing(data: Dataset, seed: int) -> Floats:
     for rows in (chosen, order[: len(chosen)]):
         model = Model.fit(pool.take(rows), card=False)
         chances = model.predict_proba(test.frame)
-        figures.append(_macro(test.Y, chances, chances >= model.cuts))
+        figures.append(_macro(test.Y, chances, chances >= np.asarray(model.cuts)))
     return figures[0] - figures[1]
 
 

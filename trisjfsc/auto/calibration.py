@@ -1,7 +1,7 @@
 """From held-out scores to chances, and from chances to a cut for each label."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.optimize import minimize
@@ -50,7 +50,7 @@ class Calibration:
             steepness, bends, stretches, shifts = np.split(standard * spreads, np.cumsum([1, len(USUAL_SLOPES), c]))
             return USUAL_SLOPES * np.exp(steepness + bends), np.exp(stretches), logit(rates) + shifts
 
-        def loss(standard: Floats) -> tuple[float, Floats]:
+        def loss(standard: Floats) -> tuple[Any, Floats]:
             slopes, stretches, shifts = parts(standard)
             rises = stretches[labels] * (pieces @ slopes)
             z = rises + shifts[labels]
@@ -127,7 +127,7 @@ def _pieces(scores: Floats) -> Floats:
     return np.clip(scores[:, None] - KNOTS[:-1], 0, np.diff(KNOTS))
 
 
-def _binned(Y: Floats, scores: Floats, cells: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+def _binned(Y: Floats, scores: Floats, cells: Floats) -> tuple[Ints, Floats, Any, Any]:
     """For each narrow band of a label's scores: the label, the mean score, and the weight of its cells and tags."""
     scores, width = scores.clip(KNOTS[0], KNOTS[-1]), int(np.ptp(KNOTS) * BINS_A_UNIT) + 1
     bins = (((scores - KNOTS[0]) * BINS_A_UNIT).astype(int) + width * np.arange(Y.shape[1])).ravel()

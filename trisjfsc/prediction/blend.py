@@ -56,14 +56,14 @@ class Blend:
         means = np.average(filled, 0, weights)
         Y = (filled - means) / np.maximum(np.average(known, 0, weights), 0.01)  # unknown cells shrink no label
         views, intercepts = [], [-means]
-        held_out = [own.scores - means]
+        held_out: list[Floats] = [own.scores - means]
         for column, grams, features in _learned_views(encoding, rows, X, Y.shape[1]):
             predictor, scores = wide_ridge(features, Y, weights, own.groups, seed)
             views.append(View(column, grams, predictor.coef))
             intercepts.append(predictor.intercept)
             held_out.append(scores)
         table = np.stack(held_out, axis=-1)
-        is_held = ~np.isnan(table).any(axis=(1, 2))
+        is_held = ~np.isnan(table.sum(axis=(1, 2)))
         cells, roots = known & is_held[:, None], np.sqrt(weights)[:, None]
         shares = nnls((table * roots[..., None])[cells], ((filled - means) * roots)[cells])[0]
         shares[shares < LEAST_SHARE] = 0

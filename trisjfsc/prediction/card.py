@@ -23,13 +23,17 @@ SHARES = ("precision", "precision low", "precision high", "recall", "recall low"
 
 
 @dataclass(frozen=True, eq=False)
-class Outcomes:
-    """What models that never saw them made of some rows. All but the groups (n,) are (n, c)."""
+class Margins:
+    """What fits without them made of some rows. All but the groups (n,) are (n, c)."""
 
     Y: Floats
     groups: Ints
-    scores: Floats
     margins: Floats  # the log-odds of each chance, less those of its model's cut
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes(Margins):
+    scores: Floats
     logistic: Floats  # the log-odds of logistic regression
 
 
@@ -45,6 +49,8 @@ class Card:
     totals : (4, c) each label's known held-out cells, its cases, and the average precision of the model and of
         logistic regression.
     counts : (4, 100, c) `counts_at` each of ``CUTS``, and last those of logistic regression.
+    final_counts : (5, 99, c) the same, and the cases, by the final fit's own held-out scores. Its choices saw those
+        rows, so they give no figure. But they show how it differs from the folds' models, and widen the intervals.
     """
 
     labels: list[str]
@@ -55,16 +61,21 @@ class Card:
     own_cuts: Floats
     totals: Floats
     counts: Floats
+    final_counts: Floats
 
     def __repr__(self) -> str:
         return f"<Card: {self.summary()}>"
 
     @classmethod
-    def of(cls, labels: Sequence[str], cuts: Floats, found: Outcomes, n_rows: int) -> Self:
+    def of(
+        cls, labels: Sequence[str], cuts: Floats, found: Outcomes, n_rows: int, final: Margins | None = None
+    ) -> Self:
         """Each fold's model has its own cuts. They stand for ``cuts`` (c,), and move along with them."""
         totals, counts, verdicts = zip(*(_measured(found, j, cut) for j, cut in enumerate(cuts)), strict=True)
         sizes = n_rows, len(found.Y), len(np.unique(found.groups))
-        return cls(list(labels), list(verdicts), *sizes, cuts, np.stack(totals, axis=-1), np.stack(counts, axis=-1))
+        finals = [_counts(final or found, j, cut) for j, cut in enumerate(cuts)]
+        arrays = (np.stack(each, axis=-1) for each in (totals, counts, finals))
+        return cls(list(labels), list(verdicts), *sizes, cuts, *arrays)
 
     def table(self, cuts: Floats | None = None) -> pd.DataFrame:
         """A row for each label, at the cuts (c,) to the nearest hundredth; by default those that the fit chose.
@@ -74,17 +85,16 @@ class Card:
         """
         cuts = self.own_cuts if cuts is None else np.asarray(cuts)
         known, cases, own, logistic = self.totals
-        counts = self.counts[:, _places(cuts), np.arange(len(self.labels))]
         rival = _figures(self.counts[:, -1], cases)
         table = {"label": self.labels, "verdict": self.verdicts, "cases": cases.astype(int), "cut": cuts}
-        table |= _figures(counts, cases) | {"average precision": own, "guessing": cases / np.maximum(known, 1)}
+        table |= self._at(_places(cuts), np.arange(len(self.labels)))
+        table |= {"average precision": own, "guessing": cases / np.maximum(known, 1)}
         table |= {f"logistic {name}": rival[name] for name in ("precision", "recall", "F1")}
         return pd.DataFrame(table | {"logistic average precision": logistic})
 
     def curve(self, label: str) -> pd.DataFrame:
         """One label's figures at every cut from 0.01 to 0.99."""
-        j = self.labels.index(label)
-        return pd.DataFrame({"cut": CUTS} | _figures(self.counts[:, :-1, j], self.totals[1, j]))
+        return pd.DataFrame({"cut": CUTS} | self._at(np.arange(len(CUTS)), self.labels.index(label)))
 
     def cut_for(self, label: str, precision: float) -> float | None:
         """The lowest cut at which this share of the tags was right, of at least five. None if there is none.
@@ -121,6 +131,14 @@ class Card:
             f"tuned and cut without it, on four fifths of the rows. Intervals are {LEVEL:.0%}."
         )
 
+    def _at(self, places: Ints, labels: Ints | int) -> dict[str, Floats]:
+        figures = _figures(self.counts[:, places, labels], self.totals[1, labels])
+        final = _figures(self.final_counts[:4, places, labels], self.final_counts[4, places, labels])
+        for name in ("precision", "recall"):
+            for end, wider in ((f"{name} low", np.fmin), (f"{name} high", np.fmax)):
+                figures[end] = np.where(np.isnan(figures[name]), np.nan, wider(figures[end], final[end]))
+        return figures
+
 
 def worded_table(table: pd.DataFrame) -> pd.DataFrame:
     """The main columns of `Card.table`, as texts such as "0.82 (0.75–0.88)"."""
@@ -139,13 +157,20 @@ def _places(cuts: Floats) -> Ints:
     return np.abs(CUTS[:, None] - cuts).argmin(axis=0)
 
 
+def _counts(found: Margins, j: int, cut: float) -> Floats:
+    """(5, cuts) `counts_at` each of ``CUTS``, and the cases."""
+    known, own = ~np.isnan(found.Y[:, j]), CUTS[_places(np.array([cut]))]
+    present = found.Y[known, j] == 1
+    counts = counts_at(present, found.margins[known, j], logit(CUTS) - logit(own), found.groups[known])
+    return np.vstack([counts, np.full(len(CUTS), present.sum())])
+
+
 def _measured(found: Outcomes, j: int, cut: float) -> tuple[Floats, Floats, str]:
     known = ~np.isnan(found.Y[:, j])
     present, groups = found.Y[known, j] == 1, found.groups[known]
-    scores, margins, logistic = (each[known, j] for each in (found.scores, found.margins, found.logistic))
+    scores, logistic = found.scores[known, j], found.logistic[known, j]
     own = _places(np.array([cut]))[0]
-    counts = counts_at(present, margins, logit(CUTS) - logit(CUTS[own]), groups)
-    counts = np.hstack([counts, counts_at(present, logistic, np.zeros(1), groups)])
+    counts = np.hstack([_counts(found, j, cut)[:4], counts_at(present, logistic, np.zeros(1), groups)])
     precisions = [average_precision_score(present, each) if present.any() else 0 for each in (scores, logistic)]
     if min(len(np.unique(groups[rows])) for rows in (present, ~present)) < LEAST_CASES:
         verdict = TOO_FEW

@@ -41,7 +41,7 @@ def outcomes(data: Dataset, groups: Ints, folds: list[Bools], fit: FoldFit, prog
         text = f"Measuring on rows that it has not seen, part {number} of {len(folds)}."
         with one_step(progress, Step(number / (len(folds) + 1), text)), warnings.catch_warnings(action="ignore"):
             train, new, scores, margins = fit(data.take(~held), data.take(held))
-            found.append(Outcomes(data.Y[held], groups[held], scores, margins, _logistic(train, data.Y[~held], new)))
+            found.append(Outcomes(data.Y[held], groups[held], margins, scores, _logistic(train, data.Y[~held], new)))
     return Outcomes(*map(np.concatenate, zip(*map(astuple, found), strict=True)))
 
 

@@ -12,7 +12,7 @@ from scipy.special import logit
 from sklearn.base import clone
 
 from trisjfsc.auto import AutoTriSJFSC
-from trisjfsc.auto.calibration import Calibration
+from trisjfsc.auto.calibration import Calibration, HeldOut
 from trisjfsc.auto.estimator import NO_CHANCES
 from trisjfsc.data import DataError, Dataset, Preparation, Schema
 from trisjfsc.data.arrays import Floats, Ints, Matrix
@@ -25,7 +25,7 @@ from trisjfsc.data.spelling import counted, distinct_names, listing, quoted
 from trisjfsc.metrics import Scores
 from trisjfsc.model import TriSJFSC
 from trisjfsc.prediction.blend import Blend
-from trisjfsc.prediction.card import Card, Outcomes
+from trisjfsc.prediction.card import Card, Margins, Outcomes
 from trisjfsc.prediction.folds import LEAST_GROUPS, card_groups, one_step, outcomes, plain_features
 from trisjfsc.prediction.random_features import without_rows
 from trisjfsc.tuning.pipelines import fit_with_groups
@@ -83,52 +83,57 @@ class Model:
         labelled = ~np.isnan(data.Y).all(axis=1)
         data = data.take(labelled) if labelled.any() and not labelled.all() else data
         with one_step(progress, Step(0, f"Fitting to {counted(len(data.Y), 'row')}.")):
-            model, X = cls._fitted(data, estimator)
+            model, X, held_out = cls._fitted(data, estimator)
             model = replace(model, estimator=without_rows(model.estimator))
         if not card or (groups := card_groups(X, data.groups)).max() + 1 < LEAST_GROUPS:
             return model
         folds = enough_folds(groups, np.random.default_rng(getattr(estimator, "random_state", 0)))
-        return model._with_card(outcomes(data, groups, folds, partial(cls._on_fold, estimator), progress), len(data.Y))
+        found = outcomes(data, groups, folds, partial(cls._on_fold, estimator), progress)
+        if held_out is None:
+            return model._calibrated_on(found, len(data.Y))
+        rows = held_out.weights > 0
+        final = Margins(data.Y[rows], groups[rows], model._margins(held_out.scores[rows]))
+        return replace(model, card=Card.of(model.label_names, np.asarray(model.cuts), found, len(data.Y), final))
 
     @classmethod
     def of(cls, data: Dataset, fitted: TriSJFSC | AutoTriSJFSC, preparation: Preparation) -> Self:
         """The model of an estimator that was fitted to the data's prepared rows. It has no blend and no card."""
-        chances = {"calibration": fitted.calibration_, "cuts": fitted.cuts_} if isinstance(fitted, AutoTriSJFSC) else {}
-        return cls(without_rows(fitted), preparation, list(data.label_names), naming_column(data.roles), **chances)
+        model = cls(without_rows(fitted), preparation, list(data.label_names), naming_column(data.roles))
+        is_auto = isinstance(fitted, AutoTriSJFSC)
+        return replace(model, calibration=fitted.calibration_, cuts=fitted.cuts_) if is_auto else model
 
     @classmethod
-    def _fitted(cls, data: Dataset, estimator: TriSJFSC | AutoTriSJFSC) -> tuple[Self, Matrix]:
-        """With its kernel's rows still in it; and the prepared rows."""
+    def _fitted(cls, data: Dataset, estimator: TriSJFSC | AutoTriSJFSC) -> tuple[Self, Matrix, HeldOut | None]:
+        """With its kernel's rows still in it; the prepared rows; and their held-out scores, if the fit has any."""
         preparation = Preparation()
         X = preparation.fit_transform(data.frame)
         fitted = fit_with_groups(clone(estimator), X, data.Y, data.groups)
         model = cls(fitted, preparation, list(data.label_names), naming_column(data.roles))
         if not isinstance(fitted, AutoTriSJFSC):
-            return model, X
+            return model, X, None
         if not preparation.encoding_.vocabularies:
-            return replace(model, calibration=fitted.calibration_, cuts=fitted.cuts_), X
+            return replace(model, calibration=fitted.calibration_, cuts=fitted.cuts_), X, fitted.held_out_
         blend, held_out = Blend.fit(preparation.encoding_, data.frame, X, fitted.held_out_, fitted.random_state)
         calibration, cuts = held_out.calibrated()
-        return replace(model, blend=blend, calibration=calibration, cuts=cuts), X
+        return replace(model, blend=blend, calibration=calibration, cuts=cuts), X, held_out
 
     @classmethod
     def _on_fold(
         cls, estimator: TriSJFSC | AutoTriSJFSC, train: Dataset, new: Dataset
     ) -> tuple[Matrix, Matrix, Floats, Floats]:
-        model, X = cls._fitted(train, estimator)
+        model, X, _ = cls._fitted(train, estimator)
         scores = model._scores(new.frame, prepared := model.preparation.transform(new.frame))
         margins = scores if model.calibration is None else model._margins(scores)
         plain = partial(plain_features, encoding=model.preparation.encoding_)
         return plain(X), plain(prepared), np.asarray(scores), np.asarray(margins)
 
-    def _with_card(self, found: Outcomes, n_rows: int) -> Self:
-        model = self
-        if self.cuts is None:  # TriSJFSC keeps its threshold, so the chances that it gets here decide no tag
-            calibration = Calibration.fit(found.Y, found.scores, np.ones(len(found.Y)))
-            cuts = calibration.chances(np.full((1, len(self.label_names)), self.estimator.threshold))[0]
-            model = replace(self, calibration=calibration, cuts=cuts)
-            found = replace(found, margins=model._margins(found.scores))
-        return replace(model, card=Card.of(self.label_names, np.asarray(model.cuts), found, n_rows))
+    def _calibrated_on(self, found: Outcomes, n_rows: int) -> Self:
+        """With chances and a card from the folds. TriSJFSC keeps its threshold, so these chances decide no tag."""
+        calibration = Calibration.fit(found.Y, found.scores, np.ones(len(found.Y)))
+        cuts = calibration.chances(np.full((1, len(self.label_names)), self.estimator.threshold))[0]
+        model = replace(self, calibration=calibration, cuts=cuts)
+        found = replace(found, margins=model._margins(found.scores))
+        return replace(model, card=Card.of(self.label_names, cuts, found, n_rows))
 
     @property
     def schema(self) -> Schema | None:

@@ -110,6 +110,7 @@ def model_bytes(model: Model) -> bytes:
     if card := model.card:
         header["card"] = {name: getattr(card, name) for name in ("verdicts", *_CARD_SIZES)}
         arrays |= {"card_cuts": card.own_cuts, "card_totals": card.totals, "card_counts": card.counts}
+        arrays["card_final"] = card.final_counts
     buffer = io.BytesIO()
     stored: dict[str, Any] = {name: np.asarray(a, "<f8") for name, a in arrays.items() if a is not None}
     np.savez_compressed(buffer, **stored)
@@ -142,7 +143,7 @@ def _read(archive: ZipFile, name: str) -> Model:
 
 
 def _chances_array(calibration: Calibration | None, cuts: Floats | None) -> Floats | None:
-    return calibration and np.vstack([np.asarray(cuts), calibration.knots, calibration.log_odds])
+    return None if calibration is None else np.vstack([np.asarray(cuts), calibration.knots, calibration.log_odds])
 
 
 def _chances(archive: ZipFile, name: str, c: int) -> tuple[Calibration | None, Any]:
@@ -175,7 +176,17 @@ def _card(archive: ZipFile, header: Mapping[str, Any], labels: list[str]) -> Car
     n_rows, n_held_out, n_groups = (int(header[name]) for name in _CARD_SIZES)
     cuts, totals = _array(archive, "card_cuts", c), _array(archive, "card_totals", 4, c)
     counts = _array(archive, "card_counts", 4, len(CUTS) + 1, c)
-    return Card(labels, verdicts, n_rows, n_held_out, n_groups, cuts, totals, counts)
+    return Card(
+        labels,
+        verdicts,
+        n_rows,
+        n_held_out,
+        n_groups,
+        cuts,
+        totals,
+        counts,
+        _array(archive, "card_final", 5, len(CUTS), c),
+    )
 
 
 def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> TriSJFSC | AutoTriSJFSC:

@@ -64,7 +64,7 @@ class Grams:
         return self._weighted(texts.counts @ _counted(texts.tokens, SPLITTERS[self.kind], self.terms)[1])
 
     def _weighted(self, counts: Matrix) -> Matrix:
-        counts.data = (1 + np.log(counts.data)) * np.float32(self.idf)[counts.indices]
+        counts.data = (1 + np.log(counts.data)) * self.idf.astype(np.float32)[counts.indices]
         return sparse.csr_array(normalize(counts, copy=False)) if counts.nnz else counts
 
 

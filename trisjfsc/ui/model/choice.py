@@ -104,4 +104,4 @@ def _choices(model: Model) -> str:
         kinds and f" blended it with models of the text's {kinds},",
         estimator.choices_["rows_weighted_down"],
     )
-    return f"It chose a {estimator.choices_['refit']} model,{blended} and weighted {counted(n_down, 'row')} down."
+    return f"It chose a {estimator.choices_['refit']} model,{blended} and weighted {counted(int(n_down), 'row')} down."

@@ -18,7 +18,7 @@ def draw(chosen: Chosen) -> None:
     with left:
         names = dict(enumerate(card.labels))
         label = st.selectbox(
-            "Label", list(names), format_func=names.get, key=linked("label", names, 0, names.__getitem__)
+            "Label", list(names), format_func=names.__getitem__, key=linked("label", names, 0, names.__getitem__)
         )
         key, curve = chosen.cut_key(label), card.curve(names[label]).set_index("cut", drop=False)
         cut = st.select_slider(
