@@ -10,7 +10,7 @@ import { saveMenu } from "./saving.js";
 /** @typedef {import("./heatmap.js").Palette} Palette */
 
 const GRID = 12; // patches a side
-const OPACITY = 0.85; // of the strongest patches
+const OPACITY = 0.72; // of the strongest patches
 const FULL = 0.99; // the quantile of the patches that gets the full colour
 const LEAST_LIMIT = 50; // hundredths, so that a map which hardly moves the score stays pale
 const [CROP, CROP_PIXELS] = [3, 44]; // a patch is shown amid its neighbours

@@ -1,17 +1,20 @@
-"""Pictures and their maps, on the built-in drawings."""
+"""Pictures and their maps, on the built-in drawings and with the backbone."""
 
 import re
 import time
 
 from playwright.sync_api import expect
 
-from benchmarks.driving import PATIENCE_SECONDS, nudge, settle
+from benchmarks.driving import PATIENCE_SECONDS, nudge, settle, upload
 from tests.browser.test_main_job import drag_to
+from tests.data.pictures.samples import album_files, drawn, saved, zipped
 
 # Whether any picture in a row of the strip (0: shared, 1: specific) has a red pixel.
 HAS_RED = """row => [...document.querySelectorAll(".strip canvas")].some((canvas, place) => {
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    return place % 2 === row && data.some((red, at) => at % 4 === 0 && red - data[at + 1] > 25);
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d", { willReadFrequently: true });
+    copy.drawImage(canvas, 0, 0);
+    const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
+    return place % 2 === row && data.some((red, at) => at % 4 === 0 && red - data[at + 1] > 18);
 })"""
 
 
@@ -44,9 +47,9 @@ def test_the_maps_follow_a_held_slider_and_the_label_is_in_the_address(open_app)
     expect(page.locator(".strip .reading")).to_contain_text("Red patches")
     settle(page)
     page.locator(".strip .save summary").click()
-    with page.expect_download() as saved:
+    with page.expect_download() as download:
         page.locator(".strip .save").get_by_text("SVG").click()
-    assert saved.value.path().read_text().count("<image") == 24
+    assert download.value.path().read_text().count("<image") == 24
 
     page.locator(".st-key-data input").click()
     page.get_by_role("option", name="Wavy regions").click()
@@ -66,3 +69,16 @@ def test_a_card_shows_its_picture_and_the_map_of_the_doubted_tag(open_app):
     page.keyboard.press("ArrowRight")
     expect(picture).not_to_have_attribute("src", first)
     expect(words).to_contain_text("Red patches")
+
+
+def test_a_model_of_uploaded_pictures_tags_a_dropped_one(open_app, picture_encoder, tmp_path):
+    (album := tmp_path / "photos.zip").write_bytes(zipped(album_files(24)).content)
+    upload(page := open_app("model"), album)
+    page.get_by_role("tab", name="Tag a picture").click()
+    box = page.locator(".st-key-dropped_picture input[type=file]")
+    box.set_input_files({"name": "cut.png", "mimeType": "image/png", "buffer": saved(drawn(0))[:200]})
+    expect(page.get_by_text("'cut.png' is damaged")).to_be_visible()
+    box.set_input_files({"name": "new (1).jpg", "mimeType": "image/jpeg", "buffer": saved(drawn(101), "JPEG")})
+    expect(page.locator(".tagged .title")).to_have_text("Its tags: stripes")
+    page.locator(".tagged").get_by_role("button", name="disc").click()
+    expect(page.locator(".tagged .with-map")).to_contain_text("What speaks for “disc”")

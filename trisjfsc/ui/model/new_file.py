@@ -13,6 +13,7 @@ from trisjfsc.ui.elements import literal, reading, refusal
 from trisjfsc.ui.model.choice import Chosen
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.suspects.kept_uploads import kept_uploads
+from trisjfsc.ui.work.queue import uses_encoder
 from trisjfsc.ui.work.worker import report
 
 SHOWN_ROWS, SHOWN_COLUMNS = 1000, 2  # of the file's own
@@ -54,6 +55,7 @@ def draw(chosen: Chosen) -> None:
     )
 
 
+@uses_encoder
 def _tagged(model: Model, sources: list[Source]) -> TaggedFile:
     with steps_told_to(report):
         return tagged_file(model, *sources)

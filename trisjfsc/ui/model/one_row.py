@@ -16,7 +16,9 @@ from trisjfsc.ui import cache
 from trisjfsc.ui.elements import chart, literal
 from trisjfsc.ui.link import linked
 from trisjfsc.ui.model.choice import Chosen
+from trisjfsc.ui.pictures import dropped
 from trisjfsc.ui.progress import computed
+from trisjfsc.ui.work.queue import uses_encoder
 
 MOST_LETTERS = 20_000
 LIKELIEST = -1
@@ -25,6 +27,8 @@ LIKELIEST = -1
 def draw(chosen: Chosen) -> None:
     model, encoding = chosen.model, chosen.model.preparation.encoding_
     assert model.cuts is not None
+    if dropped.takes_pictures(model) and dropped.draw(model, ("tagged picture", chosen.key, *chosen.moved.items())):
+        return
     row = _edited(encoding, *_first_row(chosen))
     key = "reasons", chosen.key, digest(*(as_text(cells)[0] for _, cells in row.items()))
     if encoding.encoders:  # the server itself never loads torch
@@ -49,6 +53,7 @@ def draw(chosen: Chosen) -> None:
         _draw_reasons(changes, int(table.index[0]))
 
 
+@uses_encoder
 def _explained(model: Model, row: pd.DataFrame) -> tuple[Floats, pd.DataFrame, list[str]]:
     return model.predict_proba(row)[0], reasons(model, row), model.preparation.doubts(row)
 

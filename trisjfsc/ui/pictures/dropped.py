@@ -23,25 +23,27 @@ from trisjfsc.ui.work.queue import uses_encoder
 MOST_LABELS = 20
 
 
-def draw(model: Model, key: Hashable) -> None:
-    """Nothing, if the model takes no pictures. ``key`` identifies the model with its cuts."""
-    encoding = model.preparation.encoding_
-    if not (encoders := [each for each in encoding.encoders.values() if each.kind == PICTURES.name]):
-        return
-    if encoders[0].name == ENCODER_NAME:
-        st.caption("This model knows only the built-in drawings. To tag a new picture, upload pictures of your own.")
-        return
-    for file in kept_uploads("Drop a picture to tag it: JPEG, PNG or WebP", "dropped_picture"):
+def takes_pictures(model: Model) -> bool:
+    """A model of the built-in drawings takes no others."""
+    encoders = model.preparation.encoding_.encoders.values()
+    return any(each.kind == PICTURES.name and each.name != ENCODER_NAME for each in encoders)
+
+
+def draw(model: Model, key: Hashable) -> bool:
+    """Returns whether a picture was dropped. ``key`` identifies the model with its cuts."""
+    files = kept_uploads("Drop a picture to tag it: JPEG, PNG or WebP", "dropped_picture")
+    for file in files:
         try:
-            shown = computed(("tagged", key, digest(file.content)), "Looking at the picture.", _tagged, model, file)
+            shown = computed((key, file.name, digest(file.content)), "Looking at the picture.", _tagged, model, file)
         except DownloadNeeded:
             raise
         except DataError as error:
             refusal(error)
-            return
+            break
         mount("tagged", "tagged", shown | {"palette": PALETTE})
-        if len(encoding.columns) > 1:
+        if len(model.preparation.encoding_.columns) > 1:
             st.caption("The model's other columns count as blank here.")
+    return bool(files)
 
 
 @uses_encoder
