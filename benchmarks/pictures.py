@@ -110,10 +110,13 @@ def likeness() -> None:
     for data in (load(SCENES), rainbows()):
         trial = make_trial(data)
         model, held_out = _as_opened(trial).fit(trial.X_train, trial.Y_train), trial.test_rows
-        shown = data.features.iloc[np.random.default_rng(0).permutation(held_out)[:N_TIMED]]
+        shown = data.features.iloc[held_out[:: len(held_out) // N_TIMED][:N_TIMED]]
         maps = Patches.of(data.album, shown.iloc[:, 0]).prepared(trial.preparation, shown)
         shared, specific = (maps.of(each).T for each in (model.shared_coef_, model.specific_coef_))
-        each = [np.corrcoef(one.ravel(), other.ravel())[0, 1] for one, other in zip(shared, specific, strict=True)]
+        each = [
+            np.asarray(np.corrcoef(one.ravel(), other.ravel()))[0, 1]
+            for one, other in zip(shared, specific, strict=True)
+        ]
         rows.append([data.name, f"{min(each):.2f} to {max(each):.2f}"])
     print_table(f"Correlation of a label's two maps, on {N_TIMED} held-out pictures", ["Data", "By label"], rows)
 

@@ -7,13 +7,16 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.data.pictures.samples import album_files, zipped
+from tests.data.pictures.samples import album_files, drawn, saved, zipped
 from tests.pages.board import ask
-from tests.pages.visit import visit
+from tests.pages.test_embedding import shown_data, until
+from tests.pages.visit import run, text, upload, visit
 from trisjfsc import Noise, TriSJFSC, load, make_trial, rainbows
 from trisjfsc.data.catalogue.drawings import NUMBERS
 from trisjfsc.data.catalogue.drawings.pen import drawing
+from trisjfsc.ui.data import embedding
 from trisjfsc.ui.live.channels import BadRequestError
+from trisjfsc.ui.pictures import dropped
 from trisjfsc.ui.pictures.doubted import DoubtedPictures
 
 SETTINGS = {"mu1": 12.5, "mu2": 8, "lambda1": 1, "lambda2": 0}
@@ -47,8 +50,8 @@ def test_the_means_of_the_strips_maps_add_up_to_the_scores_of_its_held_out_pictu
     assert all(shows(each["url"], row) for each, row in zip(pictures, rows, strict=True))
     model = TriSJFSC(**SETTINGS, row_weights="equal", scale=False).fit(trial.X_train, trial.Y_train)
     scores = model.label_scores(trial.preparation.transform(data.features.iloc[rows]))[:, 2]
-    drawn = np.sum([[each["patches"] for each in maps[name]] for name in "WM"], axis=0) / 100
-    assert maps["average"] + drawn.mean(axis=1) == pytest.approx(scores, abs=0.03)
+    patches = np.sum([[each["patches"] for each in maps[name]] for name in "WM"], axis=0) / 100
+    assert maps["average"] + patches.mean(axis=1) == pytest.approx(scores, abs=0.03)
     assert maps["scores"] == pytest.approx(scores, abs=0.03)
     assert "mostly different" in maps["likeness"]
 
@@ -89,3 +92,24 @@ def test_an_uploaded_picture_gets_its_map_from_the_backbone(picture_encoder):
     data = load(zipped(album_files(12)))
     disc = np.reshape(finished(DoubtedPictures(data, data.Y), rows=[2], label=0)["map"]["patches"], (12, 12))
     assert disc[1:5, 1:5].mean() > max(disc[7:11, 7:11].mean(), 0)
+
+
+def test_the_model_page_tags_a_dropped_picture_or_names_its_fault(picture_encoder, monkeypatch):
+    def drop(name, content):
+        app.main.file_uploader[0].set_value((name, content, "image/png"))
+        return run(app)
+
+    shown = {}
+    monkeypatch.setattr(embedding, "has_left", lambda session: False)
+    monkeypatch.setattr(dropped, "mount", lambda script, key, data: shown.update(data))
+    app = until(
+        upload(visit("model", data="upload", use="row"), {"photos.zip": zipped(album_files(12)).content}), shown_data
+    )
+    assert "'cut.png' is damaged" in drop("cut.png", saved(drawn(0))[:200]).error[0].value
+    drop("new.jpg", saved(drawn(101), "JPEG"))
+    assert [(each["name"], each["tagged"]) for each in shown["labels"]] == [("stripes", True), ("disc", False)]
+
+
+def test_a_model_of_the_drawings_scores_their_rows_and_asks_for_no_picture():
+    app = visit("model", data="rainbows", use="row")
+    assert ("Tags:" in text(app), len(app.main.file_uploader)) == (True, 0)

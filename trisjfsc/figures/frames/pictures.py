@@ -55,7 +55,7 @@ def _likeness(parts: Floats) -> str:
     patches = parts.reshape(-1, 2).T
     if np.ptp(patches, axis=1).min() < 1e-6:
         return ""
-    correlation = np.corrcoef(patches)[0, 1]
+    correlation = np.asarray(np.corrcoef(patches))[0, 1]
     regions = "much the same" if abs(correlation) >= ALIKE else "mostly different"
     return f"The two maps look at {regions} regions (correlation {correlation:z.2f})."
 
