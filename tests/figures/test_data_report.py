@@ -97,7 +97,7 @@ def test_the_five_points_lead_with_the_planted_driver_and_name_the_leak(report, 
 
 
 def test_a_leak_flatters_the_predictions_only_on_request_and_then_with_a_warning(report, orders):
-    assert re.search("late Well .* returned No ", section(report, "prediction"))
+    assert re.search("late Well .* returned Not reliably", section(report, "prediction"))
     assert "It did not use 'refund'" in section(report, "prediction")
     trusting = trisjfsc.make_report(read(orders, labels=-2), count_leaks=True)
     assert "returned Well" in section(trusting, "prediction")
@@ -199,7 +199,7 @@ def test_the_grade_goes_by_kappa_so_that_tagging_every_row_earns_nothing():
     card = Card.of(["common", "clear"], np.full(2, 0.5), Outcomes(Y, np.arange(2000), scores, margins, margins), 2000)
     table = graded(card).sort_index()
     assert table["F1"][0] > 0.9
-    assert table["grade"].tolist() == ["No", "Well"]
+    assert table["grade"].tolist() == ["Not reliably", "Well"]
     assert table["skill"].tolist() == pytest.approx([cohen_kappa_score(Y[:, j], margins[:, j] >= 0) for j in range(2)])
 
 

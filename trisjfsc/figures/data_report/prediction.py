@@ -16,7 +16,7 @@ from trisjfsc.prediction.counts import FALSE_ALARM
 from trisjfsc.selection.drivers import Drivers, LabelDrivers
 from trisjfsc.selection.wording import named, several
 
-GRADES = WELL, PARTLY, BARELY, NOT, UNKNOWN = "Well", "In part", "Barely", "No", "Too few to tell"
+GRADES = WELL, PARTLY, BARELY, NOT, UNKNOWN = "Well", "In part", "Barely", "Not reliably", "Too few to tell"
 LEAST_SKILL = {WELL: 0.6, PARTLY: 0.2}  # Cohen's kappa, by the bounds of Landis and Koch (1977)
 HEADINGS = "Label", "Can it be predicted?", "Picked rows that have it", "All rows that have it", "Cases that are found"
 
@@ -101,8 +101,8 @@ def prediction_section(study: Study) -> Iterator[Block]:
     yield long_table(HEADINGS, [_line(label, label["label"] in dated) for _, label in table.iterrows()], "card")
     yield aside(
         "A useful model's picks have the label far more often than all rows do, and it finds most cases: most of the "
-        "rows that have the label. The ranges in brackets show how far chance could move each figure. “No” means "
-        "that this model's picks were not clearly better than guessing."
+        "rows that have the label. The ranges in brackets show how far chance could move each figure. "
+        "“Not reliably” means that this model's picks were not clearly better than guessing."
     )
     yield from _cautions(study, table)
 

@@ -1,6 +1,5 @@
 """Making the report on the data, in the queue. It is offered only while it matches the data and the review."""
 
-from collections.abc import Hashable
 from pathlib import PurePath
 from typing import Any
 
@@ -44,14 +43,8 @@ def draw_report(space: Workspace, *, findings: list[DataFinding]) -> None:
             key=linked("count_leaks", TOGGLE, False),
             help="Only if these columns are known before the outcome. They then count as drivers, and help to predict.",
         )
-    key: Hashable = (
-        "report",
-        data.fingerprint,
-        data.name,
-        space.origin.files,
-        frozenset(decisions.cells.items()),
-        *options.values(),
-    )
+    chosen = frozenset(decisions.cells.items()), tuple(options.values())
+    key = "report", data.fingerprint, data.name, space.origin.files, chosen
     report: Report | None = cache.get(key)
     if report is None:
         button = st.empty()
