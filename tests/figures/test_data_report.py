@@ -159,6 +159,12 @@ def test_nothing_is_claimed_of_random_labels(seed):
     assert not re.search("<svg|come together|To check first", report.html)
 
 
+def test_a_key_point_with_modest_evidence_says_so(tickets):
+    labels = [replace(each, drivers=[replace(one, q=0.05) for one in each.drivers]) for each in tickets.drivers.labels]
+    assert "could still be chance" not in written(tickets).points[0].detail
+    assert "could still be chance" in str(written(replace(tickets, drivers=replace(tickets.drivers, labels=labels))))
+
+
 AWKWARD = {
     "three rows": (numbers(3, 2).assign(y0=[0, 1, 1]), {"labels": -2}, "too few to tell"),
     "one label": (numbers(60, 0).assign(y=lambda t: (t["u"] + t["v"] > 0) * 1), {"labels": -1}, "'y' can be predicted"),

@@ -13,6 +13,7 @@ from trisjfsc.selection.evidence import TOO_FEW
 from trisjfsc.selection.wording import named, several
 
 PLOTTED_LABELS, PLOTTED_DRIVERS = 12, 2
+SURE = 0.01  # the q-value up to which a key point needs no reservation
 FEW_LABELS = 6  # these get twice as many plots
 
 
@@ -49,7 +50,8 @@ def _point(driver: Driver) -> Point:
     """A driver's sentence has the link before a colon, and its rates after it. The names may hold colons too."""
     parts = re.fullmatch(r"(.*): ([<>]?[\d.]+% of the rows .*)", driver.sentence, re.DOTALL)
     link, rates = (f"{parts[1]}.", parts[2]) if parts else (driver.sentence, "")
-    return Point(link, f"{rates} {driver.caution}".strip())
+    doubt = "The evidence is modest: this could still be chance." if driver.q > SURE else ""
+    return Point(link, " ".join(filter(None, [rates, driver.caution, doubt])))
 
 
 def links_section(study: Study) -> Iterator[Block]:

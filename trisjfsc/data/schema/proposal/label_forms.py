@@ -107,7 +107,7 @@ def _as_objects(cells: Cells, labels: Labels) -> tuple[Labels, list[Note]] | Non
     if not (labels.are_meant or answers == {0, 1} or (are_alike and values and answers != {1})):
         return None
     labels = replace(labels, form=OBJECT, tags=names, omits_absent=not are_alike)
-    note = f"The labels are the {counted(len(names), 'key')} of the objects in {cells.title}, and their values decide."
+    note = f"The labels are the {counted(len(names), 'name')} in {cells.title}, each with its own answer in a row."
     notes = [Note(note if are_alike else f"{note} A key that is left out is absent.")]
     if None in answers and not labels.are_meant and _are_numbers(values):
         written = answer_table(cells, labels).frame.iloc[np.unique(cells.codes, return_index=True)[1]].to_numpy()
