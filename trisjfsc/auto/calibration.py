@@ -41,8 +41,7 @@ class Calibration:
         cells = weights[:, None] * ~np.isnan(Y)
         totals, c = cells.sum(axis=0), Y.shape[1]
         rates = (weights @ np.nan_to_num(Y) + 0.5) / (totals + 1)
-        offsets = (cells * scores).sum(axis=0) / np.maximum(totals, 1e-12) - rates  # such as a parent's lift
-        labels, values, counts, hits = _binned(Y, scores - offsets, cells)
+        labels, values, counts, hits = _binned(Y, scores, cells)
         pieces = _pieces(values) - _pieces(rates)[labels]
         spreads = np.repeat(SPREADS, [1, len(USUAL_SLOPES), c, c])
 
@@ -63,7 +62,7 @@ class Calibration:
         start = np.zeros(len(spreads))
         slopes, stretches, shifts = parts(minimize(loss, start, jac=True, bounds=[(-8, 8)] * len(start)).x)
         rises = (_pieces(KNOTS) @ slopes)[:, None] - _pieces(rates) @ slopes
-        return cls(KNOTS[:, None] + offsets, stretches * rises + shifts)
+        return cls(KNOTS[:, None].repeat(c, 1), stretches * rises + shifts)
 
     def chances(self, scores: Floats) -> Floats:
         """(n, c) of scores (n, c)."""

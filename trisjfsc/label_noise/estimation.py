@@ -1,6 +1,6 @@
 """Scoring and modelling the noise in turns: better scores show more wrong rows, and cleaner rows score better."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from trisjfsc.label_noise.evidence import with_one_intercept
 from trisjfsc.label_noise.model import LabelNoise
 from trisjfsc.label_noise.near_copies import GAP, near_copies
 from trisjfsc.label_noise.outliers import FAR, inliers_of, reliability_of
-from trisjfsc.label_noise.row_model import CLEAN, RowPosterior, clean_likelihood, first_guess, fit_rows
+from trisjfsc.label_noise.row_model import CLEAN, first_guess, fit_rows
 from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, mean_filled, squared_error
 from trisjfsc.label_noise.scorers.lasso import FOLDS, LassoFit, fit_lasso
 from trisjfsc.label_noise.scorers.ridge_scorer import LINEAR, USUAL_WIDTH, RidgeScorer
@@ -21,7 +21,6 @@ from trisjfsc.label_noise.scorers.ridge_scorer import LINEAR, USUAL_WIDTH, Ridge
 MIN_ROWS = 4
 OUTLIER_R2 = 0.5  # outliers whose labels are predicted this well are rare rather than corrupted
 ROUGH_ROWS, ROUGH_LANDMARKS = 2000, 400  # of more rows, the first turn and the choice of width take few landmarks
-REFIT_SHARE = 0.05  # if the first turn weighted more of the rows down for a fault that is absent, the scorers run again
 WIDE = 0.2  # with more columns a row than this, selecting a few is tried too
 
 
@@ -82,39 +81,28 @@ def estimate_noise(
     rough = ridge = RidgeScorer(X, inliers_of(reliability), rng, groups)
     if len(Y) > ROUGH_ROWS:
         rough = RidgeScorer(X, inliers_of(reliability), rng, groups, ROUGH_LANDMARKS)
-    unweighted = rough.fit(USUAL_WIDTH, Y, reliability).held_out
-    causes = first_guess(Y, unweighted if first_scores is None else first_scores, reliability, distinct.copies)
+    if first_scores is None:
+        first_scores = rough.fit(USUAL_WIDTH, Y, reliability).held_out
+    causes = first_guess(Y, first_scores, reliability, distinct.copies)
     if (outlier_scores >= FAR).any():
         scores, outliers = rough.fit(USUAL_WIDTH, Y, causes[:, CLEAN]).held_out, causes[:, CLEAN] * (1 - reliability)
         variance = squared_error(Y, mean_filled(Y, outliers).mean(axis=0), outliers)
         if squared_error(Y, scores, outliers) < (1 - OUTLIER_R2) * variance:
             reliability = np.ones(len(Y))
 
-    def targets(rows: RowPosterior) -> tuple[Floats, Floats]:
-        return rows.expected_labels(Y), np.maximum(rows.usable * reliability, LEAST_WEIGHT)
-
     scores = rough.fit(USUAL_WIDTH, Y, causes[:, CLEAN] * reliability).held_out
-    null = clean_likelihood(Y, unweighted, reliability, groups)
-    first = fit_rows(Y, scores, causes, reliability, groups, null)
-    width = rough.best_kernel(*targets(first)).width
+    first = fit_rows(Y, scores, causes, reliability, groups)
+    labels, weights = first.expected_labels(Y), np.maximum(first.usable * reliability, LEAST_WEIGHT)
+    width = rough.best_kernel(labels, weights).width
     del rough
     is_wide = X.shape[1] > WIDE * len(Y)
     sharing = [False] if is_wide or always_select else []
     if is_wide and Y.shape[1] > 1:
         sharing.append(True)
     folds = group_folds(groups, min(FOLDS, groups.max() + 1), rng)
-
-    def scored(rows: RowPosterior) -> tuple[list[Floats], Floats, float, LassoFit | None]:
-        labels, weights = targets(rows)
-        fit = min((ridge.fit(each, labels, weights) for each in (width, LINEAR)), key=lambda fit: fit.error)
-        lassos = (fit_lasso(X, labels, weights, folds, shared=shared) for shared in sharing)
-        lasso = min(lassos, key=lambda fit: fit.error, default=None)
-        scores = [with_one_intercept(fit.held_out, labels, weights, groups), *([lasso.held_out] if lasso else [])]
-        return scores, lasso.held_out if lasso and lasso.error < fit.error else fit.held_out, fit.width, lasso
-
-    held_out, best, best_width, lasso = scored(first)
-    noise = LabelNoise.fit(Y, held_out, best, reliability, groups, first.causes, null)
-    if first.shares[noise.rows.shares == 0].sum() > REFIT_SHARE:
-        held_out, best, best_width, lasso = scored(noise.rows)
-        noise = replace(noise, scores=held_out, best_scores=best)
-    return Estimate(noise, ridge, best_width, lasso)
+    fit = min((ridge.fit(each, labels, weights) for each in (width, LINEAR)), key=lambda fit: fit.error)
+    lassos = (fit_lasso(X, labels, weights, folds, shared=shared) for shared in sharing)
+    lasso = min(lassos, key=lambda fit: fit.error, default=None)
+    held_out = [with_one_intercept(fit.held_out, labels, weights, groups), *([lasso.held_out] if lasso else [])]
+    best = lasso.held_out if lasso and lasso.error < fit.error else fit.held_out
+    return Estimate(LabelNoise.fit(Y, held_out, best, reliability, groups, first.causes), ridge, fit.width, lasso)

@@ -11,11 +11,9 @@ from trisjfsc.label_noise.cell_model import CellModel
 from trisjfsc.label_noise.evidence import beats_chance, score_evidence, tag_evidence
 from trisjfsc.label_noise.outliers import inliers_of
 from trisjfsc.label_noise.row_model import (
-    INVERTED,
     SCRAMBLED,
     SWAPPED,
     RowPosterior,
-    clean_likelihood,
     first_guess,
     fit_rows,
     is_significant,
@@ -43,16 +41,13 @@ class LabelNoise:
         reliability: Floats | None = None,
         groups: Ints | None = None,
         start: Floats | None = None,
-        null: float = -np.inf,
     ) -> Self:
-        """``groups``, the causes to ``start`` from and the ``null`` to beat are as for `fit_rows`."""
+        """``groups`` and the causes to ``start`` from are as for `fit_rows`."""
         best = scores[0] if best_scores is None else best_scores
         reliability = np.ones(len(Y)) if reliability is None else reliability
         groups = np.arange(len(Y)) if groups is None else groups
-        if start is None or start[:, INVERTED].sum() < 1:  # the scorer turned no row back, so it favours no fault
-            null = max(null, clean_likelihood(Y, best, reliability, groups))
         start = first_guess(Y, best, reliability, np.ones(len(Y), dtype=int)) if start is None else start
-        rows = fit_rows(Y, best, start, reliability, groups, null)
+        rows = fit_rows(Y, best, start, reliability, groups)
         pruned = rows.without(_explained_by_single_tags(rows.turned_back(Y), rows.shares, scores, reliability))
         return cls(Y, scores, best, reliability, pruned, rows)
 

@@ -12,7 +12,6 @@ from trisjfsc.model.neighbors import SAMPLE_ROWS, nearest_neighbors, neighbors_i
 N_NEIGHBORS = 5
 FAR = 4.0  # the outlier score at which a row's weight is halved
 MAD_TO_DEVIATION = 1.4826
-LEAST_SPREAD = 0.05  # of the median distance; on a few discrete features the MAD can be zero
 LEAST_THINNING = 20  # in few columns distances vary widely, so an outlier's density must be this many times lower
 CORE_SHARE = 0.6  # of the rows: those nearest to their neighbours are the first inliers
 TAIL = 0.01  # the share of each column's values that the first, rough scaling ignores
@@ -44,7 +43,7 @@ def _distance_scores(X: Floats) -> Floats:
     """Each row's mean distance to its nearest rows, against that of all inliers and that of those neighbours."""
     neighbors, lengths = neighbors_in_sample(X, N_NEIGHBORS)
     distances = lengths.mean(axis=1)
-    least = max(LEAST_SPREAD, (LEAST_THINNING ** (1 / X.shape[1]) - 1) / FAR)
+    least = (LEAST_THINNING ** (1 / X.shape[1]) - 1) / FAR
     # Many outliers would inflate the spread and hide themselves, so the inliers grow from a core.
     inliers = distances <= np.quantile(distances, CORE_SHARE)
     while True:

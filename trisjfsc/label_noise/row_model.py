@@ -23,7 +23,8 @@ from trisjfsc.label_noise.scorers.designs import mean_filled
 CAUSES = ("clean", "inverted", "scrambled", "swapped")
 CLEAN, INVERTED, SCRAMBLED, SWAPPED = range(len(CAUSES))
 FIRST_SHARES = (0.85, 0.05, 0.05, 0.05)
-FIRST_SCORE_WEIGHT, PLAINLY_INVERTED = 0.4, 3.0
+FIRST_SCORE_WEIGHT = 0.4
+PLAINLY_INVERTED = 3.0  # fitted on Genbase, where without it the clean rows can be taken for the inverted ones
 ROUNDS, SHARE_STEPS = 4, 25
 MOST_SETS = 500  # of the commonest label sets, over which Z is summed
 DISCOUNT = 0.5  # taken off each set's count, so that a few doubtful rows do not make their own set look usual
@@ -121,19 +122,12 @@ def _inversion_gain(Y: Floats, expected: Floats) -> Floats:
     return np.asarray(np.nansum((2 * Y - 1) * (1 - 2 * expected), axis=1))
 
 
-def clean_likelihood(Y: Floats, scores: Floats, reliability: Floats, groups: Ints) -> float:
-    """The labels' log-likelihood if every row is clean."""
-    sets, causes = _LabelSets(Y, groups), np.tile(_ALL_CLEAN, (len(Y), 1))
-    likelihoods = _Likelihoods(sets, scores, causes, reliability)
-    return float(likelihoods.most_likely(_ALL_CLEAN)[:, CLEAN].sum()) + likelihoods.smoothing_gain()
-
-
-def fit_rows(Y: Floats, scores: Floats, causes: Floats, reliability: Floats, groups: Ints, null: float) -> RowPosterior:
+def fit_rows(Y: Floats, scores: Floats, causes: Floats, reliability: Floats, groups: Ints) -> RowPosterior:
     """Fit the mixture to labels (n, c), with NaN for unknown, and their out-of-sample scores.
 
     ``causes`` (n, 4) is a first guess. ``reliability`` (n,) says how far each row's features can be believed;
     at 0 its scores are ignored, so corrupted features do not make its labels look wrong. Rows of one of the
-    ``groups`` (n,) are no evidence for each other. ``null`` is the `clean_likelihood` that the mixture must beat.
+    ``groups`` (n,) are no evidence for each other.
     """
     sets = _LabelSets(Y, groups)
     shares = np.array(FIRST_SHARES)
@@ -148,10 +142,7 @@ def fit_rows(Y: Floats, scores: Floats, causes: Floats, reliability: Floats, gro
         fewer = posterior.without([cause])
         if _log_likelihood(table, posterior.shares) - _log_likelihood(table, fewer.shares) < LEAST_GAIN:
             posterior = fewer
-    # Rows that are taken as faulty leave the prior and the scores, and so look faultier. A fresh fit is the fair test.
-    return (
-        posterior if _log_likelihood(table, posterior.shares) >= null + LEAST_GAIN else RowPosterior(table, _ALL_CLEAN)
-    )
+    return posterior
 
 
 def is_significant(clean: Floats, faulty: Floats, share: float) -> bool:
@@ -204,8 +195,7 @@ class _Likelihoods:
             mixed = np.logaddexp(_log((1 - novelty) * seen), np.log(unseen) + independent)
             return np.where(sets.complete, mixed, independent)
 
-        self._independent = if_independent(sets.present, sets.absent)
-        self._prior = log_prior(sets.given, own_straight, self._independent)
+        self._prior = log_prior(sets.given, own_straight, if_independent(sets.present, sets.absent))
         self._inverse_prior = log_prior(sets.inverse, own_turned, if_independent(sets.absent, sets.present))
         self._chance = -np.log(2) * sets.known.sum(axis=1)
         tilt = reliability[:, None] * sets.known * (_log_odds(scores) - _log_odds(rates))
@@ -224,11 +214,6 @@ class _Likelihoods:
             return -_log_likelihood(self._table(strength), shares)
 
         return self._table(minimize_scalar(loss, bounds=(0, 3), options={"xatol": 0.03}).x)
-
-    def smoothing_gain(self) -> float:
-        """What the prior gains from more weight on independent labels. Scrambled rows would get the credit for it."""
-        table = np.column_stack([self._prior, self._independent])
-        return max(_log_likelihood(table, _fitted_shares(table, np.full(2, 0.5))) - float(self._prior.sum()), 0)
 
     def _table(self, strength: float) -> Floats:
         sums = np.exp(np.float32(strength) * self._common_fits) @ self._common_counts
