@@ -6,8 +6,8 @@ import pytest
 from scipy.stats import binomtest
 from sklearn.metrics import average_precision_score, precision_score, recall_score
 
-from trisjfsc import DataError, Model, TriSJFSC, load, load_model
-from trisjfsc.data import from_arrays
+from trisjfsc import DataError, Model, TriSJFSC, load, load_model, tagged_file
+from trisjfsc.data import Source, from_arrays
 from trisjfsc.prediction.card import GUESSED, PREDICTED, TOO_FEW, Card, Outcomes
 from trisjfsc.prediction.counts import beats_guessing, counts_at, interval
 from trisjfsc.prediction.model_file import model_bytes
@@ -49,6 +49,18 @@ def test_the_card_says_what_cannot_be_predicted():
     assert MODEL.card.table()["cases"].tolist() == Y.sum(axis=0).tolist()
     assert sorted(STEPS) == STEPS
     assert len(set(STEPS)) == 6
+
+
+def test_a_few_sure_hits_beat_guessing_though_the_other_cases_rank_last():
+    y, margins = np.zeros((130, 1)), np.linspace(0.2, -5, 130)[:, None]
+    y[[0, 1, 2, 3, -3, -2, -1]] = 1
+    card = Card.of(["a"], np.array([0.5]), Outcomes(y, np.arange(130), margins, margins, margins), 130)
+    assert card.verdicts == [PREDICTED]
+
+
+def test_a_scored_file_says_which_tags_are_guesses():
+    file = Source("new.csv", DATA.features.to_csv(index=False).encode())
+    assert "guesses, by the card: 'coin'." in tagged_file(MODEL.with_cuts({"coin": 0.01}), file).notes[-1]
 
 
 def test_a_label_that_only_the_group_gives_away_is_not_predicted():

@@ -11,7 +11,7 @@ from sklearn.metrics import average_precision_score
 
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.spelling import counted, quoted
-from trisjfsc.prediction.counts import LEVEL, beats_guessing, counts_at, interval
+from trisjfsc.prediction.counts import LEVEL, beats_guessing, counts_at, interval, tags_beat_guessing
 
 CUTS = np.arange(1, 100) / 100
 VERDICTS = PREDICTED, WEAK, GUESSED, TOO_FEW = "predicted", "weak", "cannot be predicted", "too few cases"
@@ -174,7 +174,7 @@ def _measured(found: Outcomes, j: int, cut: float) -> tuple[Floats, Floats, str]
     precisions = [average_precision_score(present, each) if present.any() else 0 for each in (scores, logistic)]
     if min(len(np.unique(groups[rows])) for rows in (present, ~present)) < LEAST_CASES:
         verdict = TOO_FEW
-    elif not beats_guessing(present, scores, groups):
+    elif not (beats_guessing(present, scores, groups) or tags_beat_guessing(counts[:, own], present.mean())):
         verdict = GUESSED
     else:
         verdict = WEAK if 2 * counts[1, own] / (counts[0, own] + present.sum()) < WEAK_F1 else PREDICTED

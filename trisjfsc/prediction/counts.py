@@ -43,6 +43,12 @@ def beats_guessing(present: Bools, scores: Floats, groups: Ints) -> bool:
     return bool(auc - 0.5 > t.isf(FALSE_ALARM, max(n_groups - 1, 1)) * np.sqrt(variance))
 
 
+def tags_beat_guessing(counts: Floats, frequency: float) -> bool:
+    """Whether one cut's precision, by `counts_at`, is surely above the frequency. The AUC misses a few sure hits."""
+    tagged, hits, worth, _ = counts
+    return bool(hits and beta.cdf(frequency, worth * hits / tagged, worth * (1 - hits / tagged) + 1) < FALSE_ALARM)
+
+
 def _effective_rows(hits: Ints, trials: Ints) -> Floats:
     """(cuts,) from each group's counts (groups, cuts). Never fewer than the groups would be worth if each agreed."""
     n, n_groups = np.maximum(trials.sum(axis=0), 1), (trials > 0).sum(axis=0)

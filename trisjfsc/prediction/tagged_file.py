@@ -12,7 +12,8 @@ from trisjfsc.data.export import csv_bytes, zip_bytes
 from trisjfsc.data.formats.packing import File, repacked
 from trisjfsc.data.formats.widening import widened
 from trisjfsc.data.loading import RowsToScore, rows_to_score
-from trisjfsc.data.spelling import distinct_names
+from trisjfsc.data.spelling import distinct_names, listing
+from trisjfsc.prediction.card import GUESSED
 from trisjfsc.prediction.model import Model
 from trisjfsc.review.corrected.correction import SUFFIXES
 
@@ -28,7 +29,7 @@ class TaggedFile:
     name, content : The file in its own format; a zip archive of several; or else a CSV file of its columns.
     rows, added : The rows as they were scored, and their new columns.
     predictions : `Model.predictions` of those rows.
-    notes : Sentences on values that were not taken as they stand, and on a change of format.
+    notes : Sentences on values that were not taken as they stand, on guessed tags, and on a change of format.
     """
 
     name: str
@@ -50,6 +51,8 @@ def tagged_file(model: Model, *files: File, sheet: str | None = None) -> TaggedF
     added.insert(0, TAGS, ["; ".join(names[row]) for row in is_tagged], allow_duplicates=True)
     taken = list(dict.fromkeys([*given.table.frame, *given.frame]))
     added.columns = distinct_names([*taken, *added])[len(taken) :]
+    if model.card and (guessed := names[is_tagged.any(axis=0) & (np.array(model.card.verdicts) == GUESSED)].tolist()):
+        notes.append(f"These tags are no better than guesses, by the card: {listing(guessed)}.")
     try:
         name, content = _in_own_format(given, added.iloc[given.items])
     except DataError as error:
