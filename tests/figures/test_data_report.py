@@ -202,7 +202,8 @@ def test_the_grade_goes_by_kappa_so_that_tagging_every_row_earns_nothing():
     Y = (rng.random((2000, 2)) < [0.9, 0.3]) * 1.0
     scores = Y * [1, 3] + rng.normal(size=Y.shape)
     margins = scores + np.array([3, -1.5])
-    card = Card.of(["common", "clear"], np.full(2, 0.5), Outcomes(Y, np.arange(2000), scores, margins, margins), 2000)
+    found = Outcomes(Y=Y, groups=np.arange(2000), margins=margins, scores=scores, logistic=margins)
+    card = Card.of(["common", "clear"], np.full(2, 0.5), found, 2000)
     table = graded(card).sort_index()
     assert table["F1"][0] > 0.9
     assert table["grade"].tolist() == ["Not reliably", "Well"]
