@@ -80,7 +80,8 @@ def audit_labels(
     if X is None and pred_probs is None:
         raise DataError("There is nothing to judge the labels by. Give features as X, or pred_probs.")
     X = X if X is None or sparse.issparse(X) or isinstance(X, pd.DataFrame) else np.asarray(X)
-    given = label_matrix(Y, np.shape(Y if X is None else X)[0])[0]
+    sized: Matrix = Y if X is None else X
+    given = label_matrix(Y, np.shape(sized)[0])[0]
     truth, names = checked_decisions(decisions, given), _label_names(Y, label_names, given.shape[1])
     is_named = label_names is not None or isinstance(Y, pd.DataFrame)
     own = [] if pred_probs is None else [checked_probabilities(pred_probs, given.shape, names if is_named else None)]
