@@ -62,7 +62,10 @@ function wordsOf(chart) {
   const readings = chart.dataset.title ? [] : nearest(chart, ".reading, .numbers").map(textOf);
   const stated = [...document.querySelectorAll("#settings-line, body > footer > :first-child")].map(textOf);
   return {
-    title: chart.dataset.title || textOf(nearest(chart, ".title")[0]) || (chart.querySelector(":scope > svg")?.ariaLabel ?? ""),
+    title:
+      chart.dataset.title ||
+      textOf(nearest(chart, ".title")[0]) ||
+      (chart.querySelector(":scope > svg")?.ariaLabel ?? ""),
     notes: [readings.join(" "), ownSettings(chart), ...stated],
   };
 }
