@@ -207,7 +207,7 @@ def test_the_grade_goes_by_kappa_so_that_tagging_every_row_earns_nothing():
     table = graded(card).sort_index()
     assert table["F1"][0] > 0.9
     assert table["grade"].tolist() == ["Not reliably", "Well"]
-    assert table["skill"].tolist() == pytest.approx([cohen_kappa_score(Y[:, j], margins[:, j] >= 0) for j in range(2)])
+    assert table["kappa"].tolist() == pytest.approx([cohen_kappa_score(Y[:, j], margins[:, j] >= 0) for j in range(2)])
 
 
 def test_the_entries_of_a_vector_are_not_named_as_drivers(tickets, monkeypatch):

@@ -35,10 +35,10 @@ def test_intervals_cover_and_chance_is_not_beaten_where_groups_agree():
     rng, groups, covered, beaten = np.random.default_rng(0), np.arange(25).repeat(12), [], []
     for _ in range(200):
         present, margins = (rng.random(25) < 0.5)[groups], rng.normal(size=25)[groups] + rng.normal(0, 0.3, 300)
-        _, hits, _, worth = counts_at(present, margins, np.zeros(1), groups)
+        _, hits, _, worth = counts = counts_at(present, margins, np.zeros(1), groups)
         low, high = interval(hits / present.sum(), worth)
         covered.append(low <= 0.5 <= high)
-        beaten.append(beats_guessing(present, margins, groups))
+        beaten.append(beats_guessing(counts[:, 0], 300, present.sum(), 1))
     assert 0.92 < np.mean(covered) < 1
     assert np.mean(beaten) < 0.02
 
@@ -56,6 +56,13 @@ def test_a_few_sure_hits_beat_guessing_though_the_other_cases_rank_last():
     y[[0, 1, 2, 3, -3, -2, -1]] = 1
     card = Card.of(["a"], np.array([0.5]), Outcomes(y, np.arange(130), margins, margins, margins), 130)
     assert card.verdicts == [PREDICTED]
+
+
+def test_none_of_many_random_labels_is_predicted_however_common():
+    rng = np.random.default_rng(0)
+    y, margins = rng.random((300, 200)) < np.linspace(0.1, 0.9, 200), rng.normal(np.linspace(-1, 3, 200), 1, (300, 200))
+    found = Outcomes(y * 1.0, np.arange(300), margins, margins, margins)
+    assert set(Card.of(list(map(str, range(200))), np.full(200, 0.5), found, 300).verdicts) == {GUESSED}
 
 
 def test_a_scored_file_says_which_tags_are_guesses():

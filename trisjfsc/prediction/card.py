@@ -11,13 +11,13 @@ from sklearn.metrics import average_precision_score
 
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.spelling import counted, quoted
-from trisjfsc.prediction.counts import LEVEL, beats_guessing, counts_at, interval, tags_beat_guessing
+from trisjfsc.prediction.counts import LEVEL, beats_guessing, counts_at, interval, kappa
 
 CUTS = np.arange(1, 100) / 100
 VERDICTS = PREDICTED, WEAK, GUESSED, TOO_FEW = "predicted", "weak", "cannot be predicted", "too few cases"
 LEAST_CASES = 5  # groups with the label, and without
 MOST_NAMED = 8
-WEAK_F1 = 1 / 3
+WEAK_KAPPA = 0.2  # Landis and Koch's (1977) bound of slight agreement
 NO_CARD = "The rows, or their groups, are too few to measure the model on some that it has not seen. Ten are needed."
 SHARES = ("precision", "precision low", "precision high", "recall", "recall low", "recall high")
 
@@ -88,6 +88,7 @@ class Card:
         rival = _figures(self.counts[:, -1], cases)
         table = {"label": self.labels, "verdict": self.verdicts, "cases": cases.astype(int), "cut": cuts}
         table |= self._at(_places(cuts), np.arange(len(self.labels)))
+        table["kappa"] = kappa(self.counts[:, _places(cuts), np.arange(len(self.labels))], known, cases)
         table |= {"average precision": own, "guessing": cases / np.maximum(known, 1)}
         table |= {f"logistic {name}": rival[name] for name in ("precision", "recall", "F1")}
         return pd.DataFrame(table | {"logistic average precision": logistic})
@@ -174,10 +175,10 @@ def _measured(found: Outcomes, j: int, cut: float) -> tuple[Floats, Floats, str]
     precisions = [average_precision_score(present, each) if present.any() else 0 for each in (scores, logistic)]
     if min(len(np.unique(groups[rows])) for rows in (present, ~present)) < LEAST_CASES:
         verdict = TOO_FEW
-    elif not (beats_guessing(present, scores, groups) or tags_beat_guessing(counts[:, own], present.mean())):
+    elif not beats_guessing(counts[:, own], known.sum(), present.sum(), found.Y.shape[1]):
         verdict = GUESSED
     else:
-        verdict = WEAK if 2 * counts[1, own] / (counts[0, own] + present.sum()) < WEAK_F1 else PREDICTED
+        verdict = WEAK if kappa(counts[:, own], known.sum(), present.sum()) < WEAK_KAPPA else PREDICTED
     return np.array([known.sum(), present.sum(), *precisions]), counts, verdict
 
 

@@ -1,12 +1,12 @@
 """Hits among held-out rows, and the intervals of precision and recall where rows come in groups."""
 
 import numpy as np
-from scipy.stats import beta, rankdata, t
+from scipy.stats import beta, hypergeom, t
 
 from trisjfsc.data.arrays import Bools, Floats, Ints
 
 LEVEL = 0.95
-FALSE_ALARM = 0.002  # nominal: each row trains the other folds' models, which widens the AUC's spread under chance
+FALSE_ALARM = 0.002  # nominal: each row trains the other folds' models, so chance varies more than the test assumes
 
 
 def counts_at(present: Bools, margins: Floats, cuts: Floats, groups: Ints) -> Floats:
@@ -30,23 +30,21 @@ def interval(shares: Floats, effective_rows: Floats) -> tuple[Floats, Floats]:
     return np.where(hits == 0, 0, low), np.where(misses == 0, 1, high)
 
 
-def beats_guessing(present: Bools, scores: Floats, groups: Ints) -> bool:
-    """Whether the AUC is surely above one half. Its error is that of chance or, if more, DeLong's over the groups."""
-    n_with, n_without, numbers = present.sum(), (~present).sum(), np.unique(groups, return_inverse=True)[1]
-    ranks = rankdata(scores)
-    above = (ranks[present] - rankdata(scores[present])) / n_without
-    below = 1 - (ranks[~present] - rankdata(scores[~present])) / n_with
-    auc, n_groups = above.mean(), numbers.max() + 1
-    effects = np.bincount(numbers[present], above - auc, n_groups) / n_with
-    effects += np.bincount(numbers[~present], below - auc, n_groups) / n_without
-    variance = max(effects @ effects * n_groups / max(n_groups - 1, 1), (len(scores) + 1) / (12 * n_with * n_without))
-    return bool(auc - 0.5 > t.isf(FALSE_ALARM, max(n_groups - 1, 1)) * np.sqrt(variance))
+def beats_guessing(counts: Floats, known: float, cases: float, n_labels: int) -> bool:
+    """Whether the tags of one cut's `counts_at` surely beat chance, with the number of labels allowed for.
 
-
-def tags_beat_guessing(counts: Floats, frequency: float) -> bool:
-    """Whether one cut's precision, by `counts_at`, is surely above the frequency. The AUC misses a few sure hits."""
+    It is Fisher's exact test, on as many independent rows as the groups are worth.
+    """
     tagged, hits, worth, _ = counts
-    return bool(hits and beta.cdf(frequency, worth * hits / tagged, worth * (1 - hits / tagged) + 1) < FALSE_ALARM)
+    hits, known, cases, tagged = np.round(np.array([hits, known, cases, tagged]) * max(worth, 1) / max(tagged, 1))
+    return bool(hypergeom.sf(hits - 1, known, cases, tagged) * n_labels < FALSE_ALARM)
+
+
+def kappa(counts: Floats, known: Floats, cases: Floats) -> Floats:
+    """Cohen's, of the tags and the truth. Unlike F1, it gives nothing for tagging every row with a common label."""
+    tagged, hits = counts[:2]
+    by_chance = tagged * cases / np.maximum(known, 1)
+    return (hits - by_chance) / np.maximum((tagged + cases) / 2 - by_chance, 1e-12)
 
 
 def _effective_rows(hits: Ints, trials: Ints) -> Floats:

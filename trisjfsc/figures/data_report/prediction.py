@@ -2,46 +2,28 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
-from scipy.stats import hypergeom
 
 from trisjfsc.data.inspection.profile import percent
 from trisjfsc.data.schema.roles import DATE
 from trisjfsc.figures.data_report.pieces import Point, aside, bar, long_table, warning
 from trisjfsc.figures.data_report.study import Study
 from trisjfsc.figures.report import Block
-from trisjfsc.prediction.card import CUTS, GUESSED, PREDICTED, TOO_FEW, WEAK, Card
-from trisjfsc.prediction.counts import FALSE_ALARM
+from trisjfsc.prediction.card import GUESSED, PREDICTED, TOO_FEW, WEAK, Card
 from trisjfsc.selection.drivers import Drivers, LabelDrivers
 from trisjfsc.selection.wording import named, several
 
 GRADES = WELL, PARTLY, BARELY, NOT, UNKNOWN = "Well", "In part", "Barely", "Not reliably", "Too few to tell"
-LEAST_SKILL = {WELL: 0.6, PARTLY: 0.2}  # Cohen's kappa, by the bounds of Landis and Koch (1977)
+WELL_KAPPA = 0.6  # Cohen's, by the bounds of Landis and Koch (1977)
 HEADINGS = "Label", "Can it be predicted?", "Picked rows that have it", "All rows that have it", "Cases that are found"
 
 
 def graded(card: Card) -> pd.DataFrame:
-    """The card's table with a ``grade``, the best label first.
-
-    F1 alone would praise a model that gives a common label to every row, so the grade goes by Cohen's kappa. The report
-    leads with the best label, so its picks must beat guessing with the number of labels allowed for.
-    """
-    table, known = card.table(), card.totals[0].clip(1)
-    tagged, rate, precision = table["tagged"] / known, table["guessing"], table["precision"].fillna(0)
-    table["skill"] = (2 * tagged * (precision - rate) / (tagged + rate - 2 * tagged * rate)).fillna(0)
-    worth = card.counts[2, np.abs(CUTS[:, None] - card.own_cuts).argmin(axis=0), np.arange(len(table))]
-    n = known * worth.clip(1) / table["tagged"].clip(lower=1)  # independent rows, for Fisher's exact test
-    p = hypergeom.sf((n * tagged * precision).round() - 1, n.round(), (n * rate).round(), (n * tagged).round())
-    verdicts = table["verdict"].where((p * len(table) < FALSE_ALARM) | (table["verdict"] == TOO_FEW), GUESSED)
-
-    def grade(verdict: str, skill: float) -> str:
-        if verdict not in (PREDICTED, WEAK):
-            return {GUESSED: NOT, TOO_FEW: UNKNOWN}[verdict]
-        return next((grade for grade, least in LEAST_SKILL.items() if skill >= least), BARELY)
-
-    table["grade"] = pd.Categorical(list(map(grade, verdicts, table["skill"])), GRADES)
-    return table.sort_values(["grade", "skill"], ascending=[True, False])
+    """The card's table with a ``grade``, the best label first. The grades are its verdicts, with the best set apart."""
+    table = card.table()
+    grades = table["verdict"].map({PREDICTED: PARTLY, WEAK: BARELY, GUESSED: NOT, TOO_FEW: UNKNOWN})
+    table["grade"] = pd.Categorical(grades.mask((grades == PARTLY) & (table["kappa"] >= WELL_KAPPA), WELL), GRADES)
+    return table.sort_values(["grade", "kappa"], ascending=[True, False])
 
 
 def predicted_labels(study: Study) -> list[str]:
