@@ -98,5 +98,8 @@ def test_tables_without_ids_are_paired_in_order_and_say_so():
 
 
 def test_a_row_for_every_tag_is_not_taken_for_having_them_all():
+    long = FEATURES.merge(LABELS).melt(["id", "x", "z"])
+    data = read(files(long=long), labels="variable", key="id")
+    assert pd.DataFrame(data.Y, columns=data.label_names)[NAMES].to_numpy().tolist() == Y.tolist()
     with pytest.raises(DataError, match="keep only the rows"):
-        read(files(long=FEATURES.merge(LABELS).melt(["id", "x", "z"])), labels="variable", key="id")
+        read(files(long=long.drop(columns="value")), labels="variable", key="id")

@@ -14,7 +14,7 @@ from trisjfsc.data.spelling import counted, listing, quoted
 SET_ASIDE = {
     ID: "as an ID",
     TEXT: "as free text, with too many different values for a category",
-    DATE: "as a date or time",
+    DATE: "as a date or time, which is only searched for seasons and trends",
     CONSTANT: "as constant or empty",
     IGNORED: "as not to be used",
 }
