@@ -52,7 +52,7 @@ class Visitor:
         self.http.get(f"{self.url}/_stcore/health")  # sets the cookie
         token = {"X-Xsrftoken": str(self.http.cookies["_streamlit_xsrf"])}
         self.http.put(self.url + place.upload_url, files={"file": (name, content)}, headers=token).raise_for_status()
-        state = WidgetState(id=next(box.id for box in self.drawn("file_uploader") if box.id.endswith("-files")))
+        state = WidgetState(id=next(box.id for box in self.drawn("file_uploader") if "-files_" in box.id))
         files = state.file_uploader_state_value.uploaded_file_info
         files.add(name=name, size=len(content), file_id=place.file_id, file_urls=place)
         self.uploaded = [state]

@@ -15,7 +15,7 @@ import trisjfsc
 from benchmarks.driving import APP, nudge, served, settle, upload
 from tests.pages.visit import table_csv
 
-PICTURES = (".accuracy", ".objective svg", ".heatmap:nth-child(1) .cells", ".heatmap:nth-child(2) .cells")
+PICTURES = (".accuracy", ".objective [role=img]", ".heatmap:nth-child(1) .cells", ".heatmap:nth-child(2) .cells")
 
 
 def board(page, **values):
