@@ -58,8 +58,8 @@ def test_a_kept_upload_and_its_decisions_return_after_a_reload(fox, server, tmp_
     fox.find(".queue[data-state=done]")
     fox.type(".st-key-files input[type=file]", str(file))
     fox.wait_for_text("Größe 100%.csv: 200 rows")
-    # Until the run has ended, the queue may still be the demo's, which takes no key.
-    fox.find("[data-test-script-state=notRunning]:not(:has([data-stale=true])) .queue[data-state=done] .suggestions")
+    # The demo's card, which has a row and no line, stays a moment longer and takes no key.
+    fox.wait_for("document.querySelector('.queue[data-state=done] h2')?.innerText.startsWith('Line')")
     fox.type(".queue", "a")
     fox.wait_for_text("1 change to the file")
     fox.click(".keep-table input")

@@ -36,7 +36,8 @@ def pictures(page):
 
 def drag_to(page, key, share):
     """Press the slider, and go on to a share of its length without letting go."""
-    box = page.locator(f"#slider-{key}").bounding_box()
+    (slider := page.locator(f"#slider-{key}")).hover()  # waits until the sidebar has stopped moving
+    box = slider.bounding_box()
     page.mouse.move(box["x"] + 8, box["y"] + box["height"] / 2)
     page.mouse.down()
     page.mouse.move(box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2, steps=4)

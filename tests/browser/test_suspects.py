@@ -1,8 +1,11 @@
 import io
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_predict
 
 from benchmarks.driving import settle, upload
 from tests.browser.tables import spoilt_csv
@@ -78,8 +81,10 @@ def test_a_spot_check_and_the_file_of_probabilities_outlast_a_reload(open_app, t
     file, scores = tmp_path / "own.csv", tmp_path / "my model.csv"
     true = pd.read_csv(io.BytesIO(table_csv(300)))
     turned = np.random.default_rng(0).random((300, 2)) < 0.2
-    true.assign(**(true[["a", "b"]] ^ turned)).to_csv(file, index=False)
-    (0.1 + 0.8 * true[["a", "b"]]).to_csv(scores, index=False)
+    features, given = true[["x", "y", "z"]], true[["a", "b"]] ^ turned
+    features.join(given).to_csv(file, index=False)
+    own_model = partial(cross_val_predict, LogisticRegression(), features, method="predict_proba")
+    given.apply(lambda tags: own_model(tags)[:, 1]).to_csv(scores, index=False)
     page = open_app("suspects")
     upload(page, file)
     page.get_by_role("button", name="Your model").click()

@@ -96,6 +96,7 @@ def test_the_missing_tags_page_has_the_lessons_own_audit():
 def test_the_numbers_follow_the_sliders():
     app = visit("learn", lesson="compression", inverted="0.3")
     numbers = pd.read_csv(io.BytesIO(download(app, "compression.csv")), index_col="codes")
+    numbers = numbers.drop(columns="made_with")
     pd.testing.assert_frame_equal(numbers, compression.precisions(0.3))
 
 
