@@ -78,7 +78,7 @@ def _with_rows(space: Workspace) -> Workspace:
 
 def _answer(space: Workspace, test: DecoyTest, drivers: Drivers, evidence: Evidence) -> None:
     surest = "".join(f" The surest: {literal(driver.sentence)}" for driver in drivers.strongest[:1])
-    st.markdown(f"**{drivers.headline}**{surest}")
+    st.container(key="prose_drivers").markdown(f"**{drivers.headline}**{surest}")
     attempt = visitors_upload().in_use if space.origin.files else None
     remedies = {leak.column: leak.remedy for leak in test.rows.leaks}
     for place, (column, question) in enumerate(drivers.leaks.items()):

@@ -15,7 +15,7 @@ OLD_FILE = "This file holds no card and no chances. It scores as it always did. 
 
 def draw_answer(chosen: Chosen) -> None:
     model = chosen.model
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="prose_card"):
         if model.card:
             st.markdown(model.card.summary(model.cuts, literal), width="stretch")
         else:
