@@ -62,6 +62,6 @@ def open_app(context, server):
         page.close()
     forgetting = context.new_cdp_session(page := context.new_page())
     for url in servers:
-        forgetting.send("Storage.clearDataForOrigin", {"origin": url, "storageTypes": "indexeddb"})
+        forgetting.send("Storage.clearDataForOrigin", {"origin": url, "storageTypes": "indexeddb,local_storage"})
     page.close()
     assert not faults

@@ -36,7 +36,7 @@ def pictures(page):
 
 def drag_to(page, key, share):
     """Press the slider, and go on to a share of its length without letting go."""
-    (slider := page.locator(f"#slider-{key}")).hover()  # waits until the sidebar has stopped moving
+    (slider := page.locator(f"#slider-{key}")).hover()  # fails if it is out of reach
     box = slider.bounding_box()
     page.mouse.move(box["x"] + 8, box["y"] + box["height"] / 2)
     page.mouse.down()
