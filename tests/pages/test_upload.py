@@ -140,6 +140,12 @@ def test_the_stored_link_opens_and_is_written_again():
     assert data_of(app).choices == Edits.from_json(query["choices"][0][2:]).changed(shapes=False)
 
 
+def test_stored_choices_of_version_2_open():
+    choices = '2:{"labels":-2,"roles":{"z":"ignore"},"skipped":"unknown","shapes":false}'
+    data = data_of(upload(visit("data", data="upload", file="own.csv", choices=choices), {"own.csv": table_csv()}))
+    assert (data.feature_names, data.choices.skipped, data.choices.shapes) == (["x", "y"], "unknown", False)
+
+
 @pytest.mark.parametrize("choices", ["3:{}", "1:[", "1:" + json.dumps({"roles": {"gone": "id"}})])
 def test_a_link_with_unusable_choices_says_so(choices):
     app = visit("data", data="upload", file="own.csv", choices=choices)
