@@ -18,6 +18,13 @@ def spoilt_file(file, seed):
     return pd.read_csv(io.BytesIO(table_csv(200, seed=seed)))
 
 
+def upload_for_review(page, file):
+    """Until the queue is the file's. The demo's has rows, not lines."""
+    upload(page, file)
+    expect(page.locator(".queue[data-state=done] h2").first).to_contain_text("Line")
+    settle(page)
+
+
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
@@ -35,9 +42,8 @@ def test_a_review_by_keyboard_lasts_until_its_download_and_goes_on_another_day(o
     file, other = tmp_path / "own.csv", tmp_path / "other.csv"
     true, _ = spoilt_file(file, 0), spoilt_file(other, 1)
     page = open_app("suspects")
-    upload(page, file)
+    upload_for_review(page, file)
     expect(page.locator(".queue .suggestions")).to_be_in_viewport()
-    settle(page)
     effect = page.locator(".queue .effect")
     press(page, "a", "r", "u", "a")
     expect(effect).to_contain_text("2 changes to the file, in 2 rows")
@@ -86,7 +92,7 @@ def test_a_spot_check_and_the_file_of_probabilities_outlast_a_reload(open_app, t
     own_model = partial(cross_val_predict, LogisticRegression(), features, method="predict_proba")
     given.apply(lambda tags: own_model(tags)[:, 1]).to_csv(scores, index=False)
     page = open_app("suspects")
-    upload(page, file)
+    upload_for_review(page, file)
     page.get_by_role("button", name="Your model").click()
     page.locator(".st-key-probabilities input[type=file]").set_input_files(scores)
     in_use = page.get_by_text("probabilities, from my model.csv")
