@@ -32,5 +32,5 @@ def test_shared_and_specific_are_measured_apart():
     W[0], M[1, 0] = 1, 1
     clean, relabelled = Selection.of_weights(W, M), Selection.of_weights(W, M[:, ::-1])
     assert survival(clean, relabelled) == pytest.approx({"features": 1, "shared": 1, "specific": -1 / 11})
-    ranked = survival(clean, Selection.of_ranking(-np.arange(6.0), 2))
+    ranked = survival(clean, Selection(np.arange(6) < 2))
     assert ranked == pytest.approx({"features": 1, "shared": math.nan, "specific": math.nan}, nan_ok=True)

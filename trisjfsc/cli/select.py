@@ -12,11 +12,11 @@ from trisjfsc.data.export import write_atomically
 from trisjfsc.data.outputs import FileKind, check_output
 from trisjfsc.data.progress import progress_bar
 from trisjfsc.figures.drivers import drivers_html
+from trisjfsc.figures.site import style_sheets
 from trisjfsc.selection.decoys import DecoyTest
 from trisjfsc.selection.drivers import RATES_FILE, described
 from trisjfsc.selection.evidence import FALSE_SHARE, TABLE_FILE, check_false_share
 from trisjfsc.selection.observations import Observations
-from trisjfsc.ui.assets import ASSETS
 
 SUMMARY = "say what goes with each label, and which features are more than chance"
 PAGE_START = '<!doctype html><html lang="en"><meta charset="utf-8"><title>What goes with each label</title>'
@@ -62,7 +62,7 @@ def run(options: argparse.Namespace) -> None:
     if options.rates:
         write_table(options.rates, drivers.table())
     if options.plots:
-        style = f"<style>body {{ font-family: sans-serif; }} {(ASSETS / 'drivers.css').read_text('utf-8')}</style>"
+        style = f"<style>body {{ font-family: sans-serif; }} {style_sheets('drivers.css')}</style>"
         write_atomically(
             options.plots, (PAGE_START + style + drivers_html(drivers, examples=options.examples)).encode()
         )

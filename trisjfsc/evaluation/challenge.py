@@ -41,7 +41,7 @@ def further_scores(
     """
     draw, fold = divmod(number, FOLDS)
     groups = np.arange(len(data.Y)) if trial.groups is None else trial.groups
-    own = np.unique(groups[trial.train_rows], return_inverse=True)[1]
+    own = groups[trial.train_rows]
     held_out = trial.train_rows[group_folds(own, FOLDS, np.random.default_rng([trial.seed, draw])) == fold]
     train = np.setdiff1d([*trial.train_rows, *trial.test_rows[trial.half("validation")]], held_out)
     other = prepared_trial(data, train, held_out, groups, trial.seed + 1 + number).with_noise(settings.noise)

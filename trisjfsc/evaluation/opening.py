@@ -23,6 +23,7 @@ from trisjfsc.model.suggestion import (
     FLAT,
     ignores_features,
     rough_solve,
+    strongest_cell_gradient,
     strongest_gradient,
     useful_agreement,
     useful_price,
@@ -101,7 +102,7 @@ class _Fold:
 def _validated_price(clean: Trial, problem: Problem) -> float | None:
     """μ1, from a walk up the sliders' steps that starts where useless features still get in."""
     groups = np.arange(len(problem.Y)) if clean.train_groups is None else clean.train_groups
-    places = group_folds(np.unique(groups, return_inverse=True)[1], FOLDS, np.random.default_rng([clean.seed, 7]))
+    places = group_folds(groups, FOLDS, np.random.default_rng([clean.seed, 7]))
     if len(np.unique(places)) < 2:
         return None
     folds = [_Fold(problem, places == place) for place in np.unique(places)]
@@ -139,7 +140,7 @@ def _priced(mu1: float, problem: Problem) -> Parameters:
 
 def _forbidding_price(problem: Problem) -> float:
     """A μ1 at which neither a row of W nor a cell of M is worth its price, with room for the sliders' rounding."""
-    strongest_cell = np.abs(problem.median_model.feature_gradient).max(initial=0)
+    strongest_cell = strongest_cell_gradient(problem)
     return snap(1.4 * max(strongest_gradient(problem), strongest_cell / mid_band(1, problem.Y.shape[1])))
 
 

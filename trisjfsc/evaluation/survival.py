@@ -41,11 +41,6 @@ class Selection:
     def of_planted(cls, planted: Planted) -> Self:
         return cls(planted.shared | planted.specific.any(axis=1), planted.shared, planted.specific)
 
-    @classmethod
-    def of_ranking(cls, scores: Floats, count: int) -> Self:
-        """The ``count`` features with the highest scores (d,)."""
-        return cls(np.isin(np.arange(len(scores)), np.argsort(-scores, kind="stable")[:count]))
-
 
 def survival(reference: Selection, selection: Selection) -> dict[str, float]:
     """The `agreement` of "features", "shared" and "specific" with the clean or the planted ``reference``.

@@ -13,7 +13,7 @@ from trisjfsc.evaluation.trial import HALVES, Subset, Trial
 from trisjfsc.metrics import METRICS
 from trisjfsc.model import Parameters, Problem, ignores_features, solve
 from trisjfsc.model.parameters import GRID, snap
-from trisjfsc.model.suggestion import strongest_gradient
+from trisjfsc.model.suggestion import strongest_cell_gradient, strongest_gradient
 
 STEPS_DOWN = (0, 2, 4, 6, 8, 10, 12, 15, 19, 24)  # of a slider, which has ten to a decade
 PAST_EDGE = 2
@@ -54,7 +54,7 @@ def live_values(problem: Problem) -> dict[str, list[float]]:
     """
     edges = {
         "mu1": strongest_gradient(problem),
-        "mu2": float(np.abs(problem.median_model.feature_gradient).max(initial=0)),
+        "mu2": strongest_cell_gradient(problem),
         "lambda2": PAST_EDGE / max(problem.graph.degrees.mean(), 1),
     }
     tops = {name: max(GRID.index(snap(edge)), STEPS_DOWN[-1]) for name, edge in edges.items()}

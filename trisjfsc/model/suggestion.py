@@ -31,6 +31,11 @@ def strongest_gradient(problem: Problem) -> float:
     return float(norms(problem.median_model.feature_gradient).max(initial=0))
 
 
+def strongest_cell_gradient(problem: Problem) -> float:
+    """The same for μ2, and the first specific cell."""
+    return float(np.abs(problem.median_model.feature_gradient).max(initial=0))
+
+
 def useful_price(problem: Problem) -> float:
     """A μ1 at which, with λ1 = 1, features are worth selecting."""
     # A feature is selected when its gradient exceeds μ. An unrelated one has about its column's length.

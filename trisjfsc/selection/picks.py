@@ -9,9 +9,7 @@ from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.model import Parameters, Problem
 from trisjfsc.model.parameters import mid_band
 from trisjfsc.model.rare_labels import balancing_weights
-from trisjfsc.model.solvers.certified import cold_start
-from trisjfsc.model.solvers.splitting import Splitting
-from trisjfsc.model.solvers.step_sizes import step_sizes
+from trisjfsc.model.solvers.rough_path import RoughPath
 from trisjfsc.selection.widening import Effect, Widened
 
 PRICE = 1.4  # μ1, against the gradient that a column has by chance
@@ -54,11 +52,5 @@ def _weights(X: Matrix, Y: Floats) -> Floats:
     """
     row_weights, c = balancing_weights(Y), Y.shape[1]
     mu1 = PRICE * float(np.linalg.norm(row_weights))
-    problem, weights = Problem(X, Y, sample_weight=row_weights), np.zeros((X.shape[1], c))
-    parameters = Parameters(mu1, mid_band(mu1, c), LAMBDA1, 0.0)
-    splitting = Splitting(problem, parameters, step_sizes(problem, parameters), cold_start(problem))
-    for _ in range(STEPS):
-        splitting.step()
-    state = splitting.state()
-    weights[problem.features.varying] = state.W + state.M
-    return weights
+    path = RoughPath(Problem(X, Y, sample_weight=row_weights), STEPS)
+    return path.fit(Parameters(mu1, mid_band(mu1, c), LAMBDA1, 0.0))[0]

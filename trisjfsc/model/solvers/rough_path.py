@@ -15,8 +15,8 @@ COLD_STEPS, WARM_STEPS = 20, 10
 class RoughPath:
     """A few of the certified solver's iterations from the last fit, without its bounds, which would cost as much."""
 
-    def __init__(self, problem: Problem) -> None:
-        self._problem, self._state, self._steps = problem, cold_start(problem), COLD_STEPS
+    def __init__(self, problem: Problem, cold_steps: int = COLD_STEPS) -> None:
+        self._problem, self._state, self._steps = problem, cold_start(problem), cold_steps
 
     def fit(self, parameters: Parameters) -> tuple[Floats, Floats]:
         """W + M (d, c), which is exactly sparse, and the intercept (c,)."""

@@ -112,11 +112,10 @@ def _labels_of_items(
         Y[void_rows(table, labels)[ballots.rows]] = np.nan
     if not labels.votes:
         Y = merged_labels(Y, items)
-        if labels.skipped_is_unknown:
-            Y[~(Y == 1).any(axis=1)] = np.nan
-        return Y, spellings, None, None
     if labels.skipped_is_unknown:
         Y[~(Y == 1).any(axis=1)] = np.nan
+    if not labels.votes:
+        return Y, spellings, None, None
     votes, numbers = counted_votes(ballots, Y, items)
     rows = table.holder(labels.columns[0]).part_rows[ballots.rows]
     return votes.majority(), spellings, votes, np.column_stack([rows, ballots.slots, numbers])
