@@ -44,26 +44,30 @@ class AutoTriSJFSC(Selector):
     ``get_support`` and ``transform`` give the features that the refit selected. If it uses all, they give those
     that ``linear_model_`` keeps.
 
-    Parameters
-    ----------
-    random_state : The seed of the rows that are sampled from large data.
-    scale : Whether to min-max scale the features first, by the rows that are not outliers.
+    Twins, near copies and rows of one key are left out together in every fold and leave-one-out. Copies of a row
+    count once, until there are four times as many as most rows have; from there they add weight in the final fit.
 
-    Attributes
-    ----------
-    label_suspicion_, feature_suspicion_ : (n,) Higher is more suspect. The first is the log-odds that a row's
-        labels are wrong, the second its distance from its neighbours in robust standard deviations.
-    suspect_labels_, suspect_features_ : (n,) The rows that look wrong. There may be none.
-    label_faults_ : (n,) Each row's likeliest fault: "inverted", "scrambled" or "swapped".
-    suggested_labels_ : (n, c) What each row's labels would be, were they wrong.
-    enhanced_labels_ : (n, c) The labels that the refit learned from, with scores in the unknown cells. Where
-        many single tags are missing or extra, these are the chances of the true tags.
-    trust_ : (n,) Each row's weight in the refit, up to 1.
-    linear_model_ : The `TriSJFSC` fit. Its W and M are also here, as shared_coef_ and specific_coef_.
-    predictor_ : The refit that gives the scores.
-    cuts_, threshold_ : (c,) From which chance each label is predicted, and from which score.
-    held_out_, calibration_ : The training rows' held-out scores, and the chances that were fitted to them.
-    choices_ : What was chosen, by name.
+    Args:
+        random_state: The seed of the folds, and of the rows that are sampled from large data.
+        scale: Whether to min-max scale the features first, by the rows that are not outliers.
+
+    Attributes:
+        label_suspicion_: (n,) the log-odds that each row's labels are wrong.
+        feature_suspicion_: (n,) each row's distance from its neighbours, in robust standard deviations.
+        suspect_labels_: (n,) the rows whose labels look wrong as a whole. There may be none.
+        suspect_features_: (n,) the rows whose features look corrupted.
+        label_faults_: (n,) each row's likeliest fault: "inverted", "scrambled" or "swapped".
+        suggested_labels_: (n, c) what each row's labels would be, were they wrong.
+        enhanced_labels_: (n, c) the labels that the refit learned from, with scores in the unknown cells. Where
+            single tags were corrected, these are the chances of the true tags.
+        trust_: (n,) each row's weight in the refit, up to 1.
+        linear_model_: The `TriSJFSC` fit. Its W and M are also here, as `shared_coef_` and `specific_coef_`.
+        predictor_: The refit that gives the scores.
+        cuts_: (c,) the chance from which each label is predicted.
+        threshold_: (c,) the same as a score.
+        held_out_: The training rows' held-out scores.
+        calibration_: The chances that were fitted to them.
+        choices_: What was chosen, by name.
     """
 
     accepts_unknown_labels = accepts_sparse = True
@@ -95,11 +99,11 @@ class AutoTriSJFSC(Selector):
     def fit(self, X: ArrayLike, y: Matrix, *, groups: ArrayLike | None = None) -> Self:
         """Learn from features and labels.
 
-        Parameters
-        ----------
-        X : (n, d) finite features, dense or sparse.
-        y : (n, c) labels of 0, 1 and NaN (unknown); or (n,) classes, which make this an ordinary classifier.
-        groups : (n,) a key for each row. Rows of one key are left out together; so are twins, key or no key.
+        Args:
+            X: (n, d) finite features, dense or sparse.
+            y: (n, c) labels of 0, 1 and NaN (unknown); or (n,) classes, which make this an ordinary classifier.
+                At least four rows must be labelled.
+            groups: (n,) a key for each row. Rows of one key are left out together.
         """
         self._fit(*self._training_input(X, y)[:2], groups)
         if self.wild_values_ is not None:

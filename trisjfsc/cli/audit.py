@@ -22,7 +22,11 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
     add_data(command)
     add = command.add_argument
     add(
-        "--pred-probs", type=Path, metavar="FILE", help="your own model's out-of-sample probabilities, a column a label"
+        "--pred-probs",
+        type=Path,
+        metavar="FILE",
+        help="your own model's out-of-sample probabilities: a table with a column for each label, or a .npy array. "
+        "Rows are joined by the data's ID column if the table has it, and otherwise by their order",
     )
     add("--decisions", type=Path, metavar="FILE", help="a list of decisions from Suspect rows, to learn from")
     add("--outcomes", action="store_true", help="the labels record what happened: call cells surprising, not wrong")

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from trisjfsc.data.agreement import kappa
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.spelling import counted
 
@@ -91,12 +92,12 @@ class Votes:
         rows, tags, both, added, missed, neither = _sums(
             self.rater_numbers, np.column_stack(per_ballot), len(self.raters)
         ).T
-        by_chance = (both + added) * (added + neither) + (both + missed) * (missed + neither)
+        cells = both + added + missed + neither
         table = {
             "rows": rows.astype(int),
             "tags": _share(tags, rows),
-            "agreement": _share(both + neither, both + added + missed + neither),
-            "kappa": _share(2 * (both * neither - added * missed), by_chance),
+            "agreement": _share(both + neither, cells),
+            "kappa": kappa(both, both + added, both + missed, cells),
             "added": added.astype(int),
             "missed": missed.astype(int),
         }

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from trisjfsc.data.agreement import kappa
 from trisjfsc.data.arrays import Bools, Floats
 from trisjfsc.data.dataset import Planted
 
@@ -19,8 +20,7 @@ def agreement(reference: Bools, selected: Bools) -> float:
     n_reference, n_selected = np.count_nonzero(reference), np.count_nonzero(selected)
     if n_reference in (0, reference.size):
         return math.nan
-    by_chance = n_reference * n_selected / reference.size
-    return float((np.count_nonzero(reference & selected) - by_chance) / ((n_reference + n_selected) / 2 - by_chance))
+    return float(kappa(np.count_nonzero(reference & selected), n_reference, n_selected, reference.size))
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,11 +38,10 @@ def rank_cells(
 ) -> Suspicion:
     """Suspect each cell, of a fault of its own or of its row.
 
-    Parameters
-    ----------
-    seen : (n, c) the share of the evidence on each cell that its row has, and that was not filled in.
-    places : (m,) if rows have copies, the row that each row of the result is.
-    margins : (m, c) if several raters voted, by how many votes each given value won.
+    Args:
+        seen: (n, c) the share of the evidence on each cell that its row has, and that was not filled in.
+        places: (m,) if rows have copies, the row that each row of the result is.
+        margins: (m, c) if several raters voted, by how many votes each given value won.
     """
     places = np.arange(len(noise.Y)) if places is None else places
     rows, Y, weights = noise.rows, noise.rows.turned_back(noise.Y), noise.weights

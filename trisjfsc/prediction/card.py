@@ -9,9 +9,10 @@ import pandas as pd
 from scipy.special import logit
 from sklearn.metrics import average_precision_score
 
+from trisjfsc.data.agreement import kappa
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.spelling import counted, quoted
-from trisjfsc.prediction.counts import LEVEL, beats_guessing, counts_at, interval, kappa
+from trisjfsc.prediction.counts import LEVEL, beats_guessing, counts_at, interval
 
 CUTS = np.arange(1, 100) / 100
 VERDICTS = PREDICTED, WEAK, GUESSED, TOO_FEW = "predicted", "weak", "cannot be predicted", "too few cases"
@@ -88,7 +89,8 @@ class Card:
         rival = _figures(self.counts[:, -1], cases)
         table = {"label": self.labels, "verdict": self.verdicts, "cases": cases.astype(int), "cut": cuts}
         table |= self._at(_places(cuts), np.arange(len(self.labels)))
-        table["kappa"] = kappa(self.counts[:, _places(cuts), np.arange(len(self.labels))], known, cases)
+        tagged, hits = self.counts[:2, _places(cuts), np.arange(len(self.labels))]
+        table["kappa"] = np.nan_to_num(kappa(hits, tagged, cases, known))
         table |= {"average precision": own, "guessing": cases / np.maximum(known, 1)}
         table |= {f"logistic {name}": rival[name] for name in ("precision", "recall", "F1")}
         return pd.DataFrame(table | {"logistic average precision": logistic})
@@ -178,7 +180,8 @@ def _measured(found: Outcomes, j: int, cut: float) -> tuple[Floats, Floats, str]
     elif not beats_guessing(counts[:, own], known.sum(), present.sum(), found.Y.shape[1]):
         verdict = GUESSED
     else:
-        verdict = WEAK if kappa(counts[:, own], known.sum(), present.sum()) < WEAK_KAPPA else PREDICTED
+        tagged, hits = counts[:2, own]  # unlike F1, kappa gives nothing for tagging every row with a common label
+        verdict = WEAK if kappa(hits, tagged, present.sum(), known.sum()) < WEAK_KAPPA else PREDICTED
     return np.array([known.sum(), present.sum(), *precisions]), counts, verdict
 
 

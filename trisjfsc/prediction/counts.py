@@ -40,13 +40,6 @@ def beats_guessing(counts: Floats, known: float, cases: float, n_labels: int) ->
     return bool(hypergeom.sf(hits - 1, known, cases, tagged) * n_labels < FALSE_ALARM)
 
 
-def kappa(counts: Floats, known: Floats, cases: Floats) -> Floats:
-    """Cohen's, of the tags and the truth. Unlike F1, it gives nothing for tagging every row with a common label."""
-    tagged, hits = counts[:2]
-    by_chance = tagged * cases / np.maximum(known, 1)
-    return (hits - by_chance) / np.maximum((tagged + cases) / 2 - by_chance, 1e-12)
-
-
 def _effective_rows(hits: Ints, trials: Ints) -> Floats:
     """(cuts,) from each group's counts (groups, cuts). Never fewer than the groups would be worth if each agreed."""
     n, n_groups = np.maximum(trials.sum(axis=0), 1), (trials > 0).sum(axis=0)

@@ -53,22 +53,25 @@ def audit_labels(
 ) -> LabelAudit:
     """Rank the cells of the labels by how likely they are to be wrong, and find rows that are wrong as a whole.
 
-    Parameters
-    ----------
-    X : (n, d) features: an array, a sparse matrix, or a DataFrame of numbers, categories and words. Values may be
-        missing. A `Dataset` also gives the defaults of ``Y``, ``groups`` and the names, and its raters' votes.
-        With ``pred_probs``, it may be None.
-    Y : (n, c) labels of 0, 1 and NaN (unknown).
-    random_state : Draws the folds, and the rows that are sampled from large data.
-    groups : (n,) a key for each row. Rows of one key are left out together; so are copies and near copies.
-    decisions : (n, c) the true value of each cell that someone checked, and NaN elsewhere; as `LabelAudit.after`.
-    pred_probs : (n, c) each tag's probability by your own model, from fits that never saw the row. A DataFrame's
-        columns are matched to the labels by name. They are weighed together with the audit's own scores.
-    outcomes : Whether the labels record what happened, and are nobody's judgement. Their cells are then called
-        surprising, not wrong.
-    label_names : By default the columns of ``Y``, if it is a DataFrame.
-    row_names : (n,) names for the tables, or a DataFrame with a column "row" and any others. By default from 1.
-    progress : Gets a rough share of the work that is done, about every second. It may raise to stop the work.
+    Args:
+        X: (n, d) features: an array, a sparse matrix, or a DataFrame of numbers, categories and words. Values may be
+            missing. A `Dataset` also gives the defaults of `Y`, `groups` and the names, its raters' votes and its
+            sentence embeddings. With `pred_probs`, it may be None.
+        Y: (n, c) labels of 0, 1 and NaN (unknown). At least four rows must be labelled.
+        random_state: Draws the folds, and the rows that are sampled from large data.
+        groups: (n,) a key for each row. Rows of one key are left out together; so are copies and near copies.
+        decisions: (n, c) the true value of each cell that someone checked, and NaN elsewhere; as `LabelAudit.after`.
+        pred_probs: (n, c) each tag's probability by your own model, from fits that never saw the row, as from
+            `cross_val_predict`. A DataFrame's columns are matched to the labels by name. They are weighed together
+            with the audit's own scores; with `X=None` they stand alone.
+        outcomes: Whether the labels record what happened, and are nobody's judgement. Their cells are then called
+            surprising, not wrong.
+        label_names: By default the columns of `Y`, if it is a DataFrame.
+        row_names: (n,) names for the tables, or a DataFrame with a column "row" and any others. By default from 1.
+        progress: Gets a rough share of the work that is done, about every second. It may raise to stop the work.
+
+    Raises:
+        DataError: If shapes or names do not match, or a probability is outside 0 to 1.
     """
     margins = None
     if isinstance(X, Dataset):

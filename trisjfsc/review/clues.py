@@ -1,4 +1,9 @@
-"""Counts that a person can check: what a row shares with others that mostly have a tag, or mostly lack it."""
+"""Counts that a person can check: what a row shares with others that mostly have a tag, or mostly lack it.
+
+A row's traits are its words, categories and other tags, and its numbers in the top or bottom quarter. A trait is a
+clue if most other rows that have it disagree with the given cell, by a binomial test at 1% divided by the number of the
+row's traits. A cell gets up to two. Clues are not the audit's model, and play no part in its ranking.
+"""
 
 from dataclasses import dataclass
 
@@ -26,13 +31,7 @@ class Clue:
 
 
 class Clues:
-    """A row's traits are its words, categories and other tags, and its numbers in the top or bottom quarter.
-
-    Parameters
-    ----------
-    data : Dataset
-    Y : (n, c) the labels that are under review.
-    """
+    """The clues in a data set, to the labels (n, c) that are under review."""
 
     def __init__(self, data: Dataset, Y: Floats) -> None:
         self._data, self._Y, self._roles = data, Y, data.roles

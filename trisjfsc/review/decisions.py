@@ -39,11 +39,9 @@ Step: TypeAlias = Mapping[Cell, Decision | None]  # None is undecided
 class Decisions:
     """The decisions on one file. Each change makes a new object.
 
-    Attributes
-    ----------
-    cells : mapping of Cell to Decision
-    history : tuple of mappings
-        For each step, what its cells held before.
+    Attributes:
+        cells: The decision on each cell.
+        history: For each step, what its cells held before.
     """
 
     cells: Mapping[Cell, Decision] = field(default_factory=dict)

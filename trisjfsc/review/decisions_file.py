@@ -1,4 +1,27 @@
-"""The list of decisions as a CSV file, which docs/review.md describes."""
+"""The list of decisions: a CSV file with a line for each cell. It may be sorted, or saved by a spreadsheet.
+
+| Column | Holds |
+|---|---|
+| `part`, `row`, `id` | The row, as its file numbers it. `part` and `id` are there if the data has them. |
+| `label` | Its name. A decision on a name that is not now a label waits until it is. |
+| `decision` | `added`, `removed`, `filled in`, `confirmed`; or `waiting`, with `decided` empty, for an open flag. |
+| `given`, `decided` | The cell before and after. To change a decision, set `decided` to 0 or 1. |
+| `chance` | That the cell was wrong, as the audit had it then. |
+| `checked` | 1 for an answer to a suggestion, from which the audit learns. |
+| `position` | The row's place in the data, from 1. |
+| `mark` | A hash of the row's cells but for its labels. |
+| `belongs_to` | Two hashes: of the files, and of all that is not a label. |
+| `format` | `trisjfsc decisions 2`. Newer versions are refused. Version 1 has no `checked`, `mark` or `schema`. |
+| `schema` | On one line, the packed `Schema`. |
+
+Each line finds its own row, also after rows were added, sorted or mended, or roles changed: by its `mark`, or by its
+`position` if one of the hashes in `belongs_to` matches. Rows that are not found are sought again in the files as the
+`schema` reads them. A decision whose row has changed, is gone or cannot be told from its twins is left out, and named.
+On a corrected file the decisions hold, but the checks begin anew.
+
+A list is refused whole if a line is damaged, or if it belongs to other data: none of its lines match or, without IDs,
+fewer than half.
+"""
 
 import csv
 import io
@@ -63,10 +86,8 @@ def decisions_bytes(
 def read_decisions(file: Source, identity: Identity) -> Matched:
     """The lines of a list, matched to the rows of this data one by one.
 
-    Raises
-    ------
-    DataError
-        If the list is damaged or too new, or belongs to other data.
+    Raises:
+        DataError: If the list is damaged or too new, or belongs to other data.
     """
     records, lines = _records(file), dict[tuple[str, Cell], Line]()
     for number, record in records:

@@ -39,19 +39,22 @@ ROW_REASONS = {
 class LabelAudit:
     """The result of `audit_labels`.
 
-    Attributes
-    ----------
-    decisions : (n, c) the true value of each decided cell, and NaN elsewhere.
-    unchecked : (n, c) or False, as given to `after`.
-    outcomes : Whether the labels record what happened, so that cells are called surprising and not wrong.
-    row_faults : (n,) "inverted", "scrambled" or "swapped" where the whole row looks wrong, and otherwise "".
-    feature_suspicion, odd_features : (n,) how odd each row's features are, and the rows that look corrupted.
-    oddest_feature : (n,) the name of the feature in which each row differs most from its similar rows.
-    similar_rows : (n, k) the places of the nearest rows, nearest first, other than its twins and rows of its key.
-        −1 fills the list where there are too few. Of over 3,000 rows, all but the 3,000 most suspect get the nearest
-        in a sample.
-    label_names : The labels' names.
-    row_names : (n, …) the columns that name a row in the tables.
+    The labels alone cannot tell a mistake near the boundary from a label that is a matter of chance. So until ten
+    cells are checked, `report` and `ranking` state no count and no chance, and the arrays hold only a first guess.
+
+    Attributes:
+        decisions: (n, c) the true value of each decided cell, and NaN elsewhere.
+        unchecked: (n, c) or False, as given to `after`.
+        outcomes: Whether the labels record what happened, so that cells are called surprising and not wrong.
+        row_faults: (n,) "inverted", "scrambled" or "swapped" where the whole row looks wrong, and otherwise "".
+        feature_suspicion: (n,) how odd each row's features are, in robust standard deviations.
+        odd_features: (n,) the rows whose features look corrupted.
+        oddest_feature: (n,) the name of the feature in which each row differs most from its similar rows.
+        similar_rows: (n, 5) the places of the nearest rows, nearest first, other than its twins and rows of its key.
+            −1 fills the list where there are too few. Of over 3,000 rows, all but the 3,000 most suspect get the
+            nearest in a sample.
+        label_names: The labels' names.
+        row_names: (n, …) the columns that name a row in the tables.
     """
 
     suspicion: Suspicion

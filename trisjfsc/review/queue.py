@@ -45,14 +45,12 @@ class Standing:
 class Queue:
     """An audit under review.
 
-    Parameters
-    ----------
-    data : Dataset
-        As read. The audit's labels differ from its own where noise was injected.
-    audit : LabelAudit
-    feature_noised : (n,) the rows in whose features noise was injected, if any.
-    carried : Changes that an earlier audit suggested. They keep their chances until this audit is measured, since an
-        audit of the corrected file, which lacks the plainest mistakes, misses many of the others.
+    Args:
+        data: As read. The audit's labels differ from its own where noise was injected.
+        audit: Before any decision.
+        feature_noised: (n,) the rows in whose features noise was injected, if any.
+        carried: Changes that an earlier audit suggested. They keep their chances until this audit is measured, since
+            an audit of the corrected file, which lacks the plainest mistakes, misses many of the others.
     """
 
     def __init__(

@@ -23,14 +23,16 @@ def drawn_cells(flagged: Bools, size: int, seed: int | None) -> tuple[Ints, Ints
 class BulkChange:
     """The result of `LabelAudit.bulk_change`.
 
-    Attributes
-    ----------
-    n_checked, n_right : The sample's size, and its flags that were right.
-    precision, low, high : The share of right flags, and its 90% interval, by Wilson's method.
-    cells : (n, c) the flags that are still undecided, and would be accepted.
-    labels : (n, c) the labels with the decisions in them, and with those flags accepted.
-    counts : One row a label: its ``tags`` with the decisions in them, those ``added`` and ``removed``, and the tags
-        ``after`` that.
+    Attributes:
+        n_checked: The sample's size.
+        n_right: Its flags that were right.
+        precision: Their share.
+        low: The lower end of its 90% interval, by Wilson's method.
+        high: The upper end.
+        cells: (n, c) the flags that are still undecided, and would be accepted.
+        labels: (n, c) the labels with the decisions in them, and with those flags accepted.
+        counts: One row a label: its `tags` with the decisions in them, those `added` and `removed`, and the tags
+            `after` that.
     """
 
     n_checked: int
