@@ -1,4 +1,4 @@
-"""The examples of today's docs and of the released ones run, and the links lead somewhere."""
+"""The examples of today's docs and of the released ones run, and the reference is whole. MkDocs checks the links."""
 
 import re
 import shlex
@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
+import trisjfsc
 from tests.data.pictures.samples import album_files, zipped
 from tests.data.pretrained.samples import notes_csv
 from tests.pages.visit import table_csv
-from trisjfsc.cli import main
+from trisjfsc.cli import COMMANDS, main
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
-ENCODERS = {"pretrained.md": "text_encoder", "pictures.md": "picture_encoder"}
+PAGES = {path.relative_to(ROOT).as_posix(): path for path in sorted((ROOT / "docs").rglob("*.md"))}
 RELEASED = (ROOT / "tests/release/stored/examples.txt").read_text(encoding="utf-8")
 
 
@@ -35,11 +35,13 @@ EXAMPLES |= {
 def test_examples_run(name, shared_data, tmp_path, monkeypatch, capsys, request):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("TRISJFSC_DATA", str(shared_data / "paper"))
     for file in shared_data.glob("paper/emotions.*"):
         shutil.copy(file, tmp_path)
     Path("table.csv").write_bytes(table_csv())
-    if name in ENCODERS:
-        request.getfixturevalue(ENCODERS[name])
+    if name.endswith("pretrained.md"):
+        request.getfixturevalue("text_encoder")
+        request.getfixturevalue("picture_encoder")
         Path("notes.csv").write_bytes(notes_csv())
         Path("photos.zip").write_bytes(zipped(album_files()).content)
     names = {"__name__": "example"}
@@ -54,11 +56,8 @@ def test_examples_run(name, shared_data, tmp_path, monkeypatch, capsys, request)
         assert capsys.readouterr().out
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_links_lead_somewhere(name):
-    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", PAGES[name].read_text(encoding="utf-8")):
-        target = PAGES[name].parent / (file or name)
-        assert target.is_file()
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
-            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+def test_the_reference_has_every_public_name_and_command():
+    reference = PAGES["docs/reference.md"].read_text(encoding="utf-8")
+    links = re.findall(r"\[([^\]]*)\]\(\.\./trisjfsc/", reference)
+    commands = {command.__name__.rpartition(".")[2] for command in COMMANDS}
+    assert set(re.findall(r"\w+", " ".join(links))) >= {*trisjfsc.__all__, *commands}
