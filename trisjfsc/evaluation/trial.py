@@ -30,15 +30,18 @@ CLEAN = Noise()
 class Trial:
     """Training rows with their noise, and clean held-out rows, both scaled as learned on the former.
 
-    Attributes
-    ----------
-    X_train, Y_train : (n, d) and (n, c), with the noise.
-    Y_given : (n, c) the training labels before the noise.
-    X_test, Y_test : (m, d) and (m, c) the held-out rows.
-    train_rows, test_rows : (n,) and (m,) their places in the data set.
-    feature_noised, label_noised : (n,) the training rows that got noise.
-    headline : The key of the metric that sums up a fit on this data set.
-    groups : A number for each row of the data set, which twins and rows of one key share; None if all are alone.
+    Attributes:
+        X_train: (n, d) the training features, with the noise.
+        Y_train: (n, c) their labels, with the noise.
+        Y_given: (n, c) the training labels before the noise.
+        X_test: (m, d) the held-out features.
+        Y_test: (m, c) their labels.
+        train_rows: (n,) the training rows' places in the data set.
+        test_rows: (m,) those of the held-out rows.
+        feature_noised: (n,) whether a training row's features got noise.
+        label_noised: (n,) whether its labels were changed.
+        headline: The key of the metric that sums up a fit on this data set.
+        groups: A number for each row of the data set, which twins and rows of one key share; None if all are alone.
     """
 
     X_train: Floats
@@ -108,7 +111,14 @@ class Trial:
 
 
 def make_trial(data: Dataset, noise: Noise = CLEAN, seed: int = 0, split: str = "random") -> Trial:
-    """Split, prepare on the training rows, then add the noise. Fit the result with ``scale=False``."""
+    """Split, prepare on the training rows, then add the noise. Fit the result with ``scale=False``.
+
+    Args:
+        data: The data set. Two thirds of its rows are for training; twins and rows of one group stay on one side.
+        noise: What is done to the training rows. The held-out rows stay clean.
+        seed: Draws the split and the noise.
+        split: "random", "stratified" by label, or "file": the first file trains, and the later ones are held out.
+    """
     groups = split_groups(data.X, data.groups)
     trial = prepared_trial(data, *split_rows(data, seed, split, groups), groups, seed)
     if trial.warning:

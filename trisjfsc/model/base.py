@@ -1,4 +1,22 @@
-"""What all methods share: checked input, min-max scaling, and scores turned into labels."""
+"""What all methods share: checked input, min-max scaling, and scores turned into labels.
+
+Every method is a scikit-learn estimator, and X may be sparse. What you give as `y` decides the outputs:
+
+| `y` | `predict` | `decision_function` | `score` |
+|---|---|---|---|
+| A matrix (n, c) of 0 and 1 | (n, c) | (n, c): the method's own scores, cut at its `threshold` | Average precision |
+| Two classes (n,) | (n,) classes | (n,), cut at 0 | Accuracy |
+| More classes (n,), fitted as one label each | (n,) classes | (n, classes); the highest wins | Accuracy |
+
+So with a one-dimensional `y` a method is an ordinary classifier, as `OneVsRestClassifier` and `ClassifierChain` need.
+
+- NaN in `y` means unknown, and is not scored. `GridSearchCV` and `cross_val_score` take it, and then do not stratify
+  their folds. `RFE` refuses it.
+- `coef_` is (labels, features), as `RFE` and `SelectFromModel` read it. It acts on the scaled features, so weights can
+  be compared whatever the features' units.
+- Two kinds of scikit-learn's estimator checks fail by design: a label matrix's scores are not cut at 0, and in a
+  neighbour graph or in BR's calibration folds a weight of 2 is not a second copy of the row.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -35,11 +53,12 @@ def powers(base: float, lowest: int, highest: int) -> tuple[float, ...]:
 class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
     """Base of every method. A subclass takes a ``scale`` argument and writes ``_fit`` and ``_scores``.
 
-    Attributes
-    ----------
-    classes_ : The classes of a one-dimensional y, or 0 and 1 for a single label; else the labels' column numbers.
-    feature_min_, feature_range_ : (d,) what the scaling subtracts and divides by; None with ``scale=False``.
-    wild_values_ : What the scaling does with sentinels and far values; None with ``scale=False``.
+    Attributes:
+        classes_: The classes of a one-dimensional y, or 0 and 1 for a single label; else the labels' column numbers.
+        threshold: The score from which a label is predicted: 0.5, but 0 for `BR`, and one a label for `AutoTriSJFSC`.
+        feature_min_: (d,) what the scaling subtracts; None with ``scale=False``.
+        feature_range_: (d,) what it then divides by; None with ``scale=False``.
+        wild_values_: What the scaling does with sentinels and far values; None with ``scale=False``.
     """
 
     grid: ClassVar[Grid] = {}  # searched by default
@@ -66,10 +85,9 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
     def fit(self, X: ArrayLike, y: Matrix) -> Self:
         """Learn from features and labels.
 
-        Parameters
-        ----------
-        X : (n, d) finite features, dense or sparse.
-        y : (n, c) labels of 0, 1 and NaN (unknown); or (n,) classes, which make this an ordinary classifier.
+        Args:
+            X: (n, d) finite features, dense or sparse.
+            y: (n, c) labels of 0, 1 and NaN (unknown); or (n,) classes, which make this an ordinary classifier.
         """
         self._fit(*self._training_input(X, y)[:2])
         return self
@@ -98,10 +116,13 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
     def score(self, X: ArrayLike, y: Matrix, sample_weight: ArrayLike | None = None) -> float:
         """Average precision or, after a fit to classes, accuracy. Unknown labels are not scored.
 
-        Parameters
-        ----------
-        X, y : As for `fit`.
-        sample_weight : (n,) how much each row counts.
+        Average precision ranks each row's labels. Where no row has both a present and an absent label, as with a single
+        label, it ranks all cells together; if those are all alike, it is the share predicted rightly.
+
+        Args:
+            X: (n, d) features.
+            y: Labels or classes, as for `fit`.
+            sample_weight: (n,) how much each row counts.
         """
         check_is_fitted(self)
         if self._predicts_classes:
@@ -176,7 +197,12 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator, ABC):
 
 
 class WeightedEstimator(MultiLabelEstimator):
-    """A method whose rows can be weighted."""
+    """A method whose rows can be weighted: all but `MLkNN`, `AutoTriSJFSC` and the two filters.
+
+    A weight multiplies the row's own terms of the objective. A graph's edges are not weighted, so a weight of 2 is not
+    quite a second copy of the row. A row of weight zero is removed before the scaling and the graph, and is NaN in
+    attributes such as ``enhanced_labels_``.
+    """
 
     @abstractmethod
     def _fit(self, X: Matrix, Y: Floats, weights: Floats) -> None:
@@ -185,11 +211,10 @@ class WeightedEstimator(MultiLabelEstimator):
     def fit(self, X: ArrayLike, y: Matrix, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from features and labels.
 
-        Parameters
-        ----------
-        X : (n, d) finite features, dense or sparse.
-        y : (n, c) labels of 0, 1 and NaN (unknown); or (n,) classes, which make this an ordinary classifier.
-        sample_weight : (n,) multiplies each row's own terms of the objective. A row of weight zero is removed.
+        Args:
+            X: (n, d) finite features, dense or sparse.
+            y: (n, c) labels of 0, 1 and NaN (unknown); or (n,) classes, which make this an ordinary classifier.
+            sample_weight: (n,) at least 0, and by default 1.
         """
         self._fit(*self._training_input(X, y, sample_weight))
         return self

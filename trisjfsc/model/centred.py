@@ -19,15 +19,14 @@ NEGLIGIBLE = 1e-11  # a ridge this small, against a column's squared length, onl
 class CentredFeatures:
     """The d columns of X that vary, centred. A product has the precision of its argument.
 
-    Parameters
-    ----------
-    X : (n, all features), dense or sparse
-    weights : (n,) the diagonal of R, by default 1. A row of weight 0 plays no part, so it is taken to lie at the mean.
+    Args:
+        X: (n, all features), dense or sparse
+        weights: (n,) the diagonal of R, by default 1. A row of weight 0 plays no part, so it is taken to lie at the
+            mean.
 
-    Attributes
-    ----------
-    varying : (d,) the columns' places in X.
-    mean, squares : (d,) their weighted means, and their weighted sums of squares about those.
+    Attributes:
+        varying: (d,) the columns' places in X.
+        mean, squares: (d,) their weighted means, and their weighted sums of squares about those.
     """
 
     def __init__(self, X: Matrix, weights: Floats | None = None) -> None:
@@ -119,10 +118,9 @@ class CentredFeatures:
 class RidgeSystem:
     """Solves (XᵀRX + diag(ridge))·Q = B many times over, by an explicit inverse.
 
-    Parameters
-    ----------
-    ridge : (d,)
-    dtype : That of B.
+    Args:
+        ridge: (d,)
+        dtype: That of B.
     """
 
     def __init__(self, features: CentredFeatures, ridge: Floats, dtype: type) -> None:

@@ -28,12 +28,11 @@ LOWEST_PRICE = 0.1  # of `useful_price`: the weakest μ that a remedy tries
 class Finding:
     """Something to tell about a fit.
 
-    Attributes
-    ----------
-    kind : "collapsed", "no shared" or "no specific".
-    message : The cause, in words.
-    parameter : The parameter that is most to blame, if any is.
-    remedy : Parameters at which a solve showed the finding gone; None if none were found.
+    Attributes:
+        kind: "collapsed", "no shared" or "no specific".
+        message: The cause, in words.
+        parameter: The parameter that is most to blame, if any is.
+        remedy: Parameters at which a solve showed the finding gone; None if none were found.
     """
 
     kind: str
@@ -47,11 +46,10 @@ def diagnose(
 ) -> list[Finding]:
     """Why W or M is empty, or the model has collapsed, with parameters that cure it.
 
-    Parameters
-    ----------
-    problem, parameters, fit : A problem, and its solution at these parameters.
-    solver : Solves the problem at other parameters; by default, the certified solver.
-    mu_unit : A remedy's μ are values of the sliders' grid, times this.
+    Args:
+        fit: The problem's solution at these parameters.
+        solver: Solves the problem at other parameters; by default, the certified solver.
+        mu_unit: A remedy's μ are values of the sliders' grid, times this.
     """
     solver = solver or partial(solve, problem)
     if ignores_features(problem, fit):

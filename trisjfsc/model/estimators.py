@@ -113,32 +113,39 @@ class TriSJFSC(JointModel):
 
         ‖X(W+M) + 1b − Ŷ‖₂,₁ + μ1‖W‖₂,₁ + μ2‖M‖₁ + λ1‖Y − Ŷ‖₂,₁ + λ2‖SŶ‖₂,₁
 
-    Parameters
-    ----------
-    mu1, mu2 : The prices of shared and of specific features. Both kinds appear only for μ2 < μ1 < √c·μ2.
-    lambda1, lambda2 : The prices of changing the given labels, and of neighbours that disagree. "auto" is 0.1. If the
-        fit then ignores the features, it is made again with a lower λ2 that suits the graph.
-    n_neighbors : k of the graph.
-    solver : "certified" proves its distance from the optimum. "paper" is Algorithm 1, which proves nothing.
-    tol, max_iter : The certified solver stops at this relative gap, or warns after so many iterations.
-    rho_growth : β of the paper's solver.
-    row_weights : "balanced" lightens the rows of a label set that outweighs all others, as where labels are rare.
-        That departs from the paper, and raises the rare labels' scores. "equal" or None is the paper's objective.
-        "auto" balances where the labels are that rare, and in the second fit of ``lambda2="auto"``.
-    neighbor_search : "exact" takes time with the square of the rows. "approximate" finds at least 95% of the true
-        neighbours, and "auto" chooses it above 5,000 rows. The certificate is for the graph that was found.
-    scale : Whether to min-max scale the features first.
+    Args:
+        mu1: μ1, the price of a shared feature. The losses are sums, so the same price is weaker on more rows.
+        mu2: μ2, the price of a specific weight. Both kinds appear only for μ2 < μ1 < √c·μ2.
+        lambda1: λ1, the price of changing the given labels; above 0.
+        lambda2: λ2, the price of neighbours that disagree. "auto" is 0.1. Where labels are many and rare, that can
+            outweigh a row's own labels: if the fit ignores the features, it is made again with a λ2 to suit the graph.
+        n_neighbors: k of the graph.
+        solver: "certified" proves its distance from the optimum. "paper" is Algorithm 1, which proves nothing.
+        tol: The certified solver stops at this relative gap between objective and lower bound.
+        max_iter: It stops, and warns, after so many iterations.
+        rho_growth: β of the paper's solver.
+        row_weights: "balanced" lightens the rows of a label set that outweighs all others, as where labels are rare.
+            That departs from the paper, and raises the rare labels' scores. "equal" or None is the paper's objective.
+            "auto" balances where such a row would get less than a third of another's weight, and in the second fit of
+            ``lambda2="auto"``.
+        neighbor_search: "exact" takes time with the square of the rows. "approximate" finds at least 95% of the true
+            neighbours, and "auto" chooses it above 5,000 rows. The certificate is for the graph that was found.
+        scale: Whether to min-max scale the features first.
 
-    Attributes
-    ----------
-    shared_coef_, specific_coef_ : (d, c) W and M, on the scaled features; exactly sparse.
-    coef_ : (c, d) the transpose of their sum, as scikit-learn has it.
-    intercept_, enhanced_labels_ : (c,) b and (n, c) Ŷ, which also fills in unknown labels. It is NaN in rows of
-        weight zero.
-    objective_, lower_bound_, gap_ : The last two are NaN for the paper's solver.
-    n_iter_, history_ : The iterations taken, and a table of the objective and its terms along the way.
-    lambda2_, row_weights_ : The λ2 and the (n,) row weights of the problem that was solved.
-    neighbor_search_ : "exact" or "approximate": the search that was chosen.
+    Attributes:
+        shared_coef_: (d, c) W, on the scaled features; exactly sparse.
+        specific_coef_: (d, c) M, likewise.
+        coef_: (c, d) the transpose of their sum, as scikit-learn has it.
+        intercept_: (c,) b.
+        enhanced_labels_: (n, c) Ŷ, which also fills in unknown labels. It is NaN in rows of weight zero.
+        objective_: The objective at the fit. Row weights multiply the norms of its first and fourth terms.
+        lower_bound_: Proven to be at most the optimum; NaN for the paper's solver.
+        gap_: 1 − ``lower_bound_`` / ``objective_``.
+        n_iter_: The iterations taken.
+        history_: A DataFrame of the objective, its terms and its bound along the way.
+        lambda2_: The λ2 that was used.
+        row_weights_: (n,) the row weights that were used.
+        neighbor_search_: "exact" or "approximate": the search that was chosen.
     """
 
     full_grid: ClassVar[Grid] = dict.fromkeys(["mu1", "mu2", "lambda1", "lambda2"], DECADES)

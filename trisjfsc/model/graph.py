@@ -17,21 +17,18 @@ GROUNDING = 1e-12  # makes the Laplacian of a whole component invertible
 class Graph:
     """The kNN graph of the rows of X, built when it is first needed.
 
-    Parameters
-    ----------
-    X : (n, d), dense or sparse
-    k : int
-    search : {"auto", "exact", "approximate"}
+    Args:
+        X: (n, d), dense or sparse
+        k: int
+        search: {"auto", "exact", "approximate"}
 
-    Attributes
-    ----------
-    search : {"exact", "approximate"}
-    edges : (m, 2)
-        The pairs of rows i < j of which one is among the other's ``k`` nearest.
-    similarities : (m,)
-    S : (m, n), sparse
-        The incidence matrix: ±1 at each edge's ends. L = SᵀS is the Laplacian, and SᵀU the divergence of a flow U.
-    degrees, components : (n,)
+    Attributes:
+        search: {"exact", "approximate"}
+        edges: (m, 2) The pairs of rows i < j of which one is among the other's ``k`` nearest.
+        similarities: (m,)
+        S: (m, n), sparse The incidence matrix: ±1 at each edge's ends. L = SᵀS is the Laplacian, and SᵀU the divergence
+            of a flow U.
+        degrees, components: (n,)
     """
 
     def __init__(self, X: Matrix, k: int, search: str = AUTO) -> None:

@@ -14,11 +14,10 @@ PENALTY_FLOOR = 1e-12
 class LeastSquares:
     """The problem Σᵢ wᵢ‖zᵢ − xᵢW − b‖² + Σⱼ ρⱼ‖row j of W‖². What does not depend on ρ is computed once.
 
-    Parameters
-    ----------
-    X : (n, d)
-    Z : (n, c)
-    weights : (n,) w, by default 1.
+    Args:
+        X: (n, d)
+        Z: (n, c)
+        weights: (n,) w, by default 1.
     """
 
     def __init__(self, X: Floats, Z: Floats, weights: Floats | None = None) -> None:
@@ -65,16 +64,14 @@ def ridge(X: Floats, Z: Floats, penalty: float | Floats, weights: Floats | None 
 def solve_ridge(gram: Floats, penalty: float | Floats, right: Floats, floor: float = PENALTY_FLOOR) -> Floats:
     """(gram + diag(penalty))⁻¹ right, by Cholesky's factor.
 
-    Parameters
-    ----------
-    gram : (d, d) positive semidefinite. It is overwritten.
-    penalty : float or (d,)
-    right : (d, c)
-    floor : No penalty is below this share of its diagonal entry.
+    Args:
+        gram: (d, d) positive semidefinite. It is overwritten.
+        penalty: float or (d,)
+        right: (d, c)
+        floor: No penalty is below this share of its diagonal entry.
 
-    Returns
-    -------
-    solution : (d, c)
+    Returns:
+        solution: (d, c)
     """
     gram[np.diag_indices_from(gram)] += np.maximum(penalty, floor * gram.diagonal())
     # The transpose is the same matrix in the memory order that LAPACK takes without a copy.

@@ -1,6 +1,6 @@
 """The collapsed model, which gives every row the geometric median of the label rows.
 
-Equation numbers are those of docs/solver.md.
+Equation numbers are those of docs/methods/solver.md.
 """
 
 from functools import cached_property
@@ -21,17 +21,15 @@ FLOW_STEPS = 200  # of conjugate gradients; paid once for a problem
 class MedianModel:
     """The weighted geometric median, and the subgradient from which a proof of collapse is built.
 
-    Parameters
-    ----------
-    labels : (n, c)
-    known : (n, c) booleans, or None if all labels are known
-    weights : (n,)
+    Args:
+        labels: (n, c)
+        known: (n, c) booleans, or None if all labels are known
+        weights: (n,)
 
-    Attributes
-    ----------
-    center : (c,)
-    distance : The weighted sum of the label rows' distances to the center.
-    feature_gradient : (varying features, c) XᵀG: the slope of the loss in Q, at Q = 0.
+    Attributes:
+        center: (c,)
+        distance: The weighted sum of the label rows' distances to the center.
+        feature_gradient: (varying features, c) XᵀG: the slope of the loss in Q, at Q = 0.
     """
 
     def __init__(
@@ -55,15 +53,13 @@ class MedianModel:
 def geometric_median(labels: Floats, known: Bools | None = None, weights: Floats | None = None) -> Floats:
     """The point with the least weighted sum of distances to the rows, by Weiszfeld's iteration.
 
-    Parameters
-    ----------
-    labels : (n, c) 0 where unknown.
-    known : (n, c) booleans. The cells that count.
-    weights : (n,), optional
+    Args:
+        labels: (n, c) 0 where unknown.
+        known: (n, c) booleans. The cells that count.
+        weights: (n,), optional
 
-    Returns
-    -------
-    center : (c,)
+    Returns:
+        center: (c,)
     """
     weights = np.ones(len(labels)) if weights is None else weights / weights.mean()
     center = weights @ labels / np.maximum(_known_sums(weights, known), TINY)

@@ -1,4 +1,11 @@
-"""The search for nearest neighbours: exact, approximate, or among a sample of the rows."""
+"""The search for nearest neighbours: exact, approximate, or among a sample of the rows.
+
+Distances are Euclidean, and of equally near rows the earliest is taken. The exact search takes time with the square of
+the rows. Above 5,000 rows, Faiss proposes candidates from the nearest clusters instead, and the true distances choose
+among them. Its effort is doubled until it finds 97.5% of the true neighbours of 200 sampled rows; if no effort does,
+the exact search runs. It is seeded, so a table gives the same graph each time. A fit's certificate is for the graph
+that was found.
+"""
 
 import numpy as np
 from scipy import sparse
@@ -31,8 +38,7 @@ def chosen_search(n_rows: int, search: str = AUTO) -> str:
 def neighbors_among(X: Matrix, k: int, search: str = AUTO) -> tuple[Ints, Floats]:
     """The indices and distances (n, k) of each row's nearest other rows in X (n, d), by `chosen_search`.
 
-    Of the approximate ones, at least 95% are as near as the true ``k`` nearest. How many candidates that takes depends
-    on the data, so they are doubled until a sample agrees with the exact search. The distances are always exact.
+    Of the approximate ones, at least 95% are as near as the true ``k`` nearest. The distances are always exact.
     """
     n_rows, clusters, candidates = X.shape[0], FIRST_CLUSTERS, FIRST_CANDIDATES * (k + 1)
     if chosen_search(n_rows, search) == APPROXIMATE and n_rows > max(candidates, RECALL_ROWS) and X.shape[1]:
@@ -58,19 +64,14 @@ def neighbors_in_sample(X: Matrix, k: int) -> tuple[Ints, Floats]:
 def nearest_neighbors(X: Matrix, k: int, queries: Matrix | None = None, own: Ints | None = None) -> tuple[Ints, Floats]:
     """The ``k`` rows of X nearest to each query, nearest first. Of equally near rows the earliest are taken.
 
-    Parameters
-    ----------
-    X : (n, d), dense or sparse
-    k : int
-        Lowered to the number of candidates if there are fewer.
-    queries : (q, d), optional
-        By default the rows of X.
-    own : (q,), optional
-        Each query's own place in X, or −1. A row is no neighbour of itself.
+    Args:
+        X: (n, d), dense or sparse
+        k: int Lowered to the number of candidates if there are fewer.
+        queries: (q, d), optional By default the rows of X.
+        own: (q,), optional Each query's own place in X, or −1. A row is no neighbour of itself.
 
-    Returns
-    -------
-    indices, distances : (q, k) each
+    Returns:
+        indices, distances: (q, k) each
     """
     if queries is None:
         queries, own = X, np.arange(X.shape[0])

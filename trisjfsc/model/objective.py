@@ -27,15 +27,15 @@ ROUNDING = 1e-9  # an objective this small counts as zero
 class Iterate:
     """A solver's answer so far.
 
-    Attributes
-    ----------
-    W, M : (d, c) the shared and the specific coefficients, exactly sparse.
-    intercept : (c,)
-    enhanced_labels : (n, c) Ŷ.
-    terms : The objective's terms: "loss", "shared", "specific", "fidelity" and "graph".
-    seconds : The processor time that the solver's thread has spent on the solve.
-    lower_bound : Proven to be at most the optimum. The paper's solver has none, and gives NaN.
-    state : What a warm start needs. Only the certified solver's last iterate has it.
+    Attributes:
+        W: (d, c) the shared coefficients, exactly sparse.
+        M: (d, c) the specific ones, likewise.
+        intercept: (c,)
+        enhanced_labels: (n, c) Ŷ.
+        terms: The objective's terms: "loss", "shared", "specific", "fidelity" and "graph".
+        seconds: The processor time that the solver's thread has spent on the solve.
+        lower_bound: Proven to be at most the optimum. The paper's solver has none, and gives NaN.
+        state: What a warm start needs. Only the certified solver's last iterate has it.
     """
 
     W: Floats

@@ -15,11 +15,11 @@ GRID: tuple[float, ...] = (*(float(f"{step}e{decade}") for decade in range(-3, 3
 class Parameters:
     """The prices of shared features, specific features, changed labels and disagreeing neighbours.
 
-    Parameters
-    ----------
-    mu1, mu2 : μ1 of ‖W‖₂,₁ and μ2 of ‖M‖₁, at least 0.
-    lambda1 : λ1 of ‖Y − Ŷ‖₂,₁, above 0.
-    lambda2 : λ2 of ‖SŶ‖₂,₁, at least 0.
+    Args:
+        mu1: μ1 of ‖W‖₂,₁, at least 0.
+        mu2: μ2 of ‖M‖₁, at least 0.
+        lambda1: λ1 of ‖Y − Ŷ‖₂,₁, above 0.
+        lambda2: λ2 of ‖SŶ‖₂,₁, at least 0.
     """
 
     mu1: float = 1.0
@@ -54,9 +54,9 @@ def rescale(parameters: Parameters, from_rows: int, to_rows: int) -> Parameters:
 
     The losses are sums, so the gradient of a feature that matters grows in step with the rows.
 
-    Parameters
-    ----------
-    from_rows, to_rows : The number of rows that the parameters suit, and the number that they should.
+    Args:
+        from_rows: The number of rows that the parameters suit.
+        to_rows: The number that they should suit.
     """
     factor = to_rows / from_rows
     return replace(parameters, mu1=parameters.mu1 * factor, mu2=parameters.mu2 * factor)

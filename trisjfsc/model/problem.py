@@ -23,18 +23,16 @@ RANK_TOLERANCE = 1e-9  # of the largest singular value
 
 
 class RowWeights:
-    """Checked row weights, and the scales that they give to the solver's steps. Equations are in docs/solver.md.
+    """Checked row weights, and the scales that they give to the solver's steps. See docs/methods/solver.md.
 
-    Parameters
-    ----------
-    sample_weight : (n,), or None for ones
+    Args:
+        sample_weight: (n,), or None for ones
 
-    Attributes
-    ----------
-    values : (n,) w of (1).
-    scales : (n,) ρ of (7): positive, and about w / mean.
-    weightless : (n0,) the rows of weight 0.
-    of_features : (n,) the weights by which X is centred: ρ, but 0 on the weightless rows. None if all are equal.
+    Attributes:
+        values: (n,) w of (1).
+        scales: (n,) ρ of (7): positive, and about w / mean.
+        weightless: (n0,) the rows of weight 0.
+        of_features: (n,) the weights by which X is centred: ρ, but 0 on the weightless rows. None if all are equal.
     """
 
     def __init__(self, sample_weight: ArrayLike | None, n_rows: int) -> None:
@@ -53,21 +51,19 @@ class Problem:
 
     It holds on to its graph, factors and collapse bounds once they are needed, so reuse it across parameters.
 
-    Parameters
-    ----------
-    X : (n, d) scaled features, dense or sparse.
-    Y : (n, c) 0/1 labels, in which NaN means unknown.
-    n_neighbors : The k of the graph.
-    quadratic_graph : Whether the graph term is the ablation's tr(ŶᵀLŶ).
-    sample_weight : (n,) multiplies each row's loss and fidelity. Edges are unweighted, and a row of weight 0 stays in
-        the graph.
-    neighbor_search : "exact", "approximate", or "auto", which is exact up to 5,000 rows.
+    Args:
+        X: (n, d) scaled features, dense or sparse.
+        Y: (n, c) 0/1 labels, in which NaN means unknown.
+        n_neighbors: The k of the graph.
+        quadratic_graph: Whether the graph term is the ablation's tr(ŶᵀLŶ).
+        sample_weight: (n,) multiplies each row's loss and fidelity. Edges are unweighted, and a row of weight 0 stays
+            in the graph.
+        neighbor_search: "exact", "approximate", or "auto", which is exact up to 5,000 rows.
 
-    Attributes
-    ----------
-    labels : (n, c) Y, with zeros for the unknown labels.
-    known : (n, c) booleans, or None if all labels are known
-    frequencies : (c,) each label's weighted share of the rows on which it is known.
+    Attributes:
+        labels: (n, c) Y, with zeros for the unknown labels.
+        known: (n, c) booleans, or None if all labels are known
+        frequencies: (c,) each label's weighted share of the rows on which it is known.
     """
 
     def __init__(
@@ -88,10 +84,9 @@ class Problem:
     def with_labels(self, Y: Floats, *, sample_weight: ArrayLike | None = None) -> Self:
         """The same features and graph, with other labels.
 
-        Parameters
-        ----------
-        Y : (n, c)
-        sample_weight : (n,) by default the weights stay, and with them the factors of X, which depend on them.
+        Args:
+            Y: (n, c)
+            sample_weight: (n,) by default the weights stay, and with them the factors of X, which depend on them.
         """
         other = copy(self)
         vars(other).pop("median_model", None)

@@ -41,11 +41,10 @@ def soft_threshold(A: Floats, threshold: float | Floats) -> Floats:
 class BallAndBox:
     """The rows v with ‖v‖₂ ≤ μ1 and ‖v‖∞ ≤ μ2: the dual set of the two penalties on Q = W + M.
 
-    Equation (22) of docs/solver.md derives the projection.
+    Equation (22) of docs/methods/solver.md derives the projection.
 
-    Parameters
-    ----------
-    dtype : That of the rows to be projected.
+    Args:
+        dtype: That of the rows to be projected.
     """
 
     def __init__(self, parameters: Parameters, n_labels: int, dtype: type = np.float64) -> None:

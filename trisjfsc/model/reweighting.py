@@ -57,14 +57,12 @@ def reweight(
 ) -> tuple[Step[Solution], pd.DataFrame]:
     """Repeat ``solve`` until the objective falls by less than the share ``tol``.
 
-    Parameters
-    ----------
-    solve : Takes one array of row weights for each ℓ₂,₁ term, and minimises the bound exactly.
-    sizes : The lengths of those arrays. All weights start at 1.
+    Args:
+        solve: Takes one array of row weights for each ℓ₂,₁ term, and minimises the bound exactly.
+        sizes: The lengths of those arrays. All weights start at 1.
 
-    Returns
-    -------
-    The last step, and a table of the objective and its terms after each step.
+    Returns:
+        The last step, and a table of the objective and its terms after each step.
     """
     check_number(tol, "tol", zero=True)
     check_number(max_iter, "max_iter", whole=True)

@@ -32,15 +32,14 @@ def check_number(value: Any, name: str, *, zero: bool = False, whole: bool = Fal
 def label_matrix(y: Matrix, n_rows: int, classes: NDArray[Any] | None = None) -> tuple[Floats, NDArray[Any]]:
     """Check labels, and write them as 0, 1 and NaN (unknown).
 
-    Parameters
-    ----------
-    y : (n, c) dense or sparse 0/1 labels, or (n,) classes. Two classes give one label, and more give one each.
-    n_rows : The rows of X.
-    classes : Those of a one-dimensional y, if a fit has fixed them.
+    Args:
+        y: (n, c) dense or sparse 0/1 labels, or (n,) classes. Two classes give one label, and more give one each.
+        n_rows: The rows of X.
+        classes: Those of a one-dimensional y, if a fit has fixed them.
 
-    Returns
-    -------
-    The labels (n, c), and ``classes_``: the classes of a one-dimensional y or a single label, or the column numbers.
+    Returns:
+        The labels (n, c), and ``classes_``: the classes of a one-dimensional y or a single label, or the column
+            numbers.
     """
     if y is None:
         raise DataError("This estimator requires y to be passed, but the target y is None. Give the labels.")

@@ -33,12 +33,11 @@ MIN_SURVIVORS = 4  # one fold is too noisy to tell the best few apart
 class Tuning:
     """What a search found.
 
-    Attributes
-    ----------
-    best : The winning arguments, for ``estimator.set_params``.
-    score : Their mean validation metric; NaN if there was nothing to choose.
-    table : One row for each candidate that ran: its arguments, its mean ``score``, and its number of ``folds``.
-    skipped : How many candidates were provably collapsed, or equal to another.
+    Attributes:
+        best: The winning arguments, for ``estimator.set_params``.
+        score: Their mean validation metric; NaN if there was nothing to choose.
+        table: One row for each candidate that ran: its arguments, its mean ``score``, and its number of ``folds``.
+        skipped: How many candidates were provably collapsed, or equal to another.
     """
 
     best: Candidate
@@ -67,21 +66,22 @@ def tune(
 ) -> Tuning:
     """Find the arguments with the best average precision on rows held out from X (n, d) and Y (n, c).
 
-    Every candidate runs on the first fold, and ever fewer of the best go on to the next ones.
-    They are compared as by an estimator's ``score``, so a single label ranks the rows.
+    Every candidate runs on the first of three folds, and ever fewer of the best go on to the next ones. With fewer than
+    600 rows, the folds are drawn three times. Candidates are compared as by an estimator's ``score``. For the certified
+    solver, those that are provably equal or collapsed are skipped, and each fit starts from the one before.
 
-    Parameters
-    ----------
-    estimator : Gives the method, and the arguments that are not searched. It is left unchanged. It may be a
-        pipeline, whose arguments are named ``step__argument``, or with ``grid`` a scikit-learn classifier.
-    X, Y : Training rows only, as arrays, sparse matrices or DataFrames. Y may be (n,).
-    grid : The values to try for each argument, or several such grids. By default, a subgrid of the method's.
-    full : Whether that default is the whole published grid.
-    seed : Draws the folds.
-    groups : (n,) a key for each row. Rows of one key stay in one fold, and so do twins. By default, the
-        group column of ``Dataset.features``.
-    progress : Gets the share of the work that is done, after each fit.
-    metric : "auc" compares the candidates by the AUC instead, which suits rare labels.
+    Args:
+        estimator: Gives the method, and the arguments that are not searched. It is left unchanged. It may be a
+            pipeline, whose arguments are named ``step__argument``, or with ``grid`` a scikit-learn classifier.
+        X: (n, d) training rows only, as an array, a sparse matrix or a DataFrame.
+        Y: (n, c) or (n,) their labels.
+        grid: The values to try for each argument, or several such grids. By default, a subgrid of the method's.
+        full: Whether that default is the whole published grid.
+        seed: Draws the folds.
+        groups: (n,) a key for each row. Rows of one key stay in one fold, and so do twins. By default, the group column
+            of ``Dataset.features``.
+        progress: Gets the share of the work that is done, after each fit.
+        metric: "auc" compares the candidates by the AUC instead, which suits rare labels.
     """
     if metric not in (PRECISION, AUC):
         raise ValueError(f"metric must be {PRECISION!r} or {AUC!r}, not {metric!r}.")

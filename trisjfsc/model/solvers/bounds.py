@@ -1,4 +1,4 @@
-"""The primal and the dual bound, drawn from the solver's inexact states. Equation numbers are docs/solver.md's."""
+"""The primal and the dual bound, drawn from the solver's inexact states. Equations are in docs/methods/solver.md."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Lower bounds on the optimum, in double precision. Equation numbers are those of docs/solver.md.
+"""Lower bounds on the optimum, in double precision. Equation numbers are those of docs/methods/solver.md.
 
 Take any U3, and any U1 whose columns sum to zero. Put U2 = U1 − SᵀU3 and U4 = −XᵀU1, and shrink all four until
 their rows lie in the dual sets. Then −⟨U2, Y⟩ is at most the optimum. The shrinking is by the worst row, so
@@ -23,13 +23,11 @@ ROUNDING = 1e-7
 class Certificate:
     """Dual bounds from one choice of U3. All of (5) holds label by label, so the work goes in blocks of labels.
 
-    Parameters
-    ----------
-    U3 : (m, c), or (0, c) for zeros
+    Args:
+        U3: (m, c), or (0, c) for zeros
 
-    Attributes
-    ----------
-    divergence : (n, c) SᵀU3.
+    Attributes:
+        divergence: (n, c) SᵀU3.
     """
 
     def __init__(self, problem: Problem, parameters: Parameters, U3: ScaledRows) -> None:

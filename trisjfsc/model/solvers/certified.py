@@ -1,4 +1,4 @@
-"""The certified solver: iterate, and now and then bound the optimum from above and below. See docs/solver.md."""
+"""The certified solver: iterate, and now and then bound the optimum from both sides. See docs/methods/solver.md."""
 
 import time
 from collections.abc import Iterator

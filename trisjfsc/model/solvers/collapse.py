@@ -1,6 +1,6 @@
 """The model that ignores the features, and a test of its optimality that needs no iterations.
 
-Equation numbers are those of docs/solver.md.
+Equation numbers are those of docs/methods/solver.md.
 """
 
 import numpy as np

@@ -28,13 +28,12 @@ def iterate(
 ) -> Iterator[Iterate]:
     """A solver's answers so far. The last is the result; stop asking, and the solver stops.
 
-    Parameters
-    ----------
-    solver : "certified", or "paper" for the paper's Algorithm 1.
-    tol : The certified solver stops at this relative gap between objective and lower bound.
-    start : The certified solver's result on the same rows and graph, to start from.
-    watched : Whether the certified solver also reports between its checks. The result is the same.
-    rho_growth : β, by which the paper's solver raises its penalty at each step.
+    Args:
+        solver: "certified", or "paper" for the paper's Algorithm 1.
+        tol: The certified solver stops at this relative gap between objective and lower bound.
+        start: The certified solver's result on the same rows and graph, to start from.
+        watched: Whether the certified solver also reports between its checks. The result is the same.
+        rho_growth: β, by which the paper's solver raises its penalty at each step.
     """
     if not (tol > 0 and max_iter >= 1 and rho_growth >= 1):
         raise ValueError("tol must be above 0, and max_iter and rho_growth at least 1.")

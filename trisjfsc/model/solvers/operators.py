@@ -1,7 +1,7 @@
 """K and Kᵀ for the first three blocks, as sparse matrices.
 
 Projecting these blocks only scales rows: U = diag(factors)·V. The factors are written into the matrices, so U is
-never formed, and an iteration passes over V three times. Equation numbers are those of docs/solver.md.
+never formed, and an iteration passes over V three times. Equation numbers are those of docs/methods/solver.md.
 """
 
 import numpy as np
@@ -29,9 +29,8 @@ class Layout:
 class Adjoint:
     """The Z part of KᵀU, over a number: F/a, with F = −U1 + U2 + SᵀU3 of (10).
 
-    Parameters
-    ----------
-    edges : (m, 2)
+    Args:
+        edges: (m, 2)
     """
 
     def __init__(self, n: int, edges: Ints, a: float) -> None:
@@ -53,11 +52,10 @@ class Adjoint:
 class Forward:
     """V = (1 − α)V + α(U + ΣKx), which is (12) but for its constant term.
 
-    Parameters
-    ----------
-    edges : (m, 2)
-    row_steps : (2n + m,) Σ.
-    relaxation : α.
+    Args:
+        edges: (m, 2)
+        row_steps: (2n + m,) Σ.
+        relaxation: α.
     """
 
     def __init__(self, layout: Layout, n_labels: int, edges: Ints, row_steps: Floats, relaxation: float) -> None:

@@ -1,4 +1,4 @@
-"""Brings the iteration's duals near to feasibility, by (16) of docs/solver.md, so that (15) loses little.
+"""Brings the iteration's duals near to feasibility, by (16) of docs/methods/solver.md, so that (15) loses little.
 
 Nothing here needs to be exact: `Certificate.bound` is true of any U1.
 """

@@ -1,6 +1,6 @@
 """The certified solver's iteration: over-relaxed ADMM with a linearised graph term, in single precision.
 
-docs/solver.md derives it, and has the numbered equations. The unknowns are x = (Q, b, Z), and Kx stacks four blocks:
+docs/methods/solver.md has the numbered equations. The unknowns are x = (Q, b, Z), and Kx stacks four blocks:
 
     block   residual      dual   step size
     1       XQ − Z        U1     σ1          loss

@@ -31,17 +31,16 @@ class ScaledRows:
 
 @dataclass(frozen=True, eq=False)
 class SolverState:
-    """A view of the iteration, which its next step overwrites. Equation numbers are those of docs/solver.md.
+    """A view of the iteration, which its next step overwrites. Equation numbers are those of docs/methods/solver.md.
 
     Features are centred, and only the d that vary are counted.
 
-    Attributes
-    ----------
-    W, M : (d, c) exactly sparse, by (13).
-    b : (c,)
-    Z : (n, c) Ŷ − 1b.
-    U1, U2, U3, U4 : (n, c), (n, c), (m, c), (d, c) the duals, each in its set. U3 has no rows if λ2 = 0.
-    loss_residual, fidelity_residual : (n, c) the residuals of blocks 1 and 2, with exactly zero rows, by (13).
+    Attributes:
+        W, M: (d, c) exactly sparse, by (13).
+        b: (c,)
+        Z: (n, c) Ŷ − 1b.
+        U1, U2, U3, U4: (n, c), (n, c), (m, c), (d, c) the duals, each in its set. U3 has no rows if λ2 = 0.
+        loss_residual, fidelity_residual: (n, c) the residuals of blocks 1 and 2, with exactly zero rows, by (13).
     """
 
     W: Floats

@@ -1,4 +1,4 @@
-"""The four step sizes σ of (7) in docs/solver.md."""
+"""The four step sizes σ of (7) in docs/methods/solver.md."""
 
 from dataclasses import dataclass
 
