@@ -1,4 +1,4 @@
-"""Model beside TF-IDF with logistic regression, and its card on fresh rows. docs/prediction.md has the results.
+"""Model beside TF-IDF with logistic regression, and its card on fresh rows.
 
 python -m benchmarks.model [words] [embeddings] [intervals] [labelling]
 """

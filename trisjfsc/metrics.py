@@ -1,4 +1,27 @@
-"""Multi-label metrics. Ties count against the model, and unknown labels (NaN) are not scored."""
+"""Multi-label metrics.
+
+A label's rank is the number of labels that score at least as high, so ties count against the model. Unknown labels
+(NaN) are never scored.
+
+| Key | Meaning | Better |
+|---|---|---|
+| `average_precision` | Of the labels ranked at or above a true label, the share that are true | higher |
+| `ranking_loss` | The share of (true, false) pairs in which the true label does not score higher | lower |
+| `one_error` | The share of rows in which a top-scoring label is false | lower |
+| `coverage` | (The rank of the last true label − 1) / the number of labels | lower |
+| `hamming_loss` | The share of cells predicted wrongly | lower |
+| `micro_f1`, `macro_f1` | F1 over all cells; the mean of each label's F1 | higher |
+| `auc` | How often a row with a label outscores one without it; each label weighs by its positives | higher |
+
+The first four are means over rows. They skip rows with no label or with every label, and are NaN if no row is left.
+The AUC skips labels that all rows have, or none.
+
+A data set's **headline metric**, `make_trial(data).headline`, is average precision, or the AUC where there is one label
+or the labels are rare. Pages and reports lead with it, and a benchmark's grids are searched by it.
+
+Other tools differ. scikit-learn keeps the skipped rows and scores them as perfect, and its `coverage_error` neither
+subtracts 1 nor divides. Zhang's MATLAB code, which many papers use, counts a tie at the top as correct.
+"""
 
 import warnings
 from dataclasses import dataclass
@@ -72,17 +95,17 @@ METRICS = {
 
 
 def evaluate(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = None) -> dict[str, float]:
-    """Every metric of ``METRICS``, and ``skipped_rows``.
+    """Score a model's output against the true labels.
 
-    The four ranking metrics skip rows with no label or with every label, and are NaN if no row is left.
-    The AUC is each label's, weighted by its positives. It skips labels that all rows have, or none.
+    Args:
+        Y: (n, c) true labels, 0 or 1, NaN where unknown.
+        scores: (n, c) finite scores.
+        predictions: (n, c) predicted labels, present if above 0. The array from one of our `decision_function`s, or
+            a part of it, knows where its model cuts it. For other scores, and for copies and sums, the Hamming loss
+            and F1 are NaN without predictions.
 
-    Parameters
-    ----------
-    Y : (n, c) true labels, 0 or 1, NaN where unknown.
-    scores : (n, c) finite scores.
-    predictions : (n, c) predicted labels, present if above 0. The scores of this package's models bring their own.
-        For other scores, without predictions, the Hamming loss and F1 are NaN.
+    Returns:
+        Every metric by its key, and `skipped_rows`: how many rows the ranking metrics left out.
     """
     truth, values = _checked(Y, scores)
     hits, false_alarms, misses = _counts(truth, _predicted(scores, predictions))
@@ -110,12 +133,8 @@ def tuning_metric(
 
     It is `average_precision`. Where no row has labels to rank, as with a single label, it is the average precision
     of all known cells in one ranking. If those are all alike, it is the share of them that is predicted rightly.
-
-    Parameters
-    ----------
-    Y, scores, predictions : (n, c), as for `evaluate`.
-    weights : (n,) how much each row counts; by default, all alike.
-    metric : With `AUC`, it is that, unweighted, if some label has both values.
+    ``weights`` (n,) say how much each row counts. With the ``metric`` `AUC` it is that, unweighted, if some label has
+    both values.
     """
     truth, values = _checked(Y, scores)
     if metric == AUC and len(by_tag := _auc_by_tag(truth, values)):
@@ -148,12 +167,7 @@ def rankable_rows(Y: Floats) -> Bools:
 
 
 def per_label(Y: ArrayLike, scores: ArrayLike, predictions: ArrayLike | None = None) -> pd.DataFrame:
-    """One row a label: positives, precision, recall, F1, error rate, and the AUC of its scores.
-
-    Parameters
-    ----------
-    Y, scores, predictions : (n, c), as for `evaluate`.
-    """
+    """One row a label: positives, precision, recall, F1, error rate and AUC. The arguments are those of `evaluate`."""
     truth, values = _checked(Y, scores)
     hits, false_alarms, misses = _counts(truth, _predicted(scores, predictions))
     positives, negatives = (truth == 1).sum(axis=0), (truth == 0).sum(axis=0)

@@ -25,16 +25,15 @@ class BR(LinearEstimator):
     For each label, LIBSVM minimises ½‖w‖² + C Σᵢ max(0, 1 − yᵢ(xᵢw + b)) with yᵢ = ±1.
     A label is predicted from the score 0 up.
 
-    Parameters
-    ----------
-    C : The weight of the hinge loss. Large values are slow.
-    calibrate : Whether to turn margins into log-odds by Platt's method. Raw margins rank labels poorly,
-        because every label that is rare and hard gets the margin −1, whatever its frequency.
-    scale : Whether to min-max scale the features first.
+    Args:
+        C: The weight of the hinge loss. Large values are slow.
+        calibrate: Whether to turn margins into log-odds by Platt's method, on three folds. Raw margins rank
+            labels poorly, because every label that is rare and hard gets the margin −1, whatever its frequency.
+        scale: Whether to min-max scale the features first.
 
-    Attributes
-    ----------
-    coef_, intercept_ : (c, d) Wᵀ and (c,) b, on the scaled features.
+    Attributes:
+        coef_: (c, d) Wᵀ, on the scaled features.
+        intercept_: (c,) b.
     """
 
     grid: ClassVar[Grid] = {"C": (0.01, 0.1, 1.0)}

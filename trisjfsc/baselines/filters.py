@@ -1,4 +1,4 @@
-"""Selectors that score features without fitting a predictor."""
+"""Selectors that score features without fitting a predictor. The scores are their `feature_importances_`."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar, Self
@@ -23,9 +23,8 @@ from trisjfsc.model.validation import check_number, label_matrix
 class FilterSelector(SelectorMixin, BaseEstimator, ABC):
     """A scikit-learn selector that keeps the ``top`` features. A subclass writes ``_importances``.
 
-    Attributes
-    ----------
-    feature_importances_ : (d,) higher is better.
+    Attributes:
+        feature_importances_: (d,) higher is better.
     """
 
     grid: ClassVar[Grid] = {}
@@ -61,10 +60,9 @@ class FilterSelector(SelectorMixin, BaseEstimator, ABC):
 class MutualInformation(FilterSelector):
     """Ranks features by their mutual information with each label, summed over the labels.
 
-    Parameters
-    ----------
-    bins : A feature with more values than this is cut at its quantiles, into at most so many bins.
-    top : How many features ``transform`` keeps.
+    Args:
+        bins: A feature with more values than this is cut at its quantiles, into at most so many bins.
+        top: How many features ``transform`` keeps.
     """
 
     grid: ClassVar[Grid] = {"bins": (2, 3, 5, 10)}
@@ -97,10 +95,9 @@ class ReliefF(FilterSelector):
     each row and its k nearest, with δ the labels' distance and Δ a feature's difference, both from 0 to 1, the
     score is Σ δΔ / Σ δ − Σ (1 − δ)Δ / Σ (1 − δ). Neighbours are Euclidean, on min-max scaled features.
 
-    Parameters
-    ----------
-    k : The number of neighbours.
-    top : How many features ``transform`` keeps.
+    Args:
+        k: The number of neighbours.
+        top: How many features ``transform`` keeps.
     """
 
     grid: ClassVar[Grid] = {"k": (5, 10, 20)}

@@ -24,19 +24,21 @@ class HNOML(LinearEstimator):
     the Laplacian of the neighbour graph with weights exp(−‖xᵢ − xⱼ‖²/2). Reconstructed: the full paper was
     not available.
 
-    Parameters
-    ----------
-    alpha : The weight α of agreement between neighbours.
-    beta : The weight β of staying near the given labels. Well below 1, B shrinks and no label is predicted.
-    gamma : The weight γ of the penalty on W.
-    n_neighbors : The neighbours of each row in the graph.
-    tol, max_iter, scale : As for `RFS`.
+    Args:
+        alpha: The weight α of agreement between neighbours.
+        beta: The weight β of staying near the given labels. Well below 1, B shrinks and no label is predicted.
+        gamma: The weight γ of the penalty on W.
+        n_neighbors: The neighbours of each row in the graph.
+        tol: Stop when a step lowers the objective by less than this share.
+        max_iter: The most steps.
+        scale: Whether to min-max scale the features first.
 
-    Attributes
-    ----------
-    coef_, intercept_ : (c, d) Wᵀ and (c,) b, on the scaled features.
-    enrichment_ : (c, c) the matrix B.
-    n_iter_, history_ : The steps taken, and a table of the smoothed objective and its terms after each.
+    Attributes:
+        coef_: (c, d) Wᵀ, on the scaled features.
+        intercept_: (c,) b.
+        enrichment_: (c, c) the matrix B.
+        n_iter_: The steps taken.
+        history_: A table of the smoothed objective and its terms after each step.
     """
 
     grid: ClassVar[Grid] = {"alpha": (0.01,), "beta": (1.0, 10.0), "gamma": (0.1, 1.0, 10.0, 100.0)}

@@ -18,22 +18,22 @@ class JFSC(LinearSelector):
     """Sparse regression that picks features for each label, and shares them between related labels.
 
     Minimises ½‖XW + b − Y‖² + (α/2)·tr(WRWᵀ) + (f/2) Σⱼ wⱼᵀ(within − between)wⱼ + γ‖W‖₁. R holds the labels'
-    dissimilarities, within and between are the scatter matrices of label j's two classes, and
-    f = min(β/n, 1), beyond which the problem would not be convex. Reconstructed: the full paper was not
-    available.
+    dissimilarities, shifted to be positive semidefinite, or the objective would often be unbounded. Within and
+    between are the scatter matrices of label j's two classes, and f = min(β/n, 1), beyond which the problem would
+    not be convex. Reconstructed: the full paper was not available.
 
-    Parameters
-    ----------
-    alpha : The weight α that keeps unrelated labels from sharing features.
-    beta : The weight β of Fisher's criterion. At 0 the method is LLSF.
-    gamma : The weight γ of the sparsity penalty. Larger values keep fewer features.
-    tol, max_iter : Stop when a step moves the iterate by less than this share, or after so many steps.
-    scale : Whether to min-max scale the features first.
+    Args:
+        alpha: The weight α that keeps unrelated labels from sharing features.
+        beta: The weight β of Fisher's criterion. At 0 the method is LLSF.
+        gamma: The weight γ of the sparsity penalty. Larger values keep fewer features.
+        tol: Stop when a step moves the iterate by less than this share.
+        max_iter: The most steps.
+        scale: Whether to min-max scale the features first.
 
-    Attributes
-    ----------
-    coef_, intercept_ : (c, d) Wᵀ and (c,) b, on the scaled features; W is exactly sparse.
-    n_iter_ : The steps taken.
+    Attributes:
+        coef_: (c, d) Wᵀ, on the scaled features. It is exactly sparse.
+        intercept_: (c,) b.
+        n_iter_: The steps taken.
     """
 
     grid: ClassVar[Grid] = {"alpha": (0.25, 4.0, 64.0), "beta": (64.0,), "gamma": (0.0625, 0.25, 1.0)}
@@ -96,10 +96,7 @@ class JFSC(LinearSelector):
 
 
 def _dissimilarity(Y: Floats) -> Floats:
-    """1 − the cosine of each pair of labels, shifted to be positive semidefinite.
-
-    Without the shift, the objective is often unbounded below.
-    """
+    """1 − the cosine of each pair of labels, shifted to be positive semidefinite."""
     R = 1 - cosine_similarity(Y.T)
     np.fill_diagonal(R, 0)
     return R - np.linalg.eigvalsh(R)[0] * np.eye(len(R))

@@ -10,9 +10,8 @@ from trisjfsc.model.base import WeightedEstimator
 class LabelFrequency(WeightedEstimator):
     """Ignores the features, and scores each label by how often it is present.
 
-    Attributes
-    ----------
-    frequencies_ : (c,) each label's share of present cells among its known ones; 0 if none is known.
+    Attributes:
+        frequencies_: (c,) each label's share of present cells among its known ones; 0 if none is known.
     """
 
     accepts_unknown_labels = True

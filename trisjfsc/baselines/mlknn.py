@@ -14,15 +14,15 @@ from trisjfsc.model.validation import check_number
 class MLkNN(MultiLabelEstimator):
     """Bayes' rule on how many of a row's nearest neighbours carry each label.
 
-    Parameters
-    ----------
-    k : The number of neighbours; fewer are used if there are not that many other rows.
-    smoothing : The count added to every frequency.
-    scale : Whether to min-max scale the features first.
+    A row is never its own neighbour, and ties go by the order of the rows.
 
-    Attributes
-    ----------
-    posterior_ : (k + 1, c) the probability of each label when 0, …, k neighbours carry it.
+    Args:
+        k: The number of neighbours; fewer are used if there are not that many other rows.
+        smoothing: The count added to every frequency.
+        scale: Whether to min-max scale the features first.
+
+    Attributes:
+        posterior_: (k + 1, c) the probability of each label when 0, …, k neighbours carry it.
     """
 
     grid: ClassVar[Grid] = {"k": (3, 5, 9, 15, 21)}

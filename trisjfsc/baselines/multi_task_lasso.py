@@ -16,15 +16,15 @@ class MultiTaskLasso(LinearSelector):
 
     Minimises ½‖XW + b − Y‖² + α·α_max·‖W‖₂,₁, where α_max is the least penalty that keeps no feature.
 
-    Parameters
-    ----------
-    alpha : The penalty α, as a share of α_max, so that it means the same on any data.
-    tol, max_iter : Of scikit-learn's solver.
-    scale : Whether to min-max scale the features first.
+    Args:
+        alpha: The penalty α, as a share of α_max, so that it means the same on any data.
+        tol: The tolerance of scikit-learn's solver.
+        max_iter: Its most steps.
+        scale: Whether to min-max scale the features first.
 
-    Attributes
-    ----------
-    coef_, intercept_ : (c, d) Wᵀ, which is exactly sparse, and (c,) b, on the scaled features.
+    Attributes:
+        coef_: (c, d) Wᵀ, on the scaled features. It is exactly sparse.
+        intercept_: (c,) b.
     """
 
     grid: ClassVar[Grid] = {"alpha": (0.3, 0.1, 0.03, 0.01)}

@@ -40,19 +40,24 @@ class RobustSelector(LinearSelector):
 class RFS(RobustSelector):
     """Robust feature selection: a loss that resists outlying rows, and one set of features for all labels.
 
-    Minimises ‖XW + b − Y‖₂,₁ + γ‖W‖₂,₁. The weights of dropped features become tiny, never exactly zero.
+    Minimises ‖XW + b − Y‖₂,₁ + γ‖W‖₂,₁. Its paper only ranks features; here the regression is also the classifier.
 
-    Parameters
-    ----------
-    gamma : The weight γ of the penalty. Larger values keep fewer features.
-    tol, max_iter : Stop when a step lowers the objective by less than this share, or after so many steps.
-    scale : Whether to min-max scale the features first.
+    The norms are smoothed by ε = 0.0001, so no weight reaches zero. A feature is dropped if, without it, the loss's
+    gradient in its weights is no longer than γ, or if it moves the scores by less than 10ε. One on the edge can go
+    either way until `tol` is small.
 
-    Attributes
-    ----------
-    coef_, intercept_ : (c, d) Wᵀ and (c,) b, on the scaled features.
-    support_ : (d,) the kept features: those whose weights the optimality condition does not put at zero.
-    n_iter_, history_ : The steps taken, and a table of the smoothed objective and its terms after each.
+    Args:
+        gamma: The weight γ of the penalty. Larger values keep fewer features.
+        tol: Stop when a step lowers the objective by less than this share.
+        max_iter: The most steps.
+        scale: Whether to min-max scale the features first.
+
+    Attributes:
+        coef_: (c, d) Wᵀ, on the scaled features.
+        intercept_: (c,) b.
+        support_: (d,) the kept features.
+        n_iter_: The steps taken.
+        history_: A table of the smoothed objective and its terms after each step.
     """
 
     grid: ClassVar[Grid] = {"gamma": (0.01, 0.1, 1.0, 10.0)}

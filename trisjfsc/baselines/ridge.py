@@ -14,14 +14,13 @@ class Ridge(LinearEstimator):
 
     Minimises ‖XW + b − Y‖² + α‖W‖².
 
-    Parameters
-    ----------
-    alpha : The weight α of the penalty.
-    scale : Whether to min-max scale the features first.
+    Args:
+        alpha: The weight α of the penalty.
+        scale: Whether to min-max scale the features first.
 
-    Attributes
-    ----------
-    coef_, intercept_ : (c, d) Wᵀ and (c,) b, on the scaled features.
+    Attributes:
+        coef_: (c, d) Wᵀ, on the scaled features.
+        intercept_: (c,) b.
     """
 
     grid: ClassVar[Grid] = {"alpha": (0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)}

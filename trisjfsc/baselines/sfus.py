@@ -17,17 +17,15 @@ class SFUS(RobustSelector):
 
     Minimises ‖XW + b − Y‖₂,₁ + α‖W‖₂,₁ + β‖W − QP‖² over W, b, P and an orthonormal Q (d, r).
     At the best Q and P, the last term is β times the squared singular values of W beyond the r-th.
+    Its attributes, and the rule by which it keeps features, are those of `RFS`.
 
-    Parameters
-    ----------
-    alpha : The weight α of the sparsity penalty. Larger values keep fewer features.
-    beta : The weight β of the distance from the subspace. At 0 the method is RFS.
-    rank : The subspace's dimension r. By default min(c, d) − 1, the largest at which β matters.
-    tol, max_iter, scale : As for `RFS`.
-
-    Attributes
-    ----------
-    coef_, intercept_, support_, n_iter_, history_ : As for `RFS`.
+    Args:
+        alpha: The weight α of the sparsity penalty. Larger values keep fewer features.
+        beta: The weight β of the distance from the subspace. At 0 the method is RFS.
+        rank: The subspace's dimension r. By default min(c, d) − 1, the largest at which β matters.
+        tol: Stop when a step lowers the objective by less than this share.
+        max_iter: The most steps.
+        scale: Whether to min-max scale the features first.
     """
 
     grid: ClassVar[Grid] = {"alpha": (0.1, 1.0, 10.0), "beta": (0.1, 100.0)}

@@ -32,7 +32,7 @@ def chance(text: str) -> float:
 
 
 def add_seed(command: argparse.ArgumentParser, help: str) -> None:
-    command.add_argument("--seed", type=whole(0), default=0, help=help)
+    command.add_argument("--seed", type=whole(0), default=0, help=f"the seed {help}; 0 by default")
 
 
 def add_table_output(command: argparse.ArgumentParser) -> None:

@@ -25,19 +25,21 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("files", nargs="*", metavar="FILE", help="files are one set if their names differ only as train and test do")
     several: dict[str, Any] = {"nargs": "+", "action": "extend"}
-    add_paper_sets(command)
+    kinds = f"the kinds are {', '.join(NOISE_KINDS)}"
+    add_paper_sets(command, "add these of the paper's sets")
     add(
         "--method",
         "--methods",
         **several,
         required=True,
         metavar="[TITLE=]METHOD",
-        help=f"module:name or file.py:name of a function, class or estimator; or {', '.join(ALL_METHODS)}",
+        help="module:name or file.py:name of a function, class or estimator. Old=v1/rank.py:f New=v2/rank.py:f "
+        f"compares two versions, each with the modules beside it. Ours are {', '.join(ALL_METHODS)}",
     )
     add("--top", **several, type=whole(1), help="numbers of features to keep; without it, compare as predictors")
-    add("--noise", **several, metavar="KIND:SHARES", help=f"as label:0,0.1,0.2; the kinds: {', '.join(NOISE_KINDS)}")
-    add("--splits", type=split_count, default=10, help="10 by default")
-    add("--split", choices=SPLITS, default="random", help="how the rows are divided")
+    add("--noise", **several, metavar="KIND:SHARES", help=f"shares of the training rows, as in label:0,0.2; {kinds}")
+    add("--splits", type=split_count, default=10, help="how many splits; 10 by default")
+    add("--split", choices=SPLITS, default="random", help="how the rows are divided; file takes the files' own parts")
     add_seed(command, "of the first split")
     add("--tune", action="store_true", help="search the grids of our methods, on training rows")
     add("--grid", **several, metavar="METHOD:ARGUMENT=VALUES", help="search these, as in RFS:gamma=0.1,1,10")

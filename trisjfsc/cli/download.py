@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 
 
 def add_arguments(command: argparse.ArgumentParser) -> None:
-    command.add_argument("kind", choices=list(KINDS))
+    command.add_argument("kind", choices=list(KINDS), help="what the encoder embeds; both need the extra pretrained")
 
 
 def run(options: argparse.Namespace) -> None:

@@ -28,14 +28,16 @@ ARGUMENTS = [setting for setting in SETTINGS.values() if setting.is_argument]
 
 def add_arguments(command: argparse.ArgumentParser) -> None:
     add_data(command)
-    command.add_argument(*OUTPUT_FLAGS, type=Path, default=Path(f"model{SUFFIX}"), help="the model file")
+    command.add_argument(
+        *OUTPUT_FLAGS, type=Path, default=Path(f"model{SUFFIX}"), help="the model file; by default %(default)s"
+    )
     command.add_argument(
         "--method",
         type=str.lower,
         choices=["auto", "trisjfsc"],
         help="auto tunes itself, and is the default unless one of the settings below is given",
     )
-    add_seed(command, "for auto")
+    add_seed(command, "of auto's folds")
     command.add_argument("--no-card", action="store_true", help="do not measure the model, which saves up to five fits")
     for setting in ARGUMENTS:
         flags = [f"--{setting.name.replace('_', '-')}"]
@@ -44,7 +46,8 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
         kind: Any = {float: float, int: whole(1), str: str}[type(setting.default)]
         default = "suggested from the data" if setting.name in (*PARAMETERS, "row_weights") else setting.default
         choices = setting.options if kind is str else None
-        command.add_argument(*flags, type=kind, choices=choices, help=f"for trisjfsc; by default {default}")
+        meaning = f"For trisjfsc. {setting.help} By default: {default}"
+        command.add_argument(*flags, type=kind, choices=choices, help=meaning)
 
 
 def run(options: argparse.Namespace) -> None:

@@ -9,7 +9,7 @@ from trisjfsc.data import Note
 from trisjfsc.data.inspection.findings import examine
 from trisjfsc.data.inspection.measures import MEASURES, measures
 
-SUMMARY = "say what is in a data set"
+SUMMARY = "say how a data set was read, and print its measures and findings"
 
 
 def add_arguments(command: argparse.ArgumentParser) -> None:

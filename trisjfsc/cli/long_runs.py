@@ -14,7 +14,7 @@ from trisjfsc.evaluation.engine.store import CELLS, Store
 split_count = whole(1, 10_000)  # every job is listed before the first one runs
 
 
-def add_paper_sets(command: argparse.ArgumentParser) -> None:
+def add_paper_sets(command: argparse.ArgumentParser, help: str) -> None:
     command.add_argument(
         "--sets",
         nargs="+",
@@ -22,14 +22,16 @@ def add_paper_sets(command: argparse.ArgumentParser) -> None:
         type=str.lower,
         choices=PAPER_SETS,
         metavar="SET",
-        help=", ".join(PAPER_SETS),
+        help=f"{help}: {', '.join(PAPER_SETS)}",
     )
 
 
 def add_engine_options(command: argparse.ArgumentParser, folder: str) -> None:
     command.add_argument("--jobs", type=whole(1), help="jobs at a time; by default one a core, or all a cluster takes")
-    command.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-    command.add_argument(*OUTPUT_FLAGS, type=Path, default=Path(folder), help="the folder to fill or resume")
+    command.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster; needs the extra cluster")
+    command.add_argument(
+        *OUTPUT_FLAGS, type=Path, default=Path(folder), help=f"the folder to fill or resume; {folder} by default"
+    )
 
 
 @contextmanager

@@ -10,12 +10,14 @@ from trisjfsc.data.steps import steps_told_to
 from trisjfsc.prediction.model import PREDICTIONS_FILE
 from trisjfsc.prediction.model_file import load_model
 
-SUMMARY = "score new rows with a saved model"
+SUMMARY = "score new rows with a saved model: each row's number, ID, labels as 0 or 1, scores and chances"
 
 
 def add_arguments(command: argparse.ArgumentParser) -> None:
-    command.add_argument("model", type=Path, metavar="MODEL")
-    command.add_argument("files", nargs="+", metavar="FILE", help="columns are matched by name")
+    command.add_argument(
+        "model", type=Path, metavar="MODEL", help="a file from trisjfsc fit, save_model or the Model page"
+    )
+    command.add_argument("files", nargs="+", metavar="FILE", help="read as the training file was; columns go by name")
     command.add_argument("--sheet", help="the sheet of a workbook")
     add_table_output(command)
 

@@ -14,20 +14,21 @@ from trisjfsc.evaluation.paper.studies import reproduce
 from trisjfsc.evaluation.registry import METHODS, MODEL
 from trisjfsc.figures.reproduction import REPRODUCTION_FILES, reproduction_files
 
-SUMMARY = "make the paper's tables and figures again"
+SUMMARY = "make the paper's tables and figures again: report.html, a CSV file for each, and every fit in runs.csv"
 
 
 def add_arguments(command: argparse.ArgumentParser) -> None:
     command.add_argument("files", nargs="*", metavar="FILE", help="your own data, in place of the paper's sets")
     add_reading_options(command)
-    add_paper_sets(command)
-    command.add_argument("--methods", nargs="+", choices=METHODS, metavar="METHOD", help=", ".join(METHODS))
-    command.add_argument("--studies", nargs="+", choices=STUDIES, metavar="STUDY", help=", ".join(STUDIES))
-    command.add_argument("--splits", type=split_count, help="random splits; 10 by default")
-    command.add_argument("--quick", action="store_true", help="Emotions, two splits and three noise levels")
-    command.add_argument("--full-grids", action="store_true", help="search the paper's whole grids")
-    command.add_argument("--tune-each-split", action="store_true", help="on large sets too")
-    command.add_argument("--tune-each-noise", action="store_true", help="not only on clean rows")
+    add_paper_sets(command, "run only these sets")
+    add = command.add_argument
+    add("--methods", nargs="+", choices=METHODS, metavar="METHOD", help=f"run only these: {', '.join(METHODS)}")
+    add("--studies", nargs="+", choices=STUDIES, metavar="STUDY", help=f"run only these: {', '.join(STUDIES)}")
+    add("--splits", type=split_count, help="how many random splits; 10 by default")
+    add("--quick", action="store_true", help="only Emotions, with two splits and three noise levels")
+    add("--full-grids", action="store_true", help="search the paper's whole grids, and not a part of each")
+    add("--tune-each-split", action="store_true", help="search anew on each split of a large set too")
+    add("--tune-each-noise", action="store_true", help="search anew at each noise level, and not only on clean rows")
     add_engine_options(command, "reproduction")
 
 

@@ -18,20 +18,21 @@ from trisjfsc.model.validation import check_number
 
 
 class LabelCompressor(WeightedEstimator):
-    """Base of the compression methods. A subclass writes ``_learn_code``.
+    """Base of the compression methods: encode the labels as a few codes, regress the codes, and decode.
 
-    Parameters
-    ----------
-    n_components : The number t of codes. A float up to 1 is a share of the labels, rounded and at least 1.
-    regressor : Any scikit-learn regressor, by default ridge. A single-target one is fitted once a code.
-    alpha : The ridge penalty ρ, of the default regressor and in the objectives of CPLST and RLC.
-    scale : Whether to min-max scale the features first.
+    That saves time only with a regressor that is fitted once for each target. A subclass writes `_learn_code`.
 
-    Attributes
-    ----------
-    n_components_ : t.
-    label_mean_, projection_ : (c,) and (c, t); the codes are (Y − label_mean_) @ projection_.
-    regressor_ : The fitted regressor, from scaled features to codes.
+    Args:
+        n_components: The number t of codes. A float up to 1 is a share of the labels, rounded and at least 1.
+        regressor: Any scikit-learn regressor, by default ridge. A single-target one is fitted once a code.
+        alpha: The ridge penalty ρ, of the default regressor and in the objectives of CPLST and RLC.
+        scale: Whether to min-max scale the features first.
+
+    Attributes:
+        n_components_: t.
+        label_mean_: (c,) what is taken from the labels.
+        projection_: (c, t); the codes are (Y − label_mean_) @ projection_.
+        regressor_: The fitted regressor, from scaled features to codes.
     """
 
     grid: ClassVar[Grid] = {"n_components": (0.1, 0.5, 0.8), "alpha": (1.0, 3.0, 10.0, 100.0)}

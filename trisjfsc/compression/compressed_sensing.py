@@ -16,13 +16,11 @@ class CompressedSensing(LabelCompressor):
     """Mixes the labels at random and recovers a few for each row; meant for many rare labels.
 
     The projection is t random rows of a Hadamard matrix. Decoding is orthogonal matching pursuit, so all but
-    ``n_nonzero`` of a row's scores are 0.
+    `n_nonzero` of a row's scores tie at 0, which ranks badly. Other arguments and attributes are `LabelCompressor`'s.
 
-    Parameters
-    ----------
-    n_components, regressor, alpha, scale : As for `LabelCompressor`.
-    n_nonzero : The labels to recover for each row, at most t. By default the training mean, rounded up.
-    random_state : The seed of the projection.
+    Args:
+        n_nonzero: The labels to recover for each row, at most t. By default the training mean, rounded up.
+        random_state: The seed of the projection.
     """
 
     def __init__(

@@ -17,27 +17,31 @@ from trisjfsc.model.validation import check_number
 class RLC(LabelCompressor):
     """Compresses the labels to a few predictable codes, and gives outlying rows less say.
 
-    Minimises over the label mean m, an orthonormal U, W and b:
+    Reconstructed from the opening pages of its paper. They say that it builds on CPLST, puts the ℓ₂,₁ norm on both
+    losses, and learns the label mean. λ, ρ, ε and the weighted regressor are ours. It minimises over the label mean m,
+    an orthonormal U, W and b:
 
         Σᵢ √(‖(yᵢ − m)(I − UUᵀ)‖² + ε²)  +  λ Σᵢ √(‖(yᵢ − m)U − xᵢW − b‖² + ρ‖W‖²/n + ε²)
 
     These are the encoding loss and the dependence loss. Each row bears its share of the penalty, so that reweighting
-    the rows leaves ρ as strong as it is in CPLST. Reconstructed from the opening pages of the paper.
+    leaves ρ as strong as in CPLST. Each step reweights the rows and solves an eigenproblem among the labels, so the
+    objective never rises; the minimum is a local one. A row with outlying features pulls the regression towards
+    itself, so it is not resisted. Other arguments and attributes are `LabelCompressor`'s, with `alpha` as ρ.
 
-    Parameters
-    ----------
-    n_components, regressor, alpha, scale : As for `LabelCompressor`; ``alpha`` is ρ.
-    dependence : The weight λ. Above 1 it favours codes that barely vary, as those are easiest to predict.
-    epsilon : Residuals well below ε count as in least squares. Near 0 the losses are ℓ₂,₁ norms.
-    weighted : Whether the regressor gets ``row_weights_``, if its ``fit`` takes a ``sample_weight``.
-    tol, max_iter : Stop when a step lowers the objective by less than this share, or after so many steps.
+    Args:
+        dependence: The weight λ. Above 1 it favours codes that barely vary, as those are easiest to predict.
+        epsilon: Residuals well below ε count as in least squares. Near 0 the losses are the published ℓ₂,₁ norms,
+            which predict worse on clean data.
+        weighted: Whether the regressor gets `row_weights_`, if its `fit` takes a `sample_weight`.
+        tol: Stop when a step lowers the objective by less than this share.
+        max_iter: The most steps.
 
-    Attributes
-    ----------
-    row_weights_ : (n,) small where a row's codes defy its features: inverse to its dependence loss, or to the
-        median loss if that is larger. Their mean is 1.
-    encoding_weights_ : (n,) the inverse of its encoding loss: small where the labels fit no common pattern.
-    n_iter_, history_ : The steps taken, and a table of the objective and its two terms after each.
+    Attributes:
+        row_weights_: (n,) small where a row's codes defy its features: inverse to its dependence loss, or to the
+            median loss if that is larger. Their mean is 1.
+        encoding_weights_: (n,) the inverse of its encoding loss: small where the labels fit no common pattern.
+        n_iter_: The steps taken.
+        history_: A table of the objective and its two terms after each step.
     """
 
     full_grid: ClassVar[Grid] = {**LabelCompressor.full_grid, "dependence": (0.1, 0.5, 1.0)}

@@ -1,4 +1,10 @@
-"""Whether the best cells of a map are better than the present setting, or were lucky on its validation rows."""
+"""Whether the best cells of Compare's map are better than the present setting, or were lucky on its validation rows.
+
+The best of a hundred cells on one set of rows is mostly lucky. So the four best meet the present setting on eight
+further splits. Each holds out a quarter of the training rows, and trains on the others and the validation rows; the
+test rows take no part. A cell gets the star only if its gain there passes a corrected t-test, and its AUC is above
+chance. `python -m benchmarks.star` checks the stars on fresh splits and on shuffled labels.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -34,11 +40,7 @@ class Verdict:
 def further_scores(
     data: Dataset, trial: Trial, settings: Settings, tried: Sequence[Parameters], number: int
 ) -> list[dict[str, float]]:
-    """The metrics at each of the parameters, on the further split with this number, below ``SPLITS``.
-
-    A fold of the trial's training rows is held out, clean, and its validation rows train instead. So the model
-    learns from as many rows as before, no row that chose the challengers is scored, and the test rows take no part.
-    """
+    """The metrics at each of the parameters, on the further split with this number, below ``SPLITS``."""
     draw, fold = divmod(number, FOLDS)
     groups = np.arange(len(data.Y)) if trial.groups is None else trial.groups
     own = groups[trial.train_rows]

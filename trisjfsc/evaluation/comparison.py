@@ -32,14 +32,14 @@ MARKS = {"better": " ▲", "worse": " ▼"}  # of the verdicts, in tables
 class Comparison:
     """Runs, and their statistics. A condition is one noise with one number of features kept.
 
-    Attributes
-    ----------
-    runs : One row a data set, method, noise, split and top. It has a method on all of a condition's splits, or on none.
-    failures : One row for each split on which a method failed, with its ``error``.
-    methods : One row a method: its ``settings``, the values ``searched``, and whether it is ``reconstructed``.
-    sets : One row a data set: its sizes, headline metric, fingerprint and credit.
-    protocol : How the runs were made, in sentences.
-    unit : What ``top`` counts: features, or the codes of a compression.
+    Attributes:
+        runs: One row a data set, method, noise, split and top. It has a method on all of a condition's splits, or on
+            none.
+        failures: One row for each split on which a method failed, with its ``error``.
+        methods: One row a method: its ``settings``, the values ``searched``, and whether it is ``reconstructed``.
+        sets: One row a data set: its sizes, headline metric, fingerprint and credit.
+        protocol: How the runs were made, in sentences.
+        unit: What ``top`` counts: features, or the codes of a compression.
     """
 
     runs: pd.DataFrame

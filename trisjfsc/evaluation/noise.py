@@ -69,9 +69,25 @@ NOISE_KINDS = {
 
 @dataclass(frozen=True)
 class Noise:
-    """Noise of one of ``NOISE_KINDS`` in a ``share`` of the rows.
+    """Noise in a share of the training rows.
+
+    | Kind | What it does to a chosen row |
+    |---|---|
+    | `feature` | Adds `size` × N(0, 1) to its features, which run from 0 to 1 |
+    | `label` | Inverts all its labels |
+    | `hybrid` | Both, each on rows of its own |
+    | `flip` | Flips each label with the chance `size` |
+    | `swap` | Gives it the labels of another row |
+    | `hide` | Makes each label unknown with the chance `size` |
+    | `missing` | Drops each tag with the chance `size` |
+    | `extra` | Adds about `size` × the usual number of tags, of some labels more than of others |
 
     For one seed, a larger share keeps the noisy rows of a smaller one, and what was done to them.
+
+    Args:
+        kind: One of these.
+        share: Of the rows, from 0 to 1.
+        size: `label` and `swap` ignore it.
     """
 
     kind: str = "hybrid"

@@ -19,9 +19,13 @@ def live_rows(data: Dataset) -> int:
 
 
 def sample_rows(n_rows: int, size: int, seed: int, groups: ArrayLike | None = None) -> Ints:
-    """``size`` of the rows, drawn uniformly and kept in order.
+    """The places of a uniform sample of the rows, in their order, for `Dataset.take`.
 
-    ``groups`` (n_rows,) are drawn whole, but for the last. If only a few would fit, some rows of each are drawn.
+    Args:
+        n_rows: How many there are.
+        size: How many to draw.
+        seed: Of the draw.
+        groups: (n_rows,) keys. Groups are drawn whole, but for the last. If under 100 would fit, rows are drawn singly.
     """
     rng = np.random.default_rng([seed, 3])
     order = rng.permutation(n_rows)

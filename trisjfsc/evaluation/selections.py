@@ -1,4 +1,20 @@
-"""What a selector chose in one run, and the measures that set it beside its clean choice and the planted one."""
+"""What a selector chose in one run, and the measures that set it beside its clean choice and the planted one.
+
+Accuracy can hold while the selected features change altogether. So under noise each selector is also fitted to the same
+rows without it, and the two selections are compared by Cohen's kappa: 1 if they are the same, and on average 0 if they
+are unrelated. On generated data they are also compared with the planted features. A measure serves wherever a metric
+does.
+
+| Against the clean fit | Against the planted | Compares |
+|---|---|---|
+| `survival` | `planted` | The `top` best features, or fewer if the method selects fewer |
+| `survival_shared` | `planted_shared` | The features with weights in W, for a method with `shared_coef_` |
+| `survival_specific` | `planted_specific` | The cells with a weight in M |
+
+Without `top`, the methods that have `get_support` take part, also within a pipeline. Their best 10 features are
+compared, or as many as are planted, or half if there are under 20; the column `compared` has the number. A measure is
+NaN if the selection to compare with is nothing or everything, as are Algorithm 1's W and M.
+"""
 
 from typing import Any, TypeAlias
 

@@ -1,4 +1,13 @@
-"""Whether differences between methods are more than chance: over the splits of one set, and over many sets."""
+"""Whether differences between methods are more than chance: over the splits of one set, and over many sets.
+
+Random splits share rows, so the paired t-test has Nadeau and Bengio's correction (Machine Learning 52, 2003): the
+variance of the mean over s splits is multiplied by 1 + s × held-out rows / training rows. It and Wilcoxon's test over
+the sets get Holm's correction over the methods. One split has no t-test.
+
+Friedman's p is the chance of rank sums as uneven as these, if each set's ranks, ties included, fell to the methods at
+random. It is exact where the cases can be listed, and otherwise from 99,999 shuffles. Nemenyi's critical difference is
+the tabled one (Demšar, JMLR 7, 2006), and parts methods only if that p is below the level.
+"""
 
 import math
 from dataclasses import dataclass
@@ -28,14 +37,13 @@ SHUFFLES = 99_999  # in its place; they give p = 0.05 to within 0.002
 class Friedman:
     """Friedman's test that all methods are alike, with Nemenyi's test of each pair.
 
-    Attributes
-    ----------
-    statistic, pvalue : Friedman's χ², corrected for ties, and its chance if each set's ranks fell to the methods at
-        random. NaN without two methods and a data set.
-    ranks : Each method's mean rank over the data sets, best first.
-    critical_difference : Two mean ranks that lie further apart differ at the level ``alpha``.
-    n_sets : The data sets behind the ranks.
-    left_out : The methods that failed on some set, and so have no rank.
+    Attributes:
+        statistic: Friedman's χ², corrected for ties. NaN without two methods and a data set.
+        pvalue: Its chance, if the methods are alike.
+        ranks: Each method's mean rank over the data sets, best first.
+        critical_difference: Two mean ranks that lie further apart differ at the level `alpha`.
+        n_sets: The data sets behind the ranks.
+        left_out: The methods that failed on some set, and so have no rank.
     """
 
     statistic: float
@@ -86,8 +94,7 @@ def rank_rows(gains: pd.DataFrame) -> pd.DataFrame:
 def corrected_t(differences: ArrayLike, held_out_ratio: float = 1 / TRAIN_SHARE - 1) -> tuple[float, float]:
     """The 95% margin of a mean difference between paired random splits, and its two-sided p-value.
 
-    The splits share rows, so their variance gets Nadeau and Bengio's correction (Machine Learning 52, 2003), with
-    the ratio of held-out to training rows. Both are NaN if the splits show no spread to judge a difference by.
+    ``held_out_ratio`` is that of held-out to training rows. Both are NaN if the splits show no spread to judge by.
     """
     values = np.asarray(differences, dtype=float).round(ROUNDING)
     values = values[~np.isnan(values)]

@@ -1,4 +1,18 @@
-"""One run as a zip file: a report, the settings, the weights, the metrics and a script that repeats it."""
+"""One run as a zip file, which is Explore's **Take it away**.
+
+| File | Holds |
+|---|---|
+| `report.html` | The data, settings, accuracy, convergence and heatmaps. It opens offline. |
+| `settings.json` | See below |
+| `W.csv`, `M.csv` | The weights: a row a feature, and a column a label |
+| `metrics.csv` | Each metric on the validation and the test rows |
+| `rivals.csv` | The same, beside ridge regression and guessing |
+| `repeat.py` | A script that gives the same numbers again. It needs the library. |
+
+`settings.json` has `format` 2, the `data` set's name and `fingerprint`, the `objective`, the `parameters` (`mu1`,
+`mu2`, `lambda1`, `lambda2`), the `noise` (`kind`, `share`, `size`), `seed`, `solver`, `n_neighbors`, `row_weights` and
+`split`. Format 1 has no `row_weights`, and means equal ones.
+"""
 
 import json
 from collections.abc import Mapping
@@ -20,7 +34,7 @@ from trisjfsc.figures.report import Block, html_report
 from trisjfsc.metrics import METRICS
 from trisjfsc.selection.weights import weight_table
 
-SETTINGS_FORMAT = 2  # 1 has no row_weights, and means equal ones
+SETTINGS_FORMAT = 2
 
 
 def run_bundle(

@@ -33,15 +33,16 @@ _SIGNED = LinearSegmentedColormap.from_list("signed", np.divide(SIGNED_RGBA, [25
 class ConvergenceDisplay:
     """A solver's objective against the iterations, with its proven lower bound if it has one.
 
-    Parameters
-    ----------
-    history : An estimator's ``history_``.
-    name : The objective's name in the legend.
+    It serves `TriSJFSC` and its ablations, `RFS`, `SFUS`, `HNOML` and `RLC`. `from_estimator` makes and draws one.
 
-    Attributes
-    ----------
-    figure_, ax_ : What was drawn on.
-    lines_ : Each line, by its column of ``history``.
+    Args:
+        history: An estimator's `history_`.
+        name: The objective's name in the legend.
+
+    Attributes:
+        figure_: The Matplotlib figure.
+        ax_: Its axes.
+        lines_: Each line, by its column of `history`.
     """
 
     def __init__(self, history: pd.DataFrame, *, name: str | None = None) -> None:
@@ -60,14 +61,17 @@ class ConvergenceDisplay:
     ) -> Self:
         """Draw how a fit converged.
 
-        Parameters
-        ----------
-        estimator : A fitted iterative method, or a pipeline, search or `Model` that ends in one. Of `AutoTriSJFSC`,
-            the TriS-JFSC fit inside is drawn.
-        X, y, sample_weight : What it was fitted to. To save time, `TriSJFSC` records only the few iterations at
-            which it checks its gap. Given the rows, a copy is solved again, and those between are drawn too.
-        name : By default the estimator's class.
-        **options : Passed to `plot`.
+        To save time, `TriSJFSC` records only the few iterations at which it checks its gap, and a model file holds
+        none. Given the rows, a copy is solved again, and all are drawn.
+
+        Args:
+            estimator: A fitted iterative method, or a pipeline, search or `Model` that ends in one. Of
+                `AutoTriSJFSC`, the TriS-JFSC fit inside is drawn, which is not the refit that predicts.
+            X: The features that it was fitted to.
+            y: Their labels.
+            sample_weight: Their weights.
+            name: By default the estimator's class.
+            **options: Passed to `plot`.
         """
         if (X is None) != (y is None):
             raise ValueError("Give both X and y, or neither.")
@@ -86,12 +90,12 @@ class ConvergenceDisplay:
         return cls(solved.history_, name=name or _title(final)).plot(**options)
 
     def plot(self, ax: Axes | None = None, *, terms: bool = False, **line_options: Any) -> Self:
-        """Draw on ``ax``, or on a new figure.
+        """Draw it.
 
-        Parameters
-        ----------
-        terms : Whether to draw also the terms that add up to the objective.
-        **line_options : Passed to Matplotlib's ``plot`` for the objective.
+        Args:
+            ax: By default those of a new figure. Several fits can share them.
+            terms: Whether to draw also the terms that add up to the objective.
+            **line_options: Passed to Matplotlib's `plot` for the objective.
         """
         ax = plt.subplots(figsize=(5.5, 3.4), layout="constrained")[1] if ax is None else ax
         records: list[Any] = self.history.to_dict("records")
@@ -121,18 +125,22 @@ class ConvergenceDisplay:
 
 
 class WeightsDisplay:
-    """Heatmaps of a model's weights on one colour scale, strongest features first. Exact zeros are grey.
+    """Heatmaps of a model's weights on one colour scale, strongest features first. Exact zeros are blank.
 
-    Parameters
-    ----------
-    weights : Each heatmap's title, and its matrix (d, c).
-    feature_names, label_names : d and c names.
-    name : The title above all heatmaps.
+    Labels keep their order if all fit, and otherwise the strongest come first. `from_estimator` makes and draws one.
 
-    Attributes
-    ----------
-    figure_, axes_, images_ : What was drawn on, and one image for each heatmap.
-    features_, labels_ : For each heatmap the places of the features shown, and for all those of the labels.
+    Args:
+        weights: Each heatmap's title, and its matrix (d, c).
+        feature_names: d names.
+        label_names: c names.
+        name: The title above all heatmaps.
+
+    Attributes:
+        figure_: The Matplotlib figure.
+        axes_: Each heatmap's axes.
+        images_: Each heatmap's image.
+        features_: For each heatmap, the places of the features shown.
+        labels_: The places of the labels shown.
     """
 
     def __init__(
@@ -159,13 +167,12 @@ class WeightsDisplay:
     ) -> Self:
         """Draw the shared weights W and the specific M; of another linear method, its one matrix.
 
-        Parameters
-        ----------
-        estimator : A fitted linear method, or a pipeline, search or `Model` that ends in one. Of `AutoTriSJFSC`,
-            the TriS-JFSC fit inside is drawn.
-        feature_names : Those of the columns that ``estimator`` was given. By default a DataFrame's own.
-        label_names : By default those of a `Model`.
-        **options : Passed to `plot`.
+        Args:
+            estimator: A fitted linear method, or a pipeline, search or `Model` that ends in one. Of `AutoTriSJFSC`,
+                the TriS-JFSC fit inside is drawn.
+            feature_names: Those of the columns that ``estimator`` was given. By default a DataFrame's own.
+            label_names: By default those of a `Model`.
+            **options: Passed to `plot`.
         """
         *steps, final = _fitted_steps(estimator)
         if hasattr(final, "shared_coef_"):
@@ -184,11 +191,12 @@ class WeightsDisplay:
         ).plot(**options)
 
     def plot(self, ax: Axes | Sequence[Axes] | None = None, *, max_features: int = 20, max_labels: int = 20) -> Self:
-        """Draw on ``ax``, one for each heatmap, or on a new figure.
+        """Draw it.
 
-        Parameters
-        ----------
-        max_features, max_labels : Where there are more, the strongest are shown, and the axis says so.
+        Args:
+            ax: One for each heatmap; by default those of a new figure.
+            max_features: Where there are more, the strongest are shown, and the axis says so.
+            max_labels: Likewise.
         """
         if min(max_features, max_labels) < 1:
             raise ValueError("max_features and max_labels must be at least 1.")

@@ -1,4 +1,9 @@
-"""For tables with text: the estimator's scores, blended with those of ridge regression on other views of each text."""
+"""For tables with text: the estimator's scores, blended with those of ridge regression on other views of each text.
+
+The views are all words, character n-grams of 2 to 5, and the embeddings if there are any. Their shares come from
+non-negative least squares on held-out scores, so a view stays only if it validates. A pipeline of `Preparation` has
+only the commonest whole words: for text, use `Model`.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -47,10 +52,7 @@ class Blend:
     def fit(
         cls, encoding: Encoding, rows: pd.DataFrame, X: Matrix, own: HeldOut, seed: int | None
     ) -> tuple[Self | None, HeldOut]:
-        """From rows, as they stand and as prepared. Also gives the held-out scores. None if no view helps.
-
-        The shares are those of non-negative least squares on held-out scores, so a view stays only if it validates.
-        """
+        """From rows, as they stand and as prepared. Also gives the held-out scores. None if no view helps."""
         weights, known = np.maximum(own.weights, LEAST_WEIGHT), ~np.isnan(own.labels)
         filled = mean_filled(own.labels, weights)
         means = np.average(filled, 0, weights)

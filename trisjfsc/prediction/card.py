@@ -1,4 +1,20 @@
-"""How well a model predicts each label, on rows that the fit and its choices never saw. It holds only counts."""
+"""How well a model predicts each label, on rows that the fit and its choices never saw. It holds only counts.
+
+The whole fit, with its preparation, tuning and cuts, is repeated without each fifth of the rows, until all rows or
+3,000 have been held out. Groups, twins and near copies stay together.
+
+| Verdict | When |
+|---|---|
+| too few cases | Fewer than five held-out groups have the label, or lack it. |
+| cannot be predicted | Its tags do not surely beat guessing, by Fisher's exact test. It may still be tagged. |
+| weak | They do, but Cohen's kappa is below 0.2. |
+| predicted | Otherwise. |
+
+The test allows for the groups and the number of labels. The intervals are Clopper and Pearson's, at 95%, on the number
+of independent rows that the groups are worth. The final model differs from the folds', so they are widened to hold the
+interval of its own leave-one-out tags too. Beside the model stand guessing by frequency, and class-balanced logistic
+regression at C = 1 on the prepared features.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -42,16 +58,19 @@ class Outcomes(Margins):
 class Card:
     """`table` has the figures, and `summary` the answer in words.
 
-    Attributes
-    ----------
-    labels, verdicts : Each label's name, and one of ``VERDICTS``.
-    n_rows, n_held_out, n_groups : The labelled rows; those that were held out in turn; and the groups of those.
-    own_cuts : (c,) the cuts that the fit chose.
-    totals : (4, c) each label's known held-out cells, its cases, and the average precision of the model and of
-        logistic regression.
-    counts : (4, 100, c) `counts_at` each of ``CUTS``, and last those of logistic regression.
-    final_counts : (5, 99, c) the same, and the cases, by the final fit's own held-out scores. Its choices saw those
-        rows, so they give no figure. But they show how it differs from the folds' models, and widen the intervals.
+    Attributes:
+        labels: Each label's name.
+        verdicts: Each label's verdict.
+        n_rows: The labelled rows.
+        n_held_out: Those that were held out in turn.
+        n_groups: The groups of those.
+        own_cuts: (c,) the cuts that the fit chose.
+        totals: (4, c) each label's known held-out cells, its cases, and the average precision of the model and of
+            logistic regression.
+        counts: (4, 100, c) tags, hits, and the effective rows of precision and of recall: at each cut from .01 to
+            .99, and last for logistic regression.
+        final_counts: (5, 99, c) the same, and the cases, by the final fit's own held-out scores. Its choices saw
+            those rows, so they give no figure, and only widen the intervals.
     """
 
     labels: list[str]
@@ -79,10 +98,13 @@ class Card:
         return cls(list(labels), list(verdicts), *sizes, cuts, *arrays)
 
     def table(self, cuts: Floats | None = None) -> pd.DataFrame:
-        """A row for each label, at the cuts (c,) to the nearest hundredth; by default those that the fit chose.
+        """A row for each label: its verdict, cases, cut, precision, recall, F1, kappa and average precision.
 
-        Low and high bound a 95% interval. Precision is NaN where no row is tagged. Guessing at a label's frequency
-        has that as its precision, recall, F1 and average precision.
+        Low and high bound a 95% interval. Precision is NaN where no row is tagged. The columns "logistic …" are the
+        rival's. "guessing" is the label's frequency, which is a guess's precision, recall, F1 and average precision.
+
+        Args:
+            cuts: (c,) such as `Model.cuts`, taken to the nearest hundredth. By default those that the fit chose.
         """
         cuts = self.own_cuts if cuts is None else np.asarray(cuts)
         known, cases, own, logistic = self.totals

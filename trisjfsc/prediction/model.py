@@ -36,15 +36,24 @@ PREDICTIONS_FILE = FileKind.opening_with("a table of predictions", r'row[^,]*,.*
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A fitted estimator with all that it needs to score rows as they stand in a file.
+    """A fitted estimator with all that it needs to score rows as they stand in a file. `Model.fit` makes one.
 
-    Attributes
-    ----------
-    id_column : It is copied into the table of predictions, where new rows have it.
-    blend : What joins the estimator's scores on a table with text, or None.
-    calibration, cuts : What turns scores into chances, and (c,) the chance from which each label is predicted.
-        None in a model file of version 1 or 2, where the estimator's threshold decides.
-    card : How well it predicts each label. None in those files too, and with fewer than ten groups of rows.
+    New rows' columns are matched by name: extra ones are ignored, and a missing one is named. An unseen category
+    or a sentinel counts as missing, with a warning. Rows read with another unit or decimal mark are refused.
+
+    Chances come from held-out scores, by a rising curve that all labels share and each shifts and stretches. Each
+    label's cut maximises the expected macro F1 plus three times micro F1. A `TriSJFSC` keeps its threshold of 0.5,
+    and gets its chances from the card's folds.
+
+    Attributes:
+        estimator: The fit, with random features in place of a kernel's training rows.
+        preparation: What turns rows into its features.
+        label_names: The c labels, in the order of all outputs.
+        id_column: It is copied into the table of predictions, where new rows have it.
+        blend: What joins the estimator's scores on a table with text, or None.
+        calibration: What turns scores into chances. None in a model file of version 1 or 2.
+        cuts: (c,) the chance from which each label is predicted. Where it is None, the estimator's threshold decides.
+        card: How well it predicts each label. None in those files too, and with fewer than ten groups of rows.
     """
 
     estimator: TriSJFSC | AutoTriSJFSC
@@ -71,11 +80,11 @@ class Model:
     ) -> Self:
         """Prepare the labelled rows of the data, and fit a copy of the estimator to them.
 
-        Parameters
-        ----------
-        estimator : By default `AutoTriSJFSC`.
-        card : Whether to measure the model, which takes up to five more fits. The chances of `TriSJFSC` need those too.
-        progress : Called with the share that is done.
+        Args:
+            data: What `load` gives. Rows without any known label are left out.
+            estimator: By default `AutoTriSJFSC`.
+            card: Whether to measure the model, which takes up to five more fits. A `TriSJFSC`'s chances need those.
+            progress: Called with the share that is done.
         """
         estimator = AutoTriSJFSC() if estimator is None else estimator
         if warning := unlearnable_labels(data.Y, data.label_names):
@@ -137,7 +146,7 @@ class Model:
 
     @property
     def schema(self) -> Schema | None:
-        """How the training file was read. None in a model file of version 1."""
+        """How the training file was read: `load` reads a later file with labels by it. None in a file of version 1."""
         return self.preparation.schema_
 
     @property
@@ -146,7 +155,7 @@ class Model:
         return self.schema and self.schema.of_features()
 
     def with_cuts(self, cuts: Mapping[str, float]) -> Self:
-        """The same model, which predicts these labels from other chances up."""
+        """The same model with other cuts: for some labels by name, the chance from which each is predicted."""
         if self.cuts is None:
             raise DataError(NO_CHANCES)
         for name, cut in cuts.items():

@@ -1,4 +1,62 @@
-"""The file of a model, which docs/model-files.md describes."""
+"""The file of a model: a zip archive of JSON and of NumPy `.npy` arrays of 64-bit floats.
+
+It holds no pickle and no training row, nor Ŷ, suspicions or the solver's history. One that is damaged, newer, or
+unpacks to more than 500 MB is refused.
+
+## Version 3
+
+| In `model.json` | Holds |
+|---|---|
+| `format`, `version` | `"trisjfsc model"` and `3` |
+| `labels`, `id_column` | The labels' names; the ID column's name, or null |
+| `preparation` | See below |
+| `wild` | Whether the array `wild` is there |
+| `linear` | The arguments of the `TriSJFSC` |
+| `auto` | Only for `AutoTriSJFSC`: its `parameters`, and its `choices`, among them `refit` and `gamma` |
+| `blend` | Only with text: the estimator's `share`, and the `views`, each with its `column`, `kind` and `terms` |
+| `card` | Only if it was measured: each label's `verdicts`, `n_rows`, `n_held_out` and `n_groups` |
+
+`preparation` has `columns`, with their `categories`, `answers`, `vocabularies` (`words`, `idf`) and `encoders` (`kind`,
+`name`, `revision`, `sha256`, `width`); each feature's `fill`, `low` and `span`; `wild`, laid out as the array; the
+training file's `schema`, as JSON text; `label_copies`; and `from_array`.
+
+| Array | Shape | Holds |
+|---|---|---|
+| `W`, `M`, `b` | d × c, d × c, c | The TriS-JFSC fit |
+| `min`, `range` | d | The estimator's own scaling, unless `scale` is false |
+| `wild` | 8 × d | The estimator's own rule for wild values; see below |
+| `coef`, `intercept` | p × c or d × c, c | The refit of `AutoTriSJFSC` |
+| `bounds` | 2 × d | For a kernel refit: the least and greatest value of each feature, with 0 between them |
+| `chances` | (1 + 2k) × c | The cuts; k knots of the scores; the log-odds at each |
+| `auto_chances` | (1 + 2k) × c | The same for `AutoTriSJFSC` alone |
+| `view_0`, `idf_0`, … | terms × c, terms | Each view's weights and IDF; embeddings have only weights |
+| `blend_intercept` | c | What the blend adds |
+| `card_cuts`, `card_totals` | c, 4 × c | The `own_cuts` and `totals` of the `Card` |
+| `card_counts`, `card_final` | 4 × 100 × c, 5 × 99 × c | Its `counts` and `final_counts` |
+
+The rows of `wild` are the lower and upper limit for any value, the same for sentinels, the mean that replaces
+sentinels, the two knees past which values are tamed, and the bulk's range.
+
+## To score a row
+
+Encode it, tame it, fill its missing cells and sentinels, and take x = ((row − low) / span − min) / range, with the
+array `wild` applied between the two scalings. TriS-JFSC's scores are x(W + M) + b. Those of `AutoTriSJFSC` are φ·coef +
+intercept, where φ is x itself or, for a kernel refit, the p features of `prediction/random_features.py`. A blend
+multiplies the scores by `share`, and adds `blend_intercept` and each view's TF-IDF row times its weights. The log-odds
+are interpolated between the knots.
+
+## Versions 1 and 2
+
+They score as they always did. They have no chances and no card: one `threshold`, among the `choices`, cuts all of
+`AutoTriSJFSC`'s scores. A kernel refit has `landmarks` (m × d) in place of `bounds`, and φ is exp(−gamma·‖x − l‖₁) over
+the landmarks l. Those are training rows. Saving such a model again writes random features, which moves its scores a
+little.
+
+Version 2 has only the first five rows of `wild`, and every wild value becomes the mean. In place of `schema` it has the
+`choices` of `load` and each feature column's `reading`. These become a schema without labels, which serves `read_frame`
+but not `load`. Version 1 has neither, nor `wild`, and its `preparation` holds only `columns`, `categories`, `fill`,
+`low` and `span`.
+"""
 
 import io
 import json

@@ -1,8 +1,11 @@
 """A kernel model without its landmarks, which are training rows: random Fourier features (Rahimi and Recht, 2007).
 
-With φ(x) = cos(ω·x − π/4), the mean of 2·φ(x)·φ(l) over random ω is the kernel exp(−γ‖x − l‖₁). The usual ω is a dense
-Cauchy vector. In a column of range L, |x − l| is also a triangle wave, whose Fourier series gives a sparse ω: a sum of
-about γL/2 jumps kπ/L, with k odd and of chance ∝ 1/k². So ω depends on the rows only through γ and the ranges.
+With x′ for x clipped to the bounds, a feature is exp(−γ‖x − x′‖₁)·φ(x′), where φ(x) = cos(ω·x − π/4). The mean of
+2·φ(x)·φ(l) over random ω is the kernel exp(−γ‖x − l‖₁). The weights are fitted to the kernel's own scores.
+
+The usual ω is a dense Cauchy vector. In a column of range L, |x − l| is also a triangle wave, whose Fourier series
+gives a sparse ω: a sum of about γL/2 jumps kπ/L, with k odd and of chance ∝ 1/k². So ω depends on the rows only through
+γ and the ranges, and is drawn again from a fixed seed instead of being stored.
 """
 
 import math

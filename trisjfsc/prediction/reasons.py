@@ -16,10 +16,17 @@ _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\w+(?:['’]\w+)?
 
 
 def reasons(model: Model, row: pd.DataFrame) -> pd.DataFrame:
-    """For a frame of one row: by how much each word and value raises each label's chance, with a column a label.
+    """By how much each word and value of a row raises each label's chance.
 
-    A word is left out of its text, and a value is made missing. Of a long text, the first words are tried; of many
-    columns, those furthest from their means.
+    A reason is the chance less what it would be with the word left out, or the value missing, so reasons do not add
+    up. Of a long text, the first words are tried; of many columns, those furthest from their means.
+
+    Args:
+        model: One that has chances.
+        row: A frame of one row.
+
+    Returns:
+        A row for each reason, and a column for each label.
     """
     encoding, names, changes = model.preparation.encoding_, [], []
     row = encoding.matched(row).astype(dict.fromkeys(encoding.vocabularies, object))

@@ -1,4 +1,7 @@
-"""The user's own file back, with the predicted tags and their chances in new columns."""
+"""The user's own file back, with the columns "predicted tags" and "… chance" added.
+
+CSV and its kin, xlsx, JSON records and Parquet come back in their own format and packing, and any other file as CSV.
+"""
 
 import warnings
 from dataclasses import dataclass, field
@@ -24,12 +27,13 @@ TAGS = "predicted tags"
 class TaggedFile:
     """What to offer as a download.
 
-    Attributes
-    ----------
-    name, content : The file in its own format; a zip archive of several; or else a CSV file of its columns.
-    rows, added : The rows as they were scored, and their new columns.
-    predictions : `Model.predictions` of those rows.
-    notes : Sentences on values that were not taken as they stand, on guessed tags, and on a change of format.
+    Attributes:
+        name: The file's name, with "-tagged". Several files come as "tagged.zip".
+        content: Its bytes.
+        rows: The rows as they were scored.
+        added: Their new columns.
+        predictions: `Model.predictions` of those rows.
+        notes: Sentences on values that were not taken as they stand, on guessed tags, and on a change of format.
     """
 
     name: str
@@ -41,7 +45,13 @@ class TaggedFile:
 
 
 def tagged_file(model: Model, *files: File, sheet: str | None = None) -> TaggedFile:
-    """Score files, and add the tags and each label's chance to them. A model without chances adds its scores."""
+    """Score files, and add the tags and each label's chance to them. A model without chances adds its scores.
+
+    Args:
+        model: The files are read as its training file was.
+        *files: Paths or `Source`s.
+        sheet: The sheet of a workbook.
+    """
     given, c = rows_to_score(*files, like=model.reading, sheet=sheet), len(model.label_names)
     with warnings.catch_warnings(action="ignore"):  # they are among the doubts
         predictions = model.predictions(given.frame)

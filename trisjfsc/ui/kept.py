@@ -1,7 +1,19 @@
-"""The server's copy of what the visitor's browser keeps (assets/scripts/kept), and its writes to that store.
+"""What the visitor's browser keeps (assets/scripts/kept): the server's copy of that store, and its writes to it.
 
-The store holds items, each of a kind and with a name. An item's entries are texts under keys. A write names only the
-entries that it changes, so two tabs add to each other's work. What is read may be damaged: check it like a file.
+The IndexedDB database `trisjfsc` has version 1. Its object store `items` holds, under `kind/name`, a record of `kind`,
+`name`, `title`, `changed` (milliseconds since 1970) and `entries`. A release leaves a newer database alone, and says
+so.
+
+| `kind` | `name` | `entries` |
+|---|---|---|
+| `decisions` | The first hash of the list's `belongs_to` | See `ui/suspects/kept_review.py` |
+| `drawing` | The link's `sketch` | `scene` |
+| `pin` | A hash of the data | `pin`, as in the link |
+| `lesson` | The link's `lesson` | `guess`, `solved` |
+| `table` | The link's `digest`s | Each file's bytes, under its name |
+
+A write names only the entries that it changes, so two tabs add to each other's work. What is read may be damaged: check
+it like a file. Decisions and lesson progress that release 0.1 kept in a tab move here when that tab is reloaded.
 """
 
 import threading

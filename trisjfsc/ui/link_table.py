@@ -1,6 +1,22 @@
 """The keys of an address that every page shares, and how a value is spelled there.
 
 Keys and values stand in users' links, so they must keep their meaning.
+
+| Keys | Hold |
+|---|---|
+| `data`, `unknown` | The data set, and what is done with unknown labels |
+| `noise`, `share`, `size`, `seed`, `split` | The split and its noise |
+| `mu1`, `mu2`, `lambda1`, `lambda2`, `solver`, `k`, `weights` | The fit |
+| `file`, `digest` | An upload's file names, and eight digits of a hash of each. The link holds none of the rows. |
+| `choices` | `2:` and the arguments of `load` as JSON. Version 1 lacks `skipped` and `shapes`. |
+| `schema` | The packed `Schema`, which names the columns |
+| `probs`, `probs_digest` | The name and hash of a file of the user's own probabilities |
+| `points` | The Playground's points, if they are the data |
+| `search` | The parameters before and after the last **Find good settings** |
+| `pin`, `path`, `view` and others | The page's own controls, where they are not at their defaults |
+
+A value between two steps of a slider goes to the nearer one. An impossible one is left out, with a note. A link with
+parameters but no `data` opens the planted demo.
 """
 
 from collections.abc import Mapping, Sequence

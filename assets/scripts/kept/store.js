@@ -1,5 +1,5 @@
 /**
- * What the browser keeps of a visitor's work, in IndexedDB; docs/kept.md describes the format.
+ * What the browser keeps of a visitor's work, in IndexedDB; trisjfsc/ui/kept.py describes the format.
  * A write names only the entries that it changes, so two tabs add to each other's work.
  */
 

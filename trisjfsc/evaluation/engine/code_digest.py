@@ -31,10 +31,9 @@ _BOOKKEEPING = {"__dict__", "__weakref__", "__doc__", "__firstlineno__", "__slot
 class CodeDigest:
     """The hash of a function or an estimator.
 
-    Attributes
-    ----------
-    text : Changes whenever the method's code does. It is random if some part cannot be examined.
-    own_modules : The modules of the user's that it reaches. Workers may lack them, or hold another version.
+    Attributes:
+        text: Changes whenever the method's code does. It is random if some part cannot be examined.
+        own_modules: The modules of the user's that it reaches. Workers may lack them, or hold another version.
     """
 
     def __init__(self, method: object) -> None:

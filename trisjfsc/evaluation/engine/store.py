@@ -1,6 +1,15 @@
-"""Finished jobs on disk: one JSON file each, named by a hash of all that its result depends on.
+"""Finished jobs on disk, in the `cells/` of a run's folder. Each is saved as it ends; errors are not saved.
 
-That includes the code. A job of other code has another name, so it is neither reused nor replaced.
+A job is one JSON file of `format`, `inputs` and `result`, named by the first 32 digits of a hash of its inputs. These
+are the data, its groups, the split, seed, noise, `top` and arguments, and the code: the method's own with the functions
+and values of the user's that it reaches, this library's source, and the versions of what it calls. So a job of other
+code, or of an earlier release, stays in the folder but is computed again. A file that a method reads is not covered.
+
+The result has the processor `seconds`, and the `records` of a `Measurement` or the `best` arguments of a search. The
+format is 2. In 1, records lack the `auc` and a selector's `choice`.
+
+After Ctrl-C, SIGTERM, a killed worker or a closed cluster, the same run resumes. Workers end with their run, even after
+SIGKILL. If Dask gives up on a job, the others are finished first.
 """
 
 import json
@@ -12,7 +21,7 @@ from trisjfsc.data.dataset import digest
 from trisjfsc.data.export import write_atomically
 from trisjfsc.data.outputs import check_folder
 
-FORMAT = 2  # of the files' layout. In 1, records lack the "auc" and what a selector chose
+FORMAT = 2
 CELLS = "cells"  # the store's name within an output folder
 
 

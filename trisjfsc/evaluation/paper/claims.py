@@ -1,4 +1,4 @@
-"""The paper's claims, each put to a stated test."""
+"""The paper's claims, each put to a test of ours, which its `Claim` states."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

@@ -1,4 +1,19 @@
-"""The paper's experiments as cases of a benchmark."""
+"""The paper's experiments as cases of a benchmark.
+
+- There are ten random splits, with two thirds of the rows for training. The curves and the choice on test rows use the
+  first three.
+- Settings are chosen on training rows by average precision, from a part of each method's published grid. That of
+  TriS-JFSC has 24 settings, with μ₂ inside the band in which both heatmaps can fill.
+- Sets of up to 50,000 cells are tuned on each split, since one search on so few rows picks by luck. Larger ones are
+  halved at random, and each half is tuned on once. Even splits draw their test rows from the second half and take the
+  settings of the first, and odd splits do the reverse. So no split's test rows help to choose its settings.
+- Under noise, each method keeps the settings that it chose on clean rows.
+- The paper's solver runs on sets of up to 1,000 rows.
+- Birds gets a twentieth label, "no bird", on the rows without any. That is our inference from the paper's figures.
+
+The studies are `tables` (Tables 2 and 3), `robustness` (Fig. 3), `sensitivity` (Fig. 4), and `test-choice`, which shows
+what choosing settings on test rows would add. The report states the test of each of the paper's claims.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
