@@ -1,6 +1,18 @@
 """The settings at which a data set opens: the sparsest that validate within noise of the best.
 
-Only the training rows have a say. docs/opening.md has the rule and its figures.
+Only the clean training rows have a say, so the setting need not suit noisy ones.
+
+1. λ₁ is 1, λ₂ is 0.16 over the graph's mean degree, and μ₂ is μ₁ / c^¼: the middle of the band in which both
+   heatmaps can fill.
+2. μ₁ starts at 0.6 of an unrelated feature's gradient, or at a fifth of the strongest if that is less. It rises along
+   the slider until it is two standard errors worse than the best.
+3. Each step is fitted roughly on three folds, which keep groups whole. The fits leave out the graph, and use the 300
+   features that covary most with the fold's training labels.
+4. A step is within noise if it is within one paired standard error of the best, both in average precision and in the
+   AUC of the tags. Of those steps, the one with the fewest features is taken.
+5. If no step's AUC is three standard errors above chance, nothing is selected.
+
+A sparse setting that predicts well is no proof that each feature matters. The decoy test is for that.
 """
 
 import math

@@ -1,4 +1,13 @@
-"""What the server's objects weigh, and how much it may hold."""
+"""What the server's objects weigh, and how much it may hold.
+
+`TRISJFSC_MEMORY_MB` bounds cached results, uploads and running work together. By default it is half of the machine's
+memory, or of the container's limit if that is less.
+
+- Cached results get 192 MB, or five times the largest of them. Text counts at its real size, and a shared array once.
+  They give way to uploads and running work.
+- Uploads count, but are never dropped while their visitor is there.
+- When all visitors have gone, the cache is emptied and the workers end.
+"""
 
 import gc
 import os
@@ -42,7 +51,7 @@ def _available_bytes() -> int:
     return min(sizes)
 
 
-LIMIT = _limit()  # for cached results, uploads and running work together
+LIMIT = _limit()
 
 
 class Part(NamedTuple):

@@ -1,7 +1,13 @@
-"""A sketch as one word of a link.
+"""A sketch as one word of a link: the value of `sketch` on the Playground, and of `points` on the other pages.
 
-Version 1 is "1." and then, in URL-safe base 64, a zlib stream, whose checksum shows up a link that was cut or changed.
-It holds the settings as a JSON list, a line feed, and the points' columns as 16-bit numbers, high bytes first.
+Version 1 is `1.` and then a zlib stream in URL-safe base 64, without padding. Its checksum shows up a link that was
+cut or changed. The stream holds:
+
+- a JSON list of `shape`, `n_labels`, `n_useless`, `mu1`, `mu2`, `lambda1`, `lambda2`, `n_neighbors`, `rival` and
+  `knob`, and a line feed;
+- each point's `x`, `y`, `tags` and `number`, as signed 16-bit numbers: the high bytes of all x, then their low bytes,
+  then those of y, and so on. x and y count the board's steps, and bit j of `tags` is label j. `number` tells a
+  point's useless features.
 """
 
 import base64
@@ -47,8 +53,12 @@ def read_key(key: str) -> Sketch:
 def playground_points(key: str) -> Dataset:
     """The points of a Playground link, as a data set.
 
-    Parameters
-    ----------
-    key : The value of ``sketch`` or ``points`` in the page's address.
+    Its features are x and y, from 0 to 1 on the board, and any useless ones. Its labels are the given ones.
+
+    Args:
+        key: The value of `sketch` or `points` in the page's address.
+
+    Raises:
+        DataError: If the key is damaged or too new, or nothing can be learned from its points.
     """
     return read_key(key).dataset()

@@ -25,11 +25,10 @@ _MESH_PLACES = np.stack(np.meshgrid(MESH, MESH), axis=-1).reshape(-1, 2)
 class Regions:
     """One method's decisions.
 
-    Attributes
-    ----------
-    margins : (c, mesh, mesh) by label, y and x: the score less the threshold, with the useless features at 0.5.
-    missed : (clean points,) those of which the method gets a label wrong.
-    used : (d,) the features that have a weight; None if the method has no weights.
+    Attributes:
+        margins: (c, mesh, mesh) by label, y and x: the score less the threshold, with the useless features at 0.5.
+        missed: (clean points,) those of which the method gets a label wrong.
+        used: (d,) the features that have a weight; None if the method has no weights.
     """
 
     margins: Floats

@@ -66,28 +66,19 @@ def knob_steps(rival: str) -> Sequence[float]:
 
 @dataclass(frozen=True)
 class Sketch:
-    """Points with their given labels, the true regions, and the settings of both methods.
+    """Points with their given labels, the true regions, and the settings of both methods."""
 
-    Attributes
-    ----------
-    points : The points, with the tags of all three labels.
-    shape, n_labels : The true regions, and how many of them are in use.
-    n_useless : How many features of pure noise each point has beside x and y.
-    mu1, mu2, lambda1, lambda2, n_neighbors : The arguments of `TriSJFSC`.
-    rival, knob : A method of the registry, and the value of its `Knob`; 0 if it has none.
-    """
-
-    points: tuple[Point, ...] = ()
-    shape: str = "lines"
-    n_labels: int = 2
-    n_useless: int = 0
+    points: tuple[Point, ...] = ()  # with the tags of all three labels
+    shape: str = "lines"  # the true regions
+    n_labels: int = 2  # how many of those are in use
+    n_useless: int = 0  # features of pure noise, beside x and y
     mu1: float = 0.25
     mu2: float = 0.2
     lambda1: float = 1.6
     lambda2: float = 0.25
     n_neighbors: int = 5
     rival: str = "Ridge"
-    knob: float = 1.0
+    knob: float = 1.0  # the value of the rival's `Knob`; 0 if it has none
 
     @classmethod
     def from_dict(cls, given: object) -> Self:

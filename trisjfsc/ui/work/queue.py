@@ -1,5 +1,13 @@
 """The queue of heavy work. A task lives while somebody waits for it, and its result goes to the cache.
 
+- Audits, decoy tests, searches, baselines, compression, embeddings, fits of all rows and the reading of large uploads
+  wait here. Two worker processes serve them in order, on one thread each and at a lower priority than the server, so
+  a dragged slider goes first.
+- Identical requests are computed once. Beyond 100 tasks, new ones are refused.
+- Work that nobody has waited for during 0.7 s is ended with its process.
+- A task is expected to need 200 MB, and 12 times what it is given. It waits until that is free, and is refused
+  beforehand if it could never fit. If the running tasks outgrow the bound, the largest is ended.
+
 No library's pool does this. loky's cannot end one task without breaking all the others. Pebble's can, but it does not
 say which process has a task, whose memory must be watched. Neither carries progress, or starts a task by its size.
 """
