@@ -23,4 +23,5 @@ def test_sparse_rows_give_what_dense_ones_do(n_features):
 def test_distances_of_mostly_zero_rows():
     X = weights(40, 50)[0]
     for rows in (X, X.toarray()):
-        np.testing.assert_allclose(city_block(rows, rows[:9]), cdist(X.toarray(), X[:9].toarray(), "cityblock"))
+        expected = cdist(X.toarray(), X[:9].toarray(), "cityblock")
+        np.testing.assert_allclose(city_block(rows, rows[:9]), expected, atol=1e-12)

@@ -1,9 +1,11 @@
 import numpy as np
+import pytest
+from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import laplacian_kernel
 
 from trisjfsc.label_noise.scorers.designs import KernelDesign, LinearDesign, city_block
-from trisjfsc.label_noise.scorers.ridge import KernelPath, RidgePath
+from trisjfsc.label_noise.scorers.ridge import KernelPath, RidgePath, WidePath
 
 
 def test_leave_one_out_scores_equal_refits():
@@ -14,6 +16,15 @@ def test_leave_one_out_scores_equal_refits():
         others = np.arange(30) != row
         refit = Ridge(0.3).fit(X[others], Y[others], weights[others])
         np.testing.assert_allclose(scores[row], refit.predict(X[[row]])[0], atol=1e-5)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_the_wide_fit_is_scikit_learns_far_from_the_origin_too(form):
+    rng = np.random.default_rng(0)
+    X, Y, weights = 1000 + rng.random((20, 50)), rng.random((20, 2)), rng.random(20)
+    path, refit = WidePath(form(X[:-1]), weights[:-1]), Ridge(0.3).fit(X[:-1], Y[:-1], weights[:-1])
+    np.testing.assert_allclose(path.predictor(Y[:-1], 0.3).scores(X), refit.predict(X), atol=1e-4)
+    np.testing.assert_allclose(WidePath(form(X), weights).left_out(Y, 0.3)[-1:], refit.predict(X[-1:]), atol=1e-4)
 
 
 def test_the_kernel_refit_solves_the_dual_equations():

@@ -137,9 +137,9 @@ class LabelAudit:
 
     @property
     def errors_left(self) -> tuple[int, int, int]:
-        """The open wrong cells in the labels that can be told: the estimate, and the ends of a 90% interval."""
+        """The open wrong cells in the labels that can be told: the estimate and a 90% interval, to two digits."""
         drawn, expected = self._belief.counts[..., self.can_tell], self.chance_wrong[:, self.can_tell].sum()
-        middle, low, high = map(round, _interval(expected, drawn.sum(axis=(1, 2))))
+        middle, low, high = map(_rounded, _interval(expected, drawn.sum(axis=(1, 2))))
         return middle, low, high
 
     @property
@@ -195,7 +195,7 @@ class LabelAudit:
         """How many errors are left, and whether to go on; "" until the audit `is_measured`."""
         if not (self.is_measured and self.can_judge):
             return ""
-        (middle, low, high), share = map(_rounded, self.errors_left), self.next_yield
+        (middle, low, high), share = self.errors_left, self.next_yield
         left = f"Errors left: about {middle:,} ({low:,} to {high:,})."
         if share < LEAST_YIELD:
             return f"{left} It is no longer worth going on: under {LEAST_YIELD:.0%} of the next checks would find one."
@@ -335,9 +335,9 @@ def _interval(expected: Floats, drawn: Floats) -> Floats:
     return np.array([expected, np.minimum(low, expected), np.maximum(high, expected)])
 
 
-def _rounded(count: int) -> int:
+def _rounded(count: float) -> int:
     """To two digits."""
-    return int(float(f"{count:.2g}"))
+    return round(float(f"{count:.2g}"))
 
 
 def row_names(data: Dataset) -> pd.DataFrame:

@@ -32,7 +32,7 @@ def tags_point(study: Study) -> Point:
     if not _judged(study, audit).any():
         return Point(checks if audit.n_checked else "Nothing is known about wrong tags.", CANNOT_JUDGE)
     if audit.is_measured:
-        middle, low, high = (int(float(f"{count:.2g}")) for count in audit.errors_left)
+        middle, low, high = audit.errors_left
         where = (
             "" if audit.can_tell.all() else f" in the {counted(int(audit.can_tell.sum()), 'label')} that can be judged"
         )

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 from operator import matmul
 
 import numpy as np
 from scipy import sparse
 from scipy.linalg import cholesky, eigh, solve_triangular
 from scipy.spatial.distance import cdist
-from sklearn.metrics.pairwise import manhattan_distances
 from sklearn.utils import gen_batches
 
 from trisjfsc.data.arrays import Floats, Matrix
@@ -36,9 +36,19 @@ def city_block(X: Matrix, landmarks: Matrix) -> Floats:
 
 
 def _sparse_city_block(X: Matrix, landmarks: Matrix) -> Floats:
-    # scikit-learn takes 32-bit indices only, which SciPy chooses for a matrix that is built from its parts.
-    rows = map(sparse.csr_array, (X, landmarks))
-    return manhattan_distances(*(sparse.csr_matrix((A.data, A.indices, A.indptr), A.shape, copy=True) for A in rows))
+    """A row's own columns are compared with all landmarks at once. In the others, the distance is the landmark's."""
+    X, landmarks = (sparse.csr_array(rows, dtype=float) for rows in (X, landmarks))
+    X.sum_duplicates()
+    distances, is_stored = np.empty((X.shape[0], landmarks.shape[0])), X.copy()
+    is_stored.data[:] = 1
+    for some in gen_batches(landmarks.shape[0], max(BASIS_CELLS // X.shape[1], 1)):
+        columns = landmarks[some].T.toarray(order="C")
+        distances[:, some] = (np.abs(columns).sum(axis=0) - is_stored @ np.abs(columns)).clip(min=0)
+        for row, (start, end) in enumerate(pairwise(X.indptr)):
+            gaps = columns[X.indices[start:end]]
+            gaps -= X.data[start:end, None]
+            distances[row, some] += np.abs(gaps, out=gaps).sum(axis=0)
+    return distances
 
 
 @dataclass(frozen=True, eq=False)

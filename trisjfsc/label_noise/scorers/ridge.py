@@ -11,6 +11,7 @@ from scipy.linalg import cholesky, eigh
 from scipy.linalg.blas import strmm
 from scipy.linalg.lapack import strtri
 from sklearn.utils import gen_batches
+from sklearn.utils.extmath import safe_sparse_dot
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.label_noise.scorers.designs import (
@@ -159,6 +160,24 @@ class KernelPath(DualPath):
     def predictor(self, Y: Floats, alpha: float) -> Predictor:
         dual = super().predictor(Y, alpha)
         return KernelPredictor(dual.coef, dual.intercept, self._X, self._gamma)
+
+
+class WidePath(DualPath):
+    """With the linear kernel of all rows X (n, d). Where d ≥ n, it is far quicker than a `RidgePath`."""
+
+    def __init__(self, X: Matrix, weights: Floats, groups: Ints | None = None) -> None:
+        self._X = X = X.astype(float)
+        gram = safe_sparse_dot(X, X.T, dense_output=True)
+        rounding = 1e-10 * np.average(gram.diagonal(), 0, weights)
+        for axis in (0, 1):  # centred before its digits are cut
+            gram -= np.average(gram, axis, weights, keepdims=True)
+        super().__init__(np.float32(gram), weights, groups)
+        self.unit = float(max(np.average(gram.diagonal(), 0, weights), rounding)) or 1.0
+
+    def predictor(self, Y: Floats, alpha: float) -> Predictor:
+        dual = super().predictor(Y, alpha)
+        coef = self._X.T @ dual.coef
+        return Predictor(coef, dual.intercept - (self._shares @ self._X) @ coef)
 
 
 def _by_size(groups: Ints) -> list[Ints]:

@@ -17,7 +17,7 @@ from trisjfsc.label_noise.scorers.designs import (
     mean_filled,
     squared_error,
 )
-from trisjfsc.label_noise.scorers.ridge import KernelPath, Path, RidgePath
+from trisjfsc.label_noise.scorers.ridge import KernelPath, Path, RidgePath, WidePath
 
 WIDTHS, USUAL_WIDTH, LINEAR = (0.5, 1.0, 2.0, 3.5), 1.0, 0.0  # γ times the median distance
 PENALTIES = (0.03, 0.1, 0.2, 0.4, 0.7, 1.2, 2, 3.5, 6, 10, 20, 40, 100, 300)  # α over the rows' variance
@@ -102,6 +102,8 @@ class RidgeScorer:
         return self._latest[1]
 
     def _new_path(self, gamma: float, weights: Floats) -> Path:
+        if gamma == LINEAR and self._exact and self._X.shape[1] >= len(weights):
+            return WidePath(self._X, weights, self._groups)
         if gamma == LINEAR:
             return RidgePath(LinearDesign(self._X, self._landmarks), weights, self._groups)
         if self._exact:
