@@ -1,4 +1,4 @@
-"""The exports that people have, and the speed of reading. docs/data.md has the results."""
+"""The exports that people have, and the speed of reading."""
 
 import io
 from collections.abc import Iterator

@@ -1,7 +1,4 @@
-"""Leaks and the profile on public data. docs/inspection.md has the results.
-
-python -m benchmarks.inspection
-"""
+"""Leaks and the profile on public data."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Input past each limit, for each reader, under a cap on memory and time. docs/data.md has the results."""
+"""Input past each limit, for each reader, under a cap on memory and time."""
 
 import gzip
 import io
@@ -15,11 +15,11 @@ import numpy as np
 import openpyxl
 import psutil
 import pyarrow as pa
-from common import print_table, run_sections
 from pyarrow import parquet
 from scipy import sparse
 from scipy.io import savemat
 
+from benchmarks.common import print_table, run_sections
 from trisjfsc.data import DataError, load
 from trisjfsc.data.export import zip_bytes
 

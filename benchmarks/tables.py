@@ -1,4 +1,4 @@
-"""People's own tables: words as features, and values that are not measurements. docs/preparation.md has the results."""
+"""People's own tables: words as features, and values that are not measurements."""
 
 import json
 import resource

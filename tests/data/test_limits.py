@@ -10,6 +10,7 @@ from tests.data.samples import read, written
 from trisjfsc import DataError, load
 from trisjfsc.data import Source, limits
 from trisjfsc.data.formats import delimited, read_tables
+from trisjfsc.data.formats.base import Wanted
 
 TALL = limits.MAX_ROWS + 1000
 
@@ -61,7 +62,7 @@ def test_rows_are_counted_before_they_are_cut(monkeypatch):
 def test_lines_and_commas_inside_a_text_are_no_rows():
     table = pd.DataFrame({"x": np.arange(40) / 3, "note": 'a "[,\n' + ",\n" * (TALL // 40), "y": np.arange(40) % 2})
     assert len(read({"d.csv": table.to_csv(index=False)}, labels=-1).Y) == 40
-    assert len(read_tables([Source("d.json", table.to_json(orient="records").encode())])[0][0].frame) == 40
+    assert len(read_tables([Source("d.json", table.to_json(orient="records").encode())], Wanted())[0][0].frame) == 40
 
 
 def test_many_texts_stay_sparse_and_tell_their_progress():

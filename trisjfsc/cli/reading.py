@@ -15,8 +15,8 @@ from trisjfsc.data.schema.roles import CHOSEN_ROLES
 from trisjfsc.data.spelling import listing
 
 FILES = (
-    "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB or LIBSVM, plain or packed, and a zip file or "
-    "a folder of pictures; in any order"
+    "ARFF (with its XML), CSV, TSV, xlsx, JSON, Parquet, NumPy, MATLAB, LIBSVM or fastText, plain or packed, and a "
+    "zip file or a folder of pictures; in any order"
 )
 LABELS = (
     "6 for the first six columns, -6 for the last six, names as in a,b,c, "
@@ -39,7 +39,7 @@ def add_reading_options(command: argparse.ArgumentParser) -> None:
         nargs="+",
         action="extend",
         metavar="COLUMN=ROLE",
-        help=f"a role is one of {', '.join(CHOSEN_ROLES)}",
+        help=f"what a column is for, as in store=category; one of {', '.join(CHOSEN_ROLES)}",
     )
     reading.add_argument("--key", metavar="COLUMN", help="rows that share it are one item, and tables are joined on it")
     reading.add_argument(
@@ -56,7 +56,7 @@ def add_reading_options(command: argparse.ArgumentParser) -> None:
         default=True,
         help="look for raters, groups, tick boxes and questions over several columns",
     )
-    reading.add_argument("--sheet", help="the sheet of a workbook")
+    reading.add_argument("--sheet", help="the sheet of a workbook; by default, the fullest")
 
 
 def load_data(options: argparse.Namespace, files: Sequence[str] = ()) -> Dataset:

@@ -45,40 +45,32 @@ class Planted:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Rows with features and labels.
+    """Rows with features and labels, as `load` gives them.
 
-    Attributes
-    ----------
-    frame : DataFrame
-        Every column as read, with label columns as 0, 1 or NaN. It carries the schema, for `Preparation`.
-    X : ndarray of shape (n_rows, n_features), or a sparse array if some features are words
-        The features, encoded but not scaled; NaN where missing. Words are those of all rows, so this is for
-        looking at: to fit a model, give ``features`` to `Preparation`.
-    feature_columns : list of str
-        The column that each feature comes from.
-    Y : ndarray of shape (n_rows, n_labels)
-        0, 1, or NaN where unknown.
-    schema : Schema
-        How the table was read.
-    notes : list of Note
-        All that was dropped, filled or guessed, in sentences. Each `Question` among them needs a look.
-    fingerprint : str
-        A SHA-256 of the content and of how it was read.
-    part_sizes : tuple of int
-        The rows of each part, training rows first.
-    row_numbers : ndarray of shape (n_rows,)
-        Each row's place among the data rows of its file, from 1.
-    ids : ndarray of shape (n_rows,), or None
-        The first ID column, or else that of the groups, as text.
-    groups : ndarray of shape (n_rows,), or None
-        Each row's group as text, or None where it is blank; without a group column, the key by which rows were merged
-        or joined. Rows that share it belong on one side of a split.
-    votes : Votes or None
-        What each rater said, if there are several. ``Y`` as read is their majority, and NaN for a tie.
-    provenance : Provenance or None
-        Where the labels stand in the files that were read.
-    album : Album or None
-        The pictures that its cells name.
+    Attributes:
+        name: Of the file or the set.
+        frame: Every column as read, with label columns as 0, 1 or NaN. It carries the schema, for `Preparation`.
+        X: (n_rows, n_features) the features, encoded but not scaled; NaN where missing, and sparse if some are words.
+            Words are those of all rows, so this is for looking at: to fit a model, give `features` to `Preparation`.
+        Y: (n_rows, n_labels) 0, 1, or NaN where unknown.
+        schema: How the table was read.
+        feature_names: One for each column of `X`.
+        feature_columns: The column of `frame` that each feature comes from.
+        label_names: One for each column of `Y`.
+        fingerprint: A SHA-256 of the content and of how it was read.
+        part_sizes: The rows of each part, training rows first.
+        row_numbers: (n_rows,) each row's place among the data rows of its file, from 1. Users know `file_rows`.
+        notes: All that was dropped, filled or guessed, in sentences. Each `Question` among them needs a look.
+        credit: Who made a built-in or fetched set.
+        ids: (n_rows,) the first ID column, or else that of the pictures or the groups, as text.
+        groups: (n_rows,) each row's group as text, or None where it is blank; without a group column, the key by which
+            rows were merged or joined. Rows that share it belong on one side of a split.
+        votes: What each rater said, if there are several. `Y` as read is their majority, and NaN for a tie.
+        planted: In generated data, the true features: masks `shared` (n_features,) and `specific` (n_features,
+            n_labels).
+        image_shape: Height and width, if the features are pixels.
+        provenance: Where the labels stand in the files that were read.
+        album: The pictures that its cells name.
     """
 
     name: str
@@ -111,7 +103,10 @@ class Dataset:
 
     @property
     def roles(self) -> dict[str, str]:
-        """Each column's role: number, category, words, feature tags, label, tags, or why it is set aside."""
+        """Each column's role: one that `load` takes, or label, free text, date or constant.
+
+        Here "tags" holds the labels, a feature with several answers has "feature tags", and an ID has "ID".
+        """
         return roles_of(self.frame)
 
     @property
@@ -126,7 +121,7 @@ class Dataset:
 
     @property
     def remedies(self) -> dict[Note, Remedy]:
-        """For some of the notes, the choice that answers them."""
+        """For some notes, the choice that answers them: `choices.following(remedy).arguments()` are those of `load`."""
         return {note: note.remedies[0] for note in self.notes if note.remedies}
 
     @property

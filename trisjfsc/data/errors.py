@@ -1,7 +1,7 @@
 """What reading has to say: notes, questions and refusals, each with the remedies that lead on.
 
-A ``text`` names no argument, option or button. Each front end words the remedies: `in_python` for the library,
-cli/reading.py as options, and the pages as buttons.
+A `text` names no argument, option or button. The library words a remedy as an argument of `load`, the commands as an
+option, and the app as a button.
 """
 
 from collections.abc import Callable, Iterable
@@ -13,20 +13,14 @@ from trisjfsc.data.spelling import counted, listing, quoted, shortened
 
 @dataclass(frozen=True)
 class Remedy:
-    """A choice that leads on from a refusal or a warning. ``Edits.following`` makes it.
+    """A choice that leads on from a refusal or a warning. `Edits.following` makes it.
 
-    Attributes
-    ----------
-    title : str
-        The action in a few words, fit for a button and to follow "To".
-    argument : str
-        The argument of `load` to set: labels, roles, key, label_values, skipped, shapes or sheet.
-    value : object
-        The value proposed for it, or None if only the user can tell.
-    column : str or None
-        The column that it concerns.
-    found : tuple of str
-        What there is to choose among or to give a meaning: label values, sheets or columns.
+    Attributes:
+        title: The action in a few words, fit for a button and to follow "To".
+        argument: The argument of `load` to set.
+        value: The value proposed for it, or None if only the user can tell.
+        column: The column that it concerns.
+        found: What there is to choose among or to give a meaning: label values, sheets or columns.
     """
 
     title: str
@@ -40,15 +34,11 @@ class Remedy:
 class LabelSet:
     """A question of a survey, or another set of columns that could be the labels.
 
-    Attributes
-    ----------
-    wording : str
-        The question. Unless it is empty, ``labels=`` takes it in place of the columns.
-    columns : tuple of str
-    options : tuple of (str, int)
-        Each option with its number of rows, the commonest first.
-    n_answered : int
-        The rows that have any of them.
+    Attributes:
+        wording: The question. Unless it is empty, `labels=` takes it in place of the columns.
+        columns: Those that hold its answers.
+        options: Each option with its number of rows, the commonest first.
+        n_answered: The rows that have any of them.
     """
 
     wording: str
@@ -87,11 +77,9 @@ def advised(text: str, remedies: Iterable[Remedy], wording: Callable[[Remedy], s
 class Note(str):
     """A sentence on what was done in reading. As a string, it ends with its remedies in the library's words.
 
-    Attributes
-    ----------
-    text : str
-        The sentence alone.
-    remedies : tuple of Remedy
+    Attributes:
+        text: The sentence alone.
+        remedies: The choices that would read it otherwise.
     """
 
     text: str
@@ -125,12 +113,9 @@ def other_labels(columns: Iterable[str], column: str | None = None) -> Remedy:
 class DataError(ValueError):
     """Input was refused. The message names the file, the line or column, the cause and the remedy.
 
-    Attributes
-    ----------
-    text : str
-        The message without the remedies.
-    remedies : tuple of Remedy
-        The choices that lead on, likeliest first. Empty if the file itself must be mended.
+    Attributes:
+        text: The message without the remedies.
+        remedies: The choices that lead on, likeliest first. Empty if the file itself must be mended.
     """
 
     def __init__(self, *message: object, remedies: Iterable[Remedy] = ()) -> None:
@@ -149,20 +134,14 @@ class DataError(ValueError):
 
 
 class LabelChoiceNeeded(DataError):
-    """The file does not say which columns are labels.
+    """The file does not say which columns are labels. This is the only question that stops `load`.
 
-    Attributes
-    ----------
-    columns : list of str
-        What can be chosen.
-    proposed : list of str, or str
-        A value fit for ``labels=``. An empty list if nothing looks like a label.
-    reason : str
-        Why that is proposed, in a sentence.
-    label_sets : tuple of LabelSet
-        All that could be the labels, such as the questions of a survey.
-    questions : tuple of Question
-        All else that is open if the proposal is accepted, each with what would be assumed.
+    Attributes:
+        columns: What can be chosen.
+        proposed: A value fit for `labels=`. An empty list if nothing looks like a label.
+        reason: Why that is proposed, in a sentence.
+        label_sets: All that could be the labels, such as the questions of a survey.
+        questions: All else that is open if the proposal is accepted, each with what would be assumed.
     """
 
     def __init__(

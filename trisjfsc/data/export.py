@@ -1,4 +1,18 @@
-"""Tables and data sets as files."""
+"""Tables and data sets as files.
+
+`load` reads the downloads of a data set back with no choices, to the same labels, roles and features. Training and test
+parts become one table, and raters' votes their majority.
+
+- **CSV.** The header marks each column that is not a number, as in `store [category]`, `code [ID]`, `late [label]` or
+  `topics [tags]`. The other marks are `words`, `embeddings`, `picture`, `feature tags`, `group`, `free text`, `date`,
+  `constant` and `ignore`. Marks count only if one of them is `label` or `tags`, and you can write them in your own CSV
+  file or workbook. An unknown label is `?`, since a blank could mean absent. If a column of tags cannot hold the labels
+  exactly, as when some are hidden, or if there are several such columns, each label gets a column.
+- **ARFF with XML.** The labels come last, a column each. The first line, such as `% roles: {"code": "ID"}`, is a
+  comment to other programs.
+
+In every CSV file, text that a spreadsheet would run as a formula has an apostrophe in front. `load` takes it off.
+"""
 
 import csv
 import io
@@ -31,10 +45,7 @@ MULAN_NAMESPACE = "http://mulan.sourceforge.net/labels"
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
-    """A table as CSV, without its index, that is safe to open in a spreadsheet.
-
-    Text that a spreadsheet would run as a formula gets an apostrophe in front, which ``load`` takes off.
-    """
+    """A table as CSV, without its index, that is safe to open in a spreadsheet."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(guarded(str(name)) for name in frame.columns)
@@ -68,11 +79,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def dataset_csv(data: Dataset) -> bytes:
-    """Every column as read, under a header that marks its role, so that ``load`` needs no choices.
-
-    An unknown label is written as ?, since a blank one could mean absent. A column of tags that cannot hold the
-    labels exactly, as when some are hidden, gives way to a column a label. So do several columns of tags.
-    """
+    """Every column as read, under a header that marks its role."""
     frame, roles, tag_columns = data.frame, _stated_roles(data), data.tag_columns
     if len(tag_columns) != 1 or not _tags_read_back(data, tag_columns[0]):
         names = data.label_names

@@ -1,7 +1,12 @@
-"""The way from files to a data set: bytes, a raw table, a schema for it, and reading by that schema."""
+"""The way from files to a data set: bytes, a raw table, a schema for it, and reading by that schema.
+
+Only the proposal of the schema guesses. What reading has to say comes as a `Note` (what was dropped, filled or
+guessed), a `Question` (what the file leaves open, and what was assumed) or a `DataError` (why it is refused). Each has
+its `remedies`: the choices that lead on.
+"""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +19,7 @@ from trisjfsc.data.dataset import Dataset, digest
 from trisjfsc.data.embedding import embed_pictures, embedded, with_album
 from trisjfsc.data.errors import DataError, LabelSet, another_sheet
 from trisjfsc.data.formats import read_tables
+from trisjfsc.data.formats.base import Wanted
 from trisjfsc.data.formats.frames import read_data_frame
 from trisjfsc.data.formats.packing import File, opened, unpacked
 from trisjfsc.data.pictures.album import Album
@@ -62,45 +68,54 @@ def load(
     progress: Progress | None = None,
     embed: bool = True,
 ) -> Dataset:
-    """Read a multi-label data set. A schema is proposed for it, unless one is given; the other arguments edit that.
+    """Read a multi-label data set. A schema is proposed for it unless one is given, and the choices edit that.
 
-    Parameters
-    ----------
-    *files : path, Source or DataFrame
-        ARFF, CSV, TSV, xlsx, JSON, JSON Lines, Parquet, NumPy, MATLAB or LIBSVM files, plain or packed. Train and
-        test parts, tables that share an ID, and Mulan's XML file of labels may come in any order. Pictures
-        come in a zip file or a folder: with a table that names them, with CVAT's annotations, or in a folder a tag.
-    labels : int, str or list of str, optional
-        6 for the first six columns, -6 for the last six, the names of the label columns or of the columns of
-        tags, the wording of a question, or the name of a matrix in a MATLAB or NumPy file. It overrides the files.
-    roles : dict of str to str, optional
-        For some columns, "number", "category", "words", "embeddings" (words, and a pretrained encoder's vector),
-        "picture", "tags" (several answers in a cell), "id" or "ignore".
-    key : str, optional
-        The column that identifies an item. Rows that share it are merged, and tables are joined on it.
-    label_values : dict or "nonzero", optional
-        What the values of the labels mean: 1 is present, 0 absent and None unknown. "nonzero" is for counts.
-    sheet : str, optional
-        The sheet of a workbook. By default the fullest, or those named as train and test parts.
-    skipped : "unknown" or "absent", optional
-        The labels of a row that has none: unknown if it skipped the question, or absent for "none of these".
-    shapes : bool
-        Whether to look for the shapes of exports: raters, groups, tick boxes, and questions over several columns.
-    schema : Schema, optional
-        Another data set's. These files are then read as its were, or refused. It settles ``labels`` and ``key``.
-    progress : callable, optional
-        Gets the share that is done (0 while unknown). Printed, that is a sentence on the present step.
-    embed : bool
-        False reads the table alone, which is quick: the features of embeddings and pictures are then lacking.
+    Files with the same columns are parts, and are joined with the training rows first. A file that repeats another, or
+    all the parts, is left out. Tables with different columns are joined on the ID that they share, even as `id` and
+    `item_id`; rows without a partner are left out and counted, and repeated IDs are refused, except in a table of only
+    IDs and tags, with `key`. Without an ID, as for X.csv and y.csv, equally many rows are paired in their order, with a
+    `Question`.
 
-    Raises
-    ------
-    LabelChoiceNeeded
-        If neither the files nor ``labels`` say which columns are labels. It carries a proposal.
-    DownloadNeeded
-        If an encoder is not on this machine. It gives the size; `download_encoder` gets it.
-    DataError
-        For any other refusal. Its ``remedies`` are the choices that lead on.
+    Args:
+        *files: Paths, `Source`s or DataFrames, in any order: CSV and its kin, xlsx, JSON, JSON Lines, Parquet, ARFF
+            with or without Mulan's XML, NumPy, MATLAB, LIBSVM or fastText, plain or packed; and a zip file or a folder
+            of pictures.
+        labels: 6 for the first six columns, -6 for the last six, the names of the label columns or of the columns of
+            tags, the wording of a question, or the name of a matrix in a MATLAB or NumPy file. It overrides the files.
+        roles: For some columns, what they are for. A column with another role than "tags" is no label.
+
+            - "number": one feature. Cells that are no number are missing.
+            - "category": a 0/1 feature for each value.
+            - "tags": several answers in a cell, with a 0/1 feature for each.
+            - "words": a feature for each of the commonest words.
+            - "embeddings": those, and a pretrained encoder's vector.
+            - "picture": the name of a picture, which gives a pretrained encoder's vector.
+            - "id": no feature. The first names the rows in reviews and predictions.
+            - "group": no feature. Rows that share it stay separate, and on one side of every split.
+            - "rater": who gave the row's labels. An item's label is then its raters' majority.
+            - "ignore": not used.
+        key: The column that identifies an item. Tables are joined on it, and rows that share it are merged: the item
+            gets all their labels, the mean of their numbers and the first of their texts.
+        label_values: What the labels' values or tags mean, as in `{"R": 1, "S": 0, "I": None}`: 1 is present, 0 absent
+            and None unknown. Or "nonzero", for counts.
+        sheet: The sheet of a workbook. By default the fullest, or those named as train and test parts.
+        skipped: The labels of a row that has none: "unknown" if it skipped the question, or "absent" for none of these.
+        shapes: False reads column by column, and proposes no groups, raters, tick boxes or questions over several
+            columns.
+        schema: Another data set's. These files are then read as its were, or refused. `labels` and `key` cannot be
+            given with it.
+        progress: Called with the share that is done, or 0 while that is unknown. Printed, the share is a sentence on
+            the present step.
+        embed: False reads the table alone, which is quick and needs no encoder. The features of embeddings and pictures
+            are then lacking.
+
+    Returns:
+        The data. Its `notes` tell what was dropped, filled or guessed, and its `choices` hold these arguments.
+
+    Raises:
+        LabelChoiceNeeded: If neither the files nor `labels` say which columns are labels. It carries a proposal.
+        DownloadNeeded: If an encoder is not on this machine. It gives the size; `download_encoder` gets it.
+        DataError: For any other refusal.
     """
     edits = Edits.of(labels, roles, key, label_values, sheet, skipped, shapes)
     schema = None if schema is None else _checked(schema).edited(edits)
@@ -116,16 +131,13 @@ def load(
 
 
 def read_frame(*files: File | pd.DataFrame, like: Schema | None = None, sheet: str | None = None) -> pd.DataFrame:
-    """The columns of files with or without labels, for a fitted model to score. Reads what ``load`` reads.
+    """The columns of files with or without labels, for a fitted model to score.
 
-    Parameters
-    ----------
-    *files : path, Source or DataFrame
-    like : Schema, optional
-        A model's ``reading``, or a data set's ``schema``. Each of its features is then read as it was there, or
-        refused, and the other columns are left as they are. Pictures need this, and need no table.
-    sheet : str, optional
-        The sheet of a workbook.
+    Args:
+        *files: As for `load`.
+        like: A model's `reading`, or a data set's `schema`. Each of its features is then read as it was there, or
+            refused, and the other columns are left as they are. Pictures need this, and need no table.
+        sheet: The sheet of a workbook.
     """
     return rows_to_score(*files, like=like, sheet=sheet).frame
 
@@ -160,24 +172,8 @@ def _raw_table(files: Sequence[File | pd.DataFrame], edits: Edits, schema: Schem
     tables = list(map(read_data_frame, frames))
     digests = [digest(pd.util.hash_pandas_object(table.frame).to_numpy(), *table.frame.columns) for table in tables]
     sources = unpacked(others) if others or not tables else []
-    if schema is None:
-        matrix = edits.labels if isinstance(edits.labels, str) else None
-        found, label_lists = read_tables(
-            sources,
-            edits.sheet,
-            matrix,
-            bool(edits.label_values),
-            shapes=edits.shapes,
-            may_be_numbers=_numbers_under(edits),
-        )
-    else:
-        labels, names = schema.labels, [*schema.by_name, *(each.name for each in schema.nested)]
-        matrix, are_meant = (labels.matrix, labels.are_meant) if labels else (None, False)
-        plain = {each.name for each in schema.columns if (each.role, each.decimal_mark, each.unit) == (NUMBER, ".", "")}
-        found, label_lists = read_tables(
-            sources, edits.sheet, matrix, are_meant, names, schema.sheet, schema.edits.shapes, plain.__contains__
-        )
-        edits = Edits(schema.edits.labels, key=schema.key)
+    found, label_lists = read_tables(sources, _wanted_by_schema(schema, edits.sheet) if schema else _wanted(edits))
+    edits = Edits(schema.edits.labels, key=schema.key) if schema else edits
     if not tables and not found:
         raise DataError(f"{sources[0].name} only names the labels. Give the ARFF file together with it.")
     table = combined([*tables, *found], edits, schema.joined_on if schema else None)
@@ -207,13 +203,23 @@ def _apart(
     return frames, given, tables, found.album
 
 
-def _numbers_under(edits: Edits) -> Callable[[str], bool]:
+def _wanted(edits: Edits) -> Wanted:
     """A column that the user names may be wanted as it is written. So may any, if its values get a meaning."""
-    labels = edits.labels if isinstance(edits.labels, tuple) else [edits.labels]
-    named = {
-        loose_name(name) for name in ("labels", "tags", *labels, edits.key, *dict(edits.roles)) if isinstance(name, str)
-    }
-    return lambda name: edits.label_values is None and loose_name(name) not in named
+    named = set(map(loose_name, ("labels", "tags", *edits.label_names, edits.key or "", *dict(edits.roles))))
+    return Wanted(
+        edits.sheet,
+        matrix=edits.labels if isinstance(edits.labels, str) else None,
+        any_label_values=bool(edits.label_values),
+        shapes=edits.shapes,
+        may_be_numbers=lambda name: edits.label_values is None and loose_name(name) not in named,
+    )
+
+
+def _wanted_by_schema(schema: Schema, sheet: str | None) -> Wanted:
+    labels, names = schema.labels, (*schema.by_name, *(each.name for each in schema.nested))
+    matrix, are_meant = (labels.matrix, labels.are_meant) if labels else (None, False)
+    plain = {each.name for each in schema.columns if (each.role, each.decimal_mark, each.unit) == (NUMBER, ".", "")}
+    return Wanted(sheet, schema.sheet, matrix, are_meant, names, schema.edits.shapes, plain.__contains__)
 
 
 @contextmanager

@@ -15,27 +15,18 @@ from trisjfsc.data.table import Part
 class Provenance:
     """The places of the labels. Of tables that were joined by a key, only the one with the labels is described.
 
-    Attributes
-    ----------
-    parts : tuple of Part
-        The files or sheets, each with its bytes, its layout and the line of each of its rows.
-    row_items : ndarray of shape (n_rows_of_the_parts,)
-        The item of each row of the parts, end to end, or −1 if the row was left out. Merged rows share one.
-    items : ndarray of shape (n_rows,)
-        The item of each row of the data set.
-    label_columns : tuple of str
-        The columns that hold the labels, as ``Part.columns`` names them: one a label, or those for all. A name such
-        as "meta.tags", if no part has it, is the field "tags" of the objects in column "meta".
-    spellings : dict of str to str
-        For tags, the label that each tag stands for, under every spelling that the cells use. For objects, that of
-        each key, which differs from it if a feature has that name.
-    files : tuple of Source
-        All the files as they were given, before unpacking. Empty if a DataFrame was among them.
-    digests : tuple of str
-        Of each DataFrame and each unpacked file.
-    ballots : ndarray of shape (n_cells, 3), or None
-        If there are votes, for each rater's cell: its row among those of the parts, its place among the raters'
-        columns or the entries of its list, and its ballot.
+    Attributes:
+        parts: The files or sheets, each with its bytes, its layout and the line of each of its rows.
+        row_items: The item of each row of the parts, end to end, or −1 if it was left out. Merged rows share one.
+        items: (n_rows,) the item of each row of the data set.
+        label_columns: As `Part.columns` names them: one a label, or those for all. A name such as "meta.tags", if no
+            part has it, is the field "tags" of the objects in column "meta".
+        spellings: For tags, the label that each stands for, under every spelling that the cells use. For objects, that
+            of each key, which differs from it if a feature has that name.
+        files: All the files as they were given, before unpacking. Empty if a DataFrame was among them.
+        digests: Of each DataFrame and each unpacked file.
+        ballots: (n_cells, 3) if there are votes, for each rater's cell: its row among those of the parts, its place
+            among the raters' columns or the entries of its list, and its ballot.
     """
 
     parts: tuple[Part, ...]

@@ -22,13 +22,19 @@ _DOUBLED_RETURN = re.compile(r"\r\r(?<!\r\r\r)\r*+\n")  # as Python's csv module
 
 @dataclass(frozen=True)
 class Source:
-    """A file that is already in memory, such as an upload."""
+    """A file that is already in memory, such as an upload.
+
+    Attributes:
+        name: With its ending. It is shown in messages, and tells training from test parts.
+        content: The bytes.
+    """
 
     name: str
     content: bytes = field(repr=False)
 
     @cached_property
     def encoding(self) -> str | None:
+        """As chardet finds it; None if the content is no text."""
         return chardet.detect(
             _letters(self.content), include_encodings=ENCODINGS, prefer_superset=True, compat_names=False
         )["encoding"]

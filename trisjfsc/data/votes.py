@@ -15,16 +15,12 @@ from trisjfsc.data.spelling import counted
 class Votes:
     """The ballots behind a data set's labels. A ballot is what one rater said of one row.
 
-    Attributes
-    ----------
-    raters : tuple of str
-    rows : ndarray of shape (n_ballots,)
-        The data set's row of each ballot.
-    rater_numbers : ndarray of shape (n_ballots,)
-        Each ballot's place among the ``raters``.
-    Y : ndarray of shape (n_ballots, n_labels)
-        0, 1, or NaN where the rater did not say.
-    n_rows : int
+    Attributes:
+        raters: Their names.
+        rows: (n_ballots,) the data set's row of each ballot.
+        rater_numbers: (n_ballots,) each ballot's place among the `raters`.
+        Y: (n_ballots, n_labels) 0, 1, or NaN where the rater did not say.
+        n_rows: Of the data set.
     """
 
     raters: tuple[str, ...]

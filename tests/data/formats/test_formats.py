@@ -14,6 +14,7 @@ from tests.data.samples import IDS, NAMES, ROWS, TAG_LISTS, X, Y, arff, csv_of, 
 from trisjfsc import DataError, Preparation, load
 from trisjfsc.data import LabelChoiceNeeded, Source, limits
 from trisjfsc.data.formats import read_tables
+from trisjfsc.data.formats.base import Wanted
 from trisjfsc.review.rows import Rows
 
 FRAME = pd.DataFrame({"id": IDS, "x": X[:, 0], "z": X[:, 1], "tags": TAG_LISTS})
@@ -292,5 +293,5 @@ def test_the_sheet_follows_what_is_expected(asked, title):
         for row in range(40):
             sheet.append([f"{letter}{row}" for letter in "abcdefgh"])
 
-    [table], _ = read_tables([Source("d.xlsx", workbook(add))], **asked)
+    [table], _ = read_tables([Source("d.xlsx", workbook(add))], Wanted(**asked))
     assert table.parts[0].sheet == title

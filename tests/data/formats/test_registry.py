@@ -7,7 +7,7 @@ import pytest
 from trisjfsc import DataError
 from trisjfsc.data import Source, load
 from trisjfsc.data.formats import read_tables
-from trisjfsc.data.formats.base import Format
+from trisjfsc.data.formats.base import Format, Wanted
 from trisjfsc.data.formats.grid import TextGrid
 from trisjfsc.data.formats.registry import FORMATS
 from trisjfsc.data.formats.sheet import read_sheet
@@ -18,7 +18,7 @@ TOY = b"TOY\nx~cat~dog\n1.5~1~0\n4~0~1\n2~1~1\n"
 
 def read_toy(file):
     rows = [(number, line.split("~")) for number, line in enumerate(file.text.splitlines(), start=1)]
-    return [read_sheet(file.name, rows[1:], file.columns)]
+    return [read_sheet(file.name, rows[1:], file.wanted)]
 
 
 class ToyGrid(TextGrid):
@@ -60,5 +60,5 @@ def test_it_is_not_read_otherwise():
     ],
 )
 def test_expected_names_settle_the_header(text, columns, header_line, n_rows):
-    [table], _ = read_tables([Source("d.csv", text.encode())], columns=columns)
+    [table], _ = read_tables([Source("d.csv", text.encode())], Wanted(columns=columns))
     assert (table.parts[0].header_line, len(table.frame)) == (header_line, n_rows)

@@ -117,7 +117,10 @@ def wavy_regions(seed: int = 0) -> Dataset:
 
 
 def digit_segments() -> Dataset:
-    """scikit-learn's 1,797 handwritten digits, labelled with the segments that display each digit."""
+    """scikit-learn's 1,797 handwritten digits (Alpaydin and Kaynak, UCI).
+
+    The labels are derived: the bars that show each digit on a seven-segment display.
+    """
     digits = load_digits()
     data = from_arrays(
         digits.data,

@@ -97,10 +97,13 @@ PAPER_SETS = {
 
 
 def fetch(key: str) -> Dataset:
-    """One of ``PAPER_SETS``, checked by its SHA-256.
+    """One of the paper's sets, checked by its SHA-256. Its `credit` names the authors.
 
-    Files are taken from the folder that the environment variable TRISJFSC_DATA names, if it holds them.
-    Otherwise they are downloaded once, into the user's cache folder.
+    Files are taken from the folder that the environment variable `TRISJFSC_DATA` names, if it holds them. Otherwise
+    they are downloaded once into the user's cache folder, from the Mulan and MLRL-Boomer repositories.
+
+    Args:
+        key: "birds", "cal500", "emotions", "genbase", "langlog", "scene" or "yeast".
     """
     paper_set = PAPER_SETS.get(key.lower())
     if paper_set is None:

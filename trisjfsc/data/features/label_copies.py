@@ -1,4 +1,14 @@
-"""Finding the columns that are the labels over again, and so must not become features."""
+"""Finding the columns that are the labels over again, and so must not become features.
+
+Fitted with labels, as in a pipeline, `Preparation` leaves out a column with two values that match present and absent on
+the known rows, and a column of the tags themselves. Words and pictures are always kept. `audit_labels` leaves out the
+copies of labels that are on 20 rows or a tenth of them, for a copy would vouch for every tag; what matches a rarer
+label is likelier its true cause.
+
+The values cannot tell a copy from a true feature that decides a label, as several do in Genbase. So `DecoySelector`
+reports such a column as the link that it is, and `make_trial` and `Model.fit` keep the columns that their data set was
+read with, whose findings name it.
+"""
 
 import re
 

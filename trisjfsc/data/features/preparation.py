@@ -1,4 +1,17 @@
-"""The steps from a table to a model's input, learned on training rows and repeated on new ones."""
+"""The steps from a table to a model's input, learned on training rows and repeated on new ones.
+
+| Column | Features |
+|---|---|
+| Number | One. Missing values and sentinels become the mean, and far values are tamed. |
+| Category | One 0/1 feature a value, or one in all for two values |
+| Several answers | One 0/1 feature an answer. A blank cell has none of them. |
+| Words | One a word |
+| Embeddings | Its words, and 384 from the pretrained encoder |
+| Picture | 384 from the pretrained encoder |
+
+If at least three cells and a tenth of a category are blank, as for a skipped question, `(blank)` is a value too. Fewer
+blanks count as missing, and so does a value that training did not see.
+"""
 
 import warnings
 from typing import Any, Self
@@ -27,27 +40,21 @@ from trisjfsc.data.spelling import counted, listing, quoted
 class Preparation(TransformerMixin, BaseEstimator):
     """Encode categories, texts and pictures, fill missing values, tame far ones, and scale each feature to [0, 1].
 
-    Label, ID, free-text, date and constant columns of a frame are left out. For rows of ``Dataset.features``
-    that was settled when the file was read. New rows' columns are matched by name. An array is taken to be
-    encoded already. A column that is a copy of a label in ``y`` is left out, with a warning.
+    Label, ID, free-text, date and constant columns of a frame are left out. For rows of `Dataset.features` that was
+    settled when the file was read. New rows' columns are matched by name. An array is taken to be encoded already. A
+    column that is a copy of a label in `y` is left out, with a warning.
 
-    Parameters
-    ----------
-    max_words : int, optional
-        The most words that become features. By default 2,000.
+    Args:
+        max_words: The most words that become features, shared among the columns of text. By default 2,000.
 
-    Attributes
-    ----------
-    encoding_ : Encoding
-        The columns used, with their categories, vocabularies and encoders.
-    fill_, low_, span_ : ndarray of shape (n_features,)
-        Each feature's training mean, minimum and range, after the taming. A constant feature has the range 1.
-    wild_values_ : WildValues or None
-        Which values are sentinels, and how far ones are tamed. None in a model file of version 1.
-    schema_ : Schema or None
-        How the training file's columns were read.
-    label_copies_ : list of str
-        The columns that were left out as copies of labels.
+    Attributes:
+        encoding_: The columns used, with their categories, vocabularies and encoders.
+        fill_: (n_features,) each feature's training mean, after the taming.
+        low_: (n_features,) its minimum.
+        span_: (n_features,) its range, or 1 if it is constant.
+        wild_values_: Which values are sentinels, and how far ones are tamed. None in a model file of version 1.
+        schema_: How the training file's columns were read. None for an array, or a frame of your own.
+        label_copies_: The columns that were left out as copies of labels.
     """
 
     def __init__(self, *, max_words: int | None = None) -> None:

@@ -11,13 +11,7 @@ from trisjfsc.data.arrays import Bools, Floats, Matrix
 
 @dataclass(frozen=True, eq=False)
 class MinMax:
-    """The map (x − low) / span, which takes the rows that it was learned on into [0, 1].
-
-    Attributes
-    ----------
-    low, span : ndarray of shape (n_features,)
-        Each feature's minimum and range. A constant or empty feature has the span 1.
-    """
+    """The map (x − low) / span, into [0, 1] for the rows that it was learned on. A constant has the span 1."""
 
     low: Floats
     span: Floats

@@ -1,4 +1,22 @@
-"""Values that would squeeze a feature's others together: codes such as −999, and values very far from the rest."""
+"""Values that would squeeze a feature's others together: codes such as −999, and values very far from the rest.
+
+`Preparation`, and every estimator with `scale=True`, prevents that in training rows and in new ones. Distances are
+counted in ranges of the column's *bulk*, which is its values without the following.
+
+- A **sentinel** counts as missing. It is a code, with either sign: 99, 999, 999.9 and longer runs of nines; 777, 888,
+  997, 998 and their four-digit forms; the limit of an integer type; or −9. It lies 2 ranges below the measurements or 5
+  above. A code of −99 or less needs no gap if no measurement is negative.
+- A **far value** lies beyond a gap of 50 ranges, if such values are at most a fifth of the cells that differ from the
+  median, and at least eight others do. It is *tamed*: drawn to within 2 ranges of the bulk, in its order.
+
+At a distance e past a knee, a value is put at 2t / (2 + t), where t = log(1 + e); that has slope 1 at the knee. The
+knee is the bulk's edge if training had far values on that side. Otherwise it lies 2 ranges out, or 50 if fewer than
+eight cells varied.
+
+Eight or more far values on one side are a second group of measurements. Fewer may be slips: they and the sentinels are
+the *wild values*, which a data set's notes name, or for other input a `WildValuesWarning`. `Dataset.X` and the
+downloads keep all values as read. A code among the measurements, such as 0 or −1 for an age, cannot be told from them.
+"""
 
 import warnings
 from collections.abc import Sequence
@@ -17,7 +35,6 @@ _SURVEY = [777, 888, 997, 998, 7777, 8888, 9997, 9998]
 _LIMITS = [2**15 - 1, 2**15, 2**16 - 1, 2**31 - 1, 2**31, 2**32 - 1]  # of integer types
 SENTINELS = np.array([-9, *(sign * code for code in (*_NINES, *_SURVEY, *_LIMITS) for sign in (1, -1))])
 
-# Distances are counted in ranges of the column's bulk: its values but for the sentinels and the far ones.
 SENTINEL_GAPS = (2, 5)  # below and above; prices of 99 and 999 are common, and measurements of −99 are not
 FAR_GAP = 50  # heavy tails stay well inside this
 STRAIGHT_REACH = 2  # new values up to this far from the bulk are left as they are
@@ -33,22 +50,14 @@ class WildValuesWarning(UserWarning):
 
 @dataclass(frozen=True, eq=False)
 class WildValues:
-    """Which values of each feature are wild, and how they are kept from squeezing the others together.
+    """Which values of each feature are wild, and how they are tamed.
 
-    A sentinel becomes the mean. A value x past a knee k becomes k ± w·t / (w + t), where t = r·log(1 + |x − k| / r),
-    r is the bulk's range and w = TAMED_REACH·r. That keeps the order, has slope 1 at k, and stays within w of it.
-
-    Attributes
-    ----------
-    limits : ndarray of shape (2, n_features)
-        Any value at or below the first, or at or above the second, is wild.
-    sentinel_limits : ndarray of shape (2, n_features)
-        The same, but nearer, for the values in ``SENTINELS``.
-    fill : ndarray of shape (n_features,)
-        The mean of the tamed values.
-    taming : ndarray of shape (3, n_features), or None
-        The lower and the upper knee, and the bulk's range. With None, as in a model file of version 2, every wild
-        value becomes the mean.
+    Attributes:
+        limits: (2, d) any value at or below the first, or at or above the second, is wild.
+        sentinel_limits: (2, d) the same, but nearer, for the values in `SENTINELS`.
+        fill: (d,) the mean of the tamed values.
+        taming: (3, d) the lower and the upper knee, and the bulk's range. With None, as in a model file of version 2,
+            every wild value becomes the mean.
     """
 
     limits: Floats
@@ -183,7 +192,6 @@ def _learned_column(values: Floats) -> Floats | None:
         return None
     low, high, varied = bulk.min(), bulk.max(), _count_varied(bulk)
     below, above = others[~near & (others < low)], others[~near & (others > high)]
-    # Many far values on one side are a second group of measurements, as large orders are. A few may be slips.
     groups = [side[_is_near(side)] for side in (below, above) if len(side) >= LEAST_VARIED]
     measured = _with_near_codes(np.concatenate([others[near], *groups]), values[coded])
     least, most = measured.min(), measured.max()

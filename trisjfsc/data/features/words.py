@@ -1,4 +1,13 @@
-"""Text as features: the TF-IDF weights of its commonest words, in any script."""
+"""Text as features: the TF-IDF weights of its commonest words, in any script.
+
+Text loses its HTML and its letter case. Words, emoji, `?` and `!` count. Chinese, Japanese and Korean give single
+characters and pairs; Thai, Lao, Khmer, Burmese and Tibetan give pairs and triples. The vocabulary is the words that are
+in the most training rows, and in at least two if any are. Work that holds the features densely takes 25 million ÷ rows
+of them, where that is below 2,000.
+
+A word's feature is its TF-IDF weight, with sublinear counts, capped at 0.3 and then scaled. Without the cap, min-max
+scaling would stretch each word to its own greatest weight, and undo the weighting. The features stay sparse.
+"""
 
 import html
 import re
@@ -17,8 +26,6 @@ from trisjfsc.data.spelling import folded
 from trisjfsc.data.steps import counting
 
 MAX_WORDS = 2000
-# Min-max scaling stretches each word to its own greatest weight, which undoes TF-IDF.
-# Under a common ceiling, most words have the same greatest weight.
 CEILING = 0.3
 
 _MARKUP = regex.compile(r"<(script|style)\b[^<]*</\1>|<!--[^<]*?-->|</?[a-z][^<>]*>", regex.IGNORECASE)
@@ -79,10 +86,7 @@ def without_markup(text: str) -> str:
 
 
 def split_words(text: str) -> list[str]:
-    """The words, emoji, ? and ! of a text, in lower case and without HTML.
-
-    Scripts that put no spaces between words give their short runs of characters instead.
-    """
+    """The words, emoji, ? and ! of a text, in lower case and without HTML."""
     text = folded(without_markup(text)).replace("’", "'")
     if text.isascii():
         return _ASCII_WORD.findall(text)

@@ -1,9 +1,34 @@
-"""Bytes to a raw table, and the same file back with changed cells. The content tells the format, as names mislead."""
+"""Bytes to a raw table, and the same file back with changed cells. The content tells the format, as names mislead.
 
-from collections.abc import Callable, Iterable, Sequence
+| Format | What names the labels |
+|---|---|
+| CSV and its kin, xlsx, JSON, JSON Lines, Parquet, a DataFrame | You do, or a column called `tags` or `labels`. |
+| ARFF, dense or sparse | Mulan's XML, or else MEKA's `-C` in the relation's name. A stale `-C` gets a warning. |
+| MATLAB up to v7.2, .npz, .npy | The matrix of 0/1 or ±1 that fits the features; also transposed, sparse or split. |
+| Multi-label LIBSVM | The numbers that start each line |
+| fastText | The words that start with `__label__`. The rest of the line is the text. |
+| Orange's .tab and .csv | The columns that the header marks as `class` |
+
+Any file may be packed with gzip, bzip2, xz, zip or tar. Nothing is unpickled, and XML entities are never expanded.
+Words such as train, valid and test in the name of a file, sheet or matrix give the order of the parts.
+
+**Text tables** may have commas, semicolons, tabs, bars or spaces between cells; decimal commas, grouped digits, a unit
+after the numbers, empty rows, and a title above the header. Comments, and totals and footnotes at the end, are left out
+and named in the notes. Where `1,234` could be read in two ways, the other columns decide; if they cannot, a warning
+says which reading was taken. `1.234` is one and a fraction, unless other columns have decimal commas.
+
+**Text** may be UTF-8 or UTF-16, or in the Windows code pages 1250, 1251, 1252, 1253, 1255, 1256, 932, 936, 949 or 950,
+which chardet tells apart. A few accented words may fit two of them, as `ï` in 1252 is `ď` in 1250, so a note names the
+one that was taken. UTF-8 leaves no doubt, and is needed for others, such as Turkish and Baltic.
+
+**In a workbook**, a merged cell counts for each of its rows. A formula that was never computed sets its column aside,
+or is refused if that holds labels. A pandas index that has a name is the first column, in a Parquet file too.
+"""
+
+from collections.abc import Sequence
 
 from trisjfsc.data.errors import DataError, Note, Remedy
-from trisjfsc.data.formats.base import Input
+from trisjfsc.data.formats.base import Input, Wanted
 from trisjfsc.data.formats.grid import Grid
 from trisjfsc.data.formats.mulan import looks_like_xml, read_label_names
 from trisjfsc.data.formats.registry import FORMATS
@@ -12,53 +37,23 @@ from trisjfsc.data.source import CODE_PAGES, Source
 from trisjfsc.data.table import Part, Table
 
 
-def read_tables(
-    sources: Sequence[Source],
-    sheet: str | None = None,
-    matrix: str | None = None,
-    any_label_values: bool = False,
-    columns: Iterable[str] = (),
-    usual_sheet: str | None = None,
-    shapes: bool = True,
-    may_be_numbers: Callable[[str], bool] = lambda _: False,
-) -> tuple[list[Table], dict[str, list[str]]]:
-    """The raw tables of unpacked files, and the label names in each XML file. ``Table.parts`` tell the layout used.
-
-    Parameters
-    ----------
-    sources : sequence of Source
-    sheet : str, optional
-        The sheet of a workbook.
-    matrix : str, optional
-        The matrix of labels in a MATLAB or NumPy file.
-    any_label_values : bool
-        Whether that matrix may hold other numbers than 0, 1 and -1.
-    columns : iterable of str
-        The names that are expected. The header is the row, and the sheet the one, that holds most of them.
-        "column 1" and so on, if no row holds them, mean that there is no header.
-    usual_sheet : str, optional
-        The sheet to take if the workbook has it, and none is chosen.
-    shapes : bool
-        Whether a header may take several rows.
-    may_be_numbers : callable
-        From a column's name, whether its text is not needed if it holds nothing but plain numbers.
-    """
+def read_tables(sources: Sequence[Source], wanted: Wanted) -> tuple[list[Table], dict[str, list[str]]]:
+    """The raw tables of unpacked files, and the label names in each XML file. `Table.parts` tell the layout used."""
     tables: list[Table] = []
-    label_lists, expected = {}, tuple(columns)
+    label_lists = {}
     for source in sources:
         refuse_unread(source)
-        file = Input(
-            source, sheet, matrix, any_label_values, expected, usual_sheet, tuple(sources), shapes, may_be_numbers
-        )
+        file = Input(source, wanted, tuple(sources))
         found = next(each for each in FORMATS if each.recognises(file))
         if found.is_text and looks_like_xml(file.text):
             label_lists[source.name] = read_label_names(source.name, file.text)
         else:
             notes = _code_page_notes(source) if found.is_text else []
             tables += [table.read_from(source, found.name).described(notes) for table in found.read(file)]
-    if sheet is not None and not any(part.sheet for table in tables for part in table.parts):
+    if wanted.sheet is not None and not any(part.sheet for table in tables for part in table.parts):
         raise DataError(
-            f"The sheet {sheet!r} is chosen, but no file is a workbook.", remedies=[Remedy("Choose no sheet", "sheet")]
+            f"The sheet {wanted.sheet!r} is chosen, but no file is a workbook.",
+            remedies=[Remedy("Choose no sheet", "sheet")],
         )
     return tables, label_lists
 

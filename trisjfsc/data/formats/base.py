@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from trisjfsc.data.errors import DataError
@@ -13,18 +13,25 @@ from trisjfsc.data.table import Part, Table
 
 
 @dataclass(frozen=True)
+class Wanted:
+    """What the user's choices, or a given schema, ask of the readers."""
+
+    sheet: str | None = None
+    usual_sheet: str | None = None  # to take if the workbook has it, and none is chosen
+    matrix: str | None = None  # of labels, in a MATLAB or NumPy file
+    any_label_values: bool = False  # that matrix may hold other numbers than 0, 1 and -1
+    columns: tuple[str, ...] = ()  # the header is the row with most of these; "column 1" and so on may mean none
+    shapes: bool = True  # a header may take several rows
+    may_be_numbers: Callable[[str], bool] = lambda _: False  # whether a column's text is not needed, by its name
+
+
+@dataclass(frozen=True)
 class Input:
-    """An unpacked file that is being read, and what is asked of it. `read_tables` explains the fields."""
+    """An unpacked file that is being read."""
 
     source: Source
-    sheet: str | None = None
-    matrix: str | None = None
-    any_label_values: bool = False
-    columns: tuple[str, ...] = ()
-    usual_sheet: str | None = None
+    wanted: Wanted = field(default_factory=Wanted)
     companions: tuple[Source, ...] = ()  # all that are read together, with this one
-    shapes: bool = True
-    may_be_numbers: Callable[[str], bool] = lambda _: False
 
     @property
     def name(self) -> str:

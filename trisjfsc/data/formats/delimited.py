@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import chain, islice
 
 from trisjfsc.data.errors import DataError
@@ -37,14 +36,13 @@ def _read(file: Input) -> list[Table]:
             raise DataError(f"{name} is running text, not a table. Give a row for each example, as in a CSV file.")
         separator = "\t"  # one column of texts under its name
     _check_size(name, text, separator, lines)
-    read = partial(read_sheet, expected=file.columns, shapes=file.shapes, may_be_numbers=file.may_be_numbers)
     try:
-        table, has_quotes = read(name, _rows(name, text, separator, has_quotes=True)), True
+        table, has_quotes = read_sheet(name, _rows(name, text, separator, has_quotes=True), file.wanted), True
     except _OpenQuote:
         # Many programs write tab-separated text as it is, with its quotation marks.
         if separator != "\t" or len({line.count("\t") for line in lines_of(text) if line.strip()}) > 1:
             raise
-        table, has_quotes = read(name, _rows(name, text, separator, has_quotes=False)), False
+        table, has_quotes = read_sheet(name, _rows(name, text, separator, has_quotes=False), file.wanted), False
     table = table.described(separator=separator, has_quotes=has_quotes)
     return [with_marked_roles(replace(table, decimal_mark="," if separator == ";" else "."))]
 

@@ -41,7 +41,7 @@ class _Pair:
 
 def tables_of_matrices(name: str, matrices: dict[str, Matrix], texts: dict[str, list[str]], file: Input) -> list[Table]:
     """One table for each part. ``texts`` may hold the names of the features and of the labels."""
-    variable = file.matrix
+    variable = file.wanted.matrix
     if not 0 < len(matrices) <= MAX_FILES:
         raise DataError(
             f"{name} holds {len(matrices)} matrices of numbers. Save one matrix of features and one of "
@@ -60,8 +60,8 @@ def tables_of_matrices(name: str, matrices: dict[str, Matrix], texts: dict[str, 
 
 def _pairs(matrices: dict[str, Matrix], file: Input) -> list[_Pair]:
     binary = {name for name, matrix in matrices.items() if _is_binary(matrix) and not _SELECTORS.search(name)}
-    if file.any_label_values:
-        binary |= {name for name in matrices if name == file.matrix or _LABELS.search(name)}
+    if file.wanted.any_label_values:
+        binary |= {name for name in matrices if name == file.wanted.matrix or _LABELS.search(name)}
     pairs = []
     for features, labels in permutations(matrices, 2):
         if labels in binary and part_kind(features) == part_kind(labels):
@@ -128,7 +128,7 @@ def _table(
     notes = [f"The features are read from {features}, and the labels from {labels}."]
     if others := options[1:]:
         notes.append(f"The file has other labels too, which can be chosen by name: {listing(others)}.")
-    if (Y == -1).any() and (Y == 0).any() and not file.any_label_values:
+    if (Y == -1).any() and (Y == 0).any() and not file.wanted.any_label_values:
         Y[Y == 0] = np.nan
         notes.append(Question(f"{quoted(pair.labels)} holds -1, 0 and 1. -1 is taken as absent, and 0 as unknown."))
     names = distinct_names([*_names("feature", X.shape[1], texts), *_names("label", Y.shape[1], texts)])

@@ -1,13 +1,14 @@
 """From rows of text cells, as in a CSV file or a worksheet, to named columns."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
 
 from trisjfsc.data.errors import DataError
+from trisjfsc.data.formats.base import Wanted
 from trisjfsc.data.formats.cells import AnyRow, Cells, Uncut
 from trisjfsc.data.formats.heading import Heading, Row, find_heading
 from trisjfsc.data.formats.stacked_headers import Stack
@@ -24,26 +25,19 @@ _HASHTAG = re.compile(r"#\w")
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean|count)\s*:?", re.IGNORECASE)
 
 
-def read_sheet(
-    name: str,
-    rows: Iterable[AnyRow],
-    expected: Sequence[str],
-    unit: str = "line",
-    shapes: bool = True,
-    may_be_numbers: Callable[[str], bool] = lambda _: False,
-) -> Table:
-    """Find the header, and leave out what is not data. ``expected`` are names that the header should hold."""
+def read_sheet(name: str, rows: Iterable[AnyRow], wanted: Wanted, unit: str = "line") -> Table:
+    """Find the header, and leave out what is not data."""
     blank: list[int] = []
     filled = _filled(name, counting(rows, ROWS_READ), blank)
     top = [(line, _cut(cells)) for line, cells in islice(filled, TOP_ROWS)]
     if not top:
         raise DataError(f"{name} is empty. Give a header row, and rows of data below it.")
-    heading = find_heading(top, expected, shapes)
+    heading = find_heading(top, wanted.columns, wanted.shapes)
     above = top[: heading.n_rows - (heading.stack.n_rows if heading.stack else 0)]
     skipped = [row for row in above if row[0] != heading.line]
     width, lines = len(heading.names), []
     columns = Cells(width)
-    for line, cells in _data_rows(chain(top[heading.n_rows :], filled), heading, unit, skipped, shapes):
+    for line, cells in _data_rows(chain(top[heading.n_rows :], filled), heading, unit, skipped, wanted.shapes):
         if (cells.text.count(cells.separator) + 1 if isinstance(cells, Uncut) else len(cells)) != width:
             cells = _fitted(f"{name}, {unit} {line}", _cut(cells), heading, ragged=unit == "row")
         lines.append(line)
@@ -60,7 +54,7 @@ def read_sheet(
         notes.append(f"{counted(len(empty), unit)} of {name} left out, with every cell empty: {listing(empty, 3)}.")
     by_place = dict(zip(retained, names, strict=True))
     is_unmarked = heading.stack is None and not any(title.endswith("]") for title in names)
-    frame, has_points = columns.frame(by_place, [is_unmarked and may_be_numbers(title) for title in names])
+    frame, has_points = columns.frame(by_place, [is_unmarked and wanted.may_be_numbers(title) for title in names])
     part = Part(name, np.array(lines), unit, header_line=heading.line)
     part = part.with_columns(by_place.get(place, "") for place in range(width))
     table = Table(frame, (part,), [*heading.notes, *notes], untyped=True, has_points=has_points)

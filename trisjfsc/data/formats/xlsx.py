@@ -71,7 +71,9 @@ def _read(file: Input) -> list[Table]:
 
 
 def _tables(file: Input, package: ZipFile, sheets: dict[str, Any]) -> list[Table]:
-    chosen = _likeliest(sheets, file) if file.sheet is None else [_title(file.name, list(sheets), file.sheet)]
+    chosen = (
+        _likeliest(sheets, file) if file.wanted.sheet is None else [_title(file.name, list(sheets), file.wanted.sheet)]
+    )
     if len(sheets) == 1:
         return [_table(file.name, file, package, sheets[chosen[0]])]
     try:
@@ -89,9 +91,8 @@ def _table(name: str, file: Input, package: ZipFile, sheet: Any) -> Table:
     _check_size(name, xml)
     settings, results = package.read(ARC_WORKBOOK), _results(xml)
     awaited = {cell for cell, result in results.items() if result is None and AWAITS_RESULTS in settings}
-    table = read_sheet(
-        name, _unmerged(_with_unknown(_rows(sheet), awaited), merged_areas(xml)), file.columns, "row", file.shapes
-    )
+    wanted = replace(file.wanted, may_be_numbers=lambda _: False)
+    table = read_sheet(name, _unmerged(_with_unknown(_rows(sheet), awaited), merged_areas(xml)), wanted, "row")
     stored = {cell: result for cell, result in results.items() if cell not in awaited}
     is_uncomputed = b'fullCalcOnLoad="1"' in settings and AWAITS_RESULTS not in settings
     table = _with_formula_faults(table, stored, is_uncomputed).described(sheet=sheet.title)
@@ -124,12 +125,12 @@ def _likeliest(sheets: dict[str, Any], file: Input) -> list[str]:
     visible = [title for title in titles if sheets[title].sheet_state == "visible"] or titles
     if {TRAIN, TEST} <= set(map(part_kind, visible)):
         return [title for title in visible if part_kind(title) != UNMARKED]
-    if file.usual_sheet in sheets:
-        return [str(file.usual_sheet)]
+    if file.wanted.usual_sheet in sheets:
+        return [str(file.wanted.usual_sheet)]
 
     def merit(title: str) -> tuple[int, int]:
         rows = [cells for _, cells in islice(_rows(sheets[title]), 200) if any(cells)]
-        return max(names_found(rows, file.columns), default=0), sum(map(len, rows))
+        return max(names_found(rows, file.wanted.columns), default=0), sum(map(len, rows))
 
     return [max(visible, key=merit)]
 

@@ -1,4 +1,10 @@
-"""How each column differs between the rows with a label and those without. See docs/inspection.md."""
+"""How each column, taken alone, differs between the rows with a label and those without.
+
+Numbers and dates are cut into about five bands of equal size, with a band each for a very common value and for blanks.
+Categories keep their seven commonest values, and a text is compared by its most telling word. A difference is *clear*
+if the lesser of Pearson's χ² and G, divided by the design effect of the groups, passes at 5% divided by the number of
+columns.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,17 +37,13 @@ class Band(NamedTuple):
 class Contrast:
     """One column against one label, on the rows where that is known.
 
-    Attributes
-    ----------
-    bands : list of Band
-        The rows with and without the label, for each range or value; or for the words that differ most.
-    n_with, n_without : int
-    difference : float
-        From 0 to 1: by how much the share of some of the bands differs between the two kinds of rows, at most.
-    is_clear : bool
-        Whether that is beyond chance, given the groups and the number of columns.
-    sentence : str
-        The label's rate where it is highest and lowest, if the difference is clear.
+    Attributes:
+        bands: The rows with and without the label, for each range or value; or for the words that differ most.
+        n_with: All rows with the label.
+        n_without: All without it.
+        difference: From 0 to 1: by how much the share of some bands differs between the two kinds of rows, at most.
+        is_clear: Whether that is beyond chance.
+        sentence: The label's rate where it is highest and lowest, if the difference is clear.
     """
 
     bands: list[Band]

@@ -25,20 +25,14 @@ FEW_LABELS = 12
 class DataFinding:
     """One thing that stands out in a data set.
 
-    Attributes
-    ----------
-    kind : str
-        "leak", "unvarying labels", "unlabelled rows", "wild values", "conflicts" or "giveaways".
-    message : str
-        The finding in a sentence or two.
-    rows : tuple of int
-        The places in the data, from 0, of all rows that it concerns. Those that the message names come first.
-    columns : tuple of str
-        The columns that it concerns.
-    remedies : tuple of Remedy
-        What the message advises, as choices for `load`.
-    details : mapping of str to tuple of str
-        By heading, what it says of each of its rows.
+    Attributes:
+        kind: "leak", "unvarying labels", "unlabelled rows", "wild values", "conflicts" (equal features with other
+            labels) or "giveaways" (leaks that are no suspects).
+        message: The finding in a sentence or two. It numbers a row as its file does.
+        rows: The places in the data, from 0, of all rows that it concerns. Those that the message names come first.
+        columns: The columns that it concerns.
+        remedies: What the message advises, as choices for `load`.
+        details: By heading, what it says of each of its rows.
     """
 
     kind: str

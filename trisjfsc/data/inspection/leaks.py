@@ -1,4 +1,14 @@
-"""Columns that all but decide a label, as one does that is filled in after the outcome. See docs/inspection.md."""
+"""Columns that all but decide a label, as one does that is filled in after the outcome.
+
+Each feature column is searched for one rule that gives a label, or whether a row has any. It counts in two cases:
+
+- The column is blank, filled, at its usual value or not, or among some categories. That is right on 95% of its rows,
+  holds on at most 5% of the rows with the other answer, and covers 60% of the label's rows.
+- One of those rules, or a threshold, has an F1 of 0.95 or more for the rarer answer.
+
+The label needs ten rows of either answer. The rule must pass Fisher's exact test at 1%, divided by the number of rules
+that could have been tried; rows of one group that agree count once. A leak that takes two columns is not found.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -30,25 +40,20 @@ BLOCK_CELLS = 2_000_000
 class Leak:
     """A rule on one column that all but gives a label.
 
-    Attributes
-    ----------
-    column : str
-    label : str or None
-        None stands for having any label.
-    rule : str
-        As in "'refund' is not 0".
-    gives : bool
-        Whether the label is present or absent where the rule holds.
-    hits, n_rule, n_cases : int
-        The rows with both the rule and that answer, with the rule, and with the answer.
-    rows : ndarray
-        The places of the rows with the rule, from 0.
-    is_suspect : bool
-        False for a word, and for one of many yes/no markers, such as a protein's motifs: these do decide labels.
-    remedy : Remedy or None
-        Leaves the column out, unless that would take more with it than the rule.
-    is_sharp : bool
-        Whether the column itself draws the line, by a blank, a usual value or its categories, and no threshold does.
+    Attributes:
+        column: Its name.
+        label: None stands for having any label.
+        rule: As in "'refund' is not 0".
+        gives: Whether the label is present or absent where the rule holds.
+        hits: The rows with both the rule and that answer.
+        n_rule: Those with the rule.
+        n_cases: Those with the answer.
+        rows: The places of the rows with the rule, from 0.
+        is_suspect: False for a word, and for one of 50 or more yes/no columns, such as a protein's motifs: such markers
+            do decide labels.
+        remedy: Leaves the column out. None if that would take more with it than the rule.
+        is_sharp: Whether the column itself draws the line, by a blank, a usual value or its categories, and no
+            threshold does.
     """
 
     column: str

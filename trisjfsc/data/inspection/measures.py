@@ -1,6 +1,6 @@
-"""The usual measures of a multi-label data set, as the R package mldr defines them.
+"""The usual measures of a multi-label data set, as the R package mldr 0.4.2 defines them.
 
-Unknown labels count as absent here.
+Unknown labels count as absent here, and a label that is never set counts as 0 in MeanIR.
 """
 
 import math
@@ -41,7 +41,13 @@ MEASURES = {
 
 
 def measures(data: Dataset) -> dict[str, float]:
-    """Each of ``MEASURES``. SCUMBLE's CV is NaN where SCUMBLE is 0."""
+    """The data set's measures, by name.
+
+    Returns:
+        `rows`, `features` (the input columns), `encoded_features`, `labels`, `cardinality`, `density`, `label_sets`,
+        `single_label_sets`, `max_frequency`, `mean_ir`, `scumble`, `scumble_cv` (NaN where SCUMBLE is 0) and `tcs`.
+        `MEASURES` has the meaning of each.
+    """
     present, n_inputs = data.Y == 1, len(data.input_columns)
     counts = np.unique(np.packbits(present, axis=1), axis=0, return_counts=True)[1]
     scumble = _row_scumble(present)

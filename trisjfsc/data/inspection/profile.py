@@ -64,21 +64,13 @@ class Bands:
 class ColumnProfile:
     """One column.
 
-    Attributes
-    ----------
-    name, role, reason : str
-    use : str
-        "feature", "to predict" or "set aside".
-    n_rows, n_missing, n_distinct, n_features : int
-    summary : str
-        Its values in a few words.
-    picture : list of Bar
-        A histogram, or the commonest values.
-    axis : tuple of str
-        What stands below a histogram's left end, middle and right end. Empty for the commonest values.
-    commonest : list of Bar
-    bands : Bands or None
-        None if there is nothing to compare with a label, as in an ID.
+    Attributes:
+        reason: Why it has its role.
+        use: "feature", "to predict" or "set aside".
+        summary: Its values in a few words.
+        picture: A histogram, or the commonest values.
+        axis: What stands below a histogram's left end, middle and right end. Empty for the commonest values.
+        bands: None if there is nothing to compare with a label, as in an ID.
     """
 
     name: str

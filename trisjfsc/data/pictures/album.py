@@ -1,7 +1,4 @@
-"""The pictures that came with a table. They stay where they are until one is needed.
-
-A name is only ever looked up among those that were listed, so none can reach another file.
-"""
+"""The pictures that came with a table. They stay where they are until one is needed."""
 
 import io
 import os

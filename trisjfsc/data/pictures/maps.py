@@ -1,7 +1,8 @@
 """Where in a picture a linear score comes from.
 
-A picture's features are the mean of its patches, and their scaling is affine. So weights that are applied to each patch
-give a map whose mean is the picture's score.
+A picture is squeezed into a square of 12 × 12 patches. Its features are the mean of the patches' vectors, and their
+scaling is affine. So weights that are applied to each patch give a map whose mean is the picture's score. The weights
+must be those of a fit with `scale=False` on the prepared rows.
 """
 
 from collections.abc import Callable, Mapping
@@ -35,14 +36,12 @@ def picture_column(roles: Mapping[str, str]) -> str | None:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Patches:
-    """A few rows' pictures, and the encoder's vector for each patch of them.
+    """A few rows' pictures, and the encoder's vector for each patch of them. These are not stored, so ask for few.
 
-    Attributes
-    ----------
-    column : str
-    pictures : list of PIL images
-    vectors : ndarray of shape (n_pictures, 12, 12, width)
-        The grid is stretched over the whole picture, with its first row at the top.
+    Attributes:
+        column: The one that names them.
+        pictures: Upright, and at most 448 pixels wide and high.
+        vectors: (n_pictures, 12, 12, width). The grid is stretched over the picture, with its first row at the top.
     """
 
     column: str
@@ -76,14 +75,10 @@ class Patches:
 class PictureMaps:
     """Maps for any weights, each at the cost of one small product.
 
-    Attributes
-    ----------
-    X : ndarray of shape (n_pictures, n_features)
-        The prepared rows.
-    features : ndarray of shape (width,)
-        Those that come from the picture.
-    offsets : ndarray of shape (n_pictures, 12, 12, width)
-        How far each prepared patch lies from its row.
+    Attributes:
+        X: (n_pictures, n_features) the prepared rows.
+        features: (width,) those that come from the picture.
+        offsets: (n_pictures, 12, 12, width) how far each prepared patch lies from its row.
     """
 
     X: Floats

@@ -34,8 +34,7 @@ def illustrated(
         chosen = list(filter(None, map(find, wanted)))
         return table, album or _album_beside(table, folders, chosen, table.frame.columns)
     roles = table.roles | {name: role for spelled, role in edits.roles if (name := find(spelled))}
-    labels = [edits.labels] if isinstance(edits.labels, str) else edits.labels
-    others = {*roles, *(filter(None, map(find, labels)) if isinstance(labels, tuple | list) else ())}
+    others = {*roles, *filter(None, map(find, edits.label_names))}
     chosen = [name for name, role in roles.items() if role == PICTURE]
     album = album or _album_beside(table, folders, chosen, others)
     if not chosen and (column := _picture_column(table, album, others)):

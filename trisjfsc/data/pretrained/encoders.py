@@ -1,4 +1,15 @@
-"""Which encoder may run, and getting it. Only whoever starts the program chooses one: never a file, link or visitor."""
+"""Which encoder may run, and getting it. Only whoever starts the program chooses one: never a file, link or visitor.
+
+`TRISJFSC_TEXT_ENCODER` and `TRISJFSC_PICTURE_ENCODER` each take a model on the Hugging Face hub, as `owner/name` or
+`owner/name@revision`, or a folder, which needs no connection. An encoder needs one `model.safetensors` and an
+architecture that `transformers` knows; for pictures, a vision transformer. Pickled weights and an encoder's own code
+are neither downloaded nor run. Of a sentence-transformers model, the pooling and the length limit are followed, and
+later layers are not. The default one gives the mean of a text's first 128 tokens, at length 1.
+
+The hub is asked only for an encoder that is not in its cache, and first only for the size. On a hosted app any visitor
+can agree to the download, of the host's two encoders alone. A model file names its encoder, the revision and the
+SHA-256 of the weights, and scores new rows only if the allowed encoder has those weights.
+"""
 
 import hashlib
 import json
@@ -62,10 +73,8 @@ class Encoder:
 class DownloadNeeded(DataError):
     """An encoder is not on this machine, and nothing is downloaded without leave.
 
-    Attributes
-    ----------
-    kind : str
-        What to give `download_encoder`.
+    Attributes:
+        kind: What to give `download_encoder`.
     """
 
     def __init__(self, message: str, kind: str) -> None:
@@ -113,12 +122,9 @@ def check_allowed(encoder: Encoder) -> None:
 def download_encoder(kind: str, progress: Progress | None = None) -> None:
     """Download an encoder into the Hugging Face cache, unless it is on this machine.
 
-    Parameters
-    ----------
-    kind : {"text", "picture"}
-        The environment variables TRISJFSC_TEXT_ENCODER and TRISJFSC_PICTURE_ENCODER name others than the defaults.
-    progress : callable, optional
-        Gets the share that is done.
+    Args:
+        kind: "text" or "picture".
+        progress: Called with the share that is done.
     """
     if kind not in KINDS:
         raise DataError(f"There is no encoder of the kind {quoted(kind)}. Choose from {listing(list(KINDS))}.")

@@ -1,7 +1,10 @@
 """Vectors on disk, so that no text or picture is embedded twice, by any process.
 
-The store holds no text or picture. A vector would tell much about its own, so it is masked by a stream that only
-that content yields.
+**Format, version 1.** `vectors-1.sqlite` has one table, `vectors`, of a `key` and a `vector`. It holds the last
+250,000, and may be deleted at any time. SHAKE-256, of the weights' SHA-256 in hexadecimal followed by the bytes of the
+content's, gives the 16 bytes of the key and then a mask. The vector is little-endian 32-bit floats, XOR that mask.
+
+So the store holds no text or picture, and only someone who has one can find its vector, or learn that it was embedded.
 """
 
 import hashlib

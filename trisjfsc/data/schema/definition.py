@@ -1,4 +1,22 @@
-"""The Schema: all that was decided about how a table is read. docs/data.md describes its stored form."""
+"""The Schema: all that was decided about how a table is read.
+
+**Format, version 1.** A JSON object. A field that holds its default is left out. One that is unknown, of the wrong type
+or at odds with another is refused, as is a newer version.
+
+- `format` and `version`: `"trisjfsc schema"` and `1`.
+- `columns`: in order, an entry for each run of columns that are read alike. It has their `names`, and the other fields
+  of a `Column`.
+- `labels`: the fields of `Labels`.
+- `nested`: those of each `Nested`.
+- `key`, `joined_on`, `sheet` and `omits_zeros`: as in `Schema`.
+- `edits`: the arguments that `load` was given.
+- `notes`: each `note` or `question`, with the fields of each of its `remedies`.
+
+`data.frame` and a model file hold all of it. A link and a list of decisions hold it *packed*: without reasons, edits,
+notes and the values of categories, compressed with zlib, in URL-safe base64 without padding. A link leaves it out past
+1,500 characters, and a list past 32,767. The link's `choices` then give it again, as long as the proposal's rules are
+the same.
+"""
 
 import base64
 import json
@@ -21,13 +39,8 @@ FORMAT, VERSION = "trisjfsc schema", 1
 MAX_UNPACKED = 1_000_000  # bytes
 MAX_NAMES = 10 * MAX_COLUMNS  # a frame of the user's own may be wider than a file
 
-# A column's type. In VALUES, the spellings of one value are merged, and words such as "n/a" are missing.
 NUMBERS, VALUES, TEXTS = "numbers", "values", "texts"
-# The form of the labels: a column each; or in one cell the NAMES of a row's tags, a VECTOR of answers in the order of
-# the labels, or an OBJECT with an answer under each label's name. NAMES may take several columns, with a tag each.
 COLUMNS, NAMES, VECTOR, OBJECT = "columns", "names", "vector", "object"
-# Where the votes of several raters stand: each has a row, a file, a column, an entry of a list, or a block of columns
-# with one for each of the tags.
 VOTES = BY_ROW, BY_FILE, BY_COLUMN, BY_ENTRY, BY_BLOCK = "rows", "files", "columns", "entries", "blocks"
 UNEDITED = Edits()
 CHOSEN = "You chose this."
@@ -35,18 +48,33 @@ CHOSEN = "You chose this."
 
 @dataclass(frozen=True)
 class Column:
-    """How one column is read, and why."""
+    """How one column is read, and why.
+
+    Attributes:
+        name: As in the table.
+        role: As in `Dataset.roles`; "" where only its type was settled.
+        type: "numbers"; "values", whose spellings are merged and among which words such as "n/a" are missing; or
+            "texts".
+        decimal_mark: "." or ",".
+        unit: What is taken off its numbers.
+        is_ambiguous: Whether its cells, such as 3.200, would give other numbers under the other mark.
+        missing: The texts among numbers that stand for none, such as TBD.
+        values: Of a category or of several answers, each in its usual spelling.
+        separator: Between several answers.
+        blank_is_value: As for a question that many skipped.
+        reason: Why it is read so.
+    """
 
     name: str
-    role: str = ""  # "" where only its type was settled
+    role: str = ""
     type: str = NUMBERS
     decimal_mark: str = "."
     unit: str = ""
-    is_ambiguous: bool = False  # its cells, such as 3.200, would give other numbers under the other mark
-    missing: tuple[str, ...] = ()  # the texts among numbers that stand for none, such as TBD
-    values: tuple[str, ...] = ()  # of a category or of several answers, each in its usual spelling
-    separator: str = ""  # between several answers
-    blank_is_value: bool = False  # as for a question that many skipped
+    is_ambiguous: bool = False
+    missing: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
+    separator: str = ""
+    blank_is_value: bool = False
     reason: str = ""
 
     def changed(self, **fields: Any) -> Self:
@@ -72,26 +100,51 @@ class Nested:
 
 @dataclass(frozen=True)
 class Labels:
-    """Where the labels stand, and how they are spelled."""
+    """Where the labels stand, and how they are spelled.
+
+    Attributes:
+        columns: Those that hold them.
+        form: "columns", with one a label. Or in one cell: the "names" of a row's tags, which may also take several
+            columns with a tag each; a "vector" of answers in order; or an "object" with an answer under each name.
+        tags: The labels in order, unless each has a column.
+        style: Of cells that hold several: "plain" (`a;b`), "scored" (`a:1;b:0`), "marked" (`<a><b>`) or "printed"
+            (`['a', 'b']`).
+        separator: Between a cell's tags.
+        meanings: Pairs of a value or tag and its meaning: 1 is present, 0 absent and None unknown.
+        are_counts: Whether every number but 0 is present.
+        least_score: If the answers are scores, from which a label is present; but never at 0.
+        omits_absent: Whether an object may leave out the keys of absent labels.
+        blank_is_absent: The labels with no explicit no. For the others, a blank is unknown.
+        skipped_is_unknown: Whether a row without any label skipped the question.
+        verdict: The column that says whether a row's tag applies. A tag that has no row is then unknown.
+        votes: If there are several raters, what each has: "rows", "files", "columns", "entries" of a list, or "blocks"
+            of columns with one for each tag.
+        rater: The column, or the key in an entry, that names them.
+        void: Pairs of a column or key, and the value by which it marks labels as not given.
+        joined: A column that lists the same labels again, and that a correction updates too.
+        is_guess: Whether the file leaves room for other labels.
+        matrices: Those that could be the labels, if a MATLAB or NumPy file has several. The first is.
+        reason: How they were found.
+    """
 
     columns: tuple[str, ...]
     form: str = COLUMNS
-    tags: tuple[str, ...] = ()  # the labels in order, unless each has a column
-    style: str = PLAIN  # of cells that hold several
+    tags: tuple[str, ...] = ()
+    style: str = PLAIN
     separator: str = ""
-    meanings: tuple[tuple[str, int | None], ...] = ()  # of values or tags: 1 is present, 0 absent and None unknown
-    are_counts: bool = False  # every number but 0 is present
-    least_score: float | None = None  # if the answers are scores: from which a label is present, but never at 0
-    omits_absent: bool = False  # an object need not have every key
-    blank_is_absent: tuple[str, ...] = ()  # the labels with no explicit no. For the others, a blank is unknown.
-    skipped_is_unknown: bool = False  # a row without any label skipped the question
-    verdict: str = ""  # the column that says whether a row's tag applies. A tag that has no row is then unknown.
+    meanings: tuple[tuple[str, int | None], ...] = ()
+    are_counts: bool = False
+    least_score: float | None = None
+    omits_absent: bool = False
+    blank_is_absent: tuple[str, ...] = ()
+    skipped_is_unknown: bool = False
+    verdict: str = ""
     votes: str = ""
-    rater: str = ""  # the column, or the key in an entry, that names them
-    void: tuple[tuple[str, str], ...] = ()  # a column or key, and the value by which it marks labels as not given
-    joined: "Labels | None" = None  # a column that lists the same labels again, and that a correction updates too
-    is_guess: bool = False  # the file leaves room for other labels
-    matrices: tuple[str, ...] = ()  # that could be the labels, if a MATLAB or NumPy file has several; the first is
+    rater: str = ""
+    void: tuple[tuple[str, str], ...] = ()
+    joined: "Labels | None" = None
+    is_guess: bool = False
+    matrices: tuple[str, ...] = ()
     reason: str = ""
 
     @property
@@ -127,28 +180,18 @@ class Labels:
 
 @dataclass(frozen=True, repr=False)
 class Schema:
-    """How a table is read: plain, frozen data. ``load(file, schema=data.schema)`` reads another file in that way.
+    """How a table is read: frozen, hashable data. `load(file, schema=data.schema)` reads another file in that way.
 
-    Attributes
-    ----------
-    columns : tuple of Column
-        Each column's role and type, with the reason.
-    labels : Labels or None
-        None if the table was read without them.
-    nested : tuple of Nested
-        The columns of objects and vectors, whose entries stand in ``columns``.
-    key : str or None
-        Rows that share it are merged into one.
-    joined_on : str or None
-        The ID on which two tables were joined.
-    sheet : str or None
-        The one that was read, of a workbook with several.
-    omits_zeros : bool
-        The format leaves out the last columns if they hold only zeros.
-    edits : Edits
-        What the user chose. All the rest was proposed.
-    notes : tuple of Note
-        The guesses that are worth telling.
+    Attributes:
+        columns: Each column's role and type, with the reason.
+        labels: None if the table was read without them.
+        nested: The columns of objects and vectors, whose entries stand in `columns`.
+        key: The column by which rows are merged.
+        joined_on: The ID on which two tables were joined.
+        sheet: The one that was read, of a workbook with several.
+        omits_zeros: Whether the format leaves out last columns that hold only zeros, as LIBSVM does.
+        edits: What the user chose. All the rest was proposed.
+        notes: The guesses that are worth telling.
     """
 
     columns: tuple[Column, ...]
@@ -229,7 +272,7 @@ class Schema:
         return replace(self, columns=tuple(columns.values()), labels=labels, edits=self.edits.changed(**added))
 
     def to_json(self) -> str:
-        """Adjacent columns that are read alike share an entry, so that wide tables stay short."""
+        """The schema in its stored format."""
         runs = groupby(self.columns, lambda column: list(vars(column).values())[1:])
         columns = [{"names": [column.name for column in run], **to_plain(Column("", *how))} for how, run in runs]
         for entry in columns:

@@ -86,6 +86,11 @@ class Edits:
         return {name: value for name, value in arguments.items() if value is not None}
 
     @property
+    def label_names(self) -> tuple[str, ...]:
+        """Those in `labels`, unless it is a count."""
+        return (self.labels,) if isinstance(self.labels, str) else self.labels if isinstance(self.labels, tuple) else ()
+
+    @property
     def meanings(self) -> dict[str, int | None]:
         """Those of ``label_values``, if it lists values."""
         return dict(self.label_values) if isinstance(self.label_values, tuple) else {}

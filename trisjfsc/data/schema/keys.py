@@ -78,8 +78,7 @@ def merged_labels(Y: Floats, items: Ints) -> Floats:
 
 def _holds_labels(table: Table, edits: Edits) -> tuple[bool, float]:
     """Sorts the table of features first, so that its order of rows is kept."""
-    named = {edits.labels} if isinstance(edits.labels, str | int | None) else set(edits.labels)
-    is_declared = bool(table.labels or named & set(table.frame.columns))
+    is_declared = bool(table.labels or set(edits.label_names) & set(table.frame.columns))
     return is_declared, float(np.mean([is_yes_no(table.frame[name]) for name in table.frame.columns[-50:]]))
 
 

@@ -30,13 +30,10 @@ SUFFIXES = re.compile(r"(\.\w+)?(\.(gz|gzip|bz2|xz))?$", re.IGNORECASE)
 class CorrectedFile:
     """What to offer as a download.
 
-    Attributes
-    ----------
-    name : str
-    content : bytes
-        The corrected file, or a zip archive of all if there are several.
-    files : tuple of Source
-        Each file that was given, changed or not, under its own name and packed as it was.
+    Attributes:
+        name: As in "pets-corrected.csv".
+        content: The corrected file, or a zip archive of all if there are several.
+        files: Each file that was given, changed or not, under its own name and packed as it was.
     """
 
     name: str
@@ -52,17 +49,12 @@ class CorrectedFile:
 def corrected_file(data: Dataset, Y: ArrayLike) -> CorrectedFile:
     """The files of a data set in their own format, with only the changed labels rewritten.
 
-    Parameters
-    ----------
-    data : Dataset
-        As `load` returned it, or some of its rows. Data that came from no file is given as CSV.
-    Y : array of shape (n_rows, n_labels)
-        The labels that the files are to hold: 0, 1, or NaN for unknown.
+    Args:
+        data: As `load` returned it, or some of its rows. Data that came from no file is given as CSV.
+        Y: (n_rows, n_labels) the labels that the files are to hold: 0, 1, or NaN for unknown.
 
-    Raises
-    ------
-    DataError
-        If the format cannot express a change, or the result would not read back as ``Y``.
+    Raises:
+        DataError: If the format cannot express a change, or the result would not read back as `Y`.
     """
     changed, provenance = data.with_labels(Y), data.provenance
     if provenance is None or not provenance.files:

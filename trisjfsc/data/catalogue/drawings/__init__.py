@@ -56,7 +56,8 @@ class Drawings(Album):
 def rainbows() -> Dataset:
     """320 drawn pictures, tagged with their colours. A rainbow bears on all 4 tags, and four things on one each.
 
-    Its 32 features are the shares of a picture that are covered by each kind of patch.
+    DINOv2's patches were sorted into 32 kinds by k-means, without the tags, and a feature is the share of one kind. So
+    here a feature is a region, and the shared and specific maps differ. A model of them cannot tag other pictures.
     """
     with np.load(KINDS_FILE) as stored:
         album = Drawings(kinds=stored["kinds"])

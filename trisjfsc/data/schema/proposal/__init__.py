@@ -1,4 +1,68 @@
-"""Proposing a schema for a raw table. Every guess about what its columns mean is made in this package."""
+"""Proposing a schema for a raw table. Every guess about what its columns mean is made in this package.
+
+## Labels
+
+A label column holds 0/1, ±1, true/false or yes/no, in any letter case. If it has no explicit no, a blank is absent;
+otherwise a blank or `?` is unknown. Counts, and words that are not recognised, need `label_values=`. One column may
+also hold all labels, as Python, NumPy, JSON, R or a database prints them. Another printout, such as `List(a, b)`, is
+refused.
+
+- `a;b`, `a#b`, `['a', 'b']`, `{a,b}`, `c("a", "b")` and `{"choices": ["a", "b"]}` are tags. A blank cell has none. With
+  `?`, or a null among the lists of a JSON or Parquet file, all are unknown.
+- `[1, 0, 1]`, `[1. 0. 1.]` and `1;0;1`, all of one length, have a numbered label in each place.
+- In `{"a": 1, "b": 0}` and `a:1;b:0`, the values decide if all rows have the same keys, or if they say yes and no;
+  otherwise the keys are the tags. Scores count above 0, or from 0.5 up if they look like probabilities, with a warning.
+- Columns such as `tag1` and `tag2` hold one tag a cell if they hold words, share some, and hardly ever repeat one in a
+  row. Beside a tag, `NA`, `?` or `none` is an empty cell. Numbered tags could be counts, and must be in one column.
+
+## Features
+
+- **Numbers.** A few words among them, such as `TBD`, are missing. A column that cannot be read, such as ages `060Y` and
+  `013M`, is set aside with a warning. A vector in a cell gives a feature an entry, and an object a column a key.
+- **Categories.** Spellings that differ only in case, spacing or a final period are one value. Among words, `NA` is a
+  value. Postcodes, account numbers and running numbers are categories or IDs, and keep their digits.
+- **Words** are proposed for sentences that a third of the rows have. Beside more than three measurements, they must be
+  long, or be named like `text` or `title`.
+- **Set aside** are IDs, other free text, constants and dates; a spreadsheet's day number is a date if it is named so.
+  So is a yes/no column next to the labels that sums them up, with a warning.
+
+## Exports
+
+The rules go by the shape of a table, and the tools are examples. `shapes=False` turns them off, and the raters' too.
+
+- **A header that repeats**, with a tag in each column (Jira), is one list of tags. Naming the first column takes all.
+- **A comma is inside an option** (Google and Microsoft Forms) if it stands in brackets, goes on in lower case after
+  capitals, or has a space where the separators have none. Pieces that only occur together, in three rows or more, are
+  one option too, with a warning.
+- **`;` in some rows and `,` in others** part the same tags. A tag that keeps a separator gets a warning, unless it
+  stands between the others, as `Models, Biological` does (Zotero).
+- **A column for each option** (REDCap, LimeSurvey) is one question if the names start alike. Checked and Unchecked, or
+  X and Not X, are yes and no.
+- **A column of its own text or nothing** (SurveyMonkey, Typeform) is a tick box, as a label or as a feature.
+- **The codes 1, 2 and 9** (SPSS) are yes, no and unknown, with a warning. So are 0 for no, and 8, 98, 99 or a negative
+  code for unknown.
+- **Of a question both joined and split** (KoboToolbox, ODK), the split columns are the labels, whichever you name. The
+  joined one is no feature, nor is the question's write-in.
+- **In two or three header rows** (Qualtrics, SurveyMonkey), the questions are the names. `labels=` and `roles=` take
+  the codes too. Cells such as `2,3` that always rise list options.
+- **With a row for each item and tag** (Prodigy, a melted table), a column such as `value` or `answer` says whether the
+  tag applies. A tag that has no row is unknown.
+- **A row without an answer** is unknown if the question has an option for none, or if such rows left much else blank;
+  otherwise it has no labels. A warning offers the other reading.
+- **Hashes, addresses, timestamps and a tool's own measures** (Label Studio, MTurk) are set aside. A rejected or ignored
+  task counts as not labelled.
+
+## Raters
+
+Where several labelled an item, the label is their majority, and a tie is unknown. Each rater may have:
+
+- a row, with a column named like `annotator`, `rater` or `WorkerId`, and an ID or text that repeats with the same
+  features. For another name give the role `rater`, and `key=` if need be. Columns that differ between the raters are
+  set aside;
+- a file, where the files hold the same items with other labels;
+- a column of tags or a column for each label, named like `coder1` or `coder1_bus`;
+- an entry of a list, with a field such as `completed_by` beside the labels.
+"""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -63,14 +127,11 @@ COLUMN_BY_COLUMN = Note(
 
 
 def propose(table: Table, edits: Edits, label_lists: Mapping[str, list[str]] | None = None) -> Schema:
-    """The likeliest schema that follows the user's edits. ``label_lists`` are the names in each XML file.
+    """The likeliest schema that follows the user's edits. `label_lists` are the names in each XML file.
 
-    Raises
-    ------
-    LabelChoiceNeeded
-        If neither the files nor the edits say which columns are labels.
-    DataError
-        If the edits do not fit the table, or the labels can be read in no way.
+    Raises:
+        LabelChoiceNeeded: If neither the files nor the edits say which columns are labels.
+        DataError: If the edits do not fit the table, or the labels can be read in no way.
     """
     try:
         return _proposed(table, edits, label_lists or {})

@@ -1,4 +1,22 @@
-"""Finding the column that names a customer, patient or document with several rows."""
+"""Finding the column that names a customer, patient or document with several rows.
+
+An ID is proposed as the group if more than 1% of the rows repeat it within a file, no value has half of the rows, and:
+
+- named for a customer, patient, user, document or the like, it has six codes or whole numbers; or
+- named so or as an ID, it has 12 values, and at least the square root of the number of rows; or
+- under another name, it has as many codes, a tenth of them repeats, and either too many for a category or two other
+  columns that are constant within it.
+
+Of nested IDs, such as visit and patient, the wider is taken. `roles={"customer": "id"}` declines the proposal. A blank
+cell joins nothing. With several group columns, rows that share any are one group.
+
+A group stays on one side of every split, fold and resample. That takes three groups, and four for separate validation
+and test rows. With the files' own parts, test rows whose group is in the training part are not scored. A sample of a
+large set takes whole groups if 100 fit, and otherwise some rows of each.
+
+All that takes a `Dataset` does this unasked. With arrays, pass `groups=data.groups`; to a pipeline's `fit`,
+`autotrisjfsc__groups=data.groups`; and to scikit-learn's own searches, also `cv=GroupKFold()`.
+"""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,18 @@
-"""Reading a raw table by a schema. Nothing here guesses: what does not fit the schema is refused."""
+"""Reading a raw table by a schema. Nothing here guesses: what does not fit the schema is refused.
+
+A later file gets the same roles, decimal marks, units, key, categories and labels, in the same order, however few its
+rows. Its format, encoding and separator may differ, and so may the order and letter case of its column names.
+
+| In the later file | What happens |
+|---|---|
+| A feature, label or key column is lacking | Refused. One that was set aside may be lacking. |
+| Another unit, a new word among numbers, a vector of another size | Refused |
+| `3.200`, where its other numbers have another decimal mark than the schema's | Refused |
+| A new tag | Refused. `label_values={"new": 0}` passes over it. |
+| A new value of a category | One more feature, with a note. A fitted `Preparation` takes it as missing. |
+| A new column | Left out, with a note |
+| A workbook without the schema's sheet | The sheet with the schema's columns is read. |
+"""
 
 import re
 from collections.abc import Iterable, Sequence
