@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import BaseEstimator
 from sklearn.decomposition import PCA
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.feature_selection import SelectKBest
@@ -89,6 +90,37 @@ def test_other_spellings_give_the_same_runs(tmp_path):
 
 def test_a_single_label_is_shown_by_a_metric_that_it_has():
     assert "AUC of the tags" in run(["Ridge"], (planted().X, planted().Y[:, 0]))._repr_html_()
+
+
+class TwoColumns(BaseEstimator):
+    """Scores the labels by a pair of features."""
+
+    def __init__(self, first=0):
+        self.first = first
+
+    def fit(self, X, y):
+        return self
+
+    def decision_function(self, X):
+        return X[:, self.first : self.first + 2]
+
+    def predict(self, X):
+        return self.decision_function(X) > 0.5
+
+
+@pytest.mark.parametrize(
+    ("share", "headline", "tuned"), [(0.5, "average_precision", "first=0"), (0.08, "auc", "first=2")]
+)
+def test_a_grid_is_searched_by_the_headline_metric(share, headline, tuned):
+    # The first pair ranks each row's labels rightly, but hardly the rows. The second does the reverse.
+    rng = np.random.default_rng(0)
+    Y = rng.random((600, 2)) < share
+    within_rows = rng.random((600, 1)) + 0.1 * Y
+    within_labels = np.c_[Y[:, 0], 0.1 * Y[:, 1] + 0.9]
+    within_labels[:20, 1] = 0  # so that scaling leaves the second label's scores high
+    result = run([TwoColumns()], (np.c_[within_rows, within_labels], Y), grids={"TwoColumns": {"first": [0, 2]}})
+    assert result.headlines == [headline]
+    assert set(result.runs["tuned"]) == {tuned}
 
 
 def test_a_grid_is_searched_on_training_rows_only():

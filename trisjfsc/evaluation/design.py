@@ -22,8 +22,8 @@ Outcome: TypeAlias = Measurement | str  # or the error that a method raised
 
 SPLIT_WORDS = {"random": "random", "stratified": "stratified by label"}
 SEARCH_SENTENCE = (
-    f"Grids are searched by average precision, with successive halving over {FOLDS} folds of the training rows "
-    "(drawn three times on small sets)"
+    "Grids are searched by average precision, or by the AUC on a set with one label or rare ones, with successive "
+    f"halving over {FOLDS} folds of the training rows (drawn three times on small sets)"
 )
 
 

@@ -134,8 +134,10 @@ def held_out_record(trial: Trial, subset: Subset, scores: Floats, predictions: M
 def _search(
     estimator: BaseEstimator, trial: Trial, Y: Matrix, grid: Grid | Sequence[Grid], progress: Progress | None
 ) -> Candidate:
-    X = trial.X_train.copy()
-    return tune(estimator, X, Y, grid=grid, seed=trial.seed, groups=trial.train_groups, progress=progress).best
+    X, groups = trial.X_train.copy(), trial.train_groups
+    return tune(
+        estimator, X, Y, grid=grid, seed=trial.seed, groups=groups, progress=progress, metric=trial.headline
+    ).best
 
 
 def _scored(fitted: Any, trial: Trial, subset: Subset, columns: Ints | slice) -> Record:
