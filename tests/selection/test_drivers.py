@@ -177,16 +177,16 @@ def test_the_logistic_fit_is_scikit_learns_and_its_test_is_the_lesser_of_pearson
     X, single = rng.normal(size=(300, 3)), Groups(np.arange(300))
     y, scales = 1.0 * (X[:, 0] + rng.logistic(size=300) > 1), PRIOR_LOG_ODDS / np.ptp(X, axis=0)
     expected = LogisticRegression(tol=1e-8).fit(X * scales, y).coef_[0] * scales
-    np.testing.assert_allclose(LabelFit(X, y, single).coef[1:], expected, atol=0.01)
+    np.testing.assert_allclose(LabelFit([X], y, single).coef[1:], expected, atol=0.01)
     flag = 1.0 * (X[:, :1] > 1.5)
     tests = [chi2_contingency(pd.crosstab(flag[:, 0], y), False, kind).statistic for kind in (1, 0)]
-    assert LabelFit(X[:, :0], y, single).test(flag).statistic == pytest.approx(min(tests), rel=0.05)
+    assert LabelFit([], y, single).test(flag).statistic == pytest.approx(min(tests), rel=0.05)
 
 
 def test_an_idle_traits_p_value_is_uniform_though_the_groups_differ():
     rng = np.random.default_rng(0)
     who = rng.integers(100, size=1000)
-    fit = LabelFit(np.zeros((1000, 0)), 1.0 * (rng.random(1000) < expit(2 * rng.normal(size=100)[who])), Groups(who))
+    fit = LabelFit([], 1.0 * (rng.random(1000) < expit(2 * rng.normal(size=100)[who])), Groups(who))
     p = np.exp([fit.test(rng.normal(size=(100, 2))[who]).log_p for _ in range(300)])
     assert kstest(p, "uniform").pvalue > 0.01
 

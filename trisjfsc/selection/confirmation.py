@@ -82,7 +82,7 @@ class LabelModel:
         picks: Sequence[Effect],
         aside: Collection[int],
     ) -> None:
-        self._widened, self._screen, self._groups, self._y = widened, screen, groups, y
+        self._widened, self._screen, self._groups, self._y = widened, screen, groups, y.copy()
         self._cuts, self._pair_cut, self._aside = cuts, pair_cut, set(aside)
         self._weights: dict[Effect, Floats] = {}
         # Each effect with its columns.
@@ -94,7 +94,6 @@ class LabelModel:
             if not self._add():
                 break
         self._test_drivers()
-        self.fit.settle()
 
     def _drop(self) -> None:
         """Weakest first and one at a time, so that one of two twins stays."""
@@ -141,14 +140,13 @@ class LabelModel:
         if len(effect) == 1:
             return widened.columns(widened.terms[effect[0]][-1].columns)
         alone = widened.columns(np.concatenate([widened.plain[variable] for variable in effect]))
-        return np.hstack([widened.products(effect), alone])
+        return np.vstack([widened.products(effect).T, alone.T]).T
 
     def _fitted(self, model: dict[Effect, Floats]) -> LabelFit:
         """From the present weights."""
-        X = np.vstack([np.zeros((0, len(self._y))), *(columns.T for columns in model.values())]).T
         weights = [self._weights.get(effect, np.zeros(columns.shape[1])) for effect, columns in model.items()]
         start = np.concatenate([self._weights[()], *weights]) if model and self._weights else None
-        return LabelFit(X, self._y, self._groups, start)
+        return LabelFit(model.values(), self._y, self._groups, start)
 
     def _keep(self, model: dict[Effect, Floats], fit: LabelFit) -> None:
         ends = np.cumsum([1, *(columns.shape[1] for columns in model.values())])

@@ -156,7 +156,7 @@ class DecoyTest:
         cuts = 1 / np.maximum(self._sizes[self._family], 1)
         pair_cut = 1 / max(self._screen.n_pairs * len(self._labels), 1)
         self._feature_counts = [len(each.features) for each in variables]
-        alone = {label: LabelFit(np.zeros((len(Y), 0)), Y[:, label], self._groups) for label in self._labels}
+        alone = {label: LabelFit([], Y[:, label], self._groups) for label in self._labels}
         statistics = screen.decoy_statistics(list(alone.values()), np.arange(len(Y)))
         promising = {effect for each in statistics.T for effect in screen.variables(each, cuts)}
         pairs = {pair for fit in alone.values() for pair in screen.pairs(fit, pair_cut)[:3]}

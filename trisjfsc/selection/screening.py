@@ -46,13 +46,14 @@ class Screen:
         self.n_pairs = len(self.paired) * (len(self.paired) - 1) // 2
         self._widths = np.array([len(plain[at]) for at in self.paired], dtype=int)
         self._plain = widened.matrix(np.array([column for at in self.paired for column in plain[at]], dtype=int))
-        self._plain = np.ascontiguousarray(self._plain)
+        self._squares = np.square(self._plain)
 
     def statistics(self, fit: LabelFit) -> Floats:
         """(width,) each column's χ², given the fit."""
-        products = self._widened.times(np.column_stack([fit.residuals, fit.basis * fit.variances[:, None]]))
+        basis = fit.span.columns @ fit.span.root
+        products = self._widened.times(np.column_stack([fit.residuals, basis * fit.variances[:, None]]))
         whole, shared = self._widened.times(fit.variances[:, None], squared=True)[:, 0], products[:, 1:]
-        return _ratio(products[:, 0] - shared @ (fit.basis.T @ fit.residuals), whole, (shared**2).sum(axis=1))
+        return _ratio(products[:, 0] - shared @ fit.gradient, whole, (shared**2).sum(axis=1))
 
     def decoy_statistics(self, fits: Sequence[LabelFit], donors: Ints) -> Floats:
         """(width, c) the same for shuffled columns, which share next to nothing with a fit but its intercept."""
@@ -77,10 +78,10 @@ class Screen:
         """The same for pairs, or for those of the shuffled columns."""
         if not (self.n_pairs and cut):
             return []
-        plain = self._plain if donors is None else self._plain[donors]
-        gradients = plain.T @ (plain * fit.residuals.astype(np.float32)[:, None])
-        squares = np.square(plain)
-        squares *= np.sqrt(fit.variances, dtype=np.float32)[:, None]
+        plain, moments = self._plain, (fit.residuals, fit.variances)
+        residuals, variances = moments if donors is None else (np.bincount(donors, each, len(each)) for each in moments)
+        gradients = plain.T @ (plain * residuals.astype(np.float32)[:, None])
+        squares = self._squares * np.sqrt(variances, dtype=np.float32)[:, None]
         statistics, starts = _ratio(gradients, squares.T @ squares, 0), np.cumsum(self._widths) - self._widths
         sums = np.add.reduceat(np.add.reduceat(statistics, starts), starts, axis=1)
         widths, kinds = np.unique(self._widths, return_inverse=True)

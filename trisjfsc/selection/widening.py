@@ -97,8 +97,8 @@ class Widened:
 
     def products(self, pair: Effect) -> Floats:
         """(n, k) each plain column of one variable times each of the other."""
-        first, second = (self.columns(self.plain[variable]) for variable in pair)
-        return (first[:, :, None] * second[:, None, :]).reshape(len(first), -1)
+        first, second = (self.columns(self.plain[variable]).T for variable in pair)
+        return (first[:, None] * second).reshape(-1, first.shape[1]).T
 
     def times(self, values: Floats, *, squared: bool = False) -> Floats:
         """(width, k) the inner products of all columns, or of their squares, with values (n, k)."""
