@@ -8,8 +8,9 @@ from sklearn.metrics import average_precision_score, precision_score, recall_sco
 
 from trisjfsc import DataError, Model, TriSJFSC, load, load_model, tagged_file
 from trisjfsc.data import Source, from_arrays
+from trisjfsc.data.intervals import interval
 from trisjfsc.prediction.card import GUESSED, PREDICTED, TOO_FEW, Card, Outcomes
-from trisjfsc.prediction.counts import beats_guessing, counts_at, interval
+from trisjfsc.prediction.counts import beats_guessing, counts_at
 from trisjfsc.prediction.model_file import model_bytes
 
 RNG = np.random.default_rng(0)
@@ -27,7 +28,7 @@ def test_the_figures_are_those_of_scikit_learn_and_scipy():
     assert (row["precision"], row["recall"]) == pytest.approx((precision_score(y, tags), recall_score(y, tags)))
     assert row["average precision"] == pytest.approx(average_precision_score(y, margins))
     assert row["logistic recall"] == pytest.approx(recall_score(y, margins >= 1))
-    exact = binomtest(int((tags & y).sum()), int(y.sum())).proportion_ci()
+    exact = binomtest(int((tags & y).sum()), int(y.sum())).proportion_ci(method="wilson")
     assert (row["recall low"], row["recall high"]) == pytest.approx(exact)
 
 

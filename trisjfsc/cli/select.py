@@ -1,7 +1,6 @@
 """The command that tests features against decoys."""
 
 import argparse
-import re
 import sys
 from pathlib import Path
 
@@ -9,9 +8,10 @@ from trisjfsc.cli.arguments import add_seed, add_table_output, check_table_outpu
 from trisjfsc.cli.reading import add_data, load_and_tell
 from trisjfsc.data import DataError
 from trisjfsc.data.export import write_atomically
-from trisjfsc.data.outputs import FileKind, check_output
+from trisjfsc.data.outputs import check_output
 from trisjfsc.data.progress import progress_bar
 from trisjfsc.figures.drivers import drivers_html
+from trisjfsc.figures.report import html_page, report_kind
 from trisjfsc.figures.site import style_sheets
 from trisjfsc.selection.decoys import DecoyTest
 from trisjfsc.selection.drivers import RATES_FILE, described
@@ -19,8 +19,8 @@ from trisjfsc.selection.evidence import FALSE_SHARE, TABLE_FILE, check_false_sha
 from trisjfsc.selection.observations import Observations
 
 SUMMARY = "say what goes with each label, and which features are more than chance"
-PAGE_START = '<!doctype html><html lang="en"><meta charset="utf-8"><title>What goes with each label</title>'
-PAGE_FILE = FileKind.opening_with("a page of drivers", re.escape(PAGE_START))
+TITLE = "What goes with each label"
+PAGE_FILE = report_kind("a page of drivers", TITLE)
 
 
 def add_arguments(command: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
         "--false-share",
         type=float,
         default=FALSE_SHARE,
-        help=f"the false discoveries to accept; {FALSE_SHARE} by default",
+        help=f"the share of false links to accept, above 0 and below 1; {FALSE_SHARE} by default",
     )
     add_seed(command, "of the shuffles")
     command.add_argument("--jobs", type=whole(1), help="processes; one by default")
@@ -62,7 +62,6 @@ def run(options: argparse.Namespace) -> None:
     if options.rates:
         write_table(options.rates, drivers.table())
     if options.plots:
-        style = f"<style>body {{ font-family: sans-serif; }} {style_sheets('drivers.css')}</style>"
-        write_atomically(
-            options.plots, (PAGE_START + style + drivers_html(drivers, examples=options.examples)).encode()
-        )
+        style = f"body {{ font-family: sans-serif; }} {style_sheets('drivers.css')}"
+        page = html_page(TITLE, drivers_html(drivers, examples=options.examples), style)
+        write_atomically(options.plots, page.encode(errors="replace"))

@@ -27,8 +27,9 @@ from sklearn.metrics import average_precision_score
 
 from trisjfsc.data.agreement import kappa
 from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.data.intervals import LEVEL, interval
 from trisjfsc.data.spelling import counted, quoted
-from trisjfsc.prediction.counts import LEVEL, beats_guessing, counts_at, interval
+from trisjfsc.prediction.counts import beats_guessing, counts_at
 
 CUTS = np.arange(1, 100) / 100
 VERDICTS = PREDICTED, WEAK, GUESSED, TOO_FEW = "predicted", "weak", "cannot be predicted", "too few cases"

@@ -1,11 +1,11 @@
-"""Hits among held-out rows, and the intervals of precision and recall where rows come in groups."""
+"""Hits among held-out rows, and what they are worth where rows come in groups."""
 
 import numpy as np
-from scipy.stats import beta, hypergeom, t
+from scipy.stats import hypergeom
 
 from trisjfsc.data.arrays import Bools, Floats, Ints
+from trisjfsc.data.intervals import effective_rows
 
-LEVEL = 0.95
 FALSE_ALARM = 0.002  # nominal: each row trains the other folds' models, so chance varies more than the test assumes
 
 
@@ -19,15 +19,8 @@ def counts_at(present: Bools, margins: Floats, cuts: Floats, groups: Ints) -> Fl
         for each in (bins, bins[present])
     )
     tagged, cases, hits = tagged[:, 1:], hits[:, :1], hits[:, 1:]
-    worth = _effective_rows(hits, tagged), _effective_rows(hits, np.broadcast_to(cases, hits.shape))
+    worth = effective_rows(hits, tagged), effective_rows(hits, np.broadcast_to(cases, hits.shape))
     return np.array([tagged.sum(axis=0), hits.sum(axis=0), *worth])
-
-
-def interval(shares: Floats, effective_rows: Floats) -> tuple[Floats, Floats]:
-    """Clopper and Pearson's, on the effective rows, as Korn and Graubard (1998) do for clustered samples."""
-    hits, misses, tail = shares * effective_rows, (1 - shares) * effective_rows, (1 - LEVEL) / 2
-    low, high = beta.ppf(tail, hits, misses + 1), beta.isf(tail, hits + 1, misses)
-    return np.where(hits == 0, 0, low), np.where(misses == 0, 1, high)
 
 
 def beats_guessing(counts: Floats, known: float, cases: float, n_labels: int) -> bool:
@@ -38,14 +31,3 @@ def beats_guessing(counts: Floats, known: float, cases: float, n_labels: int) ->
     tagged, hits, worth, _ = counts
     hits, known, cases, tagged = np.round(np.array([hits, known, cases, tagged]) * max(worth, 1) / max(tagged, 1))
     return bool(hypergeom.sf(hits - 1, known, cases, tagged) * n_labels < FALSE_ALARM)
-
-
-def _effective_rows(hits: Ints, trials: Ints) -> Floats:
-    """(cuts,) from each group's counts (groups, cuts). Never fewer than the groups would be worth if each agreed."""
-    n, n_groups = np.maximum(trials.sum(axis=0), 1), (trials > 0).sum(axis=0)
-    share = hits.sum(axis=0) / n
-    least = n**2 / np.maximum(np.square(trials).sum(axis=0), 1)
-    variance = np.square(hits - share * trials).sum(axis=0) / n**2
-    measured = np.divide(share * (1 - share), variance, out=least.copy(), where=variance > 1e-12)
-    quantiles = t.isf((1 - LEVEL) / 2, np.maximum([n - 1, n_groups - 1], 1))
-    return np.clip(measured * (quantiles[0] / quantiles[1]) ** 2, least, n)

@@ -1,4 +1,4 @@
-"""What each of TriS-JFSC's picks adds to the others, label by label. See docs/selection.md.
+"""What each of TriS-JFSC's picks adds to the others, label by label.
 
 Beating shuffled columns is not enough: a true driver's neighbours do that too. So every variable is tested given the
 label's other drivers, and those that the sparse fit has missed are added first.
@@ -57,18 +57,16 @@ def examined(widened: Widened, fit: LabelFit, effect: Effect, donors: Ints | Non
 class LabelModel:
     """A label's drivers, found by dropping and adding effects until each adds to the others and no other does.
 
-    Parameters
-    ----------
-    y : (n,) the label.
-    cuts : For each variable, the p-value of which one is expected among all idle variables of its kind.
-    pair_cut : The same for a pair.
-    picks : The effects to start from, strongest first.
-    aside : Variables that are tested, but that the others do not have to add to.
+    Args:
+        y: (n,) the label.
+        cuts: For each variable, the p-value of which one is expected among all idle variables of its kind.
+        pair_cut: The same for a pair.
+        picks: The effects to start from, strongest first.
+        aside: Variables that are tested, but that the others do not have to add to.
 
-    Attributes
-    ----------
-    fit : With all the drivers.
-    findings : The test of each driver given the others, and of each promising effect given them all.
+    Attributes:
+        fit: With all the drivers.
+        findings: The test of each driver given the others, and of each promising effect given them all.
     """
 
     def __init__(

@@ -1,4 +1,23 @@
-"""The decoy test: TriS-JFSC picks among widened columns, and its picks must beat decoys. See docs/selection.md."""
+"""The decoy test: TriS-JFSC picks among widened columns, and its picks must beat decoys.
+
+1. **Group the rows.** Copies count once. Rows of one key, and equal rows, form a group. Without a key, so do rows in
+   which two columns repeat together four times as often as by chance, as a customer's traits do.
+2. **Widen the columns.** A number becomes its normal scores, a natural spline of them and a mark for blanks. A date
+   gives a trend, months, weekdays and hours. A pair is the products of two columns: among the 400 strongest, without
+   words and categories of more than 12 values.
+3. **Fit TriS-JFSC** to the straight columns, and to the curves and pairs that a score test finds promising: 30 steps,
+   with balanced row weights w, μ₁ = 1.4‖w‖, μ₂ = μ₁/⁴√c, λ₁ = 2 and λ₂ = 0.
+4. **Refit each label** by logistic regression on its ten strongest picks. Drop those that add nothing to the others,
+   and add what the residuals still show, up to 30 effects.
+5. **Test each effect given the others**, and a pair given its two columns. Its χ² is the lesser of the score statistic
+   and the likelihood ratio, times the share of the evidence that remains when only whole groups count (Hotelling's test
+   of their sums). With fewer than 50 large groups, a column that varies within them is tested within them.
+6. **Test decoys alike**: 20 tables in which each group has another group's columns. At a cut, the false links expected
+   are those that the p-value gives among all that could have been found, or the decoys that pass, whichever are more.
+   Over the real ones that pass, that is the false share (Benjamini and Hochberg). Pairs get a quarter of it and count
+   twice. Columns and words are counted apart, and a driver of k other labels gets 1 + k times the weight.
+7. **Test each feature alone** too, for "related": its covariances with the labels against 200 shuffles, and its curve.
+"""
 
 import math
 from collections.abc import Sequence
@@ -289,11 +308,10 @@ def stand_in_groups(Z: Matrix, order: Ints, categories: Sequence[str | None]) ->
 
     Each feature in turn, if it is still free, leads the free ones that correlate with it. So groups do not chain.
 
-    Parameters
-    ----------
-    Z : (n, d) features of variance 1 or 0.
-    order : (d,) the features, strongest first.
-    categories : The category column of each feature, or None. The features of one category stay together.
+    Args:
+        Z: (n, d) features of variance 1 or 0.
+        order: (d,) the features, strongest first.
+        categories: The category column of each feature, or None. The features of one category stay together.
     """
     n, d = Z.shape
     codes = pd.factorize(np.array(categories, dtype=object))[0]

@@ -63,13 +63,11 @@ def _equal_pairs(codes: Ints) -> float:
 class Groups:
     """Rows in groups. Only sums over whole groups count as independent.
 
-    Parameters
-    ----------
-    numbers : (n,) each row's group.
+    Args:
+        numbers: (n,) each row's group.
 
-    Attributes
-    ----------
-    are_few : Whether they are few and large, as sites are. Their sums then say little, but each can have its own rate.
+    Attributes:
+        are_few: Whether they are few and large, as sites are. Their sums say little, but each can have its own rate.
     """
 
     def __init__(self, numbers: Ints) -> None:

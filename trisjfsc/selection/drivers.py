@@ -35,25 +35,30 @@ class Example:
 class Driver:
     """A column, a word, a part of a date or a pair that goes with a label, beyond the label's other drivers.
 
-    Attributes
-    ----------
-    label, names, columns : There are two names for a pair. Each starts with its column's, unless that is a lone text.
-    way : "rises", "falls", "curve", "values" (some of a category, month or weekday) or "pair".
-    sentence : In the data's own units. It holds the user's names and values as plain text.
-    rates : Along the column. Empty for a pair.
-    table : Of a pair: for each range or value of the first, the rates along the second.
-    q, strength : The least false share that keeps it, and the χ² by which the drivers are ordered.
-    is_shared : Whether it, or half of the pair, drives another label too.
-    stand_ins : The features that follow it so closely that they could take its place.
-    caution : A sentence, if the plain rates do not show the link as the test found it.
-    examples : For a word. These are raw rows.
+    Attributes:
+        label: The label's name.
+        names: Two for a pair, else one. Each starts with its column's, unless that is a lone text.
+        columns: The columns that those come from.
+        way: "rises", "falls", "curve", "values" (some of a category, month or weekday) or "pair".
+        claim: The first part of the `sentence`: what the label goes with.
+        contrast: The second part: the rates that show it. It is empty if there are none to compare.
+        rates: Along the column, each with counts and a 95% interval that allows for groups. They ignore the label's
+            other drivers. Empty for a pair.
+        table: Of a pair: for each range or value of the first, the rates along the second.
+        q: The least false share that keeps it.
+        strength: The χ² by which the drivers are ordered.
+        is_shared: Whether it, or half of the pair, drives another label too.
+        stand_ins: The features that follow it so closely that they could take its place.
+        caution: A sentence, if the plain rates hide or reverse the link that the test found.
+        examples: For a word. These are raw rows.
     """
 
     label: str
     names: tuple[str, ...]
     columns: tuple[str, ...]
     way: str
-    sentence: str
+    claim: str
+    contrast: str
     rates: list[Rate]
     table: dict[str, list[Rate]]
     q: float
@@ -66,6 +71,11 @@ class Driver:
     @property
     def title(self) -> str:
         return " × ".join(self.names)
+
+    @property
+    def sentence(self) -> str:
+        """The link in the data's own units. It holds the user's names and values as plain text."""
+        return f"{self.claim}: {self.contrast}." if self.contrast else f"{self.claim}."
 
     @property
     def remarks(self) -> str:
@@ -94,11 +104,13 @@ class LabelDrivers:
 class Drivers:
     """What goes with each label. All texts are plain, and hold the user's names.
 
-    Attributes
-    ----------
-    labels : A `LabelDrivers` each, which ``drivers["name"]`` gives too.
-    leaks : A question about each column that is kept out of the drivers, by column.
-    limits : Sentences on what was tested, and how far to trust it.
+    A driver is *shared* if it goes with several labels, and else *specific*.
+
+    Attributes:
+        labels: A `LabelDrivers` each, which ``drivers["name"]`` gives too.
+        leaks: A question about each column that is kept out of the drivers, by column.
+        limits: Sentences on what was tested, and how far to trust it.
+        false_share: The share of false links that was accepted.
     """
 
     labels: list[LabelDrivers]
@@ -187,10 +199,15 @@ def find_drivers(
 ) -> Drivers:
     """Run the decoy test on all rows of a data set, with its groups, and say what goes with each label.
 
-    Parameters
-    ----------
-    false_share : The share of false links to accept.
-    ask_about_leaks : If False, a column that all but decides a label counts as a driver like any other.
+    Args:
+        data: With at least ten labelled rows, and a label that varies.
+        false_share: The share of false links to accept, above 0 and below 1.
+        seed: Of the shuffles.
+        ask_about_leaks: A column that all but decides a label is asked about in ``leaks``, and is no driver. If it
+            does so by being filled in or by its categories, the other columns need not add to it. With False, it
+            counts like any other.
+        n_jobs: The processes that joblib uses for the shuffles. The results do not depend on it.
+        progress: Gets the share of the shuffles that is done, after each.
     """
     check_false_share(false_share)
     test = DecoyTest(Observations.of_data(data, seed, ask_about_leaks=ask_about_leaks), seed)
@@ -247,11 +264,11 @@ def _driver(
     names, columns = tuple(each.name for each in variables), tuple(each.column for each in variables)
     if len(variables) == 2:
         table = rates_across(rows, test.row_groups, variables, link.label)
-        sentence = worded_pair(label, variables, table)
-        return Driver(label, names, columns, PAIR, sentence, [], table, link.q, link.statistic)
+        claim, contrast = worded_pair(label, variables, table)
+        return Driver(label, names, columns, PAIR, claim, contrast, [], table, link.q, link.statistic)
     (variable,) = variables
     rates = rates_along(rows, test.row_groups, variable, link.label)
-    way, sentence = worded(label, variable, rates, is_plain=link.is_plain)
+    way, claim, contrast = worded(label, variable, rates, is_plain=link.is_plain)
     caution = ""
     if link.is_plain and way in (RISES, FALLS) and (way == RISES) != (link.size > 0):
         caution = "Among rows that are alike in the label's other drivers, it is the other way round."
@@ -265,9 +282,8 @@ def _driver(
     )
     stand_ins = [evidence.feature_names[at] for at in close if at not in variable.features]
     examples = _examples(data, places, rows, variable, link.label, way) if variable.kind == WORD else []
-    return Driver(
-        label, names, columns, way, sentence, rates, {}, link.q, link.statistic, False, stand_ins, caution, examples
-    )
+    driver = Driver(label, names, columns, way, claim, contrast, rates, {}, link.q, link.statistic)
+    return replace(driver, stand_ins=stand_ins, caution=caution, examples=examples)
 
 
 def _examples(

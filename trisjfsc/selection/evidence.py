@@ -49,12 +49,11 @@ def q_values(expected_false: Floats) -> Floats:
 class Link:
     """A variable or a pair that may drive a label.
 
-    Attributes
-    ----------
-    variables, label, features : Places. ``features`` has one for each variable.
-    q, statistic : Its q-value, and the χ² of what it adds to the label's other drivers.
-    size : The standard deviation of what it adds, in log-odds.
-    is_plain : Whether the label simply rises or falls with the feature, as the sign of ``size`` says.
+    Attributes:
+        features: A place for each of the ``variables``.
+        statistic: The χ² of what it adds to the label's other drivers.
+        size: The standard deviation of what it adds, in log-odds.
+        is_plain: Whether the label simply rises or falls with the feature, as the sign of ``size`` says.
     """
 
     variables: tuple[int, ...]
@@ -72,20 +71,20 @@ class Evidence:
 
     A q-value is the least share of false discoveries that one must accept to keep the item.
 
-    Attributes
-    ----------
-    feature_names, label_names, columns : The last names the column that each feature comes from.
-    is_category : (d,) whether each feature is one value of a category.
-    is_suspect : (d,) whether its column all but decides a label, as a leak does.
-    found : The links with a q-value below 1, by label and then strongest first.
-    related_q : (d,) the q-value of each feature on its own.
-    correlations : (d, c) of each feature's normal scores, on their own, with each label.
-    groups : (d,) the strongest of the features that each can stand in for, which may be itself.
-    rarer_counts : (c,) the groups of rows with each label or, if they are fewer, those without it.
-    feature_counts : (d,) the same for a feature's rarer values.
-    n_rows, n_groups : The labelled rows without their copies, and how many of them are independent.
-    n_paired : The columns that were tried in pairs, or None if all were.
-    untested : The columns that could not be tested.
+    Attributes:
+        columns: The column that each feature comes from.
+        is_category: (d,) whether each feature is one value of a category.
+        is_suspect: (d,) whether its column all but decides a label, as a leak does.
+        found: The links with a q-value below 1, by label and then strongest first.
+        related_q: (d,) the q-value of each feature on its own.
+        correlations: (d, c) of each feature's normal scores, on their own, with each label.
+        groups: (d,) the strongest of the features that each can stand in for, which may be itself.
+        rarer_counts: (c,) the groups of rows with each label or, if they are fewer, those without it.
+        feature_counts: (d,) the same for a feature's rarer values.
+        n_rows: The labelled rows without their copies.
+        n_groups: How many of them are independent.
+        n_paired: The columns that were tried in pairs, or None if all were.
+        untested: The columns that could not be tested.
     """
 
     feature_names: list[str]

@@ -34,15 +34,14 @@ BLENDED = f"The parts are those of the linear model on whole words, in its share
 class Explanation:
     """``scores = base + (shared + specific).sum(axis=1) + remainder``, where a linear model has no remainder.
 
-    Attributes
-    ----------
-    feature_names, label_names : d and c names.
-    values, reference : (n, d) the rows in the features' own units, and (d,) the row that they are compared with.
-    base : (c,) the scores of that reference row.
-    scores : (n, c) the model's.
-    shared, specific : (n, d, c) each feature's part of each score, through W and through M.
-    remainder : (n, c)
-    note : What is being explained.
+    Attributes:
+        feature_names: d names.
+        label_names: c names.
+        values: (n, d) the rows in the features' own units.
+        reference: (d,) the row that they are compared with.
+        base: (c,) the scores of that row.
+        scores: (n, c) the model's.
+        note: What is being explained.
     """
 
     feature_names: list[str]
@@ -66,14 +65,17 @@ class Explanation:
 
     @property
     def shared(self) -> Floats:
+        """(n, d, c) each feature's part of each score, through W."""
         return self.offsets[:, :, None] * self.W
 
     @property
     def specific(self) -> Floats:
+        """(n, d, c) the same through M."""
         return self.offsets[:, :, None] * self.M
 
     @property
     def remainder(self) -> Floats:
+        """(n, c) what the model's scores add to the parts."""
         return self.scores - self.base - self.offsets @ (self.W + self.M)
 
     def table(self, row: int = 0, label: int | str | None = None) -> pd.DataFrame:
@@ -104,10 +106,13 @@ def explain(model: Any, X: pd.DataFrame | Matrix) -> Explanation:
     A part says how far the score moves because a feature differs from the reference row. That is the training rows'
     mean if the model has a `Preparation`, else their minimum, or zero with ``scale=False``.
 
-    Parameters
-    ----------
-    model : A fitted estimator of this package, a pipeline that ends in one, or a `Model`.
-    X : (n, columns) rows, as the model's ``decision_function`` takes them.
+    Each feature has a shared and a specific part, in its own name and units. For a linear model they are exact. For
+    `AutoTriSJFSC` with a kernel, they are those of the TriS-JFSC model inside. For other models they are those of a
+    linear fit to the scores. ``note`` says which, and ``remainder`` holds the rest.
+
+    Args:
+        model: A fitted estimator of this package, a pipeline that ends in one, or a `Model`.
+        X: (n, columns) rows, as the model's ``decision_function`` takes them.
     """
     *steps, final = steps_of(model)
     if not isinstance(final, MultiLabelEstimator):

@@ -1,4 +1,4 @@
-"""One label's logistic regression, and the test of whether more columns add to it. See docs/selection.md."""
+"""One label's logistic regression, and the test of whether more columns add to it."""
 
 import math
 from collections.abc import Iterable

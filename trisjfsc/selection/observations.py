@@ -33,12 +33,11 @@ TREND, MONTH, WEEKDAY, HOUR = DATE_PARTS = "trend", "month", "weekday", "hour"
 class Variable:
     """One thing that can drive a label.
 
-    Attributes
-    ----------
-    name, column, kind : The name starts with the column's, unless a text is the only column.
-    features : Its places among the features: several for a category, and one for a part of a date.
-    levels : The values of a category, the months or the weekdays; or the word or the answer itself.
-    values : (n,) of a part of a date: the days since 1970, the hour, or the place among the levels.
+    Attributes:
+        name: It starts with the column's, unless a text is the only column.
+        features: Its places among the features: several for a category, and one for a part of a date.
+        levels: The values of a category, the months or the weekdays; or the word or the answer itself.
+        values: (n,) of a part of a date: the days since 1970, the hour, or the place among the levels.
     """
 
     name: str
@@ -57,13 +56,13 @@ class Variable:
 class Observations:
     """Prepared features and labels, with what the features stand for.
 
-    Attributes
-    ----------
-    X, Y : (n, d) finite features, and (n, c) labels of 0, 1 and NaN.
-    keys : (n,) the rows' groups as the user gave them, or None.
-    blank : (n, d) the cells of X that were filled in, or None.
-    leaks : The columns that all but decide a label.
-    untested : The columns of free text, and of dates that cannot be read.
+    Attributes:
+        X: (n, d) finite features.
+        Y: (n, c) labels of 0, 1 and NaN.
+        keys: (n,) the rows' groups as the user gave them, or None.
+        blank: (n, d) the cells of X that were filled in, or None.
+        leaks: The columns that all but decide a label.
+        untested: The columns of free text, and of dates that cannot be read.
     """
 
     X: Matrix
@@ -87,14 +86,27 @@ class Observations:
         return cls(X, Y, preparation, variables, encoding.feature_names, list(label_names), keys)
 
     @classmethod
-    def of_data(cls, data: Dataset, seed: int = 0, noise: Noise = CLEAN, *, ask_about_leaks: bool = True) -> Self:
-        """Of all rows of a data set."""
+    def of_data(
+        cls,
+        data: Dataset,
+        seed: int = 0,
+        noise: Noise = CLEAN,
+        *,
+        ask_about_leaks: bool = True,
+        leaks: Sequence[Leak] | None = None,
+    ) -> Self:
+        """Of all rows of a data set. ``leaks`` are those of `find_leaks`, if it has run."""
         rows = PreparedRows.of(data, noise, seed)
-        whole = cls.of(rows.X, rows.Y, rows.preparation, data.label_names, data.groups).with_table(data.frame, data)
-        return whole if ask_about_leaks else replace(whole, leaks=())
+        prepared = cls.of(rows.X, rows.Y, rows.preparation, data.label_names, data.groups)
+        if not ask_about_leaks:
+            return replace(prepared.with_table(data.frame, []), leaks=())
+        return prepared.with_table(data.frame, find_leaks(data) if leaks is None else leaks)
 
-    def with_table(self, table: pd.DataFrame | Matrix, data: Dataset | None = None) -> Self:
-        """With what only the table that gave X tells: its blanks, its dates and its leaks."""
+    def with_table(self, table: pd.DataFrame | Matrix, found: Sequence[Leak] | None = None) -> Self:
+        """With what only the table that gave X tells: its blanks, its dates and its leaks.
+
+        ``found`` are the leaks of its data set, whose search leaves out the dates.
+        """
         frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame()
         roles = roles_of(frame)
         days = {name: read_days(frame[name]) for name, role in roles.items() if role == DATE}
@@ -103,9 +115,9 @@ class Observations:
         for name, values in dates.items():
             parts += _date_parts(name, values, len(self.feature_names) + len(parts))
         encoded = self.preparation.encode(table)
-        leaks = find_leaks(data) if data else []  # that search leaves out the dates
-        if dates or not data:
-            leaks += [leak for leak in self._leaks(encoded, dates) if not data or leak.column in dates]
+        leaks = list(found or ())
+        if dates or found is None:
+            leaks += [leak for leak in self._leaks(encoded, dates) if found is None or leak.column in dates]
         return replace(
             self,
             variables=self.variables + parts,

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import stdtrit
 
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.dates import day_text
 from trisjfsc.data.inspection.profile import BANDS, BLANK, Bands, number_bands
+from trisjfsc.data.intervals import effective_rows, interval
 from trisjfsc.selection.observations import ANSWER, CATEGORY, HOUR, TREND, WORD, Observations, Variable
 
 MOST_LEVELS = 12  # of a category that are shown. A pair's table has half as many, and three ranges
@@ -32,21 +32,12 @@ class Rate:
 
     @classmethod
     def of(cls, title: str, y: Floats, groups: Ints) -> Self:
-        """Wilson's interval, for as many independent rows as would give the spread between the groups (n,)."""
-        if not (n := len(y)):
+        """Of a label y (n,) in rows with these groups (n,)."""
+        if not len(y):
             return cls(title, 0, 0, 0.0, 1.0)
-        share, places = float(y.mean()), np.unique(groups, return_inverse=True)[1]
-        sizes = np.bincount(places)
-        if 0 < share < 1 and len(sizes) > 1:
-            variance = (np.bincount(places, y - share) ** 2).sum() / n**2
-            effective = min(n, share * (1 - share) / max(variance, 1e-12))
-        else:  # there is no spread to go by, so a group's rows are taken to agree
-            effective = n**2 / (sizes**2).sum()
-        z = 1.96 if len(sizes) in (1, n) else stdtrit(len(sizes) - 1, 0.975)
-        centre, scale = share + z**2 / (2 * effective), 1 + z**2 / effective
-        margin = z * np.sqrt(share * (1 - share) / effective + (z / (2 * effective)) ** 2)
-        low, high = np.clip([(centre - margin) / scale, (centre + margin) / scale], [0, share], [share, 1]).tolist()
-        return cls(title, int(y.sum()), n, low, high)
+        worth = effective_rows(np.bincount(groups, y)[:, None], np.bincount(groups)[:, None])
+        low, high = interval(y.mean(keepdims=True), worth)
+        return cls(title, int(y.sum()), len(y), low.item(), high.item())
 
 
 def rates_along(rows: Observations, groups: Ints, variable: Variable, label: int) -> list[Rate]:

@@ -16,13 +16,11 @@ MOST_PAIRED = 400  # plain columns. The work grows with their square
 class Screen:
     """Score tests that take a term's columns one by one, and ignore the groups.
 
-    Parameters
-    ----------
-    deviations : (n, c) the labels less their means. Of too many columns, those that go most with one are paired.
+    Args:
+        deviations: (n, c) the labels less their means. Of too many columns, those that go most with one are paired.
 
-    Attributes
-    ----------
-    paired : The variables that are tried in pairs.
+    Attributes:
+        paired: The variables that are tried in pairs.
     """
 
     def __init__(self, widened: Widened, deviations: Floats) -> None:

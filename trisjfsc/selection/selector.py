@@ -23,23 +23,29 @@ from trisjfsc.selection.observations import Observations
 class DecoySelector(SelectorMixin, BaseEstimator):
     """Keeps the features that tell more about the labels than shuffled copies of them do.
 
-    A feature is *linked* to a label if it adds to what the other features tell of it, and *related* if it only
-    tells something on its own. Both are kept. A link may be a curve, a season of a date, or half a pair.
+    | Verdict | Meaning |
+    |---|---|
+    | linked | It adds to what the other features tell of a label: as a slope, a curve, a season or half a pair. |
+    | related | It tells something on its own, but others can take its place. It is kept too. |
+    | chance | It was tested, and is no better than chance. |
+    | too few to tell | It, or every label, has fewer than 30 independent cases. |
 
-    Parameters
-    ----------
-    false_share : The share of false discoveries to accept, above 0 and below 1. It is estimated, not guaranteed.
-    random_state : The seed of the shuffles.
-    n_shuffles : The number of shuffled tables whose columns are tested as the real ones are.
-    n_jobs : The processes that joblib uses. The results do not depend on it.
+    A suspected leak is linked, and `table` marks it. A q-value is the least false share that keeps an item, so
+    ``false_share`` can be changed after the fit.
 
-    Attributes
-    ----------
-    q_values_ : (d,) the least ``false_share`` that keeps each column.
-    link_support_, link_q_values_ : (d, c) which column bears on which label, and the least share that says so.
-    groups_ : (d,) equal numbers mark columns that stand in for each other.
-    evidence_ : The `Evidence`, by feature. A frame's column of categories, dates or words gives several features, and
-        has the q-values of its best.
+    Args:
+        false_share: The share of false discoveries to accept, above 0 and below 1. It is estimated, not guaranteed.
+        random_state: The seed of the shuffles.
+        n_shuffles: The number of shuffled tables whose columns are tested as the real ones are.
+        n_jobs: The processes that joblib uses. The results do not depend on it.
+
+    Attributes:
+        q_values_: (d,) the least ``false_share`` that keeps each column.
+        link_q_values_: (d, c) the least that links each column to each label.
+        groups_: (d,) equal numbers mark columns that stand in for each other: the features of one category, or those
+            that correlate at 0.7 or more with the strongest of them.
+        evidence_: The `Evidence`, by feature. A frame's column of categories, dates or words gives several features,
+            and has the q-values of its best. ``evidence_.sentence(label, share)`` words one label's links.
     """
 
     def __init__(
@@ -64,13 +70,13 @@ class DecoySelector(SelectorMixin, BaseEstimator):
     ) -> Self:
         """Run the decoy test.
 
-        Parameters
-        ----------
-        X : (n, d) dense or sparse, in which NaN is missing; or a frame, which may hold categories, dates and words.
-        y : (n, c) labels of 0, 1 and NaN (unknown), or (n,) classes. More than two classes are a label each.
-        groups : (n,) a key that the rows of one customer, patient or document share.
-        label_names : For the tables. By default the columns of y, if it is a frame.
-        progress : Gets the share of the shuffles that is done, after each.
+        Args:
+            X: (n, d) dense or sparse, in which NaN is missing; or a frame, which may hold categories, dates and words.
+            y: (n, c) labels of 0, 1 and NaN (unknown), or (n,) classes. More than two classes are a label each.
+                At least ten rows must be labelled.
+            groups: (n,) a key that the rows of one customer, patient or document share.
+            label_names: For the tables. By default the columns of y, if it is a frame.
+            progress: Gets the share of the shuffles that is done, after each.
         """
         check_false_share(self.false_share)
         check_number(self.n_shuffles, "n_shuffles", whole=True)
@@ -94,6 +100,7 @@ class DecoySelector(SelectorMixin, BaseEstimator):
 
     @property
     def link_support_(self) -> Bools:
+        """(d, c) which column is linked to which label: a row for each of ``feature_names_in_``."""
         return self.link_q_values_ <= self._share
 
     def table(self) -> pd.DataFrame:

@@ -40,13 +40,12 @@ class Term(NamedTuple):
 class Widened:
     """The columns of all variables, with variance 1. Those of words stay sparse, and so are not centred.
 
-    Attributes
-    ----------
-    terms : For each variable, its plain terms (a slope, or one level against the others) and then the whole.
-        A variable that does not vary has none.
-    plain : For each variable, the columns of its plain terms.
-    of_feature : (d,) the column that stands for each feature, or −1.
-    is_word : For each variable.
+    Attributes:
+        terms: For each variable, its plain terms (a slope, or one level against the others) and then the whole.
+            A variable that does not vary has none.
+        plain: For each variable, the columns of its plain terms.
+        of_feature: (d,) the column that stands for each feature, or −1.
+        is_word: For each variable.
     """
 
     def __init__(self, rows: Observations, kept: Ints) -> None:

@@ -39,20 +39,18 @@ def subject(variable: Variable) -> str:
     return named(variable.name) if variable.kind == EMBEDDING else column
 
 
-def worded(label: str, variable: Variable, rates: list[Rate], *, is_plain: bool) -> tuple[str, str]:
-    """The way in which a label goes with a variable, and the sentence."""
+def worded(label: str, variable: Variable, rates: list[Rate], *, is_plain: bool) -> tuple[str, str, str]:
+    """The way in which a label goes with a variable; the clause that says so, and that on the rates which show it."""
     opening, name = f"{named(label)} goes with", subject(variable)
     if len(rates) < 2:
-        return VALUES, f"{opening} {name}."
+        return VALUES, f"{opening} {name}", ""
     if variable.kind in (WORD, ANSWER):
         lacking, having = rates[:2]
         way, side, high, low = RISES, "with", having, lacking
         if having.share < lacking.share:
             way, side, high, low, name = FALLS, "without", lacking, having, f"the absence of {name}"
-        return way, (
-            f"{opening} {name}: {percent(high.share)} of the rows {side} that {variable.kind} have it, against "
-            f"{percent(low.share)} of the others."
-        )
+        higher = f"{percent(high.share)} of the rows {side} that {variable.kind} have it"
+        return way, f"{opening} {name}", f"{higher}, against {percent(low.share)} of the others"
     if variable.levels or variable.kind == HOUR:
         chosen, others = _split(rates, 4)
         if variable.kind == HOUR:
@@ -61,10 +59,8 @@ def worded(label: str, variable: Variable, rates: list[Rate], *, is_plain: bool)
             where = f"{'in' if variable.kind == MONTH else 'on'} {_joined([each.title for each in chosen], 'and')}"
         else:
             where = f"where it is {_joined([_value(variable, each.title) for each in chosen], 'or')}"
-        return (
-            VALUES,
-            f"{opening} {name}: {_share(chosen)} of the rows {where} have it, against {_share(others)} of the others.",
-        )
+        contrast = f"{_share(chosen)} of the rows {where} have it, against {_share(others)} of the others"
+        return VALUES, f"{opening} {name}", contrast
     way, words, chosen, others = _shape(
         rates, ("earlier", "later") if variable.kind == TREND else ("lower", "higher"), is_plain
     )
@@ -73,10 +69,10 @@ def worded(label: str, variable: Variable, rates: list[Rate], *, is_plain: bool)
     where = f"from {first.title}" if is_dated else f"where it is {_value(variable, first.title)}"
     also = "".join(f", and {percent(each.share)} {at} {each.title}" for each in more)
     against = f"{_share(others)} {f'{at} {others[0].title}' if len(others) == 1 else 'of the others'}"
-    return way, f"{opening} {words} {name}: {_share([first])} of the rows {where} have it{also}, against {against}."
+    return way, f"{opening} {words} {name}", f"{_share([first])} of the rows {where} have it{also}, against {against}"
 
 
-def worded_pair(label: str, pair: Sequence[Variable], table: dict[str, list[Rate]]) -> str:
+def worded_pair(label: str, pair: Sequence[Variable], table: dict[str, list[Rate]]) -> tuple[str, str]:
     first, second = pair
     cells = [
         replace(rate, title=f"{_condition(first, line)} and {_condition(second, rate.title)}")
@@ -86,10 +82,10 @@ def worded_pair(label: str, pair: Sequence[Variable], table: dict[str, list[Rate
     ]
     opening = f"{named(label)} goes with {subject(first)} and {subject(second)} together"
     if len(cells) < 2:
-        return f"{opening}."
+        return opening, ""
     chosen, others = _split(cells, 2)
     where = ", or where ".join(each.title for each in chosen)
-    return f"{opening}: {_share(chosen)} of the rows have it where {where}, against {_share(others)} of the others."
+    return opening, f"{_share(chosen)} of the rows have it where {where}, against {_share(others)} of the others"
 
 
 def _shape(rates: list[Rate], ends: tuple[str, str], is_plain: bool) -> tuple[str, str, list[Rate], list[Rate]]:

@@ -1,6 +1,5 @@
 """The section on what goes with each label."""
 
-import re
 from collections.abc import Iterator
 
 from trisjfsc.data.schema.roles import EMBEDDINGS, PICTURE
@@ -47,11 +46,9 @@ def _content_point(study: Study) -> Point:
 
 
 def _point(driver: Driver) -> Point:
-    """A driver's sentence has the link before a colon, and its rates after it. The names may hold colons too."""
-    parts = re.fullmatch(r"(.*): ([<>]?[\d.]+% of the rows .*)", driver.sentence, re.DOTALL)
-    link, rates = (f"{parts[1]}.", parts[2]) if parts else (driver.sentence, "")
+    rates = driver.contrast and f"{driver.contrast}."
     doubt = "The evidence is modest: this could still be chance." if driver.q > SURE else ""
-    return Point(link, " ".join(filter(None, [rates, driver.caution, doubt])))
+    return Point(f"{driver.claim}.", " ".join(filter(None, [rates, driver.caution, doubt])))
 
 
 def links_section(study: Study) -> Iterator[Block]:

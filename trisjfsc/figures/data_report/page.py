@@ -66,15 +66,16 @@ def make_report(
 ) -> Report:
     """One HTML page on all rows of a data set: its drivers, how well it can be predicted, and its wrong tags.
 
-    Parameters
-    ----------
-    decisions : A list of decisions from Suspect rows, by its path; or (n, c) the true value of each checked cell, and
-        NaN elsewhere. The report then describes the corrected labels, and counts what the checks have shown.
-    examples : Whether the page may show cells, texts and IDs of single rows.
-    outcomes : Whether the labels record what happened, so that tags are called surprising and not wrong.
-    count_leaks : Whether a column that all but gives a label away counts as a driver, and is used to predict.
-    origin : How to get the data again. By default, from the files that it was read from.
-    progress : Gets the share that is done. Printed, that is a sentence on the present step.
+    Args:
+        data: The data set. Most of the time goes into the six fits of the model's card.
+        decisions: A list of decisions from Suspect rows, by its path; or (n, c) the true value of each checked cell,
+            and NaN elsewhere. The report then describes the corrected labels, and counts what the checks have shown.
+        examples: Whether the page may show cells, texts and IDs of single rows.
+        outcomes: Whether the labels record what happened, so that tags are called surprising and not wrong.
+        count_leaks: Whether a column that all but gives a label away counts as a driver, and is used to predict.
+        seed: Of the shuffles and the folds.
+        origin: How to get the data again. By default, from the files that it was read from.
+        progress: Gets the share that is done. Printed, that is a sentence on the present step.
     """
     if isinstance(decisions, str | os.PathLike):
         decisions = Decisions(read_decisions(opened([decisions])[0], Identity(data)).decided)

@@ -23,7 +23,10 @@ from trisjfsc.prediction.model import Model
 from trisjfsc.review.audit import audit_labels
 from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.label_audit import LabelAudit, checked_decisions
-from trisjfsc.selection.drivers import Drivers, find_drivers
+from trisjfsc.selection.decoys import DecoyTest
+from trisjfsc.selection.drivers import Drivers, described
+from trisjfsc.selection.evidence import FALSE_SHARE
+from trisjfsc.selection.observations import Observations
 
 LONG_STEM = 20  # letters that all labels' names start with, from which those are a question
 Result = TypeVar("Result")
@@ -43,15 +46,14 @@ class Options:
 class Study:
     """Where the drivers, the card or the audit could not be had, a sentence stands in its place and says why.
 
-    Attributes
-    ----------
-    given : The data as it was read.
-    data : The same with the decisions in its labels, and without the ``question`` in their names.
-    decided : (n, c) the decided values, and NaN elsewhere.
-    leaks : The surest rule of each column that all but gives a label away. Words and markers are no suspects.
-    left_out : The suspects that neither count as drivers nor reach the model.
-    by_content : The labels that go with entries of an encoder's vectors. Those mean nothing by name, and are not
-        among the ``drivers``.
+    Attributes:
+        given: The data as it was read.
+        data: The same with the decisions in its labels, and without the ``question`` in their names.
+        decided: (n, c) the decided values, and NaN elsewhere.
+        leaks: The surest rule of each column that all but gives a label away. Words and markers are no suspects.
+        left_out: The suspects that neither count as drivers nor reach the model.
+        by_content: The labels that go with entries of an encoder's vectors. Those mean nothing by name, and are not
+            among the ``drivers``.
     """
 
     given: Dataset
@@ -86,9 +88,9 @@ class Study:
             data = replace(data, label_names=distinct_names(option_names(data.label_names)))
 
         step = stage("Looking for what goes with each label.", 0, 0.2)
-        leaks = list({leak.column: leak for leak in reversed(find_leaks(data))}.values())[::-1]
-        asks = not options.count_leaks
-        drivers = _tried(data, lambda: find_drivers(data, seed=seed, ask_about_leaks=asks, progress=step))
+        rules, asks = find_leaks(data), not options.count_leaks
+        drivers = _tried(data, lambda: _drivers(data, options, rules, step))
+        leaks = list({leak.column: leak for leak in reversed(rules)}.values())[::-1]
         suspects = [leak.column for leak in leaks if leak.is_suspect and asks]
         left_out = list(dict.fromkeys([*suspects, *(drivers.leaks if isinstance(drivers, Drivers) else ())]))
         drivers, by_content = _with_names(drivers, data) if isinstance(drivers, Drivers) else (drivers, [])
@@ -125,6 +127,12 @@ def _tried(data: Dataset, work: Callable[[], Result]) -> Result | str:
             return work()
     except DataError as error:
         return error.text
+
+
+def _drivers(data: Dataset, options: Options, leaks: list[Leak], progress: Progress) -> Drivers:
+    rows = Observations.of_data(data, options.seed, ask_about_leaks=not options.count_leaks, leaks=leaks)
+    test = DecoyTest(rows, options.seed)
+    return described(data, test, test.run(progress=progress), FALSE_SHARE)
 
 
 def _with_names(drivers: Drivers, data: Dataset) -> tuple[Drivers, list[str]]:
