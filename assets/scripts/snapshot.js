@@ -19,7 +19,7 @@ const heldTo = (length) => ({ textLength: length.toFixed(1), lengthAdjust: "spac
  * @param {string} colour
  * @param {number} opacity
  */
-export function paint(name, colour, opacity = 1) {
+function paint(name, colour, opacity = 1) {
   const [, channels, alpha = 1] = /^rgba\((.*), ([\d.]+)\)$/.exec(colour) ?? [];
   const own = channels ? `rgb(${channels})` : colour.replace(/url\(.*(#[^"')]+).*/, "url($1)");
   return { [name]: own, [`${name}-opacity`]: String(opacity * Number(alpha)) };

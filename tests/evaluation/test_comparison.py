@@ -29,12 +29,12 @@ def test_the_corrected_test_is_a_widened_t_test():
     plain = stats.ttest_1samp(differences, 0)
     interval = plain.confidence_interval()
     expected = (interval.high - interval.low) / 2 * widening, 2 * stats.t.sf(plain.statistic / widening, 4)
-    assert corrected_t(differences) == pytest.approx(expected)
+    assert corrected_t(differences, 1 / 2) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("differences", [[0.1], [0.1, 0.1, 0.3 - 0.2]])
 def test_splits_without_spread_prove_nothing(differences):
-    assert np.isnan(corrected_t(differences)).all()
+    assert np.isnan(corrected_t(differences, 1 / 2)).all()
 
 
 def test_holm_by_hand():

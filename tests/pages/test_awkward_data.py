@@ -18,7 +18,7 @@ VIEWS = {
         "show",
         ["columns", "rows", "Measures", "Labels", "Co-occurrence", "A feature by label", "Map of rows", "Download"],
     ),
-    "features": ("view", ["Links", "Keeping only these", "Why this prediction?", "Stability"]),
+    "features": ("view", ["Drivers", "Keeping only these", "Why this prediction?", "Stability"]),
     "compare": ("comparison", ["One parameter", "Two parameters", "Features kept", "Methods"]),
     "suspects": ("check", ["Wrong labels", "Odd features"]),
     "model": ("use", ["card", "cuts", "row", "file"]),

@@ -50,7 +50,7 @@ def test_no_stored_array_holds_a_training_row(kind):
     prepared = preparation.fit_transform(data.frame)
     fitted = AutoTriSJFSC().fit(prepared, data.Y)
     assert fitted.choices_["refit"] == "kernel"
-    for model in (Model.of(data, fitted, preparation), Model(fitted, preparation, data.label_names)):
+    for model in (Model.fit(data, card=False), Model.of(data, fitted, preparation)):
         content = model_bytes(model)
         for rows in (data.X, prepared, fitted.predictor_.landmarks):
             assert least_distance(content, rows) > 0.05

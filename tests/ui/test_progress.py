@@ -18,7 +18,7 @@ def test_a_download_is_made_only_while_its_tab_is_open(monkeypatch, closes_at, c
     server = SimpleNamespace(is_active_session=lambda session: session == "mine" and len(done) != closes_at)
     monkeypatch.setattr(progress, "runtime", SimpleNamespace(exists=lambda: True, get_instance=lambda: server))
     with monkeypatch.context() as during_the_run:
-        during_the_run.setattr(progress, "get_script_run_ctx", lambda: SimpleNamespace(session_id="mine"))
+        during_the_run.setattr(progress, "session_id", lambda: "mine")
         download = progress.stoppable_download(make)
     assert (download(), len(done)) == (content, steps)
     progress.allow_stop()  # the thread's next work is not this visitor's

@@ -3,14 +3,12 @@
 import argparse
 import sys
 from collections.abc import Callable
-from typing import TypeVar
 
 from trisjfsc.data import DataError
 from trisjfsc.data.pretrained.encoders import KINDS, DownloadNeeded, allowed_encoder, download_encoder
 from trisjfsc.data.progress import progress_bar
 
 SUMMARY = "download the encoder for sentence embeddings or for pictures"
-Result = TypeVar("Result")
 
 
 def add_arguments(command: argparse.ArgumentParser) -> None:
@@ -23,8 +21,8 @@ def run(options: argparse.Namespace) -> None:
     print(f"{encoder} is in {folder}.")
 
 
-def asking_to_download(work: Callable[[], Result]) -> Result:
-    """The work's result. If it lacks an encoder, a person at the terminal is asked, and it starts again."""
+def asking_to_download(work: Callable[[], None]) -> None:
+    """Do the work. If it lacks an encoder, a person at the terminal is asked, and it starts again."""
     while True:
         try:
             return work()

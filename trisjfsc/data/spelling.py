@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -150,9 +151,9 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
-def listing(names: Sequence[object], most: int = 6) -> str:
+def listing(names: Sequence[object], most: int = 6, quote: Callable[[Any], str] = quoted) -> str:
     """The first few names, quoted, and how many more there are."""
-    shown = ", ".join(map(quoted, names[:most]))
+    shown = ", ".join(map(quote, names[:most]))
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 

@@ -58,7 +58,7 @@ def ranked(scores: Floats, seed: int) -> tuple[Ints, int]:
     return order, len(scores) - (n_last if n_last > 1 else 0)
 
 
-def choice_of(ranking: Ints, shape: tuple[int, int], fitted: Any = None) -> Choice:
+def choice_of(ranking: Ints, shape: tuple[int, int], fitted: Any) -> Choice:
     """``ranking`` leaves out the features that tie for the last place: they would survive by the seed alone."""
     choice = {"shape": list(shape), "ranking": ranking.tolist()}
     if getattr(getattr(fitted, "shared_coef_", None), "shape", None) == shape:

@@ -43,6 +43,11 @@ class Setting:
     is_argument: bool  # of `TriSJFSC`, under the same name
     name: str = ""  # of its field
 
+    @property
+    def symbol(self) -> str:
+        """Of a parameter, whose title ends in it."""
+        return self.title.split()[-1]
+
 
 def _setting(
     key: str,

@@ -23,7 +23,6 @@ from scipy import stats
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.notebook import result_html
 from trisjfsc.data.spelling import counted
-from trisjfsc.tuning.splits import TRAIN_SHARE
 
 Ranks: TypeAlias = tuple[tuple[int, ...], ...]  # a row for each data set
 
@@ -91,7 +90,7 @@ def rank_rows(gains: pd.DataFrame) -> pd.DataFrame:
     return gains.round(ROUNDING).rank(axis="columns", ascending=False)
 
 
-def corrected_t(differences: ArrayLike, held_out_ratio: float = 1 / TRAIN_SHARE - 1) -> tuple[float, float]:
+def corrected_t(differences: ArrayLike, held_out_ratio: float) -> tuple[float, float]:
     """The 95% margin of a mean difference between paired random splits, and its two-sided p-value.
 
     ``held_out_ratio`` is that of held-out to training rows. Both are NaN if the splits show no spread to judge by.

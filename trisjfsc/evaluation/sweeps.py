@@ -1,6 +1,6 @@
 """What one choice of the four parameters gives, and the values along which to look."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -57,8 +57,13 @@ def live_values(problem: Problem) -> dict[str, list[float]]:
         "mu2": strongest_cell_gradient(problem),
         "lambda2": PAST_EDGE / max(problem.graph.degrees.mean(), 1),
     }
-    tops = {name: max(GRID.index(snap(edge)), STEPS_DOWN[-1]) for name, edge in edges.items()}
-    return {name: [GRID[top - step] for step in STEPS_DOWN] for name, top in tops.items()} | {"lambda1": TRUSTS}
+    return {name: steps_below(edge, STEPS_DOWN) for name, edge in edges.items()} | {"lambda1": TRUSTS}
+
+
+def steps_below(edge: float, steps: Sequence[int]) -> list[float]:
+    """A slider's values at so many steps below this one; or below a higher one, where the slider would end first."""
+    top = max(GRID.index(snap(edge)), *steps)
+    return [GRID[top - step] for step in steps]
 
 
 def best_cells(probes: Mapping[Cell, Probe], metric: str) -> list[Cell]:

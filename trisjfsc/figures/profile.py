@@ -1,6 +1,6 @@
 """The profile of the columns as HTML, for assets/profile.css. It needs no script, and users' text stays text."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
 from trisjfsc.data.inspection.contrast import Contrast
@@ -8,6 +8,7 @@ from trisjfsc.data.inspection.profile import SET_ASIDE, Bar, ColumnProfile, perc
 from trisjfsc.data.schema.roles import GROUP, IGNORED
 from trisjfsc.data.spelling import counted
 from trisjfsc.figures.names import cut_middle
+from trisjfsc.figures.report import Markup, table_html
 
 NAME_LETTERS, LABEL_LETTERS = 60, 30
 
@@ -62,11 +63,11 @@ def _entry(
         parts.append(f"<figure><figcaption>{title}</figcaption>{_bars(column.picture, column)}{axis}</figure>")
     commonest = column.picture if column.bands and column.bands.overlap else column.commonest
     if commonest:
-        rows = ((escape(bar.title), f"{bar.rows:,}", _share(bar.rows / column.n_rows)) for bar in commonest[:10])
-        parts.append(_table(("Commonest", "Rows", "Share"), rows))
+        rows = ((bar.title, f"{bar.rows:,}", _share(bar.rows / column.n_rows)) for bar in commonest[:10])
+        parts.append(table_html(("Commonest", "Rows", "Share"), rows))
     if contrast:
-        by_band = ((escape(b.title), f"{b.n_with:,}", f"{b.n_without:,}", _share(b.rate)) for b in contrast.bands)
-        parts.append(_table(("Value", "With", "Without", f"Share with {label}"), by_band))
+        by_band = ((b.title, f"{b.n_with:,}", f"{b.n_without:,}", _share(b.rate)) for b in contrast.bands)
+        parts.append(table_html(("Value", "With", "Without", Markup(f"Share with {label}")), by_band))
     body = f'<div class="more">{"".join(parts)}{footer}</div>'
     return f'<details data-column="{name}"><summary class="line">{line}</summary>{body}</details>'
 
@@ -95,10 +96,5 @@ def _bar(height: float, title: str, kind: str = "") -> str:
     return f'<i class="{kind}" style="--share:{height:.3g}" title="{escape(title)}"></i>' if height else "<i></i>"
 
 
-def _share(share: float) -> str:
-    return f'<span class="share" style="--share:{share:.3f}">{percent(share)}</span>'
-
-
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
-    return f"<table><tr>{''.join(f'<th>{heading}</th>' for heading in headings)}</tr>{body}</table>"
+def _share(share: float) -> Markup:
+    return Markup(f'<span class="share" style="--share:{share:.3f}">{percent(share)}</span>')

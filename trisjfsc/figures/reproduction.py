@@ -7,7 +7,7 @@ import pandas as pd
 from trisjfsc.data import PAPER_SETS
 from trisjfsc.data.export import csv_bytes
 from trisjfsc.data.outputs import FileKind
-from trisjfsc.evaluation.comparison import MARKS, PRECISION, mean_and_spread
+from trisjfsc.evaluation.comparison import MARKS, mean_and_spread
 from trisjfsc.evaluation.paper.claims import SOLVERS, Claim, claims
 from trisjfsc.evaluation.paper.protocol import NO_BIRD, set_title
 from trisjfsc.evaluation.paper.published import PAPER_METRICS
@@ -16,7 +16,7 @@ from trisjfsc.evaluation.registry import METHODS
 from trisjfsc.evaluation.robustness import PAPER_KINDS
 from trisjfsc.figures.plots.curves import robustness_figure, sensitivity_figure
 from trisjfsc.figures.report import Block, html_report, report_kind
-from trisjfsc.metrics import METRICS
+from trisjfsc.metrics import METRICS, PRECISION
 
 Section = tuple[str, list[Block]]
 

@@ -28,7 +28,7 @@ from sklearn.metrics import average_precision_score
 from trisjfsc.data.agreement import kappa
 from trisjfsc.data.arrays import Floats, Ints
 from trisjfsc.data.intervals import LEVEL, interval
-from trisjfsc.data.spelling import counted, quoted
+from trisjfsc.data.spelling import counted, listing, quoted
 from trisjfsc.prediction.counts import beats_guessing, counts_at
 
 CUTS = np.arange(1, 100) / 100
@@ -142,9 +142,8 @@ class Card:
         ]
         openings = {WEAK: "Only weakly predicted", GUESSED: "Cannot be predicted", TOO_FEW: "Too few cases to tell"}
         for verdict, opening in openings.items():
-            names, n_more = ", ".join(map(quote, named[verdict][:MOST_NAMED])), len(named[verdict]) - MOST_NAMED
-            if names:
-                sentences.append(f"{opening}: {names}{f' and {n_more:,} more' if n_more > 0 else ''}.")
+            if named[verdict]:
+                sentences.append(f"{opening}: {listing(named[verdict], MOST_NAMED, quote)}.")
         return " ".join(sentences)
 
     @property

@@ -12,6 +12,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
+from trisjfsc.auto.calibration import HeldOut
 from trisjfsc.auto.estimator import COPY_GAP
 from trisjfsc.data import Dataset
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
@@ -29,9 +30,9 @@ SURE = 50.0  # the log-odds of a label that never varies in training
 FoldFit: TypeAlias = Callable[[Dataset, Dataset], tuple[Matrix, Matrix, Floats, Floats]]
 
 
-def card_groups(X: Matrix, keys: ArrayLike | None) -> Ints:
-    """(n,) a number shared by prepared rows that could give each other's labels away."""
-    return joined_keys(row_groups(X, keys), near_copies(X, COPY_GAP))
+def card_groups(X: Matrix, keys: ArrayLike | None, fit: HeldOut | None) -> Ints:
+    """(n,) a number shared by prepared rows that could give each other's labels away. A ``fit`` knows the copies."""
+    return joined_keys(row_groups(X, keys), fit.groups if fit else near_copies(X, COPY_GAP))
 
 
 def outcomes(data: Dataset, groups: Ints, folds: list[Bools], fit: FoldFit, progress: Progress | None) -> Outcomes:

@@ -46,7 +46,7 @@ class Model:
     and gets its chances from the card's folds.
 
     Attributes:
-        estimator: The fit, with random features in place of a kernel's training rows.
+        estimator: The fit. `fit` puts random features in place of a kernel's training rows.
         preparation: What turns rows into its features.
         label_names: The c labels, in the order of all outputs.
         id_column: It is copied into the table of predictions, where new rows have it.
@@ -94,7 +94,7 @@ class Model:
         with one_step(progress, Step(0, f"Fitting to {counted(len(data.Y), 'row')}.")):
             model, X, held_out = cls._fitted(data, estimator)
             model = replace(model, estimator=without_rows(model.estimator))
-        if not card or (groups := card_groups(X, data.groups)).max() + 1 < LEAST_GROUPS:
+        if not card or (groups := card_groups(X, data.groups, held_out)).max() + 1 < LEAST_GROUPS:
             return model
         folds = enough_folds(groups, np.random.default_rng(getattr(estimator, "random_state", 0)))
         found = outcomes(data, groups, folds, partial(cls._on_fold, estimator), progress)
@@ -106,22 +106,25 @@ class Model:
 
     @classmethod
     def of(cls, data: Dataset, fitted: TriSJFSC | AutoTriSJFSC, preparation: Preparation) -> Self:
-        """The model of an estimator that was fitted to the data's prepared rows. It has no blend and no card."""
-        model = cls(without_rows(fitted), preparation, list(data.label_names), naming_column(data.roles))
+        """The model of an estimator that was fitted to the data's prepared rows.
+
+        It has no blend and no card, and a kernel keeps its training rows until the model is saved.
+        """
+        model = cls(fitted, preparation, list(data.label_names), naming_column(data.roles))
         is_auto = isinstance(fitted, AutoTriSJFSC)
         return replace(model, calibration=fitted.calibration_, cuts=fitted.cuts_) if is_auto else model
 
     @classmethod
     def _fitted(cls, data: Dataset, estimator: TriSJFSC | AutoTriSJFSC) -> tuple[Self, Matrix, HeldOut | None]:
-        """With its kernel's rows still in it; the prepared rows; and their held-out scores, if the fit has any."""
+        """The model, the prepared rows, and their held-out scores if the fit has any."""
         preparation = Preparation()
         X = preparation.fit_transform(data.frame)
         fitted = fit_with_groups(clone(estimator), X, data.Y, data.groups)
-        model = cls(fitted, preparation, list(data.label_names), naming_column(data.roles))
+        model = cls.of(data, fitted, preparation)
         if not isinstance(fitted, AutoTriSJFSC):
             return model, X, None
         if not preparation.encoding_.vocabularies:
-            return replace(model, calibration=fitted.calibration_, cuts=fitted.cuts_), X, fitted.held_out_
+            return model, X, fitted.held_out_
         blend, held_out = Blend.fit(preparation.encoding_, data.frame, X, fitted.held_out_, fitted.random_state)
         calibration, cuts = held_out.calibrated()
         return replace(model, blend=blend, calibration=calibration, cuts=cuts), X, held_out

@@ -133,7 +133,7 @@ MODEL_FILE = FileKind("a trisjfsc model", _is_model)
 
 def model_bytes(model: Model) -> bytes:
     """The content of the model's file."""
-    estimator = without_rows(model.estimator)  # one from an older file may have landmarks
+    estimator = without_rows(model.estimator)
     if type(estimator) not in (TriSJFSC, AutoTriSJFSC):
         raise TypeError(f"Only TriSJFSC and AutoTriSJFSC can be saved, not {type(estimator).__name__}.")
     linear = estimator.linear_model_ if isinstance(estimator, AutoTriSJFSC) else estimator
@@ -233,18 +233,8 @@ def _card(archive: ZipFile, header: Mapping[str, Any], labels: list[str]) -> Car
         raise ValueError("impossible verdicts")
     n_rows, n_held_out, n_groups = (int(header[name]) for name in _CARD_SIZES)
     cuts, totals = _array(archive, "card_cuts", c), _array(archive, "card_totals", 4, c)
-    counts = _array(archive, "card_counts", 4, len(CUTS) + 1, c)
-    return Card(
-        labels,
-        verdicts,
-        n_rows,
-        n_held_out,
-        n_groups,
-        cuts,
-        totals,
-        counts,
-        _array(archive, "card_final", 5, len(CUTS), c),
-    )
+    counts, final = _array(archive, "card_counts", 4, len(CUTS) + 1, c), _array(archive, "card_final", 5, len(CUTS), c)
+    return Card(labels, verdicts, n_rows, n_held_out, n_groups, cuts, totals, counts, final)
 
 
 def _estimator(archive: ZipFile, header: Mapping[str, Any], d: int, c: int) -> TriSJFSC | AutoTriSJFSC:

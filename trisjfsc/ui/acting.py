@@ -46,7 +46,7 @@ def _in_words(space: Workspace, idle: Collection[str], whole: bool) -> str:
     elif "size" not in idle:
         parts.append(f"noise of size {settings.size:g}")
     values = asdict(space.parameters) | {"k": settings.n_neighbors}
-    parts += [f"{SETTINGS[key].title.split()[-1]}={value:.4g}" for key, value in values.items() if key not in idle]
+    parts += [f"{SETTINGS[key].symbol}={value:.4g}" for key, value in values.items() if key not in idle]
     shown = settings.described()
     titles = [SETTINGS[key].title for key in ("solver", "weights", "split", "seed") if key not in idle]
     parts += [f"{title.lower()}: {shown[title]}" for title in titles]

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from mimetypes import guess_type
 from typing import Any, TypeAlias
 from urllib.parse import unquote
 
@@ -13,7 +14,7 @@ from streamlit.typing import UploadedFile
 
 from trisjfsc.data import DataError, Source
 from trisjfsc.data.export import csv_bytes
-from trisjfsc.evaluation.registry import ALL_METHODS, METHODS
+from trisjfsc.evaluation.registry import ALL_METHODS
 from trisjfsc.figures.plots.layout import default_title
 from trisjfsc.metrics import METRICS, RANKING, rankable_rows
 from trisjfsc.ui.acting import settings_line
@@ -73,27 +74,23 @@ def csv_button(numbers: Numbers, name: str, title: str = "CSV", made_with: str =
             table.insert(table.shape[1], "made_with", line, allow_duplicates=True)
         return csv_bytes(table)
 
+    look = {"help": "Download these numbers", "type": "tertiary", "size": "small"}
+    download(title, content, f"{name}.csv", key=f"download_{name}", **look)
+
+
+def download(title: str, make: Callable[[], str | bytes], name: str, **look: Any) -> None:
+    """A button that makes its file when it is clicked, and does not run the page again."""
+    kind, packing = guess_type(name)
+    mime = None if packing else kind
     st.download_button(
-        title,
-        stoppable_download(content),
-        file_name=f"{name}.csv",
-        mime="text/csv",
-        key=f"download_{name}",
-        help="Download these numbers",
-        icon=":material/download:",
-        type="tertiary",
-        size="small",
-        on_click="ignore",
+        title, stoppable_download(make), name, mime, on_click="ignore", icon=":material/download:", **look
     )
 
 
-def chart(
-    figure: go.Figure, caption: str, numbers: Numbers, name: str, title: str = "", **options: bool
-) -> dict[str, Any] | None:
+def chart(figure: go.Figure, caption: str, numbers: Numbers, name: str, title: str = "") -> None:
     """A finished chart: `plot`, then `reading`."""
-    clicked = plot(figure, name, title, **options)
+    plot(figure, name, title)
     reading(caption, numbers, name)
-    return clicked
 
 
 def offered_metrics(space: Workspace) -> list[str]:
@@ -119,14 +116,12 @@ def metric_reading(key: str) -> str:
     return f"{metric.title}: {metric.meaning} {'Higher' if metric.higher_is_better else 'Lower'} is better."
 
 
-def splits_choice() -> int:
-    return st.number_input(
-        "Splits",
-        1,
-        10,
-        key=linked("splits", range(1, 11), 3),
-        help="Repeats, each with its own split and noise.",
-    )
+def label_choice(title: str, key: str, names: Sequence[str], unchosen: str, **look: Any) -> int | None:
+    """A label's place, or None for the first option, which has the title ``unchosen``."""
+    options = {-1: ""} | dict(enumerate(names))
+    key = linked(key, options, -1, options.__getitem__)
+    label = st.selectbox(title, list(options), format_func=lambda j: options[j] or unchosen, key=key, **look)
+    return None if label < 0 else label
 
 
 def pager(what: str, count: int, size: int) -> int:
@@ -158,7 +153,7 @@ def lazy_tabs(views: Mapping[str, tuple[str, Callable[..., object]]], key: str, 
                 view(*arguments)
 
 
-def method_choice(default: list[str], key: str, offered: Iterable[str] = METHODS) -> list[str]:
+def method_choice(default: list[str], key: str, offered: Iterable[str]) -> list[str]:
     return st.multiselect(
         "Methods",
         list(offered),

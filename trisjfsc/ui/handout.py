@@ -7,13 +7,11 @@ from base64 import b64encode
 from collections.abc import Callable, Mapping
 from html import escape
 
-import streamlit as st
-
 from trisjfsc.figures.charts.lines import Json
 from trisjfsc.figures.frames.heatmaps import PALETTE
 from trisjfsc.figures.site import style_sheets
 from trisjfsc.ui.assets import SCRIPTS
-from trisjfsc.ui.progress import stoppable_download
+from trisjfsc.ui.elements import download
 
 _IMPORT = re.compile(r'^import [^"]*"(\.[\w./]+)";', re.MULTILINE)
 _PAGE = """<!doctype html>
@@ -54,15 +52,8 @@ def handout_page(title: str, about: str, fixed: Mapping[str, str], data: Json) -
 
 
 def handout_button(page: Callable[[], str], name: str) -> None:
-    st.download_button(
-        "A page to hand out",
-        stoppable_download(page),
-        file_name=f"trisjfsc-{name}.html",
-        mime="text/html",
-        icon=":material/download:",
-        help="One HTML file for a course site or a talk. It works with no server and no network.",
-        on_click="ignore",
-    )
+    meaning = "One HTML file for a course site or a talk. It works with no server and no network."
+    download("A page to hand out", page, f"trisjfsc-{name}.html", help=meaning)
 
 
 def _modules(first: str) -> dict[str, str]:

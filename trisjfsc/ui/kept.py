@@ -59,7 +59,7 @@ class Store:
     def write(self, kind: str, name: str, title: str, entries: Mapping[str, str | None]) -> None:
         """Change some entries; None takes one out. The visitor sees ``title`` in the list of what is kept.
 
-        A write in a callback reaches the browser by itself. After one in the page's body, call `deliver`.
+        It reaches the browser with the sidebar's next run, or with an answer of the review's queue.
         """
         with self._lock:
             self._serial += 1
@@ -114,11 +114,6 @@ def reported_store() -> Store:
         st.caption("Looking for what this browser has kept…")
         st.stop()
     return store()
-
-
-def deliver() -> None:
-    """Give the browser what the page's body has written. Once in a run."""
-    mount("kept/mirror", "kept_delivery", _mirror())
 
 
 def draw_panel() -> None:

@@ -24,7 +24,8 @@ from trisjfsc.model import TriSJFSC
 from trisjfsc.selection.top_features import AT_RANDOM, random_order
 from trisjfsc.tuning.pipelines import takes_unknown_labels
 from trisjfsc.ui import acting
-from trisjfsc.ui.elements import literal, splits_choice
+from trisjfsc.ui.elements import download, literal
+from trisjfsc.ui.link import linked
 from trisjfsc.ui.own_split import on_split, sliders_chooser
 from trisjfsc.ui.progress import work_through
 from trisjfsc.ui.solving import with_usable_solver
@@ -121,9 +122,7 @@ def compare_methods(
 
     def show(results: dict[Case, Outcome], chart_key: str) -> None:
         measurements = {case: result for case, result in results.items() if isinstance(result, Measurement)}
-        comparison = design.comparison(
-            results, contenders, {space.data.name: space.data}, results if selections else None
-        )
+        comparison = design.comparison(results, contenders, sets, results if selections else None)
         comparison = replace(comparison, protocol=[*comparison.protocol, settings])
         for method, error in comparison.failures.groupby("method")["error"].first().items():
             st.warning(f"{method} could not run on every split, and is left out there. {literal(error)}")
@@ -158,7 +157,9 @@ def seeds_choice(space: Workspace) -> range:
     if space.settings.split == "file":
         st.caption("One split: the files' own. To test differences, choose a random split in the sidebar.")
         return range(space.settings.seed, space.settings.seed + 1)
-    return range(space.settings.seed, space.settings.seed + splits_choice())
+    key = linked("splits", range(1, 11), 3)
+    count = st.number_input("Splits", 1, 10, key=key, help="Repeats, each with its own split and noise.")
+    return range(space.settings.seed, space.settings.seed + count)
 
 
 def unknown_label_notice(space: Workspace, names: Sequence[str]) -> None:
@@ -201,15 +202,12 @@ def stamped(table: pd.DataFrame, space: Workspace, **more: Any) -> pd.DataFrame:
 
 def export_button(comparison: Comparison, figures: Sequence[str], name: str, reference: str | None = None) -> None:
     """The files that a benchmark saves, in one archive."""
-    st.download_button(
+    download(
         "Tables and figures for a paper",
         lambda: zip_bytes(paper_files(comparison, reference, figures)),
-        file_name=f"trisjfsc-{name}.zip",
-        mime="application/zip",
+        f"trisjfsc-{name}.zip",
         key=f"export_{name}",
         help="An offline report with the protocol, every run, LaTeX and Markdown tables, and curves as SVG and PDF.",
-        icon=":material/download:",
-        on_click="ignore",
     )
 
 

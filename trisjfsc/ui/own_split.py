@@ -8,10 +8,8 @@ from typing import Literal
 from trisjfsc.evaluation.opening import opening_weights
 from trisjfsc.evaluation.settings import Stage
 from trisjfsc.evaluation.trial import CLEAN
-from trisjfsc.model import TriSJFSC
-from trisjfsc.tuning.improvement import improve
 from trisjfsc.ui import cache
-from trisjfsc.ui.explore.last_search import LastSearch
+from trisjfsc.ui.explore.last_search import LastSearch, searched
 from trisjfsc.ui.workspace import Workspace
 
 Chooser = Literal["suggestion", "search", "visitor"]
@@ -33,11 +31,5 @@ def on_split(space: Workspace, seed: int, chooser: Chooser) -> Workspace:
     other = other.suggested(None if weights == opening_weights(space.but(noise=CLEAN).trial) else weights)
     if chooser == "suggestion":
         return other
-    estimator, trial = TriSJFSC(**other.settings.estimator_arguments(), scale=False), other.trial
-    found = cache.get_or_compute(
-        ("improvement", other.key(Stage.SOLVE)),
-        lambda: improve(
-            estimator, trial.X_train, trial.Y_train, seed, groups=trial.train_groups, metric=trial.headline
-        ),
-    )
+    found = cache.get_or_compute(("improvement", other.key(Stage.SOLVE)), lambda: searched(other.settings, other.trial))
     return other.but(**found.best) if found.is_evident else other

@@ -18,6 +18,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from trisjfsc.data.progress import step_text
 from trisjfsc.ui import cache
+from trisjfsc.ui.live.channels import session_id
 from trisjfsc.ui.work import queue
 
 POLL_SECONDS = 0.15
@@ -26,7 +27,6 @@ DRAWING_SHARE = 0.2  # of the time, for all visitors together, so that it crowds
 
 Job = TypeVar("Job", bound=Hashable)
 Result = TypeVar("Result")
-Content = TypeVar("Content", str, bytes)
 _downloading_session = ContextVar("downloading_session", default="")
 _drawing: WeakSet[object] = WeakSet()  # one for each visitor who gets live frames
 
@@ -60,12 +60,11 @@ def has_left(session: str) -> bool:
     return bool(session) and runtime.exists() and not runtime.get_instance().is_active_session(session)
 
 
-def stoppable_download(make: Callable[[], Content]) -> Callable[[], Content | bytes]:
+def stoppable_download(make: Callable[[], str | bytes]) -> Callable[[], str | bytes]:
     """The maker of a download, whose work ends when the tab is closed. Streamlit calls it outside any run."""
-    context = get_script_run_ctx()
-    session = context.session_id if context else ""
+    session = session_id()
 
-    def made() -> Content | bytes:
+    def made() -> str | bytes:
         token = _downloading_session.set(session)
         queue.visitor.set(session)
         try:
@@ -131,7 +130,7 @@ def work_through(
     jobs: Sequence[Job],
     key: Callable[[Job], Hashable],
     compute: Callable[[Job], Result],
-    draw: Callable[[dict[Job, Result], str], None],
+    draw: Callable[[dict[Job, Result], str], None] = lambda *_: None,
 ) -> dict[Job, Result]:
     """Compute the jobs that have no cached result, with progress, a stop button and live frames.
 

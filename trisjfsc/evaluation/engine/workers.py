@@ -15,6 +15,7 @@ from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
 from trisjfsc.data import DataError
+from trisjfsc.data.spelling import listing
 from trisjfsc.evaluation.engine.parent import end_with_parent
 from trisjfsc.model.validation import check_number
 
@@ -166,8 +167,5 @@ def _client(address: str) -> Any:
         ) from None
 
 
-def _listed(jobs: Iterable[Any], most: int = 4) -> str:
-    names = list(dict.fromkeys(map(str, jobs)))
-    if len(names) > most:
-        names[most:] = [f"and {len(names) - most} more"]
-    return "; ".join(names)
+def _listed(jobs: Iterable[Any]) -> str:
+    return listing(list(dict.fromkeys(map(str, jobs))), 4, str)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from trisjfsc.evaluation.comparison import PRECISION
 from trisjfsc.evaluation.paper.published import RIVALS
 from trisjfsc.evaluation.paper.studies import places
 from trisjfsc.evaluation.registry import ABLATIONS, MODEL, PAPER_SOLVER
 from trisjfsc.evaluation.settings import PARAMETERS
+from trisjfsc.metrics import PRECISION
 
 SOLVERS = (MODEL, PAPER_SOLVER)
 SMALL = 0.1  # the largest value that the paper calls small

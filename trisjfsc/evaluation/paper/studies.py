@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import pandas as pd
 
 from trisjfsc.data import Dataset
-from trisjfsc.evaluation.comparison import PRECISION, Comparison
+from trisjfsc.evaluation.comparison import Comparison
 from trisjfsc.evaluation.engine.runner import Runner
 from trisjfsc.evaluation.paper.protocol import Protocol
 from trisjfsc.evaluation.paper.published import PAPER_METRICS, RIVALS, published_scores
 from trisjfsc.evaluation.registry import ABLATIONS, MODEL
 from trisjfsc.evaluation.robustness import PAPER_KINDS, curve_points
-from trisjfsc.metrics import METRICS
+from trisjfsc.metrics import METRICS, PRECISION
 
 RUN_COLUMNS = ["study", "dataset", "method", "seed", "kind", "share", "parameter", "value", "setting"]
 DECIMALS = 4  # as in the paper's tables; means that agree this far share a rank

@@ -17,9 +17,9 @@ PATCHES_A_FEATURE = 3
 ALIKE = 0.7  # a correlation at which one map accounts for half of the other's variance
 
 
-def picture_url(picture: Image.Image, most_side: int = MOST_SIDE) -> str:
+def picture_url(picture: Image.Image) -> str:
     """Encoded anew, so that no byte of a user's file reaches a browser."""
-    (small := picture.copy()).thumbnail((most_side, most_side))
+    (small := picture.copy()).thumbnail((MOST_SIDE, MOST_SIDE))
     small.save(content := io.BytesIO(), "JPEG", quality=82)
     return f"data:image/jpeg;base64,{b64encode(content.getvalue()).decode()}"
 

@@ -27,22 +27,17 @@ def signed_cells(values: Floats, limit: float, title: str = "Weight") -> go.Heat
 
 
 def weight_figure(heatmap: Heatmap, title: str = "Weight") -> go.Figure:
-    """A click on a cell returns its feature and label index as custom data."""
     features, labels, weights = heatmap.feature_names, heatmap.label_names, heatmap.weights
     rows, columns = np.indices(heatmap.cells.shape).reshape(2, -1)
     cells = list(zip(heatmap.features[rows].tolist(), heatmap.labels[columns].tolist(), strict=True))
-    # A heatmap takes no clicks, so each cell gets an invisible marker.
-    hidden = {"marker": {"opacity": 0}}
+    # Each cell gets an invisible marker, which names it under the pointer.
     targets = go.Scatter(
         x=columns,
         y=rows,
-        customdata=[{"feature": i, "label": j} for i, j in cells],
         hovertext=[f"{plain(features[i])}<br>{plain(labels[j])}: {weights[i, j]:.3g}" for i, j in cells],
         hoverinfo="text",
         mode="markers",
-        selected=hidden,
-        unselected=hidden,
-        **hidden,
+        marker={"opacity": 0},
     )
     return figure(
         [signed_cells(heatmap.cells, heatmap.limit, title), targets],

@@ -1,6 +1,5 @@
 """Writes new labels into the files that a data set came from, and reads them back as a check."""
 
-import mimetypes
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -39,11 +38,6 @@ class CorrectedFile:
     name: str
     content: bytes = field(repr=False)
     files: tuple[Source, ...]
-
-    @property
-    def mime(self) -> str:
-        kind, packing = mimetypes.guess_type(self.name)
-        return kind if kind and not packing else "application/octet-stream"
 
 
 def corrected_file(data: Dataset, Y: ArrayLike) -> CorrectedFile:

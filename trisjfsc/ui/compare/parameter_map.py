@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.evaluation import challenge
-from trisjfsc.evaluation.settings import PARAMETERS, Stage
+from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS, Stage
 from trisjfsc.evaluation.sweeps import COUNTS, Probe, best_cells, coarse_first
 from trisjfsc.figures.charts.curves import PARAMETER_TITLES
 from trisjfsc.figures.plots.parameter_map import map_figure
@@ -108,7 +108,6 @@ def _star(space: Workspace, rivals: dict[Cell, Workspace], metric: str, axes: tu
         range(challenge.SPLITS),
         lambda number: ("further scores", space.key(Stage.SOLVE), tried, number),
         lambda number: challenge.further_scores(space.sample, space.trial, space.settings, tried, number),
-        draw=lambda *_: None,
     )
     if len(results) < challenge.SPLITS or not (found := challenge.verdict([*results.values()], metric)):
         notice.markdown("**No cell is starred**: the best were not tested on enough further splits.")
@@ -119,7 +118,7 @@ def _star(space: Workspace, rivals: dict[Cell, Workspace], metric: str, axes: tu
         )
         return None
     cell, best = list(rivals.items())[found.place]
-    place = " and ".join(f"{PARAMETER_TITLES[name].split()[-1]} = {getattr(best.settings, name):g}" for name in axes)
+    place = " and ".join(f"{SETTINGS[name].symbol} = {getattr(best.settings, name):g}" for name in axes)
     figures = (
         f"{found.own:.3f} against {found.present:.3f} on {challenge.SPLITS} further splits without the test rows, "
         f"where chance explains {found.margin:.3f}"

@@ -69,7 +69,7 @@ def draw_columns(space: Workspace, findings: list[DataFinding], attempt: Attempt
     markup = profile_html(
         matching[start : start + PAGE_COLUMNS], found, titles[label], marks=marks, role_titles=_TITLES, footer=footer
     )
-    clicked = mount("profile", "profile", {"markup": markup})
+    clicked = mount("markup", "profile", {"markup": markup})
     st.html(ASSETS / "profile.css")
     reading(
         f"{counted(len(matching), 'column')}. Open one for its commonest values and its role. The paired bars show how "

@@ -13,7 +13,7 @@ from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.noised import noised_dataset
 from trisjfsc.evaluation.trial import CLEAN
 from trisjfsc.ui.data.heavy import from_data
-from trisjfsc.ui.elements import reading
+from trisjfsc.ui.elements import download, reading
 from trisjfsc.ui.workspace import Workspace
 
 
@@ -45,7 +45,7 @@ def _downloads(title: str, name: str, data: Dataset, noise: Noise, seed: int) ->
         st.markdown(f"**{title}**", width=90)
         for label, file in {"CSV": f"{name}.csv", "ARFF with XML": f"{name}.zip"}.items():
             content = partial(from_data, (file, noise, seed), data, "Writing.", _content, file, data, noise, seed)
-            st.download_button(label, content, file, key=file, icon=":material/download:", on_click="ignore")
+            download(label, content, file, key=file)
 
 
 def _content(file: str, data: Dataset, noise: Noise, seed: int) -> bytes:

@@ -10,7 +10,6 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from trisjfsc.data import DataError, Dataset
 from trisjfsc.data.embedding import columns_to_embed, embedded, is_sample, needed_encoders
@@ -22,6 +21,7 @@ from trisjfsc.ui.data.choosing import choose, draw_choices
 from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.link import change
 from trisjfsc.ui.link_table import SUITED
+from trisjfsc.ui.live.channels import session_id
 from trisjfsc.ui.progress import POLL_SECONDS, computed, has_left, place_in_line
 from trisjfsc.ui.work import queue
 from trisjfsc.ui.work.worker import report
@@ -52,8 +52,8 @@ class Job:
     def start(self, download: str = "") -> None:
         """``download`` is the kind of encoder that the visitor agreed to."""
         self.stop()
-        context, self._stop, self.error = get_script_run_ctx(), threading.Event(), None
-        wait = partial(self._result, self._stop, context.session_id if context else "")
+        self._stop, self.error = threading.Event(), None
+        wait = partial(self._result, self._stop, session_id())
         self._thread = threading.Thread(target=self._run, args=(wait, download), name="embedding", daemon=True)
         self._thread.start()
         self._thread.join(REDRAW_SECONDS / 2)  # a cached result, or a refusal, then shows no progress first

@@ -10,7 +10,7 @@ from trisjfsc.data.spelling import counted
 from trisjfsc.figures.data_report.page import Report, make_report
 from trisjfsc.review.decisions import Decisions
 from trisjfsc.ui import cache
-from trisjfsc.ui.elements import literal
+from trisjfsc.ui.elements import download, literal
 from trisjfsc.ui.link import TOGGLE, linked
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.suspects.review import visitors_review
@@ -57,15 +57,9 @@ def draw_report(space: Workspace, *, findings: list[DataFinding]) -> None:
             key, "", make_report, data, decisions=decisions, origin=space.origin, progress=tell, **options
         )
         button.empty()
-    st.download_button(
-        "Download the report",
-        lambda: report.html.encode(errors="replace"),
-        f"{PurePath(data.name).stem}-report.html",
-        "text/html",
-        key="download_report",
-        type="primary",
-        icon=":material/download:",
-        on_click="ignore",
+    name = f"{PurePath(data.name).stem}-report.html"
+    download(
+        "Download the report", lambda: report.html.encode(errors="replace"), name, key="download_report", type="primary"
     )
     with st.container(key="prose_report"):
         st.markdown("\n".join(f"1. **{literal(point.headline)}** {literal(point.detail)}" for point in report.points))

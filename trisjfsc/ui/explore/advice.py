@@ -25,7 +25,7 @@ class Advice:
 
     def to_json(self, space: Workspace) -> Json:
         moves = {key: value for key, value in self.values.items() if value != getattr(space.settings, key)}
-        steps = [f"{SETTINGS[key].title.split()[-1]} = {value:g}" for key, value in moves.items()]
+        steps = [f"{SETTINGS[key].symbol} = {value:g}" for key, value in moves.items()]
         return {"message": self.message, "moves": moves, "button": f"Set {', '.join(steps)}" if moves else ""}
 
 

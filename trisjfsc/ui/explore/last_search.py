@@ -1,14 +1,22 @@
-"""What "Find good settings" last did to the sliders. It stands in the address, so it can be undone at any time."""
+"""The search of "Find good settings", and its last move. That stands in the address, so it can always be undone."""
 
 from dataclasses import asdict, dataclass
 from typing import Self
 from urllib.parse import parse_qsl, urlencode
 
-from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
-from trisjfsc.model import Parameters
+from trisjfsc.data.progress import Progress
+from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS, Settings
+from trisjfsc.evaluation.trial import Trial
+from trisjfsc.model import Parameters, TriSJFSC
+from trisjfsc.tuning.improvement import Improvement, improve
 from trisjfsc.ui.link import change, linked_text
 from trisjfsc.ui.link_table import parsed, spelled
 from trisjfsc.ui.workspace import Workspace
+
+
+def searched(settings: Settings, trial: Trial, progress: Progress = float) -> Improvement:
+    model = TriSJFSC(**settings.estimator_arguments(), scale=False)
+    return improve(model, trial.X_train, trial.Y_train, trial.seed, progress, trial.train_groups, trial.headline)
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ import pandas as pd
 
 from trisjfsc.evaluation.accuracy import FREQUENCY
 from trisjfsc.evaluation.settings import SETTINGS, Stage
+from trisjfsc.evaluation.sweeps import steps_below
 from trisjfsc.evaluation.trial import CLEAN
 from trisjfsc.figures.charts.lines import Json
 from trisjfsc.figures.charts.noise_map import Tile, map_chart, map_table
 from trisjfsc.metrics import METRICS
 from trisjfsc.model import ignores_features
-from trisjfsc.model.parameters import snap
 from trisjfsc.model.suggestion import strongest_gradient
 from trisjfsc.ui import cache
 from trisjfsc.ui.explore.frames import Solver, accuracy_of, rivals_of
@@ -41,8 +41,7 @@ class NoiseMap:
             highest, stride = trust * strongest_gradient(self.space.but(noise=CLEAN).problem) / self.space.mu_unit, 2
         else:
             highest, stride = {"lambda1": (10, 2), "lambda2": (1, 3)}[self.key]
-        options, span = SETTINGS[self.key].options, stride * (N_VALUES - 1)
-        return list(options[max(options.index(snap(highest)) - span, 0) :: stride][:N_VALUES])
+        return steps_below(highest, range(0, stride * N_VALUES, stride))[::-1]
 
     @property
     def is_finished(self) -> bool:

@@ -1,11 +1,14 @@
 """The link to this view, the download of this run, and the board as a page to hand out."""
 
+from functools import partial
+
 import streamlit as st
 
 from trisjfsc.evaluation.run import Run
 from trisjfsc.evaluation.trial import HALVES
 from trisjfsc.figures.bundle import run_bundle
 from trisjfsc.figures.script import INSTALL, repeat_script
+from trisjfsc.ui.elements import download
 from trisjfsc.ui.explore import handout
 from trisjfsc.ui.explore.frames import View, rivals_of
 from trisjfsc.ui.link import query_text
@@ -20,15 +23,8 @@ def draw(space: Workspace, run: Run, view: View) -> None:
     sample = (len(space.data.Y), space.n_rows) if space.is_sampled else None
     script, trial = repeat_script(space.origin, settings, sample), space.trial
     rivals = {half: rivals_of(space, half) for half in HALVES}
-    st.download_button(
-        "Download this run",
-        lambda: run_bundle(space.data, trial, settings, runs, script, rivals),
-        file_name="trisjfsc-run.zip",
-        mime="application/zip",
-        icon=":material/download:",
-        type="primary",
-        on_click="ignore",
-    )
+    bundle = partial(run_bundle, space.data, trial, settings, runs, script, rivals)
+    download("Download this run", bundle, "trisjfsc-run.zip", type="primary")
     st.caption("A report that opens without a network, the settings, W and M with names, the metrics, and this script:")
     st.code(script, wrap_lines=True)
     st.caption(f"The script needs the library. {INSTALL}")

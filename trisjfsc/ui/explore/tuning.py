@@ -7,9 +7,8 @@ import streamlit as st
 
 from trisjfsc.evaluation.settings import SETTINGS, Stage
 from trisjfsc.metrics import METRICS
-from trisjfsc.model import TriSJFSC
-from trisjfsc.tuning.improvement import Improvement, improve
-from trisjfsc.ui.explore.last_search import LastSearch
+from trisjfsc.tuning.improvement import Improvement
+from trisjfsc.ui.explore.last_search import LastSearch, searched
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.solving import with_usable_solver
 from trisjfsc.ui.work.worker import report
@@ -32,14 +31,8 @@ def tuning_button() -> Callable[[], None]:
 
 def _search(space: Workspace) -> None:
     usable = with_usable_solver(space)
-    estimator, trial = TriSJFSC(**usable.settings.estimator_arguments(), scale=False), space.trial
-    found = computed(
-        ("improvement", usable.key(Stage.SOLVE)),
-        "Trying settings on the training rows. Move any slider to stop.",
-        partial(
-            improve, estimator, trial.X_train, trial.Y_train, trial.seed, report, trial.train_groups, trial.headline
-        ),
-    )
+    title = "Trying settings on the training rows. Move any slider to stop."
+    found = computed(("improvement", usable.key(Stage.SOLVE)), title, searched, usable.settings, space.trial, report)
     left = space.but(**found.best) if found.is_evident else space
     st.session_state["improvement"] = left.key(Stage.SOLVE), found
     if found.is_evident:
@@ -57,7 +50,7 @@ def _report(space: Workspace) -> None:
     if not (search := LastSearch.on(space)):
         return
     moves = ", ".join(
-        f"{SETTINGS[name].title.split()[-1]} {before:g} → {after:g}"
+        f"{SETTINGS[name].symbol} {before:g} → {after:g}"
         for name, (before, after) in search.moves.items()
         if before != after
     )

@@ -70,9 +70,7 @@ def _tested(key: tuple[Hashable, ...], prepare: Callable[[], DecoyTest]) -> tupl
 
     notice = st.empty()
     notice.caption(f"Testing shuffled copies of the columns in the same way, {SHUFFLES} times.")
-    shuffles = work_through(
-        "shuffles", range(SHUFFLES), lambda number: ("shuffle", *key, number), test.shuffle, draw=lambda *_: None
-    )
+    shuffles = work_through("shuffles", range(SHUFFLES), lambda number: ("shuffle", *key, number), test.shuffle)
     notice.empty()
     if len(shuffles) < SHUFFLES:
         return None

@@ -14,7 +14,7 @@ from trisjfsc.selection.kept_features import reduced_csv
 from trisjfsc.selection.rates import rates_along
 from trisjfsc.ui.assets import ASSETS
 from trisjfsc.ui.data.choosing import remedy_buttons
-from trisjfsc.ui.elements import literal, pager, reading
+from trisjfsc.ui.elements import download, literal, pager, reading
 from trisjfsc.ui.features.decoy_test import share_choice, whole_test
 from trisjfsc.ui.link import TOGGLE, change, linked
 from trisjfsc.ui.live.components import mount
@@ -91,7 +91,7 @@ def _answer(space: Workspace, test: DecoyTest, drivers: Drivers, evidence: Evide
     picture = (
         f'<div class="drivers"><div class="map" data-title="What goes with each label">{map_svg(drivers)}</div></div>'
     )
-    if (clicked := mount("drivers", "map", {"markup": picture})) in evidence.label_names:
+    if (clicked := mount("markup", "map", {"markup": picture})) in evidence.label_names:
         change(label=clicked)
     reading(f"{MAP_READING} **Click one** to see that label below.", drivers.table, "drivers")
 
@@ -104,7 +104,7 @@ def _label(drivers: Drivers) -> int:
         label = drivers[st.selectbox("Label", names, key=linked("label", names, first), width=320)]
         start = DRIVERS_A_PAGE * pager("Drivers", len(label.drivers), DRIVERS_A_PAGE)
     shown = replace(label, drivers=label.drivers[start : start + DRIVERS_A_PAGE])
-    mount("drivers", "label", {"markup": label_html(shown, examples=True)})
+    mount("markup", "label", {"markup": label_html(shown, examples=True)})
     if label.drivers:
         reading(f"Strongest first. {RATE_READING}", replace(drivers, labels=[label]).table, "rates")
     return names.index(label.name)
@@ -117,7 +117,7 @@ def _any_feature(test: DecoyTest, evidence: Evidence, share: float, label: int) 
     if rates := rates_along(rows, test.row_groups, variable, label):
         picture = rate_svg(rates, variable.name, rows.label_names[label])
         figure = f'<figure class="driver" style="border:0">{picture}</figure>'
-        mount("drivers", "feature", {"markup": f'<div class="drivers">{figure}</div>'})
+        mount("markup", "feature", {"markup": f'<div class="drivers">{figure}</div>'})
     q = evidence.link_q[variable.features, label].min()
     st.caption(
         f"{f'A link, with q ≤ {max(q, 1e-4):.2g}.' if q <= share else 'Not a link to this label.'} {RATE_READING}"
@@ -129,15 +129,7 @@ def _downloads(space: Workspace, evidence: Evidence, share: float) -> None:
         "linked-columns.csv": ("Data with the linked columns", evidence.linked(share) & ~evidence.is_suspect),
         "kept-columns.csv": ("Data with the linked and related columns", evidence.kept(share) & ~evidence.is_suspect),
     }
+    held = "Every row as read, without added noise: these columns, the IDs and the labels. No leak."
     with st.container(horizontal=True):
         for name, (title, kept) in files.items():
-            st.download_button(
-                title,
-                partial(reduced_csv, space.data, evidence, kept),
-                file_name=name,
-                mime="text/csv",
-                icon=":material/download:",
-                disabled=not kept.any(),
-                on_click="ignore",
-                help="Every row as read, without added noise: these columns, the IDs and the labels. No leak.",
-            )
+            download(title, partial(reduced_csv, space.data, evidence, kept), name, disabled=not kept.any(), help=held)

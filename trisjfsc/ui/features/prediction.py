@@ -10,13 +10,12 @@ from trisjfsc.evaluation.settings import Stage
 from trisjfsc.figures.plots.features import parts_figure
 from trisjfsc.prediction.model import Model
 from trisjfsc.selection.explanation import explain
-from trisjfsc.ui.elements import chart, literal
+from trisjfsc.ui.elements import chart, label_choice, literal
 from trisjfsc.ui.link import linked, linked_value
 from trisjfsc.ui.methods import sidebar_model
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.workspace import Workspace, describe
 
-BEST = -1
 SHOWN_LABELS = 12
 
 
@@ -25,20 +24,13 @@ def draw(space: Workspace) -> None:
     st.caption(f"{literal(describe(space))} TriS-JFSC at the sidebar's settings, certified, on the training rows.")
     with st.container(horizontal=True):
         row = _row_choice(data, 0 if space.is_sampled else int(trial.test_rows.min()))
-        options = {BEST: ""} | dict(enumerate(names))
-        label = st.selectbox(
-            "Label",
-            list(options),
-            format_func=lambda j: options[j] or "The one with the highest score",
-            key=linked("scored", options, BEST, options.__getitem__),
-            width=320,
-        )
+        label = label_choice("Label", "scored", names, "The one with the highest score", width=320)
     key = "explained model", space.key(Stage.SOLVE)
     estimator = computed(key, "Solving.", sidebar_model(space).fit, trial.X_train, trial.Y_train)
     model = Model.of(space.sample, estimator, trial.preparation)
     explanation = explain(model, data.frame.iloc[[row]])
     scores, threshold = explanation.scores[0], estimator.threshold
-    label = int(scores.argmax()) if label == BEST else label
+    label = int(scores.argmax()) if label is None else label
     parts, base = explanation.table(0, label), explanation.base[label]
     identity = "" if data.ids is None else f" ({literal(data.ids[row])})"
     st.markdown(
@@ -56,7 +48,7 @@ def draw(space: Workspace) -> None:
             chart(
                 parts_figure(parts),
                 "How far each feature's value moves the score from an average row's. The parts add up exactly. They "
-                "explain the model, which also uses features that are no better than chance: see Links.",
+                "explain the model, which also uses features that are no better than chance: see Drivers.",
                 explanation.table,
                 "explanation",
             )

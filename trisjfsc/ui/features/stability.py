@@ -55,7 +55,7 @@ def _verdict(table: pd.DataFrame) -> str:
     above = (table["selected_again"] > table["decoy_level"]).sum()
     verdict = (
         f"**{above:,} of the {len(table):,} selections are more stable than the decoys.** Of the features that mean "
-        f"nothing, {1 - DECOY_QUANTILE:.0%} or more can get that far too: Links is the stricter test."
+        f"nothing, {1 - DECOY_QUANTILE:.0%} or more can get that far too: Drivers is the stricter test."
     )
     for kind in table.loc[table["decoy_level"] == 1, "kind"].unique():
         verdict += f" Some {kind} decoys are selected every time, so none can be beaten: raise **{PENALTIES[kind]}**."

@@ -31,12 +31,17 @@ _channels: WeakValueDictionary[str, Channel] = WeakValueDictionary()  # by handl
 find_channel = _channels.get
 
 
+def session_id() -> str:
+    """That of the visitor whose page is running; "" outside a run."""
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
 def open_channel(name: str, view: Hashable, answerer: Callable[[], Answerer]) -> str:
     """The handle of this visitor's channel ``name``. A new ``view`` gets a new handle, and a new answerer."""
     channel = st.session_state.get(f"channel_{name}")
     if channel is None or channel.view != view:
         _channels.pop(channel.handle if channel else "", None)
-        context = get_script_run_ctx()
-        channel = Channel(view, context.session_id if context else "", answerer())
+        channel = Channel(view, session_id(), answerer())
         st.session_state[f"channel_{name}"] = _channels[channel.handle] = channel
     return channel.handle

@@ -6,7 +6,7 @@ from trisjfsc.data.spelling import counted
 from trisjfsc.figures.plots.card import card_figure
 from trisjfsc.prediction.card import NO_CARD, worded_table
 from trisjfsc.prediction.model_file import SUFFIX, model_bytes
-from trisjfsc.ui.elements import chart, literal, pager
+from trisjfsc.ui.elements import chart, download, literal, pager
 from trisjfsc.ui.model.choice import Chosen
 
 LABELS_A_PAGE = 20
@@ -20,16 +20,14 @@ def draw_answer(chosen: Chosen) -> None:
             st.markdown(model.card.summary(model.cuts, literal), width="stretch")
         else:
             st.info(OLD_FILE if chosen.is_saved and model.cuts is None else NO_CARD)
-        st.download_button(
+        download(
             "Download the model",
             lambda: model_bytes(model),
-            file_name=f"model{SUFFIX}",
+            f"model{SUFFIX}",
             help="The file holds weights, the card, your cuts, and the names of columns, categories and words, but no "
             "training rows.",
-            icon=":material/download:",
             type="primary",
             key="download_model",
-            on_click="ignore",
         )
     moved = f" You have moved {counted(len(chosen.moved), 'cut')}." if chosen.moved else ""
     st.caption(chosen.origin + moved)

@@ -9,7 +9,7 @@ from trisjfsc.data.spelling import counted
 from trisjfsc.data.steps import steps_told_to
 from trisjfsc.prediction.model import Model
 from trisjfsc.prediction.tagged_file import TaggedFile, tagged_file
-from trisjfsc.ui.elements import literal, reading, refusal
+from trisjfsc.ui.elements import download, literal, reading, refusal
 from trisjfsc.ui.model.choice import Chosen
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.suspects.kept_uploads import kept_uploads
@@ -34,15 +34,8 @@ def draw(chosen: Chosen) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         n_tagged = int((tagged.added.iloc[:, 0] != "").sum())
         st.markdown(f"Of {counted(len(tagged.added), 'row')}, **{n_tagged:,}** got a tag.", width="stretch")
-        st.download_button(
-            "Download your file with the tags",
-            lambda: tagged.content,
-            file_name=tagged.name,
-            icon=":material/download:",
-            type="primary",
-            key="download_tagged",
-            on_click="ignore",
-        )
+        title = "Download your file with the tags"
+        download(title, lambda: tagged.content, tagged.name, type="primary", key="download_tagged")
     own = tagged.rows.iloc[:SHOWN_ROWS, :SHOWN_COLUMNS]
     own = own.astype(dict.fromkeys(own.select_dtypes("category"), object))
     own.attrs = {}

@@ -13,7 +13,7 @@ from trisjfsc.figures.plots.card import reasons_figure
 from trisjfsc.prediction.model import Model
 from trisjfsc.prediction.reasons import reasons
 from trisjfsc.ui import cache
-from trisjfsc.ui.elements import chart, literal
+from trisjfsc.ui.elements import chart, label_choice, literal
 from trisjfsc.ui.link import linked
 from trisjfsc.ui.model.choice import Chosen
 from trisjfsc.ui.pictures import dropped
@@ -21,7 +21,6 @@ from trisjfsc.ui.progress import computed
 from trisjfsc.ui.work.queue import uses_encoder
 
 MOST_LETTERS = 20_000
-LIKELIEST = -1
 
 
 def draw(chosen: Chosen) -> None:
@@ -61,22 +60,11 @@ def _explained(model: Model, row: pd.DataFrame) -> tuple[Floats, pd.DataFrame, l
 def _draw_reasons(changes: pd.DataFrame, likeliest: int) -> None:
     if changes.empty:
         return
-    options = {LIKELIEST: ""} | dict(enumerate(changes.columns))
-    label = st.selectbox(
-        "Reasons for",
-        list(options),
-        format_func=lambda j: options[j] or "The first label in the table",
-        key=linked("why", options, LIKELIEST, options.__getitem__),
-    )
-    name = options[likeliest if label == LIKELIEST else label]
+    label = label_choice("Reasons for", "why", list(changes), "The first label in the table")
+    name = changes.columns[likeliest if label is None else label]
     caption = f"The chance of {literal(name)}, less what it would be without that word, or with that value missing."
-    chart(
-        reasons_figure(changes[name]),
-        caption,
-        changes[[name]].reset_index(allow_duplicates=True),
-        "reasons",
-        f"The reasons for {name}",
-    )
+    numbers = changes[[name]].reset_index(allow_duplicates=True)
+    chart(reasons_figure(changes[name]), caption, numbers, "reasons", f"The reasons for {name}")
 
 
 def _first_row(chosen: Chosen) -> tuple[pd.DataFrame, str]:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from trisjfsc.data import DataError, Dataset, Schema
 from trisjfsc.data.schema.roles import FEATURE_ROLES
-from trisjfsc.data.spelling import counted
+from trisjfsc.data.spelling import counted, listing
 from trisjfsc.review.decisions import Decisions
 from trisjfsc.review.identity import Identity
 from trisjfsc.review.matching import Line, Matched, matched
@@ -74,14 +74,13 @@ def _name_left_out(review: Review) -> None:
     def named(line: Line) -> str:
         return literal(f"{unit} {line.row}: {'+' if line.decision.value else '−'}{line.cell.label}")
 
-    more = f" and {len(lines) - MOST_NAMED:,} more" if len(lines) > MOST_NAMED else ""
     table = pd.DataFrame(
         [(line.row, line.cell.label, line.decision.value) for line in lines], columns=["row", "label", "decided"]
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(
             f"**{counted(len(lines), 'decision')} left out**, for a row that has changed, is gone, or cannot be told "
-            f"from its twins. As numbered then: {', '.join(map(named, lines[:MOST_NAMED]))}{more}."
+            f"from its twins. As numbered then: {listing(lines, MOST_NAMED, named)}."
         )
         csv_button(table, "decisions_left_out")
         st.button("Close", key="close_left_out", type="tertiary", on_click=lines.clear)

@@ -13,7 +13,7 @@ from trisjfsc.review.decisions_file import decisions_bytes, decisions_table, rea
 from trisjfsc.review.identity import Identity
 from trisjfsc.review.queue import Queue
 from trisjfsc.review.rows import headings
-from trisjfsc.ui.elements import csv_button, literal, refusal, uploaded
+from trisjfsc.ui.elements import csv_button, download, literal, refusal, uploaded
 from trisjfsc.ui.progress import computed
 from trisjfsc.ui.suspects.review import Review
 
@@ -57,7 +57,7 @@ def downloads(review: Review, queue: Queue) -> None:
         st.dataframe(changes.rename(columns=titles), hide_index=True, height=min(36 + 35 * len(changes), 210))
     _corrected_button(review.identity, decisions.corrected(data))
     listed = decisions_bytes(decisions, review.identity, queue.waiting(decisions) or review.kept.suggested)
-    _button("The list of decisions", listed, "decisions.csv", "text/csv")
+    download("The list of decisions", lambda: listed, "decisions.csv")
     st.caption("Upload it another day, with your file, the corrected one or a later version, to carry on.")
     with st.container(horizontal=True):
         csv_button(partial(audit.ranking, RANKED_IN_FILE), "suspect_labels", "The cells to check next")
@@ -73,19 +73,7 @@ def _corrected_button(identity: Identity, Y: Floats) -> None:
     except DataError as error:
         refusal(error)
         return
-    _button("The corrected file", file.content, file.name, file.mime, is_main=True)
+    download("The corrected file", lambda: file.content, file.name, type="primary")
     is_own = data.provenance is not None and data.provenance.files
     kind = "is your own file, with only these labels changed" if is_own else "holds the data with these changes"
     st.caption(f"{literal(file.name)} {kind}.")
-
-
-def _button(title: str, content: bytes, name: str, mime: str, *, is_main: bool = False) -> None:
-    st.download_button(
-        title,
-        lambda: content,
-        file_name=name,
-        mime=mime,
-        icon=":material/download:",
-        type="primary" if is_main else "secondary",
-        on_click="ignore",
-    )

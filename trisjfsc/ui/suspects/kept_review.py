@@ -1,4 +1,4 @@
-"""A review as an item of the browser's store, which docs/kept.md describes.
+"""A review as an item of the browser's store, which `trisjfsc.ui.kept` describes.
 
 Each decision is an entry of its own, so that two tabs can decide side by side.
 """
