@@ -31,8 +31,8 @@ def speed() -> None:
         X = np.random.default_rng(0).normal(size=(n_rows, n_columns))
         frame = pd.DataFrame(X if digits is None else X.round(digits)).add_prefix("x")
         content = frame.join((frame.iloc[:, :5] > 0).astype(int).add_prefix("y")).to_csv(index=False).encode()
-        ours = seconds(lambda: load(Source("numbers.csv", content), labels=-5), 3)
-        theirs = seconds(lambda: pd.read_csv(io.BytesIO(content)), 3)
+        readers = lambda: load(Source("numbers.csv", content), labels=-5), lambda: pd.read_csv(io.BytesIO(content))
+        ours, theirs = np.min([[seconds(reader, 1) for reader in readers] for _ in range(7)], axis=0)  # in turns
         return [f"{n_rows:,} × {n_columns:,}", str(digits or "all"), f"{ours:.2f}", f"{ours / theirs:.1f}"]
 
     sizes = (600, 1000, None), (600, 1000, 4), (20_000, 30, 4)

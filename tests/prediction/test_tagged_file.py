@@ -75,3 +75,10 @@ def test_the_reason_is_the_value_that_decides_the_label():
     assert (found["=hot"].idxmax(), found["wet, cold"].idxmin()) == ("x = 1.5", "y = -1.5")
     without = MODEL.predict_proba(NEW[:1].assign(x=np.nan))
     np.testing.assert_allclose(found.loc["x = 1.5"], (MODEL.predict_proba(NEW[:1]) - without)[0], atol=1e-4)
+
+
+def test_far_dates_of_a_parquet_file_stay():
+    until = pd.to_datetime(["9999-12-31", "2024-05-01"]).as_unit("us")
+    content = written(NEW.assign(until=until).to_parquet, use_deprecated_int96_timestamps=True, store_schema=False)
+    tagged = tagged_file(MODEL, Source("a.parquet", content))
+    assert pd.read_parquet(io.BytesIO(tagged.content))["until"].tolist() == until.tolist()

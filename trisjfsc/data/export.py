@@ -18,7 +18,6 @@ import csv
 import io
 import json
 import os
-import re
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
@@ -37,10 +36,9 @@ from trisjfsc.data.schema.columns import with_columns
 from trisjfsc.data.schema.definition import NAMES, Labels
 from trisjfsc.data.schema.proposal.label_forms import proposed_form
 from trisjfsc.data.schema.roles import CATEGORY, IGNORED, LABEL, NUMBER, RATER
-from trisjfsc.data.spelling import as_text, distinct_names, guarded
+from trisjfsc.data.spelling import NOT_IN_XML, as_text, distinct_names, guarded
 from trisjfsc.data.table import Part, Table
 
-_NOT_IN_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ufffe\uffff]")
 MULAN_NAMESPACE = "http://mulan.sourceforge.net/labels"
 
 
@@ -113,7 +111,7 @@ def _tags_read_back(data: Dataset, column: str) -> bool:
 def dataset_arff(data: Dataset) -> dict[str, str]:
     """data.arff, with the labels last, and data.xml, which names them for Mulan."""
     roles, inputs = _stated_roles(data), data.input_columns
-    label_names = distinct_names(_NOT_IN_XML.sub("\ufffd", name) for name in data.label_names)
+    label_names = distinct_names(NOT_IN_XML.sub("\ufffd", name) for name in data.label_names)
     names = [*distinct_names([*label_names, *inputs])[len(label_names) :], *label_names]
     marks = {new: roles[old] for new, old in zip(names, inputs, strict=False) if roles[old] != NUMBER}
     kinds = [_arff_type(data.frame[name], roles[name]) for name in inputs] + ["{0,1}"] * len(data.label_names)

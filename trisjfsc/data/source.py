@@ -35,9 +35,10 @@ class Source:
     @cached_property
     def encoding(self) -> str | None:
         """As chardet finds it; None if the content is no text."""
-        return chardet.detect(
+        found = chardet.detect(
             _letters(self.content), include_encodings=ENCODINGS, prefer_superset=True, compat_names=False
         )["encoding"]
+        return "utf-8" if found in CODE_PAGES and self.content.isascii() else found  # a correction may add any letter
 
     def text(self) -> str:
         """The content as text, with line feeds alone as line ends."""

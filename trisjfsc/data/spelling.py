@@ -13,25 +13,12 @@ from numpy.typing import NDArray
 PRESENT = {"1", "+1", "true", "t", "yes", "y", "x", "+", "✓", "✔", "wahr", "ja", "vrai", "oui", "sí", "si"}
 ABSENT = {"0", "-1", "false", "f", "no", "n", "falsch", "nein", "faux", "non"}
 BLANK = {"", "-", "--", "–", "—"}
-UNKNOWN = {
-    "?",
-    "na",
-    "n/a",
-    "n.a.",
-    "nan",
-    "<na>",
-    "null",
-    "\\n",
-    "#n/a",
-    "#div/0!",
-    "#value!",
-    "#ref!",
-    "#num!",
-}
+UNKNOWN = {"?", "na", "n/a", "n.a.", "nan", "<na>", "null", "\\n", "#n/a", "#div/0!", "#value!", "#ref!", "#num!"}
 
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first. Apostrophes that are
 # there already count as part of the start, so that the guard can always be taken off again.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
+NOT_IN_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ufffe\uffff]")
 _PERIOD = re.compile(r"(?<=[^.\s])\s?\.$")
 _ESCAPES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
 
@@ -112,6 +99,12 @@ def as_text(column: pd.Series, missing: str = "", quote: Callable[[str], str] = 
         for value in values.tolist()
     ]
     return np.array([*texts, missing], dtype=object)[codes]
+
+
+def by_text(column: pd.Series, function: Callable[[str], object], dtype: type = object) -> NDArray[Any]:
+    """The function's value for each cell's text. It is called once for each distinct one."""
+    codes, texts = pd.factorize(as_text(column))
+    return np.array(list(map(function, texts)), dtype=dtype)[codes]
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:

@@ -77,15 +77,18 @@ class Table:
         """Of the tables that were joined, the one that a column came from."""
         return next((partner for partner in self.partners if column in partner.frame), self)
 
+    def places(self) -> tuple[Ints, Ints]:
+        """Each row's part, and its place among the rows of that part."""
+        starts = np.cumsum([0, *(len(part.lines) for part in self.parts)])
+        parts = np.searchsorted(starts, self.part_rows, side="right") - 1
+        return parts, self.part_rows - starts[parts]
+
     def place(self, row: int, column: str | None = None) -> str:
         """The file and line of a row, for a message."""
         holder = self.holder(column)
-        row = holder.part_rows[row]
-        for part in holder.parts:
-            if row < len(part.lines):
-                break
-            row -= len(part.lines)
-        return f"{part.name}, {part.unit} {part.lines[row]}"
+        parts, rows = holder.places()
+        part = holder.parts[parts[row]]
+        return f"{part.name}, {part.unit} {part.lines[rows[row]]}"
 
     def take(self, rows: Ints) -> Self:
         return replace(

@@ -103,3 +103,10 @@ def test_a_row_for_every_tag_is_not_taken_for_having_them_all():
     assert pd.DataFrame(data.Y, columns=data.label_names)[NAMES].to_numpy().tolist() == Y.tolist()
     with pytest.raises(DataError, match="keep only the rows"):
         read(files(long=long.drop(columns="value")), labels="variable", key="id")
+
+
+def test_the_codes_of_a_joined_survey_name_its_columns():
+    answers = "".join(f"{key},{a},{b}\n" for key, (a, b) in zip(IDS, Y[:, :2], strict=True))
+    survey = f"id,Q1,Q2\nid,Do you walk?,Do you cycle?\n{answers}"
+    data = read({"x.csv": csv_of(id=IDS, x=X[:, 0]), "survey.csv": survey}, labels=["Q1", "Q2"])
+    assert (data.label_names, data.Y.tolist()) == (["Do you walk?", "Do you cycle?"], Y[:, :2].tolist())

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -26,8 +27,8 @@ from trisjfsc.data.schema.definition import Column
 from trisjfsc.data.schema.marks import roles_of, schema_of, skipped_questions
 from trisjfsc.data.schema.plain_data import from_plain
 from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, FEATURE_TAGS, PICTURE, WORD_ROLES
-from trisjfsc.data.schema.tag_cells import split_tags
-from trisjfsc.data.spelling import as_text, distinct_names, listing, numbered, plain, quoted, truth
+from trisjfsc.data.schema.tag_cells import distinct_tags, split_tags
+from trisjfsc.data.spelling import as_text, by_text, distinct_names, listing, numbered, plain, quoted, truth
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,11 @@ class Answers:
     separator: str
 
     @classmethod
-    def of(cls, column: pd.Series, how: Column | None = None) -> Self:
+    def of(cls, column: pd.Series, how: Column | None) -> Self:
         if how and how.values:
             return cls(list(how.values), how.separator)
         separator, cells = split_tags(_values(column))
-        spellings = {plain(answer): answer for cell in reversed(cells) for answer in cell}
-        return cls([spellings[key] for key in sorted(spellings)], separator)
+        return cls(distinct_tags(cells), separator)
 
     def indicators(self, column: pd.Series) -> tuple[Floats, str]:
         """One 0/1 feature an answer, so that a blank cell is all 0; and a sentence on unknown answers."""
@@ -257,16 +257,15 @@ def _places(column: pd.Series, values: list[str]) -> tuple[Ints, str]:
 
 def _numbers(column: pd.Series) -> Floats:
     """A column that held numbers in training, and holds text now."""
-    codes, texts = pd.factorize(as_text(column, missing="nan"))
-    numbers = []
-    for text in texts:
-        try:
-            numbers.append(float(text))
-        except ValueError:
-            if (answer := truth(text)) is None:
-                raise DataError(
-                    f"Column {quoted(column.name)} held numbers in training, but here it holds {quoted(text)}. "
-                    "Write a number, or leave the cell empty."
-                ) from None
-            numbers.append(answer)
-    return np.array(numbers)[codes, None]
+
+    def number(text: str) -> float:
+        with suppress(ValueError):
+            return float(text or "nan")
+        if (answer := truth(text)) is None:
+            raise DataError(
+                f"Column {quoted(column.name)} held numbers in training, but here it holds {quoted(text)}. "
+                "Write a number, or leave the cell empty."
+            )
+        return answer
+
+    return by_text(column, number, float)[:, None]

@@ -60,7 +60,7 @@ def read_tables(sources: Sequence[Source], wanted: Wanted) -> tuple[list[Table],
 
 def _code_page_notes(source: Source) -> list[str]:
     """A file does not say which code page it is in, and a few letters may fit several."""
-    if source.encoding not in CODE_PAGES or source.content.isascii():
+    if source.encoding not in CODE_PAGES:
         return []
     guess = f"{source.name} is not in Unicode, and was read as {CODE_PAGES[source.encoding]} text."
     return [Note(f"{guess} If its letters look wrong, save it as UTF-8.")]

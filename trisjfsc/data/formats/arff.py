@@ -45,12 +45,16 @@ class _Codes(dict[str, float]):
 
 
 def _recognises(file: Input) -> bool:
-    return file.is_named(".arff") or bool(_HEADER.search(file.text, 0, 1_000_000))
+    return file.is_named(".arff") or _has_header(file.text)
+
+
+def _has_header(text: str) -> bool:
+    return "@" in text and bool(_HEADER.search(text, 0, 1_000_000))
 
 
 def _read(file: Input) -> list[Table]:
     name, text = file.name, file.text
-    if not _HEADER.search(text, 0, 1_000_000):
+    if not _has_header(text):
         raise DataError(f"{name} has no @relation or @attribute line. Add the header, or name it .csv.")
     check_lines(name, text, ",\t")
     lines = numbered_lines(text, comment="%")

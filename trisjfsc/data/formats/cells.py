@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain, groupby
 from typing import Any, NamedTuple, TypeAlias
 
@@ -18,6 +19,7 @@ from trisjfsc.data.spelling import unguarded
 BLOCK_CELLS = 1_000_000  # as Python strings, all cells would take four times the memory
 MANY_CELLS, MANY_COLUMNS = 20_000, 200
 _SURE_FRACTION = re.compile(r"^-?0?\.\d*[1-9]|\.(?!\d{3}$)\d*[1-9]")  # 1.234 may be a thousand, and 1.0 a code
+_AS_FLOATS = partial(pc.cast, options=pc.CastOptions(pa.float64()))
 _GAPS = pa.array(["", "NA", "N/A", "?", "null", "NULL"], pa.large_string())
 
 
@@ -26,9 +28,14 @@ class Uncut(NamedTuple):
 
     text: str
     separator: str
+    width: int
 
 
 AnyRow: TypeAlias = tuple[int, list[str] | Uncut]
+
+
+def cut(row: list[str] | Uncut) -> list[str]:
+    return row.text.split(row.separator) if isinstance(row, Uncut) else row
 
 
 class Cells:
@@ -41,8 +48,8 @@ class Cells:
         self.blocks: list[pa.Array] = []  # each column by column
 
     def add(self, row: list[str] | Uncut) -> None:
-        if self.n_rows < 20 and isinstance(row, list):
-            self.first.append(row)
+        if self.n_rows < 20:
+            self.first.append(cut(row))
         self.waiting.append(row)
         self.n_rows += 1
         if len(self.waiting) * self.width > BLOCK_CELLS:
@@ -73,7 +80,7 @@ class Cells:
 
     def _pack(self) -> None:
         if self.waiting:
-            cells = pa.concat_arrays([_cut(list(rows)) for _, rows in groupby(self.waiting, type)])
+            cells = pa.concat_arrays([_flat(list(rows)) for _, rows in groupby(self.waiting, type)])
             self.blocks.append(cells.take(np.arange(len(cells)).reshape(-1, self.width).T.ravel()))
             self.waiting = []
 
@@ -83,7 +90,7 @@ class Cells:
         return pa.concat_arrays(pieces) if len(pieces) > 1 else pieces[0]
 
 
-def _cut(rows: list[Any]) -> pa.Array:
+def _flat(rows: list[Any]) -> pa.Array:
     if isinstance(rows[0], Uncut):
         return pc.split_pattern(pa.array([row.text for row in rows], pa.large_string()), rows[0].separator).flatten()
     return pa.array(list(chain.from_iterable(rows)), pa.large_string())
@@ -91,11 +98,9 @@ def _cut(rows: list[Any]) -> pa.Array:
 
 def _fractions(cells: pa.Array) -> Floats | None:
     with suppress(pa.ArrowInvalid):
-        try:
-            values = cells.cast(pa.float64()).to_numpy()
-        except pa.ArrowInvalid:
-            values = pc.if_else(pc.is_in(cells, _GAPS), None, cells).cast(pa.float64()).to_numpy(zero_copy_only=False)
-        return np.asarray(values)
+        return _AS_FLOATS(cells).to_numpy()
+    with suppress(pa.ArrowInvalid):
+        return _AS_FLOATS(pc.if_else(pc.is_in(cells, _GAPS), None, cells)).to_numpy(zero_copy_only=False)
     return None
 
 

@@ -9,10 +9,10 @@ from itertools import chain, islice
 
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.formats.base import Format, Input
-from trisjfsc.data.formats.cells import AnyRow, Uncut
+from trisjfsc.data.formats.cells import AnyRow, Uncut, cut
 from trisjfsc.data.formats.declared import with_marked_roles
 from trisjfsc.data.formats.grid import Span, TextGrid, spliced
-from trisjfsc.data.formats.sheet import TOP_ROWS, read_sheet
+from trisjfsc.data.formats.sheet import read_sheet
 from trisjfsc.data.formats.text import check_lines, lines_of
 from trisjfsc.data.limits import MAX_CELL_LETTERS, MAX_CELLS, MAX_ROWS, check_rough_shape
 from trisjfsc.data.schema.numerals import looks_numeric
@@ -83,25 +83,23 @@ def _check_size(name: str, text: str, separator: str, lines: list[str]) -> None:
     """Count before cutting, which takes a hundred times as long."""
     n_lines, width = text.count("\n"), _widths(lines, separator).most_common(1)[0][0]
     if n_lines * width > MAX_CELLS or n_lines > MAX_ROWS:
-        cut = re.escape(separator)
-        row = rf'(?=[^\s{cut}])(?:[^"\n]++|(?<![^\n{cut}])"[^"]*+(?:""[^"]*+)*+"|")++'
+        gap = re.escape(separator)
+        row = rf'(?=[^\s{gap}])(?:[^"\n]++|(?<![^\n{gap}])"[^"]*+(?:""[^"]*+)*+"|")++'
         check_rough_shape(name, sum(1 for _ in islice(re.finditer(row, text), 2 * MAX_ROWS)), width)
 
 
 def _rows(name: str, text: str, separator: str, has_quotes: bool) -> Iterator[AnyRow]:
-    """Below the top, a line that is plainly data is left uncut, as cutting many at once is five times as fast."""
+    """A line that is plainly data is left uncut, as cutting many at once is five times as fast."""
     lines = (line.rstrip(" \n") + "\n" for line in lines_of(text))
-    quote, start, head = '"' if has_quotes else None, 1, set[str]()
+    quote, start = '"' if has_quotes else None, 1
     starts_with_a_value = re.compile(rf"[\w.-]{{0,40}}\d[\w.-]{{0,40}}{re.escape(separator)}").match
     try:
         for line in lines:
             if '"' not in line and separator != " " and len(line) < MAX_CELL_LETTERS:
                 is_bare = line.isascii() and " " not in line and ("\t" not in line or separator == "\t")
-                is_data = is_bare and starts_with_a_value(line) and line[-2] != separator and line not in head
-                if is_data and len(head) < TOP_ROWS:
-                    head.add(line)
-                    is_data = False
-                yield start, Uncut(line[:-1], separator) if is_data else line[:-1].split(separator)
+                is_data = is_bare and starts_with_a_value(line) and line[-2] != separator
+                row = Uncut(line[:-1], separator, line.count(separator) + 1)
+                yield start, row if is_data else cut(row)
                 start += 1
                 continue
             rest = chain([line], lines)

@@ -72,6 +72,17 @@ class Grid(ABC):
         return f"{self.part.name}, {self.part.unit} {line}"
 
 
+class GridView(Grid):
+    """Another grid's cells in another arrangement. Changes end up in that one."""
+
+    def __init__(self, outer: Grid) -> None:
+        super().__init__(outer.part)
+        self.outer = outer
+
+    def applied_to(self, content: bytes) -> bytes:
+        return self.outer.applied_to(content)
+
+
 class TextGrid(Grid):
     """A text file, decoded so that it encodes to the same bytes, with its byte order mark and its line ends."""
 
@@ -80,8 +91,6 @@ class TextGrid(Grid):
         content = self.source.content
         marked = next((name for name in _MARKED_ENCODINGS if content.startswith("\ufeff".encode(name))), None)
         self.text, self.encoding = (content.decode(marked), marked) if marked else self.source.decoded()
-        if self.encoding == "cp1252" and content.isascii():  # it may take a tag from another part
-            self.encoding = "utf-8"
         ends = [match.span() for match in _LINE_END.finditer(self.text)]
         self.starts = [int(self.text.startswith("\ufeff")), *(end for _, end in ends)]
         self.ends = [*(start for start, _ in ends), len(self.text.rstrip("\0\x1a"))]

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from trisjfsc.data.errors import Question
 from trisjfsc.data.formats.stacked_headers import Stack, stacked_header
 from trisjfsc.data.schema.numerals import PLAIN_NUMBER, looks_numeric
-from trisjfsc.data.spelling import BLANK, is_missing, plain, truth, unguarded
+from trisjfsc.data.spelling import BLANK, is_missing, numbered, plain, truth, unguarded
 
 _ELEVEN_NUMBERS = re.compile(rf"({PLAIN_NUMBER.pattern}\0){{10}}{PLAIN_NUMBER.pattern}")
 Row: TypeAlias = tuple[int, list[str]]  # the line on which it starts, and its cells
@@ -50,12 +50,12 @@ def find_heading(top: list[Row], expected: Sequence[str], shapes: bool) -> Headi
     line, names, below = top[at][0], rows[at], rows[at + 1 :]
     numeric = [place for place in range(len(names)) if _is_numeric(below, place)]
     first_cells = Counter(_cells(below, 0))
-    numbered = [f"column {n + 1}" for n in range(len(names))]
+    unnamed = numbered("column", len(names))
     if not is_named and expected and all(re.fullmatch(r"column \d+", name) for name in expected):
-        return Heading(numbered, None, at, numeric, first_cells)
+        return Heading(unnamed, None, at, numeric, first_cells)
     if not is_named and below and _is_data(names, below, numeric):
         doubt = Question(f"Line {line} looks like data and not like a header, so the columns are numbered.")
-        return Heading(numbered, None, at, numeric, first_cells, [doubt])
+        return Heading(unnamed, None, at, numeric, first_cells, [doubt])
     if _has_row_names(names, below):
         note = "The header is one name short, so the first column is taken as row names, as R writes them."
         return Heading(["", *names], line, at + 1, [], first_cells, [note])
@@ -72,10 +72,8 @@ def _stacked(top: list[Row], expected: Sequence[str], n_in_one_row: int) -> Head
     n_names, n_codes = names_found([stack.names, stack.codes], expected)
     if max(n_names, n_codes) < n_in_one_row:
         return None
-    stack, below = (
-        replace(stack, names=stack.codes, codes=[]) if n_codes > n_names else stack,
-        rows[at + stack.n_rows :],
-    )
+    stack = replace(stack, names=stack.codes, codes=[]) if n_codes > n_names else stack
+    below = rows[at + stack.n_rows :]
     numeric = [place for place in range(len(stack.names)) if _is_numeric(below, place)]
     notes = [f"The header takes {stack.n_rows} rows."] if stack.n_rows > 1 else []
     return Heading(stack.names, top[at][0], at + stack.n_rows, numeric, Counter(_cells(below, 0)), notes, stack)
@@ -83,7 +81,7 @@ def _stacked(top: list[Row], expected: Sequence[str], n_in_one_row: int) -> Head
 
 def _header_place(rows: list[list[str]]) -> int:
     """The row with most words, among the wide ones down to the first full one. Titles are narrower."""
-    sizes = [sum(map(bool, cells[1:])) + 1 for cells in rows]  # the corner cell is often blank
+    sizes = [len(cells) - cells[1:].count("") for cells in rows]  # the corner cell is often blank
     usual_width = Counter(map(len, rows[1:] or rows)).most_common(1)[0][0]
     full = max(size for size, cells in zip(sizes, rows, strict=True) if len(cells) <= usual_width)
     last = next(place for place, size in enumerate(sizes) if size >= full)

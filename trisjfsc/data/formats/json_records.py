@@ -15,7 +15,7 @@ from trisjfsc.data.formats.base import Format, Input
 from trisjfsc.data.formats.frames import cell_text, read_data_frame
 from trisjfsc.data.formats.grid import Span, TextGrid, spliced
 from trisjfsc.data.limits import MAX_CELLS, MAX_ROWS, check_shape
-from trisjfsc.data.spelling import without_half_letters
+from trisjfsc.data.spelling import numbered, without_half_letters
 from trisjfsc.data.steps import ROWS_READ, counting
 from trisjfsc.data.table import Part, Table
 
@@ -115,7 +115,7 @@ def _frame(name: str, records: list[Any], titles: list[Any] | None = None) -> pd
     """A field that a record lacks is blank."""
     if records and all(isinstance(record, list) and len(record) == len(titles or records[0]) for record in records):
         check_shape(name, len(records), len(records[0]))
-        titles = titles or [f"column {place + 1}" for place in range(len(records[0]))]
+        titles = titles or numbered("column", len(records[0]))
         return pd.DataFrame(records, columns=list(map(str, titles)), dtype=object)
     fields: dict[str, None] = {}
     for number, record in enumerate(records, start=1):

@@ -13,8 +13,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.data.arrays import Matrix
 from trisjfsc.data.errors import DataError, Question, Remedy
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.formats.base import Input
 from trisjfsc.data.formats.frames import cell_text
 from trisjfsc.data.formats.grid import Grid
@@ -103,11 +104,7 @@ def _parts(chosen: _Pair, pairs: list[_Pair]) -> list[_Pair]:
     parts = [chosen]
     is_noisy = bool(_NOISY.search(chosen.labels))
     for pair in sorted(pairs, key=lambda pair: bool(_NOISY.search(pair.labels)) != is_noisy):
-        alike = (pair.X.shape[1], pair.Y.shape[1], pair.turned) == (
-            chosen.X.shape[1],
-            chosen.Y.shape[1],
-            chosen.turned,
-        )
+        alike = len({(each.X.shape[1], each.Y.shape[1], each.turned) for each in (pair, chosen)}) == 1
         unused = not {pair.features, pair.labels} & {name for part in parts for name in (part.features, part.labels)}
         other_rows = all(
             part_kind(part.features) != part_kind(pair.features) or part.X.shape != pair.X.shape for part in parts
@@ -120,7 +117,7 @@ def _parts(chosen: _Pair, pairs: list[_Pair]) -> list[_Pair]:
 def _table(
     name: str, pair: _Pair, is_part: bool, texts: dict[str, list[str]], options: list[str], file: Input
 ) -> Table:
-    X, Y = _dense(pair.X), _dense(pair.Y)
+    X, Y = dense(pair.X), dense(pair.Y)
     features, labels = (
         f"{quoted(variable)} (transposed)" if turned else quoted(variable)
         for variable, turned in zip((pair.features, pair.labels), pair.turned, strict=True)
@@ -129,7 +126,7 @@ def _table(
     if others := options[1:]:
         notes.append(f"The file has other labels too, which can be chosen by name: {listing(others)}.")
     if (Y == -1).any() and (Y == 0).any() and not file.wanted.any_label_values:
-        Y[Y == 0] = np.nan
+        Y = np.where(Y == 0, np.nan, Y)
         notes.append(Question(f"{quoted(pair.labels)} holds -1, 0 and 1. -1 is taken as absent, and 0 as unknown."))
     names = distinct_names([*_names("feature", X.shape[1], texts), *_names("label", Y.shape[1], texts)])
     frame = pd.DataFrame(np.hstack([X, Y]), columns=names, copy=False)
@@ -160,13 +157,9 @@ def _unlabelled(name: str, matrices: dict[str, Matrix], variable: str | None) ->
             remedies=[Remedy("Take every number but 0 as present", "label_values", "nonzero")],
         )
     check_shape(name, n_rows, n_columns)
-    frame = pd.DataFrame(_dense(matrices[largest]), columns=columns, copy=False)
+    frame = pd.DataFrame(dense(matrices[largest]), columns=columns, copy=False)
     notes = [f"No matrix of labels fits, so all columns are read from {quoted(largest)}. The file holds {found}."]
     return Table(frame, (Part(name, np.arange(1, n_rows + 1), "row", variable=largest),), notes)
-
-
-def _dense(matrix: Matrix) -> Floats:
-    return np.array(matrix.toarray() if sparse.issparse(matrix) else matrix, dtype=float)
 
 
 class MatrixGrid(Grid):

@@ -20,10 +20,6 @@ from trisjfsc.data.source import Source
 from trisjfsc.data.table import Part, Table
 
 
-def _recognises(file: Input) -> bool:
-    return _n_arrays(file.content) > 0
-
-
 def _n_arrays(content: bytes) -> int:
     names = set(zip_names(content))
     if content.startswith(npy.MAGIC_PREFIX) or {"format.npy", "shape.npy", "data.npy"} <= names:
@@ -113,4 +109,4 @@ class NumpyGrid(MatrixGrid):
         return with_zip_members(content, lambda member, old: new if member == f"{self.key}.npy" else old)
 
 
-FORMAT = Format("numpy", _recognises, _read, NumpyGrid)
+FORMAT = Format("numpy", lambda file: _n_arrays(file.content) > 0, _read, NumpyGrid)

@@ -92,7 +92,7 @@ class ParquetGrid(Grid):
     def applied_to(self, content: bytes) -> bytes:
         rows = [(line - 1, cells) for line in self.part.lines.tolist() for cells in self.versions(line)]
         # Arrow can slice every type, but cannot `take` from some, such as string_view.
-        places, whole = np.array([row for row, _ in rows]), self._with_nanoseconds()
+        places, whole = np.array([row for row, _ in rows]), self.exact_table()
         runs = np.split(places, np.flatnonzero(np.diff(places) != 1) + 1)
         table = pa.concat_tables(whole.slice(run[0], len(run)) for run in runs)
         for column in {column for _, cells in rows for column in cells}:
@@ -119,7 +119,7 @@ class ParquetGrid(Grid):
             self.values[column] = _python_values(self.table.column(self.positions[column]))
         return self.values[column]
 
-    def _with_nanoseconds(self) -> pa.Table:
+    def exact_table(self) -> pa.Table:
         """The table, in which an INT96 column has nanoseconds if it uses them."""
         table, file = self.table, _opened(self.source.content, "ns")
         if file.schema_arrow == table.schema:

@@ -9,7 +9,7 @@ import numpy as np
 
 from trisjfsc.data.errors import DataError
 from trisjfsc.data.formats.base import Wanted
-from trisjfsc.data.formats.cells import AnyRow, Cells, Uncut
+from trisjfsc.data.formats.cells import AnyRow, Cells, Uncut, cut
 from trisjfsc.data.formats.heading import Heading, Row, find_heading
 from trisjfsc.data.formats.stacked_headers import Stack
 from trisjfsc.data.limits import check_shape
@@ -29,7 +29,8 @@ def read_sheet(name: str, rows: Iterable[AnyRow], wanted: Wanted, unit: str = "l
     """Find the header, and leave out what is not data."""
     blank: list[int] = []
     filled = _filled(name, counting(rows, ROWS_READ), blank)
-    top = [(line, _cut(cells)) for line, cells in islice(filled, TOP_ROWS)]
+    first = list(islice(filled, TOP_ROWS))
+    top = [(line, cut(cells)) for line, cells in first]
     if not top:
         raise DataError(f"{name} is empty. Give a header row, and rows of data below it.")
     heading = find_heading(top, wanted.columns, wanted.shapes)
@@ -37,9 +38,9 @@ def read_sheet(name: str, rows: Iterable[AnyRow], wanted: Wanted, unit: str = "l
     skipped = [row for row in above if row[0] != heading.line]
     width, lines = len(heading.names), []
     columns = Cells(width)
-    for line, cells in _data_rows(chain(top[heading.n_rows :], filled), heading, unit, skipped, wanted.shapes):
-        if (cells.text.count(cells.separator) + 1 if isinstance(cells, Uncut) else len(cells)) != width:
-            cells = _fitted(f"{name}, {unit} {line}", _cut(cells), heading, ragged=unit == "row")
+    for line, cells in _data_rows(chain(first[heading.n_rows :], filled), heading, unit, skipped, wanted.shapes):
+        if (cells.width if isinstance(cells, Uncut) else len(cells)) != width:
+            cells = _fitted(f"{name}, {unit} {line}", cut(cells), heading, ragged=unit == "row")
         lines.append(line)
         check_shape(name, len(lines), width)
         columns.add(cells)
@@ -71,14 +72,11 @@ def _as_stated(table: Table, stack: Stack) -> Table:
     return replace(table, labels=labels or None, tag_column=tag_column, roles=roles, codes=codes)
 
 
-def _cut(cells: list[str] | Uncut) -> list[str]:
-    return cells.text.split(cells.separator) if isinstance(cells, Uncut) else cells
-
-
 def _filled(name: str, rows: Iterable[AnyRow], blank: list[int]) -> Iterator[AnyRow]:
     """Adds to ``blank`` the rows that have cells, all empty: one may be an example that nobody filled in."""
     for line, cells in rows:
         if isinstance(cells, Uncut):
+            check_shape(name, 1, cells.width)
             yield line, cells
             continue
         check_shape(name, 1, len(cells))
@@ -98,6 +96,8 @@ def _data_rows(
     starts_with_text = sum(" " in cell for cell in heading.first_cells) > len(heading.first_cells) / 2
     n_hashed = sum(bool(_HASHTAG.match(cell)) for cell in heading.first_cells)
     for line, cells in rows:
+        if isinstance(cells, Uncut) and cells.text.startswith(heading.names[0] + cells.separator):
+            cells = cut(cells)  # it may be the header again
         if isinstance(cells, Uncut):
             yield from closing
             yield line, cells

@@ -15,13 +15,12 @@ from trisjfsc.data.errors import DataError
 from trisjfsc.data.formats.delimited import DelimitedGrid
 from trisjfsc.data.formats.grid import spliced
 from trisjfsc.data.formats.json_records import JsonGrid
+from trisjfsc.data.formats.parquet import ParquetGrid
 from trisjfsc.data.formats.xlsx import SheetGrid
 from trisjfsc.data.formats.xlsx_xml import SheetXml
 from trisjfsc.data.formats.zips import with_zip_members
-from trisjfsc.data.spelling import guarded
+from trisjfsc.data.spelling import NOT_IN_XML, guarded
 from trisjfsc.data.table import Part
-
-_NOT_IN_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ufffe\uffff]")
 
 
 def widened(part: Part, content: bytes, added: pd.DataFrame) -> bytes:
@@ -73,7 +72,7 @@ def _workbook(part: Part, content: bytes, added: pd.DataFrame) -> bytes:
         for place, value in enumerate(values, start=widest + 1):
             typed = "", f"<v>{value}</v>"
             if isinstance(value, str):  # stored as text, and never as a formula
-                typed = ' t="inlineStr"', f"<is><t>{escape(_NOT_IN_XML.sub(' ', value))}</t></is>"
+                typed = ' t="inlineStr"', f"<is><t>{escape(NOT_IN_XML.sub(' ', value))}</t></is>"
             cells[line, place] = sheet.restated((line, place), *typed)
     xml = re.sub(r"<(\w+:)?dimension\b[^>]*/>", "", sheet.holding(cells), count=1)
     return with_zip_members(content, lambda name, old: xml.encode() if name == path else old)
@@ -91,7 +90,7 @@ def _json(part: Part, content: bytes, added: pd.DataFrame) -> bytes:
 
 
 def _parquet(part: Part, content: bytes, added: pd.DataFrame) -> bytes:
-    table, buffer = parquet.read_table(io.BytesIO(content)), io.BytesIO()
+    table, buffer = ParquetGrid(part).exact_table(), io.BytesIO()
     for name, cells in added.set_axis(part.lines - 1).reindex(range(len(table))).items():
         table = table.append_column(name, pa.Array.from_pandas(cells))
     parquet.write_table(table, buffer)

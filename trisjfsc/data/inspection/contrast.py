@@ -67,8 +67,9 @@ def column_table(columns: Sequence[ColumnProfile], found: dict[str, Contrast] | 
     fields = ("role", "reason", "use", "n_features", "n_missing", "n_distinct", "summary")
     table = pd.DataFrame({"column": [each.name for each in columns]})
     table = table.assign(**{name.removeprefix("n_"): [getattr(each, name) for each in columns] for name in fields})
-    for name in ("difference", "is_clear", "sentence") if found is not None else ():
-        table[name] = table["column"].map({column: getattr(each, name) for column, each in (found or {}).items()})
+    if found is not None:
+        for name in ("difference", "is_clear", "sentence"):
+            table[name] = table["column"].map({column: getattr(each, name) for column, each in found.items()})
     return table
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from trisjfsc.data.arrays import Ints
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.errors import Remedy
 from trisjfsc.data.features.wild_values import WildValues
@@ -48,7 +47,7 @@ def examine(data: Dataset) -> list[DataFinding]:
     leaks = find_leaks(data)
     return [
         *_leaks(data, [leak for leak in leaks if leak.is_suspect]),
-        *(DataFinding("unvarying labels", message) for message in unvarying_labels(data.Y, data.label_names).values()),
+        *(DataFinding("unvarying labels", message) for message in unvarying_labels(data.Y, data.label_names)),
         *_unlabelled(data),
         *_wild_values(data),
         *_conflicts(data),
@@ -72,7 +71,8 @@ def _wild_values(data: Dataset) -> list[DataFinding]:
     if not len(rows):
         return []
     message = f"{wild.describe(data.X, data.feature_names)} See {named_rows(data, rows)}."
-    return [DataFinding("wild values", message, tuple(rows.tolist()), _columns(data, features))]
+    columns = tuple(dict.fromkeys(data.feature_columns[feature] for feature in features))
+    return [DataFinding("wild values", message, tuple(rows.tolist()), columns)]
 
 
 def _conflicts(data: Dataset) -> list[DataFinding]:
@@ -131,7 +131,3 @@ def _giveaways(leaks: list[Leak]) -> list[DataFinding]:
 
 def _label_columns(data: Dataset, labels: Sequence[str]) -> tuple[str, ...]:
     return tuple(data.tag_columns or labels)
-
-
-def _columns(data: Dataset, features: Ints) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(data.feature_columns[feature] for feature in features))

@@ -87,8 +87,8 @@ class Leak:
 class _Rule(NamedTuple):
     text: str
     holds: Bools
-    log_choices: float  # how many such rules there were to choose from
-    is_sharp: bool  # the column itself draws the line, by a blank, a usual value or its categories
+    log_choices: float = 0  # how many such rules there were to choose from
+    is_sharp: bool = True
 
 
 def find_leaks(data: Dataset) -> list[Leak]:
@@ -107,12 +107,13 @@ def find_leaks(data: Dataset) -> list[Leak]:
             cases = present == gives
             for rule in _rules(data, roles[column], feature, known, cases):
                 counts = int((rule.holds & cases).sum()), int(rule.holds.sum()), int(cases.sum())
-                leak = Leak(column, names[label], rule.text, gives, *counts, np.flatnonzero(known)[rule.holds])
+                rows = np.flatnonzero(known)[rule.holds]
+                leak = Leak(column, names[label], rule.text, gives, *counts, rows, is_sharp=rule.is_sharp)
                 best = found.get((column, label))
-                if _decides(leak, len(cases), rule.is_sharp) and (best is None or leak.f1 > best.f1):
+                if _decides(leak, len(cases)) and (best is None or leak.f1 > best.f1):
                     groups = row_groups(data.X, data.groups) if groups is None else groups
                     if _log_chance(rule.holds, cases, groups[known]) + rule.log_choices < log_bar:
-                        found[column, label] = replace(leak, is_sharp=rule.is_sharp)
+                        found[column, label] = leak
     of_a_label = {leak.column for leak in found.values() if leak.label is not None}
     leaks = [leak for leak in found.values() if leak.label is not None or leak.column not in of_a_label]
     return sorted(_judged(data, leaks, n_traits), key=lambda leak: (not leak.is_suspect, -leak.f1))
@@ -166,20 +167,20 @@ def _rules(data: Dataset, role: str, feature: int, known: Bools, cases: Bools) -
         return
     name, values = quoted(data.feature_names[feature]), dense(data.X[:, [feature]]).ravel()[known]
     if role != NUMBER and values.min() == 0:  # a word, or one of several answers
-        yield _Rule(f"{name} occurs", values > 0, 0, is_sharp=True)
+        yield _Rule(f"{name} occurs", values > 0)
         return
     blank = np.isnan(values)
-    yield _Rule(f"{name} is blank", blank, 0, is_sharp=True)
-    yield _Rule(f"{name} is filled", ~blank, 0, is_sharp=True)
+    yield _Rule(f"{name} is blank", blank)
+    yield _Rule(f"{name} is filled", ~blank)
     distinct, places, counts = np.unique(values[~blank], return_inverse=True, return_counts=True)
     if len(distinct) < 2:
         return
     usual = distinct[counts.argmax()]
-    yield _Rule(f"{name} is {number_text(usual)}", values == usual, 0, is_sharp=True)
+    yield _Rule(f"{name} is {number_text(usual)}", values == usual)
     unusual = (
         f"is {number_text(distinct[distinct != usual][0])}" if len(distinct) == 2 else f"is not {number_text(usual)}"
     )
-    yield _Rule(f"{name} {unusual}", (values != usual) & ~blank, 0, is_sharp=True)
+    yield _Rule(f"{name} {unusual}", (values != usual) & ~blank)
     hits = np.bincount(places, cases[~blank])
     for way, words in ((1, "at most"), (-1, "at least")):
         cut = distinct[::way][(hits[::way].cumsum() / (counts[::way].cumsum() + cases.sum())).argmax()]
@@ -193,15 +194,15 @@ def _values_rule(column: str, cells: np.ndarray, cases: Bools) -> _Rule:
     verb, named = ("is", is_named) if is_named.mean() <= 0.5 else ("is not", ~is_named)
     shown = listing([value or "(blank)" for value in values[named]], 3)
     text = f"{quoted(column)} {verb} {'one of ' if named.sum() > 1 else ''}{shown}"
-    return _Rule(text, is_named[codes], min(len(values) * np.log(2), named.sum() * np.log(len(values))), is_sharp=True)
+    return _Rule(text, is_named[codes], min(len(values) * np.log(2), named.sum() * np.log(len(values))))
 
 
-def _decides(leak: Leak, n_rows: int, is_sharp: bool) -> bool:
+def _decides(leak: Leak, n_rows: int) -> bool:
     """F1 is that of the rarer answer, which no rule gets for nothing."""
     false_alarms, n_others = leak.n_rule - leak.hits, n_rows - leak.n_cases
     is_sure = false_alarms <= (1 - SURE) * min(leak.n_rule, n_others)
     return (leak.n_cases <= n_others and leak.f1 >= LEAST_F1) or (
-        is_sharp and is_sure and leak.hits >= LEAST_RECALL * leak.n_cases
+        leak.is_sharp and is_sure and leak.hits >= LEAST_RECALL * leak.n_cases
     )
 
 

@@ -82,7 +82,14 @@ def number_columns(frame: pd.DataFrame) -> dict[str, Floats]:
 
 
 def is_empty(column: pd.Series) -> bool:
-    return all(map(is_missing, column.cat.categories)) if column.dtype == "category" else bool(column.isna().all())
+    if column.dtype == "category":
+        return all(map(is_missing, column.array.categories))
+    return bool(np.isnan(column.to_numpy()).all())
+
+
+def without_empty(frame: pd.DataFrame) -> pd.DataFrame:
+    filled = {name for name, values in number_columns(frame).items() if not np.isnan(values).all()}
+    return frame[[name for name in frame.columns.tolist() if name in filled or not is_empty(frame[name])]]
 
 
 def with_columns(frame: pd.DataFrame, columns: pd.DataFrame | Mapping[str, Any]) -> pd.DataFrame:

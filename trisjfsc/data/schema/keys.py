@@ -14,11 +14,11 @@ from trisjfsc.data.schema.columns import is_yes_no
 from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.schema.parts import joined
 from trisjfsc.data.schema.roles import ID_NAME, RATER_NAME
-from trisjfsc.data.spelling import as_text, counted, folded, listing, quoted
+from trisjfsc.data.spelling import by_text, counted, folded, listing, quoted
 from trisjfsc.data.table import Table, part_kind
 
 
-def combined(tables: list[Table], edits: Edits, joined_on: str | None = None) -> Table:
+def combined(tables: list[Table], edits: Edits, joined_on: str | None) -> Table:
     """One table of all: those with the same columns are parts, and those with others are joined on their key.
 
     ``joined_on`` is the ID on which a schema's tables were joined.
@@ -83,8 +83,7 @@ def _holds_labels(table: Table, edits: Edits) -> tuple[bool, float]:
 
 
 def _key_texts(key: pd.Series) -> np.ndarray:
-    codes, texts = pd.factorize(as_text(key))
-    return np.array([re.sub(r"^(\d+)\.0$", r"\1", text) for text in texts], dtype=object)[codes]
+    return by_text(key, lambda text: re.sub(r"^(\d+)\.0$", r"\1", text))
 
 
 def _share_no_name(one: Table, two: Table) -> bool:
@@ -183,6 +182,8 @@ def _beside(one: Table, two: Table, key: str | None, notes: list[str]) -> Table:
         labels=two.labels if isinstance(two.labels, list) else one.labels if isinstance(one.labels, list) else None,
         tag_column=two.tag_column or one.tag_column,
         roles=one.roles | two.roles,
+        codes=one.codes | two.codes,
+        has_points=one.has_points or two.has_points,
         faults=one.faults | two.faults,
         untyped=one.untyped or two.untyped,
     )

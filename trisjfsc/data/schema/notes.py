@@ -55,7 +55,7 @@ def feature_notes(frame: pd.DataFrame, roles: Mapping[str, str], encoding: Encod
 def label_notes(Y: Floats, names: Sequence[str]) -> Iterator[str]:
     if n_unknown := int(np.isnan(Y).sum()):
         yield f"{counted(n_unknown, 'label cell')} unknown ({n_unknown / Y.size:.1%}), and not taken as absent."
-    yield from unvarying_labels(Y, names).values()
+    yield from unvarying_labels(Y, names)
 
 
 def unlearnable_labels(Y_train: Floats, names: Sequence[str]) -> str:
@@ -65,11 +65,9 @@ def unlearnable_labels(Y_train: Floats, names: Sequence[str]) -> str:
     return f"{sentence}: {listing(unset, 12)}." if unset else ""
 
 
-def unvarying_labels(Y: Floats, names: Sequence[str]) -> dict[str, str]:
+def unvarying_labels(Y: Floats, names: Sequence[str]) -> Iterator[str]:
     """A sentence each on the labels that are never set and always set, if there are any."""
     is_set, is_absent = (Y == 1).any(axis=0), (Y == 0).any(axis=0)
-    return {
-        how: f"{counted(mask.sum(), 'label')} {how} set: {listing(np.array(names)[mask].tolist())}."
-        for how, mask in {"never": ~is_set, "always": is_set & ~is_absent}.items()
-        if mask.any()
-    }
+    for how, mask in {"never": ~is_set, "always": is_set & ~is_absent}.items():
+        if mask.any():
+            yield f"{counted(mask.sum(), 'label')} {how} set: {listing(np.array(names)[mask].tolist())}."

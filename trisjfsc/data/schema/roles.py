@@ -37,7 +37,8 @@ MAX_CATEGORIES = 200
 LEAST_SKIPPED, LEAST_SKIPPED_SHARE = 3, 0.1  # fewer blanks are slips, and count as missing
 MIN_COUNTER_ROWS = 50  # in fewer rows, 1, 2, 3, … may well be a measurement
 
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|uuid)$|^id[\W_]|^(index|idx|row|no\.?|nr\.?|#)$|^unnamed)|[a-z]I[Dd]$")
+SAYS_ID = re.compile(r"(?i:(^|[\W_])(id|uid|uuid)$|^id[\W_])|[a-z]I[Dd]$")
+ID_NAME = re.compile(rf"{SAYS_ID.pattern}|(?i:^(index|idx|row|no\.?|nr\.?|#)$|^unnamed)")  # or a row counter's
 RATER_WORD = re.compile(
     r"(?:(?<![a-z])|(?-i:(?=[A-Z])))(rater|annotator|coder|worker|judge|labell?er|grader|assessor|tagger|completed_by)",
     re.IGNORECASE,

@@ -10,7 +10,7 @@ import numpy as np
 
 from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.schema.printed import Value, opens_like_structure, structure
-from trisjfsc.data.spelling import BLANK, is_missing, spelling_key, truth
+from trisjfsc.data.spelling import BLANK, is_missing, plain, spelling_key, truth
 
 # A cell's entries in order, or its names with their values. None if it opens a list that cannot be read.
 Content: TypeAlias = list[str] | dict[str, str] | None
@@ -52,6 +52,12 @@ def split_tags(
     ]
 
 
+def distinct_tags(lists: list[list[str]]) -> list[str]:
+    """Sorted, and each as it is first spelled."""
+    spellings = {plain(tag): tag for tags in reversed(lists) for tag in tags}
+    return [spellings[key] for key in sorted(spellings)]
+
+
 def cell_contents(
     texts: list[str], separator: str | None = None, style: str | None = None, known: Collection[str] = ()
 ) -> Split:
@@ -76,11 +82,8 @@ def cell_contents(
     if style == SCORED or (style is None and not printed):
         answers = [_answers(content or []) for content in contents]
         if style == SCORED or _are_scored(answers):
-            return Split(
-                separator,
-                [tags if each is None else each for each, tags in zip(answers, contents, strict=True)],
-                SCORED,
-            )
+            contents = [tags if each is None else each for each, tags in zip(answers, contents, strict=True)]
+            return Split(separator, contents, SCORED)
     plain_cells = [text for text in lone if separator or text not in printed]
     if known:
         cut = _known_cutter(known, separator)

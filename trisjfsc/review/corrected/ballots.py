@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from trisjfsc.data.formats.grid import Grid, spliced
+from trisjfsc.data.formats.grid import Grid, GridView, spliced
 from trisjfsc.data.schema.reading.ballots import entries_in, labels_key
 from trisjfsc.review.corrected.cell_layout import CellLayout, bracketed
-from trisjfsc.review.corrected.nested import field_span
+from trisjfsc.review.corrected.nested import field_span, field_text
 
 
-class ColumnsGrid(Grid):
+class ColumnsGrid(GridView):
     """Each column that is asked for stands for one of this rater's ``columns``."""
 
     def __init__(self, outer: Grid, columns: dict[str, str]) -> None:
-        super().__init__(outer.part)
-        self.outer, self.columns = outer, columns
+        super().__init__(outer)
+        self.columns = columns
 
     def get(self, line: int, column: str) -> str:
         return self.outer.get(line, self.columns[column])
@@ -21,27 +21,19 @@ class ColumnsGrid(Grid):
     def set(self, line: int, column: str, text: str) -> None:
         self.outer.set(line, self.columns[column], text)
 
-    def applied_to(self, content: bytes) -> bytes:
-        return self.outer.applied_to(content)
 
-
-class EntryGrid(Grid):
+class EntryGrid(GridView):
     """The labels of the entry at one ``place`` of each list. To copy or delete its row is to do so with the entry."""
 
     def __init__(self, outer: Grid, place: int) -> None:
-        super().__init__(outer.part)
-        self.outer, self.place_in_list = outer, place
+        super().__init__(outer)
+        self.place_in_list = place
 
     def get(self, line: int, column: str) -> str:
         text = self.outer.get(line, column)
         if not (entries := entries_in(text)) or not (key := labels_key(entries[self.place_in_list])):
             return "?"
-        entry = _entries(text).entries[self.place_in_list]
-        value = entry[slice(*span)] if (span := field_span(entry, key)) else "?"
-        return "" if value in ("null", "None") else value
-
-    def applied_to(self, content: bytes) -> bytes:
-        return self.outer.applied_to(content)
+        return field_text(_entries(text).entries[self.place_in_list], key, lacking="?")
 
 
 def write_entries(grids: Sequence[EntryGrid], column: str) -> None:

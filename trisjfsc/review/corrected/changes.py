@@ -170,14 +170,15 @@ def _write_names(data: Dataset, wanted: Floats, provenance: Provenance, places: 
                 grid.set(line, column, style.unknown)
             continue
         tags = [data.label_names[label] for label in np.flatnonzero(wanted[item])]
+        held = {tag for text in cells[item] for tag in style.labels(text)}
         write = _write_a_row_a_tag if has_a_row_a_tag else _write_lists
-        write(style, column, dict(zip(places[item], cells[item], strict=True)), tags)
+        write(
+            style, column, dict(zip(places[item], cells[item], strict=True)), tags, [t for t in tags if t not in held]
+        )
 
 
-def _write_lists(style: NameStyle, column: str, cells: dict[Place, str], tags: list[str]) -> None:
+def _write_lists(style: NameStyle, column: str, cells: dict[Place, str], tags: list[str], added: list[str]) -> None:
     """Of an item's rows, each loses the tags that are removed, and the first takes those that are added."""
-    held = {tag for text in cells.values() for tag in style.labels(text)}
-    added = [tag for tag in tags if tag not in held]
     for (grid, line), text in cells.items():
         new = [tag for tag in style.labels(text) if tag in tags] + added
         if new != style.labels(text) or not new:
@@ -185,10 +186,10 @@ def _write_lists(style: NameStyle, column: str, cells: dict[Place, str], tags: l
         added = []
 
 
-def _write_a_row_a_tag(style: NameStyle, column: str, cells: dict[Place, str], tags: list[str]) -> None:
+def _write_a_row_a_tag(
+    style: NameStyle, column: str, cells: dict[Place, str], tags: list[str], added: list[str]
+) -> None:
     """Rows that lose their tag take a new one, or go. An item without tags keeps one row, with a blank."""
-    held = {tag for text in cells.values() for tag in style.labels(text)}
-    added = [tag for tag in tags if tag not in held]
     spare = [place for place, text in cells.items() if not set(style.labels(text)) & set(tags)]
     model, n_rows = next((place for place in reversed(cells) if place not in spare), next(iter(cells))), len(cells)
     for grid, line in reversed(spare[len(added) :]):

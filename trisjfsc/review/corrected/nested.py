@@ -1,21 +1,15 @@
 """Labels that are fields of an object in a cell, such as "tags" in the column "meta"."""
 
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.formats.grid import Grid, Span, spliced
+from trisjfsc.data.formats.grid import GridView, Span, spliced
 from trisjfsc.data.spelling import quoted
 from trisjfsc.review.corrected.cell_layout import bracketed, value_span
 
 
-class NestedGrid(Grid):
-    def __init__(self, outer: Grid) -> None:
-        super().__init__(outer.part)
-        self.outer = outer
-
+class NestedGrid(GridView):
     def get(self, line: int, column: str) -> str:
         name, path = self._split(column)
-        text = self.outer.get(line, name)
-        value = text[slice(*span)] if (span := field_span(text, path)) else ""
-        return "" if value in ("null", "None") else value
+        return field_text(self.outer.get(line, name), path, lacking="")
 
     def applied_to(self, content: bytes) -> bytes:
         self.outer.deleted = self.deleted
@@ -41,6 +35,11 @@ class NestedGrid(Grid):
             is_bare = path and old[span[0] - 1] not in "'\""
             whole[name] = spliced(old, [(span, "null" if is_bare and text in ("", "?") else text)])
         return whole
+
+
+def field_text(text: str, path: str, lacking: str) -> str:
+    value = text[slice(*span)] if (span := field_span(text, path)) else lacking
+    return "" if value in ("null", "None") else value
 
 
 def field_span(text: str, path: str) -> Span | None:

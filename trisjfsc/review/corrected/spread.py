@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
-from trisjfsc.data.formats.grid import Grid
+from trisjfsc.data.formats.grid import Grid, GridView
 from trisjfsc.data.schema.tag_columns import is_filler, joined_cells, spread_cell
 
 N_EXAMPLES = 200  # rows that show what an unused cell holds
 
 
-class SpreadGrid(Grid):
+class SpreadGrid(GridView):
     def __init__(self, outer: Grid, columns: tuple[str, ...], meanings: Mapping[str, int | None]) -> None:
-        super().__init__(outer.part)
-        self.outer, self.columns, self.meanings = outer, columns, meanings
+        super().__init__(outer)
+        self.columns, self.meanings = columns, meanings
 
     def get(self, line: int, column: str) -> str:
         return joined_cells([self.outer.get(line, name) for name in self.columns], self.meanings)
@@ -33,9 +33,6 @@ class SpreadGrid(Grid):
     @property
     def is_changed(self) -> bool:
         return self.outer.is_changed
-
-    def applied_to(self, content: bytes) -> bytes:
-        return self.outer.applied_to(content)
 
     @cached_property
     def _filler(self) -> str:

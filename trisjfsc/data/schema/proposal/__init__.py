@@ -113,8 +113,8 @@ from trisjfsc.data.schema.roles import (
     Role,
     is_often_skipped,
 )
-from trisjfsc.data.schema.tag_cells import split_tags
-from trisjfsc.data.spelling import as_text, plain, quoted
+from trisjfsc.data.schema.tag_cells import distinct_tags, split_tags
+from trisjfsc.data.spelling import as_text, quoted
 from trisjfsc.data.table import Table
 
 LONG_CHOICE = 150  # characters. The wording of a question stands for longer names.
@@ -126,7 +126,7 @@ COLUMN_BY_COLUMN = Note(
 )
 
 
-def propose(table: Table, edits: Edits, label_lists: Mapping[str, list[str]] | None = None) -> Schema:
+def propose(table: Table, edits: Edits, label_lists: Mapping[str, list[str]]) -> Schema:
     """The likeliest schema that follows the user's edits. `label_lists` are the names in each XML file.
 
     Raises:
@@ -134,7 +134,7 @@ def propose(table: Table, edits: Edits, label_lists: Mapping[str, list[str]] | N
         DataError: If the edits do not fit the table, or the labels can be read in no way.
     """
     try:
-        return _proposed(table, edits, label_lists or {})
+        return _proposed(table, edits, label_lists)
     except LabelChoiceNeeded as error:
         error.label_sets = proposed_label_sets(table)
         accepted = next((each for each in error.label_sets if list(each.columns) == error.proposed), None)
@@ -313,5 +313,4 @@ def _with_role(column: Column, role: Role, features: pd.DataFrame, edits: Edits)
     is_plain = edits.shapes and not any(map(opens_like_structure, texts))
     if is_plain and (options := listed_options(cells.value_counts().to_dict(), separator)).tags:
         separator, lists = split_tags(texts, options.separator, options.tags)
-    answers = {plain(answer): answer for each in reversed(lists) for answer in each}
-    return replace(column, values=tuple(answers[key] for key in sorted(answers)), separator=separator)
+    return replace(column, values=tuple(distinct_tags(lists)), separator=separator)

@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from trisjfsc.data.arrays import Bools
-from trisjfsc.data.schema.columns import is_empty, is_yes_no, spellings
+from trisjfsc.data.schema.columns import is_yes_no, spellings, without_empty
 from trisjfsc.data.schema.definition import NAMES, Labels
 from trisjfsc.data.schema.proposal.meanings import (
     MOST_ANSWERS,
@@ -25,12 +26,13 @@ from trisjfsc.data.schema.proposal.options import listed_options
 from trisjfsc.data.schema.tag_cells import PLAIN, SEPARATORS, cell_contents
 from trisjfsc.data.schema.tag_columns import are_tag_columns
 from trisjfsc.data.spelling import as_text, folded, is_missing
+from trisjfsc.data.table import Table
 
 # What stands between a question and its option, as in "Q - bus", "Q/bus", "Q [bus]", "Q (choice=bus)" and "q___1".
 _STEM = re.compile(r".*(?: - |[/\[(=:?._|])\s*", re.DOTALL)
 _NUMBERED_STEM = re.compile(r"[A-Za-z]{1,3}\d+(?=[a-z]?$|r\d+$)")  # as in Q7a and Q7r1
 _OF_A_SURVEY = re.compile(r" - |[/\[?]|choice=|___|^[A-Za-z]{1,2}\d+[a-z]?[\W_]*$|^Answer\.")
-_SURELY_A_QUESTION = re.compile(r"[\[?]|choice=|___|^[QqVv]\d+[a-z]?[\W_]*$|^Answer\.|Selected Choice")
+SURELY_A_QUESTION = re.compile(r"[\[?]|choice=|___|^[QqVv]\d+[a-z]?[\W_]*$|^Answer\.|Selected Choice")
 _AFTER_WORDING = re.compile(r"( - Selected Choice| ?\(choice)?[\s\-/\[(=:._|]*$")
 _WRITE_IN = re.compile(r"other|text|specify|comment|sonstig|autre|otro", re.IGNORECASE)
 _ORDER_SHOWN = re.compile(r"Display Order|_DO(_|$)")
@@ -52,11 +54,14 @@ class Family(NamedTuple):
 
     @property
     def is_surely_a_question(self) -> bool:
-        return bool(_SURELY_A_QUESTION.search(self.stem))
+        return bool(SURELY_A_QUESTION.search(self.stem))
 
     @property
     def is_of_a_survey(self) -> bool:
         return bool(_OF_A_SURVEY.search(self.stem) or (self.meanings.values and (self.stem or self.meanings.is_sure)))
+
+
+_found = WeakKeyDictionary[Table, list[Family]]()  # several steps of a proposal ask for them
 
 
 def wording_of(stem: str) -> str:
@@ -78,8 +83,14 @@ def option_names(names: Sequence[str]) -> list[str]:
     return [name[start:].removesuffix(end[0] if end and start else "") or name for name in names]
 
 
-def families(frame: pd.DataFrame) -> list[Family]:
-    """In the order of the columns. Empty columns and write-ins belong to none."""
+def families(table: Table) -> list[Family]:
+    """In the order of the columns. Write-ins belong to none, and empty columns are passed over."""
+    if table not in _found:
+        _found[table] = _families(without_empty(table.frame))
+    return _found[table]
+
+
+def _families(frame: pd.DataFrame) -> list[Family]:
     places = {name: place for place, name in enumerate(frame.columns)}
     names = [str(name) for name, column in frame.items() if _may_be_an_option(str(name), column)]
     stems = [stem_of(pair) if places[pair[1]] - places[pair[0]] < 6 else "" for pair in pairwise(names)]
@@ -156,15 +167,14 @@ def _shared_start(names: Sequence[str]) -> str:
 
 
 def _may_be_an_option(name: str, column: pd.Series) -> bool:
-    if column.dtype == "category" and len(column.cat.categories) > MOST_ANSWERS + 1:
+    if len(values := frozenset(spellings(column, MOST_ANSWERS + 2))) > MOST_ANSWERS + 1:
         return False
     if is_yes_no(column):
-        return not is_empty(column)
+        return True
     if tick := tick_of(column):
         may_be_written_in = _WRITE_IN.search(name[-30:]) and not (tick.isdigit() or is_yes(tick))
         return is_named_in(tick, name) or not may_be_written_in
-    values = frozenset(spellings(column, MOST_ANSWERS + 2))
-    return len(values) <= MOST_ANSWERS + 1 and _may_be_answers(values)
+    return _may_be_answers(values)
 
 
 @lru_cache(1000)
@@ -179,7 +189,7 @@ def _goes_on(stems: list[str], at: int) -> bool:
     stem, others = stems[at], stems[max(at - 1, 0) : at] + stems[at + 1 : at + 2]
     sign = stem.rstrip()[-1:]
     rests = [other[len(stem) :] for other in others if other.startswith(stem) and other != stem]
-    if not stem or (not _SURELY_A_QUESTION.search(stem) and any(map(_SURELY_A_QUESTION.search, rests))):
+    if not stem or (not SURELY_A_QUESTION.search(stem) and any(map(SURELY_A_QUESTION.search, rests))):
         return False
     n_longer = sum(sign in rest or bool(re.search(r"\d\W*_?$|\[", rest)) for rest in rests)
     is_path = sign == "/" and " " not in stem

@@ -26,7 +26,7 @@ import numpy as np
 import pandas as pd
 
 from trisjfsc.data.errors import Note
-from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, GROUP, ID, NUMBER, TEXT, Role
+from trisjfsc.data.schema.roles import CATEGORY, FEATURE_ROLES, GROUP, ID, NUMBER, SAYS_ID, TEXT, Role
 from trisjfsc.data.table import Table
 from trisjfsc.data.twins import STRAY_TWINS
 
@@ -36,7 +36,6 @@ _OWNER_NAME = re.compile(
     rf"|author|speaker|document|doc|session|conversation|thread){_NUMBERED}|mrn",
     re.IGNORECASE,
 )
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|uuid)$|^id[\W_])|[a-z]I[Dd]$")  # but no row counter, which restarts
 _CODE = re.compile(r"(?=.*\d)\w[\w.#/-]*( \d+)?")
 LEAST_OWNERS, LEAST_GROUPS = 6, 12  # fewer values are a category
 MOST_COMPARED = 60  # columns
@@ -55,9 +54,7 @@ def with_group(
     """The roles and their notes, with the likeliest ID that repeats as the group. ``settled`` columns keep theirs."""
     if any(role.name == GROUP for role in roles.values()):
         return roles, notes
-    ends = np.cumsum([len(part.lines) for part in table.parts])
-    is_merged = len(features) < len(table.frame)
-    parts = np.zeros(len(features)) if is_merged else np.searchsorted(ends, table.part_rows, side="right")
+    parts = np.zeros(len(features)) if len(features) < len(table.frame) else table.places()[0]  # merged rows have none
     open_names = (name for name, role in roles.items() if name not in settled)
     found = list(filter(None, (_candidate(features, name, roles[name].name, parts) for name in open_names)))
     names = [each.name for each in sorted(found, key=lambda each: each[:2], reverse=True)]
@@ -72,7 +69,7 @@ def with_group(
 
 
 def _candidate(features: pd.DataFrame, name: str, role: str, parts: np.ndarray) -> _Candidate | None:
-    is_owner, is_id = bool(_OWNER_NAME.fullmatch(name)), bool(_ID_NAME.search(name))
+    is_owner, is_id = bool(_OWNER_NAME.fullmatch(name)), bool(SAYS_ID.search(name))  # row counters restart
     if role not in (ID, TEXT, CATEGORY) and not (role == NUMBER and (is_owner or is_id)):
         return None
     counts = features[name].value_counts().loc[lambda counts: counts > 0]
@@ -92,14 +89,10 @@ def _candidate(features: pd.DataFrame, name: str, role: str, parts: np.ndarray) 
     if not (is_owner and are_codes) and not (are_many and are_names):
         return None
     others = features.iloc[:, :MOST_COMPARED].drop(columns=name, errors="ignore")
-    n_traits = sum(_is_trait(cells, features[name]) for _, cells in others.items())
+    n_traits = sum(cells.nunique() > 1 and _is_constant_within(cells, features[name]) for _, cells in others.items())
     # Without a telling name, it takes codes that mostly repeat and are no category, or that have traits of their own.
     is_evident = are_codes and n_repeats > len(features) / 10 and (role != CATEGORY or n_traits > 1)
     return _Candidate(is_owner, n_traits, name) if is_owner or is_id or is_evident else None
-
-
-def _is_trait(cells: pd.Series, groups: pd.Series) -> bool:
-    return cells.nunique() > 1 and _is_constant_within(cells, groups)
 
 
 def _is_constant_within(cells: pd.Series, groups: pd.Series) -> bool:

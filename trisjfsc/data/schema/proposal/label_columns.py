@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from trisjfsc.data.errors import DataError, Note, Question, Remedy, other_labels
-from trisjfsc.data.schema.columns import chosen_columns, column_finder, is_yes_no, spellings
+from trisjfsc.data.schema.columns import as_count, chosen_columns, column_finder, is_yes_no, spellings
 from trisjfsc.data.schema.definition import CHOSEN, COLUMNS, NAMES, Labels
 from trisjfsc.data.schema.edits import NONZERO, Edits
 from trisjfsc.data.schema.numerals import looks_numeric
@@ -84,10 +84,8 @@ def _guessed(table: Table, edits: Edits, others: set[str]) -> Labels:
     rest = tuple(name for name in table.frame if name not in others and not ID_NAME.search(name))
     if rich and rest and all(is_yes_no(table.frame[name]) for name in rest):
         return Labels(rest, is_guess=True, reason="Beside the text or the pictures, they are all that there is.")
-    question, tagged = (
-        label_question(table, others, edits.shapes),
-        [name for name, role in edits.roles if role == "tags"],
-    )
+    question = label_question(table, others, edits.shapes)
+    tagged = [name for name, role in edits.roles if role == "tags"]
     if isinstance(name := question.proposed, str) and (SAYS_TAGS.fullmatch(name) or tagged == [name]):
         return Labels((name,), NAMES, is_guess=True, reason=question.reason)
     raise question
@@ -98,7 +96,7 @@ def _question_columns(table: Table, wording: object) -> list[str]:
     if not isinstance(wording, str) or column_finder(table)(wording):
         return []
     asked = {folded(wording_of(name)): [name] for name in table.frame if wording_of(name) != name}
-    asked |= {folded(family.wording): family.columns for family in families(table.frame)}
+    asked |= {folded(family.wording): family.columns for family in families(table)}
     words = folded(wording)
     partly = [columns for whole, columns in asked.items() if " " in words and words in whole]
     wide = [columns for columns in partly if len(columns) > 1] or partly
@@ -120,8 +118,6 @@ def _named_by_xml(table: Table, label_lists: Mapping[str, list[str]]) -> tuple[L
             raise DataError(f"{xml} and {other} name different labels. Give only the one for {table.name}.")
     named, count, notes = set(chosen_columns(table, names, by=xml)), table.labels, []
     columns = [name for name in table.frame.columns if name in named]
-    if isinstance(count, int) and columns != list(
-        table.frame.columns[:count] if count > 0 else table.frame.columns[count:]
-    ):
+    if isinstance(count, int) and count != as_count(columns, table.frame.columns.tolist()):
         notes.append(Note(f"{xml} and the header's -C {count} disagree on the labels. The XML is followed."))
     return Labels(tuple(columns), reason="The XML file says so."), notes

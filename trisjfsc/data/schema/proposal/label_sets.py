@@ -15,7 +15,7 @@ from trisjfsc.data.schema.proposal.families import (
     write_ins,
 )
 from trisjfsc.data.schema.proposal.label_forms import proposed_form
-from trisjfsc.data.schema.proposal.likely_labels import holds_tags
+from trisjfsc.data.schema.proposal.likely_labels import list_columns
 from trisjfsc.data.schema.proposal.surveys import present_in
 from trisjfsc.data.table import Table
 
@@ -35,10 +35,10 @@ def label_sets(table: Table) -> tuple[LabelSet, ...]:
 
 def _sets(table: Table) -> Iterator[LabelSet]:
     frame = table.frame
-    lists = {name: [name] for name, column in frame.items() if holds_tags(name, column)}
+    lists = {name: [name] for name in list_columns(frame)}
     for first, columns in repeated_headers(frame).items():
         lists = {name: each for name, each in lists.items() if name not in columns} | {first: columns}
-    for family in families(frame)[:MOST_SETS]:
+    for family in families(table)[:MOST_SETS]:
         with suppress(DataError):
             present = present_in(table, family)
             among = [name for name in frame if name in lists or name == family.wording]

@@ -11,7 +11,7 @@ import pandas as pd
 
 from trisjfsc.data.arrays import Bools
 from trisjfsc.data.errors import DataError, LabelChoiceNeeded, Remedy
-from trisjfsc.data.schema.columns import as_count, is_empty, is_yes_no, spellings
+from trisjfsc.data.schema.columns import as_count, is_yes_no, spellings, without_empty
 from trisjfsc.data.schema.numerals import looks_numeric
 from trisjfsc.data.schema.proposal.families import Family, families, repeated_headers
 from trisjfsc.data.schema.proposal.options import are_code_lists, listed_options
@@ -20,7 +20,7 @@ from trisjfsc.data.schema.proposal.verdicts import proposed_verdict
 from trisjfsc.data.schema.roles import DATE_TEXT
 from trisjfsc.data.schema.tag_cells import PLAIN, SEPARATORS, cell_contents, holds_several_answers
 from trisjfsc.data.schema.tag_columns import are_tag_columns
-from trisjfsc.data.spelling import as_text, counted, is_missing, listing, quoted, truth
+from trisjfsc.data.spelling import by_text, counted, is_missing, listing, quoted, truth
 from trisjfsc.data.table import Table
 
 LABEL_NAME = re.compile(r"(label|class|target|tag|topic|lbl)(?-i:(?![a-z]))|[yl][\W_]?\d+$|y[\W_]", re.IGNORECASE)
@@ -31,13 +31,13 @@ _HINTS_AT_TAGS = re.compile(
 )
 
 
-def label_question(table: Table, others: Collection[str] = (), shapes: bool = True) -> LabelChoiceNeeded:
+def label_question(table: Table, others: Collection[str], shapes: bool) -> LabelChoiceNeeded:
     """The question to put to the user, with the likeliest answer. The ``others`` are known to be no labels."""
     columns = table.frame.columns.tolist()
     if len(columns) == 1:
         raise DataError(f"{table.name} has only one column, so it is no table of features and labels. Give both.")
-    frame = table.frame.drop(columns=list(others), errors="ignore")
-    proposed, reason = _proposal(replace(table, frame=frame), columns, shapes and table.untyped)
+    rest = replace(table, frame=table.frame.drop(columns=list(others), errors="ignore")) if others else table
+    proposed, reason = _proposal(rest, columns, shapes and table.untyped)
     if table.parts[0].format == "arff":
         reason = f"An XML file usually names them: add it, if one came with the data. {reason}"
     return _asking(f"{table.name} does not say which columns are labels. {reason}", table, proposed, reason)
@@ -103,13 +103,12 @@ def sums_up(column: pd.Series, present: Bools) -> bool:
 
 
 def _proposal(table: Table, columns: list[str], shapes: bool) -> tuple[list[str] | str, str]:
-    frame = table.frame[[name for name, column in table.frame.items() if not is_empty(column)]]
+    frame = without_empty(table.frame)
     side_by_side = _side_by_side(frame)
     binary = [name for name, column in frame.items() if name not in side_by_side and is_yes_no(column)]
     named = [name for name in binary if LABEL_NAME.match(name)]
-    tag_columns = [name for name, column in frame.items() if holds_tags(name, column)]
-    repeats = repeated_headers(table.frame) if shapes else {}
-    tag_columns = [name for name in frame if name in repeats or name in tag_columns]
+    listing_tags = {*list_columns(frame), *(repeated_headers(table.frame) if shapes else ())}
+    tag_columns = [name for name in frame if name in listing_tags]
     hinted = sorted(filter(_HINTS_AT_TAGS.search, tag_columns), key=lambda name: not SAYS_TAGS.fullmatch(name.strip()))
     if hinted and SAYS_TAGS.fullmatch(hinted[0]):
         return hinted[0], f"Column {quoted(hinted[0])} holds lists of tags."
@@ -120,7 +119,7 @@ def _proposal(table: Table, columns: list[str], shapes: bool) -> tuple[list[str]
     run = _best_run(frame.columns.tolist(), binary) if binary else []
     if run and (frame[run].nunique(dropna=False) < 2).all() and (others := [n for n in binary if n not in run]):
         run = _best_run(frame.columns.tolist(), others)  # constants, such as a count that is always 0
-    family = _best_family(frame, run) if shapes else None
+    family = _best_family(families(table), frame, run) if shapes else None
     run = family.columns if family else _spelled_alike(frame, run)
     n_varied = len(list(islice((name for name in run if frame[name].nunique(dropna=False) > 1), 3)))
     if side_by_side and n_varied < 3:
@@ -156,8 +155,13 @@ def _side_by_side(frame: pd.DataFrame) -> list[str]:
     return next((names for names in [*by_stem.values(), hinted] if are_tag_columns(frame[names], {})), [])
 
 
-def holds_tags(name: str, column: pd.Series) -> bool:
-    if column.dtype != "category" or is_yes_no(column):
+def list_columns(frame: pd.DataFrame) -> list[str]:
+    """Those that hold lists of tags."""
+    return [name for name, column in frame.select_dtypes("category").items() if _holds_tags(name, column)]
+
+
+def _holds_tags(name: str, column: pd.Series) -> bool:
+    if is_yes_no(column):
         return False
     texts = [text for text in spellings(column, 2000) if not is_missing(text)]
     if SAYS_TAGS.fullmatch(name) or are_code_lists(texts):
@@ -183,9 +187,8 @@ def _has_clear_lists(column: pd.Series) -> bool:
     return holds_several_answers(texts := spellings(column, 2000)) or are_code_lists(list(filter(None, texts)))
 
 
-def _best_family(frame: pd.DataFrame, run: list[str]) -> Family | None:
+def _best_family(found: list[Family], frame: pd.DataFrame, run: list[str]) -> Family | None:
     """The question with most options, unless the ``run`` of yes/no columns is something else, and a better guess."""
-    found = families(frame)
     asked = [each for each in found if each.is_of_a_survey or each.wording in frame] or [
         each for each in found if len(run) < 2
     ]
@@ -226,5 +229,4 @@ def _summary_column(frame: pd.DataFrame, run: list[str]) -> str | None:
 
 
 def _says_yes(column: pd.Series) -> Bools:
-    codes, texts = pd.factorize(as_text(column))
-    return np.array([truth(text) == 1 for text in texts])[codes]
+    return by_text(column, lambda text: truth(text) == 1, bool)

@@ -192,7 +192,7 @@ def _possible_raters(
         if 1 < (raters := item_numbers(frame, name)).max() + 1 < len(frame):
             yield name, raters, name in sure
     if len(holder.parts) > 1 and all(part_kind(part.name) == UNMARKED for part in holder.parts):
-        yield "", np.repeat(np.arange(len(holder.parts)), [len(p.lines) for p in holder.parts])[holder.part_rows], False
+        yield "", holder.places()[0], False
 
 
 def _is_content(name: str, column: pd.Series, raters: Ints) -> bool:

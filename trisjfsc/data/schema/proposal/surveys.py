@@ -13,6 +13,7 @@ from trisjfsc.data.schema.columns import is_empty, is_yes_no, spellings
 from trisjfsc.data.schema.definition import BY_BLOCK, BY_COLUMN, CHOSEN, COLUMNS, NAMES, Labels
 from trisjfsc.data.schema.edits import AS_ABSENT, AS_UNKNOWN, NONZERO, Edits
 from trisjfsc.data.schema.proposal.families import (
+    SURELY_A_QUESTION,
     Family,
     families,
     joined_column,
@@ -83,10 +84,10 @@ def with_skipped(table: Table, labels: Labels, Y: Floats, edits: Edits) -> tuple
     if edits.skipped is not None:
         return replace(labels, skipped_is_unknown=edits.skipped == AS_UNKNOWN), []
     is_ticked = labels.form == COLUMNS and labels.blank_is_absent == labels.columns
-    is_numbered = Family(stem_of(labels.columns), [], Meanings({})).is_surely_a_question
+    is_numbered = SURELY_A_QUESTION.search(stem_of(labels.columns))
     is_asked = _ASKS.search(labels.columns[0]) or (labels.form == COLUMNS and ("", 0) in labels.meanings)
-    is_asked = is_asked or (is_ticked and is_numbered)
-    if not (edits.shapes and is_asked and not (labels.votes or labels.verdict) and "" not in edits.meanings):
+    is_settled = labels.votes or labels.verdict or "" in edits.meanings
+    if is_settled or not edits.shapes or not (is_asked or (is_ticked and is_numbered)):
         return labels, []
     if not (is_blank := (Y == 0).all(axis=1)).any() or is_blank.all():
         return labels, []
@@ -138,7 +139,7 @@ def _split_columns(table: Table, labels: Labels, given: Collection[str]) -> tupl
         for other, column in frame.items()
         if folded(other) in words and is_yes_no(column) and not is_empty(column)
     ]
-    for family in [*families(frame), Family("", namesakes, Meanings({}))] if table.untyped else []:
+    for family in [*families(table), Family("", namesakes, Meanings({}))] if table.untyped else []:
         if len(family.columns) < 2 or not set(family.columns).isdisjoint(given):
             continue
         with suppress(DataError):

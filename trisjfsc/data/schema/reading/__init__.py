@@ -15,10 +15,10 @@ rows. Its format, encoding and separator may differ, and so may the order and le
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -43,19 +43,14 @@ from trisjfsc.data.table import Table
 from trisjfsc.data.votes import Votes
 
 
-def read(table: Table, schema: Schema, files: tuple[Source, ...] = (), digests: tuple[str, ...] = ()) -> Dataset:
+def read(table: Table, schema: Schema, files: tuple[Source, ...], digests: tuple[str, ...]) -> Dataset:
     """The data set in a table. ``files`` are those that it came from, and ``digests`` stand for their content."""
-    if (labels := schema.labels) is None:
-        raise DataError("This schema does not say where the labels are. Give that of a data set.")
+    labels = cast(Labels, schema.labels)  # `Schema.edited` refuses one without them
     table, own_names = _matched(table, schema)
     needed = (column.name for column in schema.columns if column.role in (*FEATURE_ROLES, LABEL, TAGS))
-    rater = labels.rater if labels.votes == BY_ROW else None
+    others = filter(None, [schema.key, labels.rater if labels.votes == BY_ROW else "", labels.verdict])
     present = set(table.frame.columns.tolist())
-    if lacking := [
-        name
-        for name in [*needed, schema.key, rater, labels.verdict or None]
-        if name is not None and name not in present
-    ]:
+    if lacking := [name for name in [*needed, *others] if name not in present]:
         raise DataError(
             f"{table.name} lacks {counted(len(lacking), 'column')} of the schema: {listing(lacking)}. Its own are "
             f"{listing(list(table.frame))}. Add what is lacking, or give it that name."
@@ -183,19 +178,16 @@ def _with_labels(table: Table, schema: Schema, features: pd.DataFrame, Y: Floats
 def _beyond_schema(table: Table, schema: Schema, features: pd.DataFrame) -> Iterable[Note]:
     if others := [name for name in table.frame.columns.tolist() if name not in schema.by_name]:
         yield Note(f"{counted(len(others), 'column')} left out, as not in the schema: {listing(others)}.")
-    for column in schema.columns:
-        if column.role == CATEGORY and column.values:
-            values: Sequence[str] = features[column.name].cat.categories.difference(column.values).tolist()
-            if values:
-                yield Note(f"Column {quoted(column.name)} has values that are not in the schema: {listing(values)}.")
+    for column in (column for column in schema.columns if column.role == CATEGORY and column.values):
+        if values := features[column.name].cat.categories.difference(column.values).tolist():
+            yield Note(f"Column {quoted(column.name)} has values that are not in the schema: {listing(values)}.")
 
 
 def _places(table: Table, items: Ints) -> dict[str, Any]:
     """An item belongs to the part, and has the number, of its first row."""
-    rows = table.part_rows[np.unique(items, return_index=True)[1]]
-    starts = np.cumsum([0, *(len(part.lines) for part in table.parts)])
-    parts = np.searchsorted(starts, rows, side="right") - 1
-    return {"part_sizes": tuple(map(int, np.unique_counts(parts).counts)), "row_numbers": rows - starts[parts] + 1}
+    firsts = np.unique(items, return_index=True)[1]
+    parts, rows = (each[firsts] for each in table.places())
+    return {"part_sizes": tuple(map(int, np.unique_counts(parts).counts)), "row_numbers": rows + 1}
 
 
 def _short_name(table: Table) -> str:

@@ -13,7 +13,7 @@ from trisjfsc.data.schema.keys import merged_labels
 from trisjfsc.data.schema.printed import Value, structure
 from trisjfsc.data.schema.roles import NUMBERED_RATER
 from trisjfsc.data.schema.tag_cells import LIST_KEYS
-from trisjfsc.data.spelling import as_text, plain, truth
+from trisjfsc.data.spelling import as_text, by_text, plain, truth
 from trisjfsc.data.table import Table
 from trisjfsc.data.votes import Votes
 
@@ -59,8 +59,7 @@ def verdict_of(text: str) -> float | None:
 
 def with_verdicts(Y: Floats, column: pd.Series) -> Floats:
     """Each row then says yes or no to its own tag, and nothing of the others."""
-    codes, texts = pd.factorize(as_text(column))
-    return np.where(Y == 1, np.array([verdict_of(text) for text in texts], dtype=float)[codes, None], np.nan)
+    return np.where(Y == 1, by_text(column, verdict_of, float)[:, None], np.nan)
 
 
 def void_rows(table: Table, labels: Labels) -> Bools:
@@ -68,8 +67,7 @@ def void_rows(table: Table, labels: Labels) -> Bools:
     is_void = np.zeros(len(table.frame), dtype=bool)
     for column, value in labels.void:
         if column in table.frame:
-            codes, texts = pd.factorize(as_text(table.frame[column]))
-            is_void |= np.array([plain(text) == plain(value) for text in texts])[codes]
+            is_void |= by_text(table.frame[column], plain) == plain(value)
     return is_void
 
 
@@ -89,8 +87,7 @@ def labels_key(entry: dict[str, Value]) -> str:
 def _raters_of_rows(table: Table, labels: Labels) -> np.ndarray:
     if labels.votes == BY_FILE:
         holder = table.holder(labels.columns[0])
-        names = np.array([part.name for part in holder.parts], dtype=object)
-        return names.repeat([len(part.lines) for part in holder.parts])[holder.part_rows]
+        return np.array([part.name for part in holder.parts], dtype=object)[holder.places()[0]]
     return as_text(table.frame[labels.rater]) if labels.votes else np.array([])
 
 

@@ -9,7 +9,7 @@ from trisjfsc.data.errors import Note, Question, Remedy
 from trisjfsc.data.schema.definition import Schema
 from trisjfsc.data.schema.marks import has_roles, roles_of
 from trisjfsc.data.schema.roles import GROUP
-from trisjfsc.data.spelling import as_text, counted, is_missing, listing, quoted, spelling_key
+from trisjfsc.data.spelling import as_text, by_text, counted, is_missing, listing, quoted, spelling_key
 from trisjfsc.data.twins import joined_keys
 
 
@@ -20,7 +20,7 @@ def read_groups(
     names = [name for name, role in schema.roles.items() if role == GROUP and name in frame]
     if not names:
         key = schema.key or schema.joined_on
-        return _names(frame[key]) if key in frame else None, []
+        return by_text(frame[key], lambda text: text or None) if key in frame else None, []
     keys = [_keys(frame[name]) for name in names]
     numbers = joined_keys(*keys)
     _, firsts, sizes = np.unique(numbers, return_index=True, return_counts=True)
@@ -48,13 +48,6 @@ def carried_groups(X: object) -> Ints | None:
     return joined_keys(*keys) if keys else None
 
 
-def _names(column: pd.Series) -> NDArray[np.object_]:
-    texts = as_text(column)
-    return np.where(texts == "", np.array(None), texts)
-
-
 def _keys(column: pd.Series) -> NDArray[np.object_]:
     """One spelling for each value, so that a chosen column gives the same groups as a proposed one."""
-    codes, texts = pd.factorize(as_text(column))
-    keys = [None if is_missing(text) else spelling_key(text.strip().removesuffix(".0")) for text in texts]
-    return np.array(keys, dtype=object)[codes]
+    return by_text(column, lambda text: None if is_missing(text) else spelling_key(text.strip().removesuffix(".0")))

@@ -38,8 +38,8 @@ class Numbers:
 def typed_frame(table: Table, columns: Collection[Column]) -> pd.DataFrame:
     """These columns of the table, each with its type. One that is set aside is never refused."""
     frame, numbers = table.frame[[column.name for column in columns]], dict[str, Numbers]()
-    are_text = dict(frame.dtypes == "category")
-    for column in (column for column in columns if column.type == NUMBERS and are_text[column.name]):
+    texts = set(frame.select_dtypes("category"))
+    for column in (column for column in columns if column.type == NUMBERS and column.name in texts):
         found = numbers_in(cells := frame[column.name].array, must=True, missing=column.missing)
         if column.role not in FEATURE_ROLES and (found.odd or found.unit not in ("", column.unit)):
             continue
@@ -54,7 +54,7 @@ def typed_frame(table: Table, columns: Collection[Column]) -> pd.DataFrame:
             values[name] = _as_values(as_texts(frame[name]), ())
         elif column.type == VALUES or (column.role == CATEGORY and table.untyped):
             values[name] = _as_values(as_texts(frame[name]), column.values)
-        elif column.type != NUMBERS or are_text[name]:
+        elif column.type != NUMBERS or name in texts:
             values[name] = without_blanks(as_texts(frame[name]))
     frame = with_columns(frame, values)
     for _, error in too_large(table, frame):
