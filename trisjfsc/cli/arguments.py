@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from trisjfsc.data.export import csv_bytes, write_atomically
-from trisjfsc.data.outputs import FileKind, Inputs, check_output
+from trisjfsc.data.export import csv_bytes
+from trisjfsc.data.outputs import FileKind, Inputs, check_output, write_atomically
 
 OUTPUT_FLAGS = "-o", "--output"
 

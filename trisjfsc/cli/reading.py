@@ -102,9 +102,7 @@ def _as_option(remedy: Remedy) -> str:
             "label_values": "give --label-values VALUE=MEANING, where 1 is present, 0 absent and ? unknown",
             "sheet": f"give --sheet, with one of {listing(remedy.found, 12)}" if remedy.found else "leave out --sheet",
         }[remedy.argument]
-    if isinstance(value, bool):
-        return f"{'leave out' if value else 'give'} --no-{remedy.argument}"
-    return f"give {as_options(remedy.argument, value)}"
+    return f"leave out --no-{remedy.argument}" if value is True else f"give {as_options(remedy.argument, value)}"
 
 
 def _pairs(option: str, words: list[str]) -> dict[str, str]:

@@ -7,8 +7,7 @@ from pathlib import Path
 from trisjfsc.cli.arguments import add_seed, add_table_output, check_table_output, whole, write_table
 from trisjfsc.cli.reading import add_data, load_and_tell
 from trisjfsc.data import DataError
-from trisjfsc.data.export import write_atomically
-from trisjfsc.data.outputs import check_output
+from trisjfsc.data.outputs import check_output, write_atomically
 from trisjfsc.data.progress import progress_bar
 from trisjfsc.figures.drivers import drivers_html
 from trisjfsc.figures.report import html_page, report_kind

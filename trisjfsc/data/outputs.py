@@ -4,7 +4,7 @@ import os
 import re
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -13,7 +13,6 @@ from typing import Self, TypeAlias
 from filelock import FileLock
 
 from trisjfsc.data.errors import DataError
-from trisjfsc.data.export import write_atomically
 
 Inputs: TypeAlias = Iterable[str | os.PathLike[str]]
 OPENING_BYTES = 2**20  # holds the heading of the widest table
@@ -64,6 +63,22 @@ def check_folder(folder: Path, kinds: Mapping[str, FileKind], inputs: Inputs = (
     for name, kind in kinds.items():
         if (folder / name).exists():
             _check_replaceable(folder / name, kind, inputs)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Write the whole file or none of it, even if the process is killed."""
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        with suppress(OSError):  # on a read-only disk, it would hide the first error
+            draft.unlink()
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes], kinds: Mapping[str, FileKind]) -> None:

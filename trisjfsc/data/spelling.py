@@ -10,9 +10,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-PRESENT = {"1", "+1", "true", "t", "yes", "y", "x", "+", "✓", "✔", "wahr", "ja", "vrai", "oui", "sí", "si"}
-ABSENT = {"0", "-1", "false", "f", "no", "n", "falsch", "nein", "faux", "non"}
+NO_AND_YES = [
+    *[("0", "1"), ("-1", "1"), ("false", "true"), ("f", "t"), ("no", "yes"), ("n", "y"), ("nein", "ja")],
+    *[("falsch", "wahr"), ("faux", "vrai"), ("non", "oui"), ("no", "sí"), ("no", "si")],
+    *[("", "x"), ("-", "+"), ("", "✓"), ("", "✔")],
+]
 BLANK = {"", "-", "--", "–", "—"}
+ABSENT, PRESENT = (set(words) - BLANK for words in zip(*NO_AND_YES, strict=True))
 UNKNOWN = {"?", "na", "n/a", "n.a.", "nan", "<na>", "null", "\\n", "#n/a", "#div/0!", "#value!", "#ref!", "#num!"}
 
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first. Apostrophes that are
@@ -142,6 +146,11 @@ def quoted(text: object) -> str:
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def cut_middle(name: str, width: int) -> str:
+    """A name longer than ``width`` loses its middle: the ends tell most."""
+    return name if len(name) <= width else f"{name[: width // 2]}…{name[len(name) - (width - 1) // 2 :]}"
 
 
 def listing(names: Sequence[object], most: int = 6, quote: Callable[[Any], str] = quoted) -> str:

@@ -4,12 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from trisjfsc.data.spelling import cut_middle
+
 _WORD = re.compile(r"[^\W_]+[\W_]*|[\W_]+")
-
-
-def cut_middle(name: str, width: int) -> str:
-    """A name longer than ``width`` loses its middle: the ends tell most."""
-    return name if len(name) <= width else f"{name[: width // 2]}…{name[len(name) - (width - 1) // 2 :]}"
 
 
 def short_names(names: Sequence[str], width: int) -> list[str]:

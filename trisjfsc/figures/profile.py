@@ -6,8 +6,7 @@ from html import escape
 from trisjfsc.data.inspection.contrast import Contrast
 from trisjfsc.data.inspection.profile import SET_ASIDE, Bar, ColumnProfile, percent
 from trisjfsc.data.schema.roles import GROUP, IGNORED
-from trisjfsc.data.spelling import counted
-from trisjfsc.figures.names import cut_middle
+from trisjfsc.data.spelling import counted, cut_middle
 from trisjfsc.figures.report import Markup, table_html
 
 NAME_LETTERS, LABEL_LETTERS = 60, 30

@@ -73,12 +73,11 @@ from trisjfsc.auto import AutoTriSJFSC
 from trisjfsc.auto.calibration import Calibration
 from trisjfsc.data import DataError, Preparation
 from trisjfsc.data.arrays import Floats
-from trisjfsc.data.export import write_atomically
 from trisjfsc.data.features.encoding import Encoding
 from trisjfsc.data.features.grams import SPLITTERS, Grams
 from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.migrations import migrated_model
-from trisjfsc.data.outputs import FileKind
+from trisjfsc.data.outputs import FileKind, write_atomically
 from trisjfsc.data.schema.plain_data import from_plain
 from trisjfsc.label_noise.scorers.designs import KernelPredictor, Predictor
 from trisjfsc.model import TriSJFSC

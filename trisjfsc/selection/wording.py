@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from trisjfsc.data.inspection.profile import BLANK, percent
+from trisjfsc.data.spelling import cut_middle
 from trisjfsc.selection.observations import ANSWER, EMBEDDING, HOUR, MONTH, TREND, WEEKDAY, WORD, Variable
 from trisjfsc.selection.rates import Rate
 
@@ -16,8 +17,7 @@ _INSTRUCTION = re.compile(r"\(?(please )?(select|check|tick|choose|mark) all tha
 
 def brief(name: str, most: int) -> str:
     """Cut in the middle: the columns of one survey question differ only at their ends."""
-    name = " ".join((name if len(name) <= most else _INSTRUCTION.sub(" ", name)).split())
-    return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-most // 2 :]}"
+    return cut_middle(" ".join((name if len(name) <= most else _INSTRUCTION.sub(" ", name)).split()), most)
 
 
 def named(name: str) -> str:

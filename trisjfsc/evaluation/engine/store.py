@@ -18,8 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from trisjfsc.data.dataset import digest
-from trisjfsc.data.export import write_atomically
-from trisjfsc.data.outputs import check_folder
+from trisjfsc.data.outputs import check_folder, write_atomically
 
 FORMAT = 2
 CELLS = "cells"  # the store's name within an output folder

@@ -8,10 +8,9 @@ from pathlib import Path
 from numpy.typing import ArrayLike
 
 from trisjfsc.data import Dataset
-from trisjfsc.data.export import write_atomically
 from trisjfsc.data.formats.packing import opened
 from trisjfsc.data.origin import Origin
-from trisjfsc.data.outputs import check_output
+from trisjfsc.data.outputs import check_output, write_atomically
 from trisjfsc.data.progress import Progress
 from trisjfsc.figures.data_report.labels import labels_point, labels_section
 from trisjfsc.figures.data_report.links import driver_points, links_section, strongest

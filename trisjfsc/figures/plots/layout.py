@@ -6,7 +6,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from trisjfsc.figures.names import cut_middle, short_names
+from trisjfsc.data.spelling import cut_middle
+from trisjfsc.figures.names import short_names
 
 LINE, LETTER = 15, 6  # pixels that an axis's name takes
 

@@ -5,13 +5,7 @@ import re
 import numpy as np
 
 from trisjfsc.data.schema.definition import Labels
-from trisjfsc.data.spelling import plain
-
-PAIRS = [
-    *[("0", "1"), ("-1", "1"), ("false", "true"), ("f", "t"), ("no", "yes"), ("n", "y"), ("nein", "ja")],
-    *[("falsch", "wahr"), ("faux", "vrai"), ("non", "oui"), ("no", "sí"), ("no", "si")],
-    *[("", "x"), ("-", "+"), ("", "✓"), ("", "✔")],
-]
+from trisjfsc.data.spelling import NO_AND_YES, plain
 
 
 def new_answer(old: str, value: float, labels: Labels) -> str:
@@ -21,7 +15,7 @@ def new_answer(old: str, value: float, labels: Labels) -> str:
         return words[0]
     if meaning is None:
         return "?"
-    word = next((pair for pair in PAIRS if plain(old) in pair), PAIRS[0])[meaning]
+    word = next((pair for pair in NO_AND_YES if plain(old) in pair), NO_AND_YES[0])[meaning]
     if decimals := re.search(r"\.0*$", old):
         return word + decimals[0]
     return word.title() if old.istitle() else word.upper() if old.isupper() else word
