@@ -1,6 +1,6 @@
 """The certified solver's speed and reach. Run it on an idle machine.
 
-python -m benchmarks.speed [graph] [grid] [peers] [iteration] [warm] [watched] [scale]
+python -m benchmarks.speed [graph] [grid] [peers] [text] [iteration] [warm] [watched] [scale]
 """
 
 import time
@@ -11,17 +11,19 @@ from itertools import product
 
 import numpy as np
 from scipy.stats import gmean
+from sklearn.linear_model import Ridge
 
-from benchmarks.common import dataset, in_own_process, print_table, run_sections, traced
+from benchmarks.common import dataset, in_own_process, print_table, run_sections, seconds, traced
 from trisjfsc import Preparation, TriSJFSC, make_trial, sample_rows
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.model import Parameters, Problem, iterate, rescale, solve
 from trisjfsc.model.estimators import DECADES
 from trisjfsc.model.neighbors import APPROXIMATE, EXACT, neighbors_among
-from trisjfsc.model.parameters import GRID
+from trisjfsc.model.parameters import GRID, mid_band
+from trisjfsc.model.rare_labels import AUTO, weights_for
 from trisjfsc.model.solvers.certified import cold_start
 from trisjfsc.model.solvers.splitting import Splitting
-from trisjfsc.model.solvers.step_sizes import step_sizes
+from trisjfsc.model.suggestion import strongest_gradient, useful_agreement
 
 USUAL = Parameters(1, 0.6, 1, 0.1)
 FOR_2000_ROWS = Parameters(1, 0.6, 1, 0.02)
@@ -87,17 +89,40 @@ def peers() -> None:
 
     def row(name: str) -> list[object]:
         problem = _problem(name)
-        ours, paper = (
+        cold = seconds(lambda: solve(Problem(problem.X, problem.Y), USUAL), 7)
+        warm, paper = (
             min((solve(problem, USUAL, solver) for _ in range(repeats)), key=lambda fit: fit.seconds)
-            for solver, repeats in (("certified", 7), ("paper", 2))
+            for solver, repeats in (("certified", 7), ("paper", 1))
         )
-        results = [(ours.seconds, ours.objective), _scs(problem), (paper.seconds, paper.objective)]
-        ratios.append([seconds / ours.seconds for seconds, _ in results[1:]])
-        return [name, *(f"{seconds:.3f} s, {objective:.2f}" for seconds, objective in results)]
+        results = [(warm.seconds, warm.objective), _scs(problem), (paper.seconds, paper.objective)]
+        ratios.append([[peer / ours for ours in (cold, warm.seconds)] for peer, _ in results[1:]])
+        return [name, f"{cold:.3f} s", *(f"{spent:.3f} s, {objective:.2f}" for spent, objective in results)]
 
-    header = ["Set", "Certified", "SCS", "Algorithm 1"]
+    header = ["Set", "From cold", "Given the graph and factors", "SCS", "Algorithm 1"]
     print_table("Time and objective", header, map(row, ["emotions", "birds", "yeast", "scene"]))
-    print("\nGeometric means: {:.0f} times faster than SCS, and {:.0f} times than Algorithm 1.".format(*gmean(ratios)))
+    for peer, (cold, warm) in zip(header[3:], gmean(ratios), strict=True):
+        print(f"Times faster than {peer}, as a geometric mean: {cold:.0f} from cold, and {warm:.0f} given those.")
+
+
+def text() -> None:
+    def row(name: str, labels: str) -> list[object]:
+        data = dataset(name, labels)
+        data = data.take(sample_rows(len(data.Y), 2000, seed=0))
+        X, Y = Preparation(max_words=2000).fit_transform(data.frame), data.Y[:, np.argsort(-data.Y.sum(axis=0))[:18]]
+        full, weights = X.toarray(), weights_for(AUTO, Y)
+        ridge = seconds(lambda: Ridge(solver="cholesky").fit(full, Y), 3)
+
+        started = time.process_time()
+        problem = Problem(X, Y, sample_weight=weights)
+        prices, lambda2 = strongest_gradient(problem) * np.geomspace(1, 1 / 50, 20), useful_agreement(problem)
+        fits = [solve(problem, Parameters(mu1, mid_band(mu1, Y.shape[1]), 1, lambda2)) for mu1 in prices]
+        spent, used = time.process_time() - started, [(fit.W + fit.M).any(axis=1).sum() for fit in fits]
+        sizes = *X.shape, Y.shape[1], f"{used[0]} to {used[-1]}", sum(fit.converged for fit in fits)
+        return [name, *sizes, f"{spent:.2f}", f"{ridge:.3f}", f"{spent / ridge:.1f}"]
+
+    header = ["Set", "Texts", "Words", "Labels", "Words in use", "Certified", "Fits, s", "Dense ridge, s", "Ratio"]
+    sets = [("goemotions-dev.tsv", "column 2"), ("cooking-train.jsonl", "cats")]
+    print_table("Twenty fits along μ, none from another, with their one graph", header, (row(*each) for each in sets))
 
 
 def iteration() -> None:
@@ -170,7 +195,7 @@ def _problem(name: str) -> Problem:
 
 
 def _splitting(problem: Problem) -> Splitting:
-    return Splitting(problem, USUAL, step_sizes(problem, USUAL), cold_start(problem))
+    return Splitting(problem, USUAL, cold_start(problem, USUAL))
 
 
 def _fastest(*works: Callable[[], object]) -> Floats:
@@ -208,4 +233,4 @@ def _scs(problem: Problem) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    run_sections(graph, grid, peers, iteration, warm, watched, scale)
+    run_sections(graph, grid, peers, text, iteration, warm, watched, scale)

@@ -16,6 +16,26 @@ def test_ties_and_duplicates_are_broken_by_index_across_blocks(form, monkeypatch
     assert list(map(tuple, Graph(form(X), 5).edges)) == brute_force_edges(X, 5)
 
 
+@pytest.mark.parametrize("scale", [1e-25, 1, 1e25])
+def test_neighbours_that_single_precision_cannot_tell_apart_are_exact(scale, monkeypatch):
+    monkeypatch.setattr("trisjfsc.model.neighbors.BLOCK_CELLS", 30_000)
+    rng = np.random.default_rng(0)
+    tight = rng.random((10, 6)).repeat(20, axis=0) + 1e-4 * rng.random((200, 6))
+    X = scale * rng.permutation(np.vstack([tight, rng.random((200, 6))]))
+    assert list(map(tuple, Graph(X, 5).edges)) == brute_force_edges(X, 5)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_texts_with_some_full_rows_have_the_exact_graph(form, monkeypatch):
+    monkeypatch.setattr("trisjfsc.model.neighbors.BLOCK_CELLS", 50_000)
+    rng = np.random.default_rng(0)
+    X = 1.0 * (rng.random((400, 600)) < 0.5 / np.arange(1, 601) ** 0.7)
+    X[::30] += rng.normal(0, 0.02, X[::30].shape)
+    graph = Graph(form(X), 5)
+    assert list(map(tuple, graph.edges)) == brute_force_edges(X, 5)
+    assert graph.similarities == pytest.approx(np.exp(-np.square(graph.S @ X).sum(axis=1) / 2))
+
+
 def test_neighbours_of_new_rows_match_scikit_learn():
     X, queries = np.split(np.random.default_rng(0).random((70, 5)), [50])
     distances, indices = NearestNeighbors(n_neighbors=3).fit(X).kneighbors(queries)
@@ -33,8 +53,8 @@ def test_flow_is_the_least_squares_one():
 def test_the_fit_says_which_search_ran(monkeypatch):
     monkeypatch.setattr("trisjfsc.model.neighbors.MOST_EXACT_ROWS", 30)
     monkeypatch.setattr(
-        "trisjfsc.model.graph.neighbors_among",
-        lambda X, k, search: nearest_neighbors(X if search == "exact" else X[:, :1], k),
+        "trisjfsc.model.graph.neighbor_sets",
+        lambda X, k, search: nearest_neighbors(X if search == "exact" else X[:, :1], k)[0],
     )
     X = np.random.default_rng(0).random((40, 3))
     auto, exact, small = (

@@ -14,7 +14,7 @@ from sklearn.utils.extmath import row_norms
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import dense
-from trisjfsc.model.centred import is_mostly_zero
+from trisjfsc.model.mixed import is_mostly_zero
 
 TRAINING_ROWS = 20  # for each cluster
 NARROW = 32  # so few columns are quick enough unrounded, and rounding would make their rows all alike

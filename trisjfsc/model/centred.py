@@ -1,18 +1,20 @@
-"""Products with the centred feature matrix, which stays sparse if it is."""
+"""Products and ridge systems with the centred feature matrix, which stays sparse if it is."""
 
-from functools import cached_property, reduce
+from copy import copy
+from functools import reduce
 from operator import iadd
+from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
-from scipy.linalg import lapack
+from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
-from trisjfsc.data.arrays import Floats, Matrix
+from trisjfsc.data.arrays import Floats, Ints, Matrix
+from trisjfsc.data.features.scaling import dense
 from trisjfsc.model.blocks import product_blocks
+from trisjfsc.model.mixed import MixedRows
 
-SPARSE_SHARE = 0.08  # with fewer non-zero cells than this, sparse products are the faster
-SPARSE_CELLS = 200_000  # and with fewer cells than this, their overhead is not repaid
 WOODBURY_WIDTH = 3  # features a row, above which an n × n system in double precision is the quicker
+SINGLE_CONDITION = 1e5  # a bound on the condition number, up to which single precision can factorise
 NEGLIGIBLE = 1e-11  # a ridge this small, against a column's squared length, only makes XᵀX invertible
 
 
@@ -20,35 +22,53 @@ class CentredFeatures:
     """The d columns of X that vary, centred. A product has the precision of its argument.
 
     Args:
-        X: (n, all features), dense or sparse
+        X: (n, all features), as `compact` gives it.
         weights: (n,) the diagonal of R, by default 1. A row of weight 0 plays no part, so it is taken to lie at the
             mean.
 
     Attributes:
-        varying: (d,) the columns' places in X.
-        mean, squares: (d,) their weighted means, and their weighted sums of squares about those.
+        varying: (d,) the columns' places in X, in order.
+        mean: (d,) their weighted means.
+        squares: (d,) their weighted sums of squares about those.
+        total: The sum of the weights.
     """
 
-    def __init__(self, X: Matrix, weights: Floats | None = None) -> None:
-        self.weights = weights
-        self._counted = None if weights is None or weights.all() else (weights > 0).astype(np.float32)
-        X = sparse.csr_array(X) if sparse.issparse(X) else X
-        counted = X if self._counted is None else X[np.flatnonzero(self._counted)]
-        span = counted.max(axis=0) - counted.min(axis=0)
-        self.varying = np.flatnonzero(span.toarray() if sparse.issparse(X) else span)
-        X = X[:, self.varying]
-        self.shape: tuple[int, int] = X.shape
-        self._total = X.shape[0] if weights is None else weights.sum()
-        self.mean: Floats = np.asarray(X.mean(axis=0)).ravel() if weights is None else weights @ X / self._total
-        self.is_sparse = is_mostly_zero(X)
-        if self.is_sparse:
-            stored = _scale_rows(sparse.csr_array(X), self._counted)
-            self.squares: Floats = _scale_rows(stored.power(2), weights).sum(axis=0) - self._total * self.mean**2
+    def __init__(self, X: Floats | MixedRows, weights: Floats | None = None) -> None:
+        self.weights, every = weights, np.ones(X.shape[0]) if weights is None else weights
+        self._counted = None if every.all() else (every > 0).astype(np.float32)
+        self.total = float(every.sum())
+        if isinstance(X, MixedRows):
+            self.varying = X.varying(every > 0)
+            X = X.columns(self.varying).scaled(self._counted)
+            self.mean: Floats = X.transposed_times(every) / self.total
+            squares = X.squared().transposed_times(every)
+            self.squares: Floats = np.maximum(squares - self.total * self.mean**2, NEGLIGIBLE * squares)
         else:
-            stored = np.subtract(X.toarray() if sparse.issparse(X) else X, self.mean, order="C")
-            stored = _scale_rows(stored, self._counted)
-            self.squares = np.einsum("ij,ij->j", _scale_rows(stored, weights), stored)
-        self._stored = {"d": stored, "f": stored.astype(np.float32)}
+            self.varying = np.flatnonzero((X[every.argmax()] != X)[every > 0].any(axis=0))
+            X = X if len(self.varying) == X.shape[1] else X.take(self.varying, axis=1)
+            self.mean = every @ X / self.total
+            X = _scale_rows(np.subtract(X, self.mean, order="C"), self._counted)
+            self.squares = np.einsum("ij,ij->j", _scale_rows(X, weights), X)
+        self._store(X)
+
+    def subset(self, columns: Ints) -> Self:
+        """The same for some of the d columns, in order."""
+        other, X = copy(self), self._stored["d"]
+        other.varying, other.mean, other.squares = self.varying[columns], self.mean[columns], self.squares[columns]
+        if not isinstance(X, MixedRows):
+            other._store(X.take(columns, axis=1))
+        elif (X := X.columns(columns)).is_worthwhile:
+            other._store(X)
+        else:
+            other._store(_scale_rows(X.toarray() - other.mean, self._counted))
+        return other
+
+    def _store(self, X: Floats | MixedRows) -> None:
+        """X is centred if it is dense."""
+        self.shape: tuple[int, int] = X.shape
+        self.is_sparse, self.size = isinstance(X, MixedRows), X.size
+        self._stored: dict[str, Any] = {"d": X, "f": X.astype(np.float32)}
+        self._grams: dict[str, Floats] = {}
         self._last_system: tuple[float, RidgeSystem] | None = None
         self._last_fitting: tuple[float, RidgeSystem] | None = None
 
@@ -68,109 +88,120 @@ class CentredFeatures:
         """XᵀU (d, c), for U (n, c)."""
         X = self._stored[U.dtype.char]
         if self.is_sparse:
-            product = X.T @ U
-            product -= np.outer(self.mean, np.ones(len(U), U.dtype) @ _scale_rows(U, self._counted))
+            product = X.transposed_times(U)
+            product -= np.outer(self.mean.astype(U.dtype), np.ones(len(U), U.dtype) @ _scale_rows(U, self._counted))
             return product
         return reduce(iadd, (X[rows].T @ U[rows] for rows in product_blocks(*self.shape, U.shape[1])))
 
     @property
-    def is_wide(self) -> bool:
-        """Whether there are more columns than rows."""
-        return self.shape[1] > self.shape[0]
-
-    @cached_property
-    def gram(self) -> Floats:
-        """XᵀRX (d, d)."""
-        X = _scale_rows(self._stored["d"], self.roots)
-        return (X.T @ X).toarray() - self._total * np.outer(self.mean, self.mean) if self.is_sparse else X.T @ X
+    def deviations(self) -> Floats:
+        """(d,) the columns' standard deviations."""
+        return np.sqrt(self.squares / self.total)
 
     @property
     def roots(self) -> Floats | None:
         """The diagonal of √R, or None without weights."""
         return None if self.weights is None else np.sqrt(self.weights)
 
+    def precision_for(self, ridge: Floats) -> str:
+        """The type code, "f" or "d", in which XᵀRX + diag(ridge) can be formed and factorised."""
+        stored_squares = self.squares + self.total * self.mean**2 if self.is_sparse else self.squares
+        return "f" if (stored_squares / ridge).sum() < SINGLE_CONDITION else "d"
+
+    def gram(self, precision: str) -> Floats:
+        """XᵀRX (d, d), for the type code "f" or "d"."""
+        if precision not in self._grams:
+            X, roots = self._stored[precision], None if self.roots is None else self.roots.astype(precision)
+            if self.is_sparse:
+                gram = X.scaled(roots).gram()
+                if gram.size:
+                    get_blas_funcs("ger", [gram])(-self.total, self.mean, self.mean, a=gram.T, overwrite_a=True)
+            else:
+                X = _scale_rows(X, roots)
+                gram = X.T @ X
+            self._grams[precision] = gram
+        return self._grams[precision]
+
     def row_gram(self, diagonal: Floats) -> Floats:
         """√R·X·diag(diagonal)·Xᵀ·√R (n, n), which for wide data is smaller than XᵀRX, and than X."""
         X = self._stored["d"]
-        if not self.is_sparse:
-            return _scale_both((X * diagonal) @ X.T, self.roots)
-        product = (X @ sparse.diags_array(diagonal) @ X.T).toarray()
-        product -= np.average(product, axis=0, weights=self.weights)
-        product -= np.average(product, axis=1, weights=self.weights)[:, None]
-        return _scale_both(product, self.roots)
+        if self.is_sparse:
+            product = X.scaled(columns=np.sqrt(diagonal)).row_gram()
+            shares = np.full(len(product), 1 / self.total) if self.weights is None else self.weights / self.total
+            product -= shares @ product
+            product -= (product @ shares)[:, None]
+        else:
+            X = X * np.sqrt(diagonal)
+            product = X @ X.T
+        return product if self.roots is None else self.roots[:, None] * product * self.roots
 
     def ridge_system(self, ridge: float) -> "RidgeSystem":
-        """Solves with XᵀRX + ridge·I in single precision. The last one is reused: many parameters share a ridge."""
+        """Solves with XᵀRX + ridge·diag(deviations) in single precision. Many parameters share the last one."""
         last = self._last_system
         if last is None or last[0] != ridge:
-            last = self._last_system = ridge, RidgeSystem(self, np.full(self.shape[1], ridge), np.float32)
+            last = self._last_system = ridge, RidgeSystem(self, ridge * self.deviations, single=True)
         return last[1]
 
     def fitting_system(self, ridge: float) -> "RidgeSystem":
-        """The same in double precision. With a ridge of 0 it solves as a pseudo-inverse would."""
+        """Solves with XᵀRX + ridge·I, as precisely as that needs. With a ridge of 0, as a pseudo-inverse would."""
         last = self._last_fitting
         if last is None or last[0] != ridge:
-            least = self.squares * NEGLIGIBLE * (self.shape[1] if self.is_wide else 1)
-            last = self._last_fitting = ridge, RidgeSystem(self, ridge + least, np.float64)
+            n_rows, n_columns = self.shape
+            least = self.squares * NEGLIGIBLE * (n_columns if n_columns > n_rows else 1)
+            last = self._last_fitting = ridge, RidgeSystem(self, ridge + least, single=False)
         return last[1]
 
 
 class RidgeSystem:
-    """Solves (XᵀRX + diag(ridge))·Q = B many times over, by an explicit inverse.
+    """Solves (XᵀRX + diag(ridge))·Q = B many times over, by Cholesky's factor. Its methods are given the same X.
 
     Args:
         ridge: (d,)
-        dtype: That of B.
+        single: Whether single precision will do for Q, however ill-conditioned the system is.
     """
 
-    def __init__(self, features: CentredFeatures, ridge: Floats, dtype: type) -> None:
-        n_rows, n_columns = features.shape
+    def __init__(self, X: CentredFeatures, ridge: Floats, *, single: bool) -> None:
+        (n_rows, n_columns), precision = X.shape, X.precision_for(ridge)
         # Woodbury's identity squares the condition number, which single precision cannot bear.
-        by_rows = n_columns > n_rows * (1 if dtype is np.float64 else WOODBURY_WIDTH)
-        self._features, self._ridge = features if by_rows else None, ridge[:, None]
-        if by_rows:
-            self._inverse = _scale_both(_inverse(features.row_gram(1 / ridge) + np.eye(n_rows)), features.roots)
+        self._by_rows = n_columns > n_rows * (WOODBURY_WIDTH if single or precision == "f" else 1)
+        self._ridge = ridge[:, None]
+        if self._by_rows:
+            self._factor = _factor(X.row_gram(1 / ridge), 1.0)
         else:
-            self._inverse = _inverse(features.gram + np.diag(ridge)).astype(dtype, copy=False)
+            factor = _factor(X.gram(precision).copy(), ridge)
+            self._factor = factor.astype(np.float32, copy=False) if single else factor
 
-    def solve(self, B: Floats) -> Floats:
+    def solve(self, B: Floats, X: CentredFeatures) -> Floats:
         """Q (d, c), for B (d, c)."""
-        X = self._features
-        if X is None:
-            return self._inverse @ B
-        return (B - X.transposed_times(self._inverse @ X.times(B / self._ridge))) / self._ridge
+        if self._by_rows:
+            return (B - X.transposed_times(self.weighted_fit(B, X))) / self._ridge
+        return self._solved(B)
 
     def weighted_fit(self, B: Floats, X: CentredFeatures) -> Floats:
         """RXQ (n, c), without the cancellation that a tiny ridge causes in `solve`."""
-        if self._features:
-            return self._inverse @ X.times(B / self._ridge)
-        return _scale_rows(X.times((self._inverse @ B).astype(B.dtype, copy=False)), X.weights)
+        if self._by_rows:
+            return _scale_rows(self._solved(_scale_rows(X.times(B / self._ridge), X.roots)), X.roots)
+        return _scale_rows(X.times(self._solved(B).astype(B.dtype, copy=False)), X.weights)
+
+    def _solved(self, B: Floats) -> Floats:
+        if not B.size:
+            return B
+        return np.ascontiguousarray(get_lapack_funcs("potrs", [self._factor])(self._factor, B, lower=True)[0])
 
 
-def is_mostly_zero(X: Matrix) -> bool:
-    """Whether X is quicker to work on as a sparse matrix."""
-    size, filled = X.shape[0] * X.shape[1], X.nnz if sparse.issparse(X) else np.count_nonzero(X)
-    return size > SPARSE_CELLS and filled < SPARSE_SHARE * size
+def compact(X: Matrix) -> Floats | MixedRows:
+    """X (n, d), dense or sparse, in the form whose products are the fastest."""
+    return MixedRows.of(X) or dense(X)
 
 
-def _scale_rows(A: Matrix, factors: Floats | None) -> Matrix:
-    if factors is None:
-        return A
-    return sparse.diags_array(factors, format="csr") @ A if sparse.issparse(A) else factors[:, None] * A
+def _scale_rows(A: Floats, factors: Floats | None) -> Floats:
+    return A if factors is None else factors.astype(A.dtype, copy=False)[:, None] * A
 
 
-def _scale_both(A: Floats, factors: Floats | None) -> Floats:
-    return A if factors is None else factors[:, None] * A * factors
-
-
-def _inverse(system: Floats) -> Floats:
-    """The inverse of a positive definite matrix, which is overwritten."""
-    if not system.size:
-        return system
-    factor, failed = lapack.dpotrf(system.T, overwrite_a=True)
+def _factor(gram: Floats, ridge: float | Floats) -> Floats:
+    """Cholesky's lower factor of gram + diag(ridge). The gram is overwritten."""
+    gram[np.diag_indices_from(gram)] += ridge
+    factor, failed = get_lapack_funcs("potrf", [gram])(gram.T, lower=True, overwrite_a=True, clean=False)
     if failed:
         raise np.linalg.LinAlgError("The features differ too much in scale. Scale them, as scale=True does.")
-    upper, _ = lapack.dpotri(factor, overwrite_c=True)
-    inverse = upper + upper.T
-    np.fill_diagonal(inverse, upper.diagonal())
-    return inverse
+    return factor

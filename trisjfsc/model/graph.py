@@ -8,8 +8,9 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
-from trisjfsc.model.blocks import column_blocks
-from trisjfsc.model.neighbors import AUTO, chosen_search, neighbors_among
+from trisjfsc.model.approximate import paired_distances
+from trisjfsc.model.blocks import column_blocks, row_blocks
+from trisjfsc.model.neighbors import AUTO, chosen_search, neighbor_sets
 
 GROUNDING = 1e-12  # makes the Laplacian of a whole component invertible
 
@@ -36,22 +37,18 @@ class Graph:
         self.search = chosen_search(self.n_rows, search)
 
     @cached_property
-    def _joined(self) -> tuple[Ints, Floats]:
-        """Each pair of neighbours once (m, 2), and its distance (m,)."""
-        neighbors, distances = neighbors_among(self._X, self._k, self.search)
-        rows = np.arange(self.n_rows)[:, None]
-        codes = np.minimum(rows, neighbors) * self.n_rows + np.maximum(rows, neighbors)
-        codes, first = np.unique(codes, return_index=True)
-        return np.column_stack(np.divmod(codes, self.n_rows)), distances.ravel()[first]
-
-    @property
     def edges(self) -> Ints:
-        return self._joined[0]
+        neighbors, rows = neighbor_sets(self._X, self._k, self.search), np.arange(self.n_rows)[:, None]
+        codes = np.sort(np.minimum(rows, neighbors) * self.n_rows + np.maximum(rows, neighbors), axis=None)
+        return np.column_stack(np.divmod(codes[np.diff(codes, prepend=-1) > 0], self.n_rows))
 
     @cached_property
     def similarities(self) -> Floats:
         """Each edge's Gaussian similarity, of width 1."""
-        return np.exp(-np.square(self._joined[1]) / 2)
+        X, distances = sparse.csr_array(self._X) if sparse.issparse(self._X) else self._X, np.empty(len(self.edges))
+        for edges in row_blocks(len(distances), X.shape[1] // 16):
+            distances[edges] = paired_distances(X, self.edges[edges, 0], self.edges[edges, 1:])[:, 0]
+        return np.exp(-np.square(distances) / 2)
 
     @cached_property
     def S(self) -> Matrix:

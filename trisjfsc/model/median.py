@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from trisjfsc.data.arrays import Bools, Floats
-from trisjfsc.model.blocks import row_blocks
+from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.model.centred import CentredFeatures
 from trisjfsc.model.graph import Graph
-from trisjfsc.model.proximal import TINY, norms
+from trisjfsc.model.proximal import TINY, norms, squared_norms
 
 ON_THE_POINT = 1e-9  # a row this near to the median lies on it
+NEAR = 1e-4  # a squared distance below this loses digits if it is found from the squares
 MAX_STEPS = 300  # of Weiszfeld's iteration
 FLOW_STEPS = 200  # of conjugate gradients; paid once for a problem
 
@@ -37,7 +37,7 @@ class MedianModel:
     ) -> None:
         self._labels, self._known, self._weights, self._graph = labels, known, weights, graph
         self.center = geometric_median(labels, known, weights)
-        self.distance = float(weights @ _distances(self.center, labels, known))
+        self.distance = float(weights @ norms(_offsets(self.center, labels, known)))
         self.feature_gradient = features.transposed_times(self.subgradient())
 
     def subgradient(self) -> Floats:
@@ -63,6 +63,7 @@ def geometric_median(labels: Floats, known: Bools | None = None, weights: Floats
     """
     weights = np.ones(len(labels)) if weights is None else weights / weights.mean()
     center = weights @ labels / np.maximum(_known_sums(weights, known), TINY)
+    sizes = squared_norms(labels)
     for step in range(MAX_STEPS):
         # The iteration nears a median that is a data row only slowly, so the nearest corner is tested now and then.
         if step % 10 == 5:
@@ -70,7 +71,7 @@ def geometric_median(labels: Floats, known: Bools | None = None, weights: Floats
             G = _subgradient(corner, labels, known, weights)
             if (norms(G) <= weights + ON_THE_POINT).all() and np.abs(G.sum(axis=0)).max() < ON_THE_POINT:
                 return corner
-        nearness = weights / np.maximum(_distances(center, labels, known), ON_THE_POINT)
+        nearness = weights / np.maximum(_distances(center, labels, known, sizes), ON_THE_POINT)
         center, before = nearness @ labels / np.maximum(_known_sums(nearness, known), ON_THE_POINT), center
         if np.abs(center - before).max() < ON_THE_POINT / 10:
             break
@@ -82,12 +83,17 @@ def _known_sums(values: Floats, known: Bools | None) -> Floats:
     return values.sum(keepdims=True) if known is None else np.einsum("i,ij->j", values, known)
 
 
-def _offsets(center: Floats, labels: Floats, known: Bools | None, rows: slice = slice(None)) -> Floats:
+def _offsets(center: Floats, labels: Floats, known: Bools | None, rows: slice | Ints = slice(None)) -> Floats:
     return center - labels[rows] if known is None else (center - labels[rows]) * known[rows]
 
 
-def _distances(center: Floats, labels: Floats, known: Bools | None) -> Floats:
-    return np.concatenate([norms(_offsets(center, labels, known, rows)) for rows in row_blocks(*labels.shape)])
+def _distances(center: Floats, labels: Floats, known: Bools | None, sizes: Floats) -> Floats:
+    """(n,) the label rows' distances to the center, given their squared lengths (n,)."""
+    squares = sizes - labels @ (2 * center)
+    squares += center @ center if known is None else np.einsum("ij,j->i", known, np.square(center))
+    if len(near := np.flatnonzero(squares < NEAR)):
+        squares[near] = squared_norms(_offsets(center, labels, known, near))
+    return np.sqrt(squares)
 
 
 def _subgradient(center: Floats, labels: Floats, known: Bools | None, weights: Floats) -> Floats:

@@ -16,6 +16,7 @@ from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.steps import tell
 from trisjfsc.model.approximate import ClusterIndex, paired_distances
+from trisjfsc.model.mixed import MixedRows
 
 SEARCHES = AUTO, EXACT, APPROXIMATE = "auto", "exact", "approximate"
 MOST_EXACT_ROWS = 5000  # up to here the exact search takes about a second
@@ -23,6 +24,8 @@ SAMPLE_ROWS = 3000
 RECALL, RECALL_ROWS = 0.975, 200  # asked of so many rows, so that 95% is safe on all
 FIRST_CLUSTERS, FIRST_CANDIDATES = 16, 4  # searched for each row; proposed for each neighbour
 BLOCK_CELLS = 4_000_000  # distances held at once
+SINGLE_RANGE = (1e-12, 1e30)  # of the rows' squared sizes, in which single precision keeps its digits
+GROUPS = 16  # a row's values are taken so many at a time, to bound its k-th least
 TIE = 1e-12  # squared distances this close, relative to the rows' size, differ by rounding alone
 
 
@@ -52,6 +55,32 @@ def neighbors_among(X: Matrix, k: int, search: str = AUTO) -> tuple[Ints, Floats
     return nearest_neighbors(X, k)
 
 
+def neighbor_sets(X: Matrix, k: int, search: str = AUTO) -> Ints:
+    """The indices (n, k) of `neighbors_among`, in any order. Without the distances, single precision finds most."""
+    n_rows, n_columns = X.shape
+    if not k + 2 < n_rows <= MOST_EXACT_ROWS or search == APPROXIMATE or MixedRows.of(X):
+        return neighbors_among(X, k, search)[0]
+    X = dense(X)
+    single = np.subtract(X, X.mean(axis=0), out=np.empty(X.shape, np.float32))
+    half_sizes = row_norms(single, squared=True) / 2
+    if not SINGLE_RANGE[0] < half_sizes.max() < SINGLE_RANGE[1]:
+        return nearest_neighbors(X, k)[0]
+    errors = half_sizes * ((n_columns + 8) * np.finfo(np.float32).eps)  # a pair's is at most the sum of its rows'
+    indices, is_sure = np.empty((n_rows, k), dtype=np.intp), np.empty(n_rows, dtype=bool)
+    for rows in gen_batches(n_rows, 2 * BLOCK_CELLS // n_rows):
+        tell("Finding neighbours.")
+        ranking = single[rows] @ single.T
+        np.subtract(half_sizes - errors, ranking, out=ranking)
+        np.fill_diagonal(ranking[:, rows], np.inf)
+        queries, columns, values = _candidates(ranking, k + 1, 0)
+        taken = _first(queries, values, k + 1)
+        indices[rows], values = columns[taken[:, :k]], values[taken]
+        is_sure[rows] = (values[:, :k] + 2 * errors[indices[rows]]).max(axis=1) + 2 * errors[rows] < values[:, k]
+    if len(unsure := np.flatnonzero(~is_sure)):
+        indices[unsure] = nearest_neighbors(X, k, X[unsure], unsure)[0]
+    return indices
+
+
 def neighbors_in_sample(X: Matrix, k: int) -> tuple[Ints, Floats]:
     """The same among at most SAMPLE_ROWS of the rows, which takes time in step with the rows on any data."""
     sample = np.sort(np.random.default_rng(0).permutation(X.shape[0])[:SAMPLE_ROWS])
@@ -73,6 +102,7 @@ def nearest_neighbors(X: Matrix, k: int, queries: Matrix | None = None, own: Int
     Returns:
         indices, distances: (q, k) each
     """
+    mixed = MixedRows.of(X) if queries is None else None
     if queries is None:
         queries, own = X, np.arange(X.shape[0])
     n_queries, k = queries.shape[0], min(k, X.shape[0] - (own is not None))
@@ -80,29 +110,47 @@ def nearest_neighbors(X: Matrix, k: int, queries: Matrix | None = None, own: Int
     if not indices.size:
         return indices, distances
     # Centring keeps the digits that ‖q‖² − 2q·x + ‖x‖² would cancel.
-    center = 0.0 if sparse.issparse(X) else X.mean(axis=0)
-    X = X if sparse.issparse(X) else X - center
-    half_sizes = row_norms(X, squared=True) / 2
-    for rows in gen_batches(n_queries, max(1, BLOCK_CELLS // max(X.shape))):
+    center = 0.0 if mixed or sparse.issparse(X) else X.mean(axis=0)
+    X = X if mixed or sparse.issparse(X) else X - center
+    half_sizes = (mixed.squared() @ np.ones(X.shape[1]) if mixed else row_norms(X, squared=True)) / 2
+    for rows in gen_batches(n_queries, max(1, BLOCK_CELLS // (X.shape[0] if mixed else max(X.shape)))):
         tell("Finding neighbours.")
-        block = dense(queries[rows]) - center
-        ranking = np.ascontiguousarray(block @ X.T)
+        if mixed:
+            ranking, sizes = mixed.row_gram(rows), 2 * half_sizes[rows]
+        else:
+            block = dense(queries[rows]) - center
+            ranking, sizes = np.ascontiguousarray(block @ X.T), row_norms(block, squared=True)
         np.subtract(half_sizes, ranking, out=ranking)
         if own is not None:
             among = np.flatnonzero(own[rows] >= 0)
             ranking[among, own[rows][among]] = np.inf
-        indices[rows], distances[rows] = _smallest(ranking, row_norms(block, squared=True), k)
+        indices[rows], distances[rows] = _smallest(ranking, sizes, k)
     return indices, distances
 
 
 def _smallest(ranking: Floats, sizes: Floats, k: int) -> tuple[Ints, Floats]:
     """Each row's k nearest, where the squared distance is ``sizes + 2 * ranking``."""
-    last = np.partition(ranking, k - 1, axis=1)[:, k - 1]
+    rows, columns, values = _candidates(ranking, k, TIE * sizes)
+    last = values[_first(rows, values, k)[:, -1]]
     slack = TIE * (sizes + np.abs(last))
-    rows, columns = np.divmod(np.flatnonzero(ranking <= (last + slack)[:, None]), ranking.shape[1])
-    values = ranking[rows, columns]
-    values = np.where(values >= (last - slack)[rows], last[rows], values)
-    order = np.lexsort((values, rows))  # stable, so ties stay in order of index
-    taken = order[np.searchsorted(rows, np.arange(len(ranking)))[:, None] + np.arange(k)]
+    values = np.where(np.abs(values - last[rows]) <= slack[rows], last[rows], values)
+    taken = _first(rows, values, k)
     squares = sizes[:, None] + 2 * values[taken]
     return columns[taken], np.sqrt(np.where(squares > slack[:, None], squares, 0))
+
+
+def _candidates(ranking: Floats, k: int, slack: float | Floats) -> tuple[Ints, Ints, Floats]:
+    """The rows, columns and values of a few cells, among which are each row's k least and their ties."""
+    n_rows, n_columns = ranking.shape
+    depth = max(1, min(GROUPS, n_columns // (GROUPS * k)))
+    width = n_columns // depth
+    minima = ranking[:, : depth * width].reshape(n_rows, depth, width).min(axis=1)
+    bound = np.partition(minima, k - 1, axis=1)[:, k - 1]
+    cells = np.flatnonzero(ranking <= (bound + 2 * (slack + TIE * np.abs(bound)))[:, None])
+    return *np.divmod(cells, n_columns), ranking.take(cells)
+
+
+def _first(rows: Ints, values: Floats, k: int) -> Ints:
+    """The places (q, k) of each row's least values. The rows are in order, and ties stay in theirs."""
+    order = np.lexsort((values, rows))
+    return order[np.searchsorted(rows, np.arange(rows[-1] + 1))[:, None] + np.arange(k)]

@@ -9,11 +9,10 @@ from numpy.typing import ArrayLike
 
 from trisjfsc.data.arrays import Floats, Matrix
 from trisjfsc.data.features.scaling import dense
-from trisjfsc.model.centred import CentredFeatures
+from trisjfsc.model.centred import CentredFeatures, compact
 from trisjfsc.model.graph import Graph
 from trisjfsc.model.median import MedianModel
 from trisjfsc.model.neighbors import AUTO
-from trisjfsc.model.proximal import TINY
 from trisjfsc.model.validation import check_number, row_weights
 
 # A lighter row is moved by its edges, whose steps shrink with its scale. With weights of 1:100, solves take up to
@@ -63,7 +62,6 @@ class Problem:
     Attributes:
         labels: (n, c) Y, with zeros for the unknown labels.
         known: (n, c) booleans, or None if all labels are known
-        frequencies: (c,) each label's weighted share of the rows on which it is known.
     """
 
     def __init__(
@@ -120,11 +118,10 @@ class Problem:
 
     def _set_weights(self, sample_weight: ArrayLike | None) -> None:
         self.weights = RowWeights(sample_weight, self.X.shape[0])
-        self.features = CentredFeatures(self.X, self.weights.of_features)
+        self.features = CentredFeatures(compact(self.X), self.weights.of_features)
 
     def _set_labels(self, Y: Floats) -> None:
         self.Y = np.ascontiguousarray(Y, dtype=float)
-        known, weights = ~np.isnan(self.Y), self.weights.values
+        known = ~np.isnan(self.Y)
         self.known = None if known.all() else known
         self.labels = self.Y if self.known is None else np.where(known, self.Y, 0.0)
-        self.frequencies = weights @ self.labels / np.maximum(np.einsum("i,ij->j", weights, known), TINY)

@@ -23,7 +23,7 @@ from trisjfsc.data.schema.roles import DATE, TEXT
 from trisjfsc.evaluation.noise import Noise
 from trisjfsc.evaluation.noised import PreparedRows
 from trisjfsc.evaluation.trial import CLEAN
-from trisjfsc.model.centred import is_mostly_zero
+from trisjfsc.model.mixed import is_mostly_zero
 
 NUMBER, CATEGORY, ANSWER, WORD, EMBEDDING = "number", "category", "answer", "word", "embedding"
 TREND, MONTH, WEEKDAY, HOUR = DATE_PARTS = "trend", "month", "weekday", "hour"

@@ -148,7 +148,7 @@ def test_sparse_features_stay_sparse_and_agree_with_dense_ones(monkeypatch):
     X = sparse.random_array((900, 250), density=0.03, rng=0, format="csr")
     Y = (X[:, :90] @ np.kron(np.eye(3), np.ones((30, 1))) > 0.4).astype(float)
     stored_sparse = Problem(X, Y)
-    monkeypatch.setattr("trisjfsc.model.centred.SPARSE_SHARE", 0)
+    monkeypatch.setattr("trisjfsc.model.mixed.SPARSE_SHARE", 0)
     dense = Problem(X.toarray(), Y)
     assert (stored_sparse.features.is_sparse, dense.features.is_sparse) == (True, False)
     assert pytest.approx(solve(dense, USUAL).W, abs=1e-3) == solve(stored_sparse, USUAL).W

@@ -75,8 +75,8 @@ def test_sparse_features_agree_with_dense_ones(monkeypatch, n_features):
     X, Y = problem(60, n_features)
     X, weights = X * (X > 0.8), WEIGHTS["some zero"]
     dense = solve(Problem(X, Y, sample_weight=weights), USUAL)
-    monkeypatch.setattr("trisjfsc.model.centred.SPARSE_CELLS", 0)
-    monkeypatch.setattr("trisjfsc.model.centred.SPARSE_SHARE", 1)
+    monkeypatch.setattr("trisjfsc.model.mixed.SPARSE_CELLS", 0)
+    monkeypatch.setattr("trisjfsc.model.mixed.SPARSE_SHARE", 2)
     data = Problem(sparse.csr_array(X), Y, sample_weight=weights)
     fit = solve(data, USUAL)
     assert data.features.is_sparse

@@ -57,7 +57,7 @@ class Bounds:
 
     def _answers(self, state: SolverState, thorough: bool) -> Iterator[Iterate]:
         """The state's sparse W and M, with each choice of Ŷ."""
-        problem, X = self.problem, self.problem.features
+        problem, X = self.problem, state.features
         Q = state.W + state.M
         scores = X.times(Q)
         scores += state.b
@@ -71,7 +71,7 @@ class Bounds:
             choices.append(self._fused)
         for choice in choices if thorough else choices[:1]:
             enhanced = choice(state, scores)
-            terms = objective_terms(problem, self.parameters, W, M, scores, enhanced)
+            terms = objective_terms(problem, self.parameters, state.W, state.M, scores, enhanced)
             yield Iterate(W, M, state.b - X.mean @ Q, enhanced, terms)
 
     def _near_scores(self, state: SolverState, scores: Floats) -> Floats:

@@ -13,11 +13,10 @@ from trisjfsc.model.proximal import ball_factors
 from trisjfsc.model.solvers.bounds import Bounds
 from trisjfsc.model.solvers.collapse import collapse_bound, collapsed_model, has_strong_edges
 from trisjfsc.model.solvers.splitting import Splitting
-from trisjfsc.model.solvers.state import ScaledRows, SolverState
-from trisjfsc.model.solvers.step_sizes import step_sizes
+from trisjfsc.model.solvers.state import SINGLE, ScaledRows, SolverState
 
 # When to check the gap. A check costs about eight iterations.
-FIRST_CHECK = 30  # few cold solves end sooner
+FIRST_CHECK = 28  # few cold solves end sooner
 WARM_CHECK = 10  # a warm one may
 INTERVAL_SHARES = (0.2, 0.6)  # of the iterations so far; the wider the gap, the larger
 LEAST_INTERVAL, LONGEST_INTERVAL = 10, 50
@@ -38,11 +37,12 @@ def certified_iterates(
     if bounds.within_tol:
         return
     reported, warm = time.thread_time(), start.state if start else None
-    splitting = Splitting(problem, parameters, step_sizes(problem, parameters), warm or _start(problem, parameters))
+    splitting = Splitting(problem, parameters, warm or _start(problem, parameters))
     shown, check = bounds, WARM_CHECK if warm else FIRST_CHECK
     for iteration in range(1, max_iter + 1):
         splitting.step()
         if iteration in (check, max_iter):
+            splitting.review()
             state = splitting.state()
             bounds.tighten(state, thorough=iteration >= THOROUGH_FROM)
             shown = bounds
@@ -78,24 +78,26 @@ def _interval(iteration: int, gap_over_tol: float) -> int:
 def _start(problem: Problem, parameters: Parameters) -> SolverState:
     """With strong edges, the collapsed model and its flow, which would take the iteration hundreds of steps."""
     if not has_strong_edges(problem, parameters):
-        return cold_start(problem)
+        return cold_start(problem, parameters)
     median, lambda1 = problem.median_model, parameters.lambda1
     U2 = ScaledRows(median.subgradient(), np.full(len(problem.Y), lambda1))
     U3 = ScaledRows(median.flow, -lambda1 * ball_factors(median.flow, parameters.lambda2 / lambda1))
-    return replace(cold_start(problem), b=median.center, U2=U2, U3=U3)
+    return replace(cold_start(problem, parameters), U1=ScaledRows.zeros(*problem.Y.shape), U2=U2, U3=U3)
 
 
-def cold_start(problem: Problem) -> SolverState:
-    """The labels' frequencies as b, and zeros for all else."""
-    (n, d), c = problem.features.shape, problem.Y.shape[1]
+def cold_start(problem: Problem, parameters: Parameters) -> SolverState:
+    """The collapsed model, with the duals of (18) and no flow."""
+    (n, d), c, median = problem.features.shape, problem.Y.shape[1], problem.median_model
     by_row, by_feature = ScaledRows.zeros(n, c), np.zeros((d, c))
+    G = ScaledRows(median.subgradient().astype(SINGLE), np.full(n, min(1, parameters.lambda1), SINGLE))
     return SolverState(
+        features=problem.features,
         W=by_feature,
         M=by_feature,
-        b=problem.frequencies,
+        b=median.center,
         Z=by_row.rows,
-        U1=by_row,
-        U2=by_row,
+        U1=G,
+        U2=G,
         U3=ScaledRows.zeros(0, c),
         U4=by_feature,
         loss_residual=by_row,

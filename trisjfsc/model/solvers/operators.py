@@ -15,37 +15,41 @@ from trisjfsc.model.solvers.state import SINGLE
 class Layout:
     """Where each block lies in the solver's two stacks of rows, which all have c columns.
 
-    The unknowns x stack XQ (n rows), Z (n), b (1) and Q (d). XQ is carried along, to save a product with X.
+    The unknowns x stack XQ (n rows), Z (n) and b (1). Q lies apart, as its rows change with the working set.
     The state stacks V1 (n rows), V2 (n), V3 (m) and then x, so that one product makes the next V from all of them.
     """
 
-    def __init__(self, n: int, m: int, d: int) -> None:
-        self.XQ, self.Z, self.b, self.Q = slice(0, n), slice(n, 2 * n), 2 * n, slice(2 * n + 1, None)
+    def __init__(self, n: int, m: int) -> None:
+        self.XQ, self.Z, self.b = slice(0, n), slice(n, 2 * n), 2 * n
         self.V1, self.V2, self.V3 = slice(0, n), slice(n, 2 * n), slice(2 * n, 2 * n + m)
         self.V12, self.V, self.x = slice(0, 2 * n), slice(0, 2 * n + m), slice(2 * n + m, None)
-        self.height = (2 * n + m) + (2 * n + 1 + d)
+        self.height = (2 * n + m) + (2 * n + 1)
 
 
 class Adjoint:
-    """The Z part of KᵀU, over a number: F/a, with F = −U1 + U2 + SᵀU3 of (10).
+    """The Z part of KᵀU, over H's diagonal: F/a, with F = −U1 + U2 + SᵀU3 of (10).
 
     Args:
         edges: (m, 2)
+        a: (n,)
     """
 
-    def __init__(self, n: int, edges: Ints, a: float) -> None:
+    def __init__(self, edges: Ints, a: Floats) -> None:
+        self._n = n = len(a)
         # A column for each row of V. Those of V1 and V2 have one entry, and an edge's has one at each end.
         counts = np.repeat([1, 2], [2 * n, len(edges)])
         starts = np.append(0, counts.cumsum()).astype(np.int32)
         rows = np.concatenate([np.arange(n), np.arange(n), edges.ravel()]).astype(np.int32)
-        self._n, self._a = n, a
+        signs = np.concatenate([np.repeat([-1, 1], n), np.tile([1, -1], len(edges))])
+        self._unscaled = (signs / a[rows]).astype(SINGLE)
         self._matrix = sparse.csc_array((np.empty(len(rows), SINGLE), rows, starts), shape=(n, len(counts)))
 
     def __call__(self, V: Floats, factors: Floats) -> Floats:
         """F/a (n, c), from V (2n + m, c) and its rows' factors."""
-        n, entries, scaled = self._n, self._matrix.data, factors / self._a
-        entries[:n], entries[n : 2 * n] = -scaled[:n], scaled[n : 2 * n]
-        entries[2 * n :: 2], entries[2 * n + 1 :: 2] = scaled[2 * n :], -scaled[2 * n :]
+        n, entries = self._n, self._matrix.data
+        entries[: 2 * n] = factors[: 2 * n]
+        entries[2 * n :: 2] = entries[2 * n + 1 :: 2] = factors[2 * n :]
+        entries *= self._unscaled
         return self._matrix @ V
 
 

@@ -17,7 +17,7 @@ from trisjfsc.model.solvers.state import SINGLE, SolverState
 from trisjfsc.model.solvers.step_sizes import dual_sizes
 
 MOST_ROUNDS = 16  # each costs three products with X, and none with S
-RIDGE_SHARE = 0.1  # of the squared ratio of U4's size to U1's
+RIDGE_SHARE = 0.2  # of the squared ratio of U4's size to U1's
 SINGLE_ERROR = 1e-3  # times √n: below this ratio, XᵀU1 in single precision misses U4 by more than the tolerance
 
 
@@ -25,7 +25,7 @@ def repaired(
     problem: Problem, parameters: Parameters, certificate: Certificate, state: SolverState, aim: float
 ) -> Floats:
     """U1 (n, c) after rounds of (16). They end when its bound reaches the aim, or is not going to."""
-    X, (row_dual, penalty_dual) = problem.features, dual_sizes(problem, parameters)
+    X, (row_dual, penalty_dual) = state.features, dual_sizes(problem, parameters)
     ratio = penalty_dual / row_dual
     dtype: type[np.floating] = SINGLE if ratio > SINGLE_ERROR * math.sqrt(X.shape[0]) else np.float64
     # A power of ten, so that neighbouring parameters share the factor.

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from trisjfsc.data.arrays import Floats, Ints
+from trisjfsc.model.centred import CentredFeatures
 
 SINGLE = np.float32
 
@@ -33,9 +34,8 @@ class ScaledRows:
 class SolverState:
     """A view of the iteration, which its next step overwrites. Equation numbers are those of docs/methods/solver.md.
 
-    Features are centred, and only the d that vary are counted.
-
     Attributes:
+        features: The d features of the working set, centred.
         W, M: (d, c) exactly sparse, by (13).
         b: (c,)
         Z: (n, c) Ŷ − 1b.
@@ -43,6 +43,7 @@ class SolverState:
         loss_residual, fidelity_residual: (n, c) the residuals of blocks 1 and 2, with exactly zero rows, by (13).
     """
 
+    features: CentredFeatures
     W: Floats
     M: Floats
     b: Floats

@@ -1,4 +1,4 @@
-"""The four step sizes σ of (7) in docs/methods/solver.md."""
+"""The step sizes σ of (7) in docs/methods/solver.md."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,9 @@ from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 
 # A step size is a dual's size over its residual's. The factors are empirical: `benchmarks.speed grid` tests them.
-ROW_STEP = 2.5  # a row's residual is about 0.4 long
-PENALTY_STEP = 5.0  # and a row of Q about 0.2
+ROW_STEP = 2.3  # a row's residual is about 0.4 long
+EDGE_STEP = 1.4  # and an edge's, where it does not vanish, about 0.7
+PENALTY_STEP = 50.0  # and a row of Q about 1/50 over its feature's standard deviation
 PENALTY_RANGE = (1e-3, 10.0)  # of U4's size over U1's: it keeps the ridge system regular, and Q free to move
 RIGID_RATIO = 30  # of λ2 to λ1: from here all edges fuse, and the flow through a narrow part of the graph grows large
 RIGID_STEP = 2.0  # so all steps are longer by this factor
@@ -15,10 +16,9 @@ RIGID_STEP = 2.0  # so all steps are longer by this factor
 
 @dataclass(frozen=True)
 class StepSizes:
-    """One step size a block. (7) spreads them over the block's rows."""
+    """(7) spreads the first over the rows of blocks 1 and 2, and the last over the features."""
 
-    sigma1: float
-    sigma2: float
+    sigma: float
     sigma3: float
     sigma4: float
 
@@ -38,8 +38,7 @@ def step_sizes(problem: Problem, parameters: Parameters) -> StepSizes:
         row_dual, penalty_dual = RIGID_STEP * row_dual, RIGID_STEP * penalty_dual
     least, most = (share * row_dual for share in PENALTY_RANGE)
     return StepSizes(
-        sigma1=ROW_STEP * row_dual,
-        sigma2=ROW_STEP * row_dual,
-        sigma3=min(parameters.lambda2, row_dual),
+        sigma=ROW_STEP * row_dual,
+        sigma3=EDGE_STEP * min(parameters.lambda2, row_dual),
         sigma4=PENALTY_STEP * min(max(penalty_dual, least), most),
     )
