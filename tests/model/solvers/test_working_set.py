@@ -39,7 +39,6 @@ def texts():
         Parameters(2.5, 3, 1, 0),  # only W
         Parameters(9, 1.5, 3, 0.1),  # only M
         Parameters(1, 0.7, 0.4, 0.02),
-        Parameters(0.3, 0.2, 1, 0.25),  # from the collapsed model's flow, with no feature
     ],
 )
 def test_every_bound_on_the_way_encloses_cvxpys_optimum(always, parameters):
@@ -56,6 +55,14 @@ def test_unknown_labels_weights_and_the_quadratic_graph_match_cvxpy(always):
         assert_certified(X, Y, SPARSE, quadratic=True),
     ):
         assert 0 < fit.state.features.shape[1] < 70
+
+
+def test_strong_edges_start_without_features_and_take_them_in(always):
+    X, Y = wide()
+    X[:, :3] += 4 * Y
+    fit = assert_certified(X, Y, Parameters(2.5, 1.8, 1, 0.3))
+    assert (fit.W + fit.M)[:3].any(axis=1).all()
+    assert fit.state.features.shape[1] < 70
 
 
 def test_a_collapse_that_needs_iterations_matches_cvxpy(always):
