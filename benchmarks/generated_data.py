@@ -69,3 +69,13 @@ SOUND = {
     "Clusters": clusters,
     "120 rows of 1,500 columns": wide,
 }
+
+
+def long_tail(n_rows: int = 600, n_tags: int = 3000) -> bytes:
+    """A CSV file of 30 numbers and a list of tags. The numbers decide tags of Zipf's shares; the rarest have one row."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(n_rows, 30))
+    scores = X[:, :10] @ rng.normal(size=(10, n_tags)) + 1.5 * rng.normal(size=(n_rows, n_tags))
+    has_tag = (-scores).argsort(axis=0).argsort(axis=0) < np.ceil(n_rows / np.arange(2, n_tags + 2))
+    tags = [";".join(f"tag{each}" for each in np.flatnonzero(row)) for row in has_tag]
+    return pd.DataFrame(X.round(3)).add_prefix("x").assign(tags=tags).to_csv(index=False).encode()

@@ -1,6 +1,7 @@
 """What is in my file, and was it read as I meant?"""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -10,9 +11,10 @@ from trisjfsc.ui.data import columns, contents, pictures, preview, raters, remar
 from trisjfsc.ui.elements import lazy_tabs, literal
 from trisjfsc.ui.link import linked_text
 from trisjfsc.ui.sidebar.upload import visitors_upload
-from trisjfsc.ui.workspace import describe, workspace
+from trisjfsc.ui.workspace import all_labels, describe, workspace
 
-space = workspace()
+as_used = workspace()
+space = replace(as_used, data=all_labels(as_used.data))  # the file is described whole, long tail and all
 tab = linked_text("show")
 in_use = {"map": {*acting.NOISE_KEYS, "k", "split"}, "download": {*acting.NOISE_KEYS}}.get(tab, set())
 acting.declare(space, sorted({*acting.MODEL_KEYS, *acting.NOISE_KEYS, "split"} - in_use), whole=tab != "map")
@@ -36,7 +38,7 @@ views: dict[str, tuple[str, Callable[..., object]]] = {
     "feature": ("A feature by label", pictures.draw_distribution),
     "map": ("Map of rows", pictures.draw_map),
     "measures": ("Measures", contents.draw_measures),
-    "report": ("Report", partial(report.draw_report, findings=findings)),
+    "report": ("Report", lambda _: report.draw_report(as_used, findings=findings)),
     "download": ("Download", contents.draw_downloads),
 }
 lazy_tabs(views, "show", space)

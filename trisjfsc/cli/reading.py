@@ -7,8 +7,10 @@ import shlex
 import sys
 from collections.abc import Sequence
 
+from trisjfsc.cli.arguments import whole
 from trisjfsc.data import DataError, Dataset, Note, Question, Remedy, load
 from trisjfsc.data.errors import advised
+from trisjfsc.data.long_tail import ENOUGH_ROWS, MANY_LABELS
 from trisjfsc.data.progress import progress_bar
 from trisjfsc.data.schema.edits import AS_ABSENT, AS_UNKNOWN, NONZERO, as_options
 from trisjfsc.data.schema.roles import CHOSEN_ROLES
@@ -57,6 +59,13 @@ def add_reading_options(command: argparse.ArgumentParser) -> None:
         help="look for raters, groups, tick boxes and questions over several columns",
     )
     reading.add_argument("--sheet", help="the sheet of a workbook; by default, the fullest")
+    reading.add_argument(
+        "--commonest",
+        type=lambda text: sys.maxsize if text.lower() == "all" else whole(1)(text),
+        metavar="N|all",
+        help=f"use only so many labels. Of more than {MANY_LABELS}, audit, fit, report and select by default use those "
+        f"with at least {ENOUGH_ROWS} rows",
+    )
 
 
 def load_data(options: argparse.Namespace, files: Sequence[str] = ()) -> Dataset:
@@ -66,7 +75,7 @@ def load_data(options: argparse.Namespace, files: Sequence[str] = ()) -> Dataset
     if values and values != [NONZERO]:
         values = {value: meanings.get(word.lower(), word) for value, word in _pairs("--label-values", values).items()}
     with progress_bar() as progress:
-        return load(
+        data = load(
             *(files or options.files),
             labels=_label_choice(options.labels),
             roles=_pairs("--roles", options.roles or []),
@@ -77,13 +86,16 @@ def load_data(options: argparse.Namespace, files: Sequence[str] = ()) -> Dataset
             shapes=options.shapes,
             progress=progress,
         )
+    return data.with_commonest_labels(options.commonest) if options.commonest else data
 
 
 def load_and_tell(options: argparse.Namespace) -> Dataset:
-    """`load_data`, with the notes on how it was read printed to standard error."""
-    data = load_data(options)
+    """`load_data`, for work with the labels: without a long tail of them, and with the notes on standard error."""
+    data = load_data(options) if options.commonest else load_data(options).with_commonest_labels()
     for note in data.notes:
         print(worded(note), file=sys.stderr)
+    if data.tail and not options.commonest:
+        print("To use more of them, give --commonest with a number, or all.", file=sys.stderr)
     return data
 
 

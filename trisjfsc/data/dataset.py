@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, Self, cast
 
 import numpy as np
@@ -16,11 +17,12 @@ from trisjfsc.data.features.encoding import Encoding
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.features.wild_values import WildValues
 from trisjfsc.data.limits import check_shape
+from trisjfsc.data.long_tail import Tail, labels_to_start_with
 from trisjfsc.data.notebook import result_html
 from trisjfsc.data.pictures.album import Album
 from trisjfsc.data.provenance import Provenance
 from trisjfsc.data.schema.columns import with_columns
-from trisjfsc.data.schema.definition import Labels, Schema
+from trisjfsc.data.schema.definition import NAMES, Labels, Schema
 from trisjfsc.data.schema.edits import Edits
 from trisjfsc.data.schema.marks import mark, roles_of, typed_schema
 from trisjfsc.data.schema.notes import feature_notes, label_notes
@@ -71,6 +73,7 @@ class Dataset:
         image_shape: Height and width, if the features are pixels.
         provenance: Where the labels stand in the files that were read.
         album: The pictures that its cells name.
+        tail: The labels that `with_commonest_labels` left out, or None.
     """
 
     name: str
@@ -93,6 +96,7 @@ class Dataset:
     provenance: Provenance | None = None
     album: Album | None = None
     votes: Votes | None = None
+    tail: Tail | None = None
 
     def __repr__(self) -> str:
         sizes = zip((*self.X.shape, self.Y.shape[1]), ("row", "feature", "label"), strict=True)
@@ -171,6 +175,46 @@ class Dataset:
             groups=None if self.groups is None else self.groups[chosen],
             votes=self.votes and self.votes.take(chosen),
             provenance=self.provenance and self.provenance.take(chosen),
+            tail=self.tail and self.tail.take(chosen),
+        )
+
+    def with_commonest_labels(self, count: int | None = None) -> Self:
+        """The same rows with only the commonest labels in `Y`, in their order. The others never become features.
+
+        They stay in `frame` and `schema`, and in every corrected file. `with_all_labels` brings them back.
+
+        Args:
+            count: How many. By default all of up to 200 labels; of more, those with at least 10 rows, or else ten.
+        """
+        whole = self.with_all_labels()
+        if (count := labels_to_start_with(whole.Y) if count is None else count) < 1:
+            raise DataError(f"At least one label is needed, not {count}.")
+        if count >= len(whole.label_names):
+            return whole
+        tail = Tail.of(whole.Y, whole.label_names, whole.votes, count)
+        return replace(
+            whole,
+            Y=whole.Y[:, tail.in_use],
+            label_names=list(compress(tail.names, tail.in_use)),
+            fingerprint=digest(whole.fingerprint, "commonest", tail.in_use),
+            notes=[*whole.notes, tail.note],
+            planted=None,
+            votes=whole.votes and replace(whole.votes, Y=whole.votes.Y[:, tail.in_use]),
+            tail=tail,
+        )
+
+    def with_all_labels(self) -> Self:
+        """The same rows, with the labels that `with_commonest_labels` left out."""
+        if (tail := self.tail) is None:
+            return self
+        return replace(
+            self,
+            Y=tail.joined(self.Y),
+            label_names=tail.names,
+            fingerprint=digest(self.fingerprint, "all labels"),
+            notes=[note for note in self.notes if note != tail.note],
+            votes=tail.votes,
+            tail=None,
         )
 
     def with_labels(self, Y: ArrayLike) -> Self:
@@ -180,6 +224,10 @@ class Dataset:
         files that were read, use `corrected_file`.
         """
         labels = _checked_labels(Y, self.Y.shape)
+        if tail := self.tail:
+            if self.label_format.form == NAMES and not (self.votes or self.label_format.verdict):
+                tail = tail.known_in(~np.isnan(labels).any(axis=1))  # a list of tags is known whole, or not at all
+            return self._with_tail(labels, tail)
         if not self.tag_columns:
             frame = with_columns(self.frame, pd.DataFrame(labels, columns=self.label_names))
         elif np.array_equal(labels, self.Y, equal_nan=True):
@@ -193,8 +241,13 @@ class Dataset:
         n_unknown = int(np.isnan(self.Y).sum())
         if not n_unknown:
             return self
-        note = Note(f"Unknown labels are treated as absent ({counted(n_unknown, 'cell')}).")
-        return replace(self.with_labels(np.nan_to_num(self.Y)), notes=[*self.notes, note])
+        note, Y = Note(f"Unknown labels are treated as absent ({counted(n_unknown, 'cell')})."), np.nan_to_num(self.Y)
+        known = self._with_tail(Y, self.tail.known_in(np.ones(len(Y), bool))) if self.tail else self.with_labels(Y)
+        return replace(known, notes=[*self.notes, note])
+
+    def _with_tail(self, Y: Floats, tail: Tail) -> Self:
+        whole = self.with_all_labels().with_labels(tail.joined(Y))
+        return replace(self, frame=whole.frame, Y=Y, fingerprint=whole.fingerprint, tail=tail)
 
 
 def encoded_dataset(

@@ -58,6 +58,7 @@ def zip_bytes(files: Mapping[str, str | bytes]) -> bytes:
 
 def dataset_csv(data: Dataset) -> bytes:
     """Every column as read, under a header that marks its role."""
+    data = data.with_all_labels()
     frame, roles, tag_columns = data.frame, _stated_roles(data), data.tag_columns
     if len(tag_columns) != 1 or not _tags_read_back(data, tag_columns[0]):
         names = data.label_names
@@ -90,6 +91,7 @@ def _tags_read_back(data: Dataset, column: str) -> bool:
 
 def dataset_arff(data: Dataset) -> dict[str, str]:
     """data.arff, with the labels last, and data.xml, which names them for Mulan."""
+    data = data.with_all_labels()
     roles, inputs = _stated_roles(data), data.input_columns
     label_names = distinct_names(NOT_IN_XML.sub("\ufffd", name) for name in data.label_names)
     names = [*distinct_names([*label_names, *inputs])[len(label_names) :], *label_names]

@@ -13,4 +13,5 @@ class Origin:
     files: tuple[str, ...] = ()
     schema: Schema | None = None
     unknown_as_absent: bool = False
+    commonest: int | None = None  # how many labels are in use, if that was a choice
     points: str = ""  # the key of a sketch, if the data was drawn in the Playground

@@ -49,6 +49,10 @@ print(json.dumps({{"objective": model.objective_, **metrics}}, indent=2))
 
 def loading_call(origin: Origin) -> str:
     """The Python expression that gives the data again."""
+    return _reading_call(origin) + (f".with_commonest_labels({origin.commonest})" if origin.commonest else "")
+
+
+def _reading_call(origin: Origin) -> str:
     if origin.points:
         return f"trisjfsc.playground_points({origin.points!a})"
     if not origin.files:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -17,11 +17,11 @@ from trisjfsc.review.label_audit import row_names
 _DIGITS = 16
 
 
-@dataclass(frozen=True, eq=False)
 class Identity:
     """The hashes by which a data set is known. They stand in users' lists of decisions, so they must not change."""
 
-    data: Dataset
+    def __init__(self, data: Dataset) -> None:
+        self.data = data.with_all_labels()  # decisions hold whichever of them are in use
 
     @cached_property
     def file(self) -> str:

@@ -51,6 +51,8 @@ def read_probabilities(source: Source, data: Dataset) -> Floats:
             array = np.load(io.BytesIO(source.content), allow_pickle=False)
         except (EOFError, MemoryError, ValueError):
             raise DataError(f"{source.name} is not an array of numbers. Save it with numpy.save, or as CSV.") from None
+        if data.tail and array.shape[1:] == data.tail.in_use.shape:
+            array = array[:, data.tail.in_use]
         return checked_probabilities(array, data.Y.shape, data.label_names, source.name)
     frame, key = read_frame(source), naming_column(data.roles)
     if data.ids is not None and key in frame and len(set(data.ids)) == len(data.ids):

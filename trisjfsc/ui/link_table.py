@@ -10,6 +10,7 @@ Keys and values stand in users' links, so they must keep their meaning.
 | `file`, `digest` | An upload's file names, and eight digits of a hash of each. The link holds none of the rows. |
 | `choices` | `2:` and the arguments of `load` as JSON. Version 1 lacks `skipped` and `shapes`. |
 | `schema` | The packed `Schema`, which names the columns |
+| `commonest` | How many labels of a long tail are in use. A link that has parameters, but not this, uses all. |
 | `probs`, `probs_digest` | The name and hash of a file of the user's own probabilities |
 | `points` | The Playground's points, if they are the data |
 | `search` | The parameters before and after the last **Find good settings** |
@@ -37,7 +38,7 @@ DEFAULTS = {key: options[0] for key, options in _DATA_OPTIONS.items()} | {
 }
 SUITED = (*PARAMETERS, "weights")  # where the address lacks them, they are chosen to suit the data
 # These say more of the data, and go with it.
-OF_DATA = ("file", "digest", "choices", "schema", "points", "search", "probs", "probs_digest")
+OF_DATA = ("file", "digest", "choices", "schema", "commonest", "points", "search", "probs", "probs_digest")
 SHARED = (*OPTIONS, *OF_DATA)  # any other key belongs to one page
 
 Options: TypeAlias = Sequence[Any] | Mapping[Any, str]  # a mapping gives each value's text in a link

@@ -136,13 +136,19 @@ def workspace() -> Workspace:
     return space
 
 
+def all_labels(data: Dataset) -> Dataset:
+    """`Dataset.with_all_labels`, cached."""
+    return cache.get_or_compute(("all labels", data.fingerprint, data.name), data.with_all_labels) if data.tail else data
+
+
 def describe(space: Workspace, *, noise: bool = True, whole: bool = False) -> str:
     """The data, and the noise if asked for, in a line of plain text. ``whole``: for work on every row."""
     data, added = space.data, space.settings.noise
     rows = f"{len(data.Y):,} rows"
     if space.is_sampled and not whole:
         rows = f"a random sample of {space.n_rows:,} of its {rows} (seed {space.settings.seed})"
-    line = f"{data.name}: {rows}, {data.X.shape[1]:,} features, {data.Y.shape[1]:,} labels."
+    labels = f"the commonest {data.Y.shape[1]:,} of {len(data.tail.names):,}" if data.tail else f"{data.Y.shape[1]:,}"
+    line = f"{data.name}: {rows}, {data.X.shape[1]:,} features, {labels} labels."
     if noise and added.share:
         line += f" {NOISE_KINDS[added.kind].title} in {added.share:.0%} of the {'' if whole else 'training '}rows."
     return line

@@ -3,10 +3,11 @@
 import hashlib
 import shlex
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from html import escape
 from pathlib import PurePath
 
+from trisjfsc.data.long_tail import MANY_LABELS
 from trisjfsc.data.origin import Origin
 from trisjfsc.data.schema.edits import as_options
 from trisjfsc.evaluation.engine.code_digest import versions
@@ -48,6 +49,8 @@ def repeat_section(study: Study, origin: Origin | None) -> Iterator[Block]:
     is_whole = data.provenance and len(data.Y) > data.provenance.row_items.max()
     if origin is None and files and is_whole and not data.album:
         origin = Origin("", tuple(file.name for file in files), data.schema)
+    if origin and (data.tail or data.Y.shape[1] > MANY_LABELS):
+        origin = replace(origin, commonest=data.Y.shape[1])
     chosen = {name: value for name, value in asdict(study.options).items() if value != getattr(Options, name)}
     made = f"Made with trisjfsc {versions().get('trisjfsc', 'from a copy of its source')}."
     if origin and origin.files and not origin.unknown_as_absent:
@@ -71,6 +74,7 @@ def _command(origin: Origin, chosen: dict[str, int], *, has_decisions: bool) -> 
     names = (PurePath(name).name for name in origin.files)
     words = ["trisjfsc report", *(shlex.quote(f"./{name}" if name[:1] == "-" else name) for name in names)]
     words += [as_options(*each) for each in (origin.schema.edits.arguments() if origin.schema else {}).items()]
+    words += [f"--commonest {origin.commonest}"] if origin.commonest else []
     words += [f"--{name.replace('_', '-')}{'' if value is True else f' {value}'}" for name, value in chosen.items()]
     return " ".join([*words, *([f"--decisions {DECISIONS_FILE}"] if has_decisions else [])])
 

@@ -50,7 +50,7 @@ def corrected_file(data: Dataset, Y: ArrayLike) -> CorrectedFile:
     Raises:
         DataError: If the format cannot express a change, or the result would not read back as `Y`.
     """
-    changed, provenance = data.with_labels(Y), data.provenance
+    changed, data, provenance = data.with_labels(Y).with_all_labels(), data.with_all_labels(), data.provenance
     if provenance is None or not provenance.files:
         file = Source("corrected.csv", dataset_csv(changed))
         return CorrectedFile(file.name, file.content, (file,))

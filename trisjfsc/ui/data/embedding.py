@@ -171,7 +171,7 @@ def _suit_again_after_sample() -> None:
     if before and is_sample(before.data):
         with suppress(DataError):
             if before.settings.parameters == before.suggested().settings.parameters:
-                change(**dict.fromkeys(SUITED))
+                change(**dict.fromkeys([*SUITED, "commonest"]))
 
 
 @queue.uses_encoder

@@ -14,6 +14,7 @@ from trisjfsc.ui.elements import literal, refusal
 from trisjfsc.ui.link import linked_text, open_page
 from trisjfsc.ui.link_table import DEFAULTS, UPLOAD
 from trisjfsc.ui.sidebar.upload import Upload, visitors_upload
+from trisjfsc.ui.workspace import all_labels
 
 
 def upload_messages() -> None:
@@ -76,7 +77,7 @@ def _how_it_was_read(attempt: Attempt) -> None:
         dropped = "The earlier choices do not fit these files, which were read without them."
         st.warning(f"{dropped} {literal(attempt.misfit.text)}", icon=":material/warning:")
     space = st.session_state.get("workspace")  # embedding may have set rows aside
-    data = space.data_as_read if space and not is_sample(space.data) else attempt.data
+    data = all_labels(space.data_as_read) if space and not is_sample(space.data) else attempt.data
     n_warnings = sum(isinstance(note, Question) for note in data.notes)
     line = f"Read {' + '.join(attempt.names)}: {reading_summary(data, is_guess=bool(attempt.guess))}"
     with st.container(key="how_read", horizontal=True, wrap=False, vertical_alignment="center"):

@@ -16,6 +16,7 @@ from trisjfsc.ui.link import change, linked_text, sidebar_values
 from trisjfsc.ui.link_table import DEFAULTS, SUITED
 from trisjfsc.ui.sidebar import controls
 from trisjfsc.ui.sidebar.data_choice import choose_data, credit
+from trisjfsc.ui.sidebar.long_tail import TITLE, with_labels_in_use
 from trisjfsc.ui.workspace import Workspace
 
 
@@ -26,7 +27,7 @@ def draw_sidebar() -> None:
     with st.sidebar.container():
         space = None
         if chosen := choose_data(messages):
-            data, origin = chosen
+            data, origin = with_labels_in_use(*chosen)
             controls.unknown_label_control(data)
             as_absent = linked_text("unknown") == "absent"
             space = _suited(Workspace(data, _settings(), origin).with_unknown(as_absent=as_absent))
@@ -45,6 +46,8 @@ def draw_sidebar() -> None:
     st.session_state["workspace"] = space
     with messages:
         upload_messages()
+        if space and space.data.tail:
+            st.caption(f"{space.data.tail.note.text} The sidebar's “{TITLE}” changes that.")
 
 
 def _settings() -> Settings:
@@ -78,4 +81,4 @@ def _last_used() -> dict[str, dict[str, Any]]:
 
 def _reset(space: Workspace) -> None:
     _last_used().pop(space.data_name, None)
-    change(**DEFAULTS | dict.fromkeys([*SUITED, "search"]) | {"data": space.origin.key})
+    change(**DEFAULTS | dict.fromkeys([*SUITED, "commonest", "search"]) | {"data": space.origin.key})

@@ -44,8 +44,9 @@ def upload_refusal() -> None:
 
 @st.dialog("Download your review", width="medium")
 def downloads(review: Review, queue: Queue) -> None:
-    data, audit, decisions = queue.data, queue.after(review.decisions).audit, review.decisions
-    st.markdown(effect(decisions, data, audit.given))
+    data, audit, decisions = review.identity.data, queue.after(review.decisions).audit, review.decisions
+    tail = queue.data.tail  # decisions on its labels count too
+    st.markdown(effect(decisions, data, tail.joined(audit.given) if tail else audit.given))
     table = decisions_table(decisions, data)
     changes = (
         table[table["decision"] != CONFIRMED]
@@ -55,7 +56,8 @@ def downloads(review: Review, queue: Queue) -> None:
     if len(changes):
         titles = headings(data) | {"label": "Label", "decision": "Decision"}
         st.dataframe(changes.rename(columns=titles), hide_index=True, height=min(36 + 35 * len(changes), 210))
-    _corrected_button(review.identity, decisions.corrected(data))
+    in_use = queue.data.with_labels(decisions.corrected(queue.data)).with_all_labels() if tail else data
+    _corrected_button(review.identity, decisions.corrected(in_use))
     listed = decisions_bytes(decisions, review.identity, queue.waiting(decisions) or review.kept.suggested)
     download("The list of decisions", lambda: listed, "decisions.csv")
     st.caption("Upload it another day, with your file, the corrected one or a later version, to carry on.")

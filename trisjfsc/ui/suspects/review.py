@@ -31,6 +31,7 @@ class Review:
     def __init__(self, store: Store, identity: Identity) -> None:
         self.store, self.identity, self.lock = store, identity, threading.RLock()
         self.kept, self.decisions = KeptReview(), Decisions()
+        self.reading: Hashable = None  # of the data that ``identity`` was made from
         self.audited: Hashable = None  # the reading, noise, seed and probabilities of the audit on the page
         self.filter = Filter()
         self.revision = 0  # counts the changes of the decisions
@@ -91,10 +92,10 @@ class Review:
 def visitors_review(data: Dataset) -> Review:
     """The page's run ends here until the browser has said what it keeps."""
     store, review = reported_store(), st.session_state.get("review")
-    if review is None or (review.identity.data.fingerprint, review.identity.data.name) != (data.fingerprint, data.name):
+    if review is None or review.reading != (data.fingerprint, data.name):
         identity = Identity(data)
         if review is None or review.identity.file != identity.file:
             review = st.session_state["review"] = Review(store, identity)
-        review.identity, review.offers = identity, {}
+        review.identity, review.reading, review.offers = identity, (data.fingerprint, data.name), {}
     review.follow_store()
     return review
