@@ -72,7 +72,7 @@ SOUND = {
 
 
 def long_tail(n_rows: int = 600, n_tags: int = 3000) -> bytes:
-    """A CSV file of 30 numbers and a list of tags. The numbers decide tags of Zipf's shares; the rarest have one row."""
+    """A CSV file of 30 numbers and a list of tags. The numbers decide tags of Zipf's shares, down to one row."""
     rng = np.random.default_rng(0)
     X = rng.normal(size=(n_rows, 30))
     scores = X[:, :10] @ rng.normal(size=(10, n_tags)) + 1.5 * rng.normal(size=(n_rows, n_tags))

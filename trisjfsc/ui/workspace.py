@@ -138,7 +138,9 @@ def workspace() -> Workspace:
 
 def all_labels(data: Dataset) -> Dataset:
     """`Dataset.with_all_labels`, cached."""
-    return cache.get_or_compute(("all labels", data.fingerprint, data.name), data.with_all_labels) if data.tail else data
+    return (
+        cache.get_or_compute(("all labels", data.fingerprint, data.name), data.with_all_labels) if data.tail else data
+    )
 
 
 def describe(space: Workspace, *, noise: bool = True, whole: bool = False) -> str:

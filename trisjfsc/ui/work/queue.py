@@ -1,8 +1,8 @@
 """The queue of heavy work. A task lives while somebody waits for it, and its result goes to the cache.
 
 - Audits, decoy tests, searches, baselines, compression, embeddings, fits of all rows and the reading of large uploads
-  wait here. Two worker processes serve them in order, on one thread each and at a lower priority than the server, so
-  a dragged slider goes first.
+  wait here. Two worker processes serve them in order, at a lower priority than the server, so a dragged slider goes
+  first. Each has one thread, but an encoder gets all cores but one.
 - Identical requests are computed once. Beyond 100 tasks, new ones are refused.
 - Work that nobody has waited for during 0.7 s is ended with its process.
 - A task is expected to need 200 MB, and 12 times what it is given. It waits until that is free, and is refused

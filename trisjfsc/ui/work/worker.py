@@ -14,6 +14,7 @@ from typing import Any
 
 import cloudpickle
 import psutil
+from joblib import cpu_count
 from joblib.externals.loky.backend import get_context
 from threadpoolctl import threadpool_limits
 
@@ -97,6 +98,8 @@ def _serve(pipe: Connection, server_id: int) -> None:
     from trisjfsc.ui import cache, workspace  # noqa: F401
 
     threadpool_limits(1)
+    # That does not reach torch, which is loaded later, and would take every core. One is left to the sliders.
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(cpu_count(only_physical_cores=True) - 1, 1)))
     cache.shared.usual_bytes = CACHE_BYTES
     with suppress(EOFError, OSError):
         while True:
