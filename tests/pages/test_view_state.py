@@ -40,6 +40,15 @@ def test_back_restores_the_controls_whatever_the_browser_still_shows():
     assert space_of(run(app)).settings.seed == 5
 
 
+def test_a_request_that_leaves_before_the_picker_has_changed_keeps_the_upload():
+    app = upload(visit("data", data="regions"), OWN)
+    app.selectbox(key="data").set_value("regions")
+    app.number_input(key="seed").set_value(4)
+    assert address(run(app)).items() >= {"data": "upload", "seed": "4"}.items()
+    app.selectbox(key="data").set_value("regions")
+    assert address(run(app))["data"] == "regions"
+
+
 def test_a_request_with_an_outdated_query_undoes_nothing():
     app = visit("data", data="regions")
     outdated = dict(app.query_params)

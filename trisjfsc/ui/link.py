@@ -15,6 +15,7 @@ from typing import Any, NoReturn, TypeAlias
 from urllib.parse import urlencode
 
 import streamlit as st
+from streamlit.runtime.state import get_session_state
 
 from trisjfsc.data.migrations import migrated_query
 from trisjfsc.ui.link_table import (
@@ -45,6 +46,7 @@ class _Control:
     value: Any
     wording: str
     revision: int
+    replaced: Any  # what it showed before the server set it
 
 
 @dataclass
@@ -68,10 +70,13 @@ def begin_run(tell: Callable[[str], object]) -> None:
     view = _view()
     moves = state.pop("moves", {}).get(view.entry, {})
     view.last_moved = next(reversed(moves), view.last_moved)
-    # A browser reports every control, also one whose new value is still on its way there.
+    # A browser reports every control, also one whose new value is still on its way there. It has the revision a few
+    # renders before the value, so the replaced value is a move only if the request has no other cause.
     for key, control in view.controls.items():
         is_shown = number == view.entry and control.revision <= revision
         if is_shown and key in state and state[key] != control.value:
+            if state[key] == control.replaced and _changed_widgets() > 1:
+                continue
             with suppress(KeyError):  # a value among the options of other data is no move
                 control.value, moves[key] = state[key], _texts(state[key], control.options)
     if moves:
@@ -99,7 +104,7 @@ def linked(key: str, options: Options, default: Any, worded: Callable[[Any], str
     wording = worded(value) if worded else ""  # the browser shows a new wording only if the value is set again
     if control is None or (control.value, control.wording) != (value, wording) or state.get(key) != value:
         view.revision += 1
-        state[key], control = value, _Control(options, value, wording, view.revision)
+        state[key], control = value, _Control(options, value, wording, view.revision, state.get(key))
     view.controls[key], control.options = control, options
     change()
     return key
@@ -176,6 +181,12 @@ def query_text() -> str:
 
 def _view() -> _View:
     return st.session_state["address"]
+
+
+def _changed_widgets() -> int:
+    """How many widgets the request changes. Streamlit tells that only to the callbacks of each."""
+    state = get_session_state()._state
+    return sum(map(state._widget_changed, list(state._new_widget_state)))
 
 
 def _arrival(number: int, query: Query, tell: Callable[[str], object]) -> _View:

@@ -23,6 +23,8 @@ from trisjfsc.ui.work import queue
 
 POLL_SECONDS = 0.15
 DRAW_SECONDS = 0.8  # between live frames, at least
+# The pause grows with the work's age. A browser that is slower than the frames would never get to draw the controls.
+AGE_SHARE, LONGEST_PAUSE_SECONDS = 0.5, 10
 DRAWING_SHARE = 0.2  # of the time, for all visitors together, so that it crowds out neither work nor sliders
 
 Job = TypeVar("Job", bound=Hashable)
@@ -162,16 +164,17 @@ def work_through(
         bar.progress((len(results) + share) / len(jobs), f"{len(results)} of {len(jobs)} done. {line}")
 
     remaining = [] if stopped else [job for job in jobs if job not in results]
-    next_frame_at = 0.0
+    next_frame_at = began = time.monotonic()
     with closing(queue.shared.in_turn((key(job), partial(compute, job)) for job in remaining)) as tasks:
         _drawing.add(tasks)
         for job, task in zip(remaining, tasks, strict=True):
-            if results and (started := time.monotonic()) > next_frame_at:
+            if results and (started := time.monotonic()) >= next_frame_at:
                 used = time.thread_time()
                 with frame.container():
                     draw(finished(), f"{name}_{len(results)}")
                 pause = len(_drawing) * (time.thread_time() - used) / DRAWING_SHARE
-                next_frame_at = started + max(DRAW_SECONDS, pause)
+                grown = min(AGE_SHARE * (started - began), LONGEST_PAUSE_SECONDS)
+                next_frame_at = started + max(DRAW_SECONDS, pause, grown)
             _wait(task, show)
             results[job] = task.result()
             show()
