@@ -4,6 +4,7 @@ A `text` names no argument, option or button. The library words a remedy as an a
 option, and the app as a button.
 """
 
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -167,3 +168,9 @@ class LabelChoiceNeeded(DataError):
 
 class UnlearnableLabelWarning(UserWarning):
     """A label is set on none of the training rows."""
+
+
+def install_command(*requirements: str) -> str:
+    """For the environment that runs, active or not. It names no extra, as an index may hold another trisjfsc."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return " ".join([python, "-m pip install", *(f'"{each}"' for each in requirements)])

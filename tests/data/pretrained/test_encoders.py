@@ -3,7 +3,10 @@
 import hashlib
 import io
 import json
+import shlex
+import sys
 import threading
+import tomllib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -115,8 +118,10 @@ def test_without_a_connection_it_says_what_to_do(hub):
         load(notes(), **CHOICES)
 
 
-def test_without_the_extra_it_says_what_to_do_and_words_work(monkeypatch):
+def test_without_the_extra_it_says_what_to_do_and_words_work(monkeypatch, pytestconfig):
     monkeypatch.setattr(encoders, "find_spec", lambda name: None)
-    with pytest.raises(DataError, match=r'pip install "\.\[pretrained\]"'):
+    with pytest.raises(DataError, match="start again: ") as refused:
         load(notes(), **CHOICES)
+    extra = tomllib.loads(pytestconfig.inipath.read_text())["project"]["optional-dependencies"]["pretrained"]
+    assert shlex.split(refused.value.text.partition("again: ")[2]) == [sys.executable, "-m", "pip", "install", *extra]
     assert load(notes(), labels=-2).roles["note"] == "words"

@@ -25,11 +25,12 @@ from typing import Any
 
 from tqdm import tqdm
 
-from trisjfsc.data.errors import DataError
+from trisjfsc.data.errors import DataError, install_command
 from trisjfsc.data.progress import Progress, Step
 from trisjfsc.data.spelling import listing, quoted
 
 WEIGHTS = "model.safetensors"  # other formats are pickles, which can run code
+EXTRA = ("huggingface-hub>=1.1", "torch>=2.7", "transformers>=5.0")  # as in pyproject.toml
 TIMEOUT = 15  # seconds
 _NEEDED = re.compile(r"model\.safetensors|(1_Pooling/)?\w+\.json|(vocab|merges)\.txt")
 
@@ -158,8 +159,8 @@ def settings_in(folder: Path, file: str) -> dict[str, Any]:
 def _check_extra(kind: Kind) -> None:
     if not all(map(find_spec, ("torch", "transformers", "huggingface_hub"))):
         raise DataError(
-            f"Embedding {kind.name}s needs the extra trisjfsc[pretrained]. In the folder of trisjfsc, run "
-            'pip install ".[pretrained]" and start again.'
+            f"Embedding {kind.name}s needs the packages of the extra 'pretrained'. Install them, and start again: "
+            + install_command(*EXTRA)
         )
 
 

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
-from trisjfsc.data import DataError
+from trisjfsc.data.errors import DataError, install_command
 from trisjfsc.data.spelling import listing
 from trisjfsc.evaluation.engine.parent import end_with_parent
 from trisjfsc.model.validation import check_number
@@ -158,7 +158,7 @@ def _client(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise DataError("A scheduler needs Dask. Install it with: pip install 'trisjfsc[cluster]'") from None
+        raise DataError(f"A scheduler needs Dask. Install it with: {install_command('dask[distributed]')}") from None
     try:
         return Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
