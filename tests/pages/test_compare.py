@@ -116,3 +116,11 @@ def test_the_star_needs_further_splits_and_each_row_of_the_download_has_its_own_
     assert len(cells.drop_duplicates(["mu1", "lambda2"])) == len(cells) > 100
     assert cells["collapsed"].mean() < 0.4
     assert "μ₂=100" in cells["made_with"][0]
+
+
+def test_the_curves_open_with_the_parameter_that_matters_most():
+    app = visit("compare", splits="1")
+    points = pd.read_csv(BytesIO(download(app, "sensitivity.csv"))).groupby("parameter")["average_precision"]
+    most = (points.max() - points.min()).idxmax()
+    symbol = {"mu1": "μ₁", "mu2": "μ₂", "lambda1": "λ₁", "lambda2": "λ₂"}[most]
+    assert f"moves most with {symbol}, from {points.min()[most]:.3f} to {points.max()[most]:.3f}" in text(app)

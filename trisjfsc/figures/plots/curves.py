@@ -92,7 +92,9 @@ def _grid(panels: Sequence[Panel], row_titles: Sequence[str], columns: int, **op
             trace.showlegend = trace.name is not None and trace.name not in in_legend
             in_legend.add(trace.name)
         grid.add_traces(traces, rows=cell["row"], cols=cell["col"])
-        scale = {"type": "log", "dtick": 1, "tickformat": "~g"} if panel.is_log else {}
+        # Under two decades, the powers of ten may give a single tick. "D2" adds the twos and fives.
+        is_wide = any(curve.index.max() >= 100 * curve.index.min() for curve in panel.curves.values())
+        scale = {"type": "log", "dtick": 1 if is_wide else "D2", "tickformat": "~g"} if panel.is_log else {}
         grid.update_xaxes(title={"text": panel.x_title, "standoff": 6}, **scale, **cell)
         if panel.marked > 0:
             grid.add_vline(panel.marked, line={"color": GREY, "dash": "dot", "width": 1.5}, **cell)

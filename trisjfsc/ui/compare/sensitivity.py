@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from trisjfsc.evaluation.registry import MODEL, PAPER_SOLVER
-from trisjfsc.evaluation.settings import PARAMETERS
+from trisjfsc.evaluation.settings import PARAMETERS, SETTINGS
 from trisjfsc.evaluation.sweeps import Probe
 from trisjfsc.figures.plots.curves import sensitivity_figure
 from trisjfsc.metrics import METRICS
@@ -48,6 +48,7 @@ def draw(space: Workspace) -> None:
         if points.empty or not (rows := rows_behind(points, metric, subset)):
             return
         curves = points.groupby(["parameter", "value"])[metric].agg(["mean", "std"]).reset_index()
+        st.markdown(_answer(curves, metric) if len(probes) == len(jobs) else "Fitting along each parameter…")
         chart(
             sensitivity_figure(curves.assign(method=method), metric, PARAMETERS, 2, current),
             f"One parameter moves, and the others stay at the sidebar's values (dotted). {metric_reading(metric)} "
@@ -65,3 +66,15 @@ def draw(space: Workspace) -> None:
         if value > 0
     ]
     work_through("sensitivity", jobs, lambda job: probe_key(at(job)), lambda job: probed(at(job)), show)
+
+
+def _answer(curves: pd.DataFrame, metric: str) -> str:
+    ends = curves.groupby("parameter")["mean"].agg(["min", "max"])
+    spans = ends["max"] - ends["min"]
+    if spans.max() < 0.001:
+        return f"**{METRICS[metric].title} stays the same along every parameter.**"
+    most, least = (
+        f"{SETTINGS[name].symbol}, from {ends.at[name, 'min']:.3f} to {ends.at[name, 'max']:.3f}"
+        for name in (spans.idxmax(), spans.idxmin())
+    )
+    return f"**{METRICS[metric].title} moves most with {most}**, and least with {least}."

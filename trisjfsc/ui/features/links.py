@@ -24,6 +24,7 @@ from trisjfsc.ui.workspace import Workspace, describe
 
 QUICK_ROWS, QUICK_WORK = 10_000, 1e7  # up to so many rows, and rows × features × labels, all rows are tested unasked
 DRIVERS_A_PAGE = 12
+LEAST_Q = 1e-4  # that is shown: 0 would claim certainty
 TABLE_READING = (
     "**Linked**: it adds to what the other features tell of a label. **Related**: it tells something on its own, "
     "but others can take its place. **q** is the least share of false discoveries at which it is kept. A **group** "
@@ -48,19 +49,18 @@ def draw(space: Workspace) -> None:
     with controls:
         if drivers.leaks or not is_asking:
             st.toggle("Count suspected leaks as drivers", key=trusting, help="If they are known before the labels are.")
-        st.caption(f"{literal(describe(space, whole=not space.is_sampled))} The sidebar's μ and λ do not apply.")
+        st.caption(literal(describe(space, whole=not space.is_sampled)))
     st.html(ASSETS / "drivers.css")
     with answer:
         _answer(space, test, drivers, evidence)
     label = _label(drivers)
     st.caption(" ".join(line if "'" not in line else literal(line) for line in drivers.limits))
-    st.subheader("Every feature", anchor=False)
+    st.header("Every feature", anchor=False)
     st.markdown(literal(evidence.summary(share)) if evidence.untested else evidence.summary(share))
-    left, right = st.columns([3, 2])
-    with left:
-        st.dataframe(table := evidence.table(share), hide_index=True, height=280)
-        reading(TABLE_READING, table, "features")
-    with right:
+    table = evidence.table(share)
+    st.dataframe(table.assign(q=table["q"].clip(lower=LEAST_Q)), hide_index=True, height=280)
+    reading(TABLE_READING, table, "features")
+    with st.container(width=520):
         _any_feature(test, evidence, share, label)
     _downloads(space, evidence, share)
 
@@ -112,7 +112,8 @@ def _label(drivers: Drivers) -> int:
 
 def _any_feature(test: DecoyTest, evidence: Evidence, share: float, label: int) -> None:
     features, rows = evidence.feature_names, test.rows
-    feature = st.selectbox("Look at", features, key=linked("feature", features, features[evidence.order(share)[0]]))
+    surest = min(evidence.order(share), key=lambda place: evidence.link_q[place, label])
+    feature = st.selectbox("Look at", features, key=linked("feature", features, features[surest]))
     variable = next(each for each in rows.variables if features.index(feature) in each.features)
     if rates := rates_along(rows, test.row_groups, variable, label):
         picture = rate_svg(rates, variable.name, rows.label_names[label])
@@ -120,7 +121,7 @@ def _any_feature(test: DecoyTest, evidence: Evidence, share: float, label: int) 
         mount("markup", "feature", {"markup": f'<div class="drivers">{figure}</div>'})
     q = evidence.link_q[variable.features, label].min()
     st.caption(
-        f"{f'A link, with q ≤ {max(q, 1e-4):.2g}.' if q <= share else 'Not a link to this label.'} {RATE_READING}"
+        f"{f'A link, with q ≤ {max(q, LEAST_Q):.2g}.' if q <= share else 'Not a link to this label.'} {RATE_READING}"
     )
 
 
