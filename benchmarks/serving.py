@@ -1,12 +1,11 @@
 """The live board's waits in Chromium, beside a bare Streamlit page. Run it on an idle machine.
 
-python -m benchmarks.serving [latency] [processor] [classroom] [arrival]
+python -m benchmarks.serving [latency] [processor] [arrival]
 """
 
 import json
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -28,7 +27,6 @@ ROOT = Path(__file__).resolve().parents[1]
 BARE_CHARTS = ("objective", "gap", "terms", "W", "M")
 # Each slider in turn, to settings that no earlier move or path has solved.
 MOVES = [("share", 1), ("mu1", -1), ("mu2", -1), ("lambda1", 1), ("lambda2", 1)] * 3
-VISITORS = 20
 
 # From the next key release until the page has run, and a frame is painted with all five charts changed.
 _BARE_STOPWATCH = """keys => {
@@ -126,18 +124,6 @@ def processor() -> None:
         print_table("The server's processor time", header, map(row, ["kiosk", "emotions"]))
 
 
-def classroom() -> None:
-    bare = bare_seconds()
-    with _app() as (server, context), ThreadPoolExecutor(VISITORS) as threads:
-        # Each has a split of its own, so that no solve is shared. The pages stay open, and idle.
-        clients = [_client(server, context, f"data=emotions&seed={seed}")[0] for seed in range(VISITORS)]
-        waits = [wait for drag in threads.map(Client.drag, clients) for wait, _ in drag]
-        memory = psutil.Process(server.pid).memory_info().rss / 1e6
-    row = [f"{np.median(waits):.2f} s", f"{max(waits):.2f} s", f"{np.median(waits) / bare:.2f}", f"{memory:.0f} MB"]
-    header = ["Median wait", "Worst", f"Median over the bare page's {bare:.2f} s", "Server's memory"]
-    print_table(f"{VISITORS} scripted visitors drag at once, on Emotions", header, [row])
-
-
 def arrival() -> None:
     def seconds(query: str, *files: Path) -> float:
         """From opening the address until the heatmaps have cells. An upload follows as soon as its box is there."""
@@ -223,4 +209,4 @@ def _solve_seconds(name: str, values: dict[str, float]) -> float:
 
 
 if __name__ == "__main__":
-    run_sections(latency, processor, classroom, arrival)
+    run_sections(latency, processor, arrival)

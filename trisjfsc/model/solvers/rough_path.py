@@ -9,7 +9,7 @@ from trisjfsc.model.solvers.certified import cold_start
 from trisjfsc.model.solvers.splitting import Splitting
 from trisjfsc.model.solvers.state import SolverState
 
-COLD_STEPS, WARM_STEPS = 20, 10
+COLD_STEPS, WARM_STEPS = 20, 16  # with 10, a fit to texts lacks up to a quarter of its words
 
 
 class RoughPath:
