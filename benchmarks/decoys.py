@@ -1,12 +1,16 @@
 """How many selected features are false, for DecoySelector and the peers that a user would try.
 
-python -m benchmarks.decoys [planted] [shuffled_columns] [shuffled_labels] [speed] [growth] [rare_labels]
+python -m benchmarks.decoys [planted] [shuffled_columns] [shuffled_labels] [speed] [wide] [growth] [rare_labels]
 """
 
+import subprocess
+import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +18,7 @@ from sklearn.feature_selection import SelectFdr
 from sklearn.linear_model import MultiTaskLassoCV
 from sklearn.preprocessing import scale
 
-from benchmarks.common import dataset, print_table, run_sections, seconds, traced
+from benchmarks.common import dataset, print_table, run_sections, seconds
 from trisjfsc import RFS, DecoySelector, MLkNN, TriSJFSC, make_trial, tune
 from trisjfsc.baselines import LabelFrequency
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
@@ -31,6 +35,15 @@ PLANTED = {  # rows, columns, the correlation of neighbouring columns, and the s
     "200 × 500": (200, 500, 0.5, 0.0),
     "600 × 100, correlated at 0.85": (600, 100, 0.85, 0.0),
 }
+RELEASE = "6e4a9d2"
+TIMED_FIT = """
+import time, numpy, threadpoolctl
+from trisjfsc import DecoySelector
+with threadpoolctl.threadpool_limits(1):
+    start = time.process_time()
+    DecoySelector().fit(**numpy.load("table.npz"))
+print(time.process_time() - start)
+"""
 Selection = tuple[Bools, Bools]  # the kept features (d,) and the links (d, c)
 
 
@@ -151,21 +164,35 @@ def speed() -> None:
     print_table("Time on Emotions", ["Method", "Processor seconds", "Plain fits"], rows)
 
 
+def wide() -> None:
+    """Target: a fifth of the release's time. Needs a clone with its history."""
+    X, Y, _ = planted_links(600, 1000, 0.5, 0.0, seed=0)
+    with TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", RELEASE, "trisjfsc"], cwd=Path(__file__).parents[1])
+        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        np.savez(Path(folder, "table.npz"), X=X, y=Y)
+        released = float(subprocess.check_output([sys.executable, "-c", TIMED_FIT], cwd=folder))
+    own = seconds(partial(DecoySelector().fit, X, Y), repeats=2)
+    row = f"{own:.2f}", f"{released:.1f}", f"{own / released:.2f}"
+    print_table("600 rows of 1,000 columns, in processor seconds", ["Now", "The release", "Ratio"], [row])
+
+
 def growth() -> None:
+    """Target: at most 11 times as long."""
+
     def row(name: str, n_rows: int, X: Matrix, Y: Floats) -> list[str]:
-        rows = np.random.default_rng(0).permutation(len(Y))
-        parts = [(X[rows[:n]], Y[rows[:n]]) for n in (n_rows, 10 * n_rows)]
-        fits = [partial(DecoySelector().fit, *part) for part in parts]
-        measures = [seconds(fit, repeats=2) for fit in fits], [traced(fit)[1] for fit in fits]
-        ratios = (f"{few:.3g} to {many:.3g}: {many / few:.1f} times" for few, many in measures)
-        return [name, f"{n_rows:,} to {10 * n_rows:,}", *ratios]
+        order = np.random.default_rng(0).permutation(len(Y))
+        few, many = (
+            seconds(partial(DecoySelector().fit, X[order[:n]], Y[order[:n]]), repeats)
+            for n, repeats in ((n_rows, 2), (10 * n_rows, 1))
+        )
+        return [name, f"{n_rows:,} to {10 * n_rows:,}", f"{few:.3g} to {many:.3g}", f"{many / few:.1f}"]
 
     text = dataset("tmc2007-500")
     X, Y, _ = planted_links(60_000, 100, 0.5, 0.0, seed=0)
-    cases = [("Planted, 100 columns", n_rows, X, Y) for n_rows in (600, 2000, 6000)]
-    cases.append(("tmc2007-500, sparse", 2000, sparse.csr_array(text.X), text.Y))
-    header = ["Data", "Rows", "Processor seconds", "Peak MB"]
-    print_table("Ten times the rows", header, (row(*case) for case in cases))
+    cases = [("Planted, 100 columns", n_rows, X, Y) for n_rows in (600, 6000)]
+    cases.append(("tmc2007-500, sparse texts", 2000, sparse.csr_array(text.X), text.Y))
+    print_table("Ten times the rows", ["Data", "Rows", "Processor seconds", "Times"], (row(*case) for case in cases))
 
 
 def rare_labels() -> None:
@@ -177,4 +204,4 @@ def rare_labels() -> None:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # the peers' own, on convergence and constant columns
-    run_sections(planted, shuffled_columns, shuffled_labels, speed, growth, rare_labels)
+    run_sections(planted, shuffled_columns, shuffled_labels, speed, wide, growth, rare_labels)

@@ -15,9 +15,8 @@ from sklearn.inspection import permutation_importance
 from sklearn.model_selection import GroupShuffleSplit
 
 from benchmarks.common import print_table, run_sections, seconds
-from benchmarks.decoys import planted_links
 from benchmarks.generated_tables import Table, visits
-from trisjfsc import DecoySelector, TriSJFSC, load
+from trisjfsc import DecoySelector, load
 
 SEEDS = range(10)  # the method was shaped on seeds from 100
 HARD_CASES: dict[str, dict[str, Any]] = {
@@ -102,16 +101,9 @@ def repeated_rows() -> None:
 
 
 def speed() -> None:
-    table, (X, Y, _) = visits(0), planted_links(600, 1000, 0.5, 0.0, seed=0)
-    works: dict[str, Callable[[], object]] = {
-        "2,000 × 20, DecoySelector": partial(decoy_links, table),
-        "2,000 × 20, boosted trees": partial(boosted_links, table),
-        "600 × 1,000, DecoySelector": partial(DecoySelector().fit, X, Y),
-        "600 × 1,000, one plain fit": partial(TriSJFSC().fit, X, Y),
-    }
-    print_table(
-        "Time", ["Work", "Processor seconds"], ([name, f"{seconds(work, 2):.2f}"] for name, work in works.items())
-    )
+    table, methods = visits(0), {"DecoySelector": decoy_links, "Boosted trees": boosted_links}
+    rows = ([name, f"{seconds(partial(method, table), 2):.2f}"] for name, method in methods.items())
+    print_table("Time for 2,000 rows of 20 columns", ["Method", "Processor seconds"], rows)
 
 
 if __name__ == "__main__":

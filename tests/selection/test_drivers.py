@@ -183,6 +183,17 @@ def test_the_logistic_fit_is_scikit_learns_and_its_test_is_the_lesser_of_pearson
     assert LabelFit([], y, single).test(flag).statistic == pytest.approx(min(tests), rel=0.05)
 
 
+@pytest.mark.parametrize("share", [0.01, 0.05, 0.3])
+def test_a_word_tested_on_its_own_rows_gets_nearly_the_statistic_of_all_rows(share):
+    rng = np.random.default_rng(0)
+    X, who = rng.normal(size=(3000, 3)), rng.integers(1000, size=3000)
+    word = 1.0 * (rng.random((3000, 1)) < share * expit(X[:, :1]) * 2)
+    fit = LabelFit([X], 1.0 * (X[:, 0] + 1.5 * word[:, 0] + rng.logistic(size=3000) > 3), Groups(who))
+    own, whole = fit.test(word), fit.test(word + 1)  # the intercept takes up the 1
+    assert whole.statistic > 5
+    assert own[1:] == pytest.approx(whole[1:], rel=0.1)
+
+
 def test_an_idle_traits_p_value_is_uniform_though_the_groups_differ():
     rng = np.random.default_rng(0)
     who = rng.integers(100, size=1000)

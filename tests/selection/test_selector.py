@@ -67,6 +67,14 @@ def test_a_true_features_close_neighbour_is_only_related_but_twins_do_not_cancel
     assert selector.groups_[[1, 2]].tolist() == selector.groups_[[3, 4]].tolist()
 
 
+def test_a_stand_in_for_a_curve_is_related_though_it_has_no_slope():
+    X, _ = planted(600)
+    X = np.r_[X, -X]
+    X[:, 1] = X[:, 0] + 0.3 * X[:, 1]
+    selector = DecoySelector(n_shuffles=5).fit(X, np.abs(X[:, 0]) > 1)
+    assert selector.evidence_.verdicts(0.1)[:3].tolist() == ["linked", "related", "chance"]
+
+
 def test_a_rare_word_that_decides_a_label_is_linked():
     X, Y = planted(600)
     X[:, 5] = Y[:, 1] = np.arange(600) < 4

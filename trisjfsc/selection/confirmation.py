@@ -5,7 +5,7 @@ label's other drivers, and those that the sparse fit has missed are added first.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from trisjfsc.selection.screening import Screen
 from trisjfsc.selection.widening import Effect, Widened
 
 IDLE_ENTRIES = 0.5  # the idle variables that may be expected in a label's model
-MOST_EFFECTS, ROUNDS = 30, 4  # limits to the work
+MOST_EFFECTS = 30  # a limit to the work
 
 
 class Finding(NamedTuple):
@@ -25,11 +25,7 @@ class Finding(NamedTuple):
 
     log_p: float
     terms: list[Result]
-    best: int
-
-    @property
-    def result(self) -> Result:
-        return self.terms[self.best]
+    result: Result  # of the best term
 
     @property
     def best_plain(self) -> int:
@@ -45,17 +41,16 @@ def examined(widened: Widened, fit: LabelFit, effect: Effect, donors: Ints | Non
     """What a variable or a pair adds to a fit; with ``donors``, what its decoy does."""
     rows = slice(None) if donors is None else donors
     if len(effect) == 2:  # beyond all that the two do alone
-        alone = widened.columns(np.concatenate([widened.terms[variable][-1].columns for variable in effect]))
+        alone = widened.columns(np.concatenate([widened.terms[variable][-1] for variable in effect]))
         result = fit.test(widened.products(effect)[rows], alone[rows])
-        return Finding(result.log_p, [result], 0)
-    terms = widened.terms[effect[0]]
-    results = [fit.test(widened.columns(term.columns)[rows]) for term in terms]
-    log_p = [result.log_p - math.log(term.weight) for result, term in zip(results, terms, strict=True)]
-    return Finding(min(*log_p, 0), results, int(np.argmin(log_p)))
+        return Finding(result.log_p, [result], result)
+    results = [fit.test(widened.columns(term)[rows]) for term in widened.terms[effect[0]]]
+    best = min(results, key=lambda result: result.log_p)
+    return Finding(min(best.log_p + math.log(len(results)), 0), results, best)
 
 
 class LabelModel:
-    """A label's drivers, found by dropping and adding effects until each adds to the others and no other does.
+    """A label's drivers, found by dropping the picks that add nothing, adding all that does, and dropping again.
 
     Args:
         y: (n,) the label.
@@ -83,51 +78,51 @@ class LabelModel:
         self._widened, self._screen, self._groups, self._y = widened, screen, groups, y.copy()
         self._cuts, self._pair_cut, self._aside = cuts, pair_cut, set(aside)
         self._weights: dict[Effect, Floats] = {}
-        # Each effect with its columns.
-        self._model = {effect: self._columns(effect) for effect in picks if self._aside.isdisjoint(effect)}
-        self.fit, self.findings = self._fitted(self._model), dict[Effect, Finding]()
-        self._keep(self._model, self.fit)
-        for _ in range(ROUNDS):
-            self._drop()
-            if not self._add():
-                break
-        self._test_drivers()
+        picks = [effect for effect in picks if self._aside.isdisjoint(effect)][:MOST_EFFECTS]
+        self._model = {effect: self._columns(effect) for effect in picks}
+        self._keep(self._model, self._fitted(self._model))
+        self._drop()
+        while self._add():
+            pass
+        self._drop()
+        self.findings = {effect: self._test(effect) for effect in [*self._model, *self._promising()]}
 
     def _drop(self) -> None:
         """Weakest first and one at a time, so that one of two twins stays."""
         for effect in reversed(list(self._model)):
-            if len(effect) == 1 and any(effect[0] in pair for pair in self._model if len(pair) == 2):
-                continue
-            others = {other: columns for other, columns in self._model.items() if other != effect}
-            fit = self._fitted(others)
-            self.findings[effect] = finding = examined(self._widened, fit, effect)
-            if not self._enters(effect, finding):
-                self._keep(others, fit)
-            else:
-                self._tested.add(effect)
+            if effect not in self._tested and len(others := self._without(effect)) == len(self._model) - 1:
+                fit = self._fitted(others)
+                self._tested[effect] = finding = examined(self._widened, fit, effect)
+                if not self._enters(effect, finding):
+                    self._keep(others, fit)
 
     def _add(self) -> bool:
-        """Variables before pairs, since a pair can mimic a curve."""
-        self.findings = {effect: found for effect, found in self.findings.items() if effect in self._model}
         before = len(self._model)
-        self._try(self._screen.variables(self._screen.statistics(self.fit), 2 * self._cuts))
-        self._try(self._screen.pairs(self.fit, 2 * self._pair_cut))
-        return len(self._model) > before
-
-    def _try(self, effects: list[Effect]) -> None:
-        for effect in [effect for effect in effects if effect not in self._model][: 2 * MOST_EFFECTS]:
-            if len(effect) == 2 and not self._aside.isdisjoint(effect):
-                continue
-            self.findings[effect] = finding = examined(self._widened, self.fit, effect)
-            if self._enters(effect, finding) and len(self._model) < MOST_EFFECTS and effect[0] not in self._aside:
+        for effect in self._promising():
+            if len(self._model) == MOST_EFFECTS:
+                return False
+            if self._aside.isdisjoint(effect) and self._enters(effect, self._test(effect)):
                 model = self._model | {effect: self._columns(effect)}
                 self._keep(model, self._fitted(model))
+        return len(self._model) > before
 
-    def _test_drivers(self) -> None:
-        """Those whose test is out of date. A variable's pairs leave with it."""
-        for effect in self._model.keys() - self._tested:
-            others = {other: columns for other, columns in self._model.items() if not set(effect) <= set(other)}
-            self.findings[effect] = examined(self._widened, self._fitted(others), effect)
+    def _promising(self) -> Iterator[Effect]:
+        """Variables before pairs, since a pair can mimic a curve."""
+        variables = self._screen.variables(self._screen.statistics(self.fit), self._cuts)
+        yield from [effect for effect in variables if effect not in self._model][: 2 * MOST_EFFECTS]
+        pairs = self._screen.pairs(self.fit, self._pair_cut)
+        yield from [pair for pair in pairs if pair not in self._model and self._aside.isdisjoint(pair)][:MOST_EFFECTS]
+
+    def _test(self, effect: Effect) -> Finding:
+        """Given the model's other effects."""
+        if effect not in self._tested:
+            fit = self._fitted(self._without(effect)) if effect in self._model else self.fit
+            self._tested[effect] = examined(self._widened, fit, effect)
+        return self._tested[effect]
+
+    def _without(self, effect: Effect) -> dict[Effect, Floats]:
+        """A variable's pairs leave with it."""
+        return {other: columns for other, columns in self._model.items() if not set(effect) <= set(other)}
 
     def _enters(self, effect: Effect, finding: Finding) -> bool:
         return finding.log_p < math.log(IDLE_ENTRIES * (self._cuts[effect[0]] if len(effect) == 1 else self._pair_cut))
@@ -136,7 +131,7 @@ class LabelModel:
         """All of a variable's columns, so that no neighbour can pass for its curve. A pair brings its variables."""
         widened = self._widened
         if len(effect) == 1:
-            return widened.columns(widened.terms[effect[0]][-1].columns)
+            return widened.columns(widened.terms[effect[0]][-1])
         alone = widened.columns(np.concatenate([widened.plain[variable] for variable in effect]))
         return np.vstack([widened.products(effect).T, alone.T]).T
 
@@ -148,5 +143,5 @@ class LabelModel:
 
     def _keep(self, model: dict[Effect, Floats], fit: LabelFit) -> None:
         ends = np.cumsum([1, *(columns.shape[1] for columns in model.values())])
-        self._model, self.fit, self._tested = model, fit, set[Effect]()
+        self._model, self.fit, self._tested = model, fit, dict[Effect, Finding]()
         self._weights = dict(zip([(), *model], np.split(fit.coef, ends[:-1]), strict=True))

@@ -5,17 +5,17 @@
 2. **Widen the columns.** A number becomes its normal scores, a natural spline of them and a mark for blanks. A date
    gives a trend, months, weekdays and hours. A pair is the products of two columns: among the 400 strongest, without
    words and categories of more than 12 values.
-3. **Fit TriS-JFSC** to the straight columns, and to the curves and pairs that a score test finds promising: 30 steps,
-   with balanced row weights w, μ₁ = 1.4‖w‖, μ₂ = μ₁/⁴√c, λ₁ = 2 and λ₂ = 0.
-4. **Refit each label** by logistic regression on its ten strongest picks. Drop those that add nothing to the others,
+3. **Fit TriS-JFSC** to the straight columns, and to the curves and pairs that a score test finds promising: a few steps,
+   with balanced row weights w, μ₁ = ‖w‖, μ₂ = μ₁/⁴√c, λ₁ = 2 and λ₂ = 0.
+4. **Refit each label** by logistic regression on its strongest picks. Drop those that add nothing to the others,
    and add what the residuals still show, up to 30 effects.
 5. **Test each effect given the others**, and a pair given its two columns. Its χ² is the lesser of the score statistic
    and the likelihood ratio, times the share of the evidence that remains when only whole groups count (Hotelling's test
    of their sums). With fewer than 50 large groups, a column that varies within them is tested within them.
 6. **Test decoys alike**: 20 tables in which each group has another group's columns. At a cut, the false links expected
    are those that the p-value gives among all that could have been found, or the decoys that pass, whichever are more.
-   Over the real ones that pass, that is the false share (Benjamini and Hochberg). Pairs get a quarter of it and count
-   twice. Columns and words are counted apart, and a driver of k other labels gets 1 + k times the weight.
+   Over the real ones that pass, that is the false share (Benjamini and Hochberg). Columns, words and pairs get equal
+   parts of it. A driver of k other labels gets 1 + k times the weight.
 7. **Test each feature alone** too, for "related": its covariances with the labels against 200 shuffles, and its curve.
 """
 
@@ -52,7 +52,6 @@ MIN_ROWS = 10
 STAND_IN = 0.7  # the correlation from which one feature can take another's place: they share half their variance
 BLOCK = 256  # features whose correlations are held at once
 COLUMNS, WORDS, PAIRS = FAMILIES = range(3)  # each is counted apart, so that many words or pairs drown no column
-PAIRS_PART = 0.25  # of the false share. Columns and words halve the rest, if there are both
 CHECKED_SHARE = 0.3  # decoys are counted for links up to this q-value. Beyond it, the p-values alone speak
 
 _thread_pools = cache(ThreadpoolController)
@@ -89,6 +88,8 @@ class DecoyTest:
             self._family = widened.is_word.astype(int)
             tested = np.bincount(self._family, list(map(bool, widened.terms)), minlength=2)
             self._sizes = np.append(tested, self._screen.n_pairs)
+            # The p-values that one idle variable for each label, and one idle pair in all, may be expected to reach.
+            self._cuts = 1 / np.maximum(self._sizes * [1, 1, len(self._labels)], 1)
             self._find_links()
             self._favour_shared()
         self._varying = np.flatnonzero(widened.of_feature >= 0)
@@ -172,8 +173,7 @@ class DecoyTest:
 
     def _find_links(self) -> None:
         widened, screen, Y, variables = self._widened, self._screen, self._Y, self.rows.variables
-        cuts = 1 / np.maximum(self._sizes[self._family], 1)
-        pair_cut = 1 / max(self._screen.n_pairs * len(self._labels), 1)
+        cuts, pair_cut = self._cuts[self._family], self._cuts[PAIRS]
         self._feature_counts = [len(each.features) for each in variables]
         alone = {label: LabelFit([], Y[:, label], self._groups) for label in self._labels}
         statistics = screen.decoy_statistics(list(alone.values()), np.arange(len(Y)))
@@ -195,8 +195,8 @@ class DecoyTest:
         self._by_shape = np.full(len(self.rows.feature_names), np.inf)
         for (at,) in promising:
             if len(terms := widened.terms[at]) > 1:
-                label = self._labels[statistics[terms[-1].columns].sum(axis=0).argmax()]
-                p = math.exp(alone[label].test(widened.columns(terms[-1].columns)).log_p)
+                label = self._labels[statistics[terms[-1]].sum(axis=0).argmax()]
+                p = math.exp(alone[label].test(widened.columns(terms[-1])).log_p)
                 self._by_shape[variables[at].features] = p * len(self._labels) * len(self._by_shape)
 
     def _favour_shared(self) -> None:
@@ -233,16 +233,16 @@ class DecoyTest:
     def _q_values(self, family: int, log_p: Floats, decoys: Floats | float = 0.0) -> Floats:
         """The false ones expected are those that the p-value gives or the decoys that pass, whichever are more.
 
-        Each family has its part of the false share, and a false pair names two columns.
+        The families have equal parts of the false share.
         """
         expected = np.maximum(np.exp(log_p) * self._sizes[family] * len(self._labels), decoys)
-        if family == PAIRS:
-            return q_values(2 * expected / PAIRS_PART)
-        return q_values(expected * np.count_nonzero(self._sizes[:PAIRS]) / (1 - PAIRS_PART))
+        return q_values(expected * np.count_nonzero(self._sizes))
 
     def _checked_p(self, family: int) -> float:
+        """Decoys guard the far tail, where χ² is least exact. Beyond the family's cut, they would only take time."""
         log_p = self._cells(family)[1]
-        return float(np.exp(log_p[self._q_values(family, log_p) <= CHECKED_SHARE]).max(initial=0))
+        weakest = np.exp(log_p[self._q_values(family, log_p) <= CHECKED_SHARE]).max(initial=0)
+        return float(min(weakest, self._cuts[family]))
 
     def _link(self, effect: Effect, label: int, q: float) -> Link:
         finding, variables = self._findings[effect, label], [self.rows.variables[at] for at in effect]
@@ -251,7 +251,7 @@ class DecoyTest:
             return Link(effect, label, features, q, finding.result.statistic, size, is_plain=False)
         plain = finding.best_plain
         if len(variables[0].features) > 1:  # the level that stands out most
-            column = self._widened.terms[effect[0]][plain].columns[0]
+            column = self._widened.terms[effect[0]][plain][0]
             features = np.flatnonzero(self._widened.of_feature == column).tolist()
         is_plain = variables[0].kind == CATEGORY or (
             finding.is_plain and variables[0].kind not in (MONTH, WEEKDAY, HOUR)

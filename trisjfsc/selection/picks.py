@@ -12,10 +12,7 @@ from trisjfsc.model.rare_labels import balancing_weights
 from trisjfsc.model.solvers.rough_path import RoughPath
 from trisjfsc.selection.widening import Effect, Widened
 
-PRICE = 1.4  # μ1, against the gradient that a column has by chance
 LAMBDA1 = 2.0  # above 1, the labels are taken as given
-STEPS = 30  # a rough fit will do, since its picks are tested
-MOST_PICKS = 10
 
 
 def picked_effects(widened: Widened, Y: Floats, promising: Sequence[Effect]) -> list[list[Effect]]:
@@ -25,9 +22,7 @@ def picked_effects(widened: Widened, Y: Floats, promising: Sequence[Effect]) -> 
     """
     whole = set(promising)
     columns = {
-        (at,): terms[-1].columns if (at,) in whole else widened.plain[at]
-        for at, terms in enumerate(widened.terms)
-        if terms
+        (at,): terms[-1] if (at,) in whole else widened.plain[at] for at, terms in enumerate(widened.terms) if terms
     }
     if not columns:
         return [[] for _ in Y.T]
@@ -41,16 +36,16 @@ def picked_effects(widened: Widened, Y: Floats, promising: Sequence[Effect]) -> 
     widths = [*map(len, columns.values()), *(block.shape[1] for block in products.values())]
     strengths = np.add.reduceat(_weights(X, Y) ** 2, np.cumsum(widths) - widths)
     effects = [*columns, *products]
-    return [[effects[at] for at in np.argsort(-each)[:MOST_PICKS] if each[at] > 0] for each in strengths.T]
+    return [[effects[at] for at in np.argsort(-each) if each[at] > 0] for each in strengths.T]
 
 
 def _weights(X: Matrix, Y: Floats) -> Floats:
-    """W + M (columns, c), after a fixed number of the solver's steps.
+    """W + M (columns, c), after a fixed number of the solver's steps. A rough fit will do, as its picks are tested.
 
     A gap would be the wrong stop. What a weak link gains does not grow with the rows, but the objective does,
     so on many rows the model without features is within any fixed gap.
     """
     row_weights, c = balancing_weights(Y), Y.shape[1]
-    mu1 = PRICE * float(np.linalg.norm(row_weights))
-    path = RoughPath(Problem(X, Y, sample_weight=row_weights), STEPS)
+    mu1 = float(np.linalg.norm(row_weights))  # the gradient that a column has by chance
+    path = RoughPath(Problem(X, Y, sample_weight=row_weights))
     return path.fit(Parameters(mu1, mid_band(mu1, c), LAMBDA1, 0.0))[0]

@@ -27,8 +27,8 @@ class Screen:
         self._widened = widened
         terms = [term for each in widened.terms for term in each]
         self._owners = np.repeat(np.arange(len(widened.terms)), list(map(len, widened.terms)))
-        self._terms = _membership([term.columns for term in terms], widened.width)
-        kinds = np.array([(len(term.columns), term.weight) for term in terms]).reshape(-1, 2)
+        self._terms = _membership(terms, widened.width)
+        kinds = np.array([(len(term), len(each)) for each in widened.terms for term in each]).reshape(-1, 2)
         self._kinds, self._kind_of_term = np.unique(kinds, axis=0, return_inverse=True)
 
         spread = np.maximum(np.linalg.norm(deviations, axis=0), 1e-12)
@@ -67,7 +67,7 @@ class Screen:
         sums, excess = self._terms @ statistics, np.zeros(len(self._owners))
         term_cuts = cuts[self._owners]
         for cut in np.unique(cuts[cuts > 0]):
-            bars = chdtri(self._kinds[:, 0], np.minimum(cut * self._kinds[:, 1], 0.5))
+            bars = chdtri(self._kinds[:, 0], np.minimum(cut / self._kinds[:, 1], 0.5))
             np.copyto(excess, sums - bars[self._kind_of_term], where=term_cuts == cut)
         passing = np.flatnonzero(excess > 0)
         return [(at,) for at in dict.fromkeys(self._owners[passing[np.argsort(-excess[passing])]].tolist())]

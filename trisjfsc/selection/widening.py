@@ -1,7 +1,7 @@
 """Each variable as a few columns, so that a linear model can follow curves, seasons and pairs."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,25 +24,17 @@ from trisjfsc.selection.observations import (
 )
 
 KNOTS = ndtri([0.05, 0.275, 0.5, 0.725, 0.95])  # Harrell's quantiles for a natural spline
-PLAIN_WEIGHT = 2 / 3  # of a variable's chance to be called a driver. The rest goes to all its columns together
 NEGLIGIBLE = 1e-4  # a variance of this share is rounding
 
 Effect: TypeAlias = tuple[int, ...]  # one variable, or a pair
-
-
-class Term(NamedTuple):
-    """One way in which a variable can act: by these columns, with this share of its chance."""
-
-    columns: Ints
-    weight: float
 
 
 class Widened:
     """The columns of all variables, with variance 1. Those of words stay sparse, and so are not centred.
 
     Attributes:
-        terms: For each variable, its plain terms (a slope, or one level against the others) and then the whole.
-            A variable that does not vary has none.
+        terms: For each variable, the columns of its plain terms (a slope, or one level against the others), and then
+            all its columns. A variable that does not vary has none.
         plain: For each variable, the columns of its plain terms.
         of_feature: (d,) the column that stands for each feature, or −1.
         is_word: For each variable.
@@ -60,7 +52,7 @@ class Widened:
         self._squares = np.square(self._dense), self._sparse.power(2)
         varies = np.concatenate([self._dense.any(axis=0), scales > 0])
 
-        self.terms: list[list[Term]] = []
+        self.terms: list[list[Ints]] = []
         self.of_feature = np.full(len(rows.feature_names), -1)
         self.is_word = np.array([each.kind in (WORD, EMBEDDING) for each in variables])
         dense_blocks, starts = iter(blocks), [0, self._dense.shape[1]]
@@ -73,7 +65,7 @@ class Widened:
             self.terms.append(
                 _terms([columns[each][varies[columns[each]]] for each in plain], columns[varies[columns]])
             )
-        self.plain = [_joined([term.columns for term in terms[:-1] or terms]) for terms in self.terms]
+        self.plain = [_joined(terms[:-1] or terms) for terms in self.terms]
         self.width, self.dense_width = len(varies), self._dense.shape[1]
 
     def columns(self, places: Ints) -> Floats:
@@ -110,11 +102,8 @@ def _joined(columns: Sequence[Ints]) -> Ints:
     return np.concatenate([np.zeros(0, dtype=int), *columns])
 
 
-def _terms(plain: list[Ints], whole: Ints) -> list[Term]:
-    plain = [columns for columns in plain if len(columns)]
-    if len(whole) < 2 or not plain:
-        return [Term(whole, 1)] if len(whole) else []
-    return [*(Term(columns, PLAIN_WEIGHT / len(plain)) for columns in plain), Term(whole, 1 - PLAIN_WEIGHT)]
+def _terms(plain: list[Ints], whole: Ints) -> list[Ints]:
+    return [columns for columns in [*(plain if len(whole) > 1 else ()), whole] if len(columns)]
 
 
 def _blocks(rows: Observations, kept: Ints, variables: list[Variable]) -> list[tuple[Floats, list[list[int]]]]:
