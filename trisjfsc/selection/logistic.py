@@ -110,7 +110,7 @@ class LabelFit:
         new = span.beyond(columns if given is None else np.vstack([columns.T, given.T]).T)
         if given is not None:
             new = _Span(new[:, width:], self.variances, scale).beyond(new[:, :width])
-        sign, new = new[:, 0] @ self.residuals, np.dot(new, _Span(new, self.variances, scale).root)
+        sign, new = float(new[:, 0] @ self.residuals), np.dot(new, _Span(new, self.variances, scale).root)
         return _Added(slice(None), new, new.T @ self.residuals, sign)
 
     def _added_by_word(self, column: Floats) -> _Added | None:
@@ -161,7 +161,7 @@ class LabelFit:
         if self._groups.are_single:
             return 1.0
         parts, numbers = added.columns * self.residuals[added.rows, None], self._groups.numbers[added.rows]
-        sums = np.array([np.bincount(numbers, part) for part in parts.T]).T
+        sums = np.array([np.bincount(numbers, part) for part in parts.T], dtype=float).T
         return min(_hotelling(sums, len(self._groups.sizes)) / max(_hotelling(parts, len(self._y)), 1e-12), 1.0)
 
 
@@ -173,6 +173,6 @@ def _gram(columns: Floats, variances: Floats) -> Floats:
 def _hotelling(parts: Floats, m: int) -> float:
     """Hotelling's test that m independent parts have the mean 0, as Bartlett's χ². Parts (m, k) of 0 may be lacking."""
     k, total = parts.shape[1], np.ones(len(parts)) @ parts
-    explained = total @ np.linalg.solve(parts.T @ parts + 1e-9 * np.eye(k), total) / m
+    explained = float(total @ np.linalg.solve(parts.T @ parts + 1e-9 * np.eye(k), total)) / m
     # Parts that all agree are no surer than as many tossed coins that do.
     return min(-max(m - k / 2 - 1, 0) * math.log(max(1 - explained, 1e-12)), m * math.log(4)) if m > k else 0.0
