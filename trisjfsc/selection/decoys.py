@@ -5,8 +5,8 @@
 2. **Widen the columns.** A number becomes its normal scores, a natural spline of them and a mark for blanks. A date
    gives a trend, months, weekdays and hours. A pair is the products of two columns: among the 400 strongest, without
    words and categories of more than 12 values.
-3. **Fit TriS-JFSC** to the straight columns, and to the curves and pairs that a score test finds promising: a few steps,
-   with balanced row weights w, μ₁ = ‖w‖, μ₂ = μ₁/⁴√c, λ₁ = 2 and λ₂ = 0.
+3. **Fit TriS-JFSC** to the straight columns, and to the curves and pairs that a score test finds promising: a few
+   steps, with balanced row weights w, μ₁ = ‖w‖, μ₂ = μ₁/⁴√c, λ₁ = 2 and λ₂ = 0.
 4. **Refit each label** by logistic regression on its strongest picks. Drop those that add nothing to the others,
    and add what the residuals still show, up to 30 effects.
 5. **Test each effect given the others**, and a pair given its two columns. Its χ² is the lesser of the score statistic

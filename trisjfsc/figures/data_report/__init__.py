@@ -20,6 +20,6 @@ table of random labels in ten gets a driver, so a point whose q-value is above 1
 The audit learns from the decisions; all other sections describe the corrected labels. Where the rows are too few for a
 section, it says so. A table shows 30 lines and folds the rest, which print only if they are opened.
 
-Without examples, the notes of the reading leave out the cells that they quote. With examples they are whole, a word
+Without examples, a note of the reading ends where it would quote a cell. With examples it is whole, a word
 gets three snippets of text, and a doubtful tag gets its row's ID and up to three cells.
 """

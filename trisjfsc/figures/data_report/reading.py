@@ -17,9 +17,9 @@ from trisjfsc.data.twins import joined_keys
 from trisjfsc.figures.data_report.pieces import Point, bullets, heading, long_table, warning
 from trisjfsc.figures.data_report.study import LONG_STEM, Study
 from trisjfsc.figures.report import Block
+from trisjfsc.selection.rates import LEAST_ROWS
 from trisjfsc.selection.wording import named, several
 
-COMMON = 5  # rows. A value that fewer have may tell which row it is
 MOST_NAMES, LONG_NAME = 40, 40
 USES = {
     roles.NUMBER: "Used as numbers",
@@ -173,7 +173,10 @@ def _notes(data: Dataset) -> list[Note]:
 
 
 class _Discreet:
-    """Ends a sentence before it quotes a cell, unless examples were asked for. Names and common values may stand."""
+    """Ends a sentence before it quotes a cell, unless examples were asked for. Names and common values may stand.
+
+    It reads finished text, since that is all that a stored schema holds of its notes. What it does not know is cut.
+    """
 
     def __init__(self, study: Study) -> None:
         data, self._shows_all = study.given, study.options.examples
@@ -183,9 +186,9 @@ class _Discreet:
         names += data.provenance.label_columns if data.provenance else ()
         names += [column.unit for column in data.schema.columns]
         for name in (name for name, role in data.roles.items() if role == roles.CATEGORY):
-            names += [value for value, count in Counter(as_text(data.frame[name])).items() if count >= COMMON]
+            names += [value for value, count in Counter(as_text(data.frame[name])).items() if count >= LEAST_ROWS]
         n_rows = np.asarray((data.X != 0).sum(axis=0)).ravel()
-        names += [name for name, count in zip(data.feature_names, n_rows, strict=True) if count >= COMMON]
+        names += [name for name, count in zip(data.feature_names, n_rows, strict=True) if count >= LEAST_ROWS]
         self._allowed, self._columns = set(map(quoted, names)), list(data.roles)
 
     def __call__(self, text: str) -> str:
