@@ -1,11 +1,12 @@
 """The Playground's waits in Chromium, beside a bare Streamlit page; its server's work; and its scenes' scores.
 
-python -m benchmarks.playground [latency] [processor] [scenes]
+python -m benchmarks.playground [latency] [rivals] [processor] [scenes]
 """
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 from playwright.sync_api import Page
 
 from benchmarks.common import print_table, run_sections
-from benchmarks.driving import PATIENCE_SECONDS, chromium, on_board, served, settle
+from benchmarks.driving import PATIENCE_SECONDS, Server, chromium, on_board, served, settle
 from benchmarks.serving import bare_seconds
 from trisjfsc.teaching.playground import scenes as playground_scenes
 from trisjfsc.teaching.playground.key import write_key
@@ -22,7 +23,8 @@ from trisjfsc.teaching.playground.scenes import OPENING, SCENES, clean_sketch
 from trisjfsc.teaching.playground.sketch import MOST_POINTS, MOST_USELESS, RIVALS, Sketch, knob_steps
 from trisjfsc.ui.playground.desk import Desk
 
-REPEATS = 9
+REPEATS = 7
+AIMING = 200  # ms on the target before a click, in which the page fits ahead. No hand takes 0, but a script does.
 SEEDS = range(10, 30)  # of the points' places; the scenes were set up on others
 SKETCHES = {
     "Opening scene": SCENES[OPENING].sketch,
@@ -50,20 +52,31 @@ def latency() -> None:
     """Run it on an idle machine."""
 
     def row(sketch: str, action: str) -> list[object]:
-        page.goto(f"{server.url}/playground?sketch={write_key(SKETCHES[sketch])}")
-        settle(page)
-        # No sketch comes twice, so no answer is remembered.
-        first = REPEATS * list(ACTIONS).index(action)
-        waits = [ACTIONS[action](page, *point[:2]) for point in SKETCHES[sketch].points[first : first + REPEATS]]
-        return [sketch, action, *(f"{each:.3f} s, {each / bare:.3f}" for each in np.median(waits, axis=0))]
+        first = 2 * REPEATS * list(ACTIONS).index(action)
+        aimed, _ = _median_waits(page, server, SKETCHES[sketch], action, range(first, first + REPEATS), AIMING)
+        rest = _median_waits(page, server, SKETCHES[sketch], action, range(first + REPEATS, first + 2 * REPEATS), 0)
+        return [sketch, action, *(f"{each:.3f} s, {each / bare:.3f}" for each in (aimed, *rest))]
 
     bare = bare_seconds()
-    with chromium() as browser, served() as server:
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
-        page.set_default_timeout(1000 * PATIENCE_SECONDS)
+    with _opened() as (page, server):
         title = f"From input to paint: medians of {REPEATS} actions, and their share of the bare page's {bare:.2f} s"
-        rows = (row(sketch, action) for sketch in SKETCHES for action in ACTIONS)
-        print_table(title, ["Sketch", "Action", "Regions, vote and accuracy", "With the audit"], rows)
+        header = ["Sketch", "Action", f"After aiming for {AIMING} ms", "Without aiming", "And with the audit"]
+        print_table(title, header, (row(sketch, action) for sketch in SKETCHES for action in ACTIONS))
+
+
+def rivals() -> None:
+    """A flip in every scene, against every rival."""
+
+    def cell(scene: str, rival: str) -> str:
+        knob, first = RIVALS[rival], 6 * list(RIVALS).index(rival)
+        sketch = replace(SCENES[scene].sketch, rival=rival, knob=knob.start if knob else 0)
+        aims = {AIMING: range(first, first + 3), 0: range(first + 3, first + 6)}
+        return " / ".join(f"{_median_waits(page, server, sketch, 'Flip', aims[ms], ms)[0] / bare:.2f}" for ms in aims)
+
+    bare = bare_seconds()
+    with _opened() as (page, server):
+        title = f"From a click to its paint, over the bare page's {bare:.2f} s: after aiming for {AIMING} ms / without"
+        print_table(title, ["Scene", *RIVALS], ([scene, *(cell(scene, each) for each in RIVALS)] for scene in SCENES))
 
 
 def processor() -> None:
@@ -103,6 +116,25 @@ def scenes() -> None:
     print_table(f"Clean points predicted rightly (and the mean of {len(SEEDS)} other draws)", header, map(row, SCENES))
 
 
+@contextmanager
+def _opened() -> Iterator[tuple[Page, Server]]:
+    with chromium() as browser, served() as server:
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page.set_default_timeout(1000 * PATIENCE_SECONDS)
+        page.goto(f"{server.url}/playground")
+        page.wait_for_timeout(8000)  # the server starts its worker
+        yield page, server
+
+
+def _median_waits(page: Page, server: Server, sketch: Sketch, action: str, points: range, aiming: int) -> Any:
+    """Until the regions are painted, and the audit. The points get other numbers, so the server knows no sketch."""
+    fresh = tuple(each._replace(number=(each.number + points[0] + 1) % MOST_POINTS) for each in sketch.points)
+    page.goto(f"{server.url}/playground?sketch={write_key(replace(sketch, points=fresh))}")
+    settle(page)
+    waits = [ACTIONS[action](page, *fresh[at % len(fresh)][:2], aiming) for at in points]
+    return np.median(waits, axis=0)
+
+
 def _timed(page: Page, event: str, act: Callable[[], object]) -> Any:
     settle(page)
     page.evaluate(_STOPWATCH, event)
@@ -110,15 +142,31 @@ def _timed(page: Page, event: str, act: Callable[[], object]) -> Any:
     return page.evaluate("window.waited")
 
 
-def _clicking(tool: str, event: str) -> Callable[[Page, int, int], Any]:
-    def click(page: Page, x: int, y: int) -> Any:
+def _timed_click(page: Page, event: str, place: tuple[float, float], aiming: int) -> Any:
+    def click() -> None:
+        if aiming:
+            page.mouse.move(*place)
+            page.wait_for_timeout(aiming)
+        page.mouse.click(*place)
+
+    return _timed(page, event, click)
+
+
+def _clicking(tool: str, event: str) -> Callable[[Page, int, int, int], Any]:
+    def click(page: Page, x: int, y: int, aiming: int) -> Any:
         page.get_by_role("button", name=tool, exact=True).click()
-        return _timed(page, event, lambda: page.mouse.click(*on_board(page, x, y)))
+        return _timed_click(page, event, on_board(page, x, y), aiming)
 
     return click
 
 
-def _drag(page: Page, x: int, y: int) -> Any:
+def _spoil(page: Page, x: int, y: int, aiming: int) -> Any:
+    page.mouse.move(0, 0)
+    box: Any = page.get_by_role("button", name="at random").bounding_box()
+    return _timed_click(page, "click", (box["x"] + 9, box["y"] + 9), aiming)
+
+
+def _drag(page: Page, x: int, y: int, _: int) -> Any:
     page.mouse.move(*on_board(page, x, y))
     page.mouse.down()
     waits = _timed(page, "pointermove", lambda: page.mouse.move(*on_board(page, x + 7, y + 7)))
@@ -126,14 +174,14 @@ def _drag(page: Page, x: int, y: int) -> Any:
     return waits
 
 
-ACTIONS: dict[str, Callable[[Page, int, int], Any]] = {
+ACTIONS: dict[str, Callable[[Page, int, int, int], Any]] = {
     "Flip": _clicking("Flip or drag", "pointerup"),
     "Drag": _drag,
     "Erase": _clicking("Erase", "pointerdown"),
     "Throw": _clicking("Throw", "pointerup"),
     "Slider": lambda page, *_: _timed(page, "input", lambda: page.press("#sketch-lambda2", "ArrowLeft")),
-    "Spoil at random": lambda page, *_: _timed(page, "click", page.get_by_role("button", name="at random").click),
+    "Spoil at random": _spoil,
 }
 
 if __name__ == "__main__":
-    run_sections(latency, processor, scenes)
+    run_sections(latency, rivals, processor, scenes)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.hostile import damaged
 from tests.teaching.playground.sketches import sketches
+from trisjfsc.teaching.playground.outcome import audit_of
 from trisjfsc.teaching.playground.scenes import SCENES
 from trisjfsc.teaching.playground.sketch import MOST_POINTS, RIVALS, Point, Sketch
 from trisjfsc.teaching.playground.spoiling import KINDS
@@ -93,8 +94,13 @@ def test_more_points_than_the_limit_are_refused():
         ask("frame", drawn(*[(5, 5, 1)] * (MOST_POINTS + 1)))
 
 
-def test_an_audit_gives_way_when_the_visitor_has_drawn_on():
-    older = replace(CLEAN, points=CLEAN.points[:37])
-    desk = Desk()
-    desk({"task": "frame", "sketch": CLEAN.to_dict()})
-    assert desk({"task": "audit", "sketch": older.to_dict()}) == {"finished": False}
+def test_an_audit_gives_way_when_the_visitor_has_drawn_on(monkeypatch):
+    def overtaken(sketch, progress):
+        desk({"task": "frame", "sketch": CLEAN.to_dict()})
+        return audit_of(sketch, progress)
+
+    desk, request = Desk(), {"task": "audit", "sketch": replace(CLEAN, points=CLEAN.points[:37]).to_dict()}
+    with monkeypatch.context() as patch:
+        patch.setattr("trisjfsc.ui.playground.desk.audit_of", overtaken)
+        assert desk(request) == {"finished": False}
+    assert desk(request)["finished"]  # as after Undo, whose frame the script still has

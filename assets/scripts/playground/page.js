@@ -25,6 +25,7 @@ import { TOOLS } from "./tools.js";
 /** @typedef {import("../dom.js").Component<Data>} Component */
 
 const REST = 120; // milliseconds that a held pointer must rest before the audit is asked for
+const AIMING = 40; // and that one must stay on a point before the click's frame is
 const NO_SCENE = "These points came with the link. A ring marks each one whose labels are wrong.";
 const FINGERS = "A swipe up or down scrolls. To drag or brush, rest your finger first, or start sideways.";
 
@@ -48,7 +49,8 @@ function playground(component) {
   let ownPoints = component.data.start; // the last that came without a scene
   const [steps, kept] = [timeline(component.data.start), keeper(setup, refresh)];
   let [tool, label, message, controlsShown] = ["flip", 0, "", ""];
-  let [rest, painting] = [0, 0]; // the ids of timers, or 0 while none runs
+  let aimedAt = "";
+  let [rest, aiming, painting] = [0, 0, 0]; // the ids of timers, or 0 while none runs
   const sketch = () => steps.now.sketch;
 
   const scenes = choice("Scene", setup.scenes, openScene);
@@ -68,9 +70,18 @@ function playground(component) {
     isResting: () => !rest,
     answered: refresh,
   });
-  const noise = spoiler(setup, { ...server, sketch, say, step: (next) => act(() => change(next)) });
+  const noise = spoiler(setup, {
+    ...server,
+    sketch,
+    say,
+    isIdle: () => shown.stage === "done",
+    step(next, frame) {
+      shown.remember(next, frame);
+      act(() => change(next));
+    },
+  });
   takeaway(setup, { ...server, sketch, say, obstacle: () => shown.obstacle, keep: () => kept.keep(steps.now) });
-  const stage = () => (noise.asking.settled && kept.isHome ? shown.stage : "fitting");
+  const stage = () => (noise.isSettled && kept.isHome ? shown.stage : "fitting");
   const isSettled = () => stage() === "done" && kept.isWritten(steps.now);
   const root = html(
     "div",
@@ -94,6 +105,7 @@ function playground(component) {
         say("");
         return TOOLS[tool].press({ setup, sketch, change, say, label, reach }, place);
       },
+      aim,
       done: commit,
       hover: describe,
       radius: () => TOOLS[tool].radius ?? 0,
@@ -150,6 +162,23 @@ function playground(component) {
     kept.settle(steps.now).then(refresh);
   }
 
+  /**
+   * Try the tool on a copy of the sketch.
+   * @param {import("./sketch.js").Place} place
+   * @param {number} reach
+   * @param {boolean} isPressed
+   */
+  function aim(place, reach, isPressed) {
+    let next = sketch();
+    const trial = { sketch: () => next, change: (/** @type {Sketch} */ each) => (next = each), say() {} };
+    TOOLS[tool].press({ setup, label, reach, ...trial }, place)?.release?.();
+    if (aimedAt === JSON.stringify(next) && !isPressed) return;
+    aimedAt = JSON.stringify(next);
+    clearTimeout(aiming);
+    if (isPressed) shown.expect(next);
+    else aiming = setTimeout(shown.expect, AIMING, next);
+  }
+
   /** @param {string} text */
   function say(text) {
     message = text;
@@ -172,7 +201,7 @@ function playground(component) {
   function refresh() {
     label = Math.min(label, sketch().n_labels - 1);
     if (!isSettled()) root.dataset.state = "solving";
-    noise.asking.wake();
+    noise.ask();
     shown.ask();
     painting ||= requestAnimationFrame(paint);
   }

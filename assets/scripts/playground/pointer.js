@@ -7,13 +7,14 @@ import { clamp } from "../numbers.js";
 
 const REACH = { mouse: 10, finger: 18 }; // pixels
 const [HOLD, SLOP] = [300, 8]; // a finger that stays for these milliseconds within these pixels is not swiping
-const KEY_STEP = 5; // of the board's steps
+const [KEY_STEP, KEY_REACH] = [5, 7.5]; // of the board's steps
 /** @type {Record<string, Place>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 /**
  * @typedef {object} Listener
  * @property {(place: Place, reach: number) => import("./tools.js").Stroke | null} press
+ * @property {(place: Place, reach: number, isPressed: boolean) => void} aim Where a click may follow.
  * @property {() => void} done After each stroke.
  * @property {(place: Place, reach: number) => string} hover Gives the tooltip of a place.
  * @property {() => number} radius Of the chosen tool.
@@ -78,6 +79,8 @@ export function listen(board, side, listener) {
   board.addEventListener("pointerdown", (event) => {
     if (!event.isPrimary || event.button) return;
     end(false);
+    const reach = follow(event);
+    listener.aim(at, reach, true);
     if (event.pointerType === "touch") finger = { down: event, timer: setTimeout(() => begin(event), HOLD) };
     else begin(event);
   });
@@ -91,6 +94,7 @@ export function listen(board, side, listener) {
     }
     const reach = follow(event);
     tip.textContent = stroke ? "" : listener.hover(at, reach);
+    if (!stroke && event.pointerType !== "touch") listener.aim(at, reach, false);
   });
   board.addEventListener("pointerup", (event) => {
     if (!event.isPrimary) return;
@@ -107,10 +111,11 @@ export function listen(board, side, listener) {
     const arrow = ARROWS[event.key];
     if (!arrow && event.key !== " ") return;
     event.preventDefault();
-    if (!arrow && !event.repeat) stroke ??= listener.press(at, 1.5 * KEY_STEP);
+    if (!arrow && !event.repeat) stroke ??= listener.press(at, KEY_REACH);
     if (!arrow) return;
     const [x, y] = at.map((each, axis) => clamp(each + KEY_STEP * arrow[axis], 0, side));
     moveTo([x, y]);
+    if (!stroke) listener.aim(at, KEY_REACH, false);
   });
   board.addEventListener("keyup", (event) => event.key === " " && end(true));
   moveTo(at);

@@ -1,7 +1,7 @@
 /** What the server makes of the sketch: asking for it, and drawing it. */
 
 import { requester } from "../connection.js";
-import { html } from "../dom.js";
+import { html, redraw } from "../dom.js";
 import { saveMenu } from "../saving.js";
 import { legend, regionBoard, voteBoard } from "./boards.js";
 import { drawingKey } from "./sketch.js";
@@ -21,6 +21,8 @@ import { drawingKey } from "./sketch.js";
 /** @typedef {{finished: boolean, suspects: number[], odd: number[], sentence: string}} Audit */
 
 const NO_FLAGS = new Map();
+const LATE = 300; // milliseconds after which what another sketch gave fades
+const MOST_KNOWN = 50; // frames
 const TITLE = "The vote among neighbours, and the regions that two methods learn";
 
 /**
@@ -38,10 +40,25 @@ function methodPanel(setup, name, heading) {
   function draw(sketch, regions) {
     board.draw(sketch, regions);
     score.hidden = !regions;
-    accuracy.textContent = regions ? `${(100 * regions.accuracy).toFixed(1)}%` : "";
-    features.textContent = regions?.features ?? "";
+    redraw(accuracy, regions ? `${(100 * regions.accuracy).toFixed(1)}%` : "");
+    redraw(features, regions?.features ?? "");
   }
   return { root: html("section", {}, html("header", {}, heading, score), board.root, features), board, draw };
+}
+
+/**
+ * Sets a class once its cause has lasted. A delayed transition would do so too, but has the boards painted twice more.
+ * @param {Element} element
+ * @param {string} name
+ */
+function lateClass(element, name) {
+  let timer = 0;
+  return (/** @type {boolean} */ holds) => {
+    if (holds) return void (timer ||= setTimeout(() => element.classList.add(name), LATE));
+    clearTimeout(timer);
+    timer = 0;
+    element.classList.toggle(name, false);
+  };
 }
 
 /**
@@ -64,6 +81,10 @@ export function results(setup, rivalMenu, page) {
   let audit = { of: "", sentence: "", flags: new Map() };
   /** @type {Omit<import("./boards.js").Vote, "flags">} */
   let vote = { edges: [], enhanced: new Map() };
+  /** The latest frames, by their sketches. @type {Map<string, Frame>} */
+  const known = new Map();
+  /** What a click would make of the sketch. @type {Sketch | null} */
+  let expected = null;
   const isCurrent = () => frame.of === JSON.stringify(page.sketch());
   const isAudited = () => audit.of === drawingKey(page.sketch());
 
@@ -93,24 +114,44 @@ export function results(setup, rivalMenu, page) {
     accuracyMeans,
   );
 
+  const [markUnfitted, markUnaudited] = ["unfitted", "unaudited"].map((name) => lateClass(boards, name));
   const notify = (/** @type {string} */ message) => (notice.textContent = message);
   const frames = requester("frame", frameQuery, notify, page.rerun);
   const audits = requester("extra", auditQuery, notify, page.rerun);
 
+  /**
+   * @param {Sketch} sketch
+   * @param {Frame} answer
+   */
+  function remember(sketch, answer) {
+    known.set(JSON.stringify(sketch), answer);
+    if (known.size > MOST_KNOWN) known.delete([...known.keys()][0]);
+  }
+
+  /** Take up this sketch's frame, if it is known. @param {Sketch} sketch */
+  function recall(sketch) {
+    const of = JSON.stringify(sketch);
+    const [answer, numbers] = [known.get(of), sketch.points.map((point) => point[3])];
+    if (!answer || frame.of === of) return;
+    frame = { ...answer, of };
+    vote = {
+      edges: answer.outcome?.edges.map((ends) => ends.map((row) => numbers[row])) ?? [],
+      enhanced: new Map(answer.outcome?.enhanced.map((labels, row) => [numbers[row], labels])),
+    };
+  }
+
   /** @returns {import("../connection.js").Query<Frame> | null} */
   function frameQuery() {
-    const [handle, sketch] = [page.handle(), page.sketch()];
+    const [handle, isAhead] = [page.handle(), isCurrent()];
+    const sketch = isAhead ? expected : page.sketch();
+    if (!handle || !sketch || (isAhead && known.has(JSON.stringify(sketch)))) return null;
     /** @param {Frame} answer */
-    function take(answer) {
-      const [numbers, { outcome }] = [sketch.points.map((point) => point[3]), answer];
-      frame = { ...answer, of: JSON.stringify(sketch) };
-      vote = {
-        edges: outcome?.edges.map((ends) => ends.map((row) => numbers[row])) ?? [],
-        enhanced: new Map(outcome?.enhanced.map((labels, row) => [numbers[row], labels])),
-      };
+    const take = (answer) => {
+      remember(sketch, answer);
+      if (!isAhead) recall(sketch); // a drag has moved on, but this is the nearest yet
       page.answered();
-    }
-    return handle ? { handle, question: { task: "frame", sketch }, take } : null;
+    };
+    return { handle, id: frame.of + JSON.stringify(sketch), question: { task: "frame", sketch }, take };
   }
 
   /** @returns {import("../connection.js").Query<Audit> | null} */
@@ -131,21 +172,28 @@ export function results(setup, rivalMenu, page) {
   function draw() {
     const [sketch, { outcome }] = [page.sketch(), frame];
     votes.draw(sketch, { ...vote, flags: outcome ? audit.flags : NO_FLAGS });
-    auditLine.textContent = outcome ? audit.sentence : "";
-    boards.classList.toggle("unfitted", !isCurrent());
-    boards.classList.toggle("unaudited", !isAudited());
+    redraw(auditLine, outcome ? audit.sentence : "");
+    markUnfitted(!isCurrent());
+    markUnaudited(!isAudited());
     model.draw(sketch, outcome?.model);
     rival.draw(sketch, outcome?.rival);
-    count.textContent = `${sketch.points.length} of at most ${setup.mostPoints} points`;
-    voteLine.textContent = outcome?.vote ?? "";
-    notes.textContent = outcome?.notes.join(" ") ?? "";
+    redraw(count, `${sketch.points.length} of at most ${setup.mostPoints} points`);
+    redraw(voteLine, outcome?.vote ?? "");
+    redraw(notes, ...(outcome?.notes.length ? [outcome.notes.join(" ")] : []));
   }
 
   return {
     parts: [notice, html("div", { "data-title": TITLE }, boards, notes, key, saveMenu())],
     boards: [votes.root, model.board.root, rival.board.root],
     draw,
+    remember,
+    /** Fit this while the hand is still aiming, so that the click finds its frame here. @param {Sketch} sketch */
+    expect(sketch) {
+      expected = sketch;
+      frames.wake();
+    },
     ask() {
+      recall(page.sketch());
       frames.wake();
       audits.wake();
     },
@@ -157,7 +205,7 @@ export function results(setup, rivalMenu, page) {
     },
     /** How far the boards have caught up with the sketch. */
     get stage() {
-      if (!frames.settled) return "fitting";
+      if (!isCurrent() && !frames.settled) return "fitting";
       return !frame.outcome || isAudited() ? "done" : "auditing";
     },
   };

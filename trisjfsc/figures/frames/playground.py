@@ -1,5 +1,6 @@
 """The Playground's outcomes as plain numbers and sentences, for its script to draw."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from trisjfsc.teaching.playground.sketch import Sketch
 from trisjfsc.teaching.playground.truth import LABELS, SHAPES, SIDE
 
 SHADES = (0.0, 0.15, 0.3, 0.45)  # the margins from which a region gets one more coat of its colour
-_STEPS = SIDE * MESH
+_GRID = np.meshgrid(SIDE * MESH, SIDE * MESH)
 
 
 def frame(outcome: Outcome) -> dict[str, Any]:
@@ -52,13 +53,13 @@ def spoiled_frame(before: Sketch, after: Sketch, noise: Noise) -> dict[str, Any]
 
 def true_borders(shape: str) -> list[str]:
     """Each label's true boundary, as an SVG path."""
-    places = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2)
+    places = np.stack(_GRID, axis=-1).reshape(-1, 2)
     depths = (region.depth(places).reshape(len(MESH), -1) for region in SHAPES[shape])
-    return [_path(contour_generator(_STEPS, _STEPS, depth).lines(0.0)) for depth in depths]
+    return [_path(contour_generator(*_GRID, depth).lines(0.0)) for depth in depths]
 
 
 def _regions(regions: Regions, collapsed: bool) -> dict[str, Any]:
-    contours = [contour_generator(_STEPS, _STEPS, each, fill_type="OuterOffset") for each in regions.margins]
+    contours = [contour_generator(*_GRID, each, fill_type="OuterOffset") for each in regions.margins]
     return {
         "accuracy": regions.accuracy,
         "missed": _places(regions.missed),
@@ -90,7 +91,7 @@ def _notes(outcome: Outcome) -> list[str]:
     for name, share in zip(LABELS, sketch.Y.mean(axis=0), strict=False):
         if share in (0, 1):
             notes.append(f"{'Every' if share else 'No'} point has label {name}, so it has no boundary to learn.")
-    if hidden := len(sketch.points) - len(np.unique(sketch.places, axis=0)):
+    if hidden := len(sketch.points) - len({point[:2] for point in sketch.points}):
         notes.append(f"Points lie on top of each other, which hides {hidden}. Each of them counts.")
     if not outcome.fit.converged:
         notes.append(f"This fit is not certified: it may be {outcome.fit.gap:.1%} above the optimum.")
@@ -103,14 +104,14 @@ def _places(marked: ArrayLike) -> list[int]:
 
 def _area(polygons: list[Floats], offsets: list[Any]) -> str:
     """Polygons with holes as one SVG path, to be filled even-odd."""
-    return _path([ring for each, at in zip(polygons, offsets, strict=True) for ring in np.split(each, at[1:-1])])
+    return _path(each[start:end] for each, at in zip(polygons, offsets, strict=True) for start, end in pairwise(at))
 
 
 def _path(lines: Any) -> str:
     """Lines (m, 2) as one SVG path, whose y runs downwards. Corners that do not turn are left out."""
     parts = []
     for line in lines:
-        (dx, dy), keep = np.diff(line, axis=0).T, np.ones(len(line), dtype=bool)
+        (dx, dy), keep = (line[1:] - line[:-1]).T, np.ones(len(line), dtype=bool)
         keep[1:-1] = (np.abs(dx[:-1] * dy[1:] - dy[:-1] * dx[1:]) > 1e-9) | (dx[:-1] * dx[1:] + dy[:-1] * dy[1:] <= 0)
         parts.append("M" + " ".join(f"{x:.1f},{SIDE - y:.1f}" for x, y in line[keep].tolist()))
     return "".join(parts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -90,7 +91,7 @@ class Sketch:
         return cls(_points(given["points"]), knob=knob, **settings)
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"points": list(map(list, self.points))}
+        return {each.name: getattr(self, each.name) for each in fields(self)} | {"points": list(map(list, self.points))}
 
     @property
     def parameters(self) -> Parameters:
@@ -132,9 +133,9 @@ class Sketch:
         """Why nothing can be learned from these points, in a sentence; "" if something can."""
         if not self.points:
             return "There are no points yet. Choose Add and click the board, or pick a scene."
-        if len(np.unique(self.Y, axis=0)) == 1:
+        if not np.ptp(self.Y, axis=0).any():
             return "All points have the same labels, so there is nothing to tell apart. Flip one, or add one elsewhere."
-        if len(np.unique(self.places, axis=0)) == 1:
+        if not np.ptp(self.places, axis=0).any():
             return "All points lie on top of each other, so no boundary can pass between them. Drag one away."
         if self.rival == "AutoTriSJFSC" and len(self.points) < MIN_ROWS:
             return f"{self.rival} needs at least {MIN_ROWS} points. Add some, or choose another rival."
@@ -153,7 +154,7 @@ class Sketch:
         data = from_arrays(self.X, self.Y, name="Playground points", feature_names=names[:-c], label_names=names[-c:])
         return replace(data, credit="Drawn in the Playground. Here the held-out rows keep their wrong labels.")
 
-    @property
+    @cached_property
     def _columns(self) -> Ints:
         return np.array(self.points, dtype=int).reshape(-1, len(Point._fields))
 
