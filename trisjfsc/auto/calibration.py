@@ -9,16 +9,14 @@ from scipy.special import expit, logit
 
 from trisjfsc.data.arrays import Floats, Ints
 
-# Least squares gives scores that are roughly chances. So the shared curve starts as their logit, with straight ends.
+# Least squares gives scores that are roughly chances, so the curve bends most near 0.
 KNOTS = np.array([-2, -0.1, 0, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9, 1.1, 3])
-USUAL_SLOPES = np.array([2, 12, 18, 13, 8, 5, 4.2, 4.5, 7, 9, 2])
 # Prior standard deviations: of the curve's log steepness, of a piece's beside that, of a label's, and of its shift.
 SPREADS = 2.0, 0.5, 0.4, 3.0
 BINS_A_UNIT = 100
 SURE = 30  # log-odds; beyond them a chance would round to 1
 CUT_STEPS = 20
 MICRO = 3  # the weight of micro F1 beside macro F1; with 1, the former fell on Birds and Yeast
-LEAST_LIFT = 2  # a label's own cut is not lowered to less than this many times its frequency
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +41,12 @@ class Calibration:
         rates = (weights @ np.nan_to_num(Y) + 0.5) / (totals + 1)
         labels, values, counts, hits = _binned(Y, scores, cells)
         pieces = _pieces(values) - _pieces(rates)[labels]
-        spreads = np.repeat(SPREADS, [1, len(USUAL_SLOPES), c, c])
+        sizes = [1, len(KNOTS) - 1, c, c]
+        spreads = np.repeat(SPREADS, sizes)
 
         def parts(standard: Floats) -> tuple[Floats, Floats, Floats]:
-            steepness, bends, stretches, shifts = np.split(standard * spreads, np.cumsum([1, len(USUAL_SLOPES), c]))
-            return USUAL_SLOPES * np.exp(steepness + bends), np.exp(stretches), logit(rates) + shifts
+            steepness, bends, stretches, shifts = np.split(standard * spreads, np.cumsum(sizes[:-1]))
+            return np.exp(steepness + bends), np.exp(stretches), logit(rates) + shifts
 
         def loss(standard: Floats) -> tuple[Any, Floats]:
             slopes, stretches, shifts = parts(standard)
@@ -110,14 +109,12 @@ def best_cuts(chances: Floats, weights: Floats) -> Floats:
     cells, each weighted by what one more hit adds to it. Expected hits vary far less than counted ones.
     """
     cases, c = np.maximum(weights @ chances, 1e-12), chances.shape[1]
-    floor, cuts = LEAST_LIFT * cases / weights.sum(), np.full(c, 0.1)
+    cuts = np.full(c, 0.1)
     for _ in range(CUT_STEPS):
         tagged = chances >= cuts
         hits, sizes = weights @ (chances * tagged), weights @ tagged + cases
         own, shared = 1 / (c * sizes), MICRO / sizes.sum()
-        half_f1 = hits.sum() / sizes.sum()
-        mean = (own * hits / sizes + shared * half_f1) / (own + shared)
-        cuts = (cuts + np.maximum(mean, np.minimum(floor, half_f1))) / 2
+        cuts = (cuts + (own * hits / sizes + shared * hits.sum() / sizes.sum()) / (own + shared)) / 2
     return cuts.round(2).clip(0.01, 0.99)
 
 

@@ -8,29 +8,24 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from trisjfsc.auto.calibration import Calibration, HeldOut
-from trisjfsc.auto.finishing import beats, mixed
+from trisjfsc.auto.finishing import mixed
 from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.features.scaling import MinMax
 from trisjfsc.label_noise.cell_model import CellModel
-from trisjfsc.label_noise.checks import bounded
+from trisjfsc.label_noise.checks import FLAG, bounded
 from trisjfsc.label_noise.estimation import MIN_ROWS, DistinctRows, Estimate, estimate_noise
-from trisjfsc.label_noise.evidence import score_evidence, tag_evidence
+from trisjfsc.label_noise.evidence import slip_evidence
 from trisjfsc.label_noise.model import LabelNoise
 from trisjfsc.label_noise.outliers import FAR, inlier_scaling, outlier_scores
 from trisjfsc.label_noise.row_model import CAUSES, INVERTED, SWAPPED, RowPosterior
-from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, KernelPredictor, Predictor
+from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, KernelPredictor, Predictor, squared_error
 from trisjfsc.label_noise.scorers.lasso import fit_lasso
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.model.linear import Selector
 
 LINEAR_ROWS, LINEAR_WORK = (500, 3000), 1e8
-LEAST_WRONG_TAGS = 0.08  # of all tags; fewer are left as they are, since real labels are never quite predictable
-MOST_UNKNOWN = 0.25  # of the labelled rows' cells; with more, a row's other tags are guesses, and none is corrected
-MOST_SOFTENING = 0.3  # of a label that the model cannot tell about
 COPY_GAP = 0.2  # narrower than the audit's: new rows will have near neighbours too, and the fit should use them
-FEW_UNKNOWN, SPREAD_ROWS = 0.02, 1000  # a smaller share of the cells hardly shrinks the held-out scores
-SAME_WEIGHTS = 0.003  # weightings that differ by less, on average, are not both tried
 NO_CHANCES = "This model was saved or fitted without chances. Fit it again to get them."
 ROW_ATTRIBUTES = (
     *("feature_suspicion_", "suspect_features_", "label_suspicion_", "suspect_labels_", "label_faults_"),
@@ -148,31 +143,23 @@ class AutoTriSJFSC(Selector):
     def _refit_finally(
         self, X: Matrix, Y: Floats, found: Estimate, distinct: DistinctRows, rng: np.random.Generator
     ) -> HeldOut:
-        """Choose which rows to weight down, if any. The extra weights of rows with many copies play no part in that."""
+        """The extra weights of rows with many copies play no part in the choices."""
         noise, ridge, lasso, extra = found.noise, found.ridge, found.lasso, distinct.extra_weights
-        corrected = _corrected_tags(noise, rng)
-        # Without corrected tags, the only remedy for the doubtful rows is to weight them down.
-        rows = noise.unpruned_rows if corrected is None else noise.rows
-        labels, plausible = rows.expected_labels(Y), _plausible(rows)
-        weights, strict_weights = plausible * noise.reliability, rows.usable * noise.reliability
-        tried: list[Floats] = []
-        for each in (plausible, rows.usable, weights, strict_weights):
-            if all(np.abs(each - other).mean() > SAME_WEIGHTS for other in tried):
-                tried.append(each)
-        best = min((ridge.fit(found.width, labels, each, weights) for each in tried), key=lambda fit: fit.error)
-        trust, lasso_trust = best.weights, np.maximum(strict_weights, LEAST_WEIGHT)
+        # A swapped row is not learned from. But it counts in the errors, or these would favour the scores.
+        trust, weights = noise.weights, (noise.rows.usable + noise.rows.causes[:, SWAPPED]) * noise.reliability
+        given, corrected = noise.rows.expected_labels(Y), _corrected_tags(noise, weights, rng)
         if corrected is not None:
-            labels, best = corrected, ridge.fit(found.width, corrected, trust, weights)
-            lasso = lasso and fit_lasso(X, labels, lasso_trust, lasso.folds, shared=lasso.shared)
+            corrected[extra > 0] = given[extra > 0]  # these rows will come again as they are
+        labels = given if corrected is None else corrected
+        best = ridge.fit(found.width, labels, trust, weights)
         predictor = ridge.predictor(replace(best, weights=trust + extra), labels)
         predictor, scores = mixed(predictor, best.held_out, labels, weights)
         self.choices_ = {"refit": "kernel" if best.width else "linear", "alpha": best.alpha}
         if lasso:  # compared after mixing, which helps a dense fit far more
-            selective, held_out = mixed(
-                lasso.predictor(X, labels, lasso_trust + extra), lasso.held_out, labels, weights
-            )
-            if beats(labels, held_out, scores, weights):
-                predictor, scores, trust = selective, held_out, lasso_trust
+            lasso = lasso if corrected is None else fit_lasso(X, labels, trust, lasso.folds, shared=lasso.shared)
+            selective, held_out = mixed(lasso.predictor(X, labels, trust + extra), lasso.held_out, labels, weights)
+            if squared_error(labels, held_out, weights) < squared_error(labels, scores, weights):
+                predictor, scores = selective, held_out
                 kind = "shared" if lasso.shared else "specific"
                 self.choices_ = {"refit": "linear", "selection": kind, "alpha": lasso.penalty}
         self.trust_ = np.minimum(trust + extra, 1)
@@ -183,7 +170,7 @@ class AutoTriSJFSC(Selector):
             "tags_corrected": corrected is not None,
         }
         scores = _at_full_spread(scores, predictor, X, np.isnan(Y))
-        return HeldOut(scores, rows.expected_labels(Y), corrected, weights, distinct.groups)
+        return HeldOut(scores, given, corrected, weights, distinct.groups)
 
     def _calibrate(self, held_out: HeldOut) -> None:
         if self._is_multiclass:  # one curve for all, so that the likeliest class is the one with the highest score
@@ -216,31 +203,20 @@ def _at_full_spread(scores: Floats, predictor: Predictor, X: Matrix, unknown: Bo
 
     The refit has not seen those cells either, so its scores there tell by how much.
     """
-    if unknown.mean() < FEW_UNKNOWN:
+    if not unknown.any():
         return scores
-    rows, means = np.flatnonzero(unknown.any(axis=1))[:SPREAD_ROWS], scores.mean(axis=0)
+    rows, means = np.flatnonzero(unknown.any(axis=1)), scores.mean(axis=0)
     full, held_out = (np.std((each - means)[unknown[rows]]) for each in (predictor.scores(X[rows]), scores[rows]))
-    return means + (scores - means) * np.clip(full / max(held_out, 1e-9), 0.5, 1 / max(1 - unknown.mean(), 0.05))
+    return means + (scores - means) * np.clip(full / max(held_out, 1e-9), 1, 1 / max(1 - unknown.mean(), 0.05))
 
 
-def _plausible(rows: RowPosterior) -> Floats:
-    """(n,) the chance that each row's labels are at least some row's true ones."""
-    return rows.usable + rows.causes[:, SWAPPED]
-
-
-def _corrected_tags(noise: LabelNoise, rng: np.random.Generator) -> Floats | None:
-    """Each cell's chance of a true tag (n, c), if many single tags are missing or extra."""
-    labels, unknown = noise.rows.expected_labels(noise.Y), np.isnan(noise.Y)
-    if unknown[~unknown.all(axis=1)].mean() > MOST_UNKNOWN:
-        return None
-    Y, weights = labels.round(), np.maximum(_plausible(noise.rows) * noise.reliability, LEAST_WEIGHT)
-    evidence = score_evidence(noise.scores, weights), tag_evidence(Y, noise.scores, weights)
-    chances = CellModel(Y, *evidence, weights).chances(rng)
-    surely_wrong = np.quantile((chances.missing + chances.extra).sum(axis=1), 0.1)
-    if chances.misfit or not noise.predictable.any() or surely_wrong < LEAST_WRONG_TAGS * (weights @ (Y == 1)).sum():
-        return None
-    wrong = bounded(chances.wrong, noise.predictable & chances.are_precise(Y), MOST_SOFTENING)
-    return np.abs(labels - wrong * noise.reliability[:, None])
+def _corrected_tags(noise: LabelNoise, weights: Floats, rng: np.random.Generator) -> Floats | None:
+    """Each cell's chance of a true tag (n, c), if some single tag is more likely wrong than right."""
+    labels, weights = noise.rows.expected_labels(noise.Y), np.maximum(weights, LEAST_WEIGHT)
+    Y = labels.round()
+    chances = CellModel(Y, slip_evidence(Y, noise.scores, weights), weights).chances(rng)
+    wrong = bounded(chances.wrong, noise.predictable) * noise.reliability[:, None]
+    return None if chances.misfit or (weights[:, None] * wrong).max() <= FLAG else np.abs(labels - wrong)
 
 
 def _linear_model(X: Matrix, Y: Floats, inliers: Bools, rng: np.random.Generator) -> TriSJFSC:

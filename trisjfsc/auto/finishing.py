@@ -1,25 +1,12 @@
-"""The last steps of the refit, on held-out scores: choosing, and mixing the labels."""
+"""The last step of the refit, on held-out scores: mixing the labels."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from trisjfsc.data.arrays import Floats
-from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, LinearDesign, Predictor, squared_error
+from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, LinearDesign, Predictor
 from trisjfsc.label_noise.scorers.ridge import RidgePath
-from trisjfsc.metrics import tuning_metric
-
-SAME_PRECISION = 0.005  # held-out average precisions that differ by less are a tie
-MIXING_PENALTY = 10  # over the scores' variance; with more labels than this, their number
-
-
-def beats(Y: Floats, scores: Floats, rival: Floats, weights: Floats) -> bool:
-    """Whether held-out scores (n, c) have less squared error than the rival's, and rank the labels as well.
-
-    The error alone hardly sees rare labels, whose scores are all near zero.
-    """
-    own, other = (tuning_metric(Y.round(), each, each >= 0.5, weights) for each in (scores, rival))
-    return squared_error(Y, scores, weights) < squared_error(Y, rival, weights) and own > other - SAME_PRECISION
 
 
 def mixed(predictor: Predictor, scores: Floats, Y: Floats, weights: Floats) -> tuple[Predictor, Floats]:
@@ -30,7 +17,7 @@ def mixed(predictor: Predictor, scores: Floats, Y: Floats, weights: Floats) -> t
     fixed: each row's labels are in the other rows' scores, so a second leave-one-out error would mislead.
     """
     path = RidgePath(LinearDesign(scores, scores), np.maximum(weights, LEAST_WEIGHT))
-    mixing = path.predictor(Y - scores, path.unit * max(MIXING_PENALTY, Y.shape[1]))
+    mixing = path.predictor(Y - scores, path.unit * Y.shape[1])
     coef, intercept = predictor.coef, predictor.intercept
     corrected = replace(predictor, coef=coef + coef @ mixing.coef, intercept=intercept + mixing.scores(intercept))
     return corrected, scores + mixing.scores(scores)

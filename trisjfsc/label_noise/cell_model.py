@@ -6,73 +6,42 @@ Fisher scoring finds the mode of the posterior, and its curvature there gives th
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy.special import expit, logit
-from scipy.stats import iqr
 
-from trisjfsc.data.arrays import Bools, Floats
+from trisjfsc.data.arrays import Floats
 from trisjfsc.data.steps import tell
 
 # Standard deviations of the intercept, of a weight, and of the log-odds of missing and of extra tags.
-SPREADS_AMONG_LABELS, SPREADS_OF_MEANS = (1.0, 0.5, 0.15, 1.3), (3.0, 3.0, 1.5, 1.5)
-# The rates of missing tags get this wider spread if one label's lies LEAST_Z standard errors above the rest,
-# reaches LEAST_UNEVEN_RATE, and rests on LEAST_TAGS tags.
-UNEVEN_SPREAD, LEAST_Z, LEAST_UNEVEN_RATE, LEAST_TAGS = 1.3, 3.5, 0.025, 20
-TAG_WEIGHT_SPREAD = 0.7  # were the other tags as free as the scores, they could explain the extra ones away
+SPREADS_AMONG_LABELS, SPREADS_OF_MEANS = (1.0, 0.5, 0.5, 1.3), (3.0, 3.0, 1.5, 1.5)
 USUAL_RATE = -3.0  # log-odds; the rate of extra tags is counted against the share of cells that are set
-NO_RATE = -15.0  # log-odds
 FIRST_RATE, FIRST_WEIGHT = -0.7, 3.0  # the likelihood is flat where the rates are low, so they start high
-MOST_USUAL_WEIGHT = 20.0  # of the scores together, at the centre of their prior
 FITTED_CELLS = 1_500_000  # of larger data, evenly spaced rows are fitted
-SURE, LEAST_SUREST, LEAST_LEAD = 0.95, 20, 1.25  # a chance; cells; and the surest's log-odds over the usual
+SURE = 0.95  # a chance
 MISFIT = 0.1  # how much more often, beyond two standard errors, the surest tenth may be contradicted
-INTERVAL_Z = 1.645  # standard deviations to either end of a 90% interval
-WIDEST_INTERVAL = 0.5  # an interval that spans more than this share of a label's tags tells nothing
 STEPS, TOLERANCE, DRAWS = 60, 0.02, 30
 
 
 @dataclass(frozen=True, eq=False)
 class CellChances:
-    true: Floats  # (n, c) q: the chance of the tag, whatever the cell itself says
     wrong: Floats  # (n, c) the chance that the given cell is wrong; 0 where it is unknown
-    missing: Floats  # (DRAWS, c) the expected number of missing tags, under each draw of the parameters
-    extra: Floats
     misfit: bool  # the surest scores are contradicted most, so the fault is theirs and not the tags'
-
-    def counts(self, Y: Floats, spread_of: Callable[..., Floats] = np.std) -> Floats:
-        """(2, 3, c) each label's missing and its extra tags: the estimate, and the ends of a 90% interval."""
-        counts = []
-        for cells, draws in ((Y == 0, self.missing), (Y == 1, self.extra)):
-            chance = self.wrong * cells
-            # The rate is uncertain, and at any one rate so is each cell.
-            spread = INTERVAL_Z * np.sqrt(spread_of(draws, axis=0) ** 2 + (chance * (1 - chance)).sum(axis=0))
-            counts.append((chance.sum(axis=0) + np.outer([0, -1, 1], spread)).clip(0, cells.sum(axis=0)))
-        return np.array(counts)
-
-    def are_precise(self, Y: Floats) -> Bools:
-        """(c,) whether the intervals of `counts` are narrow enough to tell anything, but for a few stray draws."""
-        counts = self.counts(Y, partial(iqr, scale="normal"))
-        true_tags = (Y == 1).sum(axis=0) + counts[0, 0]
-        return np.asarray((counts[:, 2] - counts[:, 1]).max(axis=0) <= WIDEST_INTERVAL * true_tags)
 
 
 class CellModel:
     """The model, fitted to labels (n, c) with row weights (n,).
 
-    ``from_scores`` and ``from_tags`` are the evidence, each (n, c). Without ``slips``, both rates are held at zero.
+    Each ``evidence`` is (n, c), and the first is the main one. Without ``slips``, both rates are held at zero.
     """
 
-    def __init__(
-        self, Y: Floats, from_scores: list[Floats], from_tags: list[Floats], weights: Floats, *, slips: bool = True
-    ) -> None:
-        evidence = np.stack([np.ones(Y.T.shape), *(each.T for each in from_scores + from_tags)], 2, dtype=np.float32)
+    def __init__(self, Y: Floats, evidence: list[Floats], weights: Floats, *, slips: bool = True) -> None:
+        self._Y, self._weights = Y, weights
+        self._evidence = np.stack([np.ones(Y.T.shape), *(each.T for each in evidence)], 2, dtype=np.float32)
         rows = slice(None, None, math.ceil(Y.size / FITTED_CELLS))
-        posterior = _Posterior(Y[rows].T, evidence[:, rows].astype(float), weights[rows], len(from_tags), slips=slips)
-        self._Y, self._weights, self._evidence = Y, weights, evidence
+        posterior = _Posterior(Y[rows].T, self._evidence[:, rows].astype(float), weights[rows], slips=slips)
         self._mode, self._covariance = posterior.mode()
 
     def tag_chances(self) -> Floats:
@@ -83,17 +52,14 @@ class CellModel:
         """Averaged over the parameters' uncertainty."""
         Y, weights = self._Y, self._weights
         present, absent = (np.equal(Y, value).T for value in (1, 0))
-        wrong, missing, extra = np.zeros(Y.T.shape), [], []
+        wrong = np.zeros(Y.T.shape)
         for drawn in _draws(self._mode, self._covariance, rng):
             q, m, e, given = _chances(self._evidence, drawn)
-            dropped, added = absent * m * q / (1 - given), present * e * (1 - q) / given
-            wrong += (dropped + added) / DRAWS
-            missing.append(dropped @ weights)
-            extra.append(added @ weights)
+            wrong += (absent * m * q / (1 - given) + present * e * (1 - q) / given) / DRAWS
             tell("Applying Bayes' rule.")
         true, rows = _chances(self._evidence, self._mode)[0].T, weights > 0.5
         misfit = _fails_where_surest(true[rows], Y[rows]) or _fails_where_surest(1 - true[rows], 1 - Y[rows])
-        return CellChances(true, wrong.T, np.array(missing), np.array(extra), misfit)
+        return CellChances(wrong.T, misfit)
 
     def row_likelihoods(self) -> Floats:
         """(n,) the log-likelihood of each row's known cells."""
@@ -105,52 +71,33 @@ def _fails_where_surest(true: Floats, Y: Floats) -> bool:
     """Random errors strike all sure tags alike. A fit that runs on past the end of a trend fails where it is surest."""
     sure = (true > SURE) & ~np.isnan(Y)
     order, cut = np.argsort(-true[sure], kind="stable"), sure.sum() // 10
-    if cut < LEAST_SUREST:
+    if not cut:
         return False
     surest, rest = np.split(1 - Y[sure][order], [cut])
-    # Among like rows a slip scores a little higher, since it alone is left out. That is no trend.
-    is_beyond = np.median(logit(true[sure][order[:cut]])) > LEAST_LEAD * np.median(logit(true[sure]))
-    return bool(is_beyond and surest.mean() - rest.mean() > MISFIT + 1 / np.sqrt(cut))
+    return bool(surest.mean() - rest.mean() > MISFIT + 1 / np.sqrt(cut))
 
 
 class _Posterior:
     """Labels are rows here: Y is (c, n), the evidence is (c, n, k), and the parameters are (c, k + 2)."""
 
-    def __init__(self, Y: Floats, evidence: Floats, weights: Floats, n_from_tags: int, *, slips: bool) -> None:
+    def __init__(self, Y: Floats, evidence: Floats, weights: Floats, *, slips: bool) -> None:
         self.evidence, self.Y = evidence, np.nan_to_num(Y)
         self.known = known = weights * ~np.isnan(Y)
         counts = (1, evidence.shape[2] - 1, 1, 1)
         self.precision, self.mean_precision = (
             np.repeat(spreads, counts) ** -2.0 for spreads in (SPREADS_AMONG_LABELS, SPREADS_OF_MEANS)
         )
-        self.mean_precision[-2 - n_from_tags : -2] = TAG_WEIGHT_SPREAD**-2
         self.prior_mean = np.repeat([0.0, 0, USUAL_RATE, USUAL_RATE], counts)
         self.start = np.repeat([0, 0, FIRST_RATE, FIRST_RATE], counts)
-        n_scores = max(counts[1] - n_from_tags - 1, 1)  # the last evidence from the scores is their lead
-        self.start[1 : 1 + n_scores] = FIRST_WEIGHT / n_scores
-        usual = _discriminant_weight(self.Y, evidence[..., 1 : 1 + n_scores].mean(axis=2), known)
-        self.prior_mean[1 : 1 + n_scores] = usual / n_scores
+        self.start[1], self.prior_mean[1] = FIRST_WEIGHT, slips * _discriminant_weight(self.Y, evidence[..., 1], known)
         density = ((known * self.Y).sum(axis=1) + 0.5) / (known.sum(axis=1) + 1)
         self.offsets = np.zeros((len(Y), len(self.precision)))
         self.offsets[:, 0], self.offsets[:, -1] = logit(density), logit(min(density.mean(), 0.5))
         if not slips:
-            self.offsets[:, -2:] = NO_RATE
+            self.offsets[:, -2:] = -np.inf
 
     def mode(self) -> tuple[Floats, Floats]:
         """Each label's likeliest parameters (c, k + 2), and their covariance (c, k + 2, k + 2)."""
-        own, mean, covariance, variances = self._fisher_scoring()
-        # People may forget all tags alike, or one above all. Only the first lets the labels share their evidence.
-        errors = np.sqrt(np.maximum(1 / self.precision[-2] - variances[:, -2], 1e-12))
-        apart = ((own - mean)[:, -2] > LEAST_Z * errors) & (self.Y.sum(axis=1) >= LEAST_TAGS)
-        if apart.any():
-            self.precision[-2] = UNEVEN_SPREAD**-2
-            freer, _, wider, _ = self._fisher_scoring()
-            if expit(freer[apart, -2]).max() >= LEAST_UNEVEN_RATE:
-                own, covariance = freer, wider
-        return own + self.offsets, covariance
-
-    def _fisher_scoring(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """The labels' parameters, their means, their covariance, and their variances (c, k + 2) given the means."""
         mean, own = self.start, np.tile(self.start, (len(self.Y), 1))
         loss = self._loss(own, mean)
         for _ in range(STEPS):
@@ -169,7 +116,7 @@ class _Posterior:
             tell("Fitting the model of cells.")
             if gain < TOLERANCE:
                 break
-        return own, mean, inverse + following @ np.linalg.inv(schur) @ following.mT, inverse.diagonal(0, 1, 2)
+        return own + self.offsets, inverse + following @ np.linalg.inv(schur) @ following.mT
 
     def _loss(self, own: Floats, mean: Floats) -> float:
         likelihood = np.vdot(self.known, _log_chance(self.Y, _chances(self.evidence, own + self.offsets)[3]))
@@ -194,8 +141,7 @@ def _discriminant_weight(Y: Floats, scores: Floats, known: Floats) -> float:
     """
     means = [np.vecdot(cells, scores) / np.maximum(cells.sum(axis=1), 1) for cells in (known * (1 - Y), known * Y)]
     within = np.vecdot(known, np.square(scores - np.where(Y, means[1][:, None], means[0][:, None])))
-    weights = (means[1] - means[0]) * known.sum(axis=1) / (within + 1)
-    return float(np.clip(np.median(weights), 0, MOST_USUAL_WEIGHT))
+    return float(np.median((means[1] - means[0]) * known.sum(axis=1) / (within + 1)))
 
 
 def _chances(evidence: Floats, parameters: Floats) -> tuple[Floats, Floats, Floats, Floats]:

@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.optimize import minimize
 from scipy.special import expit, log_expit, softmax
 
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
@@ -21,7 +22,6 @@ LEVEL_SPREADS = (0.5, 0.6, 0.3, 0.5)
 WEIGHT_SPREAD = 0.25  # the same for the weight of each kind of evidence, in both directions and in one
 FLAG = 0.5  # a cell is flagged above this chance
 DRAWS, DRAWN_CELLS = 40, 100_000
-STEPS, TOLERANCE = 50, 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,7 @@ class Belief:
         for share, account, fit in zip(self.shares, self.suspicion.accounts, self.fits, strict=True):
             parameters[self.used] = fit.parameters
             chances += share * expit(account + self.suspicion.shifts(parameters))
-        return np.asarray(self.is_open * bounded(chances, self.suspicion.supported, FLAG))
+        return np.asarray(self.is_open * bounded(chances, self.suspicion.supported))
 
     @cached_property
     def counts(self) -> Floats:
@@ -120,31 +120,26 @@ class Belief:
             parameters = normal * suspicion.spreads
             parameters[self.used] = fit.parameters + np.linalg.solve(fit.root.T, normal[self.used])
             chances = expit(suspicion.accounts[account, rows] + suspicion.shifts(parameters, rows))
-            yield bounded(chances, suspicion.supported[rows], FLAG)
+            yield bounded(chances, suspicion.supported[rows])
 
 
-def bounded(chances: Floats, supported: Bools, most: float) -> Floats:
-    """The chances (n, c), with those that are not supported drawn below ``most``, in their order."""
-    return np.where(supported, chances, most * np.tanh(chances / most))
+def bounded(chances: Floats, supported: Bools) -> Floats:
+    """The chances (n, c), with those that are not supported drawn below `FLAG`, in their order."""
+    return np.where(supported, chances, FLAG * np.tanh(chances / FLAG))
 
 
 def logistic_mode(design: Matrix, offsets: Floats, targets: Floats, spreads: Floats) -> Mode:
     """The likeliest β if the targets (m,) have the log-odds offsets + design·β, and β a normal prior around 0."""
 
-    def log_posterior(beta: Floats) -> float:
+    def loss(beta: Floats) -> tuple[float, Floats]:
         log_odds = offsets + design @ beta
-        return float(targets @ log_odds + log_expit(-log_odds).sum() - np.square(beta / spreads).sum() / 2)
+        value = np.square(beta / spreads).sum() / 2 - targets @ log_odds - log_expit(-log_odds).sum()
+        return value, beta / spreads**2 + design.T @ (expit(log_odds) - targets)
 
-    beta = np.zeros(len(spreads))
-    for _ in range(STEPS):
+    def precision(beta: Floats) -> Floats:
         chances = expit(offsets + design @ beta)
-        precision = dense(design.T @ ((chances * (1 - chances))[:, None] * design)) + np.diag(spreads**-2.0)
-        gradient, before = design.T @ (targets - chances) - beta / spreads**2, log_posterior(beta)
-        step = np.linalg.solve(precision, gradient)
-        if step @ gradient < TOLERANCE:
-            break
-        while log_posterior(beta + step) < before:
-            step /= 2
-        beta = beta + step
-    root = np.linalg.cholesky(precision)
-    return Mode(beta, root, before - float(np.log(root.diagonal()).sum()))
+        return dense(design.T @ ((chances * (1 - chances))[:, None] * design)) + np.diag(spreads**-2.0)
+
+    fit = minimize(loss, np.zeros(len(spreads)), method="trust-exact", jac=True, hess=precision)
+    root = np.linalg.cholesky(fit.hess)
+    return Mode(fit.x, root, -fit.fun - float(np.log(root.diagonal()).sum()))

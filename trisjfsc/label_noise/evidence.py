@@ -12,7 +12,6 @@ from trisjfsc.label_noise.scorers.designs import mean_filled
 CONTEXT_PENALTY = 3.0  # of the ridge regression on the other tags; about the weight of that many rows
 FALSE_ALARM = 0.001  # the chance that any label beats chance by luck
 LEAST_SPREAD = 0.03  # scores that vary less than this are not blown up
-LEAD_SCALE, ALONE_SCALE = 3.0, 2.0  # bring these two near the size of a standardised score
 
 
 def with_one_intercept(left_out: Floats, Y: Floats, weights: Floats, groups: Ints) -> Floats:
@@ -30,26 +29,34 @@ def with_one_intercept(left_out: Floats, Y: Floats, weights: Floats, groups: Int
 def score_evidence(scores: Sequence[Floats], weights: Floats) -> list[Floats]:
     """Each (n, c), from the features alone: the held-out scores, and their lead over the row's other labels."""
     mean = np.mean(scores, axis=0)
-    return [*(_standardised(each, weights) for each in scores), LEAD_SCALE * (mean - _best_other(mean))]
+    return [_standardised(each, weights) for each in (*scores, mean - best_other(mean))]
 
 
-def tag_evidence(Y: Floats, scores: Sequence[Floats], weights: Floats) -> list[Floats]:
-    """Each (n, c), from the row's other tags: what they predict, and whether there is none. Neither sees the cell."""
+def slip_evidence(Y: Floats, scores: Sequence[Floats], weights: Floats) -> list[Floats]:
+    """For the model of slips: the `score_evidence` of the scores' mean, and last the `tag_evidence`.
+
+    Not each of the scores: the difference of two like held-out scores betrays the tag, and explains slips away.
+    """
     mean = np.mean(scores, axis=0)
-    tags = np.where(np.isnan(Y), mean.clip(0, 1), Y)
-    alone = ALONE_SCALE * np.maximum(1 + tags - tags.sum(axis=1, keepdims=True), 0)
-    return [_standardised(from_other_tags(tags, mean, weights), weights), alone - np.average(alone, 0, weights)]
+    return [*score_evidence([mean], weights), tag_evidence(Y, mean, weights)]
 
 
-def from_other_tags(tags: Floats, scores: Floats, weights: Floats) -> Floats:
-    """Leave-one-out ridge regression of each label on the other labels and all scores, all centred, by one inverse."""
-    table = np.hstack([tags, scores])
-    table -= np.average(table, 0, weights)
+def tag_evidence(Y: Floats, scores: Floats, weights: Floats) -> Floats:
+    """(n, c) what the row's other tags predict. The ``scores`` (n, c) stand in for those that are unknown."""
+    tags = np.where(np.isnan(Y), scores.clip(0, 1), Y)
+    evidence = _standardised(from_other_tags(tags, weights), weights)
+    # Where they say nothing, all that varies is the tag's own absence from the fit, which would give it away.
+    return np.asarray(evidence * (weights @ (evidence * tags) > 0))
+
+
+def from_other_tags(tags: Floats, weights: Floats) -> Floats:
+    """Leave-one-out ridge regression of each label on the other labels, all centred, by one inverse."""
+    table = tags - np.average(tags, 0, weights)
     precision = np.linalg.inv(table.T @ (weights[:, None] * table) + CONTEXT_PENALTY * np.eye(table.shape[1]))
-    product, own = table @ precision, slice(tags.shape[1])
-    residuals = product[:, own] / precision.diagonal()[own]
+    product = table @ precision
+    residuals = product / precision.diagonal()
     # Dropping a column from the inverse takes its term out of each row's leverage.
-    leverage = (product * table).sum(axis=1, keepdims=True) - product[:, own] * residuals
+    leverage = (product * table).sum(axis=1, keepdims=True) - product * residuals
     return np.asarray(tags - residuals / np.maximum(1 - weights[:, None] * leverage, 1e-6))
 
 
@@ -62,7 +69,7 @@ def beats_chance(Y: Floats, scores: Floats) -> Bools:
     return np.asarray(lead > norm.isf(FALSE_ALARM / Y.shape[1]) * error)
 
 
-def _best_other(values: Floats) -> Floats:
+def best_other(values: Floats) -> Floats:
     """For each cell, the highest value in the rest of its row, or 0 if that is more."""
     second, first = np.sort(np.pad(values, ((0, 0), (1, 0))), axis=1)[:, -2:].T
     return np.where(values >= first[:, None], second[:, None], first[:, None])

@@ -8,15 +8,16 @@ import numpy as np
 
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.label_noise.cell_model import CellModel
-from trisjfsc.label_noise.evidence import beats_chance, score_evidence, tag_evidence
+from trisjfsc.label_noise.evidence import beats_chance, slip_evidence, tag_evidence
 from trisjfsc.label_noise.outliers import inliers_of
 from trisjfsc.label_noise.row_model import (
+    LEAST_GAIN,
     SCRAMBLED,
     SWAPPED,
     RowPosterior,
     first_guess,
     fit_rows,
-    is_significant,
+    gain_of,
 )
 from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, mean_filled, squared_error
 
@@ -30,7 +31,6 @@ class LabelNoise:
     best_scores: Floats  # those by which whole rows are assessed
     reliability: Floats  # (n,) how far each row's features, and so its scores, can be believed
     rows: RowPosterior
-    unpruned_rows: RowPosterior  # also with the faults that independent wrong tags explain as well
 
     @classmethod
     def fit(
@@ -49,7 +49,7 @@ class LabelNoise:
         start = first_guess(Y, best, reliability, np.ones(len(Y), dtype=int)) if start is None else start
         rows = fit_rows(Y, best, start, reliability, groups)
         pruned = rows.without(_explained_by_single_tags(rows.turned_back(Y), rows.shares, scores, reliability))
-        return cls(Y, scores, best, reliability, pruned, rows)
+        return cls(Y, scores, best, reliability, pruned)
 
     @cached_property
     def weights(self) -> Floats:
@@ -78,10 +78,10 @@ def _explained_by_single_tags(Y: Floats, shares: Floats, scores: list[Floats], w
     found = [cause for cause in (SCRAMBLED, SWAPPED) if shares[cause] > 0]
     if not found:
         return []
-    by_tags = CellModel(Y, score_evidence(scores, weights), tag_evidence(Y, scores, weights), weights).row_likelihoods()
+    by_tags = CellModel(Y, slip_evidence(Y, scores, weights), weights).row_likelihoods()
     whole = {SCRAMBLED: -np.log(2) * (~np.isnan(Y)).sum(axis=1)}
     if SWAPPED in found:
-        frequencies = [np.tile(np.average(mean_filled(Y, weights), 0, weights), (len(Y), 1))]
-        whole[SWAPPED] = CellModel(Y, [], tag_evidence(Y, frequencies, weights), weights).row_likelihoods()
+        frequencies = np.average(mean_filled(Y, weights), 0, weights)
+        whole[SWAPPED] = CellModel(Y, [tag_evidence(Y, frequencies, weights)], weights).row_likelihoods()
     rows = inliers_of(weights)
-    return [cause for cause in found if not is_significant(by_tags[rows], whole[cause][rows], shares[cause])]
+    return [cause for cause in found if gain_of(whole[cause][rows], by_tags[rows, None]) < LEAST_GAIN]

@@ -2,19 +2,19 @@
 
 import numpy as np
 from scipy import sparse
+from scipy.stats import median_abs_deviation
+from sklearn.preprocessing import StandardScaler
 
 from trisjfsc.data.arrays import Bools, Floats, Matrix
-from trisjfsc.data.features.scaling import MinMax, dense, extremes
+from trisjfsc.data.features.scaling import MinMax, dense
 from trisjfsc.data.steps import tell
 from trisjfsc.data.twins import equal_rows
 from trisjfsc.model.neighbors import SAMPLE_ROWS, nearest_neighbors, neighbors_in_sample
 
 N_NEIGHBORS = 5
 FAR = 4.0  # the outlier score at which a row's weight is halved
-MAD_TO_DEVIATION = 1.4826
 LEAST_THINNING = 20  # in few columns distances vary widely, so an outlier's density must be this many times lower
 CORE_SHARE = 0.6  # of the rows: those nearest to their neighbours are the first inliers
-TAIL = 0.01  # the share of each column's values that the first, rough scaling ignores
 COMMON, LEAST_COMMON = 0.03, 3  # a value is common if this share of the rows hold it, and at least so many
 DISCRETE = 0.25  # a column is discrete if its common values fill this share of it
 LEAST_COUNT_SPREAD = 0.3  # of the logarithm of a row's stray values; where most rows have none, three are far
@@ -48,7 +48,7 @@ def _distance_scores(X: Floats) -> Floats:
     inliers = distances <= np.quantile(distances, CORE_SHARE)
     while True:
         centre = np.median(distances[inliers])
-        spread = max(MAD_TO_DEVIATION * np.median(np.abs(distances[inliers] - centre)), least * centre) or 1.0
+        spread = max(median_abs_deviation(distances[inliers], scale="normal"), least * centre) or 1.0
         scores = (distances - centre) / spread
         if not (~inliers & (scores < FAR)).any():
             break
@@ -107,18 +107,4 @@ def inliers_of(weights: Floats) -> Bools:
 def inlier_scaling(X: Matrix) -> MinMax:
     """Each column's minimum and range over the rows that are not outliers."""
     # Scaled by its own extreme, one wild value would look no further out than any other maximum.
-    (low, high), (least, greatest) = _tails(X), extremes(X)
-    wild = (greatest - least > 20 * (high - low)) & (high > low)
-    span = np.where(wild, high - low, greatest - least)
-    rough = MinMax(low, np.where(span > 0, span, 1.0))
-    return MinMax.of(X, rows=outlier_scores(rough.apply(X)) < FAR)
-
-
-def _tails(X: Matrix) -> Floats:
-    """Each column's quantiles at TAIL from either end (2, d)."""
-    if not sparse.issparse(X):
-        return np.quantile(X, [TAIL, 1 - TAIL], axis=0)
-    tails = np.zeros((2, X.shape[1]))
-    common = np.flatnonzero(X.count_nonzero(axis=0) >= TAIL * (X.shape[0] - 1))  # the others' are zero
-    tails[:, common] = _tails(dense(X[:, common]))
-    return tails
+    return MinMax.of(X, rows=outlier_scores(StandardScaler(with_mean=False).fit_transform(X)) < FAR)

@@ -8,13 +8,14 @@ and the tilt t comes from scores that never saw the row. Then the row may have b
     swapped     its labels are another row's, drawn from the prior without the tilt.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.special import expit, logsumexp, softmax
+from scipy.special import expit, log_expit, logit, logsumexp, roots_hermitenorm, softmax
 
 from trisjfsc.data.arrays import Bools, Floats, Ints
 from trisjfsc.data.steps import tell
@@ -22,16 +23,14 @@ from trisjfsc.label_noise.scorers.designs import mean_filled
 
 CAUSES = ("clean", "inverted", "scrambled", "swapped")
 CLEAN, INVERTED, SCRAMBLED, SWAPPED = range(len(CAUSES))
-FIRST_SHARES = (0.85, 0.05, 0.05, 0.05)
-FIRST_SCORE_WEIGHT = 0.4
-PLAINLY_INVERTED = 3.0  # fitted on Genbase, where without it the clean rows can be taken for the inverted ones
+FIRST_SCORE_WEIGHT = 0.4  # with 0 the first guess fails on balanced labels; with 1, where many rows are inverted
 ROUNDS, SHARE_STEPS = 4, 25
 MOST_SETS = 500  # of the commonest label sets, over which Z is summed
 DISCOUNT = 0.5  # taken off each set's count, so that a few doubtful rows do not make their own set look usual
 SOFTENING = 0.05  # added to scores before their log-odds are taken
 RANKING_SHARES = np.array([0, 1e-4, 1e-3, 1e-2])  # rows are ranked as if each fault were at least this common
-LEAST_GAIN = 6.0  # the log-likelihood that a fault must add before it counts as present
-GAIN_A_ROW = 0.05  # and more for each row that has the fault: any mixture gains a little from the model's misfit
+LEAST_GAIN = 6.0  # the log-likelihood that a fault must add before it counts as present, and 1 more for each label
+NODES = 21  # of the quadrature over a row's hidden trait
 _ALL_CLEAN = np.eye(len(CAUSES))[CLEAN]
 
 
@@ -106,12 +105,11 @@ def first_guess(Y: Floats, scores: Floats, reliability: Floats, copies: Ints) ->
     given = np.nansum(np.square(Y - scores), axis=1)
     typical = max(float(np.median(given[reliability >= 0.5])), 0.5)
     # The mixture cannot tell a common inverted set from a clean one by its count, so it must start right.
-    # The fit may have learned the inverted rows of a rare feature, so the usual labels weigh more.
-    # They are counted with the rows' ``copies`` (n,), since clean rows repeat more than faulty ones, and with the
-    # plainly inverted rows turned back. Turning doubtful ones too would invent a pattern in balanced labels.
+    # The usual labels are counted with the rows' ``copies`` (n,), since clean rows repeat more than faulty ones, and
+    # with the rows that look inverted turned back.
     filled = mean_filled(Y, copies.astype(float))
-    plain = _inversion_gain(Y, np.average(filled, 0, copies)) > PLAINLY_INVERTED
-    usual = np.average(np.abs(filled - plain[:, None]), 0, copies)
+    turned = _inversion_gain(Y, np.average(filled, 0, copies)) > 0
+    usual = np.average(np.abs(filled - turned[:, None]), 0, copies)
     inverted = expit(4 * _inversion_gain(Y, usual + FIRST_SCORE_WEIGHT * (scores - mean)))
     clean = (1 - inverted) / (1 + (given / (2.5 * typical)) ** 4)
     return np.column_stack([clean, inverted, 1 - clean - inverted, np.zeros(len(Y))])
@@ -130,26 +128,30 @@ def fit_rows(Y: Floats, scores: Floats, causes: Floats, reliability: Floats, gro
     ``groups`` (n,) are no evidence for each other.
     """
     sets = _LabelSets(Y, groups)
-    shares = np.array(FIRST_SHARES)
+    shares = np.maximum(_ALL_CLEAN, 1e-3)
     for _ in range(ROUNDS):
         likelihoods = _Likelihoods(sets, scores, causes, reliability)
         table = likelihoods.most_likely(shares)
         shares = _fitted_shares(table, np.maximum(shares, 1e-3))
         causes = softmax(table + _log(shares), axis=1)
         tell("Fitting the model of rows.")
-    posterior = RowPosterior(table, shares)
+    posterior, varied = RowPosterior(table, shares), _if_varied(sets)
     for cause in (SWAPPED, INVERTED, SCRAMBLED):
-        fewer = posterior.without([cause])
-        if _log_likelihood(table, posterior.shares) - _log_likelihood(table, fewer.shares) < LEAST_GAIN:
-            posterior = fewer
+        others = (posterior.shares > 0) & (np.arange(len(CAUSES)) != cause)
+        # A swapped row's labels are as varied as any, so that rival would take its place.
+        rivals = table[:, others] if cause == SWAPPED else np.column_stack([table[:, others], varied])
+        if gain_of(table[:, cause], rivals) < LEAST_GAIN + Y.shape[1]:
+            posterior = posterior.without([cause])
     return posterior
 
 
-def is_significant(clean: Floats, faulty: Floats, share: float) -> bool:
-    """Whether this share of the rows has a fault, given each row's log-likelihood (n,) without it and with it."""
-    table = np.column_stack([clean, faulty])
-    gain = _log_likelihood(table, _fitted_shares(table, np.array([0.9, 0.1]))) - clean.sum()
-    return bool(gain >= LEAST_GAIN + GAIN_A_ROW * share * len(table))
+def gain_of(faulty: Floats, others: Floats) -> float:
+    """The log-likelihood that a fault adds, from each row's with it (n,) and under other causes (n, k)."""
+
+    def best(table: Floats) -> float:
+        return _log_likelihood(table, _fitted_shares(table, np.full(table.shape[1], 1 / table.shape[1])))
+
+    return best(np.column_stack([others, faulty])) - best(others)
 
 
 class _LabelSets:
@@ -170,6 +172,31 @@ class _LabelSets:
         """Rows of one group with one set count as one. Returns each row's part, and the sum that it is part of."""
         parts = weights / np.bincount(self._alike)[self._alike]
         return parts, np.asarray(np.bincount(self._alike, parts)[self._alike], dtype=float)
+
+
+def _if_varied(sets: _LabelSets) -> Floats:
+    """(n,) each row's log-likelihood if all are sound, and differ in a hidden, normal trait that moves many labels.
+
+    The prior takes the labels of a set that it has not seen for independent. Where they go together, the rows at
+    either end look like faults. A true fault makes a cluster of its own, which a smooth trait explains less well.
+    """
+    rates = (sets.present.sum(axis=0) + 0.5) / (sets.known.sum(axis=0) + 1)
+    centred = (sets.present - sets.known * rates) / np.sqrt(rates * (1 - rates))
+    direction = np.linalg.eigh(centred.T @ centred)[1][:, -1] * np.sqrt(len(rates))
+    traits, masses = roots_hermitenorm(NODES)
+
+    def likelihoods(strength: float) -> Floats:
+        # The root keeps each label's frequency, as in the probit approximation.
+        log_odds = logit(rates) * np.sqrt(1 + np.pi / 8 * (strength * direction) ** 2)
+        log_odds = (log_odds + strength * np.outer(traits, direction)).T
+        by_trait = sets.present @ log_expit(log_odds) + sets.absent @ log_expit(-log_odds)
+        return np.asarray(logsumexp(by_trait, axis=1, b=masses / masses.sum()))
+
+    return likelihoods(_best_strength(lambda strength: likelihoods(strength).sum()))
+
+
+def _best_strength(likelihood: Callable[[float], float]) -> float:
+    return float(minimize_scalar(lambda strength: -likelihood(strength), bounds=(0, 3), options={"xatol": 0.03}).x)
 
 
 class _Likelihoods:
@@ -209,11 +236,7 @@ class _Likelihoods:
 
     def most_likely(self, shares: Floats) -> Floats:
         """The table (n, 4) at the strength θ that explains the rows best."""
-
-        def loss(strength: float) -> float:
-            return -_log_likelihood(self._table(strength), shares)
-
-        return self._table(minimize_scalar(loss, bounds=(0, 3), options={"xatol": 0.03}).x)
+        return self._table(_best_strength(lambda strength: _log_likelihood(self._table(strength), shares)))
 
     def _table(self, strength: float) -> Floats:
         sums = np.exp(np.float32(strength) * self._common_fits) @ self._common_counts

@@ -27,11 +27,11 @@ from trisjfsc.label_noise.model import LabelNoise
 from trisjfsc.label_noise.outliers import FAR, inlier_scaling, outlier_scores
 from trisjfsc.label_noise.ranking import rank_cells
 from trisjfsc.label_noise.row_model import CAUSES, CLEAN
-from trisjfsc.label_noise.scorers.texts import MOST_SPELLED_ROWS, character_runs, view_scores
+from trisjfsc.label_noise.scorers.views import character_view, view_scores
 from trisjfsc.model.neighbors import SAMPLE_ROWS, nearest_neighbors, neighbors_in_sample
 from trisjfsc.model.validation import label_matrix
 from trisjfsc.review import label_audit
-from trisjfsc.review.filled_values import evidence_seen, filled_cells
+from trisjfsc.review.filled_values import blank_categories, evidence_seen, filled_cells
 from trisjfsc.review.label_audit import LabelAudit, checked_decisions
 from trisjfsc.review.pred_probs import checked_probabilities
 
@@ -107,8 +107,9 @@ def audit_labels(
         else:
             noise = estimate_noise(distinct, labels, rows, oddness, rng, always_select=True).noise
         stages.until(0.85)
-        targets = noise.rows.expected_labels(labels)
-        more += [view_scores(view[rows.kept], targets, noise.weights, rows.groups, rng) for view in table.views]
+        if X is not None:
+            views = [view[rows.kept] for view in table.views]
+            more += view_scores(distinct, views, noise.rows.expected_labels(labels), noise.weights, rows.groups, rng)
         noise = noise.with_scores(more)
         stages.until(0.99)
         seen = 1.0 if own else evidence_seen(distinct, labels, table.filled[rows.kept])
@@ -170,9 +171,10 @@ def _prepared(X: pd.DataFrame | Matrix, Y: Floats) -> _Prepared:
     rows, columns = (preparation.wild_values_ or WildValues.of(encoded)).cells(encoded)
     filled = filled_cells(encoded, (rows, columns))
     if isinstance(X, pd.DataFrame):
+        filled = filled + blank_categories(X, preparation.encoding_)
         texts = [as_text(X[name]) for name, role in roles_of(X).items() if role in WORD_ROLES]
-        if texts and len(X) <= MOST_SPELLED_ROWS:
-            views.append(character_runs(list(map(" ".join, zip(*texts, strict=True)))))
+        if texts:
+            views += character_view(list(map(" ".join, zip(*texts, strict=True))))
         if (is_embedding := preparation.encoding_.is_embedding).any():
             views.append(np.nan_to_num(dense(encoded[:, is_embedding])))
         if texts and is_embedding.any() and not is_embedding.all():  # among the words, they would drown them

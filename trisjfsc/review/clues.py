@@ -20,7 +20,6 @@ from trisjfsc.review.rows import rounded
 
 LEVEL = 0.01  # the chance that a cell gets a clue though nothing bears on its label
 MOST_CLUES = 2
-QUARTILE_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -36,16 +35,17 @@ class Clues:
     def __init__(self, data: Dataset, Y: Floats) -> None:
         self._data, self._Y, self._roles = data, Y, data.roles
         X = data.X
-        ranked = np.sort(dense(X[:: -(-X.shape[0] // QUARTILE_ROWS)]), axis=0)  # NaN comes last
-        last = np.maximum((~np.isnan(ranked)).sum(axis=0) - 1, 0)
-        least, self._low, self._high = (ranked[last * quarter // 4, np.arange(X.shape[1])] for quarter in (0, 1, 3))
         roles = np.array([self._roles[column] for column in data.feature_columns])
-        self._is_mark = np.isin(roles, [*WORD_ROLES, CATEGORY, FEATURE_TAGS]) | ((self._high == 0) & (least == 0))
+        negative, positive, missing = (cells.sum(axis=0) for cells in (X < 0, X > 0, X != X))
+        is_mostly_zero = (negative == 0) & (4 * positive <= X.shape[0] - missing)
+        self._is_mark = np.isin(roles, [*WORD_ROLES, CATEGORY, FEATURE_TAGS]) | is_mostly_zero
         is_named = ~data.is_embedding  # nobody could check a count of the others
         self._marks, self._measures = (np.flatnonzero(is_named & kind) for kind in (self._is_mark, ~self._is_mark))
-        for edges in (self._low, self._high):  # so that the counts hold for the numbers that are shown
-            edges[self._measures] = [rounded(edge) for edge in edges[self._measures]]
         measures = dense(X[:, self._measures])
+        self._low, self._high = edges = np.zeros((2, X.shape[1]))
+        for feature, values in zip(self._measures, measures.T, strict=True):
+            # Rounded, so that the counts hold for the numbers that are shown.
+            edges[:, feature] = list(map(rounded, np.nanquantile(values, [0.25, 0.75], method="lower")))
         high, low = measures >= self._high[self._measures], measures <= self._low[self._measures]
         blocks = [sparse.csr_array(block) for block in (X[:, self._marks] > 0, high, low, Y == 1)]
         self._traits = sparse.hstack(blocks, "csr", float)

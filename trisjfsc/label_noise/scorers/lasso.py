@@ -15,12 +15,12 @@ from sklearn.linear_model import lasso_path
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.steps import tell
-from trisjfsc.label_noise.scorers.designs import SPARSE_SHARE, Predictor, mean_filled, squared_error
+from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, SPARSE_SHARE, Predictor, mean_filled, squared_error
 
 FOLDS = 5
 PENALTIES = np.array([4.0, 2.8, 2.0, 1.4, 1.0, 0.6])  # in standard errors of a feature's correlation with noise
 CANDIDATES = 100  # the features most correlated with a label, among which the penalty selects
-TOLERANCE, MOST_STEPS = 1e-3, 100
+TOLERANCE = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ def _paths(X: Matrix, Y: Floats, weights: Floats, shared: bool) -> Iterator[tupl
             gram = (dense(B.T @ (shares[:, None] * B)) - np.outer(mean, mean)) / np.outer(spread, spread)
             A = np.broadcast_to(0.0, B.shape)
             known = {"precompute": np.ascontiguousarray(gram), "Xy": B.T @ (root[:, 0] * target) / spread}
-        settings = {"alphas": penalties * error / len(A), "tol": TOLERANCE, "max_iter": MOST_STEPS}
+        settings = {"alphas": penalties * error / len(A), "tol": TOLERANCE}
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             path = lasso_path(A, np.asfortranarray(target), check_input=False, **settings, **known)
         return columns, path[1]
@@ -97,7 +97,7 @@ def _by_column(X: Matrix) -> Matrix:
 
 
 def _moments(values: Matrix, shares: Floats) -> tuple[Floats, Floats]:
-    """Each column's weighted mean and spread."""
+    """Each column's weighted mean and spread; 1 for a column that is constant, but for rows without weight."""
     mean = shares @ values
-    # As if two more rows had a value, so that one chance meeting of a rare word and a rare tag proves nothing.
-    return mean, np.sqrt(np.maximum(shares @ (values * values) - mean**2, 0) + 2 / len(shares))
+    variance = shares @ (values * values) - mean**2
+    return mean, np.sqrt(np.where(variance > LEAST_WEIGHT * shares.max(), variance, 1))

@@ -9,6 +9,7 @@ from sklearn.utils import gen_batches
 from trisjfsc.data.arrays import Bools, Floats, Ints, Matrix
 from trisjfsc.data.steps import tell
 from trisjfsc.label_noise.scorers.designs import (
+    BLOCK_ROWS,
     LEAST_WEIGHT,
     KernelDesign,
     LinearDesign,
@@ -24,7 +25,6 @@ PENALTIES = (0.03, 0.1, 0.2, 0.4, 0.7, 1.2, 2, 3.5, 6, 10, 20, 40, 100, 300)  # 
 USUAL_PENALTY = 1.2
 EXACT_ROWS = 3000  # up to here every row is a landmark
 LANDMARK_RANGE, LANDMARK_CELLS = (500, 2000), 20_000_000
-BLOCK_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
