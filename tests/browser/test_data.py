@@ -34,6 +34,14 @@ def test_a_keyboard_reaches_the_choices_and_stays_on_the_tabs(open_app, tmp_path
     assert tab.evaluate("tab => tab === document.activeElement")
 
 
+def test_tab_leaves_a_table_at_once(open_app):
+    page = open_app("data?show=rows")
+    page.get_by_test_id("data-grid-canvas").focus()
+    for _ in range(2):  # the first may stop on the table's scroll bars
+        page.keyboard.press("Tab")
+    assert page.evaluate("!document.activeElement.closest('canvas')")
+
+
 def test_the_profile_is_searched_and_changes_a_role_by_keyboard_on_a_phone(open_app, tmp_path):
     file = tmp_path / "own.csv"
     file.write_bytes(table_csv(names=("x", "y", '<img src="z">', "a", "b")))

@@ -17,3 +17,6 @@ def test_a_click_on_the_map_shows_that_labels_drivers_and_a_reload_keeps_it(open
     expect(heading).to_contain_text(label)
     page.reload()
     expect(page.locator("section.drivers figcaption").first).to_contain_text(f"'{label}' goes with")
+    page.set_viewport_size({"width": 390, "height": 800})
+    picture = page.locator(".map > svg")
+    assert picture.bounding_box()["width"] == int(picture.get_attribute("width"))  # it scrolls, and stays legible

@@ -35,8 +35,8 @@ def card_figure(table: pd.DataFrame) -> go.Figure:
         "Precision",
         "Label (cases)",
         max(220, 90 + 28 * len(table)),
-        xaxis=_PERCENT | {"domain": [0, 0.47]},
-        xaxis2=_PERCENT | {"domain": [0.53, 1], "title": {"text": "Recall", "standoff": 6}},
+        xaxis=_PERCENT | {"domain": [0, 0.44]},
+        xaxis2=_PERCENT | {"domain": [0.56, 1], "title": {"text": "Recall", "standoff": 6}},
         yaxis=named_axis([f"{row.label} ({row.cases:,})" for row in table.itertuples()], 32, downwards=True),
         meta="Precision and recall on rows that the model had not seen",
     )

@@ -93,4 +93,5 @@ def cooccurrence_figure(similarity: pd.DataFrame) -> go.Figure:
 def _shares(cells: Floats, names: list[list[str]]) -> go.Heatmap:
     """Cells from zero up, each with its name for the pointer. Those of NaN are left open."""
     hover = {"hovertext": names, "hovertemplate": "%{hovertext}: %{z:.2f}<extra></extra>", "hoverongaps": False}
-    return go.Heatmap(z=cells, zmin=0, colorscale=MAGNITUDE, xgap=1, ygap=1, **hover)
+    most = np.nanmax(cells, initial=0.01)  # Plotly ignores a zmin that has no zmax
+    return go.Heatmap(z=cells, zmin=0, zmax=most, colorscale=MAGNITUDE, xgap=1, ygap=1, **hover)

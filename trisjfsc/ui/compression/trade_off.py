@@ -100,7 +100,7 @@ def _enough_sentence(runs: pd.DataFrame, n_labels: int, metric: str, guessing: f
     if enough is None:
         return (
             f"**No fit is clearly better than guessing** ({METRICS[metric].title}: {guessing:.3f}), with or without "
-            "compression. So this metric cannot say how many codes suffice.\n\n"
+            "compression, on these held-out rows. So this metric cannot say how many codes suffice; another may.\n\n"
         )
     line = f"reach {enough:.3f}, the dashed line: {ENOUGH:.0%} of the way from guessing ({guessing:.3f}) to the best"
     fewest = {method: enough_codes(runs, method, metric, enough) for method in COMPRESSORS}

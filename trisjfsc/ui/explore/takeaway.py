@@ -29,7 +29,7 @@ def draw(space: Workspace, run: Run, view: View) -> None:
     st.code(script, wrap_lines=True)
     st.caption(f"The script needs the library. {INSTALL}")
     st.caption("To download a model that scores new files, open **Your data**, then **Model**.")
-    upload = " It holds none of your data: it asks for the same files." if space.origin.files else ""
+    upload = " It names your files, columns and labels, but holds no rows." if space.origin.files else ""
     st.caption(f"This link restores the view, as the page's address does.{upload}")
     st.code(f"{st.context.url or ''}?{query_text()}", language=None, wrap_lines=True)
     with handing_out:  # last, as it may take long

@@ -58,9 +58,11 @@ def draw(space: Workspace) -> None:
     st.header("Every feature", anchor=False)
     st.markdown(literal(evidence.summary(share)) if evidence.untested else evidence.summary(share))
     table = evidence.table(share)
-    st.dataframe(table.assign(q=table["q"].clip(lower=LEAST_Q)), hide_index=True, height=280)
+    # Streamlit would size these by their usual cell, which is empty.
+    widths = {way: st.column_config.TextColumn(width=140) for way in ("raises", "lowers", "other")}
+    st.dataframe(table.assign(q=table["q"].clip(lower=LEAST_Q)), hide_index=True, height=280, column_config=widths)
     reading(TABLE_READING, table, "features")
-    with st.container(width=520):
+    with st.container(width=420):
         _any_feature(test, evidence, share, label)
     _downloads(space, evidence, share)
 
