@@ -13,6 +13,7 @@ from trisjfsc import (
     planted_demo,
     wavy_regions,
 )
+from trisjfsc.auto.finishing import beats
 
 DIGITS = digit_segments().take(slice(600))
 
@@ -20,6 +21,14 @@ DIGITS = digit_segments().take(slice(600))
 def fitted(data, noise):
     trial = make_trial(data, noise)
     return trial, AutoTriSJFSC(scale=False).fit(trial.X_train, trial.Y_train)
+
+
+def test_closer_scores_do_not_win_if_they_rank_worse():
+    Y, weights = np.tile([1.0, 0, 0], (20, 1)), np.ones(20)
+    rival = np.tile([0.5, 0.45, 0.45], (20, 1))
+    assert beats(Y, np.tile([0.5, 0.4, 0], (20, 1)), rival, weights)
+    assert not beats(Y, np.tile([0.5, 0.55, 0], (20, 1)), rival, weights)
+    assert not beats(Y, np.tile([0.4, 0.39, 0.39], (20, 1)), rival, weights)
 
 
 def test_both_kinds_of_noise_are_found_and_kept_apart():

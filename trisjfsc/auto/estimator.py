@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from trisjfsc.auto.calibration import Calibration, HeldOut
-from trisjfsc.auto.finishing import mixed
+from trisjfsc.auto.finishing import beats, mixed
 from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.features.scaling import MinMax
@@ -19,7 +19,7 @@ from trisjfsc.label_noise.evidence import slip_evidence
 from trisjfsc.label_noise.model import LabelNoise
 from trisjfsc.label_noise.outliers import FAR, inlier_scaling, outlier_scores
 from trisjfsc.label_noise.row_model import CAUSES, INVERTED, SWAPPED, RowPosterior
-from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, KernelPredictor, Predictor, squared_error
+from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, KernelPredictor, Predictor
 from trisjfsc.label_noise.scorers.lasso import fit_lasso
 from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.model.linear import Selector
@@ -158,7 +158,7 @@ class AutoTriSJFSC(Selector):
         if lasso:  # compared after mixing, which helps a dense fit far more
             lasso = lasso if corrected is None else fit_lasso(X, labels, trust, lasso.folds, shared=lasso.shared)
             selective, held_out = mixed(lasso.predictor(X, labels, trust + extra), lasso.held_out, labels, weights)
-            if squared_error(labels, held_out, weights) < squared_error(labels, scores, weights):
+            if beats(given, held_out, scores, weights):  # the corrected tags follow the scores
                 predictor, scores = selective, held_out
                 kind = "shared" if lasso.shared else "specific"
                 self.choices_ = {"refit": "linear", "selection": kind, "alpha": lasso.penalty}

@@ -1,12 +1,22 @@
-"""The last step of the refit, on held-out scores: mixing the labels."""
+"""The last steps of the refit, on held-out scores: choosing, and mixing the labels."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from trisjfsc.data.arrays import Floats
-from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, LinearDesign, Predictor
+from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, LinearDesign, Predictor, squared_error
 from trisjfsc.label_noise.scorers.ridge import RidgePath
+from trisjfsc.metrics import tuning_metric
+
+
+def beats(Y: Floats, scores: Floats, rival: Floats, weights: Floats) -> bool:
+    """Whether held-out scores (n, c) have less squared error than the rival's, and rank the labels as well.
+
+    The error alone hardly sees rare labels, whose scores are all near zero.
+    """
+    own, other = (tuning_metric(Y.round(), each, each >= 0.5, weights) for each in (scores, rival))
+    return squared_error(Y, scores, weights) < squared_error(Y, rival, weights) and own >= other
 
 
 def mixed(predictor: Predictor, scores: Floats, Y: Floats, weights: Floats) -> tuple[Predictor, Floats]:
