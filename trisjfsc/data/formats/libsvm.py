@@ -24,7 +24,7 @@ _SIZES = re.compile(r"(\d{1,12}) (\d{1,12}) (\d{1,12})")  # the Extreme Classifi
 
 def _recognises(file: Input) -> bool:
     lines = [line for _, line in islice(numbered_lines(file.text[:LONG_LINE], comment="#"), 20)]
-    n_rows = sum(bool(_ROW.fullmatch(line)) for line in lines)
+    n_rows = sum(":" in line and bool(_ROW.fullmatch(line)) for line in lines)
     return file.is_named(".svm", ".libsvm", ".svmlight") or n_rows > len(lines) / 2
 
 
