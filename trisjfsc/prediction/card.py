@@ -10,7 +10,7 @@ The whole fit, with its preparation, tuning and cuts, is repeated without each f
 | weak | They do, but Cohen's kappa is below 0.2. |
 | predicted | Otherwise. |
 
-The test allows for the groups and the number of labels. The intervals are Clopper and Pearson's, at 95%, on the number
+The test allows for the groups and the number of labels. The intervals are Wilson's, at 95%, on the number
 of independent rows that the groups are worth. The final model differs from the folds', so they are widened to hold the
 interval of its own leave-one-out tags too. Beside the model stand guessing by frequency, and class-balanced logistic
 regression at C = 1 on the prepared features.

@@ -78,8 +78,7 @@ class LabelModel:
         self._widened, self._screen, self._groups, self._y = widened, screen, groups, y.copy()
         self._cuts, self._pair_cut, self._aside = cuts, pair_cut, set(aside)
         self._weights: dict[Effect, Floats] = {}
-        picks = [effect for effect in picks if self._aside.isdisjoint(effect)][:MOST_EFFECTS]
-        self._model = {effect: self._columns(effect) for effect in picks}
+        self._model = {effect: self._columns(effect) for effect in picks if self._aside.isdisjoint(effect)}
         self._keep(self._model, self._fitted(self._model))
         self._drop()
         while self._add():

@@ -7,7 +7,7 @@
    words and categories of more than 12 values.
 3. **Fit TriS-JFSC** to the straight columns, and to the curves and pairs that a score test finds promising: a few
    steps, with balanced row weights w, μ₁ = ‖w‖, μ₂ = μ₁/⁴√c, λ₁ = 2 and λ₂ = 0.
-4. **Refit each label** by logistic regression on its strongest picks. Drop those that add nothing to the others,
+4. **Refit each label** by logistic regression on its ten strongest picks. Drop those that add nothing to the others,
    and add what the residuals still show, up to 30 effects.
 5. **Test each effect given the others**, and a pair given its two columns. Its χ² is the lesser of the score statistic
    and the likelihood ratio, times the share of the evidence that remains when only whole groups count (Hotelling's test

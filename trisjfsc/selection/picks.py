@@ -13,6 +13,7 @@ from trisjfsc.model.solvers.rough_path import RoughPath
 from trisjfsc.selection.widening import Effect, Widened
 
 LAMBDA1 = 2.0  # above 1, the labels are taken as given
+MOST_PICKS = 10  # each costs a refit, and more find no more
 
 
 def picked_effects(widened: Widened, Y: Floats, promising: Sequence[Effect]) -> list[list[Effect]]:
@@ -36,7 +37,7 @@ def picked_effects(widened: Widened, Y: Floats, promising: Sequence[Effect]) -> 
     widths = [*map(len, columns.values()), *(block.shape[1] for block in products.values())]
     strengths = np.add.reduceat(_weights(X, Y) ** 2, np.cumsum(widths) - widths)
     effects = [*columns, *products]
-    return [[effects[at] for at in np.argsort(-each) if each[at] > 0] for each in strengths.T]
+    return [[effects[at] for at in np.argsort(-each)[:MOST_PICKS] if each[at] > 0] for each in strengths.T]
 
 
 def _weights(X: Matrix, Y: Floats) -> Floats:
