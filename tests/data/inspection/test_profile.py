@@ -73,3 +73,10 @@ def test_users_text_stays_text():
     markup = profile_html(list(COLUMNS.values()), FOUND, "<u>ill")
     assert not any(text in markup for text in ("<b>town", "<i>Oslo", "<img", "<u>"))
     assert "&lt;i&gt;Oslo" in markup
+
+
+def test_a_code_for_a_missing_number_is_a_gap():
+    ages = [-999, -999, *range(20, 58)]
+    frame = pd.DataFrame({"age": ages, "price": [99, *range(61, 139, 2)], "a": np.arange(40) % 2})
+    age, price, _ = profile_columns(load(frame, labels=["a"]))
+    assert (age.summary, age.n_missing, price.n_missing) == ("20 to 57, median 39", 2, 0)

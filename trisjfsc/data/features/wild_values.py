@@ -81,14 +81,14 @@ class WildValues:
     def cells(self, X: Matrix) -> tuple[Ints, Ints]:
         """The rows and the columns of the wild cells in features (n, d)."""
         columns, block = self._reaching(X, self.limits, self.sentinel_limits)
-        rows, places = np.nonzero(self._is_sentinel(block, columns) | self._is_far(block, columns))
+        rows, places = np.nonzero(self.is_sentinel(block, columns) | self._is_far(block, columns))
         return rows, columns[places]
 
     def replace(self, X: Matrix) -> Matrix:
         """Features (n, d) with the sentinels filled in and the far values tamed. Copied only if there are any."""
         far = self.limits if self.taming is None else self.taming[:2]
         columns, block = self._reaching(X, far, self.sentinel_limits)
-        missing = self._is_sentinel(block, columns)
+        missing = self.is_sentinel(block, columns)
         if self.taming is None:
             missing |= self._is_far(block, columns)
         else:
@@ -110,7 +110,7 @@ class WildValues:
         if not len(rows):
             return ""
         values = (sparse.csr_array(X) if sparse.issparse(X) else X)[rows, columns]
-        missing = self._is_sentinel(values, columns) | (self.taming is None)
+        missing = self.is_sentinel(values, columns) | (self.taming is None)
         kinds = {
             "with a code instead of a measurement, taken as missing": missing,
             "very far from all others, drawn nearer with their order kept": ~missing,
@@ -136,7 +136,8 @@ class WildValues:
             raise ValueError("no rule for wild values")
         return cls(array[:2], array[2:4], array[4], array[5:] if len(array) == 8 else None)
 
-    def _is_sentinel(self, values: Floats, columns: Ints) -> Bools:
+    def is_sentinel(self, values: Floats, columns: Ints) -> Bools:
+        """For values of these features."""
         return np.isin(values, SENTINELS) & _is_outside(values, self.sentinel_limits[:, columns])
 
     def _is_far(self, values: Floats, columns: Ints) -> Bools:

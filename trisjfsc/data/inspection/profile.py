@@ -11,6 +11,7 @@ from scipy import sparse
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.dataset import Dataset
 from trisjfsc.data.dates import day_text, read_days
+from trisjfsc.data.features.wild_values import SENTINELS, WildValues
 from trisjfsc.data.features.words import split_words
 from trisjfsc.data.schema.roles import (
     CATEGORY,
@@ -20,6 +21,7 @@ from trisjfsc.data.schema.roles import (
     GROUP,
     ID,
     LABEL,
+    NUMBER,
     PICTURE,
     TAGS,
     TEXT,
@@ -102,7 +104,7 @@ def profile_columns(data: Dataset) -> list[ColumnProfile]:
 
 
 def _profile(data: Dataset, name: str, role: str, features: Ints) -> ColumnProfile:
-    cells = data.frame[name]
+    cells = _without_sentinels(data.frame[name]) if role == NUMBER else data.frame[name]
     codes, distinct = pd.factorize(cells)
     counts = np.bincount(codes[codes >= 0], minlength=len(distinct))
     top = np.argsort(-counts, kind="stable")[:MOST_VALUES]
@@ -138,6 +140,14 @@ def _profile(data: Dataset, name: str, role: str, features: Ints) -> ColumnProfi
         commonest=commonest,
         **values._asdict(),
     )
+
+
+def _without_sentinels(cells: pd.Series) -> pd.Series:
+    """A code such as −999 counts as missing, as it does in a fit."""
+    values = cells.to_numpy(dtype=float)[:, None]
+    if not np.isin(values, SENTINELS).any():
+        return cells
+    return cells.mask(WildValues.of(values).is_sentinel(values[:, 0], np.zeros(len(cells), dtype=int)))
 
 
 def percent(share: float) -> str:
@@ -218,14 +228,15 @@ def _categories(codes: Ints, top: Ints, commonest: list[Bar], n_distinct: int) -
     if (codes < 0).any():
         places[-1], titles = len(titles), [*titles, BLANK]
     shown = ", ".join(f"{shortened(bar.title, 18)} {percent(bar.rows / len(codes))}" for bar in commonest[:2])
-    summary = f"{n_distinct:,} values: {shown}" if n_distinct > 2 else shown
+    summary = f"{n_distinct:,} values: {shown}, …" if n_distinct > 2 else shown
     return _Values(summary, picture, bands=Bands(titles, places[codes]) if len(titles) > 1 else None)
 
 
 def _several(titles: list[str], members: Matrix, noun: str) -> _Values:
     counts = members.sum(axis=0)
     picture = [Bar(titles[at], int(counts[at])) for at in np.argsort(-counts, kind="stable")[:BINS]]
-    summary = f"{counted(len(titles), noun)}: {', '.join(shortened(bar.title, 18) for bar in picture[:3])}"
+    shown = ", ".join(shortened(bar.title, 18) for bar in picture[:3])
+    summary = f"{counted(len(titles), noun)}: {shown}{', …' if len(titles) > 3 else ''}"
     return _Values(summary, picture, bands=Bands(titles, members))
 
 

@@ -94,7 +94,8 @@ def _check_agreement(first: Table, other: Table) -> None:
         if lacking := one.frame.columns.difference(two.frame.columns, sort=False).tolist():
             extra = two.frame.columns.difference(one.frame.columns, sort=False).tolist()
             instead = f", and has {listing(extra, 3)} instead" if extra else ""
-            raise DataError(f"{two.name} lacks the column {listing(lacking, 3)} of {one.name}{instead}. {remedy}")
+            columns = f"column{'s' if len(lacking) > 1 else ''} {listing(lacking, 3)}"
+            raise DataError(f"{two.name} lacks the {columns} of {one.name}{instead}. {remedy}")
     if first.labels and other.labels and first.labels != other.labels:
         raise DataError(f"{first.name} and {other.name} declare different labels. {remedy}")
     for name in first.frame:
