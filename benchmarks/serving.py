@@ -91,18 +91,18 @@ class Client:
 
 def latency() -> None:
     def row(name: str) -> list[object]:
-        page = _opened(context, f"{server.url}/?data={name}")
+        page = _uploaded(context, server, name) if "." in name else _opened(context, f"{server.url}/?data={name}")
         first, certified = np.transpose([page.evaluate(HELD_STEP, move) for move in MOVES])
         page.close()
-        return [name, *(f"{np.median(each):.3f} s, {np.median(each) / bare:.3f}" for each in (first, certified))]
+        medians = map(np.median, (first, certified, certified[[key == "share" for key, _ in MOVES]]))
+        return [name, *(f"{each:.3f} s, {each / bare:.3f}" for each in medians)]
 
     bare = bare_seconds()
     with _app() as (server, context):
         _opened(context, f"{server.url}/?data=regions").wait_for_timeout(6000)  # the server starts its worker
         title = f"From input to paint: medians of {len(MOVES)} steps, and their share of the bare page's {bare:.2f} s"
-        print_table(
-            title, ["Set", "First frame", "Certified"], map(row, ["kiosk", "emotions", "yeast", "scene", "birds"])
-        )
+        sets = ["kiosk", "emotions", "yeast", "scene", "birds", "cooking-train.jsonl"]
+        print_table(title, ["Set", "First frame", "Certified", "Certified, of the noise's steps"], map(row, sets))
 
 
 def processor() -> None:
@@ -174,6 +174,15 @@ def _app() -> Iterator[tuple[Server, BrowserContext]]:
 def _opened(context: BrowserContext, url: str, page: Page | None = None) -> Page:
     page = page or context.new_page()
     page.goto(url)
+    wait_for_extras(page)
+    return page
+
+
+def _uploaded(context: BrowserContext, server: Server, name: str) -> Page:
+    page = _opened(context, f"{server.url}/?data=kiosk")
+    upload(page, DATA / "wild" / name)
+    page.get_by_text(f"{name}:").first.wait_for()
+    page.locator(".feature", has_text="passers-by").first.wait_for(state="detached")
     wait_for_extras(page)
     return page
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from trisjfsc import kiosk_demo, make_trial, planted_demo
+from trisjfsc import kiosk_demo, make_trial, planted_demo, rainbows
 from trisjfsc.data import from_arrays
 from trisjfsc.evaluation.opening import _auc_by_row, opening_parameters, selects_nothing
 from trisjfsc.evaluation.survival import Selection
@@ -52,3 +52,10 @@ def test_the_rows_parts_add_up_to_the_labels_aucs():
     scores = (Y + rng.normal(size=Y.shape)).round(1)
     beyond_half = roc_auc_score(Y, scores, average=None) - 0.5
     assert _auc_by_row(Y, scores).sum() == pytest.approx(2 * beyond_half @ Y.sum(axis=0))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_price_is_not_credited_with_features_that_are_still_fading(seed):
+    trial = make_trial(rainbows(), seed=seed)
+    problem = Problem(trial.X_train, trial.Y_train)
+    assert solve(problem, opening_parameters(trial, problem)).M.any(axis=0).all()

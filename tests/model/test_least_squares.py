@@ -5,12 +5,20 @@ from sklearn import linear_model
 from tests.baselines.problems import problem
 from trisjfsc.baselines import Ridge
 from trisjfsc.model.least_squares import ridge
+from trisjfsc.model.mixed import MixedRows
 
 
 @pytest.mark.parametrize("n_features", [8, 200], ids=["primal", "dual"])
+@pytest.mark.parametrize("as_sparse", [False, True])
 @pytest.mark.parametrize("each_its_own", [False, True])
-def test_weighted_ridge_matches_scikit_learn(n_features, each_its_own):
+def test_weighted_ridge_matches_scikit_learn(n_features, each_its_own, as_sparse, monkeypatch):
     X, Y = problem(n_features=n_features)
+    if as_sparse:
+        monkeypatch.setattr("trisjfsc.model.mixed.SPARSE_CELLS", 0)
+        monkeypatch.setattr("trisjfsc.model.mixed.SPARSE_SHARE", 0.5)
+        X[3:] *= X[3:] > 0.8
+        X[:, 1] = 1
+        assert MixedRows.of(X)
     rng = np.random.default_rng(1)
     weights = rng.uniform(0.1, 3, len(X))
     penalty = rng.uniform(0.1, 3, n_features) if each_its_own else 0.7

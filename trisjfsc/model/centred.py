@@ -6,7 +6,7 @@ from operator import iadd
 from typing import Any, Self
 
 import numpy as np
-from scipy.linalg import get_blas_funcs, get_lapack_funcs
+from scipy.linalg import blas, get_blas_funcs, get_lapack_funcs
 
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import dense
@@ -14,7 +14,9 @@ from trisjfsc.model.blocks import product_blocks
 from trisjfsc.model.mixed import MixedRows
 
 WOODBURY_WIDTH = 3  # features a row, above which an n × n system in double precision is the quicker
-SINGLE_CONDITION = 1e5  # a bound on the condition number, up to which single precision can factorise
+LARGE_PART = 0.25  # of the columns, from which a subset takes its XᵀRX from that of all, which is kept
+MOST_GRAM_COLUMNS = 3000
+SINGLE_CONDITION = 3e5  # a bound on the condition number, up to which single precision can factorise
 NEGLIGIBLE = 1e-11  # a ridge this small, against a column's squared length, only makes XᵀX invertible
 
 
@@ -61,6 +63,8 @@ class CentredFeatures:
             other._store(X)
         else:
             other._store(_scale_rows(X.toarray() - other.mean, self._counted))
+        if LARGE_PART * self.shape[1] <= len(columns) and self.shape[1] <= MOST_GRAM_COLUMNS:
+            other._part_of = self, columns
         return other
 
     def _store(self, X: Floats | MixedRows) -> None:
@@ -68,6 +72,7 @@ class CentredFeatures:
         self.shape: tuple[int, int] = X.shape
         self.is_sparse, self.size = isinstance(X, MixedRows), X.size
         self._stored: dict[str, Any] = {"d": X, "f": X.astype(np.float32)}
+        self._part_of: tuple[CentredFeatures, Ints] | None = None
         self._grams: dict[str, Floats] = {}
         self._last_system: tuple[float, RidgeSystem] | None = None
         self._last_fitting: tuple[float, RidgeSystem] | None = None
@@ -111,16 +116,21 @@ class CentredFeatures:
     def gram(self, precision: str) -> Floats:
         """XᵀRX (d, d), for the type code "f" or "d"."""
         if precision not in self._grams:
-            X, roots = self._stored[precision], None if self.roots is None else self.roots.astype(precision)
-            if self.is_sparse:
-                gram = X.scaled(roots).gram()
-                if gram.size:
-                    get_blas_funcs("ger", [gram])(-self.total, self.mean, self.mean, a=gram.T, overwrite_a=True)
-            else:
-                X = _scale_rows(X, roots)
-                gram = X.T @ X
-            self._grams[precision] = gram
+            self._grams[precision] = self._gram(precision)
         return self._grams[precision]
+
+    def _gram(self, precision: str) -> Floats:
+        if self._part_of:
+            whole, columns = self._part_of
+            return whole.gram(precision).take(columns, axis=0).take(columns, axis=1)
+        X, roots = self._stored[precision], None if self.roots is None else self.roots.astype(precision)
+        if not self.is_sparse:
+            X = _scale_rows(X, roots)
+            return X.T @ X
+        gram = X.scaled(roots).gram()
+        if gram.size:  # centred in place
+            get_blas_funcs("ger", [gram])(-self.total, self.mean, self.mean, a=gram.T, overwrite_a=True)
+        return gram
 
     def row_gram(self, diagonal: Floats) -> Floats:
         """√R·X·diag(diagonal)·Xᵀ·√R (n, n), which for wide data is smaller than XᵀRX, and than X."""
@@ -184,9 +194,12 @@ class RidgeSystem:
         return _scale_rows(X.times(self._solved(B).astype(B.dtype, copy=False)), X.weights)
 
     def _solved(self, B: Floats) -> Floats:
+        """As Bᵀ·L⁻ᵀ·L⁻¹, which needs no change of memory order, and is quicker than LAPACK's solve from the left."""
         if not B.size:
             return B
-        return np.ascontiguousarray(get_lapack_funcs("potrs", [self._factor])(self._factor, B, lower=True)[0])
+        divide = blas.strsm if self._factor.dtype == np.float32 else blas.dtrsm
+        half = divide(1, self._factor, B.T, side=1, lower=True, trans_a=True)
+        return divide(1, self._factor, half, side=1, lower=True, overwrite_b=True).T
 
 
 def compact(X: Matrix) -> Floats | MixedRows:

@@ -6,9 +6,12 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from trisjfsc.data.arrays import Floats
+from trisjfsc.model.centred import CentredFeatures
+from trisjfsc.model.mixed import MixedRows
 
 # Rounding can make a singular Gram matrix indefinite. No penalty is below this share of its diagonal entry.
 PENALTY_FLOOR = 1e-12
+DUAL_WIDTH = 1.2  # features a row, above which n equations are quicker than d. Near it, a reused Gram matrix decides
 
 
 class LeastSquares:
@@ -42,9 +45,8 @@ class LeastSquares:
     def coefficients(self, penalty: float | Floats) -> Floats:
         """The best W (d, c) for a positive penalty: one number, or one for each feature."""
         n_rows, n_features = self._X.shape
-        if n_features <= 1.2 * n_rows:  # near the break-even point, reusing the Gram matrix decides
+        if n_features <= DUAL_WIDTH * n_rows:
             return solve_ridge(self.gram.copy(), penalty, self.moments)
-        # The dual form solves n equations in place of d.
         spread = np.reshape(penalty, (-1, 1)) ** -0.5
         stretched = spread * self._X.T
         return spread * (stretched @ solve_ridge(stretched.T @ stretched, 1.0, self._Z))
@@ -56,9 +58,24 @@ class LeastSquares:
 
 def ridge(X: Floats, Z: Floats, penalty: float | Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
     """The W (d, c) and b (c,) that solve `LeastSquares`."""
+    if mixed := MixedRows.of(X):
+        return _sparse_ridge(mixed, Z, penalty, np.ones(len(Z)) if weights is None else weights)
     problem = LeastSquares(X, Z, weights)
     W = problem.coefficients(penalty)
     return W, problem.intercept(W)
+
+
+def _sparse_ridge(rows: MixedRows, Z: Floats, penalty: float | Floats, weights: Floats) -> tuple[Floats, Floats]:
+    X, mean = CentredFeatures(rows, None if (weights == 1).all() else weights), weights @ Z / weights.sum()
+    penalties, roots = np.broadcast_to(penalty, rows.shape[1])[X.varying], np.sqrt(weights)[:, None]
+    if X.shape[1] <= DUAL_WIDTH * len(Z):
+        Q = solve_ridge(X.gram("d"), penalties, X.transposed_times(weights[:, None] * (Z - mean)))
+    else:
+        duals = solve_ridge(X.row_gram(1 / penalties), 1.0, roots * (Z - mean))
+        Q = X.transposed_times(roots * duals) / penalties[:, None]
+    W = np.zeros((rows.shape[1], Z.shape[1]))
+    W[X.varying] = Q
+    return W, mean - X.mean @ Q
 
 
 def solve_ridge(gram: Floats, penalty: float | Floats, right: Floats, floor: float = PENALTY_FLOOR) -> Floats:

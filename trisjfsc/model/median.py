@@ -14,6 +14,7 @@ from trisjfsc.model.proximal import TINY, norms, squared_norms
 
 ON_THE_POINT = 1e-9  # a row this near to the median lies on it
 NEAR = 1e-4  # a squared distance below this loses digits if it is found from the squares
+SETTLED = 1e-7  # a step of this share of the distance to the nearest row hardly turns (18)
 MAX_STEPS = 300  # of Weiszfeld's iteration
 FLOW_STEPS = 200  # of conjugate gradients; paid once for a problem
 
@@ -71,9 +72,10 @@ def geometric_median(labels: Floats, known: Bools | None = None, weights: Floats
             G = _subgradient(corner, labels, known, weights)
             if (norms(G) <= weights + ON_THE_POINT).all() and np.abs(G.sum(axis=0)).max() < ON_THE_POINT:
                 return corner
-        nearness = weights / np.maximum(_distances(center, labels, known, sizes), ON_THE_POINT)
+        distances = _distances(center, labels, known, sizes)
+        nearness = weights / np.maximum(distances, ON_THE_POINT)
         center, before = nearness @ labels / np.maximum(_known_sums(nearness, known), ON_THE_POINT), center
-        if np.abs(center - before).max() < ON_THE_POINT / 10:
+        if np.abs(center - before).max() < max(SETTLED * distances.min(), ON_THE_POINT / 10):
             break
     return center
 

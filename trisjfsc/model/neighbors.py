@@ -58,26 +58,30 @@ def neighbors_among(X: Matrix, k: int, search: str = AUTO) -> tuple[Ints, Floats
 def neighbor_sets(X: Matrix, k: int, search: str = AUTO) -> Ints:
     """The indices (n, k) of `neighbors_among`, in any order. Without the distances, single precision finds most."""
     n_rows, n_columns = X.shape
-    if not k + 2 < n_rows <= MOST_EXACT_ROWS or search == APPROXIMATE or MixedRows.of(X):
+    if not k + 2 < n_rows <= MOST_EXACT_ROWS or search == APPROXIMATE:
         return neighbors_among(X, k, search)[0]
+    if mixed := MixedRows.of(X):
+        return _nearest_sparse(mixed, k)[0]
     X = dense(X)
     single = np.subtract(X, X.mean(axis=0), out=np.empty(X.shape, np.float32))
     half_sizes = row_norms(single, squared=True) / 2
     if not SINGLE_RANGE[0] < half_sizes.max() < SINGLE_RANGE[1]:
         return nearest_neighbors(X, k)[0]
     errors = half_sizes * ((n_columns + 8) * np.finfo(np.float32).eps)  # a pair's is at most the sum of its rows'
-    indices, is_sure = np.empty((n_rows, k), dtype=np.intp), np.empty(n_rows, dtype=bool)
+    indices = np.empty((n_rows, k), dtype=np.intp)
     for rows in gen_batches(n_rows, 2 * BLOCK_CELLS // n_rows):
         tell("Finding neighbours.")
         ranking = single[rows] @ single.T
         np.subtract(half_sizes - errors, ranking, out=ranking)
         np.fill_diagonal(ranking[:, rows], np.inf)
         queries, columns, values = _candidates(ranking, k + 1, 0)
-        taken = _first(queries, values, k + 1)
+        taken = _first(queries, values, k + 1, stable=False)
         indices[rows], values = columns[taken[:, :k]], values[taken]
-        is_sure[rows] = (values[:, :k] + 2 * errors[indices[rows]]).max(axis=1) + 2 * errors[rows] < values[:, k]
-    if len(unsure := np.flatnonzero(~is_sure)):
-        indices[unsure] = nearest_neighbors(X, k, X[unsure], unsure)[0]
+        reach = (values[:, :k] + 2 * errors[indices[rows]]).max(axis=1) + 2 * errors[rows]
+        if len(unsure := np.flatnonzero(values[:, k] <= reach)):  # double precision chooses among the rows in reach
+            own = rows.start + unsure
+            near = np.union1d(np.flatnonzero((ranking[unsure] <= reach[unsure, None]).any(axis=0)), own)
+            indices[own] = near[nearest_neighbors(X[near], k, X[own], np.searchsorted(near, own))[0]]
     return indices
 
 
@@ -102,36 +106,47 @@ def nearest_neighbors(X: Matrix, k: int, queries: Matrix | None = None, own: Int
     Returns:
         indices, distances: (q, k) each
     """
-    mixed = MixedRows.of(X) if queries is None else None
     if queries is None:
+        if k < X.shape[0] and (mixed := MixedRows.of(X)):
+            return _nearest_sparse(mixed, k)
         queries, own = X, np.arange(X.shape[0])
     n_queries, k = queries.shape[0], min(k, X.shape[0] - (own is not None))
     indices, distances = np.zeros((n_queries, k), dtype=np.intp), np.zeros((n_queries, k))
     if not indices.size:
         return indices, distances
     # Centring keeps the digits that ‖q‖² − 2q·x + ‖x‖² would cancel.
-    center = 0.0 if mixed or sparse.issparse(X) else X.mean(axis=0)
-    X = X if mixed or sparse.issparse(X) else X - center
-    half_sizes = (mixed.squared() @ np.ones(X.shape[1]) if mixed else row_norms(X, squared=True)) / 2
-    for rows in gen_batches(n_queries, max(1, BLOCK_CELLS // (X.shape[0] if mixed else max(X.shape)))):
+    center = 0.0 if sparse.issparse(X) else X.mean(axis=0)
+    X = X if sparse.issparse(X) else X - center
+    half_sizes = row_norms(X, squared=True) / 2
+    for rows in gen_batches(n_queries, max(1, BLOCK_CELLS // max(X.shape))):
         tell("Finding neighbours.")
-        if mixed:
-            ranking, sizes = mixed.row_gram(rows), 2 * half_sizes[rows]
-        else:
-            block = dense(queries[rows]) - center
-            ranking, sizes = np.ascontiguousarray(block @ X.T), row_norms(block, squared=True)
+        block = dense(queries[rows]) - center
+        ranking = np.ascontiguousarray(block @ X.T)
         np.subtract(half_sizes, ranking, out=ranking)
         if own is not None:
             among = np.flatnonzero(own[rows] >= 0)
             ranking[among, own[rows][among]] = np.inf
-        indices[rows], distances[rows] = _smallest(ranking, sizes, k)
+        indices[rows], distances[rows] = _smallest(ranking, row_norms(block, squared=True), k)
     return indices, distances
+
+
+def _nearest_sparse(X: MixedRows, k: int) -> tuple[Ints, Floats]:
+    """`nearest_neighbors` among the rows themselves."""
+    sizes, found = X.squared() @ np.ones(X.shape[1]), []
+    for rows in gen_batches(len(sizes), max(1, BLOCK_CELLS // len(sizes))):
+        tell("Finding neighbours.")
+        ranking = X.row_gram(rows)
+        np.subtract(sizes / 2, ranking, out=ranking)
+        np.fill_diagonal(ranking[:, rows], np.inf)
+        found.append(_smallest(ranking, sizes[rows], k))
+    indices, distances = zip(*found, strict=True)
+    return np.concatenate(indices), np.concatenate(distances)
 
 
 def _smallest(ranking: Floats, sizes: Floats, k: int) -> tuple[Ints, Floats]:
     """Each row's k nearest, where the squared distance is ``sizes + 2 * ranking``."""
     rows, columns, values = _candidates(ranking, k, TIE * sizes)
-    last = values[_first(rows, values, k)[:, -1]]
+    last = values[_first(rows, values, k, stable=False)[:, -1]]
     slack = TIE * (sizes + np.abs(last))
     values = np.where(np.abs(values - last[rows]) <= slack[rows], last[rows], values)
     taken = _first(rows, values, k)
@@ -150,7 +165,8 @@ def _candidates(ranking: Floats, k: int, slack: float | Floats) -> tuple[Ints, I
     return *np.divmod(cells, n_columns), ranking.take(cells)
 
 
-def _first(rows: Ints, values: Floats, k: int) -> Ints:
-    """The places (q, k) of each row's least values. The rows are in order, and ties stay in theirs."""
-    order = np.lexsort((values, rows))
+def _first(rows: Ints, values: Floats, k: int, *, stable: bool = True) -> Ints:
+    """The places (q, k) of each row's least values. The rows are in order, and if ``stable``, ties stay in theirs."""
+    order = np.argsort(values, stable=stable)
+    order = order[np.argsort(rows.astype(np.min_scalar_type(rows[-1]))[order], stable=True)]  # a radix sort
     return order[np.searchsorted(rows, np.arange(rows[-1] + 1))[:, None] + np.arange(k)]

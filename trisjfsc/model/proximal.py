@@ -6,7 +6,7 @@ from trisjfsc.data.arrays import Floats
 from trisjfsc.model.parameters import Parameters
 
 TINY = 1e-30  # stands for a zero divisor, in single precision too
-SHORT_ROW = 16  # below this, one matrix product beats a dot product for each row
+SHORT_ROW = 24  # below this, one matrix product beats a dot product for each row
 LONG_ROW = 64  # from here, BLAS's dot product repays its call
 
 
@@ -31,6 +31,31 @@ def ball_factors(A: Floats, radius: float | Floats) -> Floats:
 def into_ball(A: Floats, radius: float | Floats) -> Floats:
     """Each row of A (n, c), projected on its ball. One radius, or one a row."""
     return A * ball_factors(A, radius)[:, None]
+
+
+def into_both_balls(U: Floats, offsets: Floats, radii: Floats, other_radii: Floats) -> tuple[Floats, Floats]:
+    """p, q (n,) for which p·U + q·offsets is the nearest point to each row of U (n, c) that lies in two balls.
+
+    Their centres are 0 and −offsets (n, c). Where they do not meet, the point lies between them.
+    """
+    r2, s2, slack = np.square(radii), np.square(other_radii), 1 + 10 * np.finfo(U.dtype).eps
+    uu, oo, uo = squared_norms(U), squared_norms(offsets) + TINY, np.einsum("ij,ij->i", U, offsets)
+    ww = squared_norms(U + offsets)
+    # The projection on one ball is the answer, if it lies in the other.
+    own, other = (
+        radii / np.maximum(np.sqrt(uu), radii + TINY),
+        other_radii / np.maximum(np.sqrt(ww), other_radii + TINY),
+    )
+    own_rest, other_rest = 1 - own, 1 - other
+    by_own = ww + own_rest * (own_rest * uu - 2 * (uu + uo)) <= slack * s2 + (slack - 1) * uu
+    by_other = other * (other * uu - 2 * other_rest * uo) + np.square(other_rest) * oo <= slack * r2 + TINY
+    # Otherwise it lies on the rim where the spheres meet, whose centre is along·offsets.
+    with np.errstate(over="ignore", invalid="ignore"):  # where there is no offset, and so no rim
+        along, shadow = (s2 - r2 - oo) / (2 * oo), uo / oo
+        across = np.sqrt(np.clip((r2 - np.square(along) * oo) / np.maximum(uu - shadow * uo, TINY), 0, 1))
+        rim = along - across * shadow
+    p = np.where(by_own, own, np.where(by_other, other, across))
+    return p, np.where(by_own, 0, np.where(by_other, -other_rest, rim))
 
 
 def soft_threshold(A: Floats, threshold: float | Floats) -> Floats:

@@ -23,7 +23,8 @@ def rough_solve(problem: Problem, parameters: Parameters, start: Iterate | None 
 
 def ignores_features(problem: Problem, fit: Iterate) -> bool:
     """Whether the fit gives every training row all but the same scores."""
-    return bool(np.ptp(fit.scores(problem.X), axis=0).max() < FLAT)
+    X = problem.features
+    return bool(np.ptp(X.times((fit.W + fit.M)[X.varying]), axis=0).max() < FLAT)
 
 
 def strongest_gradient(problem: Problem) -> float:

@@ -76,7 +76,14 @@ class Bounds:
 
     def _near_scores(self, state: SolverState, scores: Floats) -> Floats:
         """The Ŷ at which most rows have no loss, by (13)."""
-        return scores - state.loss_residual.formed()
+        problem, parameters = self.problem, self.parameters
+        enhanced = scores - state.loss_residual.formed()
+        if parameters.lambda2:
+            # A row that keeps its labels gets them exactly, if its error would cost more on its edges than as a loss.
+            is_dearer = parameters.lambda1 + parameters.lambda2 * problem.graph.degrees / 2 > 1
+            is_kept = (is_dearer & (state.fidelity_residual.factors == 0) & (problem.weights.values > 0))[:, None]
+            np.copyto(enhanced, problem.labels, where=is_kept if problem.known is None else is_kept & problem.known)
+        return enhanced
 
     def _near_labels(self, state: SolverState, scores: Floats) -> Floats:
         """The Ŷ at which most rows keep their labels, by (13)."""

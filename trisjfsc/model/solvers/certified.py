@@ -16,7 +16,7 @@ from trisjfsc.model.solvers.splitting import Splitting
 from trisjfsc.model.solvers.state import SINGLE, ScaledRows, SolverState
 
 # When to check the gap. A check costs about eight iterations.
-FIRST_CHECK = 28  # few cold solves end sooner
+FIRST_CHECK = 20  # few cold solves end sooner
 WARM_CHECK = 10  # a warm one may
 INTERVAL_SHARES = (0.2, 0.6)  # of the iterations so far; the wider the gap, the larger
 LEAST_INTERVAL, LONGEST_INTERVAL = 10, 50

@@ -9,15 +9,19 @@ import numpy as np
 
 from trisjfsc.data.arrays import Floats
 from trisjfsc.model.blocks import row_blocks
+from trisjfsc.model.centred import CentredFeatures, RidgeSystem
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
-from trisjfsc.model.proximal import BallAndBox, ball_factors, norms
+from trisjfsc.model.proximal import BallAndBox, into_both_balls, norms
 from trisjfsc.model.solvers.certificate import Certificate, balanced
 from trisjfsc.model.solvers.state import SINGLE, SolverState
-from trisjfsc.model.solvers.step_sizes import dual_sizes
+from trisjfsc.model.solvers.step_sizes import dual_sizes, step_sizes
 
 MOST_ROUNDS = 16  # each costs three products with X, and none with S
+PUSHES = (0.1, 0.02, 0.004)  # of the residuals, in the first rounds: a row that lies short of its sphere lowers (6)
+OVERSHOOT = 1.5  # of the way into the sets, since (5) takes back a part of it
 RIDGE_SHARE = 0.2  # of the squared ratio of U4's size to U1's
+NEAR_RIDGE, SAVED_ROUNDS = 30, 3  # with up to so many times that ridge, the rounds are about so many more
 SINGLE_ERROR = 1e-3  # times √n: below this ratio, XᵀU1 in single precision misses U4 by more than the tolerance
 
 
@@ -25,43 +29,62 @@ def repaired(
     problem: Problem, parameters: Parameters, certificate: Certificate, state: SolverState, aim: float
 ) -> Floats:
     """U1 (n, c) after rounds of (16). They end when its bound reaches the aim, or is not going to."""
-    X, (row_dual, penalty_dual) = state.features, dual_sizes(problem, parameters)
+    X, (row_dual, penalty_dual), c = state.features, dual_sizes(problem, parameters), problem.labels.shape[1]
     ratio = penalty_dual / row_dual
     dtype: type[np.floating] = SINGLE if ratio > SINGLE_ERROR * math.sqrt(X.shape[0]) else np.float64
-    # A power of ten, so that neighbouring parameters share the factor.
-    system = X.fitting_system(10.0 ** round(math.log10(RIDGE_SHARE * ratio**2)) if ratio else 0.0)
-    penalty_set = BallAndBox(parameters, problem.labels.shape[1], dtype)
-    divergence, radii = certificate.divergence, problem.weights.values.astype(dtype)
+    system = _system(X, c, RIDGE_SHARE * ratio**2, step_sizes(problem, parameters).ridge)
+    penalty_set = BallAndBox(parameters, c, dtype)
+    divergence, radii = certificate.divergence.astype(dtype, copy=False), problem.weights.values.astype(dtype)
 
     U1, U4 = state.U1.formed(dtype=dtype), state.U4.astype(dtype)
     U1 += state.U2.formed(dtype=dtype)
     U1 += divergence
     U1 /= 2
+    residuals = state.loss_residual.formed()
+    residuals += state.fidelity_residual.formed()
+    residuals *= (min(1, parameters.lambda1) * radii)[:, None]
     last1, last4, last_bound = U1.copy(), U4, 0.0
     for done in range(MOST_ROUNDS):
         # Into the sets (3),
-        U1 *= ball_factors(U1, radii)[:, None]
-        U1 -= divergence
-        U1 *= ball_factors(U1, parameters.lambda1 * radii)[:, None]
-        U1 += divergence
-        U1, U4 = balanced(problem, U1, divergence), penalty_set.project(U4)
+        overshoot = OVERSHOOT if done else 1
+        for rows in row_blocks(*U1.shape):
+            U2 = U1[rows] - divergence[rows]
+            if done < len(PUSHES):
+                U2 += PUSHES[done] * residuals[rows]
+            p, q = into_both_balls(U2, divergence[rows], parameters.lambda1 * radii[rows], radii[rows])
+            U2 *= overshoot * p[:, None]
+            U2 += (overshoot * (q + 1))[:, None] * divergence[rows]
+            U1[rows] = U2 - (overshoot - 1) * U1[rows]
+        U1, U4 = balanced(problem, U1, divergence), U4 + overshoot * (penalty_set.project(U4) - U4)
         # and back to the conditions (5).
         U1 -= system.weighted_fit(X.transposed_times(U1) + U4, X)
         U4 = -X.transposed_times(balanced(problem, U1, divergence))
 
-        gain, lengths2 = _gain_and_lengths(U1, divergence, problem.labels)
-        bound = certificate.shrunk(gain, norms(U1), lengths2, U4)
-        rounds_left = MOST_ROUNDS - 1 - done
-        # The best that the rounds left could reach, at twice the last gain each, since momentum speeds them up.
-        hoped = min(certificate.unshrunk(gain), bound + rounds_left * 2 * (bound - last_bound))
-        if not bound < aim <= hoped:
-            break
-        momentum, last_bound = done / (done + 2), bound
+        if done >= len(PUSHES) - 1:
+            gain, lengths2 = _gain_and_lengths(U1, divergence, problem.labels)
+            bound = certificate.shrunk(gain, norms(U1), lengths2, U4)
+            rounds_left = MOST_ROUNDS - 1 - done
+            # The best that the rounds left could reach, at twice the last gain each, since momentum speeds them up.
+            hoped = min(certificate.unshrunk(gain), bound + rounds_left * 2 * (bound - last_bound))
+            if not bound < aim <= hoped:
+                break
+            last_bound = bound
+        momentum = done / (done + 2)
         last1 -= U1  # without a new array: U1 + momentum·(U1 − last1)
         last1 *= -momentum
         last1 += U1
         U1, last1, U4, last4 = last1, U1, U4 + momentum * (U4 - last4), U4
     return U1
+
+
+def _system(X: CentredFeatures, n_labels: int, ridge: float, iteration_ridge: float) -> RidgeSystem:
+    """That of (16), with about this ridge. The iteration's will do, where another factor would cost more."""
+    d = X.shape[1]
+    is_costly = d**3 / 3 > SAVED_ROUNDS * n_labels * 3 * (X.size + d**2)
+    if is_costly and iteration_ridge * X.deviations.mean() < NEAR_RIDGE * ridge:
+        return X.ridge_system(iteration_ridge)
+    # A power of ten, so that neighbouring parameters share the factor.
+    return X.fitting_system(10.0 ** round(math.log10(ridge)) if ridge else 0.0)
 
 
 def _gain_and_lengths(U1: Floats, divergence: Floats, labels: Floats) -> tuple[float, Floats]:

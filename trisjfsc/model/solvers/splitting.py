@@ -23,7 +23,7 @@ from trisjfsc.model.solvers.step_sizes import step_sizes
 from trisjfsc.model.solvers.working_set import among, working_set
 
 RELAXATION = 1.6  # α. Nearer 2, degenerate problems such as Genbase circle the optimum for thousands of steps
-REVIEWS = (6, 14)  # the iterations after which the working set is chosen anew
+REVIEW = 8  # the iteration after which the working set is chosen anew
 
 
 class Splitting:
@@ -66,7 +66,7 @@ class Splitting:
 
     def step(self) -> None:
         """One iteration."""
-        if self._steps in REVIEWS:
+        if self._steps == REVIEW:
             self.review(anew=True)
         V = self._stack[self._at.V]
         factors, U4 = self._projection_factors(V), self._penalty_set.project(self._V4)  # (8): U = factors·V
@@ -156,7 +156,7 @@ class Splitting:
         self._Q_bar[old], self._V4[old] = Q[kept], V4[kept]
         self._x_bar[self._at.XQ] = features.times(self._Q_bar)
 
-        self._ridge = features.ridge_system(2 * sizes.sigma4 / sizes.sigma)
+        self._ridge = features.ridge_system(sizes.ridge)
         v = features.transposed_times(self._coupling.astype(SINGLE))
         self._v, self._u = v[:, 0], self._solve(v)
         self._b_rest = self._b_curvature - float(self._v @ self._u[:, 0])

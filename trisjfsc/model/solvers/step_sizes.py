@@ -22,6 +22,11 @@ class StepSizes:
     sigma3: float
     sigma4: float
 
+    @property
+    def ridge(self) -> float:
+        """That of A in (10), over the features' standard deviations."""
+        return 2 * self.sigma4 / self.sigma
+
 
 def dual_sizes(problem: Problem, parameters: Parameters) -> tuple[float, float]:
     """The length that a row of U1 or U2 can reach, and that of a row of U4."""
@@ -39,6 +44,6 @@ def step_sizes(problem: Problem, parameters: Parameters) -> StepSizes:
     least, most = (share * row_dual for share in PENALTY_RANGE)
     return StepSizes(
         sigma=ROW_STEP * row_dual,
-        sigma3=EDGE_STEP * min(parameters.lambda2, row_dual),
+        sigma3=min(EDGE_STEP * parameters.lambda2, row_dual),
         sigma4=PENALTY_STEP * min(max(penalty_dual, least), most),
     )

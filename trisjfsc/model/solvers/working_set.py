@@ -12,7 +12,8 @@ from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.proximal import norms
 
 # Of the dual set's size. A feature that is left out may not pass the first. If one does, all beyond the second come in.
-NEEDED, NEAR = 0.97, 0.8
+NEEDED, NEAR = 0.97, 0.85
+FIRST = 1.1  # the same at the start, where no feature yet explains what others would
 
 # The cost of a solve, in multiplications of a large matrix product.
 ITERATIONS, SETS = 50, 2.5  # of a usual solve: its steps, and the working sets that it goes through
@@ -31,7 +32,7 @@ def working_set(
         return whole
     gradient = whole.transposed_times(U1)
     reach = np.maximum(norms(gradient) / parameters.mu1, np.abs(gradient).max(axis=1) / parameters.mu2)
-    chosen = used | (reach > NEAR)
+    chosen = used | (reach > (NEAR if held or used.any() else FIRST))
     if held is not None and among(whole, held)[reach > NEEDED].all():
         return held
     return whole.subset(np.flatnonzero(chosen)) if pays(whole, chosen.sum(), U1.shape[1]) else whole
@@ -48,7 +49,7 @@ def pays(whole: CentredFeatures, n_chosen: int, n_labels: int) -> bool:
 
     def work(width: int, n_sets: float) -> float:
         cells, side = whole.size * width / max(n_features, 1), min(width, 2 * n_rows)
-        step = n_labels * (2 * cells + 2 * side**2 + PROJECTION_WORK * width)
-        return ITERATIONS * step + n_sets * (cells * side / 2 + side**3)
+        step = n_labels * (2 * cells + 3 * side**2 + PROJECTION_WORK * width)
+        return ITERATIONS * step + cells * side / 2 + n_sets * side**3 / 3
 
     return work(n_chosen, SETS) + SETS * (SET_WORK + 2 * n_labels * whole.size) < work(n_features, 1)
