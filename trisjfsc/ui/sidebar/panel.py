@@ -47,7 +47,7 @@ def draw_sidebar() -> None:
     with messages:
         upload_messages()
         if space and space.data.tail:
-            st.caption(f"{space.data.tail.note.text} The sidebar's “{TITLE}” changes that.")
+            st.container(key="long_tail").caption(f"{space.data.tail.note.text} Change it under “{TITLE}”.")
 
 
 def _settings() -> Settings:
