@@ -123,8 +123,8 @@ class DecoyTest:
             for effect in effects + screen.pairs(fit, self._checked[PAIRS], donors):
                 found = examined(self._widened, fit, effect, donors)
                 log_p[self._family_of(effect)].append(self._weighted(found, effect, label))
-        shuffled = np.hstack([self._deviations[rng.permutation(len(donors))] for _ in range(QUICK_SHUFFLES)])
-        covariances = self._Z.T @ shuffled.astype(np.float32)
+        orders = np.array([rng.permutation(len(donors)) for _ in range(QUICK_SHUFFLES)]).T
+        covariances = self._Z.T @ self._deviations.astype(np.float32).take(orders, axis=0).reshape(len(donors), -1)
         return Shuffle(list(map(np.array, log_p)), np.array(list(map(_norms, np.hsplit(covariances, QUICK_SHUFFLES)))))
 
     def evidence(self, shuffles: Sequence[Shuffle]) -> Evidence:
