@@ -44,8 +44,8 @@ def rank_cells(
     places = np.arange(len(noise.Y)) if places is None else places
     rows, Y, weights = noise.rows, noise.rows.turned_back(noise.Y), noise.weights
     expected = CellModel(Y, score_evidence(noise.scores, weights), weights, slips=False).tag_chances()
-    tags_last = slip_evidence(Y, noise.scores, weights)
-    alone, full = (CellModel(Y, each, weights).chances(rng) for each in (tags_last[:-1], tags_last))
+    *from_scores, from_tags = slip_evidence(Y, noise.scores, weights)
+    alone, full = (CellModel(Y, from_scores + tags, weights).chances(rng) for tags in ([], [from_tags]))
     # If the features doubt all of a label's tags, it is just hard to foresee.
     can_tell = noise.predictable & ((Y == 1) & (expected > FLAG)).any(axis=0)
 
@@ -57,8 +57,8 @@ def rank_cells(
     surprise, usual = _log_odds(np.abs(residuals)), _log_odds(np.abs(residuals).mean())
     telling = seen * np.where(noise.predictable | (Y == 0), 1, one_sided)
     surprise -= (1 - telling) * np.maximum(surprise - usual, 0)
-    # People take one label for another: a likely rival speaks against a tag, and for its absence.
-    rival = best_other(expected)
+    # People take one label for another: a rival that is likely, or given, speaks against a tag, and for its absence.
+    rival = best_other(expected + np.nan_to_num(Y))
     surprise += seen * np.where(Y == 1, 1, -1) * (rival - rival.mean())
     of_slips = logit(SLIP_DOUBT + (1 - 2 * SLIP_DOUBT) * slips)
     score = surprise + SLIP_WEIGHT * one_sided * (of_slips - surprise)

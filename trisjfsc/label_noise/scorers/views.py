@@ -11,6 +11,7 @@ from sklearn.preprocessing import normalize
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.features.grams import CHARACTERS, Grams, Tokens
 from trisjfsc.data.features.scaling import dense
+from trisjfsc.label_noise.estimation import ROUGH_LANDMARKS
 from trisjfsc.label_noise.evidence import with_one_intercept
 from trisjfsc.label_noise.scorers.designs import SPARSE_SHARE, city_block
 from trisjfsc.label_noise.scorers.ridge_scorer import USUAL_WIDTH, RidgeScorer
@@ -35,8 +36,8 @@ def view_scores(
     are mostly zero, or all 0 and 1, have no use for that.
     """
 
-    def scores(view: Matrix, distance: Callable[[Matrix, Matrix], Floats]) -> Floats:
-        scorer = RidgeScorer(view, np.ones(len(Y), dtype=bool), rng, groups, distance=distance)
+    def scores(view: Matrix, distance: Callable[[Matrix, Matrix], Floats], n_landmarks: int | None = None) -> Floats:
+        scorer = RidgeScorer(view, np.ones(len(Y), dtype=bool), rng, groups, n_landmarks, distance=distance)
         return with_one_intercept(scorer.fit(USUAL_WIDTH, Y, weights).held_out, Y, weights, groups)
 
     if views:
@@ -44,7 +45,7 @@ def view_scores(
     n_nonzero = (X != 0).sum()
     if n_nonzero < SPARSE_SHARE * np.prod(X.shape) or n_nonzero == (X == 1).sum():
         return []
-    return [scores(rankdata(dense(X), axis=0) / len(Y), city_block)]
+    return [scores(rankdata(dense(X), axis=0) / len(Y), city_block, ROUGH_LANDMARKS)]
 
 
 def _squared_distances(X: Matrix, landmarks: Matrix) -> Floats:
