@@ -58,7 +58,7 @@ def rank_cells(
     telling = seen * np.where(noise.predictable | (Y == 0), 1, one_sided)
     surprise -= (1 - telling) * np.maximum(surprise - usual, 0)
     # People take one label for another: a rival that is likely, or given, speaks against a tag, and for its absence.
-    rival = best_other(expected + np.nan_to_num(Y))
+    rival = best_other((expected + np.nan_to_num(Y)) / 2)
     surprise += seen * np.where(Y == 1, 1, -1) * (rival - rival.mean())
     of_slips = logit(SLIP_DOUBT + (1 - 2 * SLIP_DOUBT) * slips)
     score = surprise + SLIP_WEIGHT * one_sided * (of_slips - surprise)

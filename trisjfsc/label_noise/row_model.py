@@ -24,6 +24,7 @@ from trisjfsc.label_noise.scorers.designs import mean_filled
 CAUSES = ("clean", "inverted", "scrambled", "swapped")
 CLEAN, INVERTED, SCRAMBLED, SWAPPED = range(len(CAUSES))
 FIRST_SCORE_WEIGHT = 0.4  # with 0 the first guess fails on balanced labels; with 1, where many rows are inverted
+PLAINLY_INVERTED = 3.0  # in squared error; turning doubtful rows too would invent a pattern in balanced labels
 ROUNDS, SHARE_STEPS = 4, 25
 MOST_SETS = 500  # of the commonest label sets, over which Z is summed
 DISCOUNT = 0.5  # taken off each set's count, so that a few doubtful rows do not make their own set look usual
@@ -106,9 +107,9 @@ def first_guess(Y: Floats, scores: Floats, reliability: Floats, copies: Ints) ->
     typical = max(float(np.median(given[reliability >= 0.5])), 0.5)
     # The mixture cannot tell a common inverted set from a clean one by its count, so it must start right.
     # The usual labels are counted with the rows' ``copies`` (n,), since clean rows repeat more than faulty ones, and
-    # with the rows that look inverted turned back.
+    # with the plainly inverted rows turned back.
     filled = mean_filled(Y, copies.astype(float))
-    turned = _inversion_gain(Y, np.average(filled, 0, copies)) > 0
+    turned = _inversion_gain(Y, np.average(filled, 0, copies)) > PLAINLY_INVERTED
     usual = np.average(np.abs(filled - turned[:, None]), 0, copies)
     inverted = expit(4 * _inversion_gain(Y, usual + FIRST_SCORE_WEIGHT * (scores - mean)))
     clean = (1 - inverted) / (1 + (given / (2.5 * typical)) ** 4)
