@@ -91,7 +91,11 @@ class Client:
 
 def latency() -> None:
     def row(name: str) -> list[object]:
-        page = _uploaded(context, server, name) if "." in name else _opened(context, f"{server.url}/?data={name}")
+        is_file = (DATA / "wild" / name).is_file()
+        page = _opened(context, f"{server.url}/?data={'kiosk' if is_file else name}")
+        if is_file:
+            _upload(page, DATA / "wild" / name)
+            wait_for_extras(page)
         first, certified = np.transpose([page.evaluate(HELD_STEP, move) for move in MOVES])
         page.close()
         medians = map(np.median, (first, certified, certified[[key == "share" for key, _ in MOVES]]))
@@ -130,9 +134,7 @@ def arrival() -> None:
         page, started = context.new_page(), time.perf_counter()
         page.goto(f"{server.url}/?{query}")
         if files:
-            upload(page, *files)
-            page.get_by_text(f"{files[0].name}:").first.wait_for()
-            page.locator(".feature", has_text="passers-by").first.wait_for(state="detached")
+            _upload(page, *files)
         page.locator(".heatmaps:not(.stale) .cells rect").first.wait_for()
         waited = time.perf_counter() - started
         page.close()
@@ -178,13 +180,11 @@ def _opened(context: BrowserContext, url: str, page: Page | None = None) -> Page
     return page
 
 
-def _uploaded(context: BrowserContext, server: Server, name: str) -> Page:
-    page = _opened(context, f"{server.url}/?data=kiosk")
-    upload(page, DATA / "wild" / name)
-    page.get_by_text(f"{name}:").first.wait_for()
+def _upload(page: Page, *files: Path) -> None:
+    """Until the demo's heatmaps have given way to the files'."""
+    upload(page, *files)
+    page.locator("#settings-line", has_text=files[0].name).wait_for(state="attached")
     page.locator(".feature", has_text="passers-by").first.wait_for(state="detached")
-    wait_for_extras(page)
-    return page
 
 
 def wait_for_extras(page: Page) -> None:
