@@ -13,12 +13,14 @@ from trisjfsc.model.blocks import column_blocks
 SPARSE_SHARE = 0.08  # with fewer non-zero cells than this, sparse products are the faster
 SPARSE_CELLS = 200_000  # and with fewer cells than this, their overhead is not repaid
 GRAM_SHARE = 0.03  # the same for a product of two sparse matrices
-MIXED_WORK = 0.75  # of a dense product's, below which two products are the faster
+FULL_SHARE = 0.5  # of a row's cells, from which it takes little more memory dense
+MOST_FULL_ROWS = 0.75  # of the rows: beyond it, one dense product beats two
+COPIED_CELLS = 4_000_000  # up to here, speed alone decides the form of some of the columns
 
 
 @dataclass(frozen=True, eq=False)
 class MixedRows:
-    """A matrix (n, d) that holds each row in the form in which its products are the faster.
+    """A matrix (n, d) that holds its few full rows apart, so that the others can stay sparse.
 
     Attributes:
         thin: (n, d) sparse, and empty at the full rows.
@@ -42,8 +44,8 @@ class MixedRows:
         else:
             filled = X != 0
             counts = np.bitwise_count(np.packbits(filled, axis=1)).sum(axis=1, dtype=int)
-        is_full = counts >= SPARSE_SHARE * n_columns
-        if np.minimum(counts, SPARSE_SHARE * n_columns).mean() >= MIXED_WORK * SPARSE_SHARE * n_columns:
+        is_full = counts >= FULL_SHARE * n_columns
+        if counts[~is_full].sum() >= SPARSE_SHARE * (n_rows - is_full.sum() / MOST_FULL_ROWS) * n_columns:
             return None
         places, starts = np.flatnonzero(is_full), np.append(0, np.cumsum(counts * ~is_full)).astype(np.int32)
         if sparse.issparse(X):
@@ -66,9 +68,9 @@ class MixedRows:
 
     @property
     def is_worthwhile(self) -> bool:
-        """Whether its products beat dense ones. Those of some of its columns may not."""
+        """Whether it is quicker than a dense matrix, or much smaller. Some of its columns may be neither."""
         cells = self.shape[0] * self.shape[1]
-        return cells > SPARSE_CELLS and self.size < MIXED_WORK * cells
+        return cells > COPIED_CELLS or (cells > SPARSE_CELLS and self.size < cells)
 
     def __matmul__(self, Q: Floats) -> Floats:
         product = self.thin @ Q

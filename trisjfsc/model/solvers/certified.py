@@ -15,7 +15,7 @@ from trisjfsc.model.solvers.collapse import collapse_bound, collapsed_model, has
 from trisjfsc.model.solvers.splitting import Splitting
 from trisjfsc.model.solvers.state import SINGLE, ScaledRows, SolverState
 
-# When to check the gap. A check costs about eight iterations.
+# When to check the gap. A check costs about seven iterations.
 FIRST_CHECK = 20  # few cold solves end sooner
 WARM_CHECK = 10  # a warm one may
 INTERVAL_SHARES = (0.2, 0.6)  # of the iterations so far; the wider the gap, the larger

@@ -156,6 +156,7 @@ class Splitting:
         self._Q_bar[old], self._V4[old] = Q[kept], V4[kept]
         self._x_bar[self._at.XQ] = features.times(self._Q_bar)
 
+        # A, v and A⁻¹v of (10), and the divisor of D_b.
         self._ridge = features.ridge_system(sizes.ridge)
         v = features.transposed_times(self._coupling.astype(SINGLE))
         self._v, self._u = v[:, 0], self._solve(v)
