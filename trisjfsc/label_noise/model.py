@@ -21,6 +21,9 @@ from trisjfsc.label_noise.row_model import (
 )
 from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, mean_filled, squared_error
 
+# Any mixture gains a little log-likelihood from a model's misfit: on real annotators' tags, up to .13 a faulty row.
+GAIN_A_ROW = 0.2
+
 
 @dataclass(frozen=True, eq=False)
 class LabelNoise:
@@ -84,4 +87,5 @@ def _explained_by_single_tags(Y: Floats, shares: Floats, scores: list[Floats], w
         frequencies = np.average(mean_filled(Y, weights), 0, weights)
         whole[SWAPPED] = CellModel(Y, [tag_evidence(Y, frequencies, weights)], weights).row_likelihoods()
     rows = inliers_of(weights)
-    return [cause for cause in found if gain_of(whole[cause][rows], by_tags[rows, None]) < LEAST_GAIN]
+    least = LEAST_GAIN + GAIN_A_ROW * shares * rows.sum()
+    return [cause for cause in found if gain_of(whole[cause][rows], by_tags[rows, None]) < least[cause]]

@@ -15,7 +15,7 @@ from sklearn.linear_model import lasso_path
 from trisjfsc.data.arrays import Floats, Ints, Matrix
 from trisjfsc.data.features.scaling import dense
 from trisjfsc.data.steps import tell
-from trisjfsc.label_noise.scorers.designs import LEAST_WEIGHT, SPARSE_SHARE, Predictor, mean_filled, squared_error
+from trisjfsc.label_noise.scorers.designs import SPARSE_SHARE, Predictor, mean_filled, squared_error
 
 FOLDS = 5
 PENALTIES = np.array([4.0, 2.8, 2.0, 1.4, 1.0, 0.6])  # in standard errors of a feature's correlation with noise
@@ -97,7 +97,7 @@ def _by_column(X: Matrix) -> Matrix:
 
 
 def _moments(values: Matrix, shares: Floats) -> tuple[Floats, Floats]:
-    """Each column's weighted mean and spread; 1 for a column that is constant, but for rows without weight."""
+    """Each column's weighted mean and spread."""
     mean = shares @ values
-    variance = shares @ (values * values) - mean**2
-    return mean, np.sqrt(np.where(variance > LEAST_WEIGHT * shares.max(), variance, 1))
+    # As if two more rows had a value, so that one chance meeting of a rare word and a rare tag proves nothing.
+    return mean, np.sqrt(np.maximum(shares @ (values * values) - mean**2, 0) + 2 / len(shares))
