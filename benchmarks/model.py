@@ -53,7 +53,7 @@ def intervals() -> None:
     def rows() -> Iterator[list[object]]:
         counts = []
         for name, (data, n_rows) in sets.items():
-            counts.append(np.hstack([_covered(data, n_rows, seed) for seed in range(4)]))
+            counts.append(np.hstack([_covered(data, n_rows, seed) for seed in (2, 3)]))  # 0 and 1 shaped them
             yield [name, n_rows, *map(_share, counts[-1])]
         yield ["All", "", *map(_share, np.hstack(counts))]
 
