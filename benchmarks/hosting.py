@@ -84,11 +84,12 @@ def classroom() -> None:
     """Each visitor drags without a pause, on a split of their own and to settings that nobody has solved."""
 
     def drag(visitor: Visitor, seed: list[int], is_over: Callable[[], bool]) -> list[float]:
-        rng, start, waits, layout = np.random.default_rng(seed), visitor.script("board")["values"], [], None
+        rng, start = np.random.default_rng(seed), visitor.script("board")["values"]
+        waits, layout = list[float](), None
         steps = {key: SETTINGS[key].options for key in ("share", *PARAMETERS)}
         places = {key: options.index(start[key]) for key, options in steps.items()}
         near = {key: steps[key][max(place - REACH, 0) : place + REACH] for key, place in places.items()}
-        values = {key: options[rng.integers(len(options))] for key, options in near.items()}
+        values = {key: float(rng.choice(options)) for key, options in near.items()}
         while len(waits) < STEPS or not is_over():
             key = list(near)[len(waits) % len(near)]
             values[key] = float(rng.choice([each for each in near[key] if each != values[key]]))

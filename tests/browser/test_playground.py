@@ -92,6 +92,19 @@ def test_a_student_draws_with_mouse_finger_and_keys_and_takes_the_points_along(o
     assert shown(page) == latest == SCENES["outlier"].sketch
 
 
+def test_a_click_that_was_aimed_and_its_undoing_wait_for_no_fit(open_app):
+    page, point = open_app("playground"), START.points[0]
+    with page.expect_response("**/live/frame/*") as ahead:
+        page.mouse.move(*on_board(page, point.x, point.y))
+    ahead.value.finished()
+    assert shown(page) == START
+    page.route("**/live/frame/*", lambda route: route.abort())
+    page.mouse.click(*on_board(page, point.x, point.y))
+    assert shown(page).points[0] == point._replace(tags=point.tags ^ 1)
+    press(page, "Undo")
+    assert shown(page) == START
+
+
 def test_a_full_board_and_an_empty_one_say_so(open_app):
     page = open_app(f"playground?sketch={write_key(clean_sketch('lines', 0, MOST_POINTS))}")
     press(page, "Add")

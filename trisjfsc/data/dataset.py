@@ -226,7 +226,7 @@ class Dataset:
         labels = _checked_labels(Y, self.Y.shape)
         if tail := self.tail:
             if self.label_format.form == NAMES and not (self.votes or self.label_format.verdict):
-                tail = tail.known_in(~np.isnan(labels).any(axis=1))  # a list of tags is known whole, or not at all
+                tail = tail.known_in(np.isnan(labels).sum(axis=1) == 0)  # a list of tags is known whole, or not at all
             return self._with_tail(labels, tail)
         if not self.tag_columns:
             frame = with_columns(self.frame, pd.DataFrame(labels, columns=self.label_names))

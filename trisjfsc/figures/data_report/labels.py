@@ -31,7 +31,8 @@ def labels_point(study: Study) -> Point:
         return Point(f"{percent(shares[0])} of the rows have {first}.", f"That is {counted(cases[0], 'row')}.")
     return Point(
         f"The commonest label is {first}, in {percent(shares[order[0]])} of the rows.",
-        f"The rarest is {last}, in {percent(shares[order[-1]])} ({counted(cases[order[-1]], 'row')}).",
+        f"The rarest{' in use' if data.tail else ''} is {last}, in {percent(shares[order[-1]])} "
+        f"({counted(cases[order[-1]], 'row')}).",
     )
 
 
