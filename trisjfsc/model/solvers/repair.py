@@ -34,26 +34,26 @@ def repaired(
     dtype: type[np.floating] = SINGLE if ratio > SINGLE_ERROR * math.sqrt(X.shape[0]) else np.float64
     system = _system(X, c, RIDGE_SHARE * ratio**2, step_sizes(problem, parameters).ridge)
     penalty_set = BallAndBox(parameters, c, dtype)
-    divergence, radii = certificate.divergence.astype(dtype, copy=False), problem.weights.values.astype(dtype)
+    divergence, radii = certificate.divergence, problem.weights.values.astype(dtype)
 
     U1, U4 = state.U1.formed(dtype=dtype), state.U4.astype(dtype)
     U1 += state.U2.formed(dtype=dtype)
     U1 += divergence
     U1 /= 2
-    residuals = state.loss_residual.formed()
-    residuals += state.fidelity_residual.formed()
-    residuals *= (min(1, parameters.lambda1) * radii)[:, None]
+    sizes = min(1, parameters.lambda1) * radii[:, None]
     last1, last4, last_bound = U1.copy(), U4, 0.0
     for done in range(MOST_ROUNDS):
         # Into the sets (3),
         overshoot = OVERSHOOT if done else 1
         for rows in row_blocks(*U1.shape):
-            U2 = U1[rows] - divergence[rows]
+            offsets = divergence[rows].astype(dtype, copy=False)
+            U2 = U1[rows] - offsets
             if done < len(PUSHES):
-                U2 += PUSHES[done] * residuals[rows]
-            p, q = into_both_balls(U2, divergence[rows], parameters.lambda1 * radii[rows], radii[rows])
+                residuals = state.loss_residual.formed(rows) + state.fidelity_residual.formed(rows)
+                U2 += PUSHES[done] * sizes[rows] * residuals
+            p, q = into_both_balls(U2, offsets, parameters.lambda1 * radii[rows], radii[rows])
             U2 *= overshoot * p[:, None]
-            U2 += (overshoot * (q + 1))[:, None] * divergence[rows]
+            U2 += (overshoot * (q + 1))[:, None] * offsets
             U1[rows] = U2 - (overshoot - 1) * U1[rows]
         U1, U4 = balanced(problem, U1, divergence), U4 + overshoot * (penalty_set.project(U4) - U4)
         # and back to the conditions (5).
