@@ -13,7 +13,7 @@ from trisjfsc.data import DataError
 from trisjfsc.data.arrays import Bools, Floats, Matrix
 from trisjfsc.data.features.scaling import MinMax
 from trisjfsc.label_noise.cell_model import CellModel
-from trisjfsc.label_noise.checks import FLAG, bounded
+from trisjfsc.label_noise.checks import bounded
 from trisjfsc.label_noise.estimation import MIN_ROWS, DistinctRows, Estimate, estimate_noise
 from trisjfsc.label_noise.evidence import slip_evidence
 from trisjfsc.label_noise.model import LabelNoise
@@ -25,6 +25,7 @@ from trisjfsc.model import Problem, TriSJFSC, suggest
 from trisjfsc.model.linear import Selector
 
 LINEAR_ROWS, LINEAR_WORK = (500, 3000), 1e8
+LEAST_WRONG_TAGS = 0.12  # of all tags; fewer are left as they are, since real labels are never quite predictable
 COPY_GAP = 0.2  # narrower than the audit's: new rows will have near neighbours too, and the fit should use them
 NO_CHANCES = "This model was saved or fitted without chances. Fit it again to get them."
 ROW_ATTRIBUTES = (
@@ -211,12 +212,13 @@ def _at_full_spread(scores: Floats, predictor: Predictor, X: Matrix, unknown: Bo
 
 
 def _corrected_tags(noise: LabelNoise, weights: Floats, rng: np.random.Generator) -> Floats | None:
-    """Each cell's chance of a true tag (n, c), if some single tag is more likely wrong than right."""
+    """Each cell's chance of a true tag (n, c), if many single tags are missing or extra."""
     labels, weights = noise.rows.expected_labels(noise.Y), np.maximum(weights, LEAST_WEIGHT)
     Y = labels.round()
     chances = CellModel(Y, slip_evidence(Y, noise.scores, weights), weights).chances(rng)
     wrong = bounded(chances.wrong, noise.predictable) * noise.reliability[:, None]
-    return None if chances.misfit or (weights[:, None] * wrong).max() <= FLAG else np.abs(labels - wrong)
+    are_many = (weights @ wrong).sum() > LEAST_WRONG_TAGS * (weights @ (Y == 1)).sum()
+    return np.abs(labels - wrong) if are_many and noise.predictable.any() and not chances.misfit else None
 
 
 def _linear_model(X: Matrix, Y: Floats, inliers: Bools, rng: np.random.Generator) -> TriSJFSC:

@@ -64,9 +64,11 @@ def rank_cells(
     score = surprise + SLIP_WEIGHT * one_sided * (of_slips - surprise)
 
     true = seen * expected + (1 - seen) * np.average(expected, 0, weights)
-    singles = expit(HARD_CASES[0] + HARD_CASES[1] * score), _in_order_of(score, slips, ~np.isnan(Y))
-    with_rows = [_with_row_faults(noise, each, true) for each in singles]
-    accounts = np.stack([*with_rows, with_rows[0] - NO_ERRORS], dtype=np.float32)[:, places]
+    hard_cases, of_all = (
+        _with_row_faults(noise, each, true) for each in (expit(HARD_CASES[0] + HARD_CASES[1] * score), slips)
+    )
+    hard_cases, only_slips = logit([hard_cases, _in_order_of(hard_cases, of_all, ~np.isnan(Y))])
+    accounts = np.stack([hard_cases, only_slips, hard_cases - NO_ERRORS], dtype=np.float32)[:, places]
     evidence = [score[places], of_slips[places]]
     if margins is not None:
         evidence.append(beyond_one := np.nan_to_num(margins - 1))
@@ -85,20 +87,20 @@ def _one_sidedness(models: list[CellChances], Y: Floats, weights: Floats) -> flo
 
 def _in_order_of(score: Floats, chances: Floats, known: Bools) -> Floats:
     """The chances (n, c) that are nearest to these, and rise with the score."""
-    cells, ordered = np.flatnonzero(known)[np.argsort(score[known])], np.zeros(score.shape)
+    cells, ordered = np.flatnonzero(known)[np.argsort(score[known])], chances.copy()
     ordered.flat[cells] = isotonic_regression(chances.flat[cells]).x
     return ordered
 
 
 def _with_row_faults(noise: LabelNoise, single: Floats, true: Floats) -> Floats:
-    """(n, c) log-odds, from each cell's chance if its row is clean or turned back, and the chance of a true tag."""
+    """(n, c) chances, from each cell's if its row is clean or turned back, and the chance of a true tag."""
     causes, turned = noise.rows.causes, noise.rows.turned[:, None]
     wrong = (
         causes[:, [CLEAN]] * np.where(turned, 0, single)
         + causes[:, [INVERTED]] * np.where(turned, 1 - single, 1)
         + (causes[:, [SCRAMBLED]] + causes[:, [SWAPPED]]) * np.abs(np.nan_to_num(noise.Y) - true)
     )
-    return np.asarray(logit(wrong.clip(1e-12, SUREST)))
+    return np.asarray(wrong.clip(1e-12, SUREST))
 
 
 def _log_odds(chances: Floats) -> Floats:
