@@ -1,4 +1,4 @@
-"""audit_labels beside cleanlab on scattered errors, on sound data, and on large data. docs/audit.md has the results.
+"""audit_labels beside cleanlab on scattered errors, on sound data, and on large data. See docs/methods/audit.md.
 
 python -m benchmarks.audit [single] [mirflickr] [generated] [sound] [growth] [texts]
 """

@@ -1,4 +1,4 @@
-"""audit_labels beside cleanlab, on labels with real mistakes. docs/audit.md has the results.
+"""audit_labels beside cleanlab, on labels with real mistakes. docs/methods/audit.md has the results.
 
 python -m benchmarks.real_mistakes [words] [embeddings] [outcomes]
 """

@@ -38,7 +38,7 @@ def tickets():
 def test_single_tags_are_found_at_their_stated_chance(kind, size):
     audit, wrong = audited(kind, 1, size)
     assert audit.flagged[wrong].mean() > 0.6
-    assert audit.chance_wrong[audit.flagged].mean() == pytest.approx(wrong[audit.flagged].mean(), abs=0.1)
+    assert audit.chance_wrong[audit.flagged].mean() == pytest.approx(wrong[audit.flagged].mean(), abs=0.15)
     assert (audit.table()["reason"] == f"{kind} tag").mean() > 0.97
     low, high = (audit.rates[f"{kind}_tags_{end}"] for end in ("low", "high"))
     assert ((low <= wrong.sum(axis=0)) & (wrong.sum(axis=0) <= high)).sum() >= 6

@@ -3,7 +3,7 @@
 People err in two ways. They slip, on any row, and a slip far from the boundary shows in the labels themselves. And
 they misjudge hard cases, near the boundary, which the labels cannot tell from chance. So one score orders the cells:
 the log-odds against the given value, averaged with those of a slip as far as the table's slips run one way.
-The accounts share that order: hard cases are errors too; only slips are; or there is no error.
+In sound rows the accounts share that order: hard cases are errors too; only slips are; or there is no error.
 """
 
 import numpy as np
@@ -67,14 +67,15 @@ def rank_cells(
     hard_cases, of_all = (
         _with_row_faults(noise, each, true) for each in (expit(HARD_CASES[0] + HARD_CASES[1] * score), slips)
     )
-    hard_cases, only_slips = logit([hard_cases, _in_order_of(hard_cases, of_all, ~np.isnan(Y))])
+    is_clean = rows.causes[:, CLEAN] >= 0.5
+    hard_cases, only_slips = logit([hard_cases, _in_order_of(hard_cases, of_all, is_clean[:, None] & ~np.isnan(Y))])
     accounts = np.stack([hard_cases, only_slips, hard_cases - NO_ERRORS], dtype=np.float32)[:, places]
     evidence = [score[places], of_slips[places]]
     if margins is not None:
         evidence.append(beyond_one := np.nan_to_num(margins - 1))
         accounts -= beyond_one
     # How many labels a row has shows that it is inverted or random, whatever the scores say.
-    plain = (rows.causes[:, CLEAN] < 0.5) & (rows.faults != SWAPPED)
+    plain = ~is_clean & (rows.faults != SWAPPED)
     return Suspicion(noise.Y[places], accounts, SHARES, np.stack(evidence, dtype=np.float32), can_tell, plain[places])
 
 
@@ -85,9 +86,9 @@ def _one_sidedness(models: list[CellChances], Y: Floats, weights: Floats) -> flo
     return float(share**4 / (share**4 + ONE_SIDED**4))
 
 
-def _in_order_of(score: Floats, chances: Floats, known: Bools) -> Floats:
-    """The chances (n, c) that are nearest to these, and rise with the score."""
-    cells, ordered = np.flatnonzero(known)[np.argsort(score[known])], chances.copy()
+def _in_order_of(score: Floats, chances: Floats, among: Bools) -> Floats:
+    """The chances (n, c) that are nearest to these, and rise with the score ``among`` some cells."""
+    cells, ordered = np.flatnonzero(among)[np.argsort(score[among])], chances.copy()
     ordered.flat[cells] = isotonic_regression(chances.flat[cells]).x
     return ordered
 
