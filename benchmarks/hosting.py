@@ -171,7 +171,7 @@ def stopping() -> None:
             visitor = tab.enter_context(visiting(server))
             visitor.open("data", f"{query}&seed={int(closes_tab)}")
             _until_quiet(server)
-            visitor.begin(page)
+            visitor.begin(page, query)
             visitor.wait_for_progress()
             time.sleep(1)
             tab.close() if closes_tab else visitor.begin("data")
