@@ -1,4 +1,4 @@
-"""What docs/hosting.md promises of a real server."""
+"""What docs/how-to/hosting.md promises of a real server."""
 
 import socket
 import time

@@ -57,7 +57,7 @@ def test_suggested_values_are_chosen_anew_on_each_split_and_the_visitors_stay():
     app = visit("compare", comparison="Methods", methods=["TriS-JFSC"], data="kiosk", splits="3")
     assert settings_by_seed(app) == [suggested_for(seed) for seed in "012"]
     assert len(set(settings_by_seed(app))) > 1
-    assert "mu1=<by run>" in app.dataframe[0].value["Settings"][0]
+    assert "mu1 by split" in app.dataframe[0].value["Settings"][0]
     assert pd.isna(settings_by_seed(move(app, mu1=0.1))).all()
     assert "mu1=0.1," in app.dataframe[0].value["Settings"][0]
 

@@ -47,7 +47,7 @@ def stability_figure(table: pd.DataFrame, kind: str) -> go.Figure:
         marker_opacity=[1 if above else 0.35 for above in rows["selected_again"] > rows["decoy_level"]],
         hovertemplate="%{x:.0%}<extra></extra>",
     )
-    level = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": GREY, "dash": "dash", "width": 2}}
+    level = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": GREY, "dash": "dash", "width": 3}}
     return figure(
         [bars],
         "Resamples that select it again",

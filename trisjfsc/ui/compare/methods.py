@@ -7,6 +7,7 @@ import streamlit as st
 
 from trisjfsc.data import PAPER_SETS
 from trisjfsc.evaluation.comparison import Comparison, mean_and_spread
+from trisjfsc.evaluation.contender import BY_RUN
 from trisjfsc.evaluation.design import Design
 from trisjfsc.evaluation.paper.published import published_scores
 from trisjfsc.evaluation.registry import ABLATIONS, ALL_METHODS, MODEL, PREDICTORS
@@ -125,7 +126,8 @@ def _shown(table: pd.DataFrame, comparison: Comparison, metric: str, reference: 
     if table["published_mean"].notna().any():
         shown["Published"] = list(map(mean_and_spread, table["published_mean"], table["published_std"]))
     methods = comparison.methods.set_index("method").loc[table.index]
-    shown["Settings"] = ("tuned: " + table["tuned"]).where(methods["searched"] != "", methods["main settings"])
+    settings = methods["main settings"].str.replace(f"={BY_RUN}", " by split")
+    shown["Settings"] = ("tuned: " + table["tuned"]).where(methods["searched"] != "", settings)
     return pd.DataFrame(shown).reset_index(drop=True)
 
 

@@ -21,6 +21,7 @@ from trisjfsc.ui.progress import computed
 from trisjfsc.ui.work.queue import uses_encoder
 
 MOST_LETTERS = 20_000
+SUREST = 0.99  # a fitted chance is never shown as certain
 
 
 def draw(chosen: Chosen) -> None:
@@ -40,6 +41,7 @@ def draw(chosen: Chosen) -> None:
         {"label": model.label_names, "tagged": chances >= model.cuts, "chance": chances, "cut": model.cuts}
     )
     table = table.sort_values(["tagged", "chance"], ascending=False)
+    table["chance"] = table["chance"].clip(upper=SUREST)
     tags = [f"{literal(each.label)} ({each.chance:.0%})" for each in table[table["tagged"]].itertuples()]
     st.markdown(f"**Tags:** {', '.join(tags)}" if tags else "**No tag:** no label's chance reaches its cut.")
     left, right = st.columns([2, 3], gap="large")
