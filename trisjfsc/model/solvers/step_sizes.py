@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from trisjfsc.model.parameters import Parameters
 from trisjfsc.model.problem import Problem
 
@@ -9,7 +11,8 @@ from trisjfsc.model.problem import Problem
 ROW_STEP = 2.3  # a row's residual is about 0.4 long
 EDGE_STEP = 1.4  # and an edge's, where it does not vanish, about 0.7
 PENALTY_STEP = 50.0  # and a row of Q about 1/50 over its feature's standard deviation
-PENALTY_RANGE = (1e-3, 10.0)  # of U4's size over U1's: it keeps the ridge system regular, and Q free to move
+LEAST_RATIO = 1e-3  # of U4's size to U1's, which keeps the ridge system regular
+MOST_RATIO, ROWS_PER_RATIO = (2.5, 10.0), 120  # and which leaves Q free to move: the fewer rows pull on it, the lower
 RIGID_RATIO = 30  # of λ2 to λ1: from here all edges fuse, and the flow through a narrow part of the graph grows large
 RIGID_STEP = 2.0  # so all steps are longer by this factor
 
@@ -41,9 +44,9 @@ def step_sizes(problem: Problem, parameters: Parameters) -> StepSizes:
     row_dual, penalty_dual = dual_sizes(problem, parameters)
     if parameters.lambda2 > RIGID_RATIO * parameters.lambda1 and not problem.quadratic_graph:
         row_dual, penalty_dual = RIGID_STEP * row_dual, RIGID_STEP * penalty_dual
-    least, most = (share * row_dual for share in PENALTY_RANGE)
+    least, most = LEAST_RATIO, float(np.clip(len(problem.Y) / ROWS_PER_RATIO, *MOST_RATIO))
     return StepSizes(
         sigma=ROW_STEP * row_dual,
         sigma3=min(EDGE_STEP * parameters.lambda2, row_dual),
-        sigma4=PENALTY_STEP * min(max(penalty_dual, least), most),
+        sigma4=PENALTY_STEP * min(max(penalty_dual, least * row_dual), most * row_dual),
     )
