@@ -16,7 +16,8 @@ from threadpoolctl import threadpool_limits
 
 from trisjfsc.data import Dataset, load
 
-# Laid out as paper/ (the paper's seven sets) and wild/ (other public sets).
+# Laid out as paper/ (the paper's seven sets), wild/ (other public sets), forms/ and exports/ (tables as people save
+# them), real-noise/ (labels with real mistakes) and pictures/. expected.json says what some of the files hold.
 DATA = Path(os.environ.get("TRISJFSC_BENCHMARK_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
 if (DATA / "paper").is_dir():  # so that the paper's sets are not downloaded again
     os.environ.setdefault("TRISJFSC_DATA", str(DATA / "paper"))

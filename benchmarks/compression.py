@@ -1,6 +1,6 @@
 """Label compression: accuracy with and without noise, and the training time that it saves.
 
-Run ``python -m benchmarks.compression [accuracy] [speed]``; both by default.
+Run ``python -m benchmarks.compression [accuracy] [speed]``; both by default. RLC is reconstructed.
 """
 
 from collections.abc import Iterator

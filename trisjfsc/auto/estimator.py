@@ -49,8 +49,10 @@ class AutoTriSJFSC(Selector):
 
     Attributes:
         label_suspicion_: (n,) the log-odds that each row's labels are wrong.
-        feature_suspicion_: (n,) each row's distance from its neighbours, in robust standard deviations.
-        suspect_labels_: (n,) the rows whose labels look wrong as a whole. There may be none.
+        feature_suspicion_: (n,) each row's distance from its neighbours, in robust standard deviations. Rows
+            with sentinels or other wild values rank first.
+        suspect_labels_: (n,) the rows whose labels look wrong as a whole. There may be none. Swapped rows that single
+            wrong tags explain as well are not among them, though `label_suspicion_` ranks them.
         suspect_features_: (n,) the rows whose features look corrupted.
         label_faults_: (n,) each row's likeliest fault: "inverted", "scrambled" or "swapped".
         suggested_labels_: (n, c) what each row's labels would be, were they wrong.

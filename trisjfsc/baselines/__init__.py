@@ -4,8 +4,8 @@ All but the two filters are scikit-learn classifiers. A class's `full_grid` is t
 and its `grid` the part that is searched by default. Only `LabelFrequency` can leave unknown labels out: the others
 refuse them, and the app and `benchmark` pass them as absent.
 
-**Reconstructed** means that the full paper was not available. The formulas are our reading of what is public, and the
-results may differ from those of the authors' code.
+`JFSC` and `HNOML` are **reconstructed**: their full papers were not available. The formulas are our reading of what is
+public, and the results may differ from those of the authors' code.
 
 `RFS`, `SFUS`, `JFSC` and `MultiTaskLasso` are also selectors, with `get_support`, `transform`, `get_feature_names_out`
 and `feature_importances_`. Kept does not mean significant: a weak penalty keeps features by chance.

@@ -25,7 +25,7 @@ class LabelCompressor(WeightedEstimator):
     Args:
         n_components: The number t of codes. A float up to 1 is a share of the labels, rounded and at least 1.
         regressor: Any scikit-learn regressor, by default ridge. A single-target one is fitted once a code.
-        alpha: The ridge penalty ρ, of the default regressor and in the objectives of CPLST and RLC.
+        alpha: The ridge penalty ρ, of the default regressor and in the objectives of CPLST and RLC (reconstructed).
         scale: Whether to min-max scale the features first.
 
     Attributes:

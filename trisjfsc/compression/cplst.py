@@ -9,7 +9,7 @@ class CPLST(LabelCompressor):
     """Compresses the labels to the directions that the features predict best.
 
     Minimises ‖Ỹ − ỸUUᵀ‖² + ‖X̃W − ỸU‖² + ρ‖W‖² over W and an orthonormal U, where a tilde marks centring.
-    Parameters and attributes are those of `LabelCompressor`.
+    Arguments and attributes are those of `LabelCompressor`.
     """
 
     def _learn_code(self, X: Floats, Y: Floats, weights: Floats) -> tuple[Floats, Floats]:

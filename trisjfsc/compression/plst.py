@@ -8,7 +8,7 @@ class PLST(LabelCompressor):
     """Compresses the labels to their principal components, whatever the features.
 
     Minimises ‖Ỹ − ỸUUᵀ‖² over an orthonormal U, where Ỹ is the centred labels.
-    Parameters and attributes are those of `LabelCompressor`.
+    Arguments and attributes are those of `LabelCompressor`.
     """
 
     def _learn_code(self, X: Floats, Y: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -3,7 +3,8 @@
 The best of a hundred cells on one set of rows is mostly lucky. So the four best meet the present setting on eight
 further splits. Each holds out a quarter of the training rows, and trains on the others and the validation rows; the
 test rows take no part. A cell gets the star only if its gain there passes a corrected t-test, and its AUC is above
-chance. `python -m benchmarks.star` checks the stars on fresh splits and on shuffled labels.
+chance. A small true gain goes unnoticed. `python -m benchmarks.star` checks the stars on fresh splits and on shuffled
+labels.
 """
 
 from collections.abc import Mapping, Sequence

@@ -33,7 +33,8 @@ _SIGNED = LinearSegmentedColormap.from_list("signed", np.divide(SIGNED_RGBA, [25
 class ConvergenceDisplay:
     """A solver's objective against the iterations, with its proven lower bound if it has one.
 
-    It serves `TriSJFSC` and its ablations, `RFS`, `SFUS`, `HNOML` and `RLC`. `from_estimator` makes and draws one.
+    It serves `TriSJFSC` and its ablations, `RFS`, `SFUS`, and the reconstructed `HNOML` and `RLC`.
+    `from_estimator` makes and draws one.
 
     Args:
         history: An estimator's `history_`.

@@ -201,7 +201,7 @@ class WeightedEstimator(MultiLabelEstimator):
 
     A weight multiplies the row's own terms of the objective. A graph's edges are not weighted, so a weight of 2 is not
     quite a second copy of the row. A row of weight zero is removed before the scaling and the graph, and is NaN in
-    attributes such as ``enhanced_labels_``.
+    attributes such as ``enhanced_labels_``. A subclass writes ``_fit(X, Y, weights)``.
     """
 
     @abstractmethod

@@ -83,12 +83,12 @@ def solve_ridge(gram: Floats, penalty: float | Floats, right: Floats, floor: flo
 
     Args:
         gram: (d, d) positive semidefinite. It is overwritten.
-        penalty: float or (d,)
+        penalty: (d,) or one for all.
         right: (d, c)
         floor: No penalty is below this share of its diagonal entry.
 
     Returns:
-        solution: (d, c)
+        The solution (d, c).
     """
     gram[np.diag_indices_from(gram)] += np.maximum(penalty, floor * gram.diagonal())
     # The transpose is the same matrix in the memory order that LAPACK takes without a copy.

@@ -57,10 +57,10 @@ def geometric_median(labels: Floats, known: Bools | None = None, weights: Floats
     Args:
         labels: (n, c) 0 where unknown.
         known: (n, c) booleans. The cells that count.
-        weights: (n,), optional
+        weights: (n,) by default equal.
 
     Returns:
-        center: (c,)
+        The point (c,).
     """
     weights = np.ones(len(labels)) if weights is None else weights / weights.mean()
     center = weights @ labels / np.maximum(_known_sums(weights, known), TINY)

@@ -98,13 +98,13 @@ def nearest_neighbors(X: Matrix, k: int, queries: Matrix | None = None, own: Int
     """The ``k`` rows of X nearest to each query, nearest first. Of equally near rows the earliest are taken.
 
     Args:
-        X: (n, d), dense or sparse
-        k: int Lowered to the number of candidates if there are fewer.
-        queries: (q, d), optional By default the rows of X.
-        own: (q,), optional Each query's own place in X, or −1. A row is no neighbour of itself.
+        X: (n, d), dense or sparse.
+        k: It is lowered to the number of candidates if there are fewer.
+        queries: (q, d) by default the rows of X.
+        own: (q,) each query's own place in X, or −1. A row is no neighbour of itself.
 
     Returns:
-        indices, distances: (q, k) each
+        The indices and the distances, each (q, k).
     """
     if queries is None:
         if k < X.shape[0] and (mixed := MixedRows.of(X)):

@@ -185,7 +185,7 @@ class Model:
         return self._tags(self.decision_function(rows))
 
     def predictions(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """A table of each row's number and ID, its predicted labels, their scores, and their chances."""
+        """A table of the predicted labels, their scores and chances, each row's place here from 1, and its ID."""
         scores = self.decision_function(rows)
         blocks = {"": self._tags(scores), " score": np.asarray(scores)}
         if self.calibration is not None:

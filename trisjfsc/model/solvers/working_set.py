@@ -2,6 +2,7 @@
 
 A feature whose gradient lies inside the penalties' dual set has no weight at the optimum. On wide data that is most of
 them, and leaving them out shrinks the products and the factors. The bound is still that of all features.
+Screening by the duality gap would need a smooth loss, and ℓ2,1 has a corner.
 """
 
 import numpy as np
