@@ -9,7 +9,8 @@ Only the clean training rows have a say, so the setting need not suit noisy ones
 3. Each step is fitted roughly on three folds, which keep groups whole. The fits leave out the graph, and use the 300
    features that covary most with the fold's training labels.
 4. A step is within noise if it is within one paired standard error of the best, both in average precision and in the
-   AUC of the tags. Of those steps, the one with the fewest features is taken.
+   AUC of the tags. Of those steps, the one with the fewest features is taken. A step that uses most of the 300 is
+   taken only if the others are two standard errors worse.
 5. If no step's AUC is three standard errors above chance, nothing is selected.
 
 A sparse setting that predicts well is no proof that each feature matters. The decoy test is for that.
@@ -45,6 +46,7 @@ from trisjfsc.tuning.splits import FOLDS
 # In standard errors of a paired difference.
 WITHIN_NOISE, CLEARLY_WORSE, BEYOND_CHANCE = 1.0, 2.0, 3.0
 SCREENED = 300  # features that a fold's fits may use, so that wide data opens quickly
+CROWDED = 0.75  # of those: a fit that uses more says little of the far larger model that all features would give
 QUICK_WORK = 3e6  # rows × features × labels up to which a trial solve does not delay the first picture
 
 
@@ -132,6 +134,10 @@ def _validated_price(clean: Trial, problem: Problem) -> float | None:
     def sparsest() -> int:
         """Of equally sparse steps the lowest, whose weights are the least shrunk."""
         shortfalls = {step: max(each.shortfall([*tried.values()]), WITHIN_NOISE) for step, each in tried.items()}
+        most = CROWDED * SCREENED * len(folds) if problem.X.shape[1] > SCREENED else math.inf
+        shortfalls |= {
+            step: max(shortfalls[step], CLEARLY_WORSE) for step, each in tried.items() if each.n_features > most
+        }
         return min(tried, key=lambda step: (not tried[step].n_features, shortfalls[step], tried[step].n_features, step))
 
     step = GRID.index(snap(useful_price(problem)))
