@@ -94,7 +94,7 @@ def classroom() -> None:
             key = list(near)[len(waits) % len(near)]
             values[key] = float(rng.choice([each for each in near[key] if each != values[key]]))
             started = time.perf_counter()
-            layout = visitor.ask_board(layout=layout, **values)["layout"]  # as in a drag, the first frame's is held
+            layout = visitor.ask_board("frame", layout=layout, **values)["layout"]  # as in a drag, the first is held
             waits.append(time.perf_counter() - started)
         return waits
 
