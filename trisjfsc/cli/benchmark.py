@@ -6,7 +6,7 @@ from typing import Any
 
 from trisjfsc.cli import benchmark_words
 from trisjfsc.cli.arguments import add_seed, whole
-from trisjfsc.cli.long_runs import add_engine_options, add_paper_sets, resumable, split_count
+from trisjfsc.cli.long_runs import PARTIAL_SOURCES, add_engine_options, add_paper_sets, resumable, split_count
 from trisjfsc.cli.reading import add_reading_options, load_data, worded
 from trisjfsc.data import DataError, fetch
 from trisjfsc.data.outputs import check_folder
@@ -34,7 +34,8 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
         required=True,
         metavar="[TITLE=]METHOD",
         help="module:name or file.py:name of a function, class or estimator. Old=v1/rank.py:f New=v2/rank.py:f "
-        f"compares two versions, each with the modules beside it. Ours are {', '.join(ALL_METHODS)}",
+        f"compares two versions, each with the modules beside it. Ours are {', '.join(ALL_METHODS)}. "
+        + PARTIAL_SOURCES,
     )
     add("--top", **several, type=whole(1), help="numbers of features to keep; without it, compare as predictors")
     add("--noise", **several, metavar="KIND:SHARES", help=f"shares of the training rows, as in label:0,0.2; {kinds}")

@@ -10,7 +10,9 @@ from pathlib import Path
 from trisjfsc.cli.arguments import OUTPUT_FLAGS, whole
 from trisjfsc.data import PAPER_SETS
 from trisjfsc.evaluation.engine.store import CELLS, Store
+from trisjfsc.evaluation.registry import RECONSTRUCTED
 
+PARTIAL_SOURCES = f"{', '.join(RECONSTRUCTED)} are reconstructed from partial sources"
 split_count = whole(1, 10_000)  # every job is listed before the first one runs
 
 

@@ -4,7 +4,7 @@ import argparse
 import sys
 from dataclasses import replace
 
-from trisjfsc.cli.long_runs import add_engine_options, add_paper_sets, resumable, split_count
+from trisjfsc.cli.long_runs import PARTIAL_SOURCES, add_engine_options, add_paper_sets, resumable, split_count
 from trisjfsc.cli.reading import add_reading_options, load_data
 from trisjfsc.data import PAPER_SETS, DataError
 from trisjfsc.data.outputs import check_folder, write_folder
@@ -22,7 +22,8 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
     add_reading_options(command)
     add_paper_sets(command, "run only these sets")
     add = command.add_argument
-    add("--methods", nargs="+", choices=METHODS, metavar="METHOD", help=f"run only these: {', '.join(METHODS)}")
+    listed = f"{', '.join(METHODS)}. {PARTIAL_SOURCES}"
+    add("--methods", nargs="+", choices=METHODS, metavar="METHOD", help=f"run only these: {listed}")
     add("--studies", nargs="+", choices=STUDIES, metavar="STUDY", help=f"run only these: {', '.join(STUDIES)}")
     add("--splits", type=split_count, help="how many random splits; 10 by default")
     add("--quick", action="store_true", help="only Emotions, with two splits and three noise levels")

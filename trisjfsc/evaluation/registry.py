@@ -81,5 +81,6 @@ ALL_METHODS = METHODS | {
         Method("Multi-task Lasso", baselines.MultiTaskLasso),
     ]
 }
+RECONSTRUCTED = [name for name, method in ALL_METHODS.items() if method.estimator.reconstructed]
 PREDICTORS = [name for name, method in ALL_METHODS.items() if not issubclass(method.estimator, FilterSelector)]
 SELECTORS = [name for name, method in ALL_METHODS.items() if method.selects_features]
