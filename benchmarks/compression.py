@@ -84,7 +84,7 @@ def verdict(met: bool) -> str:
 def accuracy() -> None:
     print_table(
         f"Average precision over {SPLITS} splits, tuned on training rows; noise in 30% of them",
-        ["Data", "Noise", "Compressed sensing", "PLST", "CPLST", "RLC", "RLC's lead", "Target"],
+        ["Data", "Noise", "Compressed sensing", "PLST", "CPLST", "RLC (reconstructed)", "RLC's lead", "Target"],
         accuracy_rows(),
     )
 

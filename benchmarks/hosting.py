@@ -185,7 +185,7 @@ def stopping() -> None:
 def long_tail() -> None:
     """3,000 tags on 600 rows, in Chromium. The upload follows as soon as the demo's page has its box."""
 
-    def first_picture(query: str, *files: Path) -> tuple[float, float]:
+    def first_picture(query: str, *files: Path) -> tuple[float, float, float]:
         with _peak_megabytes(server) as peak, context.new_page() as page:
             started = time.perf_counter()
             page.goto(f"{server.url}/?{query}")
@@ -194,7 +194,7 @@ def long_tail() -> None:
             page.locator(".heatmaps:not(.stale)", has_text="tag0" if files else "").locator(
                 ".cells rect"
             ).first.wait_for()
-            return time.perf_counter() - started, peak[0]
+            return time.perf_counter() - started, peak[1], peak[0]
 
     with TemporaryDirectory() as folder, chromium() as browser, served() as server:
         (file := Path(folder, "tags.csv")).write_bytes(long_tail_file())
@@ -203,8 +203,11 @@ def long_tail() -> None:
         first_picture("data=regions")  # the browser fetches Streamlit, and the server imports the pages
         _until_quiet(server)
         found = {"The demo": first_picture("data=kiosk"), "The long tail": first_picture("seed=1", file)}
-    rows = ([name, f"{s:.1f} s", f"{s / found['The demo'][0]:.1f}", f"{mb:.0f} MB"] for name, (s, mb) in found.items())
-    print_table("The first picture", ["Data", "Wait", "Over the demo's", "Peak, with the workers"], rows)
+    rows = (
+        [name, f"{wait:.1f} s", f"{wait / found['The demo'][0]:.1f}", *(f"{each:.0f} MB" for each in peaks)]
+        for name, (wait, *peaks) in found.items()
+    )
+    print_table("The first picture", ["Data", "Wait", "Over the demo's", "The server's peak", "With its workers"], rows)
 
 
 def long_tail_pages() -> None:
@@ -226,12 +229,12 @@ def long_tail_pages() -> None:
 
 @contextmanager
 def _peak_megabytes(server: Server) -> Iterator[list[float]]:
-    """Its one entry follows the peak of `_megabytes` within the block."""
-    peak, ended = [_megabytes(server)], Event()
+    """Its entries follow the peak of `_megabytes` within the block: with the workers, and without."""
+    peak, ended = [_megabytes(server), _megabytes(server, with_workers=False)], Event()
 
     def watch() -> None:
         while not ended.wait(TICK_SECONDS):
-            peak[0] = max(peak[0], _megabytes(server))
+            peak[:] = np.maximum(peak, [_megabytes(server), _megabytes(server, with_workers=False)])
 
     with ThreadPoolExecutor(1) as thread:
         thread.submit(watch)

@@ -26,7 +26,7 @@ from trisjfsc.evaluation.trial import CLEAN
 from trisjfsc.model.mixed import is_mostly_zero
 
 NUMBER, CATEGORY, ANSWER, WORD, EMBEDDING = "number", "category", "answer", "word", "embedding"
-TREND, MONTH, WEEKDAY, HOUR = DATE_PARTS = "trend", "month", "weekday", "hour"
+TREND, MONTH, WEEKDAY, HOUR = "trend", "month", "weekday", "hour"
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,7 +38,10 @@ def losses_figure(history: pd.DataFrame) -> go.Figure:
     panels.update_xaxes(dtick=1 + len(history) // 10)
     panels.update_xaxes(title={"text": "Iteration", "standoff": 6}, row=len(LOSSES))
     return panels.update_layout(
-        height=HEIGHT, margin={"l": 0, "r": 8, "t": 8, "b": 0}, showlegend=False, meta="RLC's convergence"
+        height=HEIGHT,
+        margin={"l": 0, "r": 8, "t": 8, "b": 0},
+        showlegend=False,
+        meta="Convergence of RLC (reconstructed)",
     )
 
 
@@ -62,7 +65,7 @@ def codes_figure(projection: Floats, label_names: Sequence[str]) -> go.Figure:
         xaxis=named_axis([str(code + 1) for code in range(codes.shape[1])]),
         yaxis=named_axis([label_names[label] for label in labels], width=18, downwards=True),
         plot_bgcolor=EMPTY,
-        meta="What each of RLC's codes is made of",
+        meta="What each code of RLC (reconstructed) is made of",
     )
 
 
@@ -79,7 +82,7 @@ def row_weights_figure(rows: pd.DataFrame) -> go.Figure:
         "Weight",
         HEIGHT,
         yaxis_rangemode="tozero",
-        meta="RLC's row weights",
+        meta="Row weights of RLC (reconstructed)",
     )
 
 

@@ -121,7 +121,7 @@ LONG_CHOICE = 150  # characters. The wording of a question stands for longer nam
 NAMES_PICTURES = "It names pictures."
 UNREAD = Role(IGNORED, "It cannot be read.")
 COLUMN_BY_COLUMN = Note(
-    "The table is read column by column, as release 0.1 read it.",
+    "The table is read column by column.",
     Remedy("Look for raters, groups and the questions of a survey", "shapes", True),
 )
 
