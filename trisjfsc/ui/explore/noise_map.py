@@ -1,8 +1,9 @@
 """The solves of the map of one parameter against noise."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from trisjfsc.evaluation.accuracy import FREQUENCY
@@ -70,4 +71,7 @@ def _tile(space: Workspace, solver: Solver) -> Tile:
     fit = solver(space)
     own, guessing = accuracy_of(space, fit, "validation"), rivals_of(space, "validation")[FREQUENCY]
     collapsed = ignores_features(space.problem, fit)
-    return Tile(own.mean, collapsed, not collapsed and own.lead_over(guessing, among=N_VALUES) > 0)
+    # Under heavy noise, one ranking for all rows can beat the frequencies by luck. The features must add to it.
+    constant = replace(fit, W=0 * fit.W, M=0 * fit.M, intercept=np.asarray(fit.scores(space.problem.X)).mean(axis=0))
+    learns = own.lead_over(guessing, among=N_VALUES) > 0 and own.mean > accuracy_of(space, constant, "validation").mean
+    return Tile(own.mean, collapsed, not collapsed and learns)
