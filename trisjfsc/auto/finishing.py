@@ -11,12 +11,12 @@ from trisjfsc.metrics import tuning_metric
 
 
 def beats(Y: Floats, scores: Floats, rival: Floats, weights: Floats) -> bool:
-    """Whether held-out scores (n, c) have less squared error than the rival's, and rank the labels as well.
+    """Whether held-out scores (n, c) have less squared error than the rival's, for their average precision.
 
     The error alone hardly sees rare labels, whose scores are all near zero.
     """
     own, other = (tuning_metric(Y.round(), each, each >= 0.5, weights) for each in (scores, rival))
-    return squared_error(Y, scores, weights) < squared_error(Y, rival, weights) and own >= other
+    return squared_error(Y, scores, weights) * other < squared_error(Y, rival, weights) * own
 
 
 def mixed(predictor: Predictor, scores: Floats, Y: Floats, weights: Floats) -> tuple[Predictor, Floats]:
