@@ -57,6 +57,11 @@ class Visitor:
 
     def upload(self, name: str, content: bytes) -> None:
         """Put a file in the sidebar's box. The page then runs with it."""
+        self.send_file(name, content)
+        self.press()
+
+    def send_file(self, name: str, content: bytes) -> None:
+        """The upload alone. The next run of the page has the file."""
         message = BackMsg()
         message.file_urls_request.session_id = self.session_id
         message.file_urls_request.file_names.append(name)
@@ -69,7 +74,6 @@ class Visitor:
         files = state.file_uploader_state_value.uploaded_file_info
         files.add(name=name, size=len(content), file_id=place.file_id, file_urls=place)
         self.states["files"] = state
-        self.press()
 
     def script(self, key: str) -> Any:
         """What the page gave the browser script of this key."""

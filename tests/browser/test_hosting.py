@@ -76,5 +76,5 @@ def test_a_large_upload_is_not_written_to_a_file(server):
     with visiting(server) as visitor:
         visitor.open(query="data=regions")
         before = process.io_counters().write_chars
-        visitor.upload("padded.csv", content)
+        visitor.send_file("padded.csv", content)
         assert process.io_counters().write_chars - before < 100_000
