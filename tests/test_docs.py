@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,7 @@ def test_examples_run(name, shared_data, tmp_path, monkeypatch, capsys, request)
     for language, code in EXAMPLES[name]:
         if module := re.match(r"# (\w+\.py)\n", code):  # a file that later examples import
             Path(module[1]).write_text(code, encoding="utf-8")
+            sys.modules.pop(Path(module[1]).stem, None)  # another page's file of that name
             continue
         if language == "python":
             exec(code, names)
