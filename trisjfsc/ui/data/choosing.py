@@ -83,7 +83,7 @@ def _labels(attempt: Attempt, _: Remedy, key: str) -> Edits | None:
         return None
     labels: int | list[str] | None = None
     by_name, by_range, by_count = st.tabs(["By name", "A range", "The last or first"])
-    # An open list covers what is below it, so the buttons stand beside or above.
+    # An open list covers what is above or below it, so its button stands beside it.
     with (
         by_name,
         st.form(f"{key}_names", border=False),
@@ -112,8 +112,7 @@ def _roles(attempt: Attempt, remedy: Remedy, key: str) -> Edits | None:
     # A column that was chosen but is not in these files is listed too, so that its choice can be taken back.
     columns = list(dict.fromkeys([*attempt.columns, *named, *dict(attempt.choices.roles)]))
     with st.form(f"{key}_form", border=False):
-        top = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
-        role = top.selectbox(
+        role = st.selectbox(
             "Role",
             list(ROLE_TITLES),
             format_func=ROLE_TITLES.__getitem__,
@@ -122,8 +121,9 @@ def _roles(attempt: Attempt, remedy: Remedy, key: str) -> Edits | None:
             "An **ID** names the row and is no feature. The rows of one **group**, such as a customer, stay on one "
             "side of every split. **Automatic** takes your choice back.",
         )
-        is_given = top.form_submit_button("Give this role", type="primary")
-        chosen = st.multiselect("Columns", columns, named, placeholder="Type a part of their names")
+        with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
+            chosen = st.multiselect("Columns", columns, named, placeholder="Type a part of their names")
+            is_given = st.form_submit_button("Give this role", type="primary")
     return attempt.with_role(chosen, role) if is_given and chosen else None
 
 
