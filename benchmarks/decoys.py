@@ -190,7 +190,7 @@ def growth() -> None:
 
     text = dataset("tmc2007-500")
     X, Y, _ = planted_links(60_000, 100, 0.5, 0.0, seed=0)
-    cases = [("Planted, 100 columns", n_rows, X, Y) for n_rows in (600, 6000)]
+    cases = [("Planted, 100 columns", n_rows, X, Y) for n_rows in (600, 2000, 6000)]
     cases.append(("tmc2007-500, sparse texts", 2000, sparse.csr_array(text.X), text.Y))
     print_table("Ten times the rows", ["Data", "Rows", "Processor seconds", "Times"], (row(*case) for case in cases))
 
