@@ -20,14 +20,14 @@ class Graph:
 
     Args:
         X: (n, d), dense or sparse
-        k: int
-        search: {"auto", "exact", "approximate"}
+        k: The neighbours of each row.
+        search: "auto", "exact" or "approximate".
 
     Attributes:
-        search: {"exact", "approximate"}
-        edges: (m, 2) The pairs of rows i < j of which one is among the other's ``k`` nearest.
+        search: "exact" or "approximate": the one that was chosen.
+        edges: (m, 2) the pairs of rows i < j of which one is among the other's ``k`` nearest.
         similarities: (m,)
-        S: (m, n), sparse The incidence matrix: ±1 at each edge's ends. L = SᵀS is the Laplacian, and SᵀU the divergence
+        S: (m, n) the sparse incidence matrix: ±1 at each edge's ends. L = SᵀS is the Laplacian, and SᵀU the divergence
             of a flow U.
         degrees, components: (n,)
     """

@@ -92,9 +92,11 @@ class Card:
         cls, labels: Sequence[str], cuts: Floats, found: Outcomes, n_rows: int, final: Margins | None = None
     ) -> Self:
         """Each fold's model has its own cuts. They stand for ``cuts`` (c,), and move along with them."""
-        totals, counts, verdicts = zip(*(_measured(found, j, cut) for j, cut in enumerate(cuts)), strict=True)
+        by_cut = [_counts(found, j, cut) for j, cut in enumerate(cuts)]
+        measured = (_measured(found, j, cut, by_cut[j]) for j, cut in enumerate(cuts))
+        totals, counts, verdicts = zip(*measured, strict=True)
         sizes = n_rows, len(found.Y), len(np.unique(found.groups))
-        finals = [_counts(final or found, j, cut) for j, cut in enumerate(cuts)]
+        finals = [_counts(final, j, cut) for j, cut in enumerate(cuts)] if final else by_cut
         arrays = (np.stack(each, axis=-1) for each in (totals, counts, finals))
         return cls(list(labels), list(verdicts), *sizes, cuts, *arrays)
 
@@ -190,12 +192,12 @@ def _counts(found: Margins, j: int, cut: float) -> Floats:
     return np.vstack([counts, np.full(len(CUTS), present.sum())])
 
 
-def _measured(found: Outcomes, j: int, cut: float) -> tuple[Floats, Floats, str]:
+def _measured(found: Outcomes, j: int, cut: float, by_cut: Floats) -> tuple[Floats, Floats, str]:
     known = ~np.isnan(found.Y[:, j])
     present, groups = found.Y[known, j] == 1, found.groups[known]
     scores, logistic = found.scores[known, j], found.logistic[known, j]
     own = _places(np.array([cut]))[0]
-    counts = np.hstack([_counts(found, j, cut)[:4], counts_at(present, logistic, np.zeros(1), groups)])
+    counts = np.hstack([by_cut[:4], counts_at(present, logistic, np.zeros(1), groups)])
     precisions = [average_precision_score(present, each) if present.any() else 0 for each in (scores, logistic)]
     if min(len(np.unique(groups[rows])) for rows in (present, ~present)) < LEAST_CASES:
         verdict = TOO_FEW

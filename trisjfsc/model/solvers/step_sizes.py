@@ -44,9 +44,9 @@ def step_sizes(problem: Problem, parameters: Parameters) -> StepSizes:
     row_dual, penalty_dual = dual_sizes(problem, parameters)
     if parameters.lambda2 > RIGID_RATIO * parameters.lambda1 and not problem.quadratic_graph:
         row_dual, penalty_dual = RIGID_STEP * row_dual, RIGID_STEP * penalty_dual
-    least, most = LEAST_RATIO, float(np.clip(len(problem.Y) / ROWS_PER_RATIO, *MOST_RATIO))
+    most = float(np.clip(len(problem.Y) / ROWS_PER_RATIO, *MOST_RATIO))
     return StepSizes(
         sigma=ROW_STEP * row_dual,
         sigma3=min(EDGE_STEP * parameters.lambda2, row_dual),
-        sigma4=PENALTY_STEP * min(max(penalty_dual, least * row_dual), most * row_dual),
+        sigma4=PENALTY_STEP * min(max(penalty_dual, LEAST_RATIO * row_dual), most * row_dual),
     )

@@ -71,7 +71,8 @@ def _tile(space: Workspace, solver: Solver) -> Tile:
     fit = solver(space)
     own, guessing = accuracy_of(space, fit, "validation"), rivals_of(space, "validation")[FREQUENCY]
     collapsed = ignores_features(space.problem, fit)
+    if collapsed or not own.lead_over(guessing, among=N_VALUES) > 0:
+        return Tile(own.mean, collapsed, False)
     # Under heavy noise, one ranking for all rows can beat the frequencies by luck. The features must add to it.
     constant = replace(fit, W=0 * fit.W, M=0 * fit.M, intercept=np.asarray(fit.scores(space.problem.X)).mean(axis=0))
-    learns = own.lead_over(guessing, among=N_VALUES) > 0 and own.mean > accuracy_of(space, constant, "validation").mean
-    return Tile(own.mean, collapsed, not collapsed and learns)
+    return Tile(own.mean, collapsed, own.mean > accuracy_of(space, constant, "validation").mean)
